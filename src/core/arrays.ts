@@ -1,0 +1,45 @@
+/** The whole numbers from 0 up to, but without, `length`. */
+export function range(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
+}
+
+export function sum(values: Iterable<number>): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+/** The largest value, or minus infinity if there is none. Unlike `Math.max(...values)`, it takes any number of them. */
+export function maximum(values: Iterable<number>): number {
+  let largest = -Infinity;
+  for (const value of values) if (value > largest) largest = value;
+  return largest;
+}
+
+export function median(values: ArrayLike<number>): number {
+  const sorted = Float64Array.from(values).sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** The positions at which each key occurs, in order of first occurrence. */
+export function positionsByKey<Key>(keys: readonly Key[]): Map<Key, number[]> {
+  const positions = new Map<Key, number[]>();
+  keys.forEach((key, position) => {
+    const known = positions.get(key);
+    if (known) known.push(position);
+    else positions.set(key, [position]);
+  });
+  return positions;
+}
+
+/** In a rising sequence of `length` values, the first position whose value is at least `target`. */
+export function firstAtLeast(length: number, valueAt: (position: number) => number, target: number): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (valueAt(middle) < target) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

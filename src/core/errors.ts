@@ -1,0 +1,13 @@
+/** A fault in the user's input or flags. Its message is one line that names the cause and the remedy. */
+export class UserError extends Error {
+  override name = 'UserError';
+}
+
+/** The system error code, such as `ENOENT`, if there is one. */
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,12 @@
+/** What long work tells its caller. Stages never print. */
+export type ProgressEvent =
+  | { kind: 'note'; message: string }
+  | { kind: 'progress'; task: string; unit: 'bytes' | 'tokens' | 'layers'; done: number; total: number };
+
+export type ProgressListener = (event: ProgressEvent) => void;
+
+export const ignoreProgress: ProgressListener = () => {};
+
+export function note(listener: ProgressListener, message: string): void {
+  listener({ kind: 'note', message });
+}
