@@ -1,0 +1,77 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdir, open, readFile, rename, rm } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { ZodType } from 'zod';
+import { errorCode, errorMessage, UserError } from '../core/errors.js';
+
+const PATH_FAULTS: Record<string, string> = {
+  ENOENT: 'does not exist. Check the path',
+  ENOTDIR: 'goes through a file as if it were a folder. Check the path',
+  EISDIR: 'is a folder. Give the path of a file',
+  EEXIST: 'is a file. Give the path of a folder',
+  ENAMETOOLONG: 'is too long for a path. Check it',
+  EACCES: 'is closed to this user. Check its permissions',
+  EROFS: 'is on a read-only disk. Choose another place',
+};
+
+/** Runs file work on a path that the user gave, and puts the usual faults into words. */
+export async function atPath<Result>(path: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    const fault = PATH_FAULTS[errorCode(error) ?? ''];
+    throw fault ? new UserError(`${path} ${fault}.`) : error;
+  }
+}
+
+export async function readJson<Value>(path: string, schema: ZodType<Value>, remedy: string): Promise<Value> {
+  const text = new TextDecoder().decode(await atPath(path, () => readFile(path)));
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new UserError(`${path} is not valid JSON (${errorMessage(error)}). ${remedy}`);
+  }
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new UserError(`${path} has a bad "${issue.path.join('.')}" (${issue.message}). ${remedy}`);
+}
+
+/** Writes a file whole or not at all. */
+export async function writeAtomically(path: string, contents: string | Buffer): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFileAtomic(path, contents);
+}
+
+export function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** For writers that need a path: `build` fills a temporary file, which takes its name only once it is whole. */
+export async function buildAtomically(path: string, build: (temporary: string) => Promise<void>): Promise<void> {
+  const temporary = `${path}.partial`;
+  await mkdir(dirname(path), { recursive: true });
+  try {
+    await build(temporary);
+    const handle = await open(temporary, 'r+');
+    await handle.sync().finally(() => handle.close());
+    await rename(temporary, path);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}
+
+export async function sha256OfFiles(paths: readonly string[]): Promise<string> {
+  const hash = createHash('sha256');
+  for (const path of paths) {
+    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk);
+  }
+  return hash.digest('hex');
+}
+
+export function sha256OfJson(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}

@@ -1,0 +1,87 @@
+/** HDF5 through h5wasm, with its errors thrown and its files written whole or not at all. */
+import { access } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Dataset, File, Group } from 'h5wasm/node';
+import { errorMessage, UserError } from '../core/errors.js';
+import type { HostTensor } from '../core/tensor.js';
+import { atPath, buildAtomically } from './files.js';
+
+export type { Dataset, File as Hdf5File, Group };
+
+/** Chunks of about this many values suit both h5py's cache and our reads of whole layers. */
+const CHUNK_VALUES = 16384;
+
+async function openFile(path: string, mode: 'r' | 'w'): Promise<File> {
+  const h5wasm = await import('h5wasm/node');
+  (await h5wasm.ready).activate_throwing_error_handler();
+  return new h5wasm.File(resolve(path), mode);
+}
+
+/** h5wasm throws HDF5's whole stack trace. Its last entry holds the cause. */
+function briefly(error: unknown): string {
+  const message = errorMessage(error);
+  return /error message = '([^']+)'/.exec(message)?.[1] ?? message.trim().split('\n').at(-1)?.trim() ?? message;
+}
+
+function isHdf5Error(error: unknown): boolean {
+  return /HDF5-DIAG/.test(errorMessage(error));
+}
+
+export async function readHdf5<Result>(path: string, read: (file: File) => Result): Promise<Result> {
+  await atPath(path, () => access(path));
+  let file: File | undefined;
+  try {
+    file = await openFile(path, 'r');
+    return read(file);
+  } catch (error) {
+    if (!isHdf5Error(error)) throw error;
+    throw new UserError(`${path} is damaged (${briefly(error)}). Run the stage that wrote it again with --force.`);
+  } finally {
+    file?.close();
+  }
+}
+
+export function writeHdf5(path: string, write: (file: File) => void | Promise<void>): Promise<void> {
+  return buildAtomically(path, async (temporary) => {
+    try {
+      const file = await openFile(temporary, 'w');
+      try {
+        await write(file);
+      } finally {
+        file.close();
+      }
+    } catch (error) {
+      if (!isHdf5Error(error)) throw error;
+      throw new Error(`Could not write ${path} (${briefly(error)}). Check the disk, then run the command again.`);
+    }
+  });
+}
+
+export function datasetAt(file: File, name: string): Dataset {
+  const found = file.get(name);
+  if (found && 'shape' in found) return found as Dataset;
+  throw new UserError(`${file.filename} lacks /${name}. Run the stage that wrote it again with --force.`);
+}
+
+export function writeTensor(group: Group, name: string, { shape, data }: HostTensor): Dataset {
+  return group.create_dataset({ name, shape, data });
+}
+
+export function writeStrings(group: Group, name: string, values: readonly string[]): void {
+  group.create_dataset({ name, data: [...values], shape: [values.length], dtype: 'S' });
+}
+
+/** A float32 dataset to be filled by slices, so that it never has to be in memory. Its last two axes are a table. */
+export function createFloatTable(group: Group, name: string, shape: number[]): Dataset {
+  const [rows, columns] = shape.slice(-2);
+  const chunkRows = Math.min(rows, Math.ceil(CHUNK_VALUES / columns));
+  const dataset = group.create_dataset({
+    name,
+    data: new Float32Array(0),
+    shape: shape.map(() => 0),
+    maxshape: shape,
+    chunks: [...shape.slice(0, -2).fill(1), chunkRows, columns],
+  });
+  dataset.resize(shape);
+  return dataset;
+}

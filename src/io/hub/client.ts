@@ -1,0 +1,147 @@
+/** The part of the Hugging Face hub's protocol that mirrors also serve: HEAD and ranged GET of `resolve` addresses. */
+import { open, rm } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
+import { errorMessage } from '../../core/errors.js';
+import { sha256OfFiles } from '../files.js';
+import type { HubSettings } from './settings.js';
+
+export interface RemoteFile {
+  url: string;
+  commit: string;
+  /** Names the contents. For a large file it is their SHA-256. */
+  etag: string;
+  size: number;
+}
+
+/** The hub did not answer, or not usefully. Trying again later may help. */
+export class HubUnavailable extends Error {}
+
+/** The hub answered that it will not give the file. */
+export class HubRefusal extends Error {
+  constructor(readonly status: number) {
+    super(`HTTP ${status}`);
+  }
+}
+
+const RETRY_DELAYS_MS = [250, 1000, 3000];
+const MAX_REDIRECTS = 5;
+
+function networkFault(error: unknown): HubUnavailable {
+  return new HubUnavailable(errorMessage(error instanceof Error ? (error.cause ?? error) : error) || 'no answer');
+}
+
+/** Tries again while the hub is unavailable, but for good only as long as `hasAdvanced` says that it pays. */
+async function withRetries<Result>(attempt: () => Promise<Result>, hasAdvanced = () => false): Promise<Result> {
+  for (let failures = 0; ; failures++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (hasAdvanced()) failures = 0;
+      if (!(error instanceof HubUnavailable) || failures === RETRY_DELAYS_MS.length) throw error;
+      await sleep(RETRY_DELAYS_MS[failures]);
+    }
+  }
+}
+
+export class HubClient {
+  private readonly dispatcher: EnvHttpProxyAgent;
+
+  constructor(private readonly settings: HubSettings) {
+    const { downloadTimeoutMs } = settings;
+    this.dispatcher = new EnvHttpProxyAgent({ headersTimeout: downloadTimeoutMs, bodyTimeout: downloadTimeoutMs });
+  }
+
+  /** Asks about a file. A caller that has a cached copy to fall back on need not wait for retries. */
+  lookUp(repo: string, revision: string, file: string, retry = true): Promise<RemoteFile> {
+    const address = (at: string): string => `${this.settings.endpoint}/${repo}/resolve/${at}/${file}`;
+    const attempt = async (): Promise<RemoteFile> => {
+      const { headers } = await this.head(new URL(address(revision)));
+      const commit = headers.get('x-repo-commit') ?? '';
+      const etag = (headers.get('x-linked-etag') ?? headers.get('etag') ?? '').replace(/^W\/|"/g, '');
+      const size = Number(headers.get('x-linked-size') ?? headers.get('content-length') ?? Number.NaN);
+      // Both become file names in the cache.
+      if (!/^\w+$/.test(commit) || !/^[\w-]+$/.test(etag) || !Number.isSafeInteger(size)) {
+        throw new HubUnavailable('the answer was not that of a model hub');
+      }
+      return { url: address(commit), commit, etag, size };
+    };
+    return retry ? withRetries(attempt) : attempt();
+  }
+
+  /** Completes the file at `path`, keeping the bytes that it already has. */
+  async download(remote: RemoteFile, path: string, onBytes: (done: number) => void): Promise<void> {
+    let furthest = 0;
+    let furthestAtLastFailure = 0;
+    const hasAdvanced = (): boolean => {
+      const advanced = furthest > furthestAtLastFailure;
+      furthestAtLastFailure = furthest;
+      return advanced;
+    };
+    await withRetries(async () => {
+      await this.appendRest(remote, path, (done) => {
+        furthest = Math.max(furthest, done);
+        onBytes(done);
+      });
+      if (/^[0-9a-f]{64}$/.test(remote.etag) && (await sha256OfFiles([path])) !== remote.etag) {
+        await rm(path);
+        throw new HubUnavailable('the file arrived with a wrong checksum');
+      }
+    }, hasAdvanced);
+  }
+
+  private async appendRest(remote: RemoteFile, path: string, onBytes: (done: number) => void): Promise<void> {
+    const file = await open(path, 'a');
+    try {
+      let done = (await file.stat()).size;
+      if (done === remote.size) return;
+      const range = done > 0 && done < remote.size ? { range: `bytes=${done}-` } : undefined;
+      const response = await this.request(remote.url, {}, range);
+      if (response.status !== 206) {
+        await file.truncate(0);
+        done = 0;
+      }
+      onBytes(done);
+      const reader = response.body?.getReader();
+      while (reader) {
+        const { value } = await reader.read().catch((error) => Promise.reject(networkFault(error)));
+        if (!value) break;
+        await file.appendFile(value);
+        done += value.length;
+        onBytes(done);
+      }
+      if (done !== remote.size) throw new HubUnavailable(`${done} of ${remote.size} bytes arrived`);
+    } finally {
+      await file.close();
+    }
+  }
+
+  /** Follows redirects only within the hub: the one that leaves for a file server carries the headers we need. */
+  private async head(start: URL): Promise<Response> {
+    let url = start;
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      const signal = AbortSignal.timeout(this.settings.lookupTimeoutMs);
+      const response = await this.request(url, { method: 'HEAD', redirect: 'manual', signal });
+      const location = response.headers.get('location');
+      if (response.ok || !location || new URL(location, url).origin !== start.origin) return response;
+      url = new URL(location, url);
+    }
+    throw new HubUnavailable('too many redirects');
+  }
+
+  /** `fetch` drops the token when a redirect leaves the hub. */
+  private async request(url: string | URL, init: Parameters<typeof fetch>[1], extra = {}): Promise<Response> {
+    const { token } = this.settings;
+    const headers = { 'accept-encoding': 'identity', ...(token && { authorization: `Bearer ${token}` }), ...extra };
+    const response = await fetch(url, { ...init, headers, dispatcher: this.dispatcher }).catch((error) => {
+      // An invalid header's error would quote the token.
+      throw error.cause || error.name === 'TimeoutError' ? networkFault(error) : new HubRefusal(401);
+    });
+    const { status } = response;
+    if (status < 400) return response;
+    await response.body?.cancel();
+    throw status === 408 || status === 429 || status >= 500
+      ? new HubUnavailable(`HTTP ${status}`)
+      : new HubRefusal(status);
+  }
+}

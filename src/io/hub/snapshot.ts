@@ -1,0 +1,128 @@
+/** One commit of a hub repository, in the cache that Python's `huggingface_hub` also reads and writes. */
+import { existsSync } from 'node:fs';
+import { copyFile, mkdir, readFile, rename, rm, symlink } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errorCode, UserError } from '../../core/errors.js';
+import { note, type ProgressListener } from '../../core/progress.js';
+import { atPath, buildAtomically, writeAtomically } from '../files.js';
+import { tryLock } from '../lock.js';
+import { HubClient, HubRefusal, HubUnavailable, type RemoteFile } from './client.js';
+import { type HubSettings, hubSettings } from './settings.js';
+
+/** Smaller files arrive too fast for a progress bar. */
+const SHOW_PROGRESS_BYTES = 1e6;
+
+export function isHubId(name: string): boolean {
+  return /^\w[\w.-]*(\/\w[\w.-]*)?$/.test(name) && !/--|\.\./.test(name);
+}
+
+function explained(error: unknown, repo: string): unknown {
+  if (error instanceof HubRefusal) {
+    return new UserError(
+      `"${repo}" is neither a folder nor a model that the hub will give (${error.message}). Check the name; for a private model, set HF_TOKEN.`,
+    );
+  }
+  if (!(error instanceof HubUnavailable)) return error;
+  return new Error(
+    `Could not download "${repo}" (${error.message}). Check the connection and run the command again: the download resumes.`,
+  );
+}
+
+function notCached(what: string): UserError {
+  return new UserError(`${what} is not in the cache, and HF_HUB_OFFLINE is set. Unset it, or give a model folder.`);
+}
+
+export class HubSnapshot {
+  private constructor(
+    readonly repo: string,
+    readonly commit: string,
+    private readonly root: string,
+    private readonly client: HubClient | undefined,
+    private readonly listener: ProgressListener,
+  ) {}
+
+  /** The newest commit if the hub answers, else the cached one. */
+  static async open(
+    repo: string,
+    listener: ProgressListener,
+    settings: HubSettings = hubSettings(),
+  ): Promise<HubSnapshot> {
+    const root = join(settings.cache, `models--${repo.replace('/', '--')}`);
+    const ref = join(root, 'refs', 'main');
+    const cachedCommit = existsSync(ref) ? (await readFile(ref, 'utf8')).trim() : undefined;
+    if (settings.offline) {
+      if (!cachedCommit) throw notCached(`"${repo}"`);
+      return new HubSnapshot(repo, cachedCommit, root, undefined, listener);
+    }
+    const client = new HubClient(settings);
+    try {
+      const { commit } = await client.lookUp(repo, 'main', 'config.json', !cachedCommit);
+      return new HubSnapshot(repo, commit, root, client, listener);
+    } catch (error) {
+      if (!cachedCommit || !(error instanceof HubUnavailable || error instanceof HubRefusal))
+        throw explained(error, repo);
+      note(listener, `The hub did not confirm ${repo} (${error.message}), so the cached copy is used.`);
+      return new HubSnapshot(repo, cachedCommit, root, client, listener);
+    }
+  }
+
+  /** The local path of a file, downloaded if need be, or nothing if the commit has no such file. */
+  async find(file: string): Promise<string | undefined> {
+    const path = join(this.root, 'snapshots', this.commit, file);
+    if (existsSync(path)) return path;
+    const absenceMark = join(this.root, '.no_exist', this.commit, file);
+    if (existsSync(absenceMark)) return undefined;
+    if (!this.client) throw notCached(`${file} of "${this.repo}"`);
+    try {
+      await this.fetchInto(path, this.client, await this.client.lookUp(this.repo, this.commit, file));
+      return path;
+    } catch (error) {
+      if (!(error instanceof HubRefusal && error.status === 404)) throw explained(error, this.repo);
+      await writeAtomically(absenceMark, '');
+      return undefined;
+    }
+  }
+
+  /** Makes this the commit that offline runs use. Call it last, so that half a download never replaces a whole one. */
+  async markComplete(): Promise<void> {
+    const ref = join(this.root, 'refs', 'main');
+    if (!existsSync(ref) || (await readFile(ref, 'utf8')).trim() !== this.commit)
+      await writeAtomically(ref, this.commit);
+  }
+
+  private async fetchInto(path: string, client: HubClient, remote: RemoteFile): Promise<void> {
+    const blob = join(this.root, 'blobs', remote.etag);
+    for (const folder of [dirname(blob), dirname(path)]) await atPath(folder, () => mkdir(folder, { recursive: true }));
+    const release = await this.waitForLock(`${blob}.download-lock`);
+    try {
+      if (!existsSync(blob)) {
+        // Python's client locks differently, so the two must not share a partial file.
+        const partial = `${blob}.bettiscope.incomplete`;
+        await client.download(remote, partial, (done) => {
+          if (remote.size < SHOW_PROGRESS_BYTES) return;
+          this.listener({ kind: 'progress', task: 'download', unit: 'bytes', done, total: remote.size });
+        });
+        await rename(partial, blob);
+      }
+      await rm(path, { force: true });
+      await symlink(relative(dirname(path), blob), path).catch((error) => {
+        // Windows allows links only in developer mode.
+        if (errorCode(error) !== 'EPERM') throw error;
+        return buildAtomically(path, (temporary) => copyFile(blob, temporary));
+      });
+    } finally {
+      await release();
+    }
+  }
+
+  private async waitForLock(path: string): Promise<() => Promise<void>> {
+    for (let waits = 0; ; waits++) {
+      const attempt = await atPath(path, () => tryLock(path));
+      if ('release' in attempt) return attempt.release;
+      if (waits === 4)
+        note(this.listener, `Waiting for ${attempt.holder} to download. If it has died, delete ${path}.`);
+      await sleep(250);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+/** The safetensors format: the header's length in 8 bytes, a JSON header, then little-endian tensors end to end. */
+import { type FileHandle, open } from 'node:fs/promises';
+import { z } from 'zod';
+import { UserError } from '../core/errors.js';
+import { bytesOf, type HostTensor, sizeOf } from '../core/tensor.js';
+import { atPath, writeAtomically } from './files.js';
+
+const LENGTH_BYTES = 8;
+const MAX_HEADER_BYTES = 100e6;
+
+const count = z.int().nonnegative();
+const entrySchema = z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) });
+
+export interface StoredTensor {
+  dtype: string;
+  shape: number[];
+  /** Where its bytes lie in the file. */
+  start: number;
+  end: number;
+}
+
+export interface SafetensorsIndex {
+  path: string;
+  tensors: Map<string, StoredTensor>;
+}
+
+function halfToFloat(bits: number): number {
+  const sign = bits & 0x8000 ? -1 : 1;
+  const exponent = (bits >> 10) & 0x1f;
+  const fraction = (bits & 0x3ff) / 1024;
+  if (exponent === 0x1f) return fraction ? Number.NaN : sign * Infinity;
+  return exponent === 0 ? sign * fraction * 2 ** -14 : sign * (1 + fraction) * 2 ** (exponent - 15);
+}
+
+const DTYPES: Record<string, { bytes: number; decode(buffer: ArrayBuffer): HostTensor['data'] }> = {
+  F64: { bytes: 8, decode: (buffer) => new Float64Array(buffer) },
+  F32: { bytes: 4, decode: (buffer) => new Float32Array(buffer) },
+  I32: { bytes: 4, decode: (buffer) => new Int32Array(buffer) },
+  F16: {
+    bytes: 2,
+    decode: (buffer) => {
+      const halves = new Uint16Array(buffer);
+      return new Float32Array(halves.length).map((_, index) => halfToFloat(halves[index]));
+    },
+  },
+  // A bfloat16 is the upper half of a float32.
+  BF16: {
+    bytes: 2,
+    decode: (buffer) => new Float32Array(new Uint32Array(new Uint16Array(buffer)).map((bits) => bits << 16).buffer),
+  },
+};
+
+function damaged(path: string): UserError {
+  return new UserError(`${path} is cut short or is not a safetensors file. Delete it, and download or save it again.`);
+}
+
+async function withFile<Result>(path: string, use: (file: FileHandle) => Promise<Result>): Promise<Result> {
+  const file = await atPath(path, () => open(path));
+  return use(file).finally(() => file.close());
+}
+
+async function readRange(path: string, file: FileHandle, start: number, end: number): Promise<ArrayBuffer> {
+  const bytes = new Uint8Array(end - start);
+  for (let filled = 0; filled < bytes.length; ) {
+    const { bytesRead } = await file.read(bytes, filled, Math.min(bytes.length - filled, 1 << 30), start + filled);
+    if (bytesRead === 0) throw damaged(path);
+    filled += bytesRead;
+  }
+  return bytes.buffer;
+}
+
+/** Reads the header alone, and checks it against the file's size. */
+export function indexSafetensors(path: string): Promise<SafetensorsIndex> {
+  return withFile(path, async (file) => {
+    const { size } = await file.stat();
+    const headerBytes = Number(new DataView(await readRange(path, file, 0, LENGTH_BYTES)).getBigUint64(0, true));
+    if (headerBytes > Math.min(size, MAX_HEADER_BYTES)) throw damaged(path);
+    const dataStart = LENGTH_BYTES + headerBytes;
+    const header = new TextDecoder().decode(await readRange(path, file, LENGTH_BYTES, dataStart));
+    let entries: Record<string, z.infer<typeof entrySchema>>;
+    try {
+      const { __metadata__, ...described } = JSON.parse(header);
+      entries = z.record(z.string(), entrySchema).parse(described);
+    } catch {
+      throw damaged(path);
+    }
+    const tensors = new Map<string, StoredTensor>();
+    for (const [name, { dtype, shape, data_offsets }] of Object.entries(entries)) {
+      const [start, end] = data_offsets.map((offset) => dataStart + offset);
+      if (end > size || (dtype in DTYPES && end - start !== sizeOf(shape) * DTYPES[dtype].bytes)) throw damaged(path);
+      tensors.set(name, { dtype, shape, start, end });
+    }
+    return { path, tensors };
+  });
+}
+
+/** Reads the named tensors. Half-precision ones come back as float32. */
+export function readTensors(
+  { path, tensors }: SafetensorsIndex,
+  names: Iterable<string> = tensors.keys(),
+): Promise<Record<string, HostTensor>> {
+  return withFile(path, async (file) => {
+    const result: Record<string, HostTensor> = {};
+    for (const name of names) {
+      const { dtype, shape, start, end } = tensors.get(name) as StoredTensor;
+      if (!(dtype in DTYPES)) throw new UserError(`${path} holds ${name} as ${dtype}. Save it as F32, F16 or BF16.`);
+      result[name] = { shape, data: DTYPES[dtype].decode(await readRange(path, file, start, end)) };
+    }
+    return result;
+  });
+}
+
+export function writeSafetensors(path: string, tensors: Record<string, HostTensor>): Promise<void> {
+  const entries: Record<string, unknown> = { __metadata__: { format: 'pt' } };
+  let offset = 0;
+  for (const [name, { shape, data }] of Object.entries(tensors)) {
+    const dtype = data instanceof Int32Array ? 'I32' : data instanceof Float32Array ? 'F32' : 'F64';
+    entries[name] = { dtype, shape, data_offsets: [offset, offset + data.byteLength] };
+    offset += data.byteLength;
+  }
+  const header = Buffer.from(JSON.stringify(entries));
+  // Readers that map the file into memory want the data aligned.
+  const padding = Buffer.alloc(-header.length & 7, ' ');
+  const length = bytesOf(BigUint64Array.of(BigInt(header.length + padding.length)));
+  const body = Object.values(tensors).map(({ data }) => bytesOf(data));
+  return writeAtomically(path, Buffer.concat([length, header, padding, ...body]));
+}
