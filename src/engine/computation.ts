@@ -1,0 +1,30 @@
+/** What the engine runs: a TensorFlow.js function, with a description of what goes into it. */
+import type { Tensor } from '@tensorflow/tfjs';
+import type { HostTensor } from '../core/tensor.js';
+
+export type Tensors = Record<string, Tensor>;
+export type DeviceTensors = Record<string, HostTensor<Float32Array | Int32Array>>;
+
+export interface InputSpec {
+  dtype: 'float32' | 'int32';
+  /** A name instead of a length marks a free axis, whose length may change from run to run. */
+  shape: (number | string)[];
+}
+
+export interface Computation {
+  inputs: Record<string, InputSpec>;
+  /** Values that never change, such as a frozen model's weights. A device may repack them for speed. */
+  constants: DeviceTensors;
+  /** May take gradients. It must not read a tensor's values, nor use a free axis's length except in shapes. */
+  apply(inputs: Tensors, constants: Tensors): Tensors;
+}
+
+export interface Program {
+  run(inputs: DeviceTensors): Promise<DeviceTensors>;
+  dispose(): Promise<void>;
+}
+
+export interface Device {
+  name: string;
+  compile(computation: Computation): Promise<Program>;
+}

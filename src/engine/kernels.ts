@@ -1,0 +1,95 @@
+/** The ONNX nodes for each TensorFlow.js kernel that networks and their gradients use. */
+import { range } from '../core/arrays.js';
+import { ELEMENT_TYPES } from './onnx-format.js';
+import { tf } from './tfjs.js';
+import type { Recording } from './tracer.js';
+
+type Info = tf.TensorInfo;
+type Kernel = (recording: Recording, inputs: Record<string, Info>, attributes: never) => Info;
+
+function unary(operator: string): Kernel {
+  return (recording, { x }) => recording.tensor(recording.node(operator, [x]), x.shape, x.dtype);
+}
+
+function binary(operator: string, dtype?: tf.DataType): Kernel {
+  return (recording, { a, b }) => {
+    const shape = tf.backend_util.assertAndGetBroadcastShape(a.shape, b.shape);
+    return recording.tensor(recording.node(operator, [a, b]), shape, dtype ?? a.dtype);
+  };
+}
+
+function reduction(operator: string): Kernel {
+  return (recording, { x }, { axis, keepDims }: tf.SumAttrs) => {
+    const axes = tf.util.parseAxisParam(axis, x.shape);
+    // Given no axes, ONNX would reduce all of them.
+    if (axes.length === 0) return recording.tensor(recording.nameOf(x), x.shape, x.dtype);
+    const shape = x.shape.flatMap((length, position) => (!axes.includes(position) ? [length] : keepDims ? [1] : []));
+    const value = recording.node(operator, [x, recording.graph.integers(axes)], { keepdims: keepDims ? 1 : 0 });
+    return recording.tensor(value, shape, x.dtype);
+  };
+}
+
+const matrixProduct: Kernel = (recording, { a, b }, { transposeA, transposeB }: tf.BatchMatMulAttrs) => {
+  const shape = [
+    ...tf.backend_util.assertAndGetBroadcastShape(a.shape.slice(0, -2), b.shape.slice(0, -2)),
+    a.shape[a.shape.length - (transposeA ? 1 : 2)],
+    b.shape[b.shape.length - (transposeB ? 2 : 1)],
+  ];
+  if (shape.length === 2) {
+    return recording.tensor(recording.node('Gemm', [a, b], { transA: +transposeA, transB: +transposeB }), shape);
+  }
+  const transposed = (x: Info): string => {
+    const rank = x.shape.length;
+    return recording.node('Transpose', [x], { perm: [...range(rank - 2), rank - 1, rank - 2] });
+  };
+  return recording.tensor(
+    recording.node('MatMul', [transposeA ? transposed(a) : a, transposeB ? transposed(b) : b]),
+    shape,
+  );
+};
+
+/** Kernels of our own, for steps that ONNX has as one node. `ops.ts` defines what they mean. */
+const FUSED_KERNELS: Record<string, Kernel> = {
+  Linear: (recording, { x, weight, bias }) =>
+    recording.tensor(recording.node('Gemm', [x, weight, bias], { transB: 1 }), [x.shape[0], weight.shape[0]]),
+  LayerNorm: (recording, { x, weight, bias }, { epsilon }: { epsilon: number }) =>
+    recording.tensor(recording.node('LayerNormalization', [x, weight, bias], { epsilon: { float: epsilon } }), x.shape),
+  Gelu: unary('Gelu'),
+};
+
+export const KERNELS: Record<string, Kernel> = {
+  ...FUSED_KERNELS,
+  Add: binary('Add'),
+  Sub: binary('Sub'),
+  Multiply: binary('Mul'),
+  RealDiv: binary('Div'),
+  Erf: unary('Erf'),
+  Exp: unary('Exp'),
+  Neg: unary('Neg'),
+  Relu: unary('Relu'),
+  Sqrt: unary('Sqrt'),
+  Tanh: unary('Tanh'),
+  Sum: reduction('ReduceSum'),
+  Mean: reduction('ReduceMean'),
+  BatchMatMul: matrixProduct,
+  Square: (recording, { x }) => recording.tensor(recording.node('Mul', [x, x]), x.shape, x.dtype),
+  Identity: (recording, { x }) => recording.tensor(recording.nameOf(x), x.shape, x.dtype),
+  Cast: (recording, { x }, { dtype }: tf.CastAttrs) =>
+    recording.tensor(recording.node('Cast', [x], { to: ELEMENT_TYPES[dtype] }), x.shape, dtype),
+  Softmax: (recording, { logits }, { dim }: tf.SoftmaxAttrs) =>
+    recording.tensor(recording.node('Softmax', [logits], { axis: dim }), logits.shape),
+  Reshape: (recording, { x }, attributes: tf.ReshapeAttrs) => {
+    const shape = tf.util.inferFromImplicitShape(attributes.shape, tf.util.sizeFromShape(x.shape));
+    if (tf.util.arraysEqual(shape, x.shape)) return recording.tensor(recording.nameOf(x), shape, x.dtype);
+    return recording.tensor(recording.node('Reshape', [x, recording.freeAxes.realShape(shape)]), shape, x.dtype);
+  },
+  Transpose: (recording, { x }, { perm }: tf.TransposeAttrs) => {
+    const shape = perm.map((axis) => x.shape[axis]);
+    return recording.tensor(recording.node('Transpose', [x], { perm }), shape, x.dtype);
+  },
+  GatherV2: (recording, { x, indices }, { axis, batchDims }: tf.GatherV2Attrs) => {
+    if (batchDims) throw new Error('The tracer cannot gather with batch dimensions');
+    const shape = x.shape.toSpliced(axis, 1, ...indices.shape);
+    return recording.tensor(recording.node('Gather', [x, indices], { axis }), shape, x.dtype);
+  },
+};

@@ -1,0 +1,2 @@
+/** TensorFlow.js, imported from one place. */
+export * as tf from '@tensorflow/tfjs';

@@ -1,0 +1,30 @@
+/** Plans extraction: texts of like length go together, so that little work goes into padding. */
+import { positionsByKey } from '../core/arrays.js';
+
+/** Texts with equal tokens are computed once, which also makes their states exactly equal. */
+export interface DistinctText {
+  ids: Int32Array;
+  rows: number[];
+}
+
+/** On a CPU, larger batches are no faster and hold more memory. */
+const BATCH_TOKENS = 640;
+const MOST_PADDING = 1.1;
+
+/** The distinct texts in batches, longest first. */
+export function planBatches(texts: readonly Int32Array[]): DistinctText[][] {
+  const distinct = [...positionsByKey(texts.map((ids) => ids.join())).values()]
+    .map((rows) => ({ ids: texts[rows[0]], rows }))
+    .sort((a, b) => b.ids.length - a.ids.length);
+  const batches: DistinctText[][] = [];
+  for (const text of distinct) {
+    const batch = batches.at(-1);
+    const length = batch?.[0].ids.length ?? 0;
+    const padded = (batch?.length ?? 0) * length;
+    // A small batch runs so inefficiently that padding it is the lesser waste.
+    const isAlike = length <= MOST_PADDING * text.ids.length || padded < BATCH_TOKENS / 4;
+    if (batch && padded + length <= BATCH_TOKENS && isAlike) batch.push(text);
+    else batches.push([text]);
+  }
+  return batches;
+}

@@ -1,0 +1,68 @@
+/** Token ids to one vector per text and layer. */
+import { HEAD, layerNames } from '../core/layers.js';
+import type { FloatTensor } from '../core/tensor.js';
+import type { Computation, Device, Tensors } from '../engine/computation.js';
+import { tf } from '../engine/tfjs.js';
+import { BATCH_INPUTS, padBatch } from '../model/batch.js';
+import { Bert } from '../model/bert.js';
+import type { BertConfig } from '../model/config.js';
+import type { Heads, WeightsFile } from '../model/weights.js';
+import { type Pooling, poolingWeights } from './pooling.js';
+
+export interface Extractor {
+  /** One [texts, width] tensor for each layer name, and `logits` [texts, classes] from a trained classifier. */
+  run(texts: readonly Int32Array[]): Promise<Record<string, FloatTensor>>;
+  dispose(): Promise<void>;
+}
+
+function statesComputation(config: BertConfig, heads: Heads, pooling: Pooling): Omit<Computation, 'constants'> {
+  const blocks = config.num_hidden_layers;
+  const names = layerNames(blocks + 1, false);
+  return {
+    inputs: { ...BATCH_INPUTS, shares: { dtype: 'float32', shape: ['batch', 1, 'length'] } },
+    apply({ ids, positions, padding, clsRows, shares }, weights): Tensors {
+      const bert = new Bert(config, weights);
+      const clsOf = (states: tf.Tensor): tf.Tensor => tf.gather(states, clsRows);
+      const pool = (states: tf.Tensor): tf.Tensor => {
+        if (pooling === 'cls') return clsOf(states);
+        const pooled = tf.matMul(shares, tf.reshape(states, [...ids.shape, config.hidden_size]));
+        return tf.reshape(pooled, [-1, config.hidden_size]);
+      };
+
+      const outputs: Tensors = {};
+      let states = bert.embed(ids, positions);
+      for (let index = 0; index < blocks - 1; index++) {
+        outputs[names[index]] = pool(states);
+        states = bert.block(index, states, padding);
+      }
+      outputs[names[blocks - 1]] = pool(states);
+      // When nothing reads the other tokens, the last block computes [CLS] alone.
+      const last = bert.block(blocks - 1, states, padding, pooling === 'cls' ? clsOf(states) : states);
+      outputs[names[blocks]] = pooling === 'cls' ? last : pool(last);
+      if (heads.hasPooler) outputs[HEAD] = bert.head(pooling === 'cls' ? last : clsOf(last));
+      if (heads.classes) outputs.logits = bert.logits(outputs[HEAD]);
+      return outputs;
+    },
+  };
+}
+
+export async function createExtractor(
+  device: Device,
+  config: BertConfig,
+  weights: WeightsFile,
+  pooling: Pooling,
+): Promise<Extractor> {
+  const program = await device.compile({
+    ...statesComputation(config, weights, pooling),
+    constants: await weights.load(),
+  });
+  return {
+    async run(texts): Promise<Record<string, FloatTensor>> {
+      const batch = padBatch(texts);
+      const [length] = batch.positions.shape;
+      const shares = { shape: [texts.length, 1, length], data: poolingWeights(pooling, texts, length) };
+      return (await program.run({ ...batch, shares })) as Record<string, FloatTensor>;
+    },
+    dispose: program.dispose,
+  };
+}

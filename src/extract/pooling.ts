@@ -1,0 +1,14 @@
+/** How a text's token states become one vector: its [CLS], the mean of all its tokens, or its last token. */
+export const POOLINGS = ['cls', 'mean', 'last'] as const;
+export type Pooling = (typeof POOLINGS)[number];
+
+/** Each token's share in its text's vector, [texts, paddedLength]. */
+export function poolingWeights(pooling: Pooling, texts: readonly Int32Array[], paddedLength: number): Float32Array {
+  const weights = new Float32Array(texts.length * paddedLength);
+  texts.forEach(({ length }, row) => {
+    const start = row * paddedLength;
+    if (pooling === 'mean') weights.fill(1 / length, start, start + length);
+    else weights[pooling === 'cls' ? start : start + length - 1] = 1;
+  });
+  return weights;
+}

@@ -1,0 +1,82 @@
+/** Finds a model's files, in a folder or on the hub, and checks them before any long work. */
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { UserError } from '../core/errors.js';
+import type { ProgressListener } from '../core/progress.js';
+import { sha256OfFiles } from '../io/files.js';
+import { type BertConfig, readConfig } from './config.js';
+import { loadTokenizer, type Tokenizer } from './tokenizer.js';
+import { openWeights, type WeightsFile } from './weights.js';
+
+export interface Checkpoint {
+  /** The hub's commit, or for a folder the SHA-256 of its files. */
+  revision: string;
+  config: BertConfig;
+  tokenizer: Tokenizer;
+  /** The most tokens that the model takes by default, [CLS] and [SEP] included. */
+  tokenLimit: number;
+  /** Downloads the weights if need be, so it comes after all quick checks. */
+  openWeights(): Promise<WeightsFile>;
+}
+
+interface ModelFiles {
+  find(file: string): Promise<string | undefined>;
+  revision(): Promise<string>;
+  markComplete(): Promise<void>;
+}
+
+const FOLDER_FILES = [
+  'config.json',
+  'model.safetensors',
+  'tokenizer.json',
+  'tokenizer_config.json',
+  'vocab.txt',
+  'added_tokens.json',
+];
+
+function folderFiles(folder: string): ModelFiles {
+  const present = FOLDER_FILES.map((file) => join(folder, file)).filter((path) => existsSync(path));
+  return {
+    find: async (file) => present.find((path) => path === join(folder, file)),
+    revision: async () => `sha256:${await sha256OfFiles(present)}`,
+    markComplete: async () => {},
+  };
+}
+
+async function locate(model: string, listener: ProgressListener): Promise<ModelFiles> {
+  const onDisk = statSync(model, { throwIfNoEntry: false });
+  if (onDisk?.isDirectory()) return folderFiles(model);
+  if (onDisk) throw new UserError(`${model} is a file. Give the folder that holds config.json, or a hub id.`);
+  const { HubSnapshot, isHubId } = await import('../io/hub/snapshot.js');
+  if (!isHubId(model))
+    throw new UserError(`The model folder ${model} does not exist. Check the path, or give a hub id.`);
+  const snapshot = await HubSnapshot.open(model, listener);
+  return {
+    find: (file) => snapshot.find(file),
+    revision: async () => snapshot.commit,
+    markComplete: () => snapshot.markComplete(),
+  };
+}
+
+export async function openCheckpoint(model: string, listener: ProgressListener): Promise<Checkpoint> {
+  const files = await locate(model, listener);
+  const required = async (file: string, remedy: string): Promise<string> => {
+    const path = await files.find(file);
+    if (!path) throw new UserError(`${model} has no ${file}. ${remedy}`);
+    return path;
+  };
+  const config = await readConfig(await required('config.json', 'Give a folder that save_pretrained wrote.'), model);
+  const tokenizer = await loadTokenizer(model, files.find);
+  return {
+    revision: await files.revision(),
+    config,
+    tokenizer,
+    tokenLimit: Math.min(config.max_position_embeddings, tokenizer.maxLength),
+    async openWeights(): Promise<WeightsFile> {
+      const path = await required('model.safetensors', 'Save it as one safetensors file with save_pretrained.');
+      const weights = await openWeights(path, config);
+      await files.markComplete();
+      return weights;
+    },
+  };
+}
