@@ -1,0 +1,56 @@
+/** Orthonormal directions to project centred points on. A cloud that spans too few directions gives fewer. */
+import { type Matrix, rowOf, rowProducts, selectRows, transpose } from '../core/matrix.js';
+import { type Random, seededRandom } from '../core/random.js';
+import { eigenpairsWithin, gaussianMatrix, leadingEigenpairs, orthonormalise } from './linear-algebra.js';
+
+/** Spare directions in the sketch make its last wanted ones converge much faster. */
+const OVERSAMPLING = 10;
+/** A direction with less than this share of the largest variance is rounding noise. */
+const NEGLIGIBLE_VARIANCE = 1e-14;
+
+/** Drops directions without variance, and turns each so that its largest entry is positive. */
+function tidied(directions: Matrix, variances: number[]): Matrix {
+  const kept = variances.flatMap((variance, row) => (variance > NEGLIGIBLE_VARIANCE * variances[0] ? [row] : []));
+  const basis = orthonormalise(selectRows(directions, kept));
+  for (let row = 0; row < basis.rows; row++) {
+    const direction = rowOf(basis, row);
+    const largest = direction.reduce((best, value) => (Math.abs(value) > Math.abs(best) ? value : best), 0);
+    if (largest < 0) direction.set(direction.map((value) => -value));
+  }
+  return basis;
+}
+
+/** Uniformly random directions, chosen without looking at the points. */
+export function obliviousBasis(width: number, dims: number, random: Random): Matrix {
+  return orthonormalise(gaussianMatrix(dims, width, random));
+}
+
+/** Randomised subspace iteration (Halko, Martinsson and Tropp), with directions in order of variance. */
+export function subspaceBasis(offsets: Matrix, dims: number, iterations: number, random: Random): Matrix {
+  const coordinates = transpose(offsets);
+  let basis = gaussianMatrix(Math.min(dims + OVERSAMPLING, offsets.columns), offsets.columns, random);
+  for (let step = 0; step < iterations; step++) {
+    basis = orthonormalise(rowProducts(rowProducts(basis, offsets), coordinates));
+  }
+  const projected = rowProducts(basis, offsets);
+  const { values, vectors } = eigenpairsWithin(basis, rowProducts(projected, projected), dims);
+  return tidied(vectors, values);
+}
+
+/** Exact principal directions, from the smaller of the Gram and scatter matrices. */
+export function principalBasis(offsets: Matrix, dims: number): Matrix {
+  // The start of the iteration does not affect where it ends.
+  const random = seededRandom(0, 'eigenvectors');
+  const coordinates = transpose(offsets);
+  const isWide = offsets.rows < offsets.columns;
+  const square = isWide ? rowProducts(offsets, offsets) : rowProducts(coordinates, coordinates);
+  const { values, vectors } = leadingEigenpairs(square, dims, random);
+  return tidied(isWide ? rowProducts(vectors, coordinates) : vectors, values);
+}
+
+/** Each point's coordinates in the basis, padded with zeros to `dims`. */
+export function project(offsets: Matrix, basis: Matrix, dims: number): Matrix {
+  const padded = { rows: dims, columns: basis.columns, data: new Float64Array(dims * basis.columns) };
+  padded.data.set(basis.data);
+  return rowProducts(offsets, padded);
+}

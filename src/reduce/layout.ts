@@ -1,0 +1,20 @@
+/** A cloud in two dimensions, for looking at. */
+import { centred, dot, type Matrix, rowOf, transpose, zeros } from '../core/matrix.js';
+import { principalBasis, project } from './bases.js';
+import { isOnePoint } from './reduce.js';
+
+export interface Layout {
+  /** [points, 2] */
+  positions: Matrix;
+  /** Each axis's share of the cloud's variance. */
+  varianceShares: [number, number];
+}
+
+export function principalLayout(points: Matrix): Layout {
+  if (isOnePoint(points)) return { positions: zeros(points.rows, 2), varianceShares: [0, 0] };
+  const offsets = centred(points);
+  const positions = project(offsets, principalBasis(offsets, 2), 2);
+  const axes = transpose(positions);
+  const share = (axis: number): number => dot(rowOf(axes, axis), rowOf(axes, axis)) / dot(offsets.data, offsets.data);
+  return { positions, varianceShares: [share(0), share(1)] };
+}

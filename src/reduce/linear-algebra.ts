@@ -1,0 +1,84 @@
+/** Orthonormal bases and leading eigenvectors. A basis has one vector per row. */
+import { EigenvalueDecomposition } from 'ml-matrix';
+import { range } from '../core/arrays.js';
+import { dot, type Matrix, rowOf, rowProducts, selectRows, transpose, zeros } from '../core/matrix.js';
+import { gaussian, type Random } from '../core/random.js';
+
+export interface Eigenpairs {
+  /** Largest first. */
+  values: number[];
+  vectors: Matrix;
+}
+
+/** A vector that keeps less of its length than this lies in the span of the earlier ones. */
+const DEPENDENT = 1e-12;
+/** An eigenvector has converged when its residual is below this share of the largest eigenvalue. */
+const CONVERGED = 1e-12;
+const STEPS_PER_CHECK = 6;
+const CHECKS_PER_BLOCK = 6;
+
+export function gaussianMatrix(rows: number, columns: number, random: Random): Matrix {
+  return { rows, columns, data: new Float64Array(rows * columns).map(() => gaussian(random)) };
+}
+
+function subtractMultiple(vector: Float64Array, factor: number, other: Float64Array): void {
+  for (let index = 0; index < vector.length; index++) vector[index] -= factor * other[index];
+}
+
+/** An orthonormal basis of the rows' span, by Gram-Schmidt done twice. Dependent rows are dropped. */
+export function orthonormalise(vectors: Matrix): Matrix {
+  const basis = zeros(vectors.rows, vectors.columns);
+  let count = 0;
+  for (let row = 0; row < vectors.rows; row++) {
+    const vector = rowOf(vectors, row).slice();
+    const before = Math.sqrt(dot(vector, vector));
+    for (let step = 0; step < 2 * count; step++) {
+      const earlier = rowOf(basis, step % count);
+      subtractMultiple(vector, dot(vector, earlier), earlier);
+    }
+    const after = Math.sqrt(dot(vector, vector));
+    if (after > DEPENDENT * before) rowOf(basis, count++).set(vector.map((value) => value / after));
+  }
+  return selectRows(basis, range(count));
+}
+
+/** The best eigenpairs within a basis (Rayleigh-Ritz), given the operator's matrix in that basis. */
+export function eigenpairsWithin(basis: Matrix, operator: Matrix, count: number): Eigenpairs {
+  if (basis.rows === 0) return { values: [], vectors: basis };
+  const nested = range(operator.rows).map((row) => Array.from(rowOf(operator, row)));
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(nested, { assumeSymmetric: true });
+  const order = range(operator.rows)
+    .sort((a, b) => realEigenvalues[b] - realEigenvalues[a])
+    .slice(0, count);
+  const mixes = zeros(order.length, basis.rows);
+  for (const [row, column] of order.entries()) rowOf(mixes, row).set(eigenvectorMatrix.getColumn(column));
+  return { values: order.map((column) => realEigenvalues[column]), vectors: rowProducts(mixes, transpose(basis)) };
+}
+
+function haveConverged({ values, vectors }: Eigenpairs, symmetric: Matrix): boolean {
+  const images = rowProducts(vectors, symmetric);
+  return values.every((value, row) => {
+    const residual = rowOf(images, row);
+    subtractMultiple(residual, value, rowOf(vectors, row));
+    return Math.sqrt(dot(residual, residual)) <= CONVERGED * values[0];
+  });
+}
+
+/**
+ * The leading eigenpairs of a positive semidefinite matrix, to rounding. Block iteration is far cheaper than a full
+ * decomposition. Where it stalls the block doubles, and a block that spans the whole space is exact.
+ */
+export function leadingEigenpairs(symmetric: Matrix, count: number, random: Random): Eigenpairs {
+  const size = symmetric.rows;
+  for (let block = 2 * count + 8; 3 * block < size; block *= 2) {
+    let basis = gaussianMatrix(block, size, random);
+    for (let check = 0; check < CHECKS_PER_BLOCK; check++) {
+      for (let step = 0; step < STEPS_PER_CHECK; step++) basis = orthonormalise(rowProducts(basis, symmetric));
+      const pairs = eigenpairsWithin(basis, rowProducts(rowProducts(basis, symmetric), basis), count);
+      if (haveConverged(pairs, symmetric)) return pairs;
+    }
+  }
+  const identity = zeros(size, size);
+  for (let row = 0; row < size; row++) identity.data[row * size + row] = 1;
+  return eigenpairsWithin(identity, symmetric, count);
+}

@@ -1,0 +1,27 @@
+/** A set of edges as one row of bits per vertex, so that 32 neighbours are compared at a time. */
+export class EdgeSet {
+  /** How many 32-bit words make a row. */
+  readonly words: number;
+  /** Bit `k % 32` of `bits[i * words + (k >> 5)]` tells whether the set has the edge from i to k. */
+  readonly bits: Int32Array;
+
+  constructor(size: number) {
+    this.words = (size + 31) >> 5;
+    this.bits = new Int32Array(size * this.words);
+  }
+
+  /** 1 if the set has the edge, else 0. */
+  bit(i: number, j: number): number {
+    return (this.bits[i * this.words + (j >> 5)] >> (j & 31)) & 1;
+  }
+
+  toggle(i: number, j: number): void {
+    this.bits[i * this.words + (j >> 5)] ^= 1 << (j & 31);
+    this.bits[j * this.words + (i >> 5)] ^= 1 << (i & 31);
+  }
+}
+
+/** The vertex of the lowest set bit in a row's word. */
+export function lowestVertex(word: number, bits: number): number {
+  return 32 * word + 31 - Math.clz32(bits & -bits);
+}
