@@ -1,0 +1,88 @@
+/** The commands. Each loads its workflow only when it runs, so that light commands start at once. */
+import { statSync } from 'node:fs';
+import { UserError } from '../core/errors.js';
+import type { FlagName } from './flags.js';
+import * as outputs from './outputs.js';
+
+export interface Command {
+  name: string;
+  /** In yargs's notation: `<required>` or `[optional]`. */
+  argument: string;
+  help: string;
+  flags: FlagName[];
+  /** The options are as the user typed them, and the workflow's schema checks them. */
+  run(argument: string, options: object): Promise<outputs.Output>;
+}
+
+const EXTRACT_FLAGS: FlagName[] = [
+  'model',
+  'out',
+  'sample',
+  'maxTokens',
+  'pooling',
+  'textColumn',
+  'labelColumn',
+  'idColumn',
+  'groupColumn',
+];
+const REDUCE_FLAGS: FlagName[] = ['method', 'dims', 'iterations'];
+export const COMMON_FLAGS: FlagName[] = ['force', 'device', 'threads', 'seed', 'json', 'quiet'];
+
+export const COMMANDS: Command[] = [
+  {
+    name: 'sweep',
+    argument: '[texts]',
+    help: 'Run all four stages on a CSV, TSV or JSON Lines file, or on the bundled sample',
+    flags: [...EXTRACT_FLAGS, ...REDUCE_FLAGS, 'maxDim', 'scales'],
+    async run(texts, options) {
+      const { sweep } = await import('../workflows/sweep.js');
+      return outputs.ofSweep(await sweep({ ...options, texts }));
+    },
+  },
+  {
+    name: 'extract',
+    argument: '<texts>',
+    help: "Save every layer's state of each text to states.h5",
+    flags: EXTRACT_FLAGS,
+    async run(texts, options) {
+      const { extract } = await import('../workflows/extract.js');
+      return outputs.ofExtract(await extract({ ...options, texts }));
+    },
+  },
+  {
+    name: 'reduce',
+    argument: '<run>',
+    help: "Reduce a run's states to fewer dimensions",
+    flags: REDUCE_FLAGS,
+    async run(run, options) {
+      const { reduce } = await import('../workflows/reduce.js');
+      return outputs.ofReduce(await reduce({ ...options, run }));
+    },
+  },
+  {
+    name: 'homology',
+    argument: '<path>',
+    help: "Compute Rips and Alpha diagrams of a run's layers, or of a file of points or distances",
+    flags: ['maxDim', 'sample', 'input', 'complex', 'diameters', 'idColumn', 'header'],
+    async run(path, options) {
+      const found = statSync(path, { throwIfNoEntry: false });
+      if (!found) throw new UserError(`${path} does not exist. Give a run folder, or a file of points or distances.`);
+      if (found.isDirectory()) {
+        const { homology } = await import('../workflows/homology.js');
+        return outputs.ofHomology(await homology({ ...options, run: path }));
+      }
+      const { homologyOfFile } = await import('../workflows/file-homology.js');
+      return outputs.ofFileHomology(await homologyOfFile({ ...options, file: path }));
+    },
+  },
+  {
+    name: 'report',
+    argument: '<run>',
+    help: "Draw a run's report.html and figures",
+    flags: ['scales'],
+    async run(run, options) {
+      const { report } = await import('../workflows/report.js');
+      return outputs.ofReport(await report({ ...options, run }));
+    },
+  },
+];

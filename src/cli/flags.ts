@@ -1,0 +1,52 @@
+/** Every flag, with its help text. Values are only converted here; the workflows' schemas check them. */
+import { DEVICE_CHOICES } from '../engine/device.js';
+import { POOLINGS } from '../extract/pooling.js';
+import { METHODS } from '../reduce/methods.js';
+import { DEFAULTS } from '../workflows/options.js';
+
+export interface Flag {
+  kind: 'text' | 'number' | 'numbers' | 'toggle';
+  help: string;
+}
+
+export const FLAGS = {
+  model: { kind: 'text', help: `Hub id or folder of a BERT model (default ${DEFAULTS.model})` },
+  out: { kind: 'text', help: 'Run folder (default: one under runs/, named from the input and options)' },
+  sample: { kind: 'number', help: `How many texts to use, or "all" (default ${DEFAULTS.sample}; for extract, all)` },
+  maxTokens: { kind: 'number', help: "Truncate texts to this many tokens (default: the model's limit)" },
+  pooling: { kind: 'text', help: `A text's state: ${POOLINGS.join(', ')} (default ${DEFAULTS.pooling})` },
+  textColumn: { kind: 'text', help: 'Column of texts (default: found by name)' },
+  labelColumn: { kind: 'text', help: 'Column of labels, or "none"' },
+  idColumn: { kind: 'text', help: 'Column of ids, or "none"' },
+  groupColumn: { kind: 'text', help: 'Column of groups that a sample keeps whole, or "none"' },
+  method: { kind: 'text', help: `Reducer: ${METHODS.join(', ')} (default ${DEFAULTS.method})` },
+  dims: { kind: 'number', help: `Dimensions to keep (default ${DEFAULTS.dims})` },
+  iterations: {
+    kind: 'number',
+    help: `Subspace iterations; 0 is a random projection (default ${DEFAULTS.iterations})`,
+  },
+  maxDim: { kind: 'number', help: `Highest dimension of homology, 0 or 1 (default ${DEFAULTS.maxDim})` },
+  scales: { kind: 'numbers', help: `Where the Betti table is taken, in mean distances (default ${DEFAULTS.scales})` },
+  input: { kind: 'text', help: 'For a file: its rows are points or distances' },
+  complex: { kind: 'text', help: 'For a file: rips or alpha (default rips)' },
+  diameters: { kind: 'numbers', help: 'For a file: give Betti numbers at these diameters, such as 3,5,7' },
+  header: { kind: 'toggle', help: 'For a file: its first row names the columns (--no-header: it does not)' },
+  force: { kind: 'toggle', help: 'Overwrite finished results' },
+  device: { kind: 'text', help: `Where the model runs: ${DEVICE_CHOICES.join(', ')} (default auto)` },
+  threads: { kind: 'number', help: 'Threads to use (default: all cores)' },
+  seed: { kind: 'number', help: `Seed for samples and random projections (default ${DEFAULTS.seed})` },
+  json: { kind: 'toggle', help: 'Print the result as one JSON document' },
+  quiet: { kind: 'toggle', help: 'Print no progress or notes' },
+} satisfies Record<string, Flag>;
+
+export type FlagName = keyof typeof FLAGS;
+
+/** What is not a number stays text, so that the error can quote it. */
+function numberOrText(text: string): number | string {
+  return text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+export function convertFlag({ kind }: Flag, value: unknown): unknown {
+  if (kind === 'number') return numberOrText(String(value));
+  return kind === 'numbers' ? String(value).split(',').map(numberOrText) : value;
+}

@@ -1,0 +1,148 @@
+/** Reads a table of numbers: a point per row, or a distance matrix. */
+import Papa from 'papaparse';
+import { distanceMatrixFault, fromLowerTriangle, mirrored } from '../core/distance-matrix.js';
+import { UserError } from '../core/errors.js';
+import { type Matrix, matrixFromRows } from '../core/matrix.js';
+import { note, type ProgressListener } from '../core/progress.js';
+import { counted, quoted } from '../core/words.js';
+import { readNumerals } from '../io/text.js';
+import { isBlank, NO_COLUMN, namedColumn, plainName } from './table.js';
+
+export type CloudKind = 'points' | 'distances';
+
+export interface CloudChoices {
+  input?: CloudKind;
+  idColumn?: string;
+  header?: boolean;
+}
+
+export interface Cloud {
+  kind: CloudKind;
+  matrix: Matrix;
+}
+
+interface Line {
+  number: number;
+  cells: string[];
+}
+
+const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const MISSING_OR_INFINITE = /^[+-]?(nan|na|n\/a|inf|infinity|null)$/i;
+const ID_NAME = /^(|unnamed:_0|(.*_)?id|idx|index|name|row|(.*_)?no\.?|partno)$/;
+/** Fewer rows than this may well count up by chance. */
+const FEWEST_COUNTED_ROWS = 5;
+
+function splitLines(text: string): Line[] {
+  const lines = text.split(/\r\n?|\n/);
+  // The last line is data, whatever title or header comes first.
+  const probe = lines.findLast((line) => !/^[\s,;]*$/.test(line) && !line.startsWith('#')) ?? '';
+  const isSpaced = /^\s*[+-]?\d+,\d+(\s+[+-]?\d+,\d+)+\s*$/.test(probe);
+  const delimiter =
+    isSpaced && !probe.includes('\t') ? undefined : [';', '\t', ',', '|'].find((mark) => probe.trim().includes(mark));
+  return lines.flatMap((line, index): Line[] => {
+    if (line.startsWith('#')) return [];
+    const split = delimiter ? (Papa.parse<string[]>(line, { delimiter }).data[0] ?? []) : line.trim().split(/\s+/);
+    // Where another mark parts the cells, a comma can only be a decimal one.
+    const hasDecimalCommas = delimiter !== ',' && (delimiter !== undefined || isSpaced);
+    const cells = split.map((cell) =>
+      hasDecimalCommas ? cell.trim().replace(/^([+-]?\d+),(?=\d)/, '$1.') : cell.trim(),
+    );
+    cells.length = cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+    return cells.length > 0 ? [{ number: index + 1, cells }] : [];
+  });
+}
+
+function isWord(cell: string): boolean {
+  return !isBlank(cell) && !NUMBER.test(cell) && !MISSING_OR_INFINITE.test(cell);
+}
+
+function countsUp(cells: string[]): boolean {
+  return /^[01]$/.test(cells[0]) && cells.every((cell, position) => cell === String(Number(cells[0]) + position));
+}
+
+/** Parts the header, if there is one, from the numbers. Lines of words above it are titles. */
+function findHeader(path: string, lines: Line[], hasHeader: boolean | undefined): { columns?: string[]; body: Line[] } {
+  if (hasHeader === false) return { body: lines };
+  const isWords = ({ cells }: Line): boolean => cells.some(isWord) && !cells.some((cell) => NUMBER.test(cell));
+  const start = lines.findIndex((line) => !isWords(line));
+  if (start < 0) throw new UserError(`${path} has no rows of numbers. Give one point per row.`);
+  const { cells, number } = lines[start];
+  // pandas numbers its columns from 0, and heads its index with nothing or "Unnamed: 0".
+  const namesIndex = cells.length > 1 && ID_NAME.test(plainName(cells[0])) && countsUp(cells.slice(1));
+  if (namesIndex || (hasHeader && start === 0)) return { columns: cells, body: lines.slice(start + 1) };
+  if (start > 0 && lines[start - 1].cells.length >= cells.length)
+    return { columns: lines[start - 1].cells, body: lines.slice(start) };
+  const next = lines[start + 1]?.cells;
+  if (cells.length > 1 && cells[0] === '0' && countsUp(cells) && next?.some((cell) => cell.includes('.'))) {
+    throw new UserError(
+      `${path}, line ${number}, counts 0, 1, ... and may be column names. Say which with --header or --no-header.`,
+    );
+  }
+  return { body: lines.slice(start) };
+}
+
+function findIdColumn(
+  path: string,
+  columns: string[] | undefined,
+  body: Line[],
+  choice: string | undefined,
+): number | undefined {
+  if (choice === NO_COLUMN) return undefined;
+  if (!columns) {
+    if (choice === undefined) return undefined;
+    throw new UserError(
+      `${path} has no header, so it has no column ${quoted(choice)}. Add a header, or leave out --id-column.`,
+    );
+  }
+  if (choice !== undefined) return namedColumn({ source: path, columns }, choice, '--id-column');
+  const named = columns.findIndex((name, position) => (position === 0 ? ID_NAME : /^id$/).test(plainName(name)));
+  if (named >= 0) return named;
+  if (body.length >= FEWEST_COUNTED_ROWS && columns.length > 1 && countsUp(body.map(({ cells }) => cells[0]))) {
+    const name = quoted(columns[0]);
+    throw new UserError(
+      `${path}: the column ${name} counts the rows. Use --id-column ${name} to leave it out, or --id-column ${NO_COLUMN} to keep it.`,
+    );
+  }
+  return undefined;
+}
+
+function parseLines(path: string, body: Line[], idColumn: number | undefined): Float64Array[] {
+  return body.map(({ number, cells }) =>
+    Float64Array.from(idColumn === undefined ? cells : cells.toSpliced(idColumn, 1), (cell) => {
+      if (NUMBER.test(cell) && Number.isFinite(Number(cell))) return Number(cell);
+      throw new UserError(
+        `${path}, line ${number}, has ${quoted(cell)} where a finite number should be. Mend it, or name a column of ids with --id-column.`,
+      );
+    }),
+  );
+}
+
+export async function readCloud(path: string, choices: CloudChoices, listener: ProgressListener): Promise<Cloud> {
+  const lines = splitLines(await readNumerals(path));
+  const { columns, body } = findHeader(path, lines, choices.header);
+  if (body.length === 0) throw new UserError(`${path} has no rows of numbers. Give one point per row.`);
+  const titles = lines.length - body.length - (columns ? 1 : 0);
+  if (titles > 0) note(listener, `Skipped ${counted(titles, 'title line')} of ${path}.`);
+  const idColumn = findIdColumn(path, columns, body, choices.idColumn);
+  if (columns && idColumn !== undefined)
+    note(listener, `The column ${quoted(columns[idColumn])} is taken as ids, not coordinates.`);
+  const rows = parseLines(path, body, idColumn);
+
+  const isTriangle = rows.every(({ length }, row) => length === row + 1);
+  if (isTriangle && choices.input === 'distances') return { kind: 'distances', matrix: fromLowerTriangle(rows) };
+  const ragged = rows.findIndex(({ length }) => length !== rows[0].length);
+  if (ragged >= 0) {
+    const remedy = isTriangle ? 'For a triangle of distances, use --input distances.' : 'Give every row as many.';
+    throw new UserError(
+      `${path}, line ${body[ragged].number}, has ${counted(rows[ragged].length, 'number')}, but line ${body[0].number} has ${rows[0].length}. ${remedy}`,
+    );
+  }
+  const matrix = matrixFromRows(rows);
+  if (choices.input === 'distances') return { kind: 'distances', matrix: mirrored(matrix) };
+  if (!choices.input && matrix.rows > 1 && !distanceMatrixFault(mirrored(matrix))) {
+    throw new UserError(
+      `${path} is square and looks like a distance matrix. Say which it is: --input distances or --input points.`,
+    );
+  }
+  return { kind: 'points', matrix };
+}

@@ -1,0 +1,38 @@
+/** Tables whose rows are objects: JSON Lines, or records given to the library. */
+import { UserError } from '../core/errors.js';
+import { isBlank, type Table } from './table.js';
+
+export interface PlacedRecord {
+  place: string;
+  record: unknown;
+}
+
+export function tableOfRecords(source: string, records: readonly PlacedRecord[]): Table {
+  const names = new Set<string>();
+  const objects = records.map(({ place, record }) => {
+    if (typeof record !== 'object' || record === null || Array.isArray(record)) {
+      throw new UserError(`${source}, ${place}, is not an object. Give each text as {"text": "..."}, one to a line.`);
+    }
+    for (const name of Object.keys(record)) names.add(name);
+    return record as Record<string, unknown>;
+  });
+  const columns = [...names];
+  return {
+    source,
+    columns,
+    rows: objects.map((object, row) => ({ place: records[row].place, cells: columns.map((name) => object[name]) })),
+  };
+}
+
+export function parseJsonLines(source: string, text: string): Table {
+  const records = text.split(/\r\n?|\n/).flatMap((line, index): PlacedRecord[] => {
+    if (isBlank(line)) return [];
+    const place = `line ${index + 1}`;
+    try {
+      return [{ place, record: JSON.parse(line.trim()) }];
+    } catch {
+      throw new UserError(`${source}, ${place}, is not valid JSON. JSON Lines has one whole object on each line.`);
+    }
+  });
+  return tableOfRecords(source, records);
+}

@@ -1,0 +1,55 @@
+/** Seeded samples that are balanced over labels, keep groups whole and keep file order. */
+import { positionsByKey, range } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { seededRandom, shuffled } from '../core/random.js';
+
+export interface Sampled {
+  label: string;
+  group: string;
+}
+
+/** Equal shares of `size`, where a label with too few texts leaves the rest of its share to the others. */
+function quotas(available: [label: string, count: number][], size: number): Map<string, number> {
+  const scarcestFirst = available.toSorted((a, b) => a[1] - b[1]);
+  let left = size;
+  return new Map(
+    scarcestFirst.map(([label, count], position) => {
+      const quota = Math.min(count, Math.floor(left / (scarcestFirst.length - position)));
+      left -= quota;
+      return [label, quota];
+    }),
+  );
+}
+
+/** The positions of at most `size` items. There are fewer only when whole groups cannot make up the number. */
+export function sampleRows(items: readonly Sampled[], size: number | 'all', seed: number): number[] {
+  if (size === 'all' || size >= items.length) return range(items.length);
+  const random = seededRandom(seed, 'sample');
+  const groups = shuffled([...positionsByKey(items.map(({ group }, row) => group || row)).values()], random);
+  const labels = shuffled([...positionsByKey(items.map(({ label }) => label))], random);
+  const room = quotas(
+    labels.map(([label, rows]) => [label, rows.length]),
+    size,
+  );
+
+  const chosen = new Set<number[]>();
+  let taken = 0;
+  // The second pass makes up the number where the groups' sizes do not fit the quotas.
+  for (const keepsQuotas of [true, false]) {
+    for (const rows of groups) {
+      if (chosen.has(rows) || taken + rows.length > size) continue;
+      const needs = [...positionsByKey(rows.map((row) => items[row].label))];
+      const roomAfter = needs.map(([label, { length }]) => [label, (room.get(label) as number) - length] as const);
+      if (keepsQuotas && roomAfter.some(([, left]) => left < 0)) continue;
+      for (const [label, left] of roomAfter) room.set(label, left);
+      chosen.add(rows);
+      taken += rows.length;
+    }
+  }
+  if (taken === 0) {
+    throw new UserError(
+      `Every group has more than ${size} texts, and groups stay whole. Raise --sample, or extract with --group-column none.`,
+    );
+  }
+  return [...chosen].flat().sort((a, b) => a - b);
+}

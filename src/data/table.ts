@@ -1,0 +1,55 @@
+/** Users' tables as plain cells, and the finding of columns by name. */
+import { UserError } from '../core/errors.js';
+import { quoted, quotedList } from '../core/words.js';
+
+export interface Table {
+  /** Names the table in messages. */
+  source: string;
+  columns: string[];
+  rows: TableRow[];
+}
+
+export interface TableRow {
+  /** Where a person would look for it, such as "row 12". */
+  place: string;
+  cells: unknown[];
+}
+
+/** The value of a column option that turns the column off. */
+export const NO_COLUMN = 'none';
+
+/** Names that differ only in case, spaces or separators are one name. */
+export function plainName(name: string): string {
+  return name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, '_');
+}
+
+export function isBlank(cell: string): boolean {
+  return cell.trim() === '';
+}
+
+/** The position of the column that the user named with `flag`. */
+export function namedColumn(
+  { source, columns }: Pick<Table, 'source' | 'columns'>,
+  name: string,
+  flag: string,
+): number {
+  const positions = (matches: (column: string) => boolean): number[] =>
+    columns.flatMap((column, position) => (matches(column) ? [position] : []));
+  const exact = positions((column) => column === name);
+  const found = exact.length > 0 ? exact : positions((column) => plainName(column) === plainName(name));
+  if (found.length === 1) return found[0];
+  if (found.length > 1) throw new UserError(`${source} has several columns named ${quoted(name)}. Rename all but one.`);
+  throw new UserError(`${source} has no column ${quoted(name)}. Give ${flag} one of ${quotedList(columns)}.`);
+}
+
+/** The column with one of the usual names, if any. The first of them wins over the rest, which must not compete. */
+export function usualColumn(table: Table, usualNames: readonly string[], flag: string): number | undefined {
+  const candidates = table.columns.filter((column) => usualNames.includes(plainName(column)));
+  if (candidates.some((column) => plainName(column) === usualNames[0])) return namedColumn(table, usualNames[0], flag);
+  if (candidates.length > 1)
+    throw new UserError(`${table.source} has the columns ${quotedList(candidates)}. Choose one with ${flag}.`);
+  return candidates.length === 1 ? table.columns.indexOf(candidates[0]) : undefined;
+}

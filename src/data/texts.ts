@@ -1,0 +1,160 @@
+/** Reads texts with their ids, labels and groups. */
+import { positionsByKey } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { ignoreProgress, note, type ProgressListener } from '../core/progress.js';
+import { counted, quoted, quotedList } from '../core/words.js';
+import { readProse } from '../io/text.js';
+import { parseDelimited } from './delimited.js';
+import { parseJsonLines, tableOfRecords } from './records.js';
+import { isBlank, NO_COLUMN, namedColumn, plainName, type Table, usualColumn } from './table.js';
+
+export interface LabelledText {
+  id: string;
+  text: string;
+  /** Empty if the text has none. */
+  label: string;
+  /** Texts of one group are sampled together. Empty if the text stands alone. */
+  group: string;
+}
+
+/** A file's path, or the texts themselves. */
+export type TextSource = string | readonly (string | object)[];
+
+export interface ColumnChoices {
+  textColumn?: string;
+  labelColumn?: string;
+  idColumn?: string;
+  groupColumn?: string;
+}
+
+type Role = keyof LabelledText;
+
+export const USUAL_COLUMNS: Record<Role, string[]> = {
+  text: [
+    'text',
+    'texts',
+    'sentence',
+    'content',
+    'body',
+    'document',
+    'abstract',
+    'essay',
+    'review',
+    'comment',
+    'message',
+    'tweet',
+  ],
+  label: ['label', 'labels', 'class', 'category', 'target', 'topic', 'sentiment', 'generated'],
+  id: ['id', 'idx', 'uid', 'text_id', 'doc_id'],
+  group: ['group', 'group_id', 'pair', 'pair_id'],
+};
+
+export const MAX_TEXT_LENGTH = 1_000_000;
+
+async function readTable(
+  source: TextSource,
+  textColumn: string | undefined,
+  listener: ProgressListener,
+): Promise<Table> {
+  if (typeof source !== 'string') {
+    const records = source.map((item, index) => ({
+      place: `item ${index + 1}`,
+      record: typeof item === 'string' ? { text: item } : item,
+    }));
+    return tableOfRecords('The list of texts', records);
+  }
+  const { text, encoding } = await readProse(source);
+  if (isBlank(text)) throw new UserError(`${source} is empty. Give a table with a "text" column.`);
+  if (!/^(utf|ascii)/i.test(encoding)) note(listener, `${source} is read as ${encoding}. If that is wrong, save it as UTF-8.`);
+  if (/\.(jsonl|ndjson|json)$/i.test(source) || /^\s*\{\s*"/.test(text)) return parseJsonLines(source, text);
+  return parseDelimited(source, text, textColumn ? [plainName(textColumn)] : USUAL_COLUMNS.text, listener);
+}
+
+function findColumn(table: Table, role: Role, choice: string | undefined): number | undefined {
+  const flag = `--${role}-column`;
+  if (choice === undefined) return usualColumn(table, USUAL_COLUMNS[role], flag);
+  return choice === NO_COLUMN && role !== 'text' ? undefined : namedColumn(table, choice, flag);
+}
+
+function columnValues(table: Table, column: number): string[] {
+  return table.rows.map(({ place, cells }) => {
+    const cell = cells[column] ?? '';
+    const refuse = (fault: string): never => {
+      throw new UserError(`${table.source}, ${place}: ${quoted(table.columns[column])} ${fault}.`);
+    };
+    if (typeof cell === 'object') refuse('holds a list or an object. Make it a string, or choose another column');
+    if (Number.isInteger(cell) && !Number.isSafeInteger(cell)) refuse('is too large to read exactly. Put it in quotes');
+    const value = String(cell).toWellFormed();
+    if (value.includes('\0')) refuse('holds a zero character, which HDF5 cannot store. Remove it');
+    if (value.length > MAX_TEXT_LENGTH)
+      refuse(`is over the limit of ${counted(MAX_TEXT_LENGTH, 'character')}. Shorten it`);
+    return value;
+  });
+}
+
+/** Labels that differ only in case or spacing are one label, in its commonest spelling. */
+function unifySpellings(labels: string[], listener: ProgressListener): string[] {
+  const unified = [...labels];
+  const keys = labels.map((label) => label.normalize().toLowerCase().replace(/\s+/g, ' '));
+  for (const rows of positionsByKey(keys).values()) {
+    const spellings = [...positionsByKey(rows.map((row) => labels[row]))].sort((a, b) => b[1].length - a[1].length);
+    if (spellings.length === 1) continue;
+    note(listener, `The labels ${quotedList(spellings.map(([spelling]) => spelling))} are taken as one.`);
+    for (const row of rows) unified[row] = spellings[0][0];
+  }
+  return unified;
+}
+
+/** The given ids if each is its text's own, else positions counted from 1. */
+function uniqueIds(
+  table: Table,
+  given: string[] | undefined,
+  wasChosen: boolean,
+  listener: ProgressListener,
+): string[] {
+  const positions = table.rows.map((_, row) => String(row + 1));
+  if (!given) return positions;
+  const clash = [...positionsByKey(given)].find(([id, rows]) => id === '' || rows.length > 1);
+  if (!clash) return given;
+  const [id, rows] = clash;
+  const fault = `${table.source}, ${table.rows[rows[id ? 1 : 0]].place}, ${id ? `repeats the id ${quoted(id)}` : 'has no id'}`;
+  if (wasChosen) throw new UserError(`${fault}. Make the ids unique, or use --id-column ${NO_COLUMN}.`);
+  note(listener, `${fault}, so texts are numbered from 1 instead.`);
+  return positions;
+}
+
+export async function readTexts(
+  source: TextSource,
+  choices: ColumnChoices = {},
+  listener: ProgressListener = ignoreProgress,
+): Promise<LabelledText[]> {
+  const table = await readTable(source, choices.textColumn, listener);
+  const used: string[] = [];
+  const read = (role: Role): string[] | undefined => {
+    const column = findColumn(table, role, choices[`${role}Column`]);
+    if (column === undefined) return undefined;
+    used.push(`${role} ${quoted(table.columns[column])}`);
+    const values = columnValues(table, column);
+    return role === 'text' ? values : values.map((value) => value.trim());
+  };
+
+  const texts = read('text');
+  if (!texts && table.columns.length > 0) {
+    throw new UserError(
+      `${table.source} has no usual text column. Give --text-column one of ${quotedList(table.columns)}.`,
+    );
+  }
+  if (!texts?.length) throw new UserError(`${table.source} has no texts. Add some.`);
+  const empty = texts.findIndex(isBlank);
+  if (empty >= 0)
+    throw new UserError(`${table.source}, ${table.rows[empty].place}, has an empty text. Fill it in, or delete it.`);
+
+  const givenLabels = read('label');
+  const labels = givenLabels && unifySpellings(givenLabels, listener);
+  const ids = uniqueIds(table, read('id'), choices.idColumn !== undefined, listener);
+  const groups = read('group');
+  const unlabelled = labels?.filter(isBlank).length ?? texts.length;
+  const labelNote = unlabelled === 0 ? '' : ` ${unlabelled === texts.length ? 'All' : unlabelled} without a label.`;
+  note(listener, `Read ${counted(texts.length, 'text')}. Columns: ${used.join(', ')}.${labelNote}`);
+  return texts.map((text, row) => ({ id: ids[row], text, label: labels?.[row] ?? '', group: groups?.[row] ?? '' }));
+}

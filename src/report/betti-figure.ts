@@ -1,0 +1,87 @@
+/** A layer's Betti curves. A log-like axis shows Rips's tens of loops beside Alpha's thousands. */
+import { maximum, range } from '../core/arrays.js';
+import { type Diagram, lastDeath } from '../topology/diagram.js';
+import { bettiNumbers } from '../topology/measures.js';
+import { COMPLEX_COLOURS, drawFigure, type Figure, NEUTRAL, PLOT_SIZE } from './figure.js';
+import { hasShape, type LayerResults } from './study.js';
+
+/** Shared by all layers, so that their figures can be compared. */
+export interface BettiAxes {
+  /** Diameters over the layer's mean distance. */
+  steps: number[];
+  /** A power of ten above every curve. */
+  top: number;
+}
+
+const STEPS = 160;
+/** One far outlier must not squeeze every layer's curves into a corner. */
+const WIDEST_AXIS = 3;
+
+const CURVES = [
+  { name: 'Components (H0)', colour: NEUTRAL, dash: [2, 2] },
+  { name: 'Rips loops', colour: COMPLEX_COLOURS.rips, dash: [1, 0] },
+  { name: 'Alpha loops', colour: COMPLEX_COLOURS.alpha, dash: [6, 2] },
+];
+
+/** In the order of `CURVES`. The two complexes have the same H0. */
+function drawnDiagrams({ diagrams }: LayerResults): Diagram[] {
+  return [...diagrams.rips, ...diagrams.alpha.slice(1)];
+}
+
+function curvesOf(layer: LayerResults, steps: number[]): number[][] {
+  const diameters = steps.map((step) => step * layer.diagrams.scale);
+  return drawnDiagrams(layer).map((diagram) => bettiNumbers(diagram, diameters));
+}
+
+export function bettiAxes(layers: LayerResults[]): BettiAxes {
+  const shaped = layers.filter(hasShape);
+  const last = maximum(shaped.map((layer) => lastDeath(drawnDiagrams(layer)) / layer.diagrams.scale));
+  const end = Math.min(WIDEST_AXIS, Math.floor(Math.max(last, 0) * 4 + 1) / 4);
+  const steps = range(STEPS + 1).map((step) => (end * step) / STEPS);
+  const highest = maximum([10, ...shaped.flatMap((layer) => curvesOf(layer, steps).flat())]);
+  return { steps, top: 10 ** Math.ceil(Math.log10(highest)) };
+}
+
+export function drawBettiCurves(layer: LayerResults, { steps, top }: BettiAxes): Promise<Figure> {
+  const curves = curvesOf(layer, steps);
+  const values = curves.flatMap((counts, curve) =>
+    counts.map((count, step) => ({ curve: CURVES[curve].name, step: steps[step], count })),
+  );
+  const drawn = CURVES.slice(0, curves.length);
+  const domain = drawn.map(({ name }) => name);
+  const ticks = [0, ...range(Math.log10(top) + 1).map((power) => 10 ** power)];
+  return drawFigure(`layer-${layer.name}-betti`, `Layer ${layer.name}: Betti curves of Rips and Alpha`, {
+    ...PLOT_SIZE,
+    title: { text: `Layer ${layer.name}: Betti curves`, subtitle: 'Bars alive at each diameter' },
+    data: { values },
+    mark: { type: 'line', strokeWidth: 1.7 },
+    encoding: {
+      x: {
+        field: 'step',
+        type: 'quantitative',
+        title: 'Diameter / mean distance',
+        scale: { nice: false },
+        axis: { tickCount: 5 },
+      },
+      y: {
+        field: 'count',
+        type: 'quantitative',
+        title: 'Betti number',
+        scale: { type: 'symlog', domain: [0, top], nice: false },
+        axis: { values: ticks },
+      },
+      color: {
+        field: 'curve',
+        type: 'nominal',
+        title: null,
+        scale: { domain, range: drawn.map(({ colour }) => colour) },
+      },
+      strokeDash: {
+        field: 'curve',
+        type: 'nominal',
+        title: null,
+        scale: { domain, range: drawn.map(({ dash }) => dash) },
+      },
+    },
+  });
+}

@@ -1,0 +1,74 @@
+/** The report's opening sentences, computed from the results. They describe, and claim no significance. */
+import { maximum, median } from '../core/arrays.js';
+import { counted, percent, rounded } from '../core/words.js';
+import { barCount, type Complex, type Diagram, JUNG_RATIO } from '../topology/diagram.js';
+import { measureDiagram } from '../topology/measures.js';
+import { COMPLEX_NAMES } from './figure.js';
+import { hasShape, type LayerResults, type Study } from './study.js';
+
+function span(counts: number[]): string {
+  const [least, most] = [Math.min(...counts), maximum(counts)].map((count) => count.toLocaleString('en-US'));
+  return least === most ? least : `${least} to ${most}`;
+}
+
+function barsAboveJung(diagram: Diagram): number {
+  let count = 0;
+  for (let bar = 0; bar < barCount(diagram); bar++) if (diagram[2 * bar + 1] > JUNG_RATIO * diagram[2 * bar]) count++;
+  return count;
+}
+
+function longestLoop(layers: LayerResults[], complex: Complex): string {
+  const lengths = layers.map(
+    ({ diagrams }) => measureDiagram(diagrams[complex][1]).longestPersistence / diagrams.scale,
+  );
+  const longest = maximum(lengths);
+  if (longest === 0) return `${COMPLEX_NAMES[complex]} has no loop in any layer.`;
+  const { name } = layers[lengths.indexOf(longest)];
+  return `The longest ${COMPLEX_NAMES[complex]} loop is at layer ${name} and lasts ${rounded(longest, 2)} mean distances (median over layers: ${rounded(median(lengths), 2)}).`;
+}
+
+function loopFindings(layers: LayerResults[]): string[] {
+  const counts = (count: (diagram: Diagram) => number, complex: Complex): string =>
+    span(layers.map(({ diagrams }) => count(diagrams[complex][1])));
+  return [
+    `${longestLoop(layers, 'rips')} ${longestLoop(layers, 'alpha')}`,
+    `Per layer, Rips has ${counts(barCount, 'rips')} H1 bars and Alpha has ${counts(barCount, 'alpha')}. Of Alpha’s, ${counts(barsAboveJung, 'alpha')} live past 1.155 times their birth. In high dimension Alpha finds many short loops in pure noise too, so its larger count is no sign of structure.`,
+  ];
+}
+
+function sizeFinding(layers: LayerResults[]): string {
+  const bySize = layers.toSorted((a, b) => a.diagrams.scale - b.diagrams.scale);
+  const [smallest, largest] = [bySize[0], bySize[bySize.length - 1]].map(
+    ({ name, diagrams }) => `${rounded(diagrams.scale)} at layer ${name}`,
+  );
+  return `The mean distance between texts runs from ${smallest} to ${largest}. Figures divide by it, so that layers can be compared.`;
+}
+
+function distortionFinding({ layers, reduction, extraction }: Study): string[] {
+  const measured = layers.flatMap(({ distortion }) => distortion ?? []);
+  if (reduction.method === 'none' || measured.length === 0) return [];
+  const error = median(measured.map(({ rescaledError }) => rescaledError));
+  const kept = median(measured.map(({ neighboursKept }) => neighboursKept));
+  return [
+    `Reducing ${extraction.width} dimensions to ${reduction.dims} by ${reduction.method} changes a typical distance by ${percent(error)} after rescaling, and keeps ${percent(kept)} of the ten nearest neighbours (medians over layers).`,
+  ];
+}
+
+export function findings(study: Study): string[] {
+  const shaped = study.layers.filter(hasShape);
+  const { truncated, texts, maxTokens } = study.extraction;
+  const truncation =
+    truncated > 0
+      ? [
+          `Truncated to ${maxTokens} tokens: ${truncated} of ${counted(texts, 'text')}. The model never saw the rest of them.`,
+        ]
+      : [];
+  if (shaped.length === 0)
+    return ['All texts are one point in every layer, so there is no shape to measure.', ...truncation];
+  return [
+    ...(study.maxDim > 0 ? loopFindings(shaped) : []),
+    sizeFinding(shaped),
+    ...distortionFinding(study),
+    ...truncation,
+  ];
+}

@@ -1,0 +1,180 @@
+/** Texts to `states.h5`. */
+import { join } from 'node:path';
+import type { z } from 'zod';
+import { positionsByKey, range, sum } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { layerNames } from '../core/layers.js';
+import { note, type ProgressListener } from '../core/progress.js';
+import type { FloatTensor } from '../core/tensor.js';
+import { counted, quoted } from '../core/words.js';
+import { sampleRows } from '../data/sample.js';
+import { type LabelledText, readTexts } from '../data/texts.js';
+import { openDevice } from '../engine/device.js';
+import { type DistinctText, planBatches } from '../extract/batches.js';
+import { sha256OfJson } from '../io/files.js';
+import { type PieceReader, runJob } from '../jobs/pieces.js';
+import type { Checkpoint } from '../model/checkpoint.js';
+import type { WeightsFile } from '../model/weights.js';
+import { DEFAULTS, type ExtractOptions, extractSchema, parseOptions } from './options.js';
+import { defaultRunPath, FILES, RunFolder, type Workspace } from './run/folder.js';
+import type { Facts, Settings } from './run/record.js';
+import { type StatesContents, writeStates } from './run/states-file.js';
+
+type Options = z.output<typeof extractSchema>;
+
+export interface ExtractResult extends Facts<'extract'> {
+  run: string;
+  maxTokens: number;
+  /** The path of `states.h5`. */
+  file: string;
+}
+
+/** All that is known of an extraction before any long work. */
+export interface ExtractionPlan {
+  options: Options;
+  input: string;
+  textsRead: number;
+  texts: LabelledText[];
+  checkpoint: Checkpoint;
+  settings: Settings<'extract'>;
+}
+
+/** A layer is reduced in memory, and h5wasm reads at most 2 GiB at a time. */
+export const MAX_TEXTS = 200_000;
+
+function noteSample(texts: LabelledText[], textsRead: number, listener: ProgressListener): void {
+  const labels = [...positionsByKey(texts.map(({ label }) => label))];
+  const counts = labels.map(([label, rows]) => `${rows.length} ${quoted(label)}`);
+  const balance = labels.length > 1 && labels.length <= 8 ? ` (${counts.join(', ')})` : '';
+  note(listener, `Sampled ${texts.length} of ${counted(textsRead, 'text')}${balance}. Change that with --sample.`);
+}
+
+export async function planExtraction(options: Options): Promise<ExtractionPlan> {
+  const { onProgress, model } = options;
+  const all = await readTexts(options.texts, options, onProgress);
+  const texts = sampleRows(all, options.sample, options.seed ?? DEFAULTS.seed).map((row) => all[row]);
+  if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
+  if (texts.length < all.length) noteSample(texts, all.length, onProgress);
+
+  const { openCheckpoint } = await import('../model/checkpoint.js');
+  const checkpoint = await openCheckpoint(model, onProgress);
+  const maxTokens = options.maxTokens ?? checkpoint.tokenLimit;
+  const positions = checkpoint.config.max_position_embeddings;
+  if (maxTokens > positions) throw new UserError(`${model} reads at most ${positions} tokens. Lower --max-tokens.`);
+  return {
+    options,
+    input: typeof options.texts === 'string' ? options.texts : 'texts',
+    textsRead: all.length,
+    texts,
+    checkpoint,
+    settings: {
+      modelRevision: checkpoint.revision,
+      maxTokens,
+      pooling: options.pooling,
+      inputHash: sha256OfJson(texts.map(sha256OfJson)),
+    },
+  };
+}
+
+/** Runs the model on each batch that is not saved yet. */
+async function computeBatches(
+  { options, checkpoint }: ExtractionPlan,
+  weights: WeightsFile,
+  batches: DistinctText[][],
+  workspace: Workspace,
+): Promise<{ device: string; read: PieceReader<number> }> {
+  const device = await openDevice(options.device, options.threads);
+  const { createExtractor } = await import('../extract/extractor.js');
+  const extractor = await createExtractor(device, checkpoint.config, weights, options.pooling);
+  try {
+    const read = await runJob<number>(
+      {
+        name: 'extract',
+        settings: [workspace.lineage, device.name, sha256OfJson(batches.map((batch) => batch.map(({ rows }) => rows)))],
+        pieces: range(batches.length),
+        unit: 'tokens',
+        sizeOf: (batch) => sum(batches[batch].map(({ ids }) => ids.length)),
+        concurrency: 1,
+        compute: async (batch) => {
+          const vectors = await extractor.run(batches[batch].map(({ ids }) => ids));
+          const broken = Object.keys(vectors)
+            .sort()
+            .find((layer) => !vectors[layer].data.every(Number.isFinite));
+          if (broken)
+            throw new UserError(`${options.model} gives non-finite values at layer ${broken}. Use a sound checkpoint.`);
+          return vectors;
+        },
+      },
+      workspace.pieces,
+      options.onProgress,
+    );
+    return { device: device.name, read };
+  } finally {
+    await extractor.dispose();
+  }
+}
+
+async function* savedBatches(batches: DistinctText[][], read: PieceReader<number>): StatesContents['batches'] {
+  for (const [index, batch] of batches.entries()) {
+    yield { rows: batch.map(({ rows }) => rows), vectors: (await read(index)) as Record<string, FloatTensor> };
+  }
+}
+
+export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise<void> {
+  const { options, texts, checkpoint, settings } = plan;
+  const { config, tokenizer } = checkpoint;
+  const tokenized = texts.map(({ text }) => tokenizer.tokenize(text, settings.maxTokens));
+  if (tokenized.some(({ ids }) => ids.some((id) => id >= config.vocab_size))) {
+    throw new UserError(
+      `The tokenizer of ${options.model} has more tokens than its model. Save the two together again.`,
+    );
+  }
+  const weights = await checkpoint.openWeights();
+  const truncated = tokenized.filter((text) => text.truncated).length;
+  if (truncated > 0)
+    note(
+      options.onProgress,
+      `Truncated ${truncated} of ${counted(texts.length, 'text')} to ${settings.maxTokens} tokens.`,
+    );
+
+  await run.perform('extract', settings, async (workspace) => {
+    const batches = planBatches(tokenized.map(({ ids }) => ids));
+    const { device, read } = await computeBatches(plan, weights, batches, workspace);
+    const layers = layerNames(config.num_hidden_layers + 1, weights.hasPooler);
+    const width = config.hidden_size;
+    const { classes } = weights;
+    const { model, sample, pooling, seed = DEFAULTS.seed } = options;
+    const contents = { texts, tokenized, layers, width, classes, pooling, batches: savedBatches(batches, read) };
+    await writeStates(join(workspace.output, FILES.states), contents);
+    const { input, textsRead } = plan;
+    return {
+      input,
+      model,
+      device,
+      sample,
+      seed,
+      textsRead,
+      texts: texts.length,
+      truncated,
+      width,
+      layers,
+      classes: classes ?? null,
+    };
+  });
+}
+
+export function extractResult(run: RunFolder): ExtractResult {
+  const { facts, settings } = run.finished('extract');
+  return { run: run.path, file: run.file('states'), ...facts, maxTokens: settings.maxTokens };
+}
+
+/** Saves every layer's state of each text in a run folder. */
+export async function extract(given: ExtractOptions): Promise<ExtractResult> {
+  const options = parseOptions(extractSchema, given);
+  const plan = await planExtraction(options);
+  const path = options.out ?? defaultRunPath(plan.input, plan.settings);
+  return RunFolder.open(path, { create: true, force: options.force }, async (run) => {
+    if (run.needs('extract', plan.settings, options.onProgress)) await extractInto(run, plan);
+    return extractResult(run);
+  });
+}

@@ -1,0 +1,51 @@
+/** Reads a run's results back, without locking or changing it. */
+import { UserError } from '../core/errors.js';
+import type { Matrix } from '../core/matrix.js';
+import { quoted } from '../core/words.js';
+import type { LabelledText } from '../data/texts.js';
+import type { LayerDiagrams } from '../topology/diagram.js';
+import { readLayerDiagrams, readRows } from './run/diagrams-file.js';
+import { RunFolder } from './run/folder.js';
+import { readReduced, readSavedTexts, readStates } from './run/states-file.js';
+import { readSummary, type SummaryRow } from './run/summary.js';
+
+export interface Run {
+  layers: string[];
+  texts(): Promise<LabelledText[]>;
+  /** [texts, width] */
+  states(layer: string): Promise<Matrix>;
+  /** [texts, dims] */
+  reduced(layer: string): Promise<Matrix>;
+  /** The positions of the texts that the diagrams are of. */
+  rows(): Promise<number[]>;
+  diagrams(layer: string): Promise<LayerDiagrams>;
+  summary(): Promise<SummaryRow[]>;
+}
+
+export async function openRun(path: string): Promise<Run> {
+  const run = await RunFolder.read(path);
+  const { layers } = run.finished('extract').facts;
+  const known = (layer: string): string => {
+    if (layers.includes(layer)) return layer;
+    throw new UserError(`${path} has no layer ${quoted(String(layer))}. Choose one of ${layers.join(', ')}.`);
+  };
+  return {
+    layers,
+    texts: () => readSavedTexts(run.file('states')),
+    states: async (layer) => readStates(run.file('states'), known(layer)),
+    async reduced(layer) {
+      run.finished('reduce');
+      return readReduced(run.file('reduced'), known(layer));
+    },
+    async rows() {
+      run.finished('homology');
+      return readRows(run.file('diagrams'));
+    },
+    diagrams: async (layer) =>
+      readLayerDiagrams(run.file('diagrams'), known(layer), run.finished('homology').settings.maxDim),
+    async summary() {
+      run.finished('homology');
+      return readSummary(path);
+    },
+  };
+}

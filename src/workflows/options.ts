@@ -1,0 +1,125 @@
+/** The options of each workflow. The command line and the library are checked by the same schemas. */
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+import { UserError } from '../core/errors.js';
+import { ignoreProgress, type ProgressListener } from '../core/progress.js';
+import { quoted } from '../core/words.js';
+import type { TextSource } from '../data/texts.js';
+import { DEVICE_CHOICES } from '../engine/device.js';
+import { POOLINGS } from '../extract/pooling.js';
+import { METHODS } from '../reduce/methods.js';
+import { COMPLEXES } from '../topology/diagram.js';
+
+export const DEFAULTS = {
+  model: 'google-bert/bert-base-uncased',
+  sample: 300,
+  pooling: 'cls',
+  method: 'subspace',
+  dims: 50,
+  iterations: 2,
+  maxDim: 1,
+  seed: 0,
+  scales: [0.5, 0.6, 0.7, 0.8, 0.9, 1],
+} as const;
+
+// Each schema's error text completes the sentence "--flag must be ...".
+function whole(least: number, most?: number): z.ZodInt {
+  const error = most === undefined ? `a whole number of at least ${least}` : `a whole number from ${least} to ${most}`;
+  return z
+    .int({ error })
+    .min(least, { error })
+    .max(most ?? Number.MAX_SAFE_INTEGER, { error });
+}
+
+function oneOf<const Choices extends readonly string[]>(
+  choices: Choices,
+): z.ZodEnum<{ [Choice in Choices[number]]: Choice }> {
+  return z.enum(choices, { error: `one of ${choices.join(', ')}` });
+}
+
+const name = z.string({ error: 'a name or path' }).min(1, { error: 'a name or path' });
+const toggle = z.boolean({ error: 'true or false' });
+const SAMPLE = { error: 'a whole number of at least 1, or "all"' };
+const sample = z.union([z.int(SAMPLE).min(1, SAMPLE), z.literal('all')], SAMPLE);
+const NUMBERS = { error: 'from 1 to 20 numbers, none negative, such as 0.5,1' };
+const numbers = z.array(z.number(NUMBERS).nonnegative(NUMBERS), NUMBERS).min(1, NUMBERS).max(20, NUMBERS);
+const maxDim = z.literal([0, 1], { error: '0 or 1' });
+const texts = z.custom<TextSource>((value) => (typeof value === 'string' && value !== '') || Array.isArray(value), {
+  error: 'a path or a list of texts',
+});
+
+const common = {
+  device: oneOf(DEVICE_CHOICES).default('auto'),
+  threads: whole(1, 1024).default(() => availableParallelism()),
+  seed: whole(0).optional(),
+  onProgress: z
+    .custom<ProgressListener>((value) => typeof value === 'function', { error: 'a function' })
+    .default(() => ignoreProgress),
+};
+const writing = { ...common, force: toggle.default(false) };
+const extracting = {
+  model: name.default(DEFAULTS.model),
+  out: name.optional(),
+  maxTokens: whole(3).optional(),
+  pooling: oneOf(POOLINGS).default(DEFAULTS.pooling),
+  textColumn: name.optional(),
+  labelColumn: name.optional(),
+  idColumn: name.optional(),
+  groupColumn: name.optional(),
+};
+const reducing = { method: oneOf(METHODS).optional(), dims: whole(1).optional(), iterations: whole(0, 100).optional() };
+
+export const extractSchema = z.strictObject({ ...writing, ...extracting, texts, sample: sample.default('all') });
+export const reduceSchema = z.strictObject({ ...writing, ...reducing, run: name });
+export const homologySchema = z.strictObject({
+  ...writing,
+  run: name,
+  sample: sample.optional(),
+  maxDim: maxDim.optional(),
+});
+export const reportSchema = z.strictObject({ ...writing, run: name, scales: numbers.optional() });
+export const sweepSchema = z.strictObject({
+  ...writing,
+  ...extracting,
+  ...reducing,
+  texts: texts.optional(),
+  sample: sample.default(DEFAULTS.sample),
+  maxDim: maxDim.optional(),
+  scales: numbers.optional(),
+});
+export const fileHomologySchema = z.strictObject({
+  ...common,
+  file: name,
+  input: oneOf(['points', 'distances']).optional(),
+  complex: oneOf(COMPLEXES).default('rips'),
+  maxDim: maxDim.default(DEFAULTS.maxDim),
+  diameters: numbers.optional(),
+  idColumn: name.optional(),
+  header: toggle.optional(),
+});
+
+export type ExtractOptions = z.input<typeof extractSchema>;
+export type ReduceOptions = z.input<typeof reduceSchema>;
+export type HomologyOptions = z.input<typeof homologySchema>;
+export type ReportOptions = z.input<typeof reportSchema>;
+export type SweepOptions = z.input<typeof sweepSchema>;
+export type FileHomologyOptions = z.input<typeof fileHomologySchema>;
+
+/** `maxTokens` is `--max-tokens`. */
+export function flagOf(option: string): string {
+  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+export function parseOptions<Schema extends z.ZodObject>(schema: Schema, options: z.input<Schema>): z.output<Schema> {
+  const parsed = schema.safeParse(options ?? {});
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  if (issue.code === 'unrecognized_keys')
+    throw new UserError(`${flagOf(issue.keys[0])} does not apply here. Leave it out.`);
+  if (issue.path.length === 0) throw new UserError("The options must be an object, such as { texts: 'texts.csv' }.");
+  const option = String(issue.path[0]);
+  const given = (options as Record<string, unknown> | undefined)?.[option];
+  throw new UserError(
+    `${flagOf(option)} must be ${issue.message}${given === undefined ? '' : `, not ${quoted(String(given))}`}.`,
+  );
+}

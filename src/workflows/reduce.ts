@@ -1,0 +1,94 @@
+/** `states.h5` to `reduced.h5`. */
+import { join } from 'node:path';
+import type { z } from 'zod';
+import { UserError } from '../core/errors.js';
+import { writeHdf5, writeTensor } from '../io/hdf5.js';
+import type { Distortion } from '../reduce/distortion.js';
+import type { ReduceSettings } from '../reduce/methods.js';
+import { runLayerJob } from './layer-job.js';
+import { DEFAULTS, parseOptions, type ReduceOptions, reduceSchema } from './options.js';
+import { FILES, RunFolder } from './run/folder.js';
+import { readStates } from './run/states-file.js';
+
+type Options = Omit<z.output<typeof reduceSchema>, 'run'>;
+
+export interface ReduceResult extends ReduceSettings {
+  run: string;
+  /** The path of `reduced.h5`. */
+  file: string;
+  /** A layer that is one point has no distortion. */
+  layers: { layer: string; distortion: Distortion | null }[];
+}
+
+/** The states in float64, with centred and transposed copies, on both sides of the thread. */
+const BYTES_PER_VALUE = 40;
+
+/** Fills in what the options leave open from the run's earlier reduction, or else from the defaults. */
+export function reduceSettings(options: Options, width: number, earlier?: ReduceSettings): ReduceSettings {
+  const method = options.method ?? earlier?.method ?? DEFAULTS.method;
+  if (options.iterations !== undefined && method !== 'subspace') {
+    throw new UserError(`--iterations applies to --method subspace, not ${method}. Leave it out.`);
+  }
+  if (method !== 'none' && (options.dims ?? 0) > width) {
+    throw new UserError(`The states have ${width} dimensions, fewer than --dims ${options.dims}. Lower --dims.`);
+  }
+  const base = earlier?.method === method ? earlier : DEFAULTS;
+  return {
+    method,
+    dims: method === 'none' ? width : Math.min(options.dims ?? base.dims, width),
+    iterations: method === 'subspace' ? (options.iterations ?? base.iterations) : 0,
+    seed: options.seed ?? DEFAULTS.seed,
+  };
+}
+
+export function reduceInto(run: RunFolder, settings: ReduceSettings, { threads, onProgress }: Options): Promise<void> {
+  const { layers, texts, width } = run.finished('extract').facts;
+  return run.perform('reduce', settings, async (workspace) => {
+    const read = await runLayerJob(
+      {
+        name: 'reduce',
+        layers,
+        threads,
+        bytesPerLayer: BYTES_PER_VALUE * texts * width,
+        compute: async (layer, call) =>
+          call('reduceLayer', { states: await readStates(run.file('states'), layer), settings }),
+      },
+      workspace,
+      onProgress,
+    );
+    const distortion: Record<string, Distortion | null> = {};
+    await writeHdf5(join(workspace.output, FILES.reduced), async (file) => {
+      file.create_attribute('method', settings.method);
+      for (const layer of layers) {
+        const { points, distanceRatio, rescaledError, neighboursKept } = await read(layer);
+        writeTensor(file, layer, points);
+        distortion[layer] = distanceRatio
+          ? {
+              distanceRatio: distanceRatio.data[0],
+              rescaledError: rescaledError.data[0],
+              neighboursKept: neighboursKept.data[0],
+            }
+          : null;
+      }
+    });
+    return { distortion };
+  });
+}
+
+export function reduceResult(run: RunFolder): ReduceResult {
+  const { settings, facts } = run.finished('reduce');
+  const layers = run.finished('extract').facts.layers.map((layer) => ({ layer, distortion: facts.distortion[layer] }));
+  return { run: run.path, file: run.file('reduced'), ...settings, layers };
+}
+
+/** Reduces each layer of a run to fewer dimensions, and measures the distortion. */
+export async function reduce(given: ReduceOptions): Promise<ReduceResult> {
+  const options = parseOptions(reduceSchema, given);
+  return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
+    const { width, seed } = run.finished('extract').facts;
+    const earlier = run.record.stages.reduce?.settings;
+    const settings = reduceSettings({ ...options, seed: options.seed ?? earlier?.seed ?? seed }, width, earlier);
+    if (run.needs('reduce', settings, options.onProgress)) await reduceInto(run, settings, options);
+    return reduceResult(run);
+  });
+}

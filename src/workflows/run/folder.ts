@@ -1,0 +1,215 @@
+/** A run folder: one writer at a time, and a stage's old results stay until its new ones are whole. */
+import { existsSync, statSync } from 'node:fs';
+import { mkdir, readdir, rename, rm, rmdir } from 'node:fs/promises';
+import { dirname, join, parse } from 'node:path';
+import { UserError } from '../../core/errors.js';
+import { note, type ProgressListener } from '../../core/progress.js';
+import { VERSION } from '../../core/version.js';
+import { atPath, sha256OfJson, toJson, writeAtomically } from '../../io/files.js';
+import { tryLock } from '../../io/lock.js';
+import { flagOf } from '../options.js';
+import {
+  type Facts,
+  FORMAT,
+  type RunRecord,
+  readRecord,
+  type Settings,
+  STAGES,
+  type Stage,
+  type StageRecords,
+} from './record.js';
+
+export const FILES = {
+  record: 'run.json',
+  states: 'states.h5',
+  reduced: 'reduced.h5',
+  diagrams: 'diagrams.h5',
+  summaryJson: 'summary.json',
+  summaryCsv: 'summary.csv',
+  report: 'report.html',
+  figures: 'figures',
+  pieces: 'pieces',
+} as const;
+
+const LOCK = 'run.lock';
+
+/** Where a stage works. Both folders are deleted once it has finished. */
+export interface Workspace {
+  /** Kept across interruptions. */
+  pieces: string;
+  /** What the stage writes here is moved into the run folder. */
+  output: string;
+  /** Identifies the settings of this stage and of all before it. */
+  lineage: unknown;
+}
+
+export interface OpenChoices {
+  create: boolean;
+  force: boolean;
+}
+
+/** The same input and settings give the same name, so a repeated command resumes and another never collides. */
+export function defaultRunPath(input: string, settings: unknown): string {
+  const stem = parse(input)
+    .name.replace(/[^\p{L}\p{N}_-]+/gu, '-')
+    .slice(0, 40);
+  return join('runs', `${stem}-${sha256OfJson(settings).slice(0, 10)}`);
+}
+
+function notARun(path: string): UserError {
+  return new UserError(`${path} is not a run folder: it has no run.json. Check the path, or run extract first.`);
+}
+
+function describeChange(setting: string, before: unknown, after: unknown): string {
+  if (setting === 'inputHash') return 'other texts (the file, its columns, --sample or --seed differ)';
+  if (setting === 'modelRevision') return 'another model, or another revision of it';
+  return `${flagOf(setting)} ${before}, not ${after}`;
+}
+
+async function filesBelow(folder: string): Promise<Record<string, number>> {
+  const sizes: Record<string, number> = {};
+  for (const name of (await readdir(folder, { recursive: true })).sort()) {
+    const found = statSync(join(folder, name));
+    if (found.isFile()) sizes[name.replaceAll('\\', '/')] = found.size;
+  }
+  return sizes;
+}
+
+async function removeIfEmpty(folder: string): Promise<void> {
+  if (existsSync(folder) && (await readdir(folder)).length === 0) await rmdir(folder);
+}
+
+export class RunFolder {
+  private constructor(
+    readonly path: string,
+    readonly record: RunRecord,
+    private readonly force: boolean,
+  ) {}
+
+  /** For reading alone. */
+  static async read(path: string): Promise<RunFolder> {
+    const recordPath = join(path, FILES.record);
+    if (!existsSync(recordPath)) throw notARun(path);
+    return new RunFolder(path, await readRecord(recordPath), false);
+  }
+
+  /** Locks the folder while `use` works on it. */
+  static async open<Result>(
+    path: string,
+    { create, force }: OpenChoices,
+    use: (run: RunFolder) => Promise<Result>,
+  ): Promise<Result> {
+    const recordPath = join(path, FILES.record);
+    if (!existsSync(recordPath)) {
+      if (!create) throw notARun(path);
+      const taken = Object.values(FILES).find((name) => existsSync(join(path, name)));
+      if (taken && !force)
+        throw new UserError(`${path} is not a run folder, yet holds ${taken}. Choose another --out, or add --force.`);
+    }
+    const wasCreated = await atPath(path, () => mkdir(path, { recursive: true }));
+    const lock = await atPath(path, () => tryLock(join(path, LOCK)));
+    if ('holder' in lock)
+      throw new UserError(
+        `${path} is in use by ${lock.holder}. Wait for it; if it has died, delete ${join(path, LOCK)}.`,
+      );
+    try {
+      const record: RunRecord = existsSync(recordPath) ? await readRecord(recordPath) : { format: FORMAT, stages: {} };
+      return await use(new RunFolder(path, record, force));
+    } finally {
+      await lock.release();
+      if (wasCreated) await removeIfEmpty(path);
+    }
+  }
+
+  file(name: keyof typeof FILES): string {
+    return join(this.path, FILES[name]);
+  }
+
+  /** The record of a stage that a later one builds on. */
+  finished<Name extends Stage>(stage: Name): StageRecords[Name] {
+    const missing = STAGES.slice(0, STAGES.indexOf(stage) + 1).find((earlier) => !this.record.stages[earlier]);
+    if (!missing) return this.record.stages[stage] as StageRecords[Name];
+    const remedy =
+      missing === 'extract'
+        ? 'Run its extract or sweep command again'
+        : `Run "bettiscope ${missing} ${this.path}" first`;
+    throw new UserError(`${this.path} has not finished ${missing}. ${remedy}.`);
+  }
+
+  /** Refuses settings that differ from those of a finished stage, unless forced. */
+  guard<Name extends Stage>(stage: Name, settings: Settings<Name>): void {
+    const change = this.changeIn(stage, settings);
+    if (change && !this.force)
+      throw new UserError(`${this.path} was made with ${change}. Add --force to overwrite it, or use another folder.`);
+  }
+
+  /** Whether the stage has finished with these settings, and its files are still there. */
+  isCurrent<Name extends Stage>(stage: Name, settings: Settings<Name>): boolean {
+    const files = this.record.stages[stage]?.files;
+    if (!files || this.changeIn(stage, settings)) return false;
+    return Object.entries(files).every(([name, size]) => {
+      const found = statSync(join(this.path, name), { throwIfNoEntry: false });
+      // A spreadsheet may have saved a table again; that is no reason to overwrite it.
+      return found !== undefined && (!name.endsWith('.h5') || found.size === size);
+    });
+  }
+
+  /** Whether a stage that was asked for by name has work to do. Forced, it always has. */
+  needs<Name extends Stage>(stage: Name, settings: Settings<Name>, listener: ProgressListener): boolean {
+    this.guard(stage, settings);
+    if (this.force || !this.isCurrent(stage, settings)) return true;
+    note(listener, `${stage} is already done in ${this.path}.`);
+    return false;
+  }
+
+  /** Runs a stage, and puts its results in place of the old ones. New results remove those of later stages. */
+  async perform<Name extends Stage>(
+    stage: Name,
+    settings: Settings<Name>,
+    work: (workspace: Workspace) => Promise<Facts<Name>>,
+  ): Promise<void> {
+    this.guard(stage, settings);
+    const started = performance.now();
+    const position = STAGES.indexOf(stage);
+    const pieces = join(this.file('pieces'), stage);
+    const output = join(pieces, 'output');
+    if (!existsSync(this.file('record'))) await this.save();
+    await rm(output, { recursive: true, force: true });
+    await mkdir(output, { recursive: true });
+    const lineage = [...STAGES.slice(0, position).map((earlier) => this.finished(earlier).settings), settings];
+    const facts = await work({ pieces, output, lineage });
+    const seconds = Math.round(performance.now() - started) / 1000;
+
+    const isRepair = !this.force && this.record.stages[stage] !== undefined;
+    await this.forget(isRepair ? [stage] : STAGES.slice(position));
+    const files = await filesBelow(output);
+    for (const name of Object.keys(files)) {
+      await mkdir(dirname(join(this.path, name)), { recursive: true });
+      await rename(join(output, name), join(this.path, name));
+    }
+    Object.assign(this.record.stages, { [stage]: { settings, facts, version: VERSION, seconds, files } });
+    await this.save();
+    await rm(pieces, { recursive: true, force: true });
+    await removeIfEmpty(this.file('pieces'));
+  }
+
+  private changeIn(stage: Stage, settings: Record<string, unknown>): string | undefined {
+    const recorded: Record<string, unknown> | undefined = this.record.stages[stage]?.settings;
+    const changed = recorded && Object.keys(settings).find((name) => String(recorded[name]) !== String(settings[name]));
+    return changed && describeChange(changed, recorded[changed], settings[changed]);
+  }
+
+  private async forget(stages: readonly Stage[]): Promise<void> {
+    for (const stage of stages.toReversed()) {
+      for (const name of Object.keys(this.record.stages[stage]?.files ?? {}))
+        await rm(join(this.path, name), { force: true });
+      delete this.record.stages[stage];
+    }
+    await removeIfEmpty(this.file('figures'));
+    await this.save();
+  }
+
+  private save(): Promise<void> {
+    return writeAtomically(this.file('record'), toJson(this.record));
+  }
+}

@@ -1,0 +1,94 @@
+/** `states.h5`, with a vector for each text and layer and the texts themselves, and its reduced twin. */
+import { HEAD } from '../../core/layers.js';
+import type { Matrix } from '../../core/matrix.js';
+import type { FloatTensor } from '../../core/tensor.js';
+import type { Sampled } from '../../data/sample.js';
+import type { LabelledText } from '../../data/texts.js';
+import { createFloatTable, datasetAt, readHdf5, writeHdf5, writeStrings, writeTensor } from '../../io/hdf5.js';
+import type { TokenizedText } from '../../model/tokenizer.js';
+
+export interface StatesContents {
+  texts: readonly LabelledText[];
+  tokenized: readonly TokenizedText[];
+  layers: readonly string[];
+  width: number;
+  classes: readonly string[] | undefined;
+  pooling: string;
+  /** Vectors by layer name. Vector i of each tensor belongs to all the texts in `rows[i]`. */
+  batches: AsyncIterable<{ rows: number[][]; vectors: Record<string, FloatTensor> }>;
+}
+
+function vectorAt({ shape: [, width], data }: FloatTensor, index: number): Float32Array {
+  return data.subarray(index * width, (index + 1) * width);
+}
+
+export function writeStates(path: string, contents: StatesContents): Promise<void> {
+  const { texts, tokenized, layers, width, classes } = contents;
+  return writeHdf5(path, async (file) => {
+    for (const column of ['id', 'label', 'group', 'text'] as const) {
+      writeStrings(
+        file,
+        column,
+        texts.map((text) => text[column]),
+      );
+    }
+    const shape = [texts.length];
+    writeTensor(file, 'tokens', { shape, data: Int32Array.from(tokenized, ({ ids }) => ids.length) });
+    writeTensor(file, 'truncated', { shape, data: Int32Array.from(tokenized, ({ truncated }) => Number(truncated)) });
+
+    const stateLayers = layers.filter((layer) => layer !== HEAD);
+    const states = createFloatTable(file, 'states', [stateLayers.length, texts.length, width]);
+    states.create_attribute('pooling', contents.pooling);
+    const head = layers.includes(HEAD) ? createFloatTable(file, HEAD, [texts.length, width]) : undefined;
+    const logits = classes && createFloatTable(file, 'logits', [texts.length, classes.length]);
+    if (classes) logits?.create_attribute('classes', [...classes]);
+
+    const stacked = new Float32Array(stateLayers.length * width);
+    for await (const { rows, vectors } of contents.batches) {
+      for (const [index, duplicates] of rows.entries()) {
+        for (const [depth, layer] of stateLayers.entries()) stacked.set(vectorAt(vectors[layer], index), depth * width);
+        for (const row of duplicates) {
+          states.write_slice([[], [row, row + 1]], stacked);
+          head?.write_slice([[row, row + 1]], vectorAt(vectors[HEAD], index));
+          logits?.write_slice([[row, row + 1]], vectorAt(vectors.logits, index));
+        }
+      }
+    }
+  });
+}
+
+/** A float32 table, or one of a stack of them. */
+function readTable(path: string, name: string, depth?: number): Promise<Matrix> {
+  return readHdf5(path, (file) => {
+    const dataset = datasetAt(file, name);
+    const [rows, columns] = (dataset.shape as number[]).slice(-2);
+    const values = depth === undefined ? dataset.value : dataset.slice([[depth, depth + 1]]);
+    return { rows, columns, data: new Float64Array(values as Float32Array) };
+  });
+}
+
+/** One layer of `states.h5`, [texts, width]. */
+export function readStates(path: string, layer: string): Promise<Matrix> {
+  return layer === HEAD ? readTable(path, HEAD) : readTable(path, 'states', Number(layer));
+}
+
+/** One layer of `reduced.h5`, [texts, dims]. */
+export function readReduced(path: string, layer: string): Promise<Matrix> {
+  return readTable(path, layer);
+}
+
+export function readLabelsAndGroups(path: string): Promise<Sampled[]> {
+  return readHdf5(path, (file) => {
+    const groups = datasetAt(file, 'group').value as string[];
+    return (datasetAt(file, 'label').value as string[]).map((label, row) => ({ label, group: groups[row] }));
+  });
+}
+
+export function readSavedTexts(path: string): Promise<LabelledText[]> {
+  return readHdf5(path, (file) => {
+    const [ids, texts, labels, groups] = ['id', 'text', 'label', 'group'].map(
+      (name) => datasetAt(file, name).value as string[],
+    );
+    return ids.map((id, row) => ({ id, text: texts[row], label: labels[row], group: groups[row] }));
+  });
+}
