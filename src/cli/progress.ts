@@ -19,8 +19,32 @@ function timing({ done, total }: Step, first: Step, seconds: number): string {
   return done > first.done ? `${duration((seconds * (total - done)) / (done - first.done))} left` : '';
 }
 
+/** Where a task's progress is shown. */
+interface Meter {
+  show(step: Step, status: string): void;
+  stop(): void;
+}
+
+function terminalBar({ task, done, total }: Step): Meter {
+  const bar = new SingleBar({ format: `${task.padEnd(8)} [{bar}] {status}`, barsize: 24, linewrap: true });
+  bar.start(total, done, { status: '' });
+  return { show: (step, status) => bar.update(step.done, { status }), stop: () => bar.stop() };
+}
+
+function logLines(): Meter {
+  let lastShown = -Infinity;
+  return {
+    show({ task, done, total }, status) {
+      if (done < total && performance.now() - lastShown < LOG_INTERVAL_MS) return;
+      lastShown = performance.now();
+      console.error(`${task}: ${status}`.trim());
+    },
+    stop() {},
+  };
+}
+
 export class ProgressDisplay {
-  private current: { bar: SingleBar; first: Step; started: number } | undefined;
+  private current: { meter: Meter; first: Step; started: number } | undefined;
 
   readonly listener: ProgressListener = (event) => {
     if (event.kind === 'progress') {
@@ -32,30 +56,20 @@ export class ProgressDisplay {
   };
 
   close(): void {
-    this.current?.bar.stop();
+    this.current?.meter.stop();
     this.current = undefined;
   }
 
   private advance(step: Step): void {
     if (this.current?.first.task !== step.task) this.close();
     if (!this.current && step.done >= step.total) return;
-    if (this.current) {
-      const { bar, first, started } = this.current;
-      bar.update(step.done, {
-        amount: amount(step),
-        timing: timing(step, first, (performance.now() - started) / 1000),
-      });
-    } else {
-      const bar = new SingleBar({
-        format: `${step.task.padEnd(8)} [{bar}] {amount}  {timing}`,
-        barsize: 24,
-        linewrap: true,
-        noTTYOutput: true,
-        notTTYSchedule: LOG_INTERVAL_MS,
-      });
-      bar.start(step.total, step.done, { amount: amount(step), timing: '' });
-      this.current = { bar, first: step, started: performance.now() };
-    }
+    this.current ??= {
+      meter: process.stderr.isTTY ? terminalBar(step) : logLines(),
+      first: step,
+      started: performance.now(),
+    };
+    const { meter, first, started } = this.current;
+    meter.show(step, `${amount(step)}  ${timing(step, first, (performance.now() - started) / 1000)}`);
     if (step.done >= step.total) this.close();
   }
 }

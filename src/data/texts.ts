@@ -65,7 +65,8 @@ async function readTable(
   }
   const { text, encoding } = await readProse(source);
   if (isBlank(text)) throw new UserError(`${source} is empty. Give a table with a "text" column.`);
-  if (!/^(utf|ascii)/i.test(encoding)) note(listener, `${source} is read as ${encoding}. If that is wrong, save it as UTF-8.`);
+  if (!/^(utf|ascii)/i.test(encoding))
+    note(listener, `${source} is read as ${encoding}. If that is wrong, save it as UTF-8.`);
   if (/\.(jsonl|ndjson|json)$/i.test(source) || /^\s*\{\s*"/.test(text)) return parseJsonLines(source, text);
   return parseDelimited(source, text, textColumn ? [plainName(textColumn)] : USUAL_COLUMNS.text, listener);
 }

@@ -94,11 +94,11 @@ export function drawLoops({ name, diagrams }: LayerResults): Promise<Figure> {
   const dots = [
     ...binBars(alpha, scale, fine, (ratio) => ratio >= JUNG_RATIO).map((cell) => ({
       ...cell,
-      kind: 'Alpha bar above the line',
+      kind: 'Alpha bar above 1.155',
     })),
     ...binBars(rips, scale, fine, () => true).map((cell) => ({ ...cell, kind: 'Rips bar' })),
   ];
-  const kinds = ['Rips bar', 'Alpha bar above the line'];
+  const kinds = ['Rips bar', 'Alpha bar above 1.155'];
   const byKind = (range: string[]) =>
     ({ field: 'kind', type: 'nominal', scale: { domain: kinds, range }, title: null }) as const;
   const position = {
@@ -137,7 +137,7 @@ export function drawLoops({ name, diagrams }: LayerResults): Promise<Figure> {
             field: 'shade',
             type: 'nominal',
             scale: { domain: SHADE_NAMES, range: SHADES },
-            legend: { title: 'Alpha bars per cell', titleOrient: 'left', columnPadding: 4, symbolType: 'square' },
+            legend: { title: 'Alpha bars', titleOrient: 'left', columnPadding: 4, symbolType: 'square' },
           },
         },
       },

@@ -19,7 +19,7 @@ export const DEFAULTS = {
   iterations: 2,
   maxDim: 1,
   seed: 0,
-  scales: [0.5, 0.6, 0.7, 0.8, 0.9, 1],
+  scales: [0.3, 0.4, 0.5, 0.6, 0.8, 1],
 } as const;
 
 // Each schema's error text completes the sentence "--flag must be ...".

@@ -1,0 +1,26 @@
+"""Times PyTorch on length-sorted batches: extract.py TEXTS.jsonl THREADS BATCH_SIZE"""
+
+import json
+import sys
+import time
+
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+MODEL = "google-bert/bert-base-uncased"
+path, threads, batch_size = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+torch.set_num_threads(threads)
+with open(path, encoding="utf-8") as lines:
+    texts = [json.loads(line)["text"] for line in lines]
+tokenizer = AutoTokenizer.from_pretrained(MODEL)
+model = AutoModel.from_pretrained(MODEL).eval()
+
+started = time.perf_counter()
+texts.sort(key=lambda text: -len(tokenizer(text, truncation=True).input_ids))
+states = []
+with torch.inference_mode():
+    for start in range(0, len(texts), batch_size):
+        batch = tokenizer(texts[start : start + batch_size], padding=True, truncation=True, return_tensors="pt")
+        hidden = model(**batch, output_hidden_states=True).hidden_states
+        states.append(torch.stack([layer[:, 0] for layer in hidden]))
+print(json.dumps({"seconds": time.perf_counter() - started, "version": torch.__version__}))

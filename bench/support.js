@@ -1,0 +1,54 @@
+// What the benchmarks share: the data folder, scratch space, and timing of whole processes.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const THREADS = 2;
+export const PYTHON = process.env.PYTHON ?? 'python3';
+export const scratch = mkdtempSync(join(tmpdir(), 'bettiscope-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+console.log(`${cpus()[0].model}, ${THREADS} threads, Node ${process.version}`);
+
+export function here(path) {
+  return fileURLToPath(new URL(path, import.meta.url));
+}
+
+export function dataFile(path) {
+  if (!process.env.BETTISCOPE_DATA) throw new Error('Set BETTISCOPE_DATA to the data folder; see docs/development.md.');
+  return join(process.env.BETTISCOPE_DATA, path);
+}
+
+export function writeJsonLines(name, records) {
+  const path = join(scratch, name);
+  writeFileSync(path, records.map((record) => JSON.stringify(record)).join('\n'));
+  return path;
+}
+
+/** Runs a process under GNU time, and gives its output, wall time and peak resident memory. */
+export function measure(command, args) {
+  const log = join(scratch, 'time.txt');
+  const options = { encoding: 'utf8', maxBuffer: 2 ** 30 };
+  const { status, stdout, stderr } = spawnSync('/usr/bin/time', ['-f', '%e %M', '-o', log, command, ...args], options);
+  if (status !== 0) throw new Error(`${command} failed: ${stderr}`);
+  const [seconds, kibibytes] = readFileSync(log, 'utf8').trim().split(' ').map(Number);
+  return { stdout, seconds, gigabytes: (kibibytes * 1024) / 1e9 };
+}
+
+export function bettiscope(...args) {
+  return measure(process.execPath, [
+    here('../dist/cli/main.js'),
+    ...args.map(String),
+    '--threads',
+    String(THREADS),
+    '--quiet',
+  ]);
+}
+
+/** Prints a figure beside its target. A miss fails the benchmark. */
+export function target(name, value, most) {
+  console.log(`${name}: ${value.toPrecision(3)} (target at most ${most}): ${value <= most ? 'met' : 'MISSED'}`);
+  if (!(value <= most)) process.exitCode = 1;
+}
