@@ -13,3 +13,15 @@ export function sizeOf(shape: readonly number[]): number {
 export function bytesOf(view: ArrayBufferView): Uint8Array {
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
+
+/** Memory that `release` can give back at once. The garbage collector would hold a model's weights for minutes. */
+export function releasableBuffer(bytes: number): ArrayBuffer {
+  return new ArrayBuffer(bytes, { maxByteLength: bytes });
+}
+
+/** Empties tensors that nothing will read again. */
+export function release(tensors: Record<string, HostTensor>): void {
+  for (const { data } of Object.values(tensors)) {
+    if (data.buffer instanceof ArrayBuffer && data.buffer.resizable) data.buffer.resize(0);
+  }
+}

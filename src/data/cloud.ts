@@ -34,8 +34,8 @@ const FEWEST_COUNTED_ROWS = 5;
 
 function splitLines(text: string): Line[] {
   const lines = text.split(/\r\n?|\n/);
-  // The last line is data, whatever title or header comes first.
-  const probe = lines.findLast((line) => !/^[\s,;]*$/.test(line) && !line.startsWith('#')) ?? '';
+  // The last line of several values is data, whatever title or header comes first.
+  const probe = lines.findLast((line) => /[^\s,;|][\s,;|]+[^\s,;|]/.test(line) && !line.startsWith('#')) ?? ',';
   const isSpaced = /^\s*[+-]?\d+,\d+(\s+[+-]?\d+,\d+)+\s*$/.test(probe);
   const delimiter =
     isSpaced && !probe.includes('\t') ? undefined : [';', '\t', ',', '|'].find((mark) => probe.trim().includes(mark));
@@ -53,7 +53,7 @@ function splitLines(text: string): Line[] {
 }
 
 function isWord(cell: string): boolean {
-  return !isBlank(cell) && !NUMBER.test(cell) && !MISSING_OR_INFINITE.test(cell);
+  return /\p{L}/u.test(cell) && !NUMBER.test(cell) && !MISSING_OR_INFINITE.test(cell);
 }
 
 function countsUp(cells: string[]): boolean {

@@ -34,15 +34,20 @@ function layoutFor(text: string, delimiter: string, textNames: readonly string[]
   return { delimiter, headerRow, width: widths[headerRow] ?? 0, namesText: named >= 0 };
 }
 
-function parseRows(text: string, { delimiter, headerRow }: Layout): Papa.ParseResult<string[]> {
+function parseRows(source: string, text: string, { delimiter, headerRow }: Layout): Papa.ParseResult<string[]> {
   const withQuotes = Papa.parse<string[]>(text, { delimiter });
   if (delimiter !== '\t') return withQuotes;
   // Many TSV files never quote, and there a text that opens with a quotation mark would swallow the next rows.
   const literal = Papa.parse<string[]>(text, { delimiter, quoteChar: NO_QUOTE });
   const width = literal.data[headerRow].length;
   const isRegular = literal.data.slice(headerRow).every((cells) => cells.length === width || filledCount(cells) === 0);
-  const swallowsRows = width > 1 && literal.data.length > withQuotes.data.length;
-  return isRegular && (withQuotes.errors.length > 0 || swallowsRows) ? literal : withQuotes;
+  if (!isRegular) return withQuotes;
+  if (withQuotes.errors.length > 0) return literal;
+  if (width === 1 || literal.data.length === withQuotes.data.length) return withQuotes;
+  const row = withQuotes.data.findIndex((cells) => cells.some((cell) => cell.includes('\n'))) + 1;
+  throw new UserError(
+    `${source}, row ${row}, opens a quote that may or may not span the next lines. Save the file as CSV or JSON Lines.`,
+  );
 }
 
 export function parseDelimited(
@@ -60,7 +65,7 @@ export function parseDelimited(
   if (layout.headerRow < 0)
     throw new UserError(`${source} has no header in its first rows. Start it with one that names a "text" column.`);
 
-  const { data, errors } = parseRows(text, layout);
+  const { data, errors } = parseRows(source, text, layout);
   const header = data[layout.headerRow];
   const table: Table = { source, columns: header.map((name) => name.trim()), rows: [] };
   // Without a text column nothing below matters, and the caller's message is the useful one.

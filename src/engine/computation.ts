@@ -13,7 +13,7 @@ export interface InputSpec {
 
 export interface Computation {
   inputs: Record<string, InputSpec>;
-  /** Values that never change, such as a frozen model's weights. A device may repack them for speed. */
+  /** Values that never change, such as a frozen model's weights. A device takes its own copy of them. */
   constants: DeviceTensors;
   /** May take gradients. It must not read a tensor's values, nor use a free axis's length except in shapes. */
   apply(inputs: Tensors, constants: Tensors): Tensors;

@@ -1,6 +1,6 @@
 /** Token ids to one vector per text and layer. */
 import { HEAD, layerNames } from '../core/layers.js';
-import type { FloatTensor } from '../core/tensor.js';
+import { type FloatTensor, release } from '../core/tensor.js';
 import type { Computation, Device, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
 import { BATCH_INPUTS, padBatch } from '../model/batch.js';
@@ -52,10 +52,9 @@ export async function createExtractor(
   weights: WeightsFile,
   pooling: Pooling,
 ): Promise<Extractor> {
-  const program = await device.compile({
-    ...statesComputation(config, weights, pooling),
-    constants: await weights.load(),
-  });
+  const constants = await weights.load();
+  const program = await device.compile({ ...statesComputation(config, weights, pooling), constants });
+  release(constants);
   return {
     async run(texts): Promise<Record<string, FloatTensor>> {
       const batch = padBatch(texts);

@@ -2,7 +2,7 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { z } from 'zod';
 import { UserError } from '../core/errors.js';
-import { bytesOf, type HostTensor, sizeOf } from '../core/tensor.js';
+import { bytesOf, type HostTensor, releasableBuffer, sizeOf } from '../core/tensor.js';
 import { atPath, writeAtomically } from './files.js';
 
 const LENGTH_BYTES = 8;
@@ -60,7 +60,7 @@ async function withFile<Result>(path: string, use: (file: FileHandle) => Promise
 }
 
 async function readRange(path: string, file: FileHandle, start: number, end: number): Promise<ArrayBuffer> {
-  const bytes = new Uint8Array(end - start);
+  const bytes = new Uint8Array(releasableBuffer(end - start));
   for (let filled = 0; filled < bytes.length; ) {
     const { bytesRead } = await file.read(bytes, filled, Math.min(bytes.length - filled, 1 << 30), start + filled);
     if (bytesRead === 0) throw damaged(path);

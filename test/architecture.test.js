@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import test from 'ava';
+import { ROOT } from './support/files.js';
+
+const LEVELS = [
+  ['core'],
+  ['io', 'engine', 'topology', 'stats'],
+  ['data', 'jobs', 'model', 'reduce'],
+  ['extract', 'train', 'report'],
+  ['workflows'],
+  ['cli', 'index.ts'],
+];
+const levelOf = (folder) => LEVELS.findIndex((folders) => folders.includes(folder));
+
+const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
+  .filter((path) => path.endsWith('.ts'))
+  .map((path) => ({ path, folder: path.split(sep)[0], code: readFileSync(join(ROOT, 'src', path), 'utf8') }));
+
+test('a folder imports only from lower levels', (t) => {
+  for (const { path, folder, code } of sources) {
+    t.not(levelOf(folder), -1, `${path} has no level`);
+    for (const [, specifier] of code.matchAll(/(?:from |import\(?\s?)'(\.[^']+)'/g)) {
+      const [target] = join(dirname(path), specifier).split(sep);
+      t.true(target === folder || levelOf(target) < levelOf(folder), `${path} imports ${specifier}`);
+    }
+  }
+});
+
+test('only the command line prints', (t) => {
+  const printing = sources.filter(
+    ({ folder, code }) => folder !== 'cli' && /console\.|process\.std(out|err)/.test(code),
+  );
+  t.deepEqual(
+    printing.map(({ path }) => path),
+    [],
+  );
+});
+
+test('telemetry is turned off before ONNX Runtime loads', (t) => {
+  const loaders = sources.filter(({ code }) => /'(onnxruntime-node|@huggingface\/transformers)'/.test(code));
+  t.true(loaders.length > 0);
+  for (const { path, code } of loaders) t.regex(code.match(/^import .*/m)[0], /privacy\.js/, path);
+});

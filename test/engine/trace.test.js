@@ -1,0 +1,75 @@
+import test from 'ava';
+import { openDevice } from '../../dist/engine/device.js';
+import { gelu, layerNorm, linear } from '../../dist/engine/ops.js';
+import { tf } from '../../dist/engine/tfjs.js';
+import { trace } from '../../dist/engine/trace.js';
+import { assertClose, gaussianCloud } from '../support/numbers.js';
+
+tf.enableProdMode();
+const device = await openDevice('cpu', 1);
+const random = (...shape) => ({
+  shape,
+  data: Float32Array.from(gaussianCloud(1, tf.util.sizeFromShape(shape), shape.length)[0]),
+});
+const constants = { weight: random(60, 8), bias: random(60), gain: random(60) };
+const network = (x, { weight, bias, gain }) => tf.softmax(layerNorm(gelu(linear(x, weight, bias)), gain, bias, 1e-5));
+
+/** The reference is the same function, run eagerly by TensorFlow.js's own backend. */
+async function assertMatchesEager(t, program, computation, inputs) {
+  const eager = (tensors) =>
+    Object.fromEntries(Object.entries(tensors).map(([name, { data, shape }]) => [name, tf.tensor(data, shape)]));
+  const outputs = await program.run(inputs);
+  for (const [name, expected] of Object.entries(computation.apply(eager(inputs), eager(computation.constants)))) {
+    t.deepEqual(outputs[name].shape, expected.shape);
+    assertClose(t, outputs[name].data, expected.dataSync(), 1e-5, name);
+  }
+}
+
+test('one program serves every length of its free axes', async (t) => {
+  const computation = {
+    inputs: { x: { dtype: 'float32', shape: ['batch', 'length', 8] } },
+    constants,
+    apply({ x }, weights) {
+      const y = tf.reshape(network(tf.reshape(x, [-1, 8]), weights), [x.shape[0], x.shape[1], 60]);
+      return { pairs: tf.reshape(tf.matMul(y, y, false, true), [x.shape[0], -1]), total: tf.sum(y, 1) };
+    },
+  };
+  const program = await device.compile(computation);
+  for (const [batch, length] of [
+    [1, 1],
+    [3, 5],
+    [2, 17],
+  ])
+    await assertMatchesEager(t, program, computation, { x: random(batch, length, 8) });
+});
+
+test('gradients are traced like anything else', async (t) => {
+  const computation = {
+    inputs: { x: { dtype: 'float32', shape: [5, 8] } },
+    constants,
+    apply({ x }, { weight, bias, gain }) {
+      const loss = (w, b) => tf.mean(tf.square(network(x, { weight: w, bias: b, gain })));
+      const [ofWeight, ofBias] = tf.grads(loss)([weight, bias]);
+      return { ofWeight: tf.mul(ofWeight, 100), ofBias: tf.mul(ofBias, 100) };
+    },
+  };
+  await assertMatchesEager(t, await device.compile(computation), computation, { x: random(5, 8) });
+});
+
+test('a free length is never frozen into the graph', async (t) => {
+  const inputs = { x: { dtype: 'float32', shape: ['rows'] } };
+  await t.throwsAsync(trace({ inputs, constants: {}, apply: ({ x }) => ({ y: tf.div(x, x.shape[0]) }) }), {
+    message: /frozen/,
+  });
+  t.is(tf.getBackend(), 'cpu');
+});
+
+test('nodes that no output needs are dropped', async (t) => {
+  const apply = ({ x }, weights) => network(x, weights) && { y: tf.exp(x) };
+  const graph = await trace({ inputs: { x: { dtype: 'float32', shape: [2, 8] } }, constants, apply });
+  t.deepEqual(
+    graph.nodes.map(({ operator }) => operator),
+    ['Exp', 'Identity'],
+  );
+  t.deepEqual(graph.constants, []);
+});

@@ -1,0 +1,124 @@
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import test from 'ava';
+import { hubSettings } from '../../dist/io/hub/settings.js';
+import { HubSnapshot } from '../../dist/io/hub/snapshot.js';
+import { bettiscope, readJson, SAMPLE, scratch } from '../support/files.js';
+import { mockHub } from '../support/hub.js';
+
+const WEIGHTS = 'model.safetensors';
+const open = (hub, env, repo = 'test/tiny', listener = () => {}) =>
+  HubSnapshot.open(repo, listener, hubSettings({ ...hub.env, ...env }));
+const downloads = (hub) => hub.requests.filter(({ server }) => server === 'store');
+const isDownload = (request) => request.url === `/${WEIGHTS}`;
+
+function extract(t, hub, env, model = 'test/tiny') {
+  const out = join(scratch(t), 'run');
+  return bettiscope(['extract', SAMPLE, '--sample', 4, '--model', model, '--out', out, '--quiet'], {
+    env: { ...hub.env, ...env },
+  }).then((result) => ({ ...result, out }));
+}
+
+test('a model lands in Python’s cache layout, and then works without the hub', async (t) => {
+  const hub = await mockHub(t);
+  const { status, out } = await extract(t, hub);
+  t.is(status, 0);
+  t.is(readJson(out, 'run.json').stages.extract.settings.modelRevision, hub.commit);
+  t.is(readFileSync(join(hub.repo, 'refs/main'), 'utf8'), hub.commit);
+  const blob = realpathSync(join(hub.repo, 'snapshots', hub.commit, WEIGHTS));
+  t.regex(basename(blob), /^[0-9a-f]{64}$/);
+  t.is(readdirSync(join(hub.repo, 'blobs')).length, hub.files.size);
+
+  hub.requests.length = 0;
+  t.is((await extract(t, hub, { HF_HUB_OFFLINE: '1' })).status, 0);
+  t.deepEqual(hub.requests, []);
+  hub.close();
+  t.is((await extract(t, hub)).status, 0);
+});
+
+test('a broken download resumes where it stopped, within a process and in the next', async (t) => {
+  const hub = await mockHub(t);
+  const bytes = hub.files.get(WEIGHTS);
+  hub.intercept = (request, response) => {
+    if (!isDownload(request)) return false;
+    if (request.headers.range) return response.writeHead(403).end();
+    return (
+      response
+        .writeHead(200, { 'content-length': bytes.length })
+        .write(bytes.subarray(0, 20_000), () => setTimeout(() => response.destroy(), 200)) || true
+    );
+  };
+  await t.throwsAsync((await open(hub)).find(WEIGHTS));
+  t.false(existsSync(join(hub.repo, 'snapshots', hub.commit, WEIGHTS)));
+  hub.intercept = () => false;
+  t.deepEqual(readFileSync(await (await open(hub)).find(WEIGHTS)), bytes);
+  t.deepEqual(
+    downloads(hub).map(({ headers }) => headers.range),
+    [undefined, 'bytes=20000-', 'bytes=20000-'],
+  );
+});
+
+test('busy answers and corrupt bytes are retried', async (t) => {
+  const hub = await mockHub(t);
+  const bytes = hub.files.get(WEIGHTS);
+  const faults = [(response) => response.writeHead(429).end(), (response) => response.end(Buffer.alloc(bytes.length))];
+  hub.intercept = (request, response) => isDownload(request) && faults.shift()?.(response);
+  t.deepEqual(readFileSync(await (await open(hub)).find(WEIGHTS)), bytes);
+  t.is(downloads(hub).length, 3);
+});
+
+test('two downloads at once fetch the file once, with progress', async (t) => {
+  const hub = await mockHub(t);
+  hub.files.set(WEIGHTS, Buffer.alloc(2e6, 'weights'));
+  const events = [];
+  await Promise.all(
+    [1, 2].map(async () => (await open(hub, {}, 'test/tiny', (event) => events.push(event))).find(WEIGHTS)),
+  );
+  t.is(downloads(hub).length, 1);
+  t.like(
+    events.findLast(({ kind }) => kind === 'progress'),
+    { task: 'download', done: 2e6, total: 2e6 },
+  );
+});
+
+test('the token goes to the hub alone, and a renamed model is followed', async (t) => {
+  const hub = await mockHub(t);
+  await (await open(hub, { HF_TOKEN: 'secret' }, 'old-name')).find(WEIGHTS);
+  t.deepEqual(
+    [...new Set(hub.requests.map(({ server, headers }) => `${server} ${headers.authorization}`))],
+    ['hub Bearer secret', 'store undefined'],
+  );
+});
+
+test('a failed update leaves the cached model usable offline', async (t) => {
+  const hub = await mockHub(t);
+  await extract(t, hub);
+  hub.commit = 'd'.repeat(40);
+  hub.files.set(WEIGHTS, Buffer.from('newer'));
+  hub.intercept = (request, response) => isDownload(request) && response.writeHead(403).end();
+  t.not((await extract(t, hub)).status, 0);
+  t.is((await extract(t, hub, { HF_HUB_OFFLINE: '1' })).status, 0);
+});
+
+test('unknown and unsupported models are refused before any weights are fetched', async (t) => {
+  const hub = await mockHub(t);
+  hub.files.set('config.json', Buffer.from('{"model_type": "roberta"}'));
+  const refusals = [
+    [await extract(t, hub, {}, 'no/such-model'), /"no\/such-model" is neither a folder nor a model/],
+    [await extract(t, hub, { HF_HUB_OFFLINE: '1' }), /not in the cache, and HF_HUB_OFFLINE is set/],
+    [await extract(t, hub), /is a roberta model/],
+  ];
+  for (const [{ status, stderr, out }, message] of refusals) {
+    t.is(status, 2);
+    t.regex(stderr, message);
+    t.false(existsSync(out));
+  }
+  t.deepEqual(downloads(hub), []);
+});
+
+test('the cache follows the standard variables', (t) => {
+  t.is(hubSettings({ XDG_CACHE_HOME: '/x' }).cache, join('/x', 'huggingface', 'hub'));
+  t.is(hubSettings({ XDG_CACHE_HOME: '/x', HF_HOME: '/home' }).cache, join('/home', 'hub'));
+  t.is(hubSettings({ HF_HOME: '/home', HF_HUB_CACHE: '/cache' }).cache, '/cache');
+  t.is(hubSettings({ HF_HOME: '/home', HF_HUB_ETAG_TIMEOUT: '1e12' }).lookupTimeoutMs, 2 ** 31 - 1);
+});

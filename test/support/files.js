@@ -1,0 +1,59 @@
+import { execFile } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { indexSafetensors, readTensors, writeSafetensors } from '../../dist/io/safetensors.js';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = join(ROOT, 'dist/cli/main.js');
+export const TINY_BERT = join(ROOT, 'test/fixtures/tiny-bert');
+export const SAMPLE = join(ROOT, 'examples/two-topics.csv');
+
+export function readJson(...path) {
+  return JSON.parse(readFileSync(join(...path), 'utf8'));
+}
+
+export function fixture(name) {
+  return readJson(ROOT, 'test/fixtures', name);
+}
+
+/** A new folder that is deleted after the test. */
+export function scratch(t) {
+  const folder = mkdtempSync(join(tmpdir(), 'bettiscope-'));
+  t.teardown(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function scratchFile(t, name, contents) {
+  const path = join(scratch(t), name);
+  writeFileSync(path, contents);
+  return path;
+}
+
+/** A copy of the tiny model, with changes to its config and to its list of [name, tensor] entries. */
+export async function alteredModel(t, { config = {}, tensors = (entries) => entries } = {}) {
+  const folder = scratch(t);
+  cpSync(TINY_BERT, folder, { recursive: true });
+  writeFileSync(join(folder, 'config.json'), JSON.stringify({ ...readJson(folder, 'config.json'), ...config }));
+  const path = join(folder, 'model.safetensors');
+  const entries = Object.entries(await readTensors(await indexSafetensors(path)));
+  await writeSafetensors(path, Object.fromEntries(tensors(entries)));
+  return folder;
+}
+
+export function runProgram(program, args, { env, ...options } = {}) {
+  return new Promise((resolve) => {
+    execFile(
+      program,
+      args,
+      { maxBuffer: 2 ** 28, ...options, env: { ...process.env, ...env } },
+      (error, stdout, stderr) => resolve({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
+    );
+  });
+}
+
+/** Runs the command line. It never reaches the hub unless the test allows it. */
+export function bettiscope(args, { env, ...options } = {}) {
+  return runProgram(process.execPath, [CLI, ...args.map(String)], { ...options, env: { HF_HUB_OFFLINE: '1', ...env } });
+}
