@@ -5,6 +5,8 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
+export { dataFile } from '../checks/support.js';
+
 export const THREADS = 2;
 export const PYTHON = process.env.PYTHON ?? 'python3';
 export const scratch = mkdtempSync(join(tmpdir(), 'bettiscope-bench-'));
@@ -14,11 +16,6 @@ console.log(`${cpus()[0].model}, ${THREADS} threads, Node ${process.version}`);
 
 export function here(path) {
   return fileURLToPath(new URL(path, import.meta.url));
-}
-
-export function dataFile(path) {
-  if (!process.env.BETTISCOPE_DATA) throw new Error('Set BETTISCOPE_DATA to the data folder; see docs/development.md.');
-  return join(process.env.BETTISCOPE_DATA, path);
 }
 
 export function writeJsonLines(name, records) {

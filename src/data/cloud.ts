@@ -27,21 +27,29 @@ interface Line {
 }
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-const MISSING_OR_INFINITE = /^[+-]?(nan|na|n\/a|inf|infinity|null)$/i;
+const MISSING_OR_INFINITE = /^([+-]?(nan|na|n\/a|inf|infinity|null)|#.*)$/i;
+/** A spreadsheet's errors, such as #N/A and #DIV/0!, are no comments. */
+const COMMENT = /^#(?!N\/A|[A-Z/0]+[!?])/;
 const ID_NAME = /^(|unnamed:_0|(.*_)?id|idx|index|name|row|(.*_)?no\.?|partno)$/;
 /** Fewer rows than this may well count up by chance. */
 const FEWEST_COUNTED_ROWS = 5;
 
+/** No delimiter means spaces. */
+function splitLine(line: string, delimiter: string | undefined): string[] {
+  if (!delimiter) return line.trim().split(/\s+/);
+  return line.includes('"') ? Papa.parse<string[]>(line, { delimiter }).data[0] : line.split(delimiter);
+}
+
 function splitLines(text: string): Line[] {
   const lines = text.split(/\r\n?|\n/);
   // The last line of several values is data, whatever title or header comes first.
-  const probe = lines.findLast((line) => /[^\s,;|][\s,;|]+[^\s,;|]/.test(line) && !line.startsWith('#')) ?? ',';
+  const probe = lines.findLast((line) => /[^\s,;|][\s,;|]+[^\s,;|]/.test(line) && !COMMENT.test(line)) ?? ',';
   const isSpaced = /^\s*[+-]?\d+,\d+(\s+[+-]?\d+,\d+)+\s*$/.test(probe);
   const delimiter =
     isSpaced && !probe.includes('\t') ? undefined : [';', '\t', ',', '|'].find((mark) => probe.trim().includes(mark));
   return lines.flatMap((line, index): Line[] => {
-    if (line.startsWith('#')) return [];
-    const split = delimiter ? (Papa.parse<string[]>(line, { delimiter }).data[0] ?? []) : line.trim().split(/\s+/);
+    if (COMMENT.test(line)) return [];
+    const split = splitLine(line, delimiter);
     // Where another mark parts the cells, a comma can only be a decimal one.
     const hasDecimalCommas = delimiter !== ',' && (delimiter !== undefined || isSpaced);
     const cells = split.map((cell) =>

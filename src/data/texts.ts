@@ -96,7 +96,7 @@ function columnValues(table: Table, column: number): string[] {
 /** Labels that differ only in case or spacing are one label, in its commonest spelling. */
 function unifySpellings(labels: string[], listener: ProgressListener): string[] {
   const unified = [...labels];
-  const keys = labels.map((label) => label.normalize().toLowerCase().replace(/\s+/g, ' '));
+  const keys = labels.map((label) => label.normalize('NFKC').toLowerCase().replace(/\s+/g, ' '));
   for (const rows of positionsByKey(keys).values()) {
     const spellings = [...positionsByKey(rows.map((row) => labels[row]))].sort((a, b) => b[1].length - a[1].length);
     if (spellings.length === 1) continue;

@@ -57,6 +57,8 @@ test('what is faulty or ambiguous is refused by cause and place', async (t) => {
     ['1,2\n3\n', /line 2, has 1 number/],
     ['1,2\n3,NaN\n', /line 2, has "NaN"/],
     ['NaN,NaN\n3,4\n', /line 1, has "NaN"/],
+    ['1,2\n#N/A,3\n', /line 2, has "#N\/A"/],
+    ['#DIV/0!,#DIV/0!\n1,2\n', /line 1, has "#DIV/],
     ['1,oops\n3,4\n', /line 1, has "oops"/],
     ['1,,2\n3,4,5\n', /line 1, has ""/],
     ['0,1,2\n0.5,0.2,0.1\n', /--header or --no-header/],

@@ -10,6 +10,7 @@ export function assertClose(t, actual, expected, tolerance, what = 'values') {
   );
   const worst = gaps.reduce((most, gap) => Math.max(most, gap), 0);
   t.true(worst <= tolerance, `${what} differ by ${worst}`);
+  return worst;
 }
 
 /** Compares two lists of bars. Equal births may come in any order, so each bar is matched to a close one. */

@@ -1,0 +1,61 @@
+// Installs the committed tree as users do, by the README's commands.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import test from 'ava';
+import { ROOT, runProgram, scratch } from '../test/support/files.js';
+
+const INSTALL = /^.*npm install .*SOURCE$/m.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))[0];
+
+// npm passes its settings to child processes, and a user's shell has none of them.
+const OUTSIDE_NPM = Object.fromEntries(
+  Object.keys(process.env)
+    .filter((name) => /^npm_/.test(name))
+    .map((name) => [name, undefined]),
+);
+
+async function shell(t, cwd, command) {
+  const { status, stdout, stderr } = await runProgram('sh', ['-c', command], { cwd, env: OUTSIDE_NPM });
+  t.is(status, 0, `${command}\n${stdout}\n${stderr}`);
+  return stdout;
+}
+
+function assertReported(t, folder, stdout) {
+  t.regex(stdout, /120 texts .* 14 layers of google-bert\/bert-base-uncased/);
+  t.true(existsSync(join(folder, /Report: (.*)/.exec(stdout)[1])));
+}
+
+async function installAndSweep(t, source) {
+  const folder = scratch(t);
+  await shell(t, folder, INSTALL.replace('SOURCE', source));
+  assertReported(t, folder, await shell(t, folder, 'npx --no bettiscope sweep'));
+  return folder;
+}
+
+test('a fresh clone starts, and its tarball installs, sweeps and serves as a typed library', async (t) => {
+  const clone = scratch(t);
+  await shell(t, clone, `git clone --quiet "${ROOT}" .`);
+  assertReported(t, clone, await shell(t, clone, 'npm start'));
+  t.is(await shell(t, clone, 'git status --porcelain'), '');
+  await shell(t, clone, 'npm pack');
+  const folder = await installAndSweep(
+    t,
+    join(
+      clone,
+      readdirSync(clone).find((name) => name.endsWith('.tgz')),
+    ),
+  );
+
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/library.md'), 'utf8'));
+  writeFileSync(join(folder, 'example.mts'), example);
+  await shell(
+    t,
+    folder,
+    `node "${join(ROOT, 'node_modules/typescript/bin/tsc')}" --strict --module nodenext --target es2023 example.mts`,
+  );
+  t.regex(await shell(t, folder, 'node example.mjs'), /\[ \[ 6, 8\.485/);
+});
+
+test('a git URL installs and sweeps', async (t) => {
+  await installAndSweep(t, `git+${pathToFileURL(ROOT).href.replace(/\/$/, '')}`);
+});
