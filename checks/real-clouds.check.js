@@ -33,7 +33,8 @@ for (const [name, format] of RIPSER_CASES) {
       '--input',
       format === 'point-cloud' ? 'points' : 'distances',
     );
-    for (const dimension of [0, 1]) assertSameBars(t, diagrams[dimension], expected[dimension], 1e-5);
+    // Ripser rounds coordinates to float32, which shows in the shortest distances.
+    for (const dimension of [0, 1]) assertSameBars(t, diagrams[dimension], expected[dimension], 1e-5, 1e-7);
   });
 }
 

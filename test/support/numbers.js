@@ -13,23 +13,22 @@ export function assertClose(t, actual, expected, tolerance, what = 'values') {
   return worst;
 }
 
-/** Compares two lists of bars. Equal births may come in any order, so each bar is matched to a close one. */
-export function assertSameBars(t, actual, expected, tolerance = 1e-9) {
-  const visible = (bars) =>
-    bars
-      .map(([birth, death]) => [birth, death ?? Infinity])
-      .filter(([birth, death]) => death - birth > 1e-9 * birth)
-      .sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-  const isClose = (a, b) => a === b || Math.abs(a - b) <= tolerance * Math.min(a, b);
-  const unmatched = visible(expected);
-  const extra = visible(actual).filter((bar) => {
-    const match = unmatched.findIndex((other) => isClose(bar[0], other[0]) && isClose(bar[1], other[1]));
-    if (match >= 0) unmatched.splice(match, 1);
-    return match < 0;
-  });
+/** Pairs each bar with a close one in the other list, by augmenting paths, since near ties may come in any order. */
+export function assertSameBars(t, actual, expected, relative = 1e-9, absolute = 0) {
+  const isClose = (a, b) => a === b || Math.abs(a - b) <= Math.max(absolute, relative * Math.min(a, b));
+  const [ours, theirs] = [actual, expected].map((bars) => bars.map(([birth, death]) => [birth, death ?? Infinity]));
   // A bar no longer than the tolerance may be missing on either side.
-  const matters = ([birth, death]) => !isClose(birth, death);
-  t.deepEqual({ extra: extra.filter(matters), missing: unmatched.filter(matters) }, { extra: [], missing: [] });
+  const unmatched = (bars, others) => {
+    const partners = new Map();
+    const match = (bar, tried) =>
+      others.some((other) => {
+        if (!isClose(bar[0], other[0]) || !isClose(bar[1], other[1]) || tried.has(other)) return false;
+        tried.add(other);
+        return (!partners.has(other) || match(partners.get(other), tried)) && partners.set(other, bar);
+      });
+    return bars.filter((bar) => !isClose(...bar) && !match(bar, new Set()));
+  };
+  t.deepEqual({ extra: unmatched(ours, theirs), missing: unmatched(theirs, ours) }, { extra: [], missing: [] });
 }
 
 export function gaussianCloud(count, width, seed = 0) {
