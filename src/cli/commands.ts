@@ -1,6 +1,7 @@
 /** The commands. Each loads its workflow only when it runs, so that light commands start at once. */
-import { statSync } from 'node:fs';
+
 import { UserError } from '../core/errors.js';
+import { statOf } from '../io/files.js';
 import type { FlagName } from './flags.js';
 import * as outputs from './outputs.js';
 
@@ -65,7 +66,7 @@ export const COMMANDS: Command[] = [
     help: "Compute Rips and Alpha diagrams of a run's layers, or of a file of points or distances",
     flags: ['maxDim', 'sample', 'input', 'complex', 'diameters', 'idColumn', 'header'],
     async run(path, options) {
-      const found = statSync(path, { throwIfNoEntry: false });
+      const found = await statOf(path);
       if (!found) throw new UserError(`${path} does not exist. Give a run folder, or a file of points or distances.`);
       if (found.isDirectory()) {
         const { homology } = await import('../workflows/homology.js');

@@ -84,7 +84,7 @@ export function ofSweep(result: SweepResult): Output {
 }
 
 export function ofFileHomology(result: FileHomologyResult): Output {
-  const { complex, points, scale, measures, betti, diagrams } = result;
+  const { complex, points, dimensions, scale, measures, betti, diagrams } = result;
   const rows = measures.map(({ bars, totalPersistence, longestPersistence, entropy }, dimension) => [
     `H${dimension}`,
     String(bars),
@@ -94,7 +94,7 @@ export function ofFileHomology(result: FileHomologyResult): Output {
   return {
     ...output(
       result,
-      `${complex === 'rips' ? 'Rips' : 'Alpha'} persistence of ${counted(points, 'point')}, mean distance ${rounded(scale, 5)}. Values are diameters; --json lists every bar.`,
+      `${complex === 'rips' ? 'Rips' : 'Alpha'} persistence of ${counted(points, 'point')}${dimensions ? ` in ${dimensions}-D` : ''}, mean distance ${rounded(scale, 5)}. Values are diameters; --json lists every bar.`,
       alignedTable([['', 'bars', 'total length', 'longest finite', 'entropy'], ...rows]),
       ...(betti ? [alignedTable([['diameter', ...betti.diameters.map(String)], ...bettiRows])] : []),
     ),

@@ -2,23 +2,32 @@
 import { maximum } from './arrays.js';
 import { type Matrix, zeros } from './matrix.js';
 
-/** Two entries of a matrix may differ by this share of its largest and still be one rounded distance. */
-const SYMMETRY_TOLERANCE = 1e-6;
+/**
+ * How far entries may be off, as shares of the largest. Float32 distances that come from a matrix product, as
+ * `torch.cdist`'s do, are far less exact on the diagonal.
+ */
+const ROUNDING = { symmetry: 1e-5, diagonal: 3e-3 };
+/** Generous, since points are hardly ever this close to a distance matrix by chance. */
+const RESEMBLANCE = { symmetry: 0.05, diagonal: 0.05 };
 
 /** Says why a matrix is not one of distances, or nothing if it is. */
-export function distanceMatrixFault({ rows, columns, data }: Matrix): string | undefined {
+export function distanceMatrixFault({ rows, columns, data }: Matrix, slack = ROUNDING): string | undefined {
   if (rows !== columns) return `it has ${rows} rows and ${columns} columns`;
-  const tolerance = SYMMETRY_TOLERANCE * maximum(data);
+  const largest = maximum(data);
   for (let i = 0; i < rows; i++) {
-    if (Math.abs(data[i * rows + i]) > tolerance) return `row ${i + 1} is not at distance 0 from itself`;
+    if (Math.abs(data[i * rows + i]) > slack.diagonal * largest) return `row ${i + 1} is not at distance 0 from itself`;
     for (let j = 0; j < i; j++) {
       const [lower, upper] = [data[i * rows + j], data[j * rows + i]];
       if (lower < 0 || upper < 0) return `the distance between points ${j + 1} and ${i + 1} is negative`;
-      if (Math.abs(lower - upper) > tolerance)
+      if (Math.abs(lower - upper) > slack.symmetry * largest)
         return `points ${j + 1} and ${i + 1} are both ${upper} and ${lower} apart`;
     }
   }
   return undefined;
+}
+
+export function resemblesDistances(matrix: Matrix): boolean {
+  return matrix.rows > 1 && !distanceMatrixFault(mirrored(matrix), RESEMBLANCE);
 }
 
 /** The full matrix for rows of 1, 2, 3, ... distances, with or without the diagonal. */

@@ -1,12 +1,14 @@
 /** Reads a table of numbers: a point per row, or a distance matrix. */
-import Papa from 'papaparse';
-import { distanceMatrixFault, fromLowerTriangle, mirrored } from '../core/distance-matrix.js';
+
+import { range } from '../core/arrays.js';
+import { fromLowerTriangle, mirrored, resemblesDistances } from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
 import { type Matrix, matrixFromRows } from '../core/matrix.js';
 import { note, type ProgressListener } from '../core/progress.js';
-import { counted, quoted } from '../core/words.js';
+import { counted, quoted, quotedList } from '../core/words.js';
 import { readNumerals } from '../io/text.js';
-import { isBlank, NO_COLUMN, namedColumn, plainName } from './table.js';
+import { type Line, splitLines } from './number-lines.js';
+import { NO_COLUMN, namedColumn, plainName } from './table.js';
 
 export type CloudKind = 'points' | 'distances';
 
@@ -21,44 +23,12 @@ export interface Cloud {
   matrix: Matrix;
 }
 
-interface Line {
-  number: number;
-  cells: string[];
-}
-
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const MISSING_OR_INFINITE = /^([+-]?(nan|na|n\/a|inf|infinity|null)|#.*)$/i;
-/** A spreadsheet's errors, such as #N/A and #DIV/0!, are no comments. */
-const COMMENT = /^#(?!N\/A|[A-Z/0]+[!?])/;
 const ID_NAME = /^(|unnamed:_0|(.*_)?id|idx|index|name|row|(.*_)?no\.?|partno)$/;
+const LABEL_NAME = /^(labels?|class|target)$/;
 /** Fewer rows than this may well count up by chance. */
 const FEWEST_COUNTED_ROWS = 5;
-
-/** No delimiter means spaces. */
-function splitLine(line: string, delimiter: string | undefined): string[] {
-  if (!delimiter) return line.trim().split(/\s+/);
-  return line.includes('"') ? Papa.parse<string[]>(line, { delimiter }).data[0] : line.split(delimiter);
-}
-
-function splitLines(text: string): Line[] {
-  const lines = text.split(/\r\n?|\n/);
-  // The last line of several values is data, whatever title or header comes first.
-  const probe = lines.findLast((line) => /[^\s,;|][\s,;|]+[^\s,;|]/.test(line) && !COMMENT.test(line)) ?? ',';
-  const isSpaced = /^\s*[+-]?\d+,\d+(\s+[+-]?\d+,\d+)+\s*$/.test(probe);
-  const delimiter =
-    isSpaced && !probe.includes('\t') ? undefined : [';', '\t', ',', '|'].find((mark) => probe.trim().includes(mark));
-  return lines.flatMap((line, index): Line[] => {
-    if (COMMENT.test(line)) return [];
-    const split = splitLine(line, delimiter);
-    // Where another mark parts the cells, a comma can only be a decimal one.
-    const hasDecimalCommas = delimiter !== ',' && (delimiter !== undefined || isSpaced);
-    const cells = split.map((cell) =>
-      hasDecimalCommas ? cell.trim().replace(/^([+-]?\d+),(?=\d)/, '$1.') : cell.trim(),
-    );
-    cells.length = cells.findLastIndex((cell) => !isBlank(cell)) + 1;
-    return cells.length > 0 ? [{ number: index + 1, cells }] : [];
-  });
-}
 
 function isWord(cell: string): boolean {
   return /\p{L}/u.test(cell) && !NUMBER.test(cell) && !MISSING_OR_INFINITE.test(cell);
@@ -66,6 +36,10 @@ function isWord(cell: string): boolean {
 
 function countsUp(cells: string[]): boolean {
   return /^[01]$/.test(cells[0]) && cells.every((cell, position) => cell === String(Number(cells[0]) + position));
+}
+
+function countsRows(body: Line[]): boolean {
+  return body.length >= FEWEST_COUNTED_ROWS && body[0].cells.length > 1 && countsUp(body.map(({ cells }) => cells[0]));
 }
 
 /** Parts the header, if there is one, from the numbers. Lines of words above it are titles. */
@@ -80,8 +54,9 @@ function findHeader(path: string, lines: Line[], hasHeader: boolean | undefined)
   if (namesIndex || (hasHeader && start === 0)) return { columns: cells, body: lines.slice(start + 1) };
   if (start > 0 && lines[start - 1].cells.length >= cells.length)
     return { columns: lines[start - 1].cells, body: lines.slice(start) };
-  const next = lines[start + 1]?.cells;
-  if (cells.length > 1 && cells[0] === '0' && countsUp(cells) && next?.some((cell) => cell.includes('.'))) {
+  // Three points on a line have such a first row of distances, but then the table is square.
+  const isSquare = lines.length - start === cells.length;
+  if (cells.length > 1 && cells[0] === '0' && countsUp(cells) && !isSquare) {
     throw new UserError(
       `${path}, line ${number}, counts 0, 1, ... and may be column names. Say which with --header or --no-header.`,
     );
@@ -105,7 +80,7 @@ function findIdColumn(
   if (choice !== undefined) return namedColumn({ source: path, columns }, choice, '--id-column');
   const named = columns.findIndex((name, position) => (position === 0 ? ID_NAME : /^id$/).test(plainName(name)));
   if (named >= 0) return named;
-  if (body.length >= FEWEST_COUNTED_ROWS && columns.length > 1 && countsUp(body.map(({ cells }) => cells[0]))) {
+  if (countsRows(body)) {
     const name = quoted(columns[0]);
     throw new UserError(
       `${path}: the column ${name} counts the rows. Use --id-column ${name} to leave it out, or --id-column ${NO_COLUMN} to keep it.`,
@@ -114,27 +89,36 @@ function findIdColumn(
   return undefined;
 }
 
-function parseLines(path: string, body: Line[], idColumn: number | undefined): Float64Array[] {
+function parseLines(path: string, body: Line[], leftOut: number[]): Float64Array[] {
   return body.map(({ number, cells }) =>
-    Float64Array.from(idColumn === undefined ? cells : cells.toSpliced(idColumn, 1), (cell) => {
-      if (NUMBER.test(cell) && Number.isFinite(Number(cell))) return Number(cell);
-      throw new UserError(
-        `${path}, line ${number}, has ${quoted(cell)} where a finite number should be. Mend it, or name a column of ids with --id-column.`,
-      );
-    }),
+    Float64Array.from(
+      cells.filter((_, column) => !leftOut.includes(column)),
+      (cell) => {
+        if (NUMBER.test(cell) && Number.isFinite(Number(cell))) return Number(cell);
+        throw new UserError(
+          `${path}, line ${number}, has ${quoted(cell)} where a finite number should be. Mend it, or name a column of ids with --id-column.`,
+        );
+      },
+    ),
   );
 }
 
 export async function readCloud(path: string, choices: CloudChoices, listener: ProgressListener): Promise<Cloud> {
-  const lines = splitLines(await readNumerals(path));
+  const lines = splitLines(path, await readNumerals(path), listener);
   const { columns, body } = findHeader(path, lines, choices.header);
   if (body.length === 0) throw new UserError(`${path} has no rows of numbers. Give one point per row.`);
   const titles = lines.length - body.length - (columns ? 1 : 0);
   if (titles > 0) note(listener, `Skipped ${counted(titles, 'title line')} of ${path}.`);
   const idColumn = findIdColumn(path, columns, body, choices.idColumn);
-  if (columns && idColumn !== undefined)
-    note(listener, `The column ${quoted(columns[idColumn])} is taken as ids, not coordinates.`);
-  const rows = parseLines(path, body, idColumn);
+  const names = columns ?? [];
+  const leftOut = range(names.length).filter(
+    (column) => column === idColumn || LABEL_NAME.test(plainName(names[column])),
+  );
+  if (leftOut.length > 0)
+    note(listener, `Not taken as coordinates: ${quotedList(leftOut.map((column) => names[column]))}.`);
+  if (!columns && countsRows(body))
+    note(listener, 'The first column counts the rows. It has no name, so it is taken as a coordinate.');
+  const rows = parseLines(path, body, leftOut);
 
   const isTriangle = rows.every(({ length }, row) => length === row + 1);
   if (isTriangle && choices.input === 'distances') return { kind: 'distances', matrix: fromLowerTriangle(rows) };
@@ -147,7 +131,7 @@ export async function readCloud(path: string, choices: CloudChoices, listener: P
   }
   const matrix = matrixFromRows(rows);
   if (choices.input === 'distances') return { kind: 'distances', matrix: mirrored(matrix) };
-  if (!choices.input && matrix.rows > 1 && !distanceMatrixFault(mirrored(matrix))) {
+  if (!choices.input && resemblesDistances(matrix)) {
     throw new UserError(
       `${path} is square and looks like a distance matrix. Say which it is: --input distances or --input points.`,
     );

@@ -46,10 +46,12 @@ export function sampleRows(items: readonly Sampled[], size: number | 'all', seed
       taken += rows.length;
     }
   }
-  if (taken === 0) {
+  const sample = [...chosen].flat().sort((a, b) => a - b);
+  const labelsKept = new Set(sample.map((row) => items[row].label)).size;
+  if (labelsKept < Math.min(2, labels.length, size)) {
     throw new UserError(
-      `Every group has more than ${size} texts, and groups stay whole. Raise --sample, or extract with --group-column none.`,
+      `The groups are too large for a balanced sample of ${size}, and groups stay whole. Raise --sample, or read the texts with --group-column none.`,
     );
   }
-  return [...chosen].flat().sort((a, b) => a - b);
+  return sample;
 }

@@ -66,7 +66,7 @@ async function readTable(
   const { text, encoding } = await readProse(source);
   if (isBlank(text)) throw new UserError(`${source} is empty. Give a table with a "text" column.`);
   if (!/^(utf|ascii)/i.test(encoding))
-    note(listener, `${source} is read as ${encoding}. If that is wrong, save it as UTF-8.`);
+    note(listener, `${source} is not valid UTF-8 throughout, so it is read as ${encoding}. If that is wrong, mend it.`);
   if (/\.(jsonl|ndjson|json)$/i.test(source) || /^\s*\{\s*"/.test(text)) return parseJsonLines(source, text);
   return parseDelimited(source, text, textColumn ? [plainName(textColumn)] : USUAL_COLUMNS.text, listener);
 }
@@ -93,10 +93,19 @@ function columnValues(table: Table, column: number): string[] {
   });
 }
 
-/** Labels that differ only in case or spacing are one label, in its commonest spelling. */
+/** Labels that differ only in case, in spacing or as 1 does from 1.0 are one label. */
+export function plainLabel(label: string): string {
+  return label
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/^(-?\d+)\.0+$/, '$1');
+}
+
+/** Gives each label its commonest spelling. */
 function unifySpellings(labels: string[], listener: ProgressListener): string[] {
   const unified = [...labels];
-  const keys = labels.map((label) => label.normalize('NFKC').toLowerCase().replace(/\s+/g, ' '));
+  const keys = labels.map(plainLabel);
   for (const rows of positionsByKey(keys).values()) {
     const spellings = [...positionsByKey(rows.map((row) => labels[row]))].sort((a, b) => b[1].length - a[1].length);
     if (spellings.length === 1) continue;
@@ -124,19 +133,30 @@ function uniqueIds(
   return positions;
 }
 
-export async function readTexts(
+export interface TextTable {
+  texts: LabelledText[];
+  /** The name of the column that was taken for each role. */
+  columns: Partial<Record<Role, string>>;
+}
+
+export async function readTexts(source: TextSource, choices: ColumnChoices = {}): Promise<LabelledText[]> {
+  return (await readTextTable(source, choices, ignoreProgress)).texts;
+}
+
+export async function readTextTable(
   source: TextSource,
-  choices: ColumnChoices = {},
-  listener: ProgressListener = ignoreProgress,
-): Promise<LabelledText[]> {
+  choices: ColumnChoices,
+  listener: ProgressListener,
+): Promise<TextTable> {
   const table = await readTable(source, choices.textColumn, listener);
-  const used: string[] = [];
+  const columns: TextTable['columns'] = {};
   const read = (role: Role): string[] | undefined => {
     const column = findColumn(table, role, choices[`${role}Column`]);
     if (column === undefined) return undefined;
-    used.push(`${role} ${quoted(table.columns[column])}`);
+    columns[role] = table.columns[column];
     const values = columnValues(table, column);
-    return role === 'text' ? values : values.map((value) => value.trim());
+    // After a space, a quote does not open a cell, and so stays in the value.
+    return role === 'text' ? values : values.map((value) => value.replace(/^\s+"(.*)"$/, '$1').trim());
   };
 
   const texts = read('text');
@@ -156,6 +176,10 @@ export async function readTexts(
   const groups = read('group');
   const unlabelled = labels?.filter(isBlank).length ?? texts.length;
   const labelNote = unlabelled === 0 ? '' : ` ${unlabelled === texts.length ? 'All' : unlabelled} without a label.`;
+  const used = Object.entries(columns).map(([role, name]) => `${role} ${quoted(name)}`);
   note(listener, `Read ${counted(texts.length, 'text')}. Columns: ${used.join(', ')}.${labelNote}`);
-  return texts.map((text, row) => ({ id: ids[row], text, label: labels?.[row] ?? '', group: groups?.[row] ?? '' }));
+  return {
+    columns,
+    texts: texts.map((text, row) => ({ id: ids[row], text, label: labels?.[row] ?? '', group: groups?.[row] ?? '' })),
+  };
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { mkdir, open, readFile, rename, rm } from 'node:fs/promises';
+import { createReadStream, existsSync, type Stats, statSync } from 'node:fs';
+import { mkdir, open, readdir, readFile, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { ZodType } from 'zod';
@@ -24,6 +24,11 @@ export async function atPath<Result>(path: string, work: () => Promise<Result>):
     const fault = PATH_FAULTS[errorCode(error) ?? ''];
     throw fault ? new UserError(`${path} ${fault}.`) : error;
   }
+}
+
+/** What is at a path that the user gave, if anything. */
+export function statOf(path: string): Promise<Stats | undefined> {
+  return atPath(path, async () => statSync(path, { throwIfNoEntry: false }));
 }
 
 export async function readJson<Value>(path: string, schema: ZodType<Value>, remedy: string): Promise<Value> {
@@ -74,4 +79,8 @@ export async function sha256OfFiles(paths: readonly string[]): Promise<string> {
 
 export function sha256OfJson(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}
+
+export async function removeIfEmpty(folder: string): Promise<void> {
+  if (existsSync(folder) && (await readdir(folder)).length === 0) await rmdir(folder);
 }

@@ -1,9 +1,9 @@
 /** Finds a model's files, in a folder or on the hub, and checks them before any long work. */
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../core/errors.js';
 import type { ProgressListener } from '../core/progress.js';
-import { sha256OfFiles } from '../io/files.js';
+import { sha256OfFiles, statOf } from '../io/files.js';
 import { type BertConfig, readConfig } from './config.js';
 import { loadTokenizer, type Tokenizer } from './tokenizer.js';
 import { openWeights, type WeightsFile } from './weights.js';
@@ -20,6 +20,7 @@ export interface Checkpoint {
 }
 
 interface ModelFiles {
+  isCacheOnly?: boolean;
   find(file: string): Promise<string | undefined>;
   revision(): Promise<string>;
   markComplete(): Promise<void>;
@@ -44,7 +45,7 @@ function folderFiles(folder: string): ModelFiles {
 }
 
 async function locate(model: string, listener: ProgressListener): Promise<ModelFiles> {
-  const onDisk = statSync(model, { throwIfNoEntry: false });
+  const onDisk = await statOf(model);
   if (onDisk?.isDirectory()) return folderFiles(model);
   if (onDisk) throw new UserError(`${model} is a file. Give the folder that holds config.json, or a hub id.`);
   const { HubSnapshot, isHubId } = await import('../io/hub/snapshot.js');
@@ -52,6 +53,7 @@ async function locate(model: string, listener: ProgressListener): Promise<ModelF
     throw new UserError(`The model folder ${model} does not exist. Check the path, or give a hub id.`);
   const snapshot = await HubSnapshot.open(model, listener);
   return {
+    isCacheOnly: snapshot.isCacheOnly,
     find: (file) => snapshot.find(file),
     revision: async () => snapshot.commit,
     markComplete: () => snapshot.markComplete(),
@@ -62,8 +64,9 @@ export async function openCheckpoint(model: string, listener: ProgressListener):
   const files = await locate(model, listener);
   const required = async (file: string, remedy: string): Promise<string> => {
     const path = await files.find(file);
-    if (!path) throw new UserError(`${model} has no ${file}. ${remedy}`);
-    return path;
+    if (path) return path;
+    if (files.isCacheOnly) throw new UserError(`The cache lacks ${file} of ${model}. Run once with the hub in reach.`);
+    throw new UserError(`${model} has no ${file}. ${remedy}`);
   };
   const config = await readConfig(await required('config.json', 'Give a folder that save_pretrained wrote.'), model);
   const tokenizer = await loadTokenizer(model, files.find);

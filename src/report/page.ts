@@ -86,7 +86,7 @@ ${figureGrid(trends)}
 ${figureGrid(distortion)}
 
 <h2 id="betti">Betti numbers</h2>
-<p>At diameters that are multiples of each layer’s mean distance. Choose others with <code>--scales</code>.</p>
+<p>At diameters that are multiples of each layer’s mean distance. Choose others with <code>bettiscope report RUN --force --scales 0.5,1</code>.</p>
 ${bettiTable(study)}
 
 <h2 id="settings">Settings</h2>

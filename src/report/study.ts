@@ -15,6 +15,7 @@ export interface LayerResults {
 export interface Study {
   extraction: {
     input: string;
+    columns: Record<string, string>;
     model: string;
     modelRevision: string;
     device: string;

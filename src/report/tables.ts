@@ -29,6 +29,9 @@ export function settingsTable({ extraction, reduction, labels, maxDim }: Study):
   const iterations = reduction.method === 'subspace' ? `, ${counted(reduction.iterations, 'iteration')}` : '';
   const settings = {
     Texts: `${extraction.input}: ${extraction.textsRead} read, ${extraction.texts} extracted, ${labels.length} in the diagrams`,
+    Columns: Object.entries(extraction.columns)
+      .map(([role, name]) => `${role} “${name}”`)
+      .join(', '),
     Model: `${extraction.model} at ${extraction.modelRevision}`,
     States: `${extraction.pooling} pooling, at most ${extraction.maxTokens} tokens (${extraction.truncated} truncated), seed ${extraction.seed}, on ${extraction.device}`,
     Reduction: `${reduction.method}, ${extraction.width} to ${reduction.dims} dimensions${iterations}, seed ${reduction.seed}`,

@@ -8,7 +8,7 @@ import { note, type ProgressListener } from '../core/progress.js';
 import type { FloatTensor } from '../core/tensor.js';
 import { counted, quoted } from '../core/words.js';
 import { sampleRows } from '../data/sample.js';
-import { type LabelledText, readTexts } from '../data/texts.js';
+import { type LabelledText, readTextTable } from '../data/texts.js';
 import { openDevice } from '../engine/device.js';
 import { type DistinctText, planBatches } from '../extract/batches.js';
 import { sha256OfJson } from '../io/files.js';
@@ -33,6 +33,7 @@ export interface ExtractResult extends Facts<'extract'> {
 export interface ExtractionPlan {
   options: Options;
   input: string;
+  columns: Record<string, string>;
   textsRead: number;
   texts: LabelledText[];
   checkpoint: Checkpoint;
@@ -51,7 +52,7 @@ function noteSample(texts: LabelledText[], textsRead: number, listener: Progress
 
 export async function planExtraction(options: Options): Promise<ExtractionPlan> {
   const { onProgress, model } = options;
-  const all = await readTexts(options.texts, options, onProgress);
+  const { texts: all, columns } = await readTextTable(options.texts, options, onProgress);
   const texts = sampleRows(all, options.sample, options.seed ?? DEFAULTS.seed).map((row) => all[row]);
   if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
   if (texts.length < all.length) noteSample(texts, all.length, onProgress);
@@ -64,6 +65,7 @@ export async function planExtraction(options: Options): Promise<ExtractionPlan> 
   return {
     options,
     input: typeof options.texts === 'string' ? options.texts : 'texts',
+    columns,
     textsRead: all.length,
     texts,
     checkpoint,
@@ -146,9 +148,10 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
     const { model, sample, pooling, seed = DEFAULTS.seed } = options;
     const contents = { texts, tokenized, layers, width, classes, pooling, batches: savedBatches(batches, read) };
     await writeStates(join(workspace.output, FILES.states), contents);
-    const { input, textsRead } = plan;
+    const { input, columns, textsRead } = plan;
     return {
       input,
+      columns,
       model,
       device,
       sample,

@@ -9,6 +9,8 @@ export interface FileHomologyResult extends Persistence {
   complex: Complex;
   input: 'points' | 'distances';
   points: number;
+  /** How many coordinates a point has; null for distances. */
+  dimensions: number | null;
   /** Indexed by dimension. */
   measures: DiagramMeasures[];
   /** Betti numbers by dimension at each of the `diameters`, if any were asked for. */
@@ -24,6 +26,7 @@ export async function homologyOfFile(given: FileHomologyOptions): Promise<FileHo
     complex,
     input: kind,
     points: matrix.rows,
+    dimensions: kind === 'points' ? matrix.columns : null,
     scale,
     measures: diagrams.map(measureDiagram),
     ...(diameters && { betti: { diameters, counts: diagrams.map((diagram) => bettiNumbers(diagram, diameters)) } }),

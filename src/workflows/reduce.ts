@@ -32,11 +32,12 @@ export function reduceSettings(options: Options, width: number, earlier?: Reduce
   if (method !== 'none' && (options.dims ?? 0) > width) {
     throw new UserError(`The states have ${width} dimensions, fewer than --dims ${options.dims}. Lower --dims.`);
   }
-  const base = earlier?.method === method ? earlier : DEFAULTS;
+  const dims = options.dims ?? (earlier && earlier.method !== 'none' ? earlier : DEFAULTS).dims;
+  const iterations = options.iterations ?? (earlier?.method === 'subspace' ? earlier : DEFAULTS).iterations;
   return {
     method,
-    dims: method === 'none' ? width : Math.min(options.dims ?? base.dims, width),
-    iterations: method === 'subspace' ? (options.iterations ?? base.iterations) : 0,
+    dims: method === 'none' ? width : Math.min(dims, width),
+    iterations: method === 'subspace' ? iterations : 0,
     seed: options.seed ?? DEFAULTS.seed,
   };
 }

@@ -41,6 +41,7 @@ const MISTAKES = [
   [['sweep', 'missing.csv'], /missing\.csv does not exist/],
   [['sweep', '.'], /is a folder/],
   [['homology', 'missing'], /missing does not exist/],
+  [['homology', `${SAMPLE}/x`], /goes through a file/],
   [['reduce', '.'], /not a run folder/],
   [[...SWEEP, '--text-column', 'words'], /no column "words".*"id", "label", "text"/],
   [['sweep', '--model', './missing'], /model folder \.\/missing does not exist/],

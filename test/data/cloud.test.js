@@ -13,6 +13,7 @@ test('points are read in every usual form', async (t) => {
     '# a comment\n 1.5  -2\n3 400\n5 0.25',
     'My cloud;\nx;y\n1,5;-2\n3;400\n5;0,25\n',
     'id\tx\ty\np\t1.5\t-2\nq\t3\t400\nr\t5\t0.25\n',
+    'x,y,label\n1.5,-2,0\n3,400,1\n5,0.25,1\n',
     ',0,1\n0,1.5,-2\n1,3,400\n2,5,0.25\n',
   ];
   for (const form of forms)
@@ -62,6 +63,10 @@ test('what is faulty or ambiguous is refused by cause and place', async (t) => {
     ['1,oops\n3,4\n', /line 1, has "oops"/],
     ['1,,2\n3,4,5\n', /line 1, has ""/],
     ['0,1,2\n0.5,0.2,0.1\n', /--header or --no-header/],
+    ['0,1,2\n0,3,4\n3,0,5\n4,5,0\n', /--header or --no-header/],
+    ['0,1\n0,0\n0,6\n', /--header or --no-header/],
+    ['0.01,3,4\n3.001,0,5\n4,5,0', /--input distances or --input points/],
+    ['1,000\t2,500\n950\t1,200\n', /may mark thousands or decimals/],
     [counted, /"step" counts the rows/],
   ];
   for (const [contents, message] of faults)

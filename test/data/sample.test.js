@@ -23,7 +23,7 @@ test('the seed decides the sample', (t) => {
 test('a sample keeps groups whole and file order, and leaves out no group that would fit', (t) => {
   const item = fc.record({ label: fc.constantFrom('a', 'b', ''), group: fc.constantFrom('', '', ...'0123456789') });
   const holds = (items, size, seed) => {
-    const rows = sampleRows([...items, { label: 'a', group: '' }], size, seed);
+    const rows = sampleRows([...items, ...labelled({ a: 1, b: 1 })], size, seed);
     const matesOf = (row) =>
       [...items.keys()].filter(
         (other) => other === row || (items[row].group && items[other].group === items[row].group),
@@ -42,7 +42,7 @@ test('a sample keeps groups whole and file order, and leaves out no group that w
     }
   };
   fc.assert(
-    fc.property(fc.array(item, { maxLength: 40, size: 'max' }), fc.integer({ min: 1, max: 45 }), fc.nat(), holds),
+    fc.property(fc.array(item, { maxLength: 60, size: 'max' }), fc.integer({ min: 12, max: 65 }), fc.nat(), holds),
     PROPERTY,
   );
 });
@@ -52,4 +52,9 @@ test('groups that are all too large are refused', (t) => {
     name: 'UserError',
     message: /Raise --sample/,
   });
+});
+
+test('groups that would leave one label alone are refused', (t) => {
+  const items = ['a', 'b'].flatMap((label) => new Array(200).fill({ label, group: `all of ${label}` }));
+  t.throws(() => sampleRows(items, 300, 0), { message: /--group-column none/ });
 });

@@ -65,6 +65,13 @@ test('labels are optional, and their case and spaces do not matter', async (t) =
   );
 });
 
+test('a label is the same as a float, or quoted after a space', async (t) => {
+  t.deepEqual(
+    (await read(t, 'text, label\na, 1\nb, 1.0\nc, "1"\n')).map(({ label }) => label),
+    ['1', '1', '1'],
+  );
+});
+
 test('columns can be chosen or turned off', async (t) => {
   const choices = { textColumn: 'Best Answer', labelColumn: 'none', groupColumn: 'title' };
   t.deepEqual(await read(t, 'title,label,best_answer\nT,x,hello\n', 'texts.csv', choices), [

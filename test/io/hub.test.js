@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, utimesSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import test from 'ava';
 import { hubSettings } from '../../dist/io/hub/settings.js';
 import { HubSnapshot } from '../../dist/io/hub/snapshot.js';
@@ -114,6 +115,28 @@ test('unknown and unsupported models are refused before any weights are fetched'
     t.false(existsSync(out));
   }
   t.deepEqual(downloads(hub), []);
+});
+
+test('a passing 404 is not remembered, and a lock from a machine that fell silent is taken over', async (t) => {
+  const hub = await mockHub(t);
+  hub.intercept = (_, response, file) => file === WEIGHTS && response.writeHead(404).end();
+  t.is(await (await open(hub)).find(WEIGHTS), undefined);
+  hub.intercept = () => false;
+  const lock = join(
+    hub.repo,
+    'blobs',
+    `${createHash('sha256').update(hub.files.get(WEIGHTS)).digest('hex')}.download-lock`,
+  );
+  mkdirSync(dirname(lock), { recursive: true });
+  writeFileSync(lock, 'process 1 on elsewhere');
+  utimesSync(lock, 0, 0);
+  t.deepEqual(readFileSync(await (await open(hub)).find(WEIGHTS)), hub.files.get(WEIGHTS));
+});
+
+test('a model without optional files works offline', async (t) => {
+  const hub = await mockHub(t);
+  hub.files.delete('tokenizer_config.json');
+  t.deepEqual([(await extract(t, hub)).status, (await extract(t, hub, { HF_HUB_OFFLINE: '1' })).status], [0, 0]);
 });
 
 test('the cache follows the standard variables', (t) => {

@@ -15,6 +15,7 @@ function render(points, { labels = points.map(() => ''), input = 'texts.csv', sc
   };
   const extraction = {
     input,
+    columns: { text: 'text' },
     model: 'm',
     modelRevision: 'r',
     device: 'cpu',

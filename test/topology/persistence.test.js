@@ -189,6 +189,23 @@ test('Alpha refuses distances that are not Euclidean, but not rounded ones', (t)
   t.true(bars(rounded, 'alpha', 'distances')[1].length > 0);
 });
 
+test('a diagonal that is off by float32 rounding counts as zero', (t) => {
+  t.deepEqual(
+    bars(
+      [
+        [0.004, 5],
+        [5, 0],
+      ],
+      'rips',
+      'distances',
+    )[0],
+    [
+      [0, 5],
+      [0, Infinity],
+    ],
+  );
+});
+
 test('bad input is named', (t) => {
   t.throws(
     () =>

@@ -111,7 +111,7 @@ test('a finished run is kept: the same command does nothing, and another needs -
 test('redoing a stage removes later results, but not the user’s own files', async (t) => {
   const run = await swept(t);
   writeFileSync(join(run, 'figures/mine.svg'), '');
-  await reduce({ run, method: 'top-bottom', dims: 4, force: true });
+  t.is((await reduce({ run, method: 'top-bottom', force: true })).dims, OPTIONS.dims);
   t.deepEqual(stagesOf(run), ['extract', 'reduce']);
   t.deepEqual(readdirSync(run, { recursive: true }).sort(), [
     'figures',
@@ -135,8 +135,10 @@ test('a damaged file is named, and a sweep rebuilds it', async (t) => {
   const before = await numbersOf(out);
   truncateSync(join(out, 'reduced.h5'), 3000);
   await t.throwsAsync(homology({ run: out, force: true }), { name: 'UserError', message: /reduced\.h5 is damaged/ });
+  truncateSync(join(out, 'report.html'), 0);
   await sweep({ ...OPTIONS, out });
   t.deepEqual(await numbersOf(out), before);
+  t.regex(readFileSync(join(out, 'report.html'), 'utf8'), /<\/html>/);
 });
 
 test('other people’s folders and newer formats are left alone', async (t) => {

@@ -19,7 +19,11 @@ export class HubUnavailable extends Error {}
 
 /** The hub answered that it will not give the file. */
 export class HubRefusal extends Error {
-  constructor(readonly status: number) {
+  constructor(
+    readonly status: number,
+    /** The hub's own word for why, which a proxy's error page lacks. */
+    readonly reason?: string | null,
+  ) {
     super(`HTTP ${status}`);
   }
 }
@@ -142,6 +146,6 @@ export class HubClient {
     await response.body?.cancel();
     throw status === 408 || status === 429 || status >= 500
       ? new HubUnavailable(`HTTP ${status}`)
-      : new HubRefusal(status);
+      : new HubRefusal(status, response.headers.get('x-error-code'));
   }
 }

@@ -13,6 +13,9 @@ import { type HubSettings, hubSettings } from './settings.js';
 /** Smaller files arrive too fast for a progress bar. */
 const SHOW_PROGRESS_BYTES = 1e6;
 
+/** A download never blocks its process, so one that falls silent for this long has died. */
+const DOWNLOAD_SILENCE_MS = 30_000;
+
 export function isHubId(name: string): boolean {
   return /^\w[\w.-]*(\/\w[\w.-]*)?$/.test(name) && !/--|\.\./.test(name);
 }
@@ -27,10 +30,6 @@ function explained(error: unknown, repo: string): unknown {
   return new Error(
     `Could not download "${repo}" (${error.message}). Check the connection and run the command again: the download resumes.`,
   );
-}
-
-function notCached(what: string): UserError {
-  return new UserError(`${what} is not in the cache, and HF_HUB_OFFLINE is set. Unset it, or give a model folder.`);
 }
 
 export class HubSnapshot {
@@ -52,7 +51,10 @@ export class HubSnapshot {
     const ref = join(root, 'refs', 'main');
     const cachedCommit = existsSync(ref) ? (await readFile(ref, 'utf8')).trim() : undefined;
     if (settings.offline) {
-      if (!cachedCommit) throw notCached(`"${repo}"`);
+      if (!cachedCommit)
+        throw new UserError(
+          `"${repo}" is not in the cache, and HF_HUB_OFFLINE is set. Unset it, or give a model folder.`,
+        );
       return new HubSnapshot(repo, cachedCommit, root, undefined, listener);
     }
     const client = new HubClient(settings);
@@ -63,8 +65,13 @@ export class HubSnapshot {
       if (!cachedCommit || !(error instanceof HubUnavailable || error instanceof HubRefusal))
         throw explained(error, repo);
       note(listener, `The hub did not confirm ${repo} (${error.message}), so the cached copy is used.`);
-      return new HubSnapshot(repo, cachedCommit, root, client, listener);
+      return new HubSnapshot(repo, cachedCommit, root, undefined, listener);
     }
+  }
+
+  /** Without the hub, a file that the cache lacks counts as absent, as it does in Python. */
+  get isCacheOnly(): boolean {
+    return !this.client;
   }
 
   /** The local path of a file, downloaded if need be, or nothing if the commit has no such file. */
@@ -72,14 +79,13 @@ export class HubSnapshot {
     const path = join(this.root, 'snapshots', this.commit, file);
     if (existsSync(path)) return path;
     const absenceMark = join(this.root, '.no_exist', this.commit, file);
-    if (existsSync(absenceMark)) return undefined;
-    if (!this.client) throw notCached(`${file} of "${this.repo}"`);
+    if (existsSync(absenceMark) || !this.client) return undefined;
     try {
       await this.fetchInto(path, this.client, await this.client.lookUp(this.repo, this.commit, file));
       return path;
     } catch (error) {
       if (!(error instanceof HubRefusal && error.status === 404)) throw explained(error, this.repo);
-      await writeAtomically(absenceMark, '');
+      if (error.reason === 'EntryNotFound') await writeAtomically(absenceMark, '');
       return undefined;
     }
   }
@@ -118,10 +124,9 @@ export class HubSnapshot {
 
   private async waitForLock(path: string): Promise<() => Promise<void>> {
     for (let waits = 0; ; waits++) {
-      const attempt = await atPath(path, () => tryLock(path));
+      const attempt = await atPath(path, () => tryLock(path, DOWNLOAD_SILENCE_MS));
       if ('release' in attempt) return attempt.release;
-      if (waits === 4)
-        note(this.listener, `Waiting for ${attempt.holder} to download. If it has died, delete ${path}.`);
+      if (waits === 4) note(this.listener, `Waiting for ${attempt.holder} to finish the same download.`);
       await sleep(250);
     }
   }

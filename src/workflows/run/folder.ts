@@ -1,12 +1,12 @@
 /** A run folder: one writer at a time, and a stage's old results stay until its new ones are whole. */
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, rmdir } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join, parse } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { VERSION } from '../../core/version.js';
-import { atPath, sha256OfJson, toJson, writeAtomically } from '../../io/files.js';
-import { tryLock } from '../../io/lock.js';
+import { removeIfEmpty, sha256OfJson, toJson, writeAtomically } from '../../io/files.js';
+import { withLockedFolder } from '../../io/lock.js';
 import { flagOf } from '../options.js';
 import {
   type Facts,
@@ -30,8 +30,6 @@ export const FILES = {
   figures: 'figures',
   pieces: 'pieces',
 } as const;
-
-const LOCK = 'run.lock';
 
 /** Where a stage works. Both folders are deleted once it has finished. */
 export interface Workspace {
@@ -75,10 +73,6 @@ async function filesBelow(folder: string): Promise<Record<string, number>> {
   return sizes;
 }
 
-async function removeIfEmpty(folder: string): Promise<void> {
-  if (existsSync(folder) && (await readdir(folder)).length === 0) await rmdir(folder);
-}
-
 export class RunFolder {
   private constructor(
     readonly path: string,
@@ -106,19 +100,10 @@ export class RunFolder {
       if (taken && !force)
         throw new UserError(`${path} is not a run folder, yet holds ${taken}. Choose another --out, or add --force.`);
     }
-    const wasCreated = await atPath(path, () => mkdir(path, { recursive: true }));
-    const lock = await atPath(path, () => tryLock(join(path, LOCK)));
-    if ('holder' in lock)
-      throw new UserError(
-        `${path} is in use by ${lock.holder}. Wait for it; if it has died, delete ${join(path, LOCK)}.`,
-      );
-    try {
+    return withLockedFolder(path, async () => {
       const record: RunRecord = existsSync(recordPath) ? await readRecord(recordPath) : { format: FORMAT, stages: {} };
-      return await use(new RunFolder(path, record, force));
-    } finally {
-      await lock.release();
-      if (wasCreated) await removeIfEmpty(path);
-    }
+      return use(new RunFolder(path, record, force));
+    });
   }
 
   file(name: keyof typeof FILES): string {
@@ -149,8 +134,8 @@ export class RunFolder {
     if (!files || this.changeIn(stage, settings)) return false;
     return Object.entries(files).every(([name, size]) => {
       const found = statSync(join(this.path, name), { throwIfNoEntry: false });
-      // A spreadsheet may have saved a table again; that is no reason to overwrite it.
-      return found !== undefined && (!name.endsWith('.h5') || found.size === size);
+      // A spreadsheet may have saved the table again; that is no reason to overwrite it.
+      return found !== undefined && (name === FILES.summaryCsv || found.size === size);
     });
   }
 

@@ -35,6 +35,7 @@ const stagesSchema = z.object({
     }),
     facts: z.object({
       input: z.string(),
+      columns: z.record(z.string(), z.string()),
       model: z.string(),
       device: z.string(),
       sample,
