@@ -25,3 +25,7 @@ export function release(tensors: Record<string, HostTensor>): void {
     if (data.buffer instanceof ArrayBuffer && data.buffer.resizable) data.buffer.resize(0);
   }
 }
+
+export function zerosLike({ shape }: HostTensor): FloatTensor {
+  return { shape, data: new Float32Array(sizeOf(shape)) };
+}

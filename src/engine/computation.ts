@@ -1,6 +1,6 @@
 /** What the engine runs: a TensorFlow.js function, with a description of what goes into it. */
 import type { Tensor } from '@tensorflow/tfjs';
-import type { HostTensor } from '../core/tensor.js';
+import type { FloatTensor, HostTensor } from '../core/tensor.js';
 
 export type Tensors = Record<string, Tensor>;
 export type DeviceTensors = Record<string, HostTensor<Float32Array | Int32Array>>;
@@ -15,8 +15,16 @@ export interface Computation {
   inputs: Record<string, InputSpec>;
   /** Values that never change, such as a frozen model's weights. A device takes its own copy of them. */
   constants: DeviceTensors;
-  /** May take gradients. It must not read a tensor's values, nor use a free axis's length except in shapes. */
-  apply(inputs: Tensors, constants: Tensors): Tensors;
+  /**
+   * Values that programs share and change, such as weights in training. An output with a variable's name replaces
+   * it in place, and must come after everything that reads it.
+   */
+  variables?: Record<string, FloatTensor>;
+  /**
+   * `held` has the constants and the variables. The function may take gradients. It must not read a tensor's values,
+   * nor use a free axis's length except in shapes.
+   */
+  apply(inputs: Tensors, held: Tensors): Tensors;
 }
 
 export interface Program {
@@ -27,4 +35,10 @@ export interface Program {
 export interface Device {
   name: string;
   compile(computation: Computation): Promise<Program>;
+}
+
+/** To a traced graph, variables are inputs like any other. */
+export function graphInputs({ inputs, variables = {} }: Computation): Record<string, InputSpec> {
+  const specs = Object.entries(variables).map(([name, { shape }]) => [name, { dtype: 'float32', shape }]);
+  return { ...inputs, ...Object.fromEntries(specs) };
 }

@@ -20,9 +20,9 @@ export class FreeAxes {
 
   constructor(
     private readonly graph: GraphBuilder,
-    { inputs, constants }: Computation,
+    { inputs, constants, variables = {} }: Computation,
   ) {
-    const lengths = [...Object.values(inputs), ...Object.values(constants)].flatMap(({ shape }) => shape);
+    const lengths = Object.values({ ...inputs, ...constants, ...variables }).flatMap(({ shape }) => shape);
     const unused = PRIMES.filter((prime) =>
       lengths.every((length) => typeof length === 'string' || length % prime !== 0),
     );

@@ -18,10 +18,17 @@ export interface Constant {
   data: ArrayBufferView;
 }
 
+export interface GraphOutput {
+  /** The graph value. */
+  value: string;
+  dtype: string;
+  /** Unknown if it has a free axis. */
+  shape: number[] | undefined;
+}
+
 export interface Graph {
   inputs: Record<string, InputSpec>;
-  /** The element type of each output. */
-  outputs: Record<string, string>;
+  outputs: Record<string, GraphOutput>;
   nodes: GraphNode[];
   constants: Constant[];
 }
@@ -49,22 +56,24 @@ export class GraphBuilder {
     return this.constant(BigInt64Array.from(values, BigInt), [values.length], 'int64');
   }
 
-  /** Names the outputs, and drops whatever none of them needs. */
-  finish(outputs: Record<string, { value: string; dtype: string }>): Graph {
-    const namers = Object.entries(outputs).map(([output, { value }]): GraphNode => {
-      if (output in this.inputs) throw new Error(`"${output}" names both an input and an output`);
-      return { operator: 'Identity', inputs: [value], output, attributes: {} };
-    });
-    const needed = new Set(Object.keys(outputs));
+  /** Drops whatever no output needs. */
+  finish(traced: Record<string, GraphOutput>): Graph {
+    const computed = new Set(this.nodes.map(({ output }) => output));
+    // ONNX wants each output to be made by a node of its own.
+    const outputs = Object.entries(traced).map(([name, output]): [string, GraphOutput] => [
+      name,
+      computed.delete(output.value) ? output : { ...output, value: this.node('Identity', [output.value]) },
+    ]);
+    const needed = new Set(outputs.map(([, { value }]) => value));
     const nodes: GraphNode[] = [];
-    for (const node of [...this.nodes, ...namers].reverse()) {
+    for (const node of this.nodes.toReversed()) {
       if (!needed.has(node.output)) continue;
       nodes.push(node);
       for (const input of node.inputs) needed.add(input);
     }
     return {
       inputs: Object.fromEntries(Object.entries(this.inputs).filter(([name]) => needed.has(name))),
-      outputs: Object.fromEntries(Object.entries(outputs).map(([name, { dtype }]) => [name, dtype])),
+      outputs: Object.fromEntries(outputs),
       nodes: nodes.reverse(),
       constants: this.constants.filter(({ name }) => needed.has(name)),
     };

@@ -7,14 +7,18 @@ import type { Recording } from './tracer.js';
 type Info = tf.TensorInfo;
 type Kernel = (recording: Recording, inputs: Record<string, Info>, attributes: never) => Info;
 
+function unchanged(recording: Recording, x: Info): Info {
+  return recording.tensor(recording.nameOf(x), x.shape, x.dtype);
+}
+
 function unary(operator: string): Kernel {
   return (recording, { x }) => recording.tensor(recording.node(operator, [x]), x.shape, x.dtype);
 }
 
-function binary(operator: string, dtype?: tf.DataType): Kernel {
+function binary(operator: string): Kernel {
   return (recording, { a, b }) => {
     const shape = tf.backend_util.assertAndGetBroadcastShape(a.shape, b.shape);
-    return recording.tensor(recording.node(operator, [a, b]), shape, dtype ?? a.dtype);
+    return recording.tensor(recording.node(operator, [a, b]), shape, a.dtype);
   };
 }
 
@@ -22,7 +26,7 @@ function reduction(operator: string): Kernel {
   return (recording, { x }, { axis, keepDims }: tf.SumAttrs) => {
     const axes = tf.util.parseAxisParam(axis, x.shape);
     // Given no axes, ONNX would reduce all of them.
-    if (axes.length === 0) return recording.tensor(recording.nameOf(x), x.shape, x.dtype);
+    if (axes.length === 0) return unchanged(recording, x);
     const shape = x.shape.flatMap((length, position) => (!axes.includes(position) ? [length] : keepDims ? [1] : []));
     const value = recording.node(operator, [x, recording.graph.integers(axes)], { keepdims: keepDims ? 1 : 0 });
     return recording.tensor(value, shape, x.dtype);
@@ -48,6 +52,16 @@ const matrixProduct: Kernel = (recording, { a, b }, { transposeA, transposeB }: 
   );
 };
 
+/** The gradient of a row lookup. ScatterND would be shorter, but its threads race where an index repeats. */
+const segmentSum: Kernel = (recording, { x, segmentIds }, { numSegments }: tf.UnsortedSegmentSumAttrs) => {
+  const { graph, freeAxes } = recording;
+  const shape = [numSegments, ...x.shape.slice(1)];
+  const zeros = recording.node('ConstantOfShape', [freeAxes.realShape(shape)]);
+  const column = recording.node('Reshape', [segmentIds, graph.integers([-1, ...shape.slice(1).fill(1)])]);
+  const targets = recording.node('Expand', [column, freeAxes.realShape(x.shape)]);
+  return recording.tensor(recording.node('ScatterElements', [zeros, targets, x], { reduction: 'add' }), shape);
+};
+
 /** Kernels of our own, for steps that ONNX has as one node. `ops.ts` defines what they mean. */
 const FUSED_KERNELS: Record<string, Kernel> = {
   Linear: (recording, { x, weight, bias }) =>
@@ -55,6 +69,17 @@ const FUSED_KERNELS: Record<string, Kernel> = {
   LayerNorm: (recording, { x, weight, bias }, { epsilon }: { epsilon: number }) =>
     recording.tensor(recording.node('LayerNormalization', [x, weight, bias], { epsilon: { float: epsilon } }), x.shape),
   Gelu: unary('Gelu'),
+  SumOfSquares: (recording, { x }) => recording.tensor(recording.node('ReduceSumSquare', [x], { keepdims: 0 }), []),
+  Window: (recording, { values, start }, { shape }: { shape: number[] }) => {
+    const { freeAxes } = recording;
+    const first = recording.node('Reshape', [
+      recording.node('Cast', [start], { to: ELEMENT_TYPES.int64 }),
+      recording.graph.integers([1]),
+    ]);
+    const end = recording.node('Add', [first, freeAxes.realShape([tf.util.sizeFromShape(shape)])]);
+    const flat = recording.node('Slice', [values, first, end]);
+    return recording.tensor(recording.node('Reshape', [flat, freeAxes.realShape(shape)]), shape);
+  },
 };
 
 export const KERNELS: Record<string, Kernel> = {
@@ -63,7 +88,9 @@ export const KERNELS: Record<string, Kernel> = {
   Sub: binary('Sub'),
   Multiply: binary('Mul'),
   RealDiv: binary('Div'),
+  Minimum: binary('Min'),
   Erf: unary('Erf'),
+  Log: unary('Log'),
   Exp: unary('Exp'),
   Neg: unary('Neg'),
   Relu: unary('Relu'),
@@ -71,19 +98,28 @@ export const KERNELS: Record<string, Kernel> = {
   Tanh: unary('Tanh'),
   Sum: reduction('ReduceSum'),
   Mean: reduction('ReduceMean'),
+  Max: (recording, inputs, { reductionIndices, keepDims }: tf.MaxAttrs) =>
+    reduction('ReduceMax')(recording, inputs, { axis: reductionIndices, keepDims } as never),
+  UnsortedSegmentSum: segmentSum,
+  AddN: (recording, terms) => recording.tensor(recording.node('Sum', Object.values(terms)), terms[0].shape),
+  // The gradient of ReLU: 1 above zero, else 0.
+  Step: (recording, { x }) => recording.tensor(recording.node('Relu', [recording.node('Sign', [x])]), x.shape),
   BatchMatMul: matrixProduct,
   Square: (recording, { x }) => recording.tensor(recording.node('Mul', [x, x]), x.shape, x.dtype),
-  Identity: (recording, { x }) => recording.tensor(recording.nameOf(x), x.shape, x.dtype),
+  Identity: (recording, { x }) => unchanged(recording, x),
   Cast: (recording, { x }, { dtype }: tf.CastAttrs) =>
-    recording.tensor(recording.node('Cast', [x], { to: ELEMENT_TYPES[dtype] }), x.shape, dtype),
+    dtype === x.dtype
+      ? unchanged(recording, x)
+      : recording.tensor(recording.node('Cast', [x], { to: ELEMENT_TYPES[dtype] }), x.shape, dtype),
   Softmax: (recording, { logits }, { dim }: tf.SoftmaxAttrs) =>
     recording.tensor(recording.node('Softmax', [logits], { axis: dim }), logits.shape),
   Reshape: (recording, { x }, attributes: tf.ReshapeAttrs) => {
     const shape = tf.util.inferFromImplicitShape(attributes.shape, tf.util.sizeFromShape(x.shape));
-    if (tf.util.arraysEqual(shape, x.shape)) return recording.tensor(recording.nameOf(x), shape, x.dtype);
+    if (tf.util.arraysEqual(shape, x.shape)) return unchanged(recording, x);
     return recording.tensor(recording.node('Reshape', [x, recording.freeAxes.realShape(shape)]), shape, x.dtype);
   },
   Transpose: (recording, { x }, { perm }: tf.TransposeAttrs) => {
+    if (perm.every((axis, position) => axis === position)) return unchanged(recording, x);
     const shape = perm.map((axis) => x.shape[axis]);
     return recording.tensor(recording.node('Transpose', [x], { perm }), shape, x.dtype);
   },

@@ -1,7 +1,7 @@
 /** Writes a graph in ONNX's protobuf format. */
 import protobuf from 'protobufjs';
 import { bytesOf } from '../core/tensor.js';
-import type { AttributeValue, Constant, Graph } from './graph.js';
+import type { AttributeValue, Constant, Graph, GraphNode } from './graph.js';
 
 /** The fields of onnx.proto that we write, with their numbers there. */
 const SCHEMA = `
@@ -26,7 +26,8 @@ const SCHEMA = `
   }
   message Entry { optional string key = 1; optional string value = 2; }
   message Value { optional string name = 1; optional Type type = 2; }
-  message Type { optional TensorType tensor = 1; }
+  message Type { optional TensorType tensor = 1; optional SequenceType sequence = 4; }
+  message SequenceType { optional Type element = 1; }
   message TensorType { optional int32 elementType = 1; optional Shape shape = 2; }
   message Shape { repeated Axis axes = 1; }
   message Axis { optional int64 length = 1; optional string name = 2; }
@@ -54,12 +55,15 @@ function encodeAttribute([name, value]: [string, AttributeValue]): object {
   return { name, type: ATTRIBUTE_TYPES.float, float: value.float };
 }
 
-function encodeValue(name: string, dtype: string, shape?: (number | string)[]): object {
+function encodeType(dtype: string, shape?: (number | string)[]): object {
   const axes = shape?.map((axis) => (typeof axis === 'string' ? { name: axis } : { length: axis }));
-  return { name, type: { tensor: { elementType: ELEMENT_TYPES[dtype], shape: axes && { axes } } } };
+  return { tensor: { elementType: ELEMENT_TYPES[dtype], shape: axes && { axes } } };
 }
 
-export function encodeModel(graph: Graph): EncodedModel {
+/** An output that is no tensor, and comes first. `in-place.ts` says why. */
+export const WITHHOLDER: GraphNode = { operator: 'SequenceEmpty', inputs: [], output: 'withholder', attributes: {} };
+
+export function encodeModel(graph: Graph, withheld: boolean): EncodedModel {
   const externalData: EncodedModel['externalData'] = [];
   const encodeConstant = ({ name, dtype, shape, data }: Constant): object => {
     const tensor = { name, shape, elementType: ELEMENT_TYPES[dtype] };
@@ -73,15 +77,21 @@ export function encodeModel(graph: Graph): EncodedModel {
     opsets: [{ domain: '', version: OPSET }],
     graph: {
       name: 'traced',
-      nodes: graph.nodes.map(({ operator, inputs, output, attributes }) => ({
+      nodes: [...graph.nodes, ...(withheld ? [WITHHOLDER] : [])].map(({ operator, inputs, output, attributes }) => ({
         operator,
         inputs,
         outputs: [output],
         attributes: Object.entries(attributes).map(encodeAttribute),
       })),
       constants: graph.constants.map(encodeConstant),
-      inputs: Object.entries(graph.inputs).map(([name, { dtype, shape }]) => encodeValue(name, dtype, shape)),
-      outputs: Object.entries(graph.outputs).map(([name, dtype]) => encodeValue(name, dtype)),
+      inputs: Object.entries(graph.inputs).map(([name, { dtype, shape }]) => ({
+        name,
+        type: encodeType(dtype, shape),
+      })),
+      outputs: [
+        ...(withheld ? [{ name: WITHHOLDER.output, type: { sequence: { element: encodeType('float32') } } }] : []),
+        ...Object.values(graph.outputs).map(({ value, dtype }) => ({ name: value, type: encodeType(dtype) })),
+      ],
     },
   }).finish();
   return { model, externalData };

@@ -22,7 +22,7 @@ function record(computation: Computation): Graph {
   const tensor = (name: string, shape: number[], dtype: tf.DataType): tf.Tensor =>
     tf.engine().makeTensorFromTensorInfo(recording.tensor(name, shape, dtype));
   const inputs: Tensors = {};
-  const constants: Tensors = {};
+  const held: Tensors = {};
   const outputs: Parameters<typeof graph.finish>[0] = {};
   backend.record(recording, () =>
     tf.tidy(() => {
@@ -31,10 +31,16 @@ function record(computation: Computation): Graph {
       }
       for (const [name, { data, shape }] of Object.entries(computation.constants)) {
         const dtype = data instanceof Int32Array ? 'int32' : 'float32';
-        constants[name] = tensor(graph.constant(data, shape, dtype), shape, dtype);
+        held[name] = tensor(graph.constant(data, shape, dtype), shape, dtype);
       }
-      for (const [name, output] of Object.entries(computation.apply(inputs, constants))) {
-        outputs[name] = { value: recording.nameOf(output), dtype: output.dtype };
+      for (const [name, { shape }] of Object.entries(computation.variables ?? {}))
+        held[name] = tensor(name, shape, 'float32');
+      for (const [name, output] of Object.entries(computation.apply(inputs, held))) {
+        outputs[name] = {
+          value: recording.nameOf(output),
+          dtype: output.dtype,
+          shape: output.shape.some((length) => freeAxes.isFree(length)) ? undefined : output.shape,
+        };
       }
     }),
   );

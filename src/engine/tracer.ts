@@ -1,5 +1,5 @@
 /** A TensorFlow.js backend that computes nothing: its tensors are names of values in an ONNX graph. */
-import type { Computation } from './computation.js';
+import { type Computation, graphInputs } from './computation.js';
 import { FreeAxes } from './free-axes.js';
 import { type Attributes, GraphBuilder } from './graph.js';
 import { tf } from './tfjs.js';
@@ -19,7 +19,7 @@ export class Recording {
   readonly tensors = new WeakMap<object, Traced>();
 
   constructor(computation: Computation) {
-    this.graph = new GraphBuilder(computation.inputs);
+    this.graph = new GraphBuilder(graphInputs(computation));
     this.freeAxes = new FreeAxes(this.graph, computation);
   }
 

@@ -14,10 +14,19 @@ const ACTIVATIONS: Record<BertConfig['hidden_act'], (x: tf.Tensor) => tf.Tensor>
   relu: tf.relu,
 };
 
+export type DropoutKind = 'hidden' | 'attention' | 'classifier';
+export type Dropout = (x: tf.Tensor, kind: DropoutKind) => tf.Tensor;
+
+/** How many times one pass through the classifier calls its dropout. */
+export function dropoutSites(config: BertConfig): number {
+  return 3 * config.num_hidden_layers + 2;
+}
+
 export class Bert {
   constructor(
     private readonly config: BertConfig,
     private readonly weights: Tensors,
+    private readonly dropout: Dropout = (x) => x,
   ) {}
 
   /** From `ids` [batch, length] and `positions` [length] to [tokens, width]. Every token is in segment 0. */
@@ -26,7 +35,10 @@ export class Bert {
       tf.gather(this.weights[`embeddings.${table}_embeddings.weight`], rows);
     const typed = tf.add(lookUp('word', ids), lookUp('token_type', tf.tensor1d([0], 'int32'))); // [batch, length, width]
     const placed = tf.add(typed, lookUp('position', positions));
-    return this.normalise('embeddings.LayerNorm', tf.reshape(placed, [-1, this.config.hidden_size]));
+    return this.dropout(
+      this.normalise('embeddings.LayerNorm', tf.reshape(placed, [-1, this.config.hidden_size])),
+      'hidden',
+    );
   }
 
   /**
@@ -48,7 +60,16 @@ export class Bert {
 
   /** [batch, classes] */
   logits(head: tf.Tensor): tf.Tensor {
-    return this.dense('classifier', head);
+    return this.dense('classifier', this.dropout(head, 'classifier'));
+  }
+
+  /** The whole network on a batch from `padBatch`. The last block computes [CLS] alone. */
+  classify({ ids, positions, padding, clsRows }: Tensors): { head: tf.Tensor; logits: tf.Tensor } {
+    const last = this.config.num_hidden_layers - 1;
+    let states = this.embed(ids, positions);
+    for (let index = 0; index < last; index++) states = this.block(index, states, padding);
+    const head = this.head(this.block(last, states, padding, tf.gather(states, clsRows)));
+    return { head, logits: this.logits(head) };
   }
 
   private attend(name: string, queries: tf.Tensor, states: tf.Tensor, padding: tf.Tensor): tf.Tensor {
@@ -62,12 +83,15 @@ export class Bert {
     const products = tf.matMul(perHead('query', queries), perHead('key', states), false, true);
     const scores = tf.mul(products, headWidth ** -0.5); // [batch, heads, queries, length]
     const attention = tf.softmax(tf.add(scores, tf.reshape(padding, [batch, 1, 1, length])));
-    const context = tf.matMul(attention, perHead('value', states)); // [batch, heads, queries, headWidth]
+    const context = tf.matMul(this.dropout(attention, 'attention'), perHead('value', states)); // [batch, heads, queries, headWidth]
     return tf.reshape(tf.transpose(context, [0, 2, 1, 3]), [-1, width]);
   }
 
   private addAndNormalise(name: string, x: tf.Tensor, residual: tf.Tensor): tf.Tensor {
-    return this.normalise(`${name}.LayerNorm`, tf.add(this.dense(`${name}.dense`, x), residual));
+    return this.normalise(
+      `${name}.LayerNorm`,
+      tf.add(this.dropout(this.dense(`${name}.dense`, x), 'hidden'), residual),
+    );
   }
 
   private dense(name: string, x: tf.Tensor): tf.Tensor {

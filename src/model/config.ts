@@ -6,6 +6,7 @@ import { readJson } from '../io/files.js';
 export const ACTIVATIONS = ['gelu', 'gelu_new', 'gelu_pytorch_tanh', 'relu'] as const;
 
 const positive = z.int().positive();
+const rate = z.number().min(0).lt(1);
 
 /** The defaults are those of Hugging Face's `BertConfig`. */
 const configSchema = z.object({
@@ -18,6 +19,11 @@ const configSchema = z.object({
   max_position_embeddings: positive.default(512),
   type_vocab_size: positive.default(2),
   layer_norm_eps: z.number().positive().default(1e-12),
+  hidden_dropout_prob: rate.default(0.1),
+  attention_probs_dropout_prob: rate.default(0.1),
+  classifier_dropout: rate.nullish(),
+  initializer_range: z.number().nonnegative().default(0.02),
+  problem_type: z.string().nullish(),
   hidden_act: z.enum(ACTIVATIONS).default('gelu'),
   position_embedding_type: z.literal('absolute').optional(),
   is_decoder: z.literal(false).optional(),

@@ -69,7 +69,7 @@ test('nodes that no output needs are dropped', async (t) => {
   const graph = await trace({ inputs: { x: { dtype: 'float32', shape: [2, 8] } }, constants, apply });
   t.deepEqual(
     graph.nodes.map(({ operator }) => operator),
-    ['Exp', 'Identity'],
+    ['Exp'],
   );
   t.deepEqual(graph.constants, []);
 });

@@ -1,4 +1,4 @@
-/** Plans extraction: texts of like length go together, so that little work goes into padding. */
+/** Plans inference: texts of like length go together, so that little work goes into padding. */
 import { positionsByKey } from '../core/arrays.js';
 
 /** Texts with equal tokens are computed once, which also makes their states exactly equal. */

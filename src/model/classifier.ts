@@ -1,0 +1,56 @@
+/** Token ids to logits. */
+import { type Matrix, rowOf, zeros } from '../core/matrix.js';
+import type { Computation, Device } from '../engine/computation.js';
+import { BATCH_INPUTS, padBatch } from './batch.js';
+import { planBatches } from './batch-plan.js';
+import { Bert } from './bert.js';
+import type { BertConfig } from './config.js';
+
+/** A row for each text. */
+export interface Classified {
+  logits: Matrix;
+  /** What the classifier's last layer reads. */
+  head: Matrix;
+}
+
+export interface Classifier {
+  /** `onTokens` hears how many of the distinct texts' tokens are done, and of how many. */
+  run(texts: readonly Int32Array[], onTokens?: (done: number, total: number) => void): Promise<Classified>;
+  dispose(): Promise<void>;
+}
+
+/** The weights are constants for a finished model, and variables for one in training. */
+export async function createClassifier(
+  device: Device,
+  config: BertConfig,
+  weights: Pick<Computation, 'constants' | 'variables'>,
+): Promise<Classifier> {
+  const [classCount] = { ...weights.constants, ...weights.variables }['classifier.bias'].shape;
+  const program = await device.compile({
+    ...weights,
+    inputs: BATCH_INPUTS,
+    apply: (batch, held) => new Bert(config, held).classify(batch),
+  });
+  return {
+    async run(texts, onTokens): Promise<Classified> {
+      const result = { logits: zeros(texts.length, classCount), head: zeros(texts.length, config.hidden_size) };
+      const batches = planBatches(texts);
+      const total = batches.flat().reduce((tokens, { ids }) => tokens + ids.length, 0);
+      let done = 0;
+      onTokens?.(done, total);
+      for (const batch of batches) {
+        const outputs = await program.run(padBatch(batch.map(({ ids }) => ids)));
+        for (const [index, { ids, rows }] of batch.entries()) {
+          for (const [name, matrix] of Object.entries(result)) {
+            const vector = outputs[name].data.subarray(index * matrix.columns, (index + 1) * matrix.columns);
+            for (const row of rows) rowOf(matrix, row).set(vector);
+          }
+          done += ids.length;
+        }
+        onTokens?.(done, total);
+      }
+      return result;
+    },
+    dispose: program.dispose,
+  };
+}

@@ -1,0 +1,52 @@
+/** The classifier's loss on a batch, and its gradients by TensorFlow.js's autodiff. */
+import type { DeviceTensors, InputSpec, Tensors } from '../engine/computation.js';
+import { crossEntropy } from '../engine/ops.js';
+import { tf } from '../engine/tfjs.js';
+import { BATCH_INPUTS, padBatch } from '../model/batch.js';
+import { Bert, type Dropout } from '../model/bert.js';
+import type { BertConfig } from '../model/config.js';
+import type { Example } from './recipe.js';
+
+export function lossInputs(classCount: number): Record<string, InputSpec> {
+  return {
+    ...BATCH_INPUTS,
+    targets: { dtype: 'float32', shape: ['batch', classCount] },
+    shares: { dtype: 'float32', shape: ['batch'] },
+  };
+}
+
+/** `shareOf` gives a text's share in the whole step's loss, by its class. */
+export function lossBatch(
+  examples: readonly Example[],
+  classCount: number,
+  shareOf: (label: number) => number,
+): DeviceTensors {
+  const targets = new Float32Array(examples.length * classCount);
+  for (const [row, { label }] of examples.entries()) targets[row * classCount + label] = 1;
+  return {
+    ...padBatch(examples.map(({ ids }) => ids)),
+    targets: { shape: [examples.length, classCount], data: targets },
+    shares: { shape: [examples.length], data: Float32Array.from(examples, ({ label }) => shareOf(label)) },
+  };
+}
+
+/** No backward work is traced for weights that are not among `trained`, nor for the layers below them. */
+export function lossAndGradients(
+  config: BertConfig,
+  trained: readonly string[],
+  inputs: Tensors,
+  weights: Tensors,
+  dropout?: Dropout,
+): { loss: tf.Tensor; gradients: Tensors } {
+  const textLosses = (): tf.Tensor =>
+    crossEntropy(new Bert(config, weights, dropout).classify(inputs).logits, inputs.targets);
+  // The shares are the weighted sum's own gradient, so the backward pass starts from them.
+  const { value, grads } = tf.valueAndGrads(textLosses)(
+    trained.map((name) => weights[name]),
+    inputs.shares,
+  );
+  return {
+    loss: tf.sum(tf.mul(value, inputs.shares)),
+    gradients: Object.fromEntries(trained.map((name, index) => [name, grads[index]])),
+  };
+}

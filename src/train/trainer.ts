@@ -1,0 +1,146 @@
+/** Optimiser steps. A step is one graph, unless its texts are too many to pass through the network at once. */
+import { maximum, sum } from '../core/arrays.js';
+import { type FloatTensor, zerosLike } from '../core/tensor.js';
+import type { Device, DeviceTensors, Program, Tensors } from '../engine/computation.js';
+import { tf } from '../engine/tfjs.js';
+import type { BertConfig } from '../model/config.js';
+import { ADAMW_INPUTS, adamWInputs, adamWUpdate, initialMoments } from './adamw.js';
+import { type BatchLimits, DropoutMasks } from './dropout.js';
+import { lossAndGradients, lossBatch, lossInputs } from './gradients.js';
+import { classWeightsOf, type Example, type Recipe } from './recipe.js';
+
+/** A pass holds its activations until the backward pass: about a megabyte a token in BERT-base. */
+const PASS_TOKENS = 1536;
+
+export interface StepPlan {
+  step: number;
+  examples: readonly Example[];
+  learningRate: number;
+  usesDropout: boolean;
+}
+
+export interface StepResult {
+  loss: number;
+  gradientNorm: number;
+}
+
+function isTrained(name: string, freeze: number): boolean {
+  // Softmax ignores a key's bias, so its gradient is only rounding noise, which Adam would blow up into steps.
+  if (name.endsWith('.key.bias')) return false;
+  if (name.startsWith('embeddings.')) return freeze === 0;
+  const block = /^encoder\.layer\.(\d+)\./.exec(name)?.[1];
+  return block === undefined || Number(block) >= freeze;
+}
+
+/** Parts a step's texts, like lengths together, into passes that fit in memory. */
+function passesOf(examples: readonly Example[], batchSize: number): Example[][] {
+  const passes: Example[][] = [];
+  for (const example of examples.toSorted((a, b) => b.ids.length - a.ids.length)) {
+    const pass = passes.at(-1);
+    if (pass && pass.length < batchSize && (pass.length + 1) * pass[0].ids.length <= PASS_TOKENS) pass.push(example);
+    else passes.push([example]);
+  }
+  return passes;
+}
+
+export class Trainer {
+  /** The trained weights and their moments: all that changes, and so all that a checkpoint needs. */
+  readonly state: Record<string, FloatTensor>;
+  readonly trained: Record<string, FloatTensor>;
+  readonly classWeights: number[];
+  private readonly limits: BatchLimits;
+  /** The gradients added up so far, if a step takes several passes. */
+  private readonly sums: Record<string, FloatTensor> | undefined;
+  private pass: { program: Program; masks: DropoutMasks | undefined } | undefined;
+  private update: Program | undefined;
+
+  /** Changes `weights` in place. */
+  constructor(
+    private readonly device: Device,
+    private readonly config: BertConfig,
+    private readonly weights: Record<string, FloatTensor>,
+    examples: readonly Example[],
+    private readonly recipe: Recipe,
+  ) {
+    const trained = Object.entries(weights).filter(([name]) => isTrained(name, recipe.freeze));
+    this.trained = Object.fromEntries(trained);
+    this.state = { ...this.trained, ...initialMoments(this.trained) };
+    this.classWeights = classWeightsOf(examples, weights['classifier.bias'].shape[0], recipe);
+    const length = maximum(examples.map(({ ids }) => ids.length));
+    this.limits = { length, tokens: Math.max(length, Math.min(recipe.batchSize * length, PASS_TOKENS)) };
+    if (recipe.accumulate > 1 || recipe.batchSize * length > PASS_TOKENS) {
+      this.sums = Object.fromEntries(trained.map(([name, weight]) => [`sum/${name}`, zerosLike(weight)]));
+    }
+  }
+
+  async step({ step, examples, learningRate, usesDropout }: StepPlan): Promise<StepResult> {
+    const { classWeights, recipe } = this;
+    const { program, masks } = await this.passProgram(usesDropout);
+    const optimiser = adamWInputs(step, learningRate, recipe);
+    const totalWeight = sum(examples.map(({ label }) => classWeights[label]));
+    let loss = 0;
+    let outputs: DeviceTensors = {};
+    for (const [index, pass] of passesOf(examples, recipe.batchSize).entries()) {
+      const batch = lossBatch(pass, classWeights.length, (label) => classWeights[label] / totalWeight);
+      const kept = { shape: [], data: Float32Array.of(index === 0 ? 0 : 1) };
+      outputs = await program.run({ ...batch, ...optimiser, ...masks?.startsAt(step, index), kept });
+      loss += outputs.loss.data[0];
+    }
+    if (this.sums) outputs = await (await this.updateProgram()).run(optimiser);
+    return { loss, gradientNorm: outputs.gradientNorm.data[0] };
+  }
+
+  async dispose(): Promise<void> {
+    await this.pass?.program.dispose();
+    await this.update?.dispose();
+    this.pass = this.update = undefined;
+  }
+
+  /** The forward and backward pass, followed by the update or by adding to the sums. */
+  private async passProgram(usesDropout: boolean): Promise<NonNullable<Trainer['pass']>> {
+    if (this.pass && Boolean(this.pass.masks) === usesDropout) return this.pass;
+    await this.dispose();
+    const { config, recipe, sums } = this;
+    const masks = usesDropout ? new DropoutMasks(config, recipe, this.limits) : undefined;
+    const program = await this.device.compile({
+      inputs: {
+        ...lossInputs(this.classWeights.length),
+        ...ADAMW_INPUTS,
+        ...masks?.inputs,
+        kept: { dtype: 'float32', shape: [] },
+      },
+      constants: {},
+      variables: { ...this.weights, ...this.state, ...sums, ...masks?.sequences },
+      apply: (inputs, held): Tensors => {
+        const { loss, gradients } = lossAndGradients(
+          config,
+          Object.keys(this.trained),
+          inputs,
+          held,
+          masks?.forPass(inputs, held),
+        );
+        if (!sums) return { loss, ...adamWUpdate(gradients, held, inputs, recipe) };
+        const added = Object.entries(gradients).map(([name, gradient]) => [
+          `sum/${name}`,
+          tf.add(tf.mul(held[`sum/${name}`], inputs.kept), gradient),
+        ]);
+        return { loss, ...Object.fromEntries(added) };
+      },
+    });
+    this.pass = { program, masks };
+    return this.pass;
+  }
+
+  private async updateProgram(): Promise<Program> {
+    this.update ??= await this.device.compile({
+      inputs: ADAMW_INPUTS,
+      constants: {},
+      variables: { ...this.state, ...this.sums },
+      apply: (inputs, held): Tensors => {
+        const gradients = Object.keys(this.trained).map((name) => [name, held[`sum/${name}`]]);
+        return adamWUpdate(Object.fromEntries(gradients), held, inputs, this.recipe);
+      },
+    });
+    return this.update;
+  }
+}
