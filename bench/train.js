@@ -12,9 +12,17 @@ function steps(program, script, settings, model = []) {
 const ours = (settings, model) => steps(process.execPath, 'train-steps.js', settings, model);
 const describe = ({ step, gigabytes }) => `${step.toFixed(2)} s, ${gigabytes.toFixed(2)} GB`;
 
+/** Two rounds in turn, so that a slow spell of the machine falls on both sides. */
+function sideBySide(settings) {
+  const rounds = [1, 2].map(() => [steps(PYTHON, 'peers/train.py', settings), ours(settings)]);
+  return [0, 1].map((side) => ({
+    step: median(rounds.flatMap((round) => round[side].seconds.slice(1))),
+    gigabytes: Math.max(...rounds.map((round) => round[side].gigabytes)),
+  }));
+}
+
 for (const dropout of [0, 0.1]) {
-  const settings = [8, 128, 7, dropout];
-  const [peer, own] = [steps(PYTHON, 'peers/train.py', settings), ours(settings)];
+  const [peer, own] = sideBySide([8, 128, 5, dropout]);
   console.log(`8 × 128 tokens, dropout ${dropout}: PyTorch ${describe(peer)}; Bettiscope ${describe(own)}`);
   target('Time over PyTorch’s', own.step / peer.step, 1.15);
   target('Peak memory over PyTorch’s', own.gigabytes / peer.gigabytes, 1.75);

@@ -11,20 +11,36 @@ export interface Command {
   argument: string;
   help: string;
   flags: FlagName[];
+  /** Where a flag means something else for this command. */
+  ownHelp?: Partial<Record<FlagName, string>>;
   /** The options are as the user typed them, and the workflow's schema checks them. */
   run(argument: string, options: object): Promise<outputs.Output>;
 }
 
-const EXTRACT_FLAGS: FlagName[] = [
-  'model',
-  'out',
+const READING_FLAGS: FlagName[] = ['model', 'out', 'maxTokens', 'textColumn', 'labelColumn', 'idColumn', 'groupColumn'];
+const EXTRACT_FLAGS: FlagName[] = [...READING_FLAGS, 'sample', 'pooling', 'trained'];
+const TRAINING_FLAGS: FlagName[] = [
   'sample',
-  'maxTokens',
-  'pooling',
-  'textColumn',
-  'labelColumn',
-  'idColumn',
-  'groupColumn',
+  'validation',
+  'test',
+  'validationShare',
+  'testShare',
+  'head',
+  'epochs',
+  'batchSize',
+  'accumulate',
+  'learningRate',
+  'warmup',
+  'weightDecay',
+  'clip',
+  'dropout',
+  'dropoutUntil',
+  'freeze',
+  'classWeights',
+  'evaluationsPerEpoch',
+  'patience',
+  'calibration',
+  'checkpointSeconds',
 ];
 const REDUCE_FLAGS: FlagName[] = ['method', 'dims', 'iterations'];
 export const COMMON_FLAGS: FlagName[] = ['force', 'device', 'threads', 'seed', 'json', 'quiet'];
@@ -84,6 +100,36 @@ export const COMMANDS: Command[] = [
     async run(run, options) {
       const { report } = await import('../workflows/report.js');
       return outputs.ofReport(await report({ ...options, run }));
+    },
+  },
+  {
+    name: 'finetune',
+    argument: '<texts>',
+    help: 'Train a BERT classifier on labelled texts',
+    flags: [...READING_FLAGS, ...TRAINING_FLAGS],
+    ownHelp: {
+      out: 'Model folder (default: one under models/, named from the input and options)',
+      sample: 'How many texts to use (default all)',
+    },
+    async run(texts, options) {
+      const { finetune } = await import('../workflows/finetune.js');
+      return outputs.ofFinetune(await finetune({ ...options, texts }));
+    },
+  },
+  {
+    name: 'predict',
+    argument: '[texts]',
+    help: 'Label a file, or standard input, with a trained classifier',
+    flags: READING_FLAGS,
+    ownHelp: {
+      model: 'Folder or hub id of a trained BERT classifier (required)',
+      out: 'Write every probability to this CSV file',
+    },
+    async run(texts, options) {
+      if (texts === undefined && process.stdin.isTTY)
+        throw new UserError('predict needs texts. Name a file, or pipe them in.');
+      const { predict } = await import('../workflows/predict.js');
+      return outputs.ofPredict(await predict({ ...(options as { model: string }), texts: texts ?? '-' }));
     },
   },
 ];

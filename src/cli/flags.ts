@@ -1,7 +1,10 @@
 /** Every flag, with its help text. Values are only converted here; the workflows' schemas check them. */
+
+import { CALIBRATIONS } from '../core/training.js';
 import { DEVICE_CHOICES } from '../engine/device.js';
 import { POOLINGS } from '../extract/pooling.js';
 import { METHODS } from '../reduce/methods.js';
+import { DEFAULT_RECIPE as RECIPE } from '../train/recipe.js';
 import { DEFAULTS } from '../workflows/options.js';
 
 export interface Flag {
@@ -19,6 +22,42 @@ export const FLAGS = {
   labelColumn: { kind: 'text', help: 'Column of labels, or "none"' },
   idColumn: { kind: 'text', help: 'Column of ids, or "none"' },
   groupColumn: { kind: 'text', help: 'Column of groups that a sample keeps whole, or "none"' },
+  trained: {
+    kind: 'text',
+    help: 'Texts that the model was fine-tuned on: include or exclude (default: sweep excludes, extract includes)',
+  },
+  validation: { kind: 'text', help: 'Your own validation texts' },
+  test: { kind: 'text', help: 'Your own test texts' },
+  validationShare: { kind: 'number', help: `Share of the texts to validate on (default ${DEFAULTS.partShare})` },
+  testShare: { kind: 'number', help: `Share of the texts to test on (default ${DEFAULTS.partShare})` },
+  head: { kind: 'text', help: 'The classifier on top of BERT: linear' },
+  epochs: { kind: 'number', help: `Passes over the training texts (default ${RECIPE.epochs})` },
+  batchSize: { kind: 'number', help: `Texts in a batch (default ${RECIPE.batchSize})` },
+  accumulate: { kind: 'number', help: `Batches in an optimiser step (default ${RECIPE.accumulate})` },
+  learningRate: { kind: 'number', help: `Peak learning rate (default ${RECIPE.learningRate})` },
+  warmup: { kind: 'number', help: `Share of the steps for warm-up (default ${RECIPE.warmup})` },
+  weightDecay: {
+    kind: 'number',
+    help: `AdamW's decay, of all but biases and layer norms (default ${RECIPE.weightDecay})`,
+  },
+  clip: { kind: 'number', help: `Largest gradient norm; 0 for none (default ${RECIPE.clip})` },
+  dropout: { kind: 'number', help: "Use this rate of dropout, instead of the model's own" },
+  dropoutUntil: {
+    kind: 'number',
+    help: `Share of the steps that use dropout (default ${RECIPE.dropoutUntil}; with --dropout, 1)`,
+  },
+  freeze: { kind: 'number', help: 'Leave the embeddings and this many blocks untrained (default 0: train all)' },
+  classWeights: { kind: 'text', help: `none or balanced (default ${RECIPE.classWeights})` },
+  evaluationsPerEpoch: { kind: 'number', help: `How often to validate (default ${RECIPE.evaluationsPerEpoch})` },
+  patience: {
+    kind: 'number',
+    help: `Stop after this many validations without gain; 0 never (default ${RECIPE.patience})`,
+  },
+  calibration: {
+    kind: 'text',
+    help: `How validation texts correct the last layer: ${CALIBRATIONS.join(', ')} (default ${RECIPE.calibration})`,
+  },
+  checkpointSeconds: { kind: 'number', help: `Time between checkpoints (default ${DEFAULTS.checkpointSeconds})` },
   method: { kind: 'text', help: `Reducer: ${METHODS.join(', ')} (default ${DEFAULTS.method})` },
   dims: { kind: 'number', help: `Dimensions to keep (default ${DEFAULTS.dims})` },
   iterations: {
@@ -34,7 +73,7 @@ export const FLAGS = {
   force: { kind: 'toggle', help: 'Overwrite finished results' },
   device: { kind: 'text', help: `Where the model runs: ${DEVICE_CHOICES.join(', ')} (default auto)` },
   threads: { kind: 'number', help: 'Threads to use (default: all cores)' },
-  seed: { kind: 'number', help: `Seed for samples and random projections (default ${DEFAULTS.seed})` },
+  seed: { kind: 'number', help: `Seed for all that is random (default ${DEFAULTS.seed})` },
   json: { kind: 'toggle', help: 'Print the result as one JSON document' },
   quiet: { kind: 'toggle', help: 'Print no progress or notes' },
 } satisfies Record<string, Flag>;

@@ -11,9 +11,9 @@ process.stdout.on('error', (error) => {
 try {
   await runCommandLine(process.argv.slice(2));
 } catch (error) {
-  const isDiskFull = ['ENOSPC', 'EDQUOT'].includes(errorCode(error) ?? '');
+  const isDiskFull = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(errorCode(error) ?? '');
   const message = isDiskFull
-    ? 'The disk is full. Free some space and run the command again: it resumes.'
+    ? 'The disk is full, or a quota is reached. Make room and run the command again: it resumes.'
     : errorMessage(error);
   console.error(process.env.BETTISCOPE_DEBUG ? error : `bettiscope: ${printable(message)}`);
   process.exitCode = error instanceof UserError ? 2 : 1;

@@ -1,14 +1,17 @@
 /** Each command's result, for a person and for a program. */
 import { counted, percent, rounded } from '../core/words.js';
+import { describeAccuracy, scoreRows } from '../report/training-summary.js';
 import { barsOf } from '../topology/diagram.js';
 import type { ExtractResult } from '../workflows/extract.js';
 import type { FileHomologyResult } from '../workflows/file-homology.js';
+import type { FinetuneResult } from '../workflows/finetune.js';
 import type { HomologyResult } from '../workflows/homology.js';
+import type { PredictResult } from '../workflows/predict.js';
 import type { ReduceResult } from '../workflows/reduce.js';
 import type { ReportResult } from '../workflows/report.js';
 import type { SummaryRow } from '../workflows/run/summary.js';
 import type { SweepResult } from '../workflows/sweep.js';
-import { alignedTable } from './terminal.js';
+import { alignedTable, printable } from './terminal.js';
 
 export interface Output {
   text(): string;
@@ -100,4 +103,31 @@ export function ofFileHomology(result: FileHomologyResult): Output {
     ),
     json: () => ({ ...result, unit: 'diameter', diagrams: diagrams.map(barsOf) }),
   };
+}
+
+export function ofFinetune(result: FinetuneResult): Output {
+  const heading = `On ${counted(result.scores.model.texts, 'test text')}:`;
+  return output(
+    result,
+    `${heading}\n${alignedTable(scoreRows(result))}`,
+    `Model: ${result.model}\nReport: ${result.report}`,
+  );
+}
+
+const SHOWN_CHARACTERS = 60;
+
+export function ofPredict(result: PredictResult): Output {
+  const { predictions, agreement, file } = result;
+  const shortened = (text: string): string =>
+    text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : text;
+  const rows = predictions.map(({ id, label, probabilities, text }) =>
+    [id, label, probabilities[label].toFixed(3), shortened(text)].map(printable),
+  );
+  const listing = file
+    ? `Labelled ${counted(predictions.length, 'text')}: ${file}`
+    : alignedTable([['id', 'label', 'probability', 'text'], ...rows], [0, 1, 3]);
+  const accuracy = agreement
+    ? [`Accuracy on ${counted(agreement.texts, 'labelled text')}: ${describeAccuracy(agreement)}`]
+    : [];
+  return output(result, listing, ...accuracy);
 }

@@ -16,9 +16,11 @@ function flagsOf(command: Command): [name: FlagName, key: string][] {
 }
 
 function declare(parser: Argv, command: Command): Argv {
-  parser.positional(argumentName(command), { type: 'string' });
+  // Without nargs, yargs takes a lone "-", which means standard input, for a flag.
+  parser.positional(argumentName(command), { type: 'string' }).nargs(argumentName(command), 1);
   for (const [name, key] of flagsOf(command)) {
-    const { kind, help } = FLAGS[name];
+    const { kind } = FLAGS[name];
+    const help = command.ownHelp?.[name] ?? FLAGS[name].help;
     // Numbers are taken as text, because yargs would turn a bad one into NaN.
     parser.option(
       key,

@@ -26,7 +26,7 @@ interface Meter {
 }
 
 function terminalBar({ task, done, total }: Step): Meter {
-  const bar = new SingleBar({ format: `${task.padEnd(8)} [{bar}] {status}`, barsize: 24, linewrap: true });
+  const bar = new SingleBar({ format: `${task.padEnd(8)} [{bar}] {status}`, barsize: 16, linewrap: true });
   bar.start(total, done, { status: '' });
   return { show: (step, status) => bar.update(step.done, { status }), stop: () => bar.stop() };
 }
@@ -69,7 +69,10 @@ export class ProgressDisplay {
       started: performance.now(),
     };
     const { meter, first, started } = this.current;
-    meter.show(step, `${amount(step)}  ${timing(step, first, (performance.now() - started) / 1000)}`);
+    meter.show(
+      step,
+      [amount(step), timing(step, first, (performance.now() - started) / 1000), step.detail].filter(Boolean).join('  '),
+    );
     if (step.done >= step.total) this.close();
   }
 }

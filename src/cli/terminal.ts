@@ -1,16 +1,17 @@
 /** Plain text for a terminal. */
+import { maximum } from '../core/arrays.js';
 
 /** One line, in which a user's text cannot act as an escape sequence. */
 export function printable(text: string): string {
   return text.replace(/\s*\p{Cc}+\s*/gu, ' ');
 }
 
-/** Rows in aligned columns: the first to the left, the others to the right. */
-export function alignedTable(rows: string[][]): string {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+/** Rows in aligned columns, to the right except for those named. */
+export function alignedTable(rows: string[][], leftColumns = [0]): string {
+  const widths = rows[0].map((_, column) => maximum(rows.map((row) => row[column].length)));
   const align = (cell: string, column: number): string =>
-    column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]);
-  return rows.map((row) => row.map(align).join('  ')).join('\n');
+    leftColumns.includes(column) ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
+  return rows.map((row) => row.map(align).join('  ').trimEnd()).join('\n');
 }
 
 export function duration(seconds: number): string {

@@ -9,6 +9,10 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
+export function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
+}
+
 /** The largest value, or minus infinity if there is none. Unlike `Math.max(...values)`, it takes any number of them. */
 export function maximum(values: Iterable<number>): number {
   let largest = -Infinity;

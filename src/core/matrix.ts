@@ -74,6 +74,11 @@ export function dot(left: Float64Array, right: Float64Array): number {
   return total;
 }
 
+/** Adds `factor` times `other` to `vector`, in place. */
+export function addMultiple(vector: Float64Array, factor: number, other: Float64Array): void {
+  for (let index = 0; index < vector.length; index++) vector[index] += factor * other[index];
+}
+
 /** `left` times the transpose of `right`: entry (i, j) is the dot product of their rows i and j. */
 export function rowProducts(left: Matrix, right: Matrix): Matrix {
   const product = zeros(left.rows, right.rows);

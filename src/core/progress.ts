@@ -1,7 +1,14 @@
 /** What long work tells its caller. Stages never print. */
 export type ProgressEvent =
   | { kind: 'note'; message: string }
-  | { kind: 'progress'; task: string; unit: 'bytes' | 'tokens' | 'layers'; done: number; total: number };
+  | {
+      kind: 'progress';
+      task: string;
+      unit: 'bytes' | 'tokens' | 'layers' | 'steps';
+      done: number;
+      total: number;
+      detail?: string;
+    };
 
 export type ProgressListener = (event: ProgressEvent) => void;
 

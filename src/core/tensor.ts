@@ -29,3 +29,9 @@ export function release(tensors: Record<string, HostTensor>): void {
 export function zerosLike({ shape }: HostTensor): FloatTensor {
   return { shape, data: new Float32Array(sizeOf(shape)) };
 }
+
+export function allFinite({ data }: Pick<HostTensor, 'data'>): boolean {
+  const { length } = data;
+  for (let index = 0; index < length; index++) if (!Number.isFinite(data[index])) return false;
+  return true;
+}

@@ -50,6 +50,11 @@ function parseRows(source: string, text: string, { delimiter, headerRow }: Layou
   );
 }
 
+export function opensWithHeader(text: string, textNames: readonly string[]): boolean {
+  const [firstLine] = text.trimStart().split(/[\r\n]/, 1);
+  return DELIMITERS.some((delimiter) => layoutFor(firstLine, delimiter, textNames).namesText);
+}
+
 export function parseDelimited(
   source: string,
   saved: string,

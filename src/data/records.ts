@@ -36,3 +36,9 @@ export function parseJsonLines(source: string, text: string): Table {
   });
   return tableOfRecords(source, records);
 }
+
+/** One text to a line, with its line number as its id. */
+export function tableOfLines(source: string, text: string): Table {
+  const rows = text.split(/\r\n?|\n/).map((line, index) => ({ place: `line ${index + 1}`, cells: [line, index + 1] }));
+  return { source, columns: ['text', 'id'], rows: rows.filter(({ cells: [line] }) => !isBlank(line as string)) };
+}

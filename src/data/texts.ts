@@ -3,9 +3,9 @@ import { positionsByKey } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { ignoreProgress, note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
-import { readProse } from '../io/text.js';
-import { parseDelimited } from './delimited.js';
-import { parseJsonLines, tableOfRecords } from './records.js';
+import { readProse, STANDARD_INPUT } from '../io/text.js';
+import { opensWithHeader, parseDelimited } from './delimited.js';
+import { parseJsonLines, tableOfLines, tableOfRecords } from './records.js';
 import { isBlank, NO_COLUMN, namedColumn, plainName, type Table, usualColumn } from './table.js';
 
 export interface LabelledText {
@@ -25,6 +25,12 @@ export interface ColumnChoices {
   labelColumn?: string;
   idColumn?: string;
   groupColumn?: string;
+}
+
+export interface ReadingRules extends ColumnChoices {
+  needsLabels?: boolean;
+  /** Whether standard input or a .txt file without a header is read as one text to a line. */
+  allowsPlainLines?: boolean;
 }
 
 type Role = keyof LabelledText;
@@ -53,7 +59,7 @@ export const MAX_TEXT_LENGTH = 1_000_000;
 
 async function readTable(
   source: TextSource,
-  textColumn: string | undefined,
+  { textColumn, allowsPlainLines }: ReadingRules,
   listener: ProgressListener,
 ): Promise<Table> {
   if (typeof source !== 'string') {
@@ -64,11 +70,18 @@ async function readTable(
     return tableOfRecords('The list of texts', records);
   }
   const { text, encoding } = await readProse(source);
-  if (isBlank(text)) throw new UserError(`${source} is empty. Give a table with a "text" column.`);
-  if (!/^(utf|ascii)/i.test(encoding))
-    note(listener, `${source} is not valid UTF-8 throughout, so it is read as ${encoding}. If that is wrong, mend it.`);
-  if (/\.(jsonl|ndjson|json)$/i.test(source) || /^\s*\{\s*"/.test(text)) return parseJsonLines(source, text);
-  return parseDelimited(source, text, textColumn ? [plainName(textColumn)] : USUAL_COLUMNS.text, listener);
+  const name = source === STANDARD_INPUT ? 'Standard input' : source;
+  if (isBlank(text)) throw new UserError(`${name} is empty. Give a table with a "text" column.`);
+  if (!/^(utf|ascii)/i.test(encoding)) {
+    note(listener, `${name} is not valid UTF-8 throughout, so it is read as ${encoding}. If that is wrong, mend it.`);
+  }
+  if (/\.(jsonl|ndjson|json)$/i.test(source) || /^\s*\{\s*"/.test(text)) return parseJsonLines(name, text);
+  const mayBeLines = allowsPlainLines && !textColumn && (source === STANDARD_INPUT || /\.txt$/i.test(source));
+  if (mayBeLines && !opensWithHeader(text, USUAL_COLUMNS.text)) {
+    note(listener, `${name} has no header that names a text column, so each line is one text.`);
+    return tableOfLines(name, text);
+  }
+  return parseDelimited(name, text, textColumn ? [plainName(textColumn)] : USUAL_COLUMNS.text, listener);
 }
 
 function findColumn(table: Table, role: Role, choice: string | undefined): number | undefined {
@@ -133,6 +146,17 @@ function uniqueIds(
   return positions;
 }
 
+function requireLabels(table: Table, labels: string[] | undefined): void {
+  if (!labels)
+    throw new UserError(
+      `${table.source} has no usual label column. Give --label-column one of ${quotedList(table.columns)}.`,
+    );
+  // What pandas and R write for a missing value would otherwise become a class.
+  const missing = labels.findIndex((label) => /^(|nan|NaN|NA|#N\/A|<NA>)$/.test(label));
+  if (missing >= 0)
+    throw new UserError(`${table.source}, ${table.rows[missing].place}, has no label. Fill it in, or delete it.`);
+}
+
 export interface TextTable {
   texts: LabelledText[];
   /** The name of the column that was taken for each role. */
@@ -145,10 +169,10 @@ export async function readTexts(source: TextSource, choices: ColumnChoices = {})
 
 export async function readTextTable(
   source: TextSource,
-  choices: ColumnChoices,
+  choices: ReadingRules,
   listener: ProgressListener,
 ): Promise<TextTable> {
-  const table = await readTable(source, choices.textColumn, listener);
+  const table = await readTable(source, choices, listener);
   const columns: TextTable['columns'] = {};
   const read = (role: Role): string[] | undefined => {
     const column = findColumn(table, role, choices[`${role}Column`]);
@@ -171,6 +195,7 @@ export async function readTextTable(
     throw new UserError(`${table.source}, ${table.rows[empty].place}, has an empty text. Fill it in, or delete it.`);
 
   const givenLabels = read('label');
+  if (choices.needsLabels) requireLabels(table, givenLabels);
   const labels = givenLabels && unifySpellings(givenLabels, listener);
   const ids = uniqueIds(table, read('id'), choices.idColumn !== undefined, listener);
   const groups = read('group');

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, type Stats, statSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, rm, rmdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
+import Papa from 'papaparse';
 import writeFileAtomic from 'write-file-atomic';
 import type { ZodType } from 'zod';
 import { errorCode, errorMessage, UserError } from '../core/errors.js';
@@ -55,6 +56,11 @@ export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
+/** CSV that a spreadsheet opens as text: the mark says UTF-8, and no cell but a number may start like a formula. */
+export function toCsv(rows: (string | number)[][]): string {
+  return `\uFEFF${Papa.unparse(rows, { newline: '\n', escapeFormulae: /^(?![+-]?\d+(\.\d+)?$)[=+\-@\t\r]/ })}\n`;
+}
+
 /** For writers that need a path: `build` fills a temporary file, which takes its name only once it is whole. */
 export async function buildAtomically(path: string, build: (temporary: string) => Promise<void>): Promise<void> {
   const temporary = `${path}.partial`;
@@ -83,4 +89,21 @@ export function sha256OfJson(value: unknown): string {
 
 export async function removeIfEmpty(folder: string): Promise<void> {
   if (existsSync(folder) && (await readdir(folder)).length === 0) await rmdir(folder);
+}
+
+/** The size of each file below a folder, by its relative path. */
+export async function sizesOfFiles(folder: string): Promise<Record<string, number>> {
+  const sizes: Record<string, number> = {};
+  for (const name of (await readdir(folder, { recursive: true })).sort()) {
+    const found = statSync(join(folder, name));
+    if (found.isFile()) sizes[name.replaceAll('\\', '/')] = found.size;
+  }
+  return sizes;
+}
+
+export async function moveFiles(from: string, to: string, names: readonly string[]): Promise<void> {
+  for (const name of names) {
+    await mkdir(dirname(join(to, name)), { recursive: true });
+    await rename(join(from, name), join(to, name));
+  }
 }

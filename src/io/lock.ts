@@ -63,12 +63,14 @@ export async function tryLock(path: string, silenceMs: number): Promise<LockAtte
   }
 }
 
+export const LOCK_NAME = 'bettiscope.lock';
+
 /** Work on a folder can keep its process from touching the lock for minutes. */
 const FOLDER_SILENCE_MS = 10 * 60_000;
 
 /** Creates a folder if need be, and locks it while `use` works. A new folder that stays empty is removed. */
 export async function withLockedFolder<Result>(folder: string, use: () => Promise<Result>): Promise<Result> {
-  const path = join(folder, 'bettiscope.lock');
+  const path = join(folder, LOCK_NAME);
   const wasCreated = await atPath(folder, () => mkdir(folder, { recursive: true }));
   const lock = await atPath(folder, () => tryLock(path, FOLDER_SILENCE_MS));
   if ('holder' in lock)

@@ -1,9 +1,9 @@
 /** The safetensors format: the header's length in 8 bytes, a JSON header, then little-endian tensors end to end. */
-import { type FileHandle, open } from 'node:fs/promises';
+import { type FileHandle, open, writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { UserError } from '../core/errors.js';
 import { bytesOf, type HostTensor, releasableBuffer, sizeOf } from '../core/tensor.js';
-import { atPath, writeAtomically } from './files.js';
+import { atPath, buildAtomically } from './files.js';
 
 const LENGTH_BYTES = 8;
 const MAX_HEADER_BYTES = 100e6;
@@ -22,6 +22,7 @@ export interface StoredTensor {
 export interface SafetensorsIndex {
   path: string;
   tensors: Map<string, StoredTensor>;
+  metadata: Record<string, string>;
 }
 
 function halfToFloat(bits: number): number {
@@ -78,9 +79,11 @@ export function indexSafetensors(path: string): Promise<SafetensorsIndex> {
     const dataStart = LENGTH_BYTES + headerBytes;
     const header = new TextDecoder().decode(await readRange(path, file, LENGTH_BYTES, dataStart));
     let entries: Record<string, z.infer<typeof entrySchema>>;
+    let metadata: Record<string, string>;
     try {
       const { __metadata__, ...described } = JSON.parse(header);
       entries = z.record(z.string(), entrySchema).parse(described);
+      metadata = __metadata__ ?? {};
     } catch {
       throw damaged(path);
     }
@@ -90,7 +93,7 @@ export function indexSafetensors(path: string): Promise<SafetensorsIndex> {
       if (end > size || (dtype in DTYPES && end - start !== sizeOf(shape) * DTYPES[dtype].bytes)) throw damaged(path);
       tensors.set(name, { dtype, shape, start, end });
     }
-    return { path, tensors };
+    return { path, tensors, metadata };
   });
 }
 
@@ -102,7 +105,9 @@ export function readTensors(
   return withFile(path, async (file) => {
     const result: Record<string, HostTensor> = {};
     for (const name of names) {
-      const { dtype, shape, start, end } = tensors.get(name) as StoredTensor;
+      const stored = tensors.get(name);
+      if (!stored) throw damaged(path);
+      const { dtype, shape, start, end } = stored;
       if (!(dtype in DTYPES)) throw new UserError(`${path} holds ${name} as ${dtype}. Save it as F32, F16 or BF16.`);
       result[name] = { shape, data: DTYPES[dtype].decode(await readRange(path, file, start, end)) };
     }
@@ -110,8 +115,12 @@ export function readTensors(
   });
 }
 
-export function writeSafetensors(path: string, tensors: Record<string, HostTensor>): Promise<void> {
-  const entries: Record<string, unknown> = { __metadata__: { format: 'pt' } };
+export function writeSafetensors(
+  path: string,
+  tensors: Record<string, HostTensor>,
+  metadata: Record<string, string> = {},
+): Promise<void> {
+  const entries: Record<string, unknown> = { __metadata__: { format: 'pt', ...metadata } };
   let offset = 0;
   for (const [name, { shape, data }] of Object.entries(tensors)) {
     const dtype = data instanceof Int32Array ? 'I32' : data instanceof Float32Array ? 'F32' : 'F64';
@@ -123,5 +132,5 @@ export function writeSafetensors(path: string, tensors: Record<string, HostTenso
   const padding = Buffer.alloc(-header.length & 7, ' ');
   const length = bytesOf(BigUint64Array.of(BigInt(header.length + padding.length)));
   const body = Object.values(tensors).map(({ data }) => bytesOf(data));
-  return writeAtomically(path, Buffer.concat([length, header, padding, ...body]));
+  return buildAtomically(path, (temporary) => writeFile(temporary, [length, header, padding, ...body]));
 }

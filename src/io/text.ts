@@ -9,9 +9,27 @@ const MAX_BYTES = 500e6;
 /** Those that Excel writes. A few accents cannot tell Windows-1252 from other code pages, so none is guessed. */
 const ENCODINGS = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'cp1252'];
 
+function tooLarge(source: string): UserError {
+  return new UserError(`${source} is over the limit of 500 MB. Split it.`);
+}
+
+export const STANDARD_INPUT = '-';
+
+async function readStandardInput(): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    if (size > MAX_BYTES) throw tooLarge('Standard input');
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
 async function readBytes(path: string): Promise<Buffer> {
+  if (path === STANDARD_INPUT) return readStandardInput();
   return atPath(path, async () => {
-    if ((await stat(path)).size > MAX_BYTES) throw new UserError(`${path} is over the limit of 500 MB. Split it.`);
+    if ((await stat(path)).size > MAX_BYTES) throw tooLarge(path);
     return readFile(path);
   });
 }

@@ -1,31 +1,46 @@
 /** Finds a model's files, in a folder or on the hub, and checks them before any long work. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { z } from 'zod';
 import { UserError } from '../core/errors.js';
 import type { ProgressListener } from '../core/progress.js';
-import { sha256OfFiles, statOf } from '../io/files.js';
+import { readJson, sha256OfFiles, statOf } from '../io/files.js';
 import { type BertConfig, readConfig } from './config.js';
-import { loadTokenizer, type Tokenizer } from './tokenizer.js';
+import type { Tokenizer } from './tokenizer.js';
 import { openWeights, type WeightsFile } from './weights.js';
 
+/** In a model that we fine-tuned, the fingerprints of the texts that it learnt from. */
+export const SEEN_TEXTS = 'seen-texts.json';
+
+/** The folder of checkpoints in a model that is still being fine-tuned. */
+export const UNFINISHED = 'unfinished';
+
 export interface Checkpoint {
+  /** The hub id or path, as given. */
+  name: string;
+  isFolder: boolean;
   /** The hub's commit, or for a folder the SHA-256 of its files. */
   revision: string;
   config: BertConfig;
   tokenizer: Tokenizer;
   /** The most tokens that the model takes by default, [CLS] and [SEP] included. */
   tokenLimit: number;
+  seenTexts: ReadonlySet<string>;
+  /** The local path of one of the model's files, if it has it. */
+  find(file: string): Promise<string | undefined>;
   /** Downloads the weights if need be, so it comes after all quick checks. */
   openWeights(): Promise<WeightsFile>;
 }
 
 interface ModelFiles {
-  isCacheOnly?: boolean;
+  isFolder: boolean;
+  isCacheOnly: boolean;
   find(file: string): Promise<string | undefined>;
   revision(): Promise<string>;
   markComplete(): Promise<void>;
 }
 
+/** The files that decide what a model computes. */
 const FOLDER_FILES = [
   'config.json',
   'model.safetensors',
@@ -38,7 +53,9 @@ const FOLDER_FILES = [
 function folderFiles(folder: string): ModelFiles {
   const present = FOLDER_FILES.map((file) => join(folder, file)).filter((path) => existsSync(path));
   return {
-    find: async (file) => present.find((path) => path === join(folder, file)),
+    isFolder: true,
+    isCacheOnly: false,
+    find: async (file) => (existsSync(join(folder, file)) ? join(folder, file) : undefined),
     revision: async () => `sha256:${await sha256OfFiles(present)}`,
     markComplete: async () => {},
   };
@@ -53,6 +70,7 @@ async function locate(model: string, listener: ProgressListener): Promise<ModelF
     throw new UserError(`The model folder ${model} does not exist. Check the path, or give a hub id.`);
   const snapshot = await HubSnapshot.open(model, listener);
   return {
+    isFolder: false,
     isCacheOnly: snapshot.isCacheOnly,
     find: (file) => snapshot.find(file),
     revision: async () => snapshot.commit,
@@ -68,9 +86,21 @@ export async function openCheckpoint(model: string, listener: ProgressListener):
     if (files.isCacheOnly) throw new UserError(`The cache lacks ${file} of ${model}. Run once with the hub in reach.`);
     throw new UserError(`${model} has no ${file}. ${remedy}`);
   };
+  if (files.isFolder && (await files.find(UNFINISHED)) && !(await files.find('config.json'))) {
+    throw new UserError(`${model} has not finished training. Run its finetune command again: it resumes.`);
+  }
   const config = await readConfig(await required('config.json', 'Give a folder that save_pretrained wrote.'), model);
+  // Transformers.js is slow to load, and importing the library should not be.
+  const { loadTokenizer } = await import('./tokenizer.js');
   const tokenizer = await loadTokenizer(model, files.find);
+  const seenPath = config.architectures?.includes('BertForSequenceClassification')
+    ? await files.find(SEEN_TEXTS)
+    : undefined;
   return {
+    name: model,
+    isFolder: files.isFolder,
+    seenTexts: new Set(seenPath ? await readJson(seenPath, z.array(z.string()), 'Restore it, or delete it.') : []),
+    find: files.find,
     revision: await files.revision(),
     config,
     tokenizer,

@@ -1,7 +1,7 @@
 /** Orthonormal bases and leading eigenvectors. A basis has one vector per row. */
 import { EigenvalueDecomposition } from 'ml-matrix';
 import { range } from '../core/arrays.js';
-import { dot, type Matrix, rowOf, rowProducts, selectRows, transpose, zeros } from '../core/matrix.js';
+import { addMultiple, dot, type Matrix, rowOf, rowProducts, selectRows, transpose, zeros } from '../core/matrix.js';
 import { gaussian, type Random } from '../core/random.js';
 
 export interface Eigenpairs {
@@ -21,10 +21,6 @@ export function gaussianMatrix(rows: number, columns: number, random: Random): M
   return { rows, columns, data: new Float64Array(rows * columns).map(() => gaussian(random)) };
 }
 
-function subtractMultiple(vector: Float64Array, factor: number, other: Float64Array): void {
-  for (let index = 0; index < vector.length; index++) vector[index] -= factor * other[index];
-}
-
 /** An orthonormal basis of the rows' span, by Gram-Schmidt done twice. Dependent rows are dropped. */
 export function orthonormalise(vectors: Matrix): Matrix {
   const basis = zeros(vectors.rows, vectors.columns);
@@ -34,7 +30,7 @@ export function orthonormalise(vectors: Matrix): Matrix {
     const before = Math.sqrt(dot(vector, vector));
     for (let step = 0; step < 2 * count; step++) {
       const earlier = rowOf(basis, step % count);
-      subtractMultiple(vector, dot(vector, earlier), earlier);
+      addMultiple(vector, -dot(vector, earlier), earlier);
     }
     const after = Math.sqrt(dot(vector, vector));
     if (after > DEPENDENT * before) rowOf(basis, count++).set(vector.map((value) => value / after));
@@ -59,7 +55,7 @@ function haveConverged({ values, vectors }: Eigenpairs, symmetric: Matrix): bool
   const images = rowProducts(vectors, symmetric);
   return values.every((value, row) => {
     const residual = rowOf(images, row);
-    subtractMultiple(residual, value, rowOf(vectors, row));
+    addMultiple(residual, -value, rowOf(vectors, row));
     return Math.sqrt(dot(residual, residual)) <= CONVERGED * values[0];
   });
 }

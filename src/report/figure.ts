@@ -11,6 +11,11 @@ export interface Figure {
   svg: string;
 }
 
+export interface Report {
+  html: string;
+  figures: Figure[];
+}
+
 interface TextMetrics {
   width(item: { fontSize?: number; text?: string }, line?: string): number;
 }

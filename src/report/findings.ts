@@ -54,21 +54,32 @@ function distortionFinding({ layers, reduction, extraction }: Study): string[] {
   ];
 }
 
+function textFindings({ extraction: { truncated, texts, maxTokens, trained } }: Study): string[] {
+  const learnt = `${counted(trained.texts, 'text')} that the model learnt from, or of the same groups`;
+  return [
+    ...(trained.texts === 0
+      ? []
+      : [
+          trained.excluded
+            ? `The model was not trained on these texts: ${learnt}, were left out.`
+            : `The input has ${learnt}. They were not left out, and flatter the model.`,
+        ]),
+    ...(truncated === 0
+      ? []
+      : [
+          `Truncated to ${maxTokens} tokens: ${truncated} of ${counted(texts, 'text')}. The model never saw the rest of them.`,
+        ]),
+  ];
+}
+
 export function findings(study: Study): string[] {
   const shaped = study.layers.filter(hasShape);
-  const { truncated, texts, maxTokens } = study.extraction;
-  const truncation =
-    truncated > 0
-      ? [
-          `Truncated to ${maxTokens} tokens: ${truncated} of ${counted(texts, 'text')}. The model never saw the rest of them.`,
-        ]
-      : [];
   if (shaped.length === 0)
-    return ['All texts are one point in every layer, so there is no shape to measure.', ...truncation];
+    return ['All texts are one point in every layer, so there is no shape to measure.', ...textFindings(study)];
   return [
     ...(study.maxDim > 0 ? loopFindings(shaped) : []),
     sizeFinding(shaped),
     ...distortionFinding(study),
-    ...truncation,
+    ...textFindings(study),
   ];
 }

@@ -1,4 +1,5 @@
 /** HTML in which every interpolated value is text, unless it is itself markup made here. */
+import type { Figure } from './figure.js';
 
 export class Markup {
   constructor(readonly source: string) {}
@@ -51,4 +52,18 @@ export function htmlDocument(title: string, body: Markup): string {
 <body>${body}</body>
 </html>
 `.source;
+}
+
+export function figureGrid(figures: Figure[]): Markup {
+  const cells = figures.map(
+    ({ description, svg }) => html`<figure role="img" aria-label="${description}">${new Markup(svg)}</figure>`,
+  );
+  return html`<div class="figures">${cells}</div>`;
+}
+
+export function factsTable(facts: Record<string, string>): Markup {
+  const rows = Object.entries(facts).map(
+    ([name, value]) => html`<tr><th scope="row">${name}</th><td>${value}</td></tr>`,
+  );
+  return html`<table class="settings">${rows}</table>`;
 }

@@ -2,26 +2,14 @@
 import { HEAD } from '../core/layers.js';
 import { counted, rounded } from '../core/words.js';
 import { type BettiAxes, bettiAxes, drawBettiCurves } from './betti-figure.js';
-import type { Figure } from './figure.js';
+import type { Figure, Report } from './figure.js';
 import { findings } from './findings.js';
-import { html, htmlDocument, Markup } from './html.js';
+import { figureGrid, html, htmlDocument, type Markup } from './html.js';
 import { drawLoops } from './loops-figure.js';
 import { drawMap } from './map-figure.js';
 import { hasShape, type LayerResults, type Study } from './study.js';
 import { bettiTable, settingsTable } from './tables.js';
 import { drawDistortion, drawTrends } from './trend-figures.js';
-
-export interface Report {
-  html: string;
-  figures: Figure[];
-}
-
-function figureGrid(figures: Figure[]): Markup {
-  const cells = figures.map(
-    ({ description, svg }) => html`<figure role="img" aria-label="${description}">${new Markup(svg)}</figure>`,
-  );
-  return html`<div class="figures">${cells}</div>`;
-}
 
 async function drawLayer(layer: LayerResults, { labels, maxDim }: Study, axes: BettiAxes): Promise<Figure[]> {
   if (!hasShape(layer)) return [];

@@ -23,6 +23,7 @@ export interface Study {
     maxTokens: number;
     seed: number;
     textsRead: number;
+    trained: { texts: number; excluded: boolean };
     texts: number;
     truncated: number;
     width: number;

@@ -4,7 +4,7 @@ import { counted, rounded } from '../core/words.js';
 import { COMPLEXES } from '../topology/diagram.js';
 import { bettiNumbers } from '../topology/measures.js';
 import { COMPLEX_NAMES } from './figure.js';
-import { html, type Markup } from './html.js';
+import { factsTable, html, type Markup } from './html.js';
 import type { Study } from './study.js';
 
 export function bettiTable({ layers, scales, maxDim }: Study): Markup {
@@ -38,8 +38,5 @@ export function settingsTable({ extraction, reduction, labels, maxDim }: Study):
     Homology: `Exact, up to H${maxDim}, over Z/2, on Euclidean distances. Values are diameters: an Alpha value is twice the balls’ radius. Alpha diagrams come from the Čech filtration, which has the same ones.`,
     Software: `Bettiscope ${VERSION}`,
   };
-  const rows = Object.entries(settings).map(
-    ([name, value]) => html`<tr><th scope="row">${name}</th><td>${value}</td></tr>`,
-  );
-  return html`<table class="settings">${rows}</table>`;
+  return factsTable(settings);
 }

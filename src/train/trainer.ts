@@ -1,13 +1,14 @@
 /** Optimiser steps. A step is one graph, unless its texts are too many to pass through the network at once. */
 import { maximum, sum } from '../core/arrays.js';
 import { type FloatTensor, zerosLike } from '../core/tensor.js';
+import type { Recipe } from '../core/training.js';
 import type { Device, DeviceTensors, Program, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
 import type { BertConfig } from '../model/config.js';
 import { ADAMW_INPUTS, adamWInputs, adamWUpdate, initialMoments } from './adamw.js';
 import { type BatchLimits, DropoutMasks } from './dropout.js';
 import { lossAndGradients, lossBatch, lossInputs } from './gradients.js';
-import { classWeightsOf, type Example, type Recipe } from './recipe.js';
+import { classWeightsOf, type Example } from './recipe.js';
 
 /** A pass holds its activations until the backward pass: about a megabyte a token in BERT-base. */
 const PASS_TOKENS = 1536;

@@ -5,20 +5,23 @@ import { positionsByKey, range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { layerNames } from '../core/layers.js';
 import { note, type ProgressListener } from '../core/progress.js';
-import type { FloatTensor } from '../core/tensor.js';
+import { allFinite, type FloatTensor } from '../core/tensor.js';
 import { counted, quoted } from '../core/words.js';
+import { unseenTexts } from '../data/fingerprint.js';
 import { sampleRows } from '../data/sample.js';
 import { type LabelledText, readTextTable } from '../data/texts.js';
 import { openDevice } from '../engine/device.js';
 import { sha256OfJson } from '../io/files.js';
 import { type PieceReader, runJob } from '../jobs/pieces.js';
 import { type DistinctText, planBatches } from '../model/batch-plan.js';
-import type { Checkpoint } from '../model/checkpoint.js';
+import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import type { WeightsFile } from '../model/weights.js';
 import { DEFAULTS, type ExtractOptions, extractSchema, parseOptions } from './options.js';
-import { defaultRunPath, FILES, RunFolder, type Workspace } from './run/folder.js';
+import { defaultFolder } from './records.js';
+import { FILES, RunFolder, type Workspace } from './run/folder.js';
 import type { Facts, Settings } from './run/record.js';
 import { type StatesContents, writeStates } from './run/states-file.js';
+import { tokenizeAll, tokenLimit } from './tokenize.js';
 
 type Options = z.output<typeof extractSchema>;
 
@@ -35,6 +38,7 @@ export interface ExtractionPlan {
   input: string;
   columns: Record<string, string>;
   textsRead: number;
+  trained: Facts<'extract'>['trained'];
   texts: LabelledText[];
   checkpoint: Checkpoint;
   settings: Settings<'extract'>;
@@ -50,23 +54,44 @@ function noteSample(texts: LabelledText[], textsRead: number, listener: Progress
   note(listener, `Sampled ${texts.length} of ${counted(textsRead, 'text')}${balance}. Change that with --sample.`);
 }
 
-export async function planExtraction(options: Options): Promise<ExtractionPlan> {
-  const { onProgress, model } = options;
-  const { texts: all, columns } = await readTextTable(options.texts, options, onProgress);
-  const texts = sampleRows(all, options.sample, options.seed ?? DEFAULTS.seed).map((row) => all[row]);
-  if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
-  if (texts.length < all.length) noteSample(texts, all.length, onProgress);
+/** The texts to sample from. A fine-tuned model's own training texts would flatter it. */
+function candidatesOf(
+  all: LabelledText[],
+  { name, seenTexts }: Checkpoint,
+  options: Options,
+): { texts: LabelledText[]; trained: Facts<'extract'>['trained'] } {
+  const unseen = seenTexts.size > 0 ? unseenTexts(all, seenTexts) : all;
+  const trained = { texts: all.length - unseen.length, excluded: options.trained === 'exclude' };
+  if (trained.excluded && unseen.length === 0) {
+    throw new UserError(`${name} was trained on all these texts. Give others, or add --trained include.`);
+  }
+  if (seenTexts.size > 0) {
+    const learnt = `${counted(trained.texts, 'text')} that it learnt from, or of the same groups`;
+    note(
+      options.onProgress,
+      trained.excluded
+        ? `Using only texts that ${name} was not trained on. That leaves out ${learnt}; --trained include keeps them.`
+        : `The input of ${name} has ${learnt}; --trained exclude leaves them out.`,
+    );
+  }
+  return { texts: trained.excluded ? unseen : all, trained };
+}
 
-  const { openCheckpoint } = await import('../model/checkpoint.js');
-  const checkpoint = await openCheckpoint(model, onProgress);
-  const maxTokens = options.maxTokens ?? checkpoint.tokenLimit;
-  const positions = checkpoint.config.max_position_embeddings;
-  if (maxTokens > positions) throw new UserError(`${model} reads at most ${positions} tokens. Lower --max-tokens.`);
+export async function planExtraction(options: Options): Promise<ExtractionPlan> {
+  const { onProgress } = options;
+  const { texts: all, columns } = await readTextTable(options.texts, options, onProgress);
+  const checkpoint = await openCheckpoint(options.model, onProgress);
+  const maxTokens = tokenLimit(checkpoint, options.maxTokens);
+  const { texts: candidates, trained } = candidatesOf(all, checkpoint, options);
+  const texts = sampleRows(candidates, options.sample, options.seed ?? DEFAULTS.seed).map((row) => candidates[row]);
+  if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
+  if (texts.length < candidates.length) noteSample(texts, candidates.length, onProgress);
   return {
     options,
     input: typeof options.texts === 'string' ? options.texts : 'texts',
     columns,
     textsRead: all.length,
+    trained,
     texts,
     checkpoint,
     settings: {
@@ -101,7 +126,7 @@ async function computeBatches(
           const vectors = await extractor.run(batches[batch].map(({ ids }) => ids));
           const broken = Object.keys(vectors)
             .sort()
-            .find((layer) => !vectors[layer].data.every(Number.isFinite));
+            .find((layer) => !allFinite(vectors[layer]));
           if (broken)
             throw new UserError(`${options.model} gives non-finite values at layer ${broken}. Use a sound checkpoint.`);
           return vectors;
@@ -124,20 +149,10 @@ async function* savedBatches(batches: DistinctText[][], read: PieceReader<number
 
 export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise<void> {
   const { options, texts, checkpoint, settings } = plan;
-  const { config, tokenizer } = checkpoint;
-  const tokenized = texts.map(({ text }) => tokenizer.tokenize(text, settings.maxTokens));
-  if (tokenized.some(({ ids }) => ids.some((id) => id >= config.vocab_size))) {
-    throw new UserError(
-      `The tokenizer of ${options.model} has more tokens than its model. Save the two together again.`,
-    );
-  }
-  const weights = await checkpoint.openWeights();
+  const { config } = checkpoint;
+  const tokenized = tokenizeAll(texts, checkpoint, settings.maxTokens, options.onProgress);
   const truncated = tokenized.filter((text) => text.truncated).length;
-  if (truncated > 0)
-    note(
-      options.onProgress,
-      `Truncated ${truncated} of ${counted(texts.length, 'text')} to ${settings.maxTokens} tokens.`,
-    );
+  const weights = await checkpoint.openWeights();
 
   await run.perform('extract', settings, async (workspace) => {
     const batches = planBatches(tokenized.map(({ ids }) => ids));
@@ -148,7 +163,7 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
     const { model, sample, pooling, seed = DEFAULTS.seed } = options;
     const contents = { texts, tokenized, layers, width, classes, pooling, batches: savedBatches(batches, read) };
     await writeStates(join(workspace.output, FILES.states), contents);
-    const { input, columns, textsRead } = plan;
+    const { input, columns, textsRead, trained } = plan;
     return {
       input,
       columns,
@@ -157,6 +172,7 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
       sample,
       seed,
       textsRead,
+      trained,
       texts: texts.length,
       truncated,
       width,
@@ -175,7 +191,7 @@ export function extractResult(run: RunFolder): ExtractResult {
 export async function extract(given: ExtractOptions): Promise<ExtractResult> {
   const options = parseOptions(extractSchema, given);
   const plan = await planExtraction(options);
-  const path = options.out ?? defaultRunPath(plan.input, plan.settings);
+  const path = options.out ?? defaultFolder('runs', plan.input, plan.settings);
   return RunFolder.open(path, { create: true, force: options.force }, async (run) => {
     if (run.needs('extract', plan.settings, options.onProgress)) await extractInto(run, plan);
     return extractResult(run);

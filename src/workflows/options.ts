@@ -19,11 +19,13 @@ export const DEFAULTS = {
   iterations: 2,
   maxDim: 1,
   seed: 0,
+  partShare: 0.15,
+  checkpointSeconds: 120,
   scales: [0.3, 0.4, 0.5, 0.6, 0.8, 1],
 } as const;
 
 // Each schema's error text completes the sentence "--flag must be ...".
-function whole(least: number, most?: number): z.ZodInt {
+export function whole(least: number, most?: number): z.ZodInt {
   const error = most === undefined ? `a whole number of at least ${least}` : `a whole number from ${least} to ${most}`;
   return z
     .int({ error })
@@ -31,24 +33,27 @@ function whole(least: number, most?: number): z.ZodInt {
     .max(most ?? Number.MAX_SAFE_INTEGER, { error });
 }
 
-function oneOf<const Choices extends readonly string[]>(
+export function oneOf<const Choices extends readonly string[]>(
   choices: Choices,
 ): z.ZodEnum<{ [Choice in Choices[number]]: Choice }> {
   return z.enum(choices, { error: `one of ${choices.join(', ')}` });
 }
 
-const name = z.string({ error: 'a name or path' }).min(1, { error: 'a name or path' });
-const toggle = z.boolean({ error: 'true or false' });
+export const name = z.string({ error: 'a name or path' }).min(1, { error: 'a name or path' });
+export const toggle = z.boolean({ error: 'true or false' });
 const SAMPLE = { error: 'a whole number of at least 1, or "all"' };
-const sample = z.union([z.int(SAMPLE).min(1, SAMPLE), z.literal('all')], SAMPLE);
+export const sample = z.union([z.int(SAMPLE).min(1, SAMPLE), z.literal('all')], SAMPLE);
 const NUMBERS = { error: 'from 1 to 20 numbers, none negative, such as 0.5,1' };
 const numbers = z.array(z.number(NUMBERS).nonnegative(NUMBERS), NUMBERS).min(1, NUMBERS).max(20, NUMBERS);
 const maxDim = z.literal([0, 1], { error: '0 or 1' });
-const texts = z.custom<TextSource>((value) => (typeof value === 'string' && value !== '') || Array.isArray(value), {
-  error: 'a path or a list of texts',
-});
+export const texts = z.custom<TextSource>(
+  (value) => (typeof value === 'string' && value !== '') || Array.isArray(value),
+  {
+    error: 'a path or a list of texts',
+  },
+);
 
-const common = {
+export const common = {
   device: oneOf(DEVICE_CHOICES).default('auto'),
   threads: whole(1, 1024).default(() => availableParallelism()),
   seed: whole(0).optional(),
@@ -57,19 +62,29 @@ const common = {
     .default(() => ignoreProgress),
 };
 const writing = { ...common, force: toggle.default(false) };
-const extracting = {
-  model: name.default(DEFAULTS.model),
-  out: name.optional(),
+export const reading = {
   maxTokens: whole(3).optional(),
-  pooling: oneOf(POOLINGS).default(DEFAULTS.pooling),
   textColumn: name.optional(),
   labelColumn: name.optional(),
   idColumn: name.optional(),
   groupColumn: name.optional(),
 };
+const extracting = {
+  ...reading,
+  model: name.default(DEFAULTS.model),
+  out: name.optional(),
+  pooling: oneOf(POOLINGS).default(DEFAULTS.pooling),
+};
+const trained = oneOf(['include', 'exclude']);
 const reducing = { method: oneOf(METHODS).optional(), dims: whole(1).optional(), iterations: whole(0, 100).optional() };
 
-export const extractSchema = z.strictObject({ ...writing, ...extracting, texts, sample: sample.default('all') });
+export const extractSchema = z.strictObject({
+  ...writing,
+  ...extracting,
+  texts,
+  sample: sample.default('all'),
+  trained: trained.default('include'),
+});
 export const reduceSchema = z.strictObject({ ...writing, ...reducing, run: name });
 export const homologySchema = z.strictObject({
   ...writing,
@@ -84,6 +99,7 @@ export const sweepSchema = z.strictObject({
   ...reducing,
   texts: texts.optional(),
   sample: sample.default(DEFAULTS.sample),
+  trained: trained.default('exclude'),
   maxDim: maxDim.optional(),
   scales: numbers.optional(),
 });

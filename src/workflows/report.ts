@@ -2,7 +2,6 @@
 import { basename, join } from 'node:path';
 import { selectRows } from '../core/matrix.js';
 import type { ProgressListener } from '../core/progress.js';
-import { writeAtomically } from '../io/files.js';
 import { principalLayout } from '../reduce/layout.js';
 import type { LayerResults, Study } from '../report/study.js';
 import { DEFAULTS, parseOptions, type ReportOptions, reportSchema } from './options.js';
@@ -10,6 +9,7 @@ import { readLayerDiagrams, readRows } from './run/diagrams-file.js';
 import { FILES, RunFolder } from './run/folder.js';
 import type { Settings, StageRecords } from './run/record.js';
 import { readLabelsAndGroups, readStates } from './run/states-file.js';
+import { saveReport } from './save-report.js';
 
 export interface ReportResult {
   run: string;
@@ -64,9 +64,7 @@ export function reportInto(run: RunFolder, settings: Settings<'report'>, listene
     const onLayer = (done: number): void => listener({ kind: 'progress', task: 'report', unit: 'layers', done, total });
     onLayer(0);
     const { renderReport } = await import('../report/page.js');
-    const { html, figures } = await renderReport(await readStudy(run, settings), onLayer);
-    for (const { name, svg } of figures) await writeAtomically(join(output, FILES.figures, `${name}.svg`), svg);
-    await writeAtomically(join(output, FILES.report), html);
+    await saveReport(output, await renderReport(await readStudy(run, settings), onLayer));
     return {};
   });
 }

@@ -4,9 +4,10 @@ import { note } from '../core/progress.js';
 import { type ExtractResult, extractInto, extractResult, planExtraction } from './extract.js';
 import { homologyInto, homologyResult, homologySettings } from './homology.js';
 import { parseOptions, type SweepOptions, sweepSchema } from './options.js';
+import { defaultFolder } from './records.js';
 import { type ReduceResult, reduceInto, reduceResult, reduceSettings } from './reduce.js';
 import { type ReportResult, reportInto, reportResult, reportSettings } from './report.js';
-import { defaultRunPath, RunFolder } from './run/folder.js';
+import { RunFolder } from './run/folder.js';
 import { STAGES, type Stage } from './run/record.js';
 import type { SummaryRow } from './run/summary.js';
 
@@ -32,19 +33,23 @@ export async function sweep(given: SweepOptions = {}): Promise<SweepResult> {
     report: reportSettings(options.scales),
   };
 
-  return RunFolder.open(options.out ?? defaultRunPath(plan.input, settings), { create: true, force }, async (run) => {
-    for (const stage of STAGES) run.guard(stage, settings[stage]);
-    const work: Record<Stage, () => Promise<void>> = {
-      extract: () => extractInto(run, plan),
-      reduce: () => reduceInto(run, settings.reduce, options),
-      homology: () => homologyInto(run, settings.homology, options),
-      report: () => reportInto(run, settings.report, onProgress),
-    };
-    for (const stage of STAGES) {
-      if (run.isCurrent(stage, settings[stage])) note(onProgress, `${stage} is already done in ${run.path}.`);
-      else await work[stage]();
-    }
-    const { summary } = await homologyResult(run);
-    return { ...reportResult(run), extraction: extractResult(run), reduction: reduceResult(run), summary };
-  });
+  return RunFolder.open(
+    options.out ?? defaultFolder('runs', plan.input, settings),
+    { create: true, force },
+    async (run) => {
+      for (const stage of STAGES) run.guard(stage, settings[stage]);
+      const work: Record<Stage, () => Promise<void>> = {
+        extract: () => extractInto(run, plan),
+        reduce: () => reduceInto(run, settings.reduce, options),
+        homology: () => homologyInto(run, settings.homology, options),
+        report: () => reportInto(run, settings.report, onProgress),
+      };
+      for (const stage of STAGES) {
+        if (run.isCurrent(stage, settings[stage])) note(onProgress, `${stage} is already done in ${run.path}.`);
+        else await work[stage]();
+      }
+      const { summary } = await homologyResult(run);
+      return { ...reportResult(run), extraction: extractResult(run), reduction: reduceResult(run), summary };
+    },
+  );
 }

@@ -64,6 +64,24 @@ test('a free length is never frozen into the graph', async (t) => {
   t.is(tf.getBackend(), 'cpu');
 });
 
+test('variables are updated in their own memory, and only after every read', async (t) => {
+  const variables = { total: { shape: [2], data: Float32Array.of(1, 2) } };
+  const computation = { inputs: { x: { dtype: 'float32', shape: [2] } }, constants: {}, variables };
+  const program = await device.compile({
+    ...computation,
+    apply({ x }, held) {
+      const total = tf.add(held.total, x);
+      return { total, sum: tf.sum(total) };
+    },
+  });
+  const x = { shape: [2], data: Float32Array.of(10, 20) };
+  t.deepEqual([(await program.run({ x })).sum.data[0], (await program.run({ x })).sum.data[0]], [33, 63]);
+  t.deepEqual([...variables.total.data], [21, 42]);
+  await t.throwsAsync(program.run({ x: { shape: [1], data: Float32Array.of(1) } }), { message: /invalid dimensions/ });
+  const racing = ({ x }, held) => ({ total: tf.add(held.total, x), old: tf.exp(held.total) });
+  await t.throwsAsync(device.compile({ ...computation, apply: racing }), { message: /might be updated before/ });
+});
+
 test('nodes that no output needs are dropped', async (t) => {
   const apply = ({ x }, weights) => network(x, weights) && { y: tf.exp(x) };
   const graph = await trace({ inputs: { x: { dtype: 'float32', shape: [2, 8] } }, constants, apply });

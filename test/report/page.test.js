@@ -23,6 +23,7 @@ function render(points, { labels = points.map(() => ''), input = 'texts.csv', sc
     maxTokens: 9,
     seed: 0,
     textsRead: 9,
+    trained: { texts: 0, excluded: true },
     texts: 9,
     truncated: 0,
     width: 2,

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { indexSafetensors, readTensors, writeSafetensors } from '../../dist/io/safetensors.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -42,18 +42,29 @@ export async function alteredModel(t, { config = {}, tensors = (entries) => entr
   return folder;
 }
 
-export function runProgram(program, args, { env, ...options } = {}) {
+export function runProgram(program, args, { env, input, ...options } = {}) {
   return new Promise((resolve) => {
-    execFile(
+    const child = execFile(
       program,
       args,
       { maxBuffer: 2 ** 28, ...options, env: { ...process.env, ...env } },
       (error, stdout, stderr) => resolve({ status: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
     );
+    child.stdin.end(input);
   });
 }
 
 /** Runs the command line. It never reaches the hub unless the test allows it. */
 export function bettiscope(args, { env, ...options } = {}) {
   return runProgram(process.execPath, [CLI, ...args.map(String)], { ...options, env: { HF_HUB_OFFLINE: '1', ...env } });
+}
+
+/** Calls a workflow in another process, and kills that when a task has done `done` units. */
+export async function runUntilKilled(workflow, options, task, done) {
+  const script = `
+    import { ${workflow} } from ${JSON.stringify(pathToFileURL(join(ROOT, 'dist/index.js')))};
+    const onProgress = (event) => event.task === '${task}' && event.done >= ${done} && process.kill(process.pid, 'SIGKILL');
+    await ${workflow}({ ...${JSON.stringify(options)}, onProgress });`;
+  const { status, stderr } = await runProgram(process.execPath, ['--input-type=module', '-e', script]);
+  if (status !== 'SIGKILL') throw new Error(`The process was not killed: ${stderr}`);
 }

@@ -1,12 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import test from 'ava';
 import Papa from 'papaparse';
 import { barsOf, extract, homology, openRun, reduce, report, sweep } from '../../dist/index.js';
-import { alteredModel, ROOT, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
+import { alteredModel, readJson, runUntilKilled, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertSameBars, rowsOf } from '../support/numbers.js';
 import { textbookDiagrams } from '../support/textbook.js';
 
@@ -160,11 +157,7 @@ test('a run has one writer at a time', async (t) => {
 test('a sweep killed in each stage in turn ends with the same numbers', async (t) => {
   const options = { ...OPTIONS, sample: 100, out: scratch(t) };
   for (const task of ['extract', 'reduce', 'homology', 'report']) {
-    const script = `
-      import { sweep } from ${JSON.stringify(pathToFileURL(join(ROOT, 'dist/index.js')))};
-      const onProgress = ({ task, done }) => task === '${task}' && done > 0 && process.kill(process.pid, 'SIGKILL');
-      await sweep({ ...${JSON.stringify(options)}, onProgress });`;
-    await once(spawn(process.execPath, ['--input-type=module', '-e', script], { stdio: 'ignore' }), 'exit');
+    await runUntilKilled('sweep', options, task, 1);
     t.false(stagesOf(options.out).includes(task));
     if (task !== 'report')
       t.is(readdirSync(join(options.out, 'pieces', task)).filter((name) => name.endsWith('.safetensors')).length, 1);

@@ -1,13 +1,13 @@
 /** A run folder: one writer at a time, and a stage's old results stay until its new ones are whole. */
-import { existsSync, statSync } from 'node:fs';
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
-import { dirname, join, parse } from 'node:path';
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { VERSION } from '../../core/version.js';
-import { removeIfEmpty, sha256OfJson, toJson, writeAtomically } from '../../io/files.js';
+import { moveFiles, removeIfEmpty, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
 import { withLockedFolder } from '../../io/lock.js';
-import { flagOf } from '../options.js';
+import { areIntact, changedSetting } from '../records.js';
 import {
   type Facts,
   FORMAT,
@@ -46,31 +46,8 @@ export interface OpenChoices {
   force: boolean;
 }
 
-/** The same input and settings give the same name, so a repeated command resumes and another never collides. */
-export function defaultRunPath(input: string, settings: unknown): string {
-  const stem = parse(input)
-    .name.replace(/[^\p{L}\p{N}_-]+/gu, '-')
-    .slice(0, 40);
-  return join('runs', `${stem}-${sha256OfJson(settings).slice(0, 10)}`);
-}
-
 function notARun(path: string): UserError {
   return new UserError(`${path} is not a run folder: it has no run.json. Check the path, or run extract first.`);
-}
-
-function describeChange(setting: string, before: unknown, after: unknown): string {
-  if (setting === 'inputHash') return 'other texts (the file, its columns, --sample or --seed differ)';
-  if (setting === 'modelRevision') return 'another model, or another revision of it';
-  return `${flagOf(setting)} ${before}, not ${after}`;
-}
-
-async function filesBelow(folder: string): Promise<Record<string, number>> {
-  const sizes: Record<string, number> = {};
-  for (const name of (await readdir(folder, { recursive: true })).sort()) {
-    const found = statSync(join(folder, name));
-    if (found.isFile()) sizes[name.replaceAll('\\', '/')] = found.size;
-  }
-  return sizes;
 }
 
 export class RunFolder {
@@ -131,12 +108,8 @@ export class RunFolder {
   /** Whether the stage has finished with these settings, and its files are still there. */
   isCurrent<Name extends Stage>(stage: Name, settings: Settings<Name>): boolean {
     const files = this.record.stages[stage]?.files;
-    if (!files || this.changeIn(stage, settings)) return false;
-    return Object.entries(files).every(([name, size]) => {
-      const found = statSync(join(this.path, name), { throwIfNoEntry: false });
-      // A spreadsheet may have saved the table again; that is no reason to overwrite it.
-      return found !== undefined && (name === FILES.summaryCsv || found.size === size);
-    });
+    // A spreadsheet may have saved the table again; that is no reason to overwrite it.
+    return files !== undefined && !this.changeIn(stage, settings) && areIntact(this.path, files, [FILES.summaryCsv]);
   }
 
   /** Whether a stage that was asked for by name has work to do. Forced, it always has. */
@@ -167,21 +140,17 @@ export class RunFolder {
 
     const isRepair = !this.force && this.record.stages[stage] !== undefined;
     await this.forget(isRepair ? [stage] : STAGES.slice(position));
-    const files = await filesBelow(output);
-    for (const name of Object.keys(files)) {
-      await mkdir(dirname(join(this.path, name)), { recursive: true });
-      await rename(join(output, name), join(this.path, name));
-    }
+    const files = await sizesOfFiles(output);
+    await moveFiles(output, this.path, Object.keys(files));
     Object.assign(this.record.stages, { [stage]: { settings, facts, version: VERSION, seconds, files } });
     await this.save();
     await rm(pieces, { recursive: true, force: true });
     await removeIfEmpty(this.file('pieces'));
   }
 
-  private changeIn(stage: Stage, settings: Record<string, unknown>): string | undefined {
-    const recorded: Record<string, unknown> | undefined = this.record.stages[stage]?.settings;
-    const changed = recorded && Object.keys(settings).find((name) => String(recorded[name]) !== String(settings[name]));
-    return changed && describeChange(changed, recorded[changed], settings[changed]);
+  private changeIn(stage: Stage, settings: object): string | undefined {
+    const recorded = this.record.stages[stage]?.settings;
+    return recorded && changedSetting(recorded, settings);
   }
 
   private async forget(stages: readonly Stage[]): Promise<void> {

@@ -1,17 +1,13 @@
 /** `run.json`: which stages are finished, the settings that decide their results, and what they found. */
 import { z } from 'zod';
-import { UserError } from '../../core/errors.js';
 import { POOLINGS } from '../../extract/pooling.js';
-import { readJson } from '../../io/files.js';
 import { METHODS } from '../../reduce/methods.js';
+import { ownFile, readVersioned } from '../records.js';
 
 export const FORMAT = 1;
 
 export const STAGES = ['extract', 'reduce', 'homology', 'report'] as const;
 export type Stage = (typeof STAGES)[number];
-
-/** These files are deleted when a stage is redone, so a path must not lead out of the run folder. */
-const ownFile = z.string().regex(/^(figures\/)?\w[\w.-]*$/);
 
 const finished = {
   /** Of Bettiscope. */
@@ -41,6 +37,8 @@ const stagesSchema = z.object({
       sample,
       seed: z.int(),
       textsRead: z.int(),
+      /** Texts that the model had learnt from, or of their groups: how many the input has, and whether they were left out. */
+      trained: z.object({ texts: z.int(), excluded: z.boolean() }),
       texts: z.int(),
       truncated: z.int(),
       width: z.int(),
@@ -68,10 +66,6 @@ export type RunRecord = z.infer<typeof recordSchema>;
 export type Settings<Name extends Stage> = StageRecords[Name]['settings'];
 export type Facts<Name extends Stage> = StageRecords[Name]['facts'];
 
-export async function readRecord(path: string): Promise<RunRecord> {
-  const remedy = 'Choose another folder, or delete this one.';
-  const { format } = await readJson(path, z.object({ format: z.int() }), remedy);
-  if (format > FORMAT)
-    throw new UserError(`${path} has format ${format}, newer than this version reads. Upgrade Bettiscope.`);
-  return readJson(path, recordSchema, remedy);
+export function readRecord(path: string): Promise<RunRecord> {
+  return readVersioned(path, FORMAT, recordSchema);
 }

@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import test from 'ava';
+import { finetune, predict } from '../dist/index.js';
+import { bettiscope, runProgram, SAMPLE, scratch } from '../test/support/files.js';
+import { assertClose } from '../test/support/numbers.js';
+import { EASY_TRAINING } from '../test/support/training.js';
+import { openPage } from './browser.js';
+import { resultOf } from './support.js';
+
+const LOAD_WITH_PYTHON = `
+import json, sys, torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+model, loading = AutoModelForSequenceClassification.from_pretrained(sys.argv[1], output_loading_info=True)
+batch = AutoTokenizer.from_pretrained(sys.argv[1])(sys.argv[2:], padding=True, truncation=True, return_tensors="pt")
+print(json.dumps({
+    "faults": [str(fault) for faults in loading.values() for fault in faults],
+    "classes": list(model.config.id2label.values()),
+    "logits": model.eval()(**batch).logits.flatten().tolist(),
+}))`;
+
+test('bert-base learns the bundled topics, and Python loads it whole and gives the same logits', async (t) => {
+  const { model, scores, classes } = await resultOf(
+    'finetune',
+    SAMPLE,
+    '--epochs',
+    1,
+    '--max-tokens',
+    20,
+    '--out',
+    join(scratch(t), 'model'),
+  );
+  t.true(scores.model.accuracy > 0.85);
+  const texts = ['Mars is bright tonight.', 'Stir the soup, and then stir it again. '.repeat(9)];
+  const { predictions } = await predict({ texts, model });
+  const { stdout, stderr } = await runProgram(process.env.PYTHON ?? 'python3', [
+    '-c',
+    LOAD_WITH_PYTHON,
+    model,
+    ...texts,
+  ]);
+  t.not(stdout, '', stderr);
+  const { logits, ...loaded } = JSON.parse(stdout);
+  t.deepEqual(loaded, { faults: [], classes });
+  t.log(
+    'largest difference',
+    assertClose(
+      t,
+      predictions.flatMap((prediction) => prediction.logits),
+      logits,
+      1e-3,
+    ),
+  );
+});
+
+test('predict refuses the base model', async (t) => {
+  const { status, stderr } = await bettiscope(['predict', SAMPLE, '--model', 'google-bert/bert-base-uncased']);
+  t.is(status, 2);
+  t.regex(stderr, /has no trained head/);
+});
+
+test('the training report opens offline and shows labels literally', async (t) => {
+  const { report, classes, scores } = await finetune({ ...EASY_TRAINING, out: scratch(t) });
+  const { page, faults } = await openPage(t, report);
+  t.is(await page.locator('figure svg').count(), 3);
+  t.deepEqual(await page.locator('#confusion tbody th').allTextContents(), classes);
+  t.deepEqual((await page.locator('#confusion td').allTextContents()).map(Number), scores.model.confusion.flat());
+  t.deepEqual(faults, []);
+});

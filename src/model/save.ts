@@ -1,0 +1,67 @@
+/** Writes a classifier as a folder that Hugging Face's `from_pretrained` loads. */
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { FloatTensor } from '../core/tensor.js';
+import { readJson, toJson, writeAtomically } from '../io/files.js';
+import { writeSafetensors } from '../io/safetensors.js';
+import { type Checkpoint, SEEN_TEXTS } from './checkpoint.js';
+
+export const TOKENIZER_FILES = ['tokenizer.json', 'vocab.txt', 'added_tokens.json', 'special_tokens_map.json'];
+
+export interface ClassifierToSave {
+  classes: string[];
+  maxTokens: number;
+  weights: Record<string, FloatTensor>;
+  /** Fingerprints of the texts that it has learnt from. */
+  seen: ReadonlySet<string>;
+}
+
+/** The base model's settings and tokenizer. They are read before training, so that its end needs no hub. */
+export interface Inheritance {
+  config: Record<string, unknown>;
+  tokenizerConfig: Record<string, unknown>;
+  files: Map<string, Buffer>;
+}
+
+export async function readInheritance(base: Checkpoint): Promise<Inheritance> {
+  const settingsIn = async (file: string): Promise<Record<string, unknown>> => {
+    const path = await base.find(file);
+    return path ? readJson(path, z.record(z.string(), z.unknown()), 'Save the model again.') : {};
+  };
+  const files = new Map<string, Buffer>();
+  for (const file of TOKENIZER_FILES) {
+    const path = await base.find(file);
+    if (path) files.set(file, await readFile(path));
+  }
+  return { config: await settingsIn('config.json'), tokenizerConfig: await settingsIn('tokenizer_config.json'), files };
+}
+
+export async function saveClassifier(
+  folder: string,
+  base: Inheritance,
+  { classes, maxTokens, weights, seen }: ClassifierToSave,
+): Promise<void> {
+  const { _name_or_path, _num_labels, num_labels, torch_dtype, finetuning_task, ...config } = base.config;
+  const { name_or_path, ...tokenizerConfig } = base.tokenizerConfig;
+  const documents = {
+    'config.json': {
+      ...config,
+      model_type: 'bert',
+      architectures: ['BertForSequenceClassification'],
+      problem_type: 'single_label_classification',
+      dtype: 'float32',
+      id2label: Object.fromEntries(classes.entries()),
+      label2id: Object.fromEntries(classes.map((name, label) => [name, label])),
+    },
+    'tokenizer_config.json': { ...tokenizerConfig, model_max_length: maxTokens },
+    [SEEN_TEXTS]: [...seen].sort(),
+  };
+  for (const [file, document] of Object.entries(documents)) await writeAtomically(join(folder, file), toJson(document));
+  for (const [file, contents] of base.files) await writeAtomically(join(folder, file), contents);
+  const stored = Object.entries(weights).map(([name, tensor]) => [
+    name.startsWith('classifier.') ? name : `bert.${name}`,
+    tensor,
+  ]);
+  await writeSafetensors(join(folder, 'model.safetensors'), Object.fromEntries(stored));
+}

@@ -1,0 +1,53 @@
+/** A model's README.md, with the metadata that the Hugging Face hub reads. */
+import { counted } from '../core/words.js';
+import { classRows, describeTraining, scoreRows, type TrainingSummary } from './training-summary.js';
+
+/** Labels and file names must not act as Markdown or HTML. */
+function literal(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&$~]/g, '\\$&');
+}
+
+function table([heading, ...rows]: string[][]): string {
+  return [heading.map(literal), heading.map(() => '---'), ...rows.map((row) => row.map(literal))]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
+}
+
+export function modelCard(summary: TrainingSummary): string {
+  const { baseModel, settings, classes, scores } = summary;
+  // The hub accepts only one of its own models there.
+  const lineage = settings.modelRevision.startsWith('sha256:') ? '' : `base_model: ${JSON.stringify(baseModel)}\n`;
+  return `---
+library_name: transformers
+pipeline_tag: text-classification
+${lineage}tags: [bettiscope]
+---
+
+# Classifier of ${literal(summary.input)}
+
+${literal(baseModel)}, fine-tuned to put a text in one of ${classes.length} classes. It reads the first ${settings.maxTokens} tokens.
+
+\`\`\`sh
+bettiscope predict texts.csv --model THIS_FOLDER
+\`\`\`
+
+\`\`\`python
+from transformers import pipeline
+
+pipeline("text-classification", model="THIS_FOLDER")("A text to label.", truncation=True)
+\`\`\`
+
+## Results
+
+On ${counted(scores.model.texts, 'test text')} that played no part in training. They show how the model does on texts
+like these, and say nothing of texts from another source. \`report.html\` has the curves.
+
+${table(scoreRows(summary))}
+
+${table(classRows(summary))}
+
+## Training
+
+${table([['Setting', 'Value'], ...Object.entries(describeTraining(summary))])}
+`;
+}

@@ -1,0 +1,82 @@
+/** The report of a fine-tuning run: one offline page. */
+import { maximum, sum } from '../core/arrays.js';
+import { counted, percent } from '../core/words.js';
+import type { Report } from './figure.js';
+import { factsTable, figureGrid, html, htmlDocument, type Markup } from './html.js';
+import { drawTrainingFigures } from './training-figures.js';
+import { classRows, describeAccuracy, describeTraining, scoreRows, type TrainingSummary } from './training-summary.js';
+
+const MAX_CONFUSION_CLASSES = 60;
+/** With fewer other texts than this, 1% of them is none. */
+const FEWEST_FOR_ONE_PERCENT = 100;
+
+function table(id: string, [heading, ...rows]: string[][]): Markup {
+  const row = ([name, ...cells]: string[]): Markup =>
+    html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
+  return html`<div class="scrolls"><table id="${id}"><thead><tr>${heading.map((cell) => html`<th>${cell}</th>`)}</tr></thead><tbody>${rows.map(row)}</tbody></table></div>`;
+}
+
+function confusionTable({ classes, scores }: TrainingSummary): Markup {
+  if (classes.length > MAX_CONFUSION_CLASSES)
+    return html`<p>It is too large to show here, and is in <code>training.json</code>.</p>`;
+  const rows = scores.model.confusion.map((counts, label) => {
+    const shade = (count: number): string => ((0.5 * count) / Math.max(1, sum(counts))).toFixed(2);
+    const cells = counts.map((count) => html`<td style="background: rgb(0 114 178 / ${shade(count)})">${count}</td>`);
+    return html`<tr><th scope="row">${classes[label]}</th>${cells}</tr>`;
+  });
+  return html`<div class="scrolls"><table id="confusion"><thead><tr><th class="quiet">True ↓ Predicted →</th>${classes.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody>${rows}</tbody></table></div>`;
+}
+
+function findings({ scores: { model, tfidf, length }, counts, history, plannedSteps }: TrainingSummary): string[] {
+  const rival = Math.max(tfidf.accuracy, length.accuracy);
+  const comparison =
+    model.accuracyInterval[0] > rival
+      ? 'The model’s whole interval is above both.'
+      : 'These test texts do not show the model to be better than both.';
+  return [
+    `On ${counted(model.texts, 'test text')}, the accuracy is ${describeAccuracy(model)}. Always answering the commonest class would give ${(maximum(counts.test) / model.texts).toFixed(3)}.`,
+    `Word frequencies (TF-IDF) give ${tfidf.accuracy.toFixed(3)}, and length alone ${length.accuracy.toFixed(3)}. ${comparison}`,
+    `On average, the predicted class’s probability is ${percent(model.calibrationError).replace('%', ' points')} away from how often it is right.`,
+    ...(history.losses.length < plannedSteps
+      ? [
+          `Training stopped after ${history.losses.length} of ${plannedSteps} steps, as the validation loss no longer fell.`,
+        ]
+      : []),
+  ];
+}
+
+export async function renderTrainingReport(summary: TrainingSummary): Promise<Report> {
+  const figures = await drawTrainingFigures(summary);
+  const { texts } = summary.scores.model;
+  const isCoarse = texts - maximum(summary.counts.test) < FEWEST_FOR_ONE_PERCENT;
+  const title = `Classifier of ${summary.input}`;
+  const body = html`
+<header>
+<h1>${title}</h1>
+<p class="quiet">${summary.baseModel}, fine-tuned for ${summary.classes.length} classes</p>
+</header>
+<main>
+<h2>In short</h2>
+<ul>${findings(summary).map((sentence) => html`<li>${sentence}</li>`)}</ul>
+<p>The test texts played no part in training, and share no group or duplicate with those that did. The results hold for
+texts like these, and say nothing of texts from another source.</p>
+
+<h2>Against baselines</h2>
+<p>The baselines are logistic regressions on the same split. They read whole texts, and BERT the first ${summary.settings.maxTokens} tokens.</p>
+${table('scores', scoreRows(summary))}
+
+<h2>By class</h2>
+<p>Each class against the rest. A detection rate is the share of the class that is caught at the threshold where at most
+1% or 5% of the other test texts are.${isCoarse ? ' With fewer than 100 other texts, 1% allows no false positive at all.' : ''}</p>
+${table('classes', classRows(summary))}
+<h3>Confusion matrix</h3>
+${confusionTable(summary)}
+
+<h2>Learning and calibration</h2>
+${figureGrid(figures)}
+
+<h2>Settings</h2>
+${factsTable(describeTraining(summary))}
+</main>`;
+  return { html: htmlDocument(title, body), figures };
+}

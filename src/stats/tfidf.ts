@@ -1,0 +1,39 @@
+/** TF-IDF of words, as scikit-learn's `TfidfVectorizer` computes it by default. */
+import { positionsByKey, sum } from '../core/arrays.js';
+import type { SparseRow } from './logistic.js';
+
+export interface Vocabulary {
+  width: number;
+  vectorOf(text: string): SparseRow;
+}
+
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}_]{2,}/gu) ?? [];
+}
+
+export function fitTfidf(texts: readonly string[]): Vocabulary {
+  const known = new Map<string, { column: number; texts: number }>();
+  for (const text of texts) {
+    for (const word of new Set(wordsOf(text))) {
+      const entry = known.get(word);
+      if (entry) entry.texts++;
+      else known.set(word, { column: known.size, texts: 1 });
+    }
+  }
+  return {
+    width: known.size,
+    vectorOf(text): SparseRow {
+      const entries = [...positionsByKey(wordsOf(text))].flatMap(([word, { length }]) => {
+        const entry = known.get(word);
+        return entry
+          ? [{ column: entry.column, value: length * (1 + Math.log((1 + texts.length) / (1 + entry.texts))) }]
+          : [];
+      });
+      const norm = Math.sqrt(sum(entries.map(({ value }) => value * value)));
+      return {
+        columns: Int32Array.from(entries, ({ column }) => column),
+        values: Float64Array.from(entries, ({ value }) => value / norm),
+      };
+    },
+  };
+}

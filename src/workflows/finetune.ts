@@ -1,0 +1,204 @@
+/** Labelled texts to a classifier in a Hugging Face folder. */
+import { realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { UserError } from '../core/errors.js';
+import { note } from '../core/progress.js';
+import type { FloatTensor } from '../core/tensor.js';
+import type { Evaluation, History } from '../core/training.js';
+import { VERSION } from '../core/version.js';
+import { counted } from '../core/words.js';
+import { PARTS, type Part } from '../data/split.js';
+import type { Device } from '../engine/computation.js';
+import { openDevice } from '../engine/device.js';
+import { sha256OfJson, statOf } from '../io/files.js';
+import { withLockedFolder } from '../io/lock.js';
+import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
+import { type Classified, createClassifier } from '../model/classifier.js';
+import { readInheritance, saveClassifier } from '../model/save.js';
+import type { TrainingSettings, TrainingSummary } from '../report/training-summary.js';
+import { denseRows, logitsOf } from '../stats/logistic.js';
+import { accuracyOf, logLoss, scoreLogits } from '../stats/scores.js';
+import { scoreBaselines } from '../train/baselines.js';
+import { calibrate, lastLayerOf } from '../train/calibrate.js';
+import { bestEvaluation } from '../train/history.js';
+import { initialWeights } from '../train/initial-weights.js';
+import { train } from '../train/loop.js';
+import { Schedule } from '../train/schedule.js';
+import { Trainer } from '../train/trainer.js';
+import { Checkpoints } from './model/checkpoints.js';
+import { type Case, readTrainingTexts, splitTexts } from './model/data.js';
+import { writeDocuments } from './model/documents.js';
+import { ModelFolder } from './model/folder.js';
+import { parseOptions } from './options.js';
+import { defaultFolder } from './records.js';
+import { tokenLimit } from './tokenize.js';
+import { type FinetuneOptions, finetuneSchema, type ParsedFinetuneOptions, recipeOf } from './training-options.js';
+
+export interface FinetuneResult extends TrainingSummary {
+  /** The model's folder. */
+  model: string;
+  /** The path of its `report.html`. */
+  report: string;
+}
+
+/** All that is known before any long work. */
+interface Plan {
+  options: ParsedFinetuneOptions;
+  input: string;
+  columns: Record<string, string>;
+  base: Checkpoint;
+  classes: string[];
+  parts: Record<Part, Case[]>;
+  settings: TrainingSettings;
+}
+
+/** The best weights' outputs, before calibration. */
+interface Trained {
+  history: History;
+  plannedSteps: number;
+  classWeights: number[];
+  validation: Classified;
+  test: Classified;
+}
+
+function labelsOf(cases: Case[]): number[] {
+  return cases.map(({ label }) => label);
+}
+
+async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
+  const texts = await readTrainingTexts(options);
+  const base = await openCheckpoint(options.model, options.onProgress);
+  const blocks = base.config.num_hidden_layers;
+  if (options.freeze > blocks) throw new UserError(`${options.model} has ${counted(blocks, 'block')}. Lower --freeze.`);
+  if (
+    options.out &&
+    base.isFolder &&
+    (await statOf(options.out)) &&
+    realpathSync(options.out) === realpathSync(options.model)
+  ) {
+    throw new UserError('--out is the folder of --model, which training reads. Choose another --out.');
+  }
+  const maxTokens = tokenLimit(base, options.maxTokens);
+  const parts = splitTexts(texts, base, maxTokens, options);
+  const contents = PARTS.map((part) =>
+    parts[part].map(({ id, text, label }) => sha256OfJson([id, text, texts.classes[label]])),
+  );
+  const settings = { modelRevision: base.revision, maxTokens, ...recipeOf(options), inputHash: sha256OfJson(contents) };
+  const input = typeof options.texts === 'string' ? basename(options.texts) : 'texts';
+  return { options, input, columns: texts.columns, base, classes: texts.classes, parts, settings };
+}
+
+/** Trains from the last checkpoint, if any, and leaves the best weights in `weights`. */
+async function trainBest(
+  { options, base, parts, settings }: Plan,
+  device: Device,
+  weights: Record<string, FloatTensor>,
+  folder: string,
+): Promise<Trained> {
+  const { onProgress, checkpointSeconds } = options;
+  const trainer = new Trainer(device, base.config, weights, parts.train, settings);
+  const schedule = new Schedule(parts.train, settings);
+  const checkpoints = new Checkpoints(folder, trainer);
+  const history = await checkpoints.resume();
+  if (history.losses.length > 0) note(onProgress, `Resuming after step ${history.losses.length} of ${schedule.steps}.`);
+  const classifier = await createClassifier(device, base.config, { constants: {}, variables: weights });
+  const classify = (part: Part): Promise<Classified> => classifier.run(parts[part].map(({ ids }) => ids));
+  const validate = async (): Promise<Omit<Evaluation, 'step'>> => {
+    const [{ logits }, labels] = [await classify('validation'), labelsOf(parts.validation)];
+    return { loss: logLoss(logits, labels, trainer.classWeights), accuracy: accuracyOf(logits, labels) };
+  };
+  try {
+    const save = (isBest: boolean): Promise<void> => checkpoints.save(history, isBest);
+    await train(
+      { trainer, schedule, patience: settings.patience, history, checkpointSeconds, validate, save },
+      onProgress,
+    );
+    const stop = history.losses.length < schedule.steps ? 'Stopped early. ' : '';
+    note(
+      onProgress,
+      `${stop}Testing the weights after step ${bestEvaluation(history)?.step}, which have the lowest validation loss.`,
+    );
+    await checkpoints.restoreBest(history);
+    return {
+      history,
+      plannedSteps: schedule.steps,
+      classWeights: trainer.classWeights,
+      validation: await classify('validation'),
+      test: await classify('test'),
+    };
+  } finally {
+    await trainer.dispose();
+    await classifier.dispose();
+  }
+}
+
+async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSummary> {
+  const { options, base, classes, parts, settings } = plan;
+  const inheritance = await readInheritance(base);
+  const weights = await initialWeights(base.config, await base.openWeights(), classes, settings.seed);
+  const device = await openDevice(options.device, options.threads);
+  const sizes = PARTS.map((part) => `${parts[part].length} ${part}`).join(', ');
+  note(options.onProgress, `Training on ${device.name} with ${classes.length} classes. Texts: ${sizes}.`);
+  await folder.begin();
+  const { history, plannedSteps, classWeights, validation, test } = await trainBest(
+    plan,
+    device,
+    weights,
+    folder.checkpoints,
+  );
+
+  const layer = calibrate(
+    settings.calibration,
+    lastLayerOf(weights),
+    validation,
+    labelsOf(parts.validation),
+    classWeights,
+  );
+  weights['classifier.weight'].data.set(layer.weight.data);
+  weights['classifier.bias'].data.set(layer.bias);
+  const testLogits = logitsOf(lastLayerOf(weights), denseRows(test.head));
+  const countsIn = (part: Part): number[] =>
+    classes.map((_, label) => parts[part].filter((each) => each.label === label).length);
+  const summary: TrainingSummary = {
+    version: VERSION,
+    input: plan.input,
+    columns: plan.columns,
+    baseModel: base.isFolder ? basename(realpathSync(base.name)) : base.name,
+    device: device.name,
+    settings,
+    classes,
+    counts: { train: countsIn('train'), validation: countsIn('validation'), test: countsIn('test') },
+    truncated: PARTS.flatMap((part) => parts[part]).filter(({ truncated }) => truncated).length,
+    plannedSteps,
+    bestStep: (bestEvaluation(history) as Evaluation).step,
+    history,
+    scores: {
+      model: scoreLogits(testLogits, labelsOf(parts.test)),
+      uncalibrated: scoreLogits(test.logits, labelsOf(parts.test)),
+      ...scoreBaselines(parts, classWeights),
+    },
+  };
+
+  // The validation texts chose the checkpoint and calibrated it, so they count as learnt from.
+  const seen = new Set([
+    ...base.seenTexts,
+    ...[...parts.train, ...parts.validation].map(({ fingerprint }) => fingerprint),
+  ]);
+  await saveClassifier(folder.staging, inheritance, { classes, maxTokens: settings.maxTokens, weights, seen });
+  await writeDocuments(folder.staging, summary, parts, testLogits);
+  await folder.finish(summary);
+  return summary;
+}
+
+/** Trains a BERT classifier, tests it, and saves it with a report. The same call resumes after an interruption. */
+export async function finetune(given: FinetuneOptions): Promise<FinetuneResult> {
+  const options = parseOptions(finetuneSchema, given);
+  const plan = await planTraining(options);
+  const path = options.out ?? defaultFolder('models', plan.input, plan.settings);
+  return withLockedFolder(path, async () => {
+    const folder = new ModelFolder(path, plan.settings, options.force);
+    const finished = await folder.finished();
+    if (finished) note(options.onProgress, `This model is already trained in ${path}.`);
+    return { model: path, report: join(path, 'report.html'), ...(finished ?? (await trainInto(folder, plan))) };
+  });
+}

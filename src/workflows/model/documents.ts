@@ -1,0 +1,38 @@
+/** What a person reads in a model's folder: its card, its report, and which text went where. */
+import { join } from 'node:path';
+import { type Matrix, rowOf } from '../../core/matrix.js';
+import { PARTS, type Part } from '../../data/split.js';
+import { toCsv, writeAtomically } from '../../io/files.js';
+import { modelCard } from '../../report/model-card.js';
+import { renderTrainingReport } from '../../report/training-page.js';
+import type { TrainingSummary } from '../../report/training-summary.js';
+import { predictedClass, softmax } from '../../stats/softmax.js';
+import { saveReport } from '../save-report.js';
+import type { Case } from './data.js';
+
+export async function writeDocuments(
+  folder: string,
+  summary: TrainingSummary,
+  parts: Record<Part, Case[]>,
+  testLogits: Matrix,
+): Promise<void> {
+  const { classes } = summary;
+  const predictionAt = (row: number): (string | number)[] => {
+    const logits = rowOf(testLogits, row);
+    return [classes[predictedClass(logits)], softmax(logits)[predictedClass(logits)]];
+  };
+  const rows = PARTS.flatMap((part) =>
+    parts[part].map(({ id, label }, row) => [
+      id,
+      part,
+      classes[label],
+      ...(part === 'test' ? predictionAt(row) : ['', '']),
+    ]),
+  );
+  await writeAtomically(
+    join(folder, 'splits.csv'),
+    toCsv([['id', 'part', 'label', 'predicted', 'probability'], ...rows]),
+  );
+  await writeAtomically(join(folder, 'README.md'), modelCard(summary));
+  await saveReport(folder, await renderTrainingReport(summary));
+}

@@ -1,0 +1,106 @@
+/** The folder of a model that is being fine-tuned. A finished model stays until its successor is whole. */
+import { existsSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../../core/errors.js';
+import { moveFiles, readJson, removeIfEmpty, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
+import { LOCK_NAME } from '../../io/lock.js';
+import { UNFINISHED } from '../../model/checkpoint.js';
+import { TOKENIZER_FILES } from '../../model/save.js';
+import type { TrainingSettings, TrainingSummary } from '../../report/training-summary.js';
+import { areIntact, changedSetting, ownFile, readVersioned } from '../records.js';
+import { STATE_FILE } from './checkpoints.js';
+
+export const MODEL_FORMAT = 1;
+export const RECORD = 'training.json';
+
+const settingsSchema = z.record(z.string(), z.unknown());
+const recordSchema = z.looseObject({ settings: settingsSchema, files: z.record(ownFile, z.number()) });
+
+type ModelRecord = TrainingSummary & { format: number; files: Record<string, number> };
+
+/** People rewrite a model card, and spreadsheets save tables again. */
+const EDITABLE = ['README.md', 'splits.csv'];
+
+export class ModelFolder {
+  readonly checkpoints: string;
+  /** Where the new model is put together. */
+  readonly staging: string;
+
+  constructor(
+    readonly path: string,
+    private readonly settings: TrainingSettings,
+    private readonly force: boolean,
+  ) {
+    this.checkpoints = join(path, UNFINISHED);
+    this.staging = join(this.checkpoints, 'model');
+  }
+
+  /** The summary of a finished model with these settings, if that is here. Anything else is refused unless forced. */
+  async finished(): Promise<TrainingSummary | undefined> {
+    const record = await this.readRecord();
+    if (this.force) return undefined;
+    const unfinished = await this.unfinishedSettings();
+    const unfinishedChange = unfinished && changedSetting(unfinished, this.settings);
+    if (unfinished && !unfinishedChange) return undefined;
+    const change = record ? changedSetting(record.settings, this.settings) : unfinishedChange;
+    const what = record ? 'a model trained' : 'unfinished training';
+    if (change)
+      throw new UserError(
+        `${this.path} holds ${what} with ${change}. Add --force to overwrite it, or use another --out.`,
+      );
+    if (record && areIntact(this.path, record.files, EDITABLE)) {
+      const { format, files, ...summary } = record;
+      return summary;
+    }
+    if (record)
+      throw new UserError(`Files of the model in ${this.path} are missing or changed. Add --force to train it again.`);
+    const [other] = (await readdir(this.path)).filter(
+      (name) => name !== LOCK_NAME && name !== UNFINISHED && !name.startsWith('.'),
+    );
+    if (other) throw new UserError(`${this.path} already holds ${other}. Choose an empty --out, or add --force.`);
+    return undefined;
+  }
+
+  /** Keeps checkpoints that have these settings, and drops any others. */
+  async begin(): Promise<void> {
+    const unfinished = await this.unfinishedSettings();
+    if (!unfinished || changedSetting(unfinished, this.settings))
+      await rm(this.checkpoints, { recursive: true, force: true });
+    await rm(this.staging, { recursive: true, force: true });
+    await writeAtomically(join(this.checkpoints, 'settings.json'), toJson(this.settings));
+  }
+
+  /** Puts the staged model in place. If this is interrupted, the checkpoints are still there to stage it again. */
+  async finish(summary: TrainingSummary): Promise<void> {
+    const files = await sizesOfFiles(this.staging);
+    await writeAtomically(join(this.staging, RECORD), toJson({ format: MODEL_FORMAT, ...summary, files }));
+    // Without config.json nothing loads the folder, so it goes first and comes back last.
+    const old = ['config.json', ...TOKENIZER_FILES, ...Object.keys((await this.readRecord())?.files ?? {})];
+    for (const name of old) await rm(join(this.path, name), { force: true });
+    await removeIfEmpty(join(this.path, 'figures'));
+    await moveFiles(this.staging, this.path, [
+      ...Object.keys(files).filter((name) => name !== 'config.json'),
+      RECORD,
+      'config.json',
+    ]);
+    await rm(join(this.checkpoints, STATE_FILE));
+    await rm(this.checkpoints, { recursive: true });
+  }
+
+  private async readRecord(): Promise<ModelRecord | undefined> {
+    const path = join(this.path, RECORD);
+    return existsSync(path)
+      ? ((await readVersioned(path, MODEL_FORMAT, recordSchema)) as unknown as ModelRecord)
+      : undefined;
+  }
+
+  /** Training that has not reached its first checkpoint has nothing to lose. */
+  private async unfinishedSettings(): Promise<Record<string, unknown> | undefined> {
+    const path = join(this.checkpoints, 'settings.json');
+    return existsSync(join(this.checkpoints, STATE_FILE))
+      ? readJson(path, settingsSchema, `Delete ${this.checkpoints} to train from the start.`)
+      : undefined;
+  }
+}

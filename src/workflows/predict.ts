@@ -1,0 +1,158 @@
+/** Labels texts with a trained classifier. */
+import { mean } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { rowOf } from '../core/matrix.js';
+import { note, type ProgressListener } from '../core/progress.js';
+import { allFinite, type FloatTensor, release } from '../core/tensor.js';
+import { counted } from '../core/words.js';
+import { unseenTexts } from '../data/fingerprint.js';
+import { type LabelledText, plainLabel, readTextTable } from '../data/texts.js';
+import { openDevice } from '../engine/device.js';
+import { atPath, statOf, toCsv, writeAtomically } from '../io/files.js';
+import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
+import { createClassifier } from '../model/classifier.js';
+import { wilsonInterval } from '../stats/scores.js';
+import { predictedClass, softmax } from '../stats/softmax.js';
+import { parseOptions } from './options.js';
+import { tokenizeAll, tokenLimit } from './tokenize.js';
+import { type PredictOptions, predictSchema } from './training-options.js';
+
+export interface Prediction {
+  id: string;
+  text: string;
+  label: string;
+  probabilities: Record<string, number>;
+  /** In the order of the classes. */
+  logits: number[];
+  truncated: boolean;
+}
+
+export interface PredictResult {
+  classes: string[];
+  device: string;
+  /** The path of the CSV file, if one was asked for. */
+  file?: string;
+  /** Against the labels in the input, over the texts that the model is not known to have learnt from. */
+  agreement?: { texts: number; accuracy: number; accuracyInterval: [number, number] };
+  predictions: Prediction[];
+}
+
+async function loadClassifier(
+  checkpoint: Checkpoint,
+  listener: ProgressListener,
+): Promise<{ classes: string[]; weights: Record<string, FloatTensor> }> {
+  const { name, config } = checkpoint;
+  const untrained = new UserError(
+    `${name} has no trained head for labelling texts. Train one with "bettiscope finetune".`,
+  );
+  // Where config.json settles it, nothing more is downloaded.
+  if (config.architectures?.length && !config.architectures.includes('BertForSequenceClassification')) throw untrained;
+  const { classes, load } = await checkpoint.openWeights();
+  if (!classes) throw untrained;
+  if (classes.length < 2 || (config.problem_type ?? 'single_label_classification') !== 'single_label_classification') {
+    throw new UserError(`${name} is for regression or for several labels a text. Choose a model that picks one class.`);
+  }
+  if (new Set(classes).size < classes.length)
+    throw new UserError(`${name} gives two classes one name. Mend id2label in its config.json.`);
+  const weights = await load();
+  // Python starts a new head with biases of exactly zero, and the first training step moves them.
+  if (weights['classifier.bias'].data.every((bias) => bias === 0)) {
+    if (classes.every((label) => /^LABEL_\d+$/.test(label))) throw untrained;
+    note(
+      listener,
+      `The head of ${name} has biases of exactly zero, as before any training. Check that it was trained.`,
+    );
+  }
+  return { classes, weights };
+}
+
+function agreementOf(
+  texts: LabelledText[],
+  predictions: Prediction[],
+  classes: string[],
+  checkpoint: Checkpoint,
+  listener: ProgressListener,
+): PredictResult['agreement'] {
+  const labelled = texts.filter(({ label }) => label !== '');
+  const known = new Set(classes.map(plainLabel));
+  if (labelled.length === 0) return undefined;
+  if (!labelled.every(({ label }) => known.has(plainLabel(label)))) {
+    note(listener, "The input has labels that are not the model's, so no accuracy is given.");
+    return undefined;
+  }
+  const unseen = new Set(unseenTexts(texts, checkpoint.seenTexts));
+  const hits = texts.flatMap((text, row) =>
+    text.label && unseen.has(text) ? [Number(plainLabel(text.label) === plainLabel(predictions[row].label))] : [],
+  );
+  const leftOut = labelled.length - hits.length;
+  if (leftOut > 0)
+    note(
+      listener,
+      `The accuracy leaves out ${counted(leftOut, 'text')} that the model learnt from, or of the same groups.`,
+    );
+  return hits.length > 0
+    ? { texts: hits.length, accuracy: mean(hits), accuracyInterval: wilsonInterval(mean(hits), hits.length) }
+    : undefined;
+}
+
+async function requireWritable(path: string, force: boolean): Promise<void> {
+  const found = await statOf(path);
+  if (found?.isDirectory()) throw new UserError(`${path} is a folder. Give --out the path of a CSV file.`);
+  if (found && !force) throw new UserError(`${path} exists. Choose another --out, or add --force.`);
+}
+
+export async function predict(given: PredictOptions): Promise<PredictResult> {
+  const options = parseOptions(predictSchema, given);
+  const { onProgress, out } = options;
+  if (out) await requireWritable(out, options.force);
+  const { texts } = await readTextTable(options.texts, { ...options, allowsPlainLines: true }, onProgress);
+  const checkpoint = await openCheckpoint(options.model, onProgress);
+  const maxTokens = tokenLimit(checkpoint, options.maxTokens);
+  const { classes, weights } = await loadClassifier(checkpoint, onProgress);
+  const tokenized = tokenizeAll(texts, checkpoint, maxTokens, onProgress);
+
+  const device = await openDevice(options.device, options.threads);
+  const classifier = await createClassifier(device, checkpoint.config, { constants: weights });
+  release(weights);
+  const onTokens = (done: number, total: number): void =>
+    onProgress({ kind: 'progress', task: 'predict', unit: 'tokens', done, total });
+  const { logits } = await classifier
+    .run(
+      tokenized.map(({ ids }) => ids),
+      onTokens,
+    )
+    .finally(classifier.dispose);
+  if (!allFinite(logits)) throw new UserError(`${options.model} gives non-finite logits. Use a sound checkpoint.`);
+
+  const predictions = texts.map(({ id, text }, row): Prediction => {
+    const own = rowOf(logits, row);
+    const probabilities = Object.fromEntries(
+      Array.from(softmax(own), (probability, label) => [classes[label], probability]),
+    );
+    return {
+      id,
+      text,
+      label: classes[predictedClass(own)],
+      probabilities,
+      logits: Array.from(own),
+      truncated: tokenized[row].truncated,
+    };
+  });
+  if (out) {
+    const rows = predictions.map(({ id, label, probabilities }) => [
+      id,
+      label,
+      ...classes.map((name) => probabilities[name]),
+    ]);
+    await atPath(out, () =>
+      writeAtomically(out, toCsv([['id', 'label', ...classes.map((name) => `p(${name})`)], ...rows])),
+    );
+  }
+  return {
+    classes,
+    device: device.name,
+    file: out,
+    agreement: agreementOf(texts, predictions, classes, checkpoint, onProgress),
+    predictions,
+  };
+}
