@@ -32,8 +32,9 @@ for (const { name, sample, dropoutUntil } of RUNS) {
   });
 
   const texts = await readTexts(file);
-  const { config, tokenizer, seenTexts, openWeights } = await openCheckpoint(out, () => {});
-  const unseen = unseenTexts(texts, seenTexts);
+  const checkpoint = await openCheckpoint(out, () => {});
+  const { config, tokenizer, openWeights } = checkpoint;
+  const unseen = unseenTexts(texts, checkpoint);
   const validationIds = new Set(
     (await readTexts(join(out, 'splits.csv'), { textColumn: 'part' }))
       .filter(({ text }) => text === 'validation')

@@ -1,23 +1,37 @@
-/** Recognises texts that a model has learnt from, without keeping them. */
+/** Recognises duplicates, and texts that a model has learnt from, without keeping them. */
 import { sha256OfJson } from '../io/files.js';
-import { type Linked, linkedSets } from './split.js';
+import { linkedSets } from './split.js';
 import type { LabelledText } from './texts.js';
 
-/** The same for texts that differ only in case, spacing or Unicode form. */
-export function fingerprint(text: string): string {
-  return sha256OfJson(text.normalize('NFKC').toLowerCase().replace(/\s+/g, '')).slice(0, 16);
+export interface Identity {
+  /** Two texts that share one of these are duplicates. */
+  fingerprints: string[];
+  /** Those, and the group. */
+  keys: string[];
 }
 
-/** A text is linked to its duplicates and to its group. */
-export function linksOf({ text, group }: LabelledText): Linked {
-  return { keys: [fingerprint(text), ...(group ? [`group ${group}`] : [])] };
+/** Texts are duplicates if they differ only in case, spacing or Unicode form, or if the model reads the same tokens. */
+export function identify({ text, group }: LabelledText, ids: Int32Array): Identity {
+  const plain = text.normalize('NFKC').toLowerCase().replace(/\s+/g, '');
+  const fingerprints = [plain, [ids.join()]].map((form) => sha256OfJson(form).slice(0, 16));
+  return { fingerprints, keys: group ? [...fingerprints, `group ${group}`] : fingerprints };
 }
 
-/** The texts that are not among the fingerprints, nor linked to one that is. */
-export function unseenTexts(texts: readonly LabelledText[], seen: ReadonlySet<string>): LabelledText[] {
-  const links = texts.map(linksOf);
-  return linkedSets(links)
-    .filter((rows) => !rows.some((row) => seen.has(links[row].keys[0])))
+export interface Learner {
+  seenTexts: ReadonlySet<string>;
+  tokenLimit: number;
+  tokenizer: { tokenize(text: string, maxTokens: number): { ids: Int32Array } };
+}
+
+/** The texts that the model has not learnt from, and that are not linked to one that it has. */
+export function unseenTexts(
+  texts: readonly LabelledText[],
+  { seenTexts, tokenizer, tokenLimit }: Learner,
+): LabelledText[] {
+  if (seenTexts.size === 0) return [...texts];
+  const identities = texts.map((text) => identify(text, tokenizer.tokenize(text.text, tokenLimit).ids));
+  return linkedSets(identities)
+    .filter((rows) => !rows.some((row) => identities[row].fingerprints.some((print) => seenTexts.has(print))))
     .flat()
     .sort((a, b) => a - b)
     .map((row) => texts[row]);

@@ -17,6 +17,9 @@ export interface Splittable extends Linked {
   mustTrain?: boolean;
 }
 
+/** One label's texts in all, in each part so far, and how many sets with it are still to be placed. */
+type Tally = Record<Part | 'total' | 'setsLeft', number>;
+
 /** The positions of each set of linked items. */
 export function linkedSets(items: readonly Linked[]): number[][] {
   const sets = new UnionFind(items.length);
@@ -30,35 +33,49 @@ export function linkedSets(items: readonly Linked[]): number[][] {
   return [...positionsByKey(range(items.length).map((row) => sets.rootOf(row))).values()];
 }
 
-/** The part of each item. Every label gets into the training part. */
+/** The part of each item. A label goes to training, validation and test in that order, as far as it has separate sets. */
 export function splitItems(items: readonly Splittable[], shares: Record<Part, number>, seed: number): Part[] {
-  const totals = positionsByKey(items.map(({ label }) => label));
-  const counts: Record<Part, Map<string, number>> = { train: new Map(), validation: new Map(), test: new Map() };
-  const countIn = (part: Part, row: number): number => counts[part].get(items[row].label) ?? 0;
-  const mustTrain = (rows: number[]): boolean => rows.some((row) => items[row].mustTrain);
+  const open = PARTS.filter((part) => shares[part] > 0);
   // Large sets go first, while there is still room to make up for them.
-  const sets = shuffled(linkedSets(items), seededRandom(seed, 'split')).sort(
-    (a, b) => Number(mustTrain(b)) - Number(mustTrain(a)) || b.length - a.length,
-  );
+  const sets = shuffled(linkedSets(items), seededRandom(seed, 'split'))
+    .map((rows) => ({
+      rows,
+      labels: [...positionsByKey(rows.map((row) => items[row].label))].map(([label, { length }]) => ({
+        label,
+        count: length,
+      })),
+      mustTrain: rows.some((row) => items[row].mustTrain),
+    }))
+    .sort((a, b) => Number(b.mustTrain) - Number(a.mustTrain) || b.rows.length - a.rows.length);
+
+  const tallies = new Map<string, Tally>();
+  const tallyOf = (label: string): Tally => {
+    if (!tallies.has(label)) tallies.set(label, { total: 0, setsLeft: 0, train: 0, validation: 0, test: 0 });
+    return tallies.get(label) as Tally;
+  };
+  for (const { label, count } of sets.flatMap(({ labels }) => labels)) {
+    tallyOf(label).total += count;
+    tallyOf(label).setsLeft++;
+  }
 
   const parts = new Array<Part>(items.length);
-  for (const rows of sets) {
-    // How full a part would be for these labels, halfway through taking the set: Sainte-Laguë's rule for seats.
-    const own = positionsByKey(rows.map((row) => items[row].label));
-    const fullness = (part: Part): number =>
-      sum(
-        [...own].map(
-          ([label, { length }]) =>
-            (length * ((counts[part].get(label) ?? 0) + length / 2)) /
-            (shares[part] * (totals.get(label) as number[]).length),
-        ),
+  for (const { rows, labels, mustTrain } of sets) {
+    const own = labels.map(({ label, count }) => ({ count, tally: tallyOf(label) }));
+    const cannotWait = (part: Part): boolean =>
+      own.some(
+        ({ tally }) =>
+          tally[part] === 0 && (part === 'train' || tally.setsLeft <= open.filter((each) => tally[each] === 0).length),
       );
-    const open = PARTS.filter((part) => shares[part] > 0);
-    const isNeeded = mustTrain(rows) || rows.some((row) => countIn('train', row) === 0);
-    const part = isNeeded ? 'train' : open.reduce((best, other) => (fullness(other) < fullness(best) ? other : best));
-    for (const row of rows) {
-      parts[row] = part;
-      counts[part].set(items[row].label, countIn(part, row) + 1);
+    // How full a part would be for these labels, halfway through taking the set: Sainte-Laguë's rule for seats.
+    const fullness = (part: Part): number =>
+      sum(own.map(({ count, tally }) => (count * (tally[part] + count / 2)) / (shares[part] * tally.total)));
+    const part = mustTrain
+      ? 'train'
+      : (open.find(cannotWait) ?? open.reduce((best, other) => (fullness(other) < fullness(best) ? other : best)));
+    for (const row of rows) parts[row] = part;
+    for (const { count, tally } of own) {
+      tally[part] += count;
+      tally.setsLeft--;
     }
   }
   return parts;

@@ -61,6 +61,19 @@ function findHeads(config: BertConfig, shapes: Map<string, number[]>): Heads {
   return { hasPooler: true, classes: range(classCount).map((index) => config.id2label?.[index] ?? `LABEL_${index}`) };
 }
 
+const CLASSIFIER_BIAS = 'classifier.bias';
+const ENCODER_BIAS = 'embeddings.LayerNorm.bias';
+
+/** Biases start at exactly zero, and any training moves them. */
+export function isUntouched({ data }: FloatTensor): boolean {
+  return data.every((bias) => bias === 0);
+}
+
+/** Python puts a random classifier on a pretrained encoder, and will save it before any training. */
+function hasFreshClassifier(biases: Record<string, FloatTensor>): boolean {
+  return isUntouched(biases[CLASSIFIER_BIAS]) && !isUntouched(biases[ENCODER_BIAS]);
+}
+
 async function loadAsFloat32(index: SafetensorsIndex, storedNames: string[]): Promise<Record<string, FloatTensor>> {
   const tensors = Object.entries(await readTensors(index, storedNames));
   return Object.fromEntries(
@@ -75,16 +88,21 @@ async function loadAsFloat32(index: SafetensorsIndex, storedNames: string[]): Pr
 export async function openWeights(path: string, config: BertConfig): Promise<WeightsFile> {
   const index = await indexSafetensors(path);
   const shapes = new Map([...index.tensors].map(([stored, { shape }]) => [currentName(stored), shape]));
-  const heads = findHeads(config, shapes);
-  const needed = weightShapes(config, heads);
+  const declared = findHeads(config, shapes);
   const remedy = 'Save the whole model again with save_pretrained.';
-  for (const [name, expected] of needed) {
+  for (const [name, expected] of weightShapes(config, declared)) {
     const shape = shapes.get(name);
     if (!shape) throw new UserError(`${path} lacks the tensor ${name}. ${remedy}`);
     if (shape.join() !== expected.join()) {
       throw new UserError(`${path} has ${name} as [${shape}], but config.json implies [${expected}]. ${remedy}`);
     }
   }
-  const storedNames = [...index.tensors.keys()].filter((stored) => needed.has(currentName(stored)));
-  return { ...heads, load: () => loadAsFloat32(index, storedNames) };
+  const load = (names: Pick<Set<string>, 'has'>): Promise<Record<string, FloatTensor>> =>
+    loadAsFloat32(
+      index,
+      [...index.tensors.keys()].filter((stored) => names.has(currentName(stored))),
+    );
+  const isFresh = declared.classes && hasFreshClassifier(await load(new Set([CLASSIFIER_BIAS, ENCODER_BIAS])));
+  const heads = isFresh ? { ...declared, classes: undefined } : declared;
+  return { ...heads, load: () => load(weightShapes(config, heads)) };
 }

@@ -1,6 +1,6 @@
 /** The report of a fine-tuning run: one offline page. */
 import { maximum, sum } from '../core/arrays.js';
-import { counted, percent } from '../core/words.js';
+import { counted, percent, quotedList } from '../core/words.js';
 import type { Report } from './figure.js';
 import { factsTable, figureGrid, html, htmlDocument, type Markup } from './html.js';
 import { drawTrainingFigures } from './training-figures.js';
@@ -27,7 +27,13 @@ function confusionTable({ classes, scores }: TrainingSummary): Markup {
   return html`<div class="scrolls"><table id="confusion"><thead><tr><th class="quiet">True ↓ Predicted →</th>${classes.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody>${rows}</tbody></table></div>`;
 }
 
-function findings({ scores: { model, tfidf, length }, counts, history, plannedSteps }: TrainingSummary): string[] {
+function findings({
+  scores: { model, tfidf, length },
+  classes,
+  counts,
+  history,
+  plannedSteps,
+}: TrainingSummary): string[] {
   const rival = Math.max(tfidf.accuracy, length.accuracy);
   const comparison =
     model.accuracyInterval[0] > rival
@@ -37,6 +43,10 @@ function findings({ scores: { model, tfidf, length }, counts, history, plannedSt
     `On ${counted(model.texts, 'test text')}, the accuracy is ${describeAccuracy(model)}. Always answering the commonest class would give ${(maximum(counts.test) / model.texts).toFixed(3)}.`,
     `Word frequencies (TF-IDF) give ${tfidf.accuracy.toFixed(3)}, and length alone ${length.accuracy.toFixed(3)}. ${comparison}`,
     `On average, the predicted class’s probability is ${percent(model.calibrationError).replace('%', ' points')} away from how often it is right.`,
+    ...(['validation', 'test'] as const).flatMap((part) => {
+      const missing = classes.filter((_, label) => counts[part][label] === 0);
+      return missing.length > 0 ? [`The ${part} texts have none labelled ${quotedList(missing)}.`] : [];
+    }),
     ...(history.losses.length < plannedSteps
       ? [
           `Training stopped after ${history.losses.length} of ${plannedSteps} steps, as the validation loss no longer fell.`,

@@ -47,6 +47,8 @@ export function logitsOf({ weight, bias }: LinearLayer, rows: readonly SparseRow
 
 export function fitLogistic({ rows, width, labels, classWeights, penalty, offsets }: LogisticProblem): LinearLayer {
   const classCount = classWeights.length;
+  // For two classes scikit-learn penalises one vector, of which each of ours is half.
+  const strength = classCount === 2 ? 2 * penalty : penalty;
   const layerOf = (flat: Float64Array): LinearLayer => ({
     weight: { rows: classCount, columns: width, data: flat.subarray(classCount) },
     bias: flat.subarray(0, classCount),
@@ -55,8 +57,8 @@ export function fitLogistic({ rows, width, labels, classWeights, penalty, offset
     const [layer, gradient] = [layerOf(point), layerOf(flatGradient)];
     const logits = logitsOf(layer, rows);
     if (offsets) addMultiple(logits.data, 1, offsets.data);
-    let loss = (penalty / 2) * dot(layer.weight.data, layer.weight.data);
-    addMultiple(gradient.weight.data, penalty, layer.weight.data);
+    let loss = (strength / 2) * dot(layer.weight.data, layer.weight.data);
+    addMultiple(gradient.weight.data, strength, layer.weight.data);
     rows.forEach(({ columns, values }, row) => {
       const own = rowOf(logits, row);
       const normaliser = logSumExp(own);

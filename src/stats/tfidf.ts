@@ -11,15 +11,14 @@ export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}_]{2,}/gu) ?? [];
 }
 
-export function fitTfidf(texts: readonly string[]): Vocabulary {
-  const known = new Map<string, { column: number; texts: number }>();
+/** Keeps the `mostWords` words that the most texts have. */
+export function fitTfidf(texts: readonly string[], mostWords = Infinity): Vocabulary {
+  const counts = new Map<string, number>();
   for (const text of texts) {
-    for (const word of new Set(wordsOf(text))) {
-      const entry = known.get(word);
-      if (entry) entry.texts++;
-      else known.set(word, { column: known.size, texts: 1 });
-    }
+    for (const word of new Set(wordsOf(text))) counts.set(word, (counts.get(word) ?? 0) + 1);
   }
+  const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, mostWords);
+  const known = new Map(commonest.map(([word, count], column) => [word, { column, texts: count }]));
   return {
     width: known.size,
     vectorOf(text): SparseRow {

@@ -8,6 +8,8 @@ import { fitTfidf, type Vocabulary } from '../stats/tfidf.js';
 export type Dataset = Record<Part, readonly { text: string; label: number }[]>;
 
 const PENALTIES = [1, 0.1, 0.01];
+/** Words times classes. It bounds the fit's memory at about 200 MB. */
+const MOST_WEIGHTS = 1e6;
 
 /** The standardised logarithms of a text's characters and words. */
 function fitLengths(texts: readonly string[]): Vocabulary {
@@ -46,7 +48,7 @@ function scoreFeatures(
 
 export function scoreBaselines(dataset: Dataset, classWeights: readonly number[]): { tfidf: Scores; length: Scores } {
   return {
-    tfidf: scoreFeatures(fitTfidf, dataset, classWeights),
+    tfidf: scoreFeatures((texts) => fitTfidf(texts, MOST_WEIGHTS / classWeights.length), dataset, classWeights),
     length: scoreFeatures(fitLengths, dataset, classWeights),
   };
 }

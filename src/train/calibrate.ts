@@ -1,4 +1,5 @@
 /** Corrects the classifier's last layer on the validation texts. The result is again one linear layer. */
+import { sum } from '../core/arrays.js';
 import { addMultiple, dot, type Matrix, rowOf } from '../core/matrix.js';
 import type { FloatTensor } from '../core/tensor.js';
 import type { Calibration } from '../core/training.js';
@@ -7,7 +8,7 @@ import { denseRows, fitLogistic, type LinearLayer } from '../stats/logistic.js';
 import { minimise } from '../stats/minimise.js';
 import { logSumExp } from '../stats/softmax.js';
 
-/** Pulls towards no change, which decides where a class has few validation texts or none. */
+/** Pulls towards no change, so that a few texts, all classed right, cannot make the model certain. */
 const PENALTY = 1;
 
 export function lastLayerOf(weights: Record<string, FloatTensor>): LinearLayer {
@@ -21,11 +22,24 @@ export function lastLayerOf(weights: Record<string, FloatTensor>): LinearLayer {
   };
 }
 
-/** Platt scaling for any number of classes: one factor for all logits, and a shift for each. */
+/** Weights that give the validation texts the class balance of training, so that their own does not move the threshold. */
+export function calibrationWeights(
+  trainCounts: number[],
+  validationCounts: number[],
+  classWeights: readonly number[],
+): number[] {
+  const sizeRatio = sum(validationCounts) / sum(trainCounts);
+  return classWeights.map(
+    (weight, label) => (weight * trainCounts[label] * sizeRatio) / Math.max(1, validationCounts[label]),
+  );
+}
+
+/** Platt scaling for any number of classes: one factor for all logits and, if asked, a shift for each. */
 function fitScale(
   logits: Matrix,
   labels: readonly number[],
   classWeights: readonly number[],
+  mayShift: boolean,
 ): { factor: number; shifts: Float64Array } {
   const classCount = logits.columns;
   const fitted = minimise((point, gradient) => {
@@ -40,7 +54,7 @@ function fitScale(
       loss += classWeights[actual] * (normaliser - scaled[actual]);
       for (let label = 0; label < classCount; label++) {
         const error = classWeights[actual] * (Math.exp(scaled[label] - normaliser) - Number(label === actual));
-        gradient[label] += error;
+        if (mayShift) gradient[label] += error;
         gradient[classCount] += error * factor * raw[label];
       }
     });
@@ -57,8 +71,10 @@ export function calibrate(
   classWeights: readonly number[],
 ): LinearLayer {
   if (method === 'none') return { weight, bias };
-  if (method === 'scale') {
-    const { factor, shifts } = fitScale(logits, labels, classWeights);
+  // A class without validation texts would be shifted out of reach.
+  const hasEveryClass = new Set(labels).size === bias.length;
+  if (method === 'scale' || !hasEveryClass) {
+    const { factor, shifts } = fitScale(logits, labels, classWeights, hasEveryClass);
     return {
       weight: { ...weight, data: weight.data.map((value) => factor * value) },
       bias: bias.map((value, label) => factor * value + shifts[label]),

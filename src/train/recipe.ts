@@ -25,9 +25,15 @@ export interface Example {
   label: number;
 }
 
-/** Each class's weight in the loss. Balanced weights give every class the same total. */
-export function classWeightsOf(examples: readonly Example[], classCount: number, { classWeights }: Recipe): number[] {
+export function classCounts(examples: readonly Example[], classCount: number): number[] {
   const counts = new Array<number>(classCount).fill(0);
   for (const { label } of examples) counts[label]++;
-  return counts.map((count) => (classWeights === 'balanced' ? examples.length / (classCount * count) : 1));
+  return counts;
+}
+
+/** Each class's weight in the loss. Balanced weights give every class the same total. */
+export function classWeightsOf(examples: readonly Example[], classCount: number, { classWeights }: Recipe): number[] {
+  return classCounts(examples, classCount).map((count) =>
+    classWeights === 'balanced' ? examples.length / (classCount * count) : 1,
+  );
 }

@@ -26,9 +26,9 @@ export class Schedule {
     return this.order.examples.slice(start, start + batchSize * accumulate);
   }
 
-  /** Hugging Face's linear schedule with warm-up. */
+  /** Hugging Face's linear schedule with warm-up. That starts from 0, so it leaves at least the last step. */
   learningRateAt(step: number): number {
-    const warmupSteps = Math.ceil(this.recipe.warmup * this.steps);
+    const warmupSteps = Math.min(Math.ceil(this.recipe.warmup * this.steps), this.steps - 1);
     return (
       this.recipe.learningRate *
       (step < warmupSteps ? step / warmupSteps : (this.steps - step) / (this.steps - warmupSteps))

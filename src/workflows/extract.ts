@@ -57,10 +57,11 @@ function noteSample(texts: LabelledText[], textsRead: number, listener: Progress
 /** The texts to sample from. A fine-tuned model's own training texts would flatter it. */
 function candidatesOf(
   all: LabelledText[],
-  { name, seenTexts }: Checkpoint,
+  checkpoint: Checkpoint,
   options: Options,
 ): { texts: LabelledText[]; trained: Facts<'extract'>['trained'] } {
-  const unseen = seenTexts.size > 0 ? unseenTexts(all, seenTexts) : all;
+  const { name, seenTexts } = checkpoint;
+  const unseen = unseenTexts(all, checkpoint);
   const trained = { texts: all.length - unseen.length, excluded: options.trained === 'exclude' };
   if (trained.excluded && unseen.length === 0) {
     throw new UserError(`${name} was trained on all these texts. Give others, or add --trained include.`);

@@ -12,6 +12,7 @@ import type { Device } from '../engine/computation.js';
 import { openDevice } from '../engine/device.js';
 import { sha256OfJson, statOf } from '../io/files.js';
 import { withLockedFolder } from '../io/lock.js';
+import { STANDARD_INPUT } from '../io/text.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import { type Classified, createClassifier } from '../model/classifier.js';
 import { readInheritance, saveClassifier } from '../model/save.js';
@@ -19,10 +20,11 @@ import type { TrainingSettings, TrainingSummary } from '../report/training-summa
 import { denseRows, logitsOf } from '../stats/logistic.js';
 import { accuracyOf, logLoss, scoreLogits } from '../stats/scores.js';
 import { scoreBaselines } from '../train/baselines.js';
-import { calibrate, lastLayerOf } from '../train/calibrate.js';
+import { calibrate, calibrationWeights, lastLayerOf } from '../train/calibrate.js';
 import { bestEvaluation } from '../train/history.js';
 import { initialWeights } from '../train/initial-weights.js';
 import { train } from '../train/loop.js';
+import { classCounts } from '../train/recipe.js';
 import { Schedule } from '../train/schedule.js';
 import { Trainer } from '../train/trainer.js';
 import { Checkpoints } from './model/checkpoints.js';
@@ -84,7 +86,8 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
     parts[part].map(({ id, text, label }) => sha256OfJson([id, text, texts.classes[label]])),
   );
   const settings = { modelRevision: base.revision, maxTokens, ...recipeOf(options), inputHash: sha256OfJson(contents) };
-  const input = typeof options.texts === 'string' ? basename(options.texts) : 'texts';
+  const input =
+    typeof options.texts === 'string' && options.texts !== STANDARD_INPUT ? basename(options.texts) : 'texts';
   return { options, input, columns: texts.columns, base, classes: texts.classes, parts, settings };
 }
 
@@ -147,18 +150,13 @@ async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSumma
     folder.checkpoints,
   );
 
-  const layer = calibrate(
-    settings.calibration,
-    lastLayerOf(weights),
-    validation,
-    labelsOf(parts.validation),
-    classWeights,
-  );
+  const countsIn = (part: Part): number[] => classCounts(parts[part], classes.length);
+  const balance = calibrationWeights(countsIn('train'), countsIn('validation'), classWeights);
+  const layer = calibrate(settings.calibration, lastLayerOf(weights), validation, labelsOf(parts.validation), balance);
   weights['classifier.weight'].data.set(layer.weight.data);
   weights['classifier.bias'].data.set(layer.bias);
   const testLogits = logitsOf(lastLayerOf(weights), denseRows(test.head));
-  const countsIn = (part: Part): number[] =>
-    classes.map((_, label) => parts[part].filter((each) => each.label === label).length);
+  note(options.onProgress, 'Fitting the baselines.');
   const summary: TrainingSummary = {
     version: VERSION,
     input: plan.input,
@@ -182,7 +180,7 @@ async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSumma
   // The validation texts chose the checkpoint and calibrated it, so they count as learnt from.
   const seen = new Set([
     ...base.seenTexts,
-    ...[...parts.train, ...parts.validation].map(({ fingerprint }) => fingerprint),
+    ...[...parts.train, ...parts.validation].flatMap(({ fingerprints }) => fingerprints),
   ]);
   await saveClassifier(folder.staging, inheritance, { classes, maxTokens: settings.maxTokens, weights, seen });
   await writeDocuments(folder.staging, summary, parts, testLogits);

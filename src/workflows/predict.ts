@@ -11,6 +11,7 @@ import { openDevice } from '../engine/device.js';
 import { atPath, statOf, toCsv, writeAtomically } from '../io/files.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import { createClassifier } from '../model/classifier.js';
+import { isUntouched } from '../model/weights.js';
 import { wilsonInterval } from '../stats/scores.js';
 import { predictedClass, softmax } from '../stats/softmax.js';
 import { parseOptions } from './options.js';
@@ -55,14 +56,8 @@ async function loadClassifier(
   if (new Set(classes).size < classes.length)
     throw new UserError(`${name} gives two classes one name. Mend id2label in its config.json.`);
   const weights = await load();
-  // Python starts a new head with biases of exactly zero, and the first training step moves them.
-  if (weights['classifier.bias'].data.every((bias) => bias === 0)) {
-    if (classes.every((label) => /^LABEL_\d+$/.test(label))) throw untrained;
-    note(
-      listener,
-      `The head of ${name} has biases of exactly zero, as before any training. Check that it was trained.`,
-    );
-  }
+  if (isUntouched(weights['classifier.bias']))
+    note(listener, `${name} has random weights throughout. Its labels mean nothing.`);
   return { classes, weights };
 }
 
@@ -80,7 +75,7 @@ function agreementOf(
     note(listener, "The input has labels that are not the model's, so no accuracy is given.");
     return undefined;
   }
-  const unseen = new Set(unseenTexts(texts, checkpoint.seenTexts));
+  const unseen = new Set(unseenTexts(texts, checkpoint));
   const hits = texts.flatMap((text, row) =>
     text.label && unseen.has(text) ? [Number(plainLabel(text.label) === plainLabel(predictions[row].label))] : [],
   );

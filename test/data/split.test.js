@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { fingerprint, unseenTexts } from '../../dist/data/fingerprint.js';
+import { identify, unseenTexts } from '../../dist/data/fingerprint.js';
 import { splitItems } from '../../dist/data/split.js';
 import { PROPERTY } from '../support/numbers.js';
 
@@ -40,12 +40,22 @@ test('linked items stay together, and every label and learnt text is trained on'
   fc.assert(fc.property(fc.array(item, { maxLength: 50, size: 'max' }), fc.nat(), holds), PROPERTY);
 });
 
-test('a text counts as seen through its case, its spacing and its group', (t) => {
+test('a label with three groups reaches every part', (t) => {
+  const items = ['a', 'b'].flatMap((label) =>
+    [40, 30, 20].flatMap((size) => new Array(size).fill({ label, keys: [`${label}${size}`] })),
+  );
+  t.is(new Set(splitItems(items, SHARES, 0).map((part, row) => `${part} ${items[row].label}`)).size, 6);
+});
+
+test('a text counts as seen through its case, its spacing, its tokens and its group', (t) => {
+  const tokenizer = { tokenize: (text, limit) => ({ ids: Int32Array.from(Buffer.from(text.slice(0, limit))) }) };
+  const seenTexts = new Set(identify({ text: 'the comet' }, tokenizer.tokenize('the comet', 6).ids).fingerprints);
   const texts = [
     ['The  Comet ', 'g'],
     ['its twin', 'g'],
     ['ITS TWIN', ''],
+    ['the cook', ''],
     ['new', ''],
   ].map(([text, group]) => ({ text, group }));
-  t.deepEqual(unseenTexts(texts, new Set([fingerprint('the comet')])), [texts[3]]);
+  t.deepEqual(unseenTexts(texts, { seenTexts, tokenizer, tokenLimit: 6 }), [texts[4]]);
 });

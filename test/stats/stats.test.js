@@ -7,7 +7,7 @@ import { fitTfidf } from '../../dist/stats/tfidf.js';
 import { fixture, SAMPLE } from '../support/files.js';
 import { assertClose, rowsOf } from '../support/numbers.js';
 
-const { scores: expected, tfidf } = fixture('statistics.json');
+const { scores: expected, tfidf, binarySlope } = fixture('statistics.json');
 
 test('scores equal scikit-learn’s', (t) => {
   const scores = scoreLogits(matrixFromRows(expected.logits), expected.labels);
@@ -55,4 +55,10 @@ test('TF-IDF and weighted logistic regression equal scikit-learn’s', async (t)
     ...softmax(Float64Array.from(logits)),
   ]);
   assertClose(t, probabilities, tfidf.flat(), 1e-5);
+});
+
+test('the penalty is scikit-learn’s for two classes too', (t) => {
+  const rows = [0, 1, 2, 3].map((x) => ({ columns: [0], values: [x] }));
+  const { weight } = fitLogistic({ rows, width: 1, labels: [0, 1, 0, 1], classWeights: [1, 1], penalty: 1 });
+  assertClose(t, [weight.data[1] - weight.data[0]], [binarySlope], 1e-5);
 });

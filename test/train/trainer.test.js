@@ -93,6 +93,10 @@ test('the learning rate follows Hugging Face’s schedule', (t) => {
   );
 });
 
+test('a single step is not spent on warm-up', (t) => {
+  t.is(new Schedule(batches.flat(), { ...RECIPE, batchSize: 64, epochs: 1 }).learningRateAt(0), RECIPE.learningRate);
+});
+
 test('each epoch has every example once, in a new order, and ends with an evaluation', (t) => {
   const examples = Array.from({ length: 21 }, (_, label) => ({ label }));
   const schedule = new Schedule(examples, { ...RECIPE, batchSize: 2, accumulate: 2, epochs: 2 });

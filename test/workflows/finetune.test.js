@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import Papa from 'papaparse';
@@ -150,6 +150,9 @@ test('a finished model is kept: the same command does nothing, and another needs
   t.is((await trained(t, { epochs: 1, out, freeze: 3, force: true })).settings.freeze, 3);
   t.not(savedAt(), before);
   await t.throwsAsync(trained(t, { out: await alteredModel(t) }), { message: /already holds config\.json/ });
+  const own = scratch(t);
+  mkdirSync(join(own, 'unfinished/notes'), { recursive: true });
+  await t.throwsAsync(trained(t, { out: own }), { message: /already holds unfinished/ });
 });
 
 test('texts that cannot be trained on are refused before any work', async (t) => {
@@ -160,7 +163,12 @@ test('texts that cannot be trained on are refused before any work', async (t) =>
     [{ texts: [...texts, { text: 'star' }] }, /item 91, has no label/],
     [{ texts: [...texts, { text: 'star', label: 'NaN' }] }, /item 91, has no label/],
     [{ labelColumn: 'id' }, /90 different labels/],
-    [{ texts: texts.map((text) => ({ ...text, group: 'one' })) }, /No texts are left for the validation part/],
+    [
+      { texts: texts.map((text) => ({ ...text, group: 'one' })) },
+      /validation part has no texts labelled.*--group-column none/,
+    ],
+    [{ validation: easyTexts(1, 3) }, /validation part has no texts labelled .*Give --validation texts of every class/],
+    [{ test: texts }, /train part has no texts.*repeat them/],
     [{ test: [{ text: 'star', label: 'sea' }] }, /--test has the label "sea"/],
     [{ test: texts, testShare: 0.2 }, /--test and --test-share/],
     [{ validationShare: 0.5, testShare: 0.5 }, /no texts to train on/],
@@ -194,6 +202,9 @@ test('a model with no pooler can be trained, and then trained further without le
     epochs: 1,
   });
   const second = await trained(t, { model: first.model, epochs: 1, seed: 5 });
+  await t.throwsAsync(trained(t, { model: first.model, validation: textsIn(first.model, 'train') }), {
+    message: /has already learnt from/,
+  });
   t.true(idsIn(second.model, 'test').every((id) => idsIn(first.model, 'test').includes(id)));
 });
 

@@ -65,7 +65,7 @@ test('a model that cannot pick a class is refused', async (t) => {
     [{ config: { architectures: ['BertForMaskedLM'] }, tensors: without }, /no trained head/],
     [{ config: { architectures: null }, tensors: without }, /no trained head/],
     [{ config: { architectures: ['BertForTokenClassification'] } }, /no trained head/],
-    [{ config: { id2label: null }, tensors: fresh }, /no trained head/],
+    [{ tensors: fresh }, /no trained head/],
     [{ config: { problem_type: 'multi_label_classification' } }, /several labels a text/],
   ];
   for (const [change, message] of faults)

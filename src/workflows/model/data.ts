@@ -1,12 +1,11 @@
 /** Reads, checks and splits the texts for fine-tuning. */
 import { UserError } from '../../core/errors.js';
-import { note } from '../../core/progress.js';
+import { note, type ProgressListener } from '../../core/progress.js';
 import { counted, quoted, quotedList } from '../../core/words.js';
-import { linksOf } from '../../data/fingerprint.js';
+import { identify } from '../../data/fingerprint.js';
 import { sampleRows } from '../../data/sample.js';
 import { linkedSets, PARTS, type Part, splitItems } from '../../data/split.js';
 import { type LabelledText, plainLabel, readTextTable, type TextSource } from '../../data/texts.js';
-import { sha256OfJson } from '../../io/files.js';
 import type { Checkpoint } from '../../model/checkpoint.js';
 import type { TokenizedText } from '../../model/tokenizer.js';
 import { DEFAULTS } from '../options.js';
@@ -18,7 +17,7 @@ export interface Case extends TokenizedText {
   id: string;
   text: string;
   label: number;
-  fingerprint: string;
+  fingerprints: string[];
 }
 
 export interface TrainingTexts {
@@ -38,8 +37,10 @@ export async function readTrainingTexts(options: ParsedFinetuneOptions): Promise
   const classes = [...new Set(train.map(({ label }) => label))].sort(
     new Intl.Collator('en', { numeric: true }).compare,
   );
-  if (classes.length < 2)
-    throw new UserError(`Every text has the label ${quoted(classes[0])}. Give texts of at least two classes.`);
+  if (classes.length < 2) {
+    const remedy = train.length < texts.length ? 'Raise --sample, or give' : 'Give';
+    throw new UserError(`Every text has the label ${quoted(classes[0])}. ${remedy} texts of at least two classes.`);
+  }
   if (classes.length > train.length / 2) {
     throw new UserError(
       `${counted(train.length, 'text')} have ${classes.length} different labels. Check --label-column, or give several texts of each class.`,
@@ -70,6 +71,22 @@ function sharesOf(options: ParsedFinetuneOptions): Record<Part, number> {
   return { train: 1 - validation - test, validation, test };
 }
 
+/** Training needs every class. Validation and testing mean nothing with fewer than two. */
+function requireClasses(
+  part: Part,
+  cases: Case[],
+  classes: string[],
+  remedy: string,
+  listener: ProgressListener,
+): void {
+  const present = new Set(cases.map(({ label }) => label));
+  const missing = classes.filter((_, label) => !present.has(label));
+  if (missing.length === 0) return;
+  const fault = `The ${part} part has no texts labelled ${quotedList(missing)}. ${remedy}.`;
+  if (part === 'train' || present.size < 2) throw new UserError(fault);
+  note(listener, fault);
+}
+
 /** Nothing in one part is a duplicate of anything in another, or in the same group. */
 export function splitTexts(
   { given, classes }: TrainingTexts,
@@ -80,14 +97,24 @@ export function splitTexts(
   const texts = PARTS.flatMap((part) => given[part].map((text) => ({ ...text, part })));
   const tokenized = tokenizeAll(texts, base, maxTokens, options.onProgress);
   const items = texts.map((text, row) => {
-    // Texts that differ only past the token limit are duplicates to the model.
-    const keys = [...linksOf(text).keys, sha256OfJson(tokenized[row].ids.join())];
-    return { ...text, ...tokenized[row], keys, fingerprint: keys[0], mustTrain: base.seenTexts.has(keys[0]) };
+    const identity = identify(text, tokenized[row].ids);
+    return {
+      ...text,
+      ...tokenized[row],
+      ...identity,
+      mustTrain: identity.fingerprints.some((print) => base.seenTexts.has(print)),
+    };
   });
-  const learnt = items.find(({ part, mustTrain }) => part === 'test' && mustTrain);
-  if (learnt)
+  const learnt = items.filter(({ mustTrain }) => mustTrain);
+  const leak = learnt.find(({ part }) => part !== 'train');
+  if (leak)
     throw new UserError(
-      `${options.model} has already learnt from the text ${quoted(learnt.id)} of --test. Use other texts there.`,
+      `${options.model} has already learnt from the text ${quoted(leak.id)} of --${leak.part}. Use other texts there.`,
+    );
+  if (learnt.length > 0)
+    note(
+      options.onProgress,
+      `${options.model} has already learnt from ${counted(learnt.length, 'text')}, which all go to training.`,
     );
 
   // Where the user's files overlap, the test texts stay, and then the validation texts.
@@ -105,30 +132,27 @@ export function splitTexts(
   const own = kept.filter(({ part }) => part === 'train');
   for (const [row, part] of splitItems(own, sharesOf(options), options.seed).entries()) own[row].part = part;
   const labelOf = new Map(classes.map((name, label) => [name, label]));
-  const [train, validation, test] = PARTS.map((part) =>
+  const casesIn = (wanted: Part): Case[] =>
     kept
-      .filter((item) => item.part === part)
-      .map(
-        ({ id, text, label, ids, truncated, fingerprint }): Case => ({
-          id,
-          text,
-          label: labelOf.get(label) as number,
-          ids,
-          truncated,
-          fingerprint,
-        }),
-      ),
-  );
-  const empty = PARTS.find((part) => ({ train, validation, test })[part].length === 0);
-  const trained = new Set(train.map(({ label }) => label));
-  const untrained = classes.find((_, label) => !trained.has(label));
-  if (empty || untrained) {
-    const fault = empty
-      ? `No texts are left for the ${empty} part`
-      : `No training text is left with the label ${quoted(untrained as string)}`;
-    throw new UserError(
-      `${fault}, as groups and duplicates stay on one side. Give more texts, or use --group-column none.`,
-    );
-  }
-  return { train, validation, test };
+      .filter(({ part }) => part === wanted)
+      .map(({ id, text, label, ids, truncated, fingerprints }) => ({
+        id,
+        text,
+        label: labelOf.get(label) as number,
+        ids,
+        truncated,
+        fingerprints,
+      }));
+  const parts = { train: casesIn('train'), validation: casesIn('validation'), test: casesIn('test') };
+
+  const remedyFor = (part: Part): string => {
+    if (part === 'train') return 'The --validation or --test texts repeat them or their groups. Give separate ones';
+    if (options[part]) return `Give --${part} texts of every class, that no other file repeats`;
+    if (learnt.length > 0) return `Give more texts that ${options.model} has not learnt from`;
+    if (own.some(({ group }) => group))
+      return 'Groups stay on one side. Give more groups of each class, or use --group-column none';
+    return 'Give at least three different texts of each class';
+  };
+  for (const part of PARTS) requireClasses(part, parts[part], classes, remedyFor(part), options.onProgress);
+  return parts;
 }

@@ -27,6 +27,7 @@ export class ModelFolder {
   readonly checkpoints: string;
   /** Where the new model is put together. */
   readonly staging: string;
+  private readonly settingsPath: string;
 
   constructor(
     readonly path: string,
@@ -35,6 +36,7 @@ export class ModelFolder {
   ) {
     this.checkpoints = join(path, UNFINISHED);
     this.staging = join(this.checkpoints, 'model');
+    this.settingsPath = join(this.checkpoints, 'settings.json');
   }
 
   /** The summary of a finished model with these settings, if that is here. Anything else is refused unless forced. */
@@ -42,23 +44,25 @@ export class ModelFolder {
     const record = await this.readRecord();
     if (this.force) return undefined;
     const unfinished = await this.unfinishedSettings();
-    const unfinishedChange = unfinished && changedSetting(unfinished, this.settings);
-    if (unfinished && !unfinishedChange) return undefined;
-    const change = record ? changedSetting(record.settings, this.settings) : unfinishedChange;
-    const what = record ? 'a model trained' : 'unfinished training';
-    if (change)
+    const change = changedSetting(unfinished ?? record?.settings ?? this.settings, this.settings);
+    const isOldModel = record && !changedSetting(record.settings, this.settings);
+    if (unfinished && !change) return undefined;
+    if (change && !isOldModel) {
+      const held = unfinished ? 'the checkpoints of unfinished training' : 'a model trained';
       throw new UserError(
-        `${this.path} holds ${what} with ${change}. Add --force to overwrite it, or use another --out.`,
+        `${this.path} holds ${held} with ${change}. Add --force to discard that, or use another --out.`,
       );
+    }
     if (record && areIntact(this.path, record.files, EDITABLE)) {
       const { format, files, ...summary } = record;
       return summary;
     }
     if (record)
       throw new UserError(`Files of the model in ${this.path} are missing or changed. Add --force to train it again.`);
-    const [other] = (await readdir(this.path)).filter(
-      (name) => name !== LOCK_NAME && name !== UNFINISHED && !name.startsWith('.'),
-    );
+    const isOurs = (name: string): boolean =>
+      name === LOCK_NAME || (name === UNFINISHED && existsSync(this.settingsPath));
+    await removeIfEmpty(this.checkpoints);
+    const other = (await readdir(this.path)).find((name) => !isOurs(name) && !name.startsWith('.'));
     if (other) throw new UserError(`${this.path} already holds ${other}. Choose an empty --out, or add --force.`);
     return undefined;
   }
@@ -69,7 +73,7 @@ export class ModelFolder {
     if (!unfinished || changedSetting(unfinished, this.settings))
       await rm(this.checkpoints, { recursive: true, force: true });
     await rm(this.staging, { recursive: true, force: true });
-    await writeAtomically(join(this.checkpoints, 'settings.json'), toJson(this.settings));
+    await writeAtomically(this.settingsPath, toJson(this.settings));
   }
 
   /** Puts the staged model in place. If this is interrupted, the checkpoints are still there to stage it again. */
@@ -98,9 +102,8 @@ export class ModelFolder {
 
   /** Training that has not reached its first checkpoint has nothing to lose. */
   private async unfinishedSettings(): Promise<Record<string, unknown> | undefined> {
-    const path = join(this.checkpoints, 'settings.json');
     return existsSync(join(this.checkpoints, STATE_FILE))
-      ? readJson(path, settingsSchema, `Delete ${this.checkpoints} to train from the start.`)
+      ? readJson(this.settingsPath, settingsSchema, `Delete ${this.checkpoints} to train from the start.`)
       : undefined;
   }
 }
