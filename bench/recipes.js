@@ -11,10 +11,10 @@ import { scoreLogits } from '../dist/stats/scores.js';
 import { calibrate, lastLayerOf } from '../dist/train/calibrate.js';
 import { dataFile, scratch, THREADS } from './support.js';
 
-const RUNS = [0, 0.5, 1].flatMap((dropoutUntil) => [
-  { name: 'abstracts', sample: 600, dropoutUntil },
-  { name: 'essays', sample: 300, dropoutUntil },
-]);
+const RUNS = [
+  ...[0, 0.5, 1].map((dropoutUntil) => ({ name: 'abstracts', sample: 600, dropoutUntil })),
+  ...[0, 0.5].map((dropoutUntil) => ({ name: 'essays', sample: 300, dropoutUntil })),
+];
 
 for (const { name, sample, dropoutUntil } of RUNS) {
   const file = dataFile(`texts/${name}.csv`);
