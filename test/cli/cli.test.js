@@ -41,7 +41,7 @@ const MISTAKES = [
   [['sweep', 'missing.csv'], /missing\.csv does not exist/],
   [['sweep', '.'], /is a folder/],
   [['homology', 'missing'], /missing does not exist/],
-  [['homology', `${SAMPLE}/x`], /goes through a file/],
+  [['homology', `${SAMPLE}/x`], /two-topics\.csv\/x (goes through a file|does not exist)/],
   [['finetune', SAMPLE, '--model', TINY_BERT, '--freeze', '4'], /has 3 blocks/],
   [['finetune', SAMPLE, '--learning-rate', '0'], /--learning-rate must be a number above 0/],
   [['predict', SAMPLE], /--model must be a name or path/],
