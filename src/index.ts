@@ -13,7 +13,7 @@ export { bettiNumbers, type DiagramMeasures, measureDiagram } from './topology/m
 export { type Persistence, type PersistenceOptions, persistence } from './topology/persistence.js';
 export { type ExtractResult, extract } from './workflows/extract.js';
 export { type FileHomologyResult, homologyOfFile } from './workflows/file-homology.js';
-export { type FinetuneResult, finetune } from './workflows/finetune.js';
+export type { FinetuneResult } from './workflows/finetune.js';
 export { type HomologyResult, homology } from './workflows/homology.js';
 export { openRun, type Run } from './workflows/open-run.js';
 export type {
@@ -24,9 +24,19 @@ export type {
   ReportOptions,
   SweepOptions,
 } from './workflows/options.js';
-export { type Prediction, type PredictResult, predict } from './workflows/predict.js';
+export type { Prediction, PredictResult } from './workflows/predict.js';
 export { type ReduceResult, reduce } from './workflows/reduce.js';
 export { type ReportResult, report } from './workflows/report.js';
 export type { SummaryRow } from './workflows/run/summary.js';
 export { type SweepResult, sweep } from './workflows/sweep.js';
 export type { FinetuneOptions, PredictOptions } from './workflows/training-options.js';
+
+// These two need TensorFlow.js, which is slow to load, so they load when first called.
+
+/** Trains a BERT classifier, tests it, and saves it with a report. The same call resumes after an interruption. */
+export const finetune: typeof import('./workflows/finetune.js').finetune = async (options) =>
+  (await import('./workflows/finetune.js')).finetune(options);
+
+/** Labels texts with a trained classifier. */
+export const predict: typeof import('./workflows/predict.js').predict = async (options) =>
+  (await import('./workflows/predict.js')).predict(options);

@@ -20,6 +20,10 @@ export function maximum(values: Iterable<number>): number {
   return largest;
 }
 
+export function largestMagnitude(values: Float64Array): number {
+  return values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+}
+
 export function median(values: ArrayLike<number>): number {
   const sorted = Float64Array.from(values).sort();
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;

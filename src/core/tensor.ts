@@ -35,3 +35,8 @@ export function allFinite({ data }: Pick<HostTensor, 'data'>): boolean {
   for (let index = 0; index < length; index++) if (!Number.isFinite(data[index])) return false;
   return true;
 }
+
+/** A view of one row of a [rows, width] tensor. */
+export function vectorAt({ shape: [, width], data }: FloatTensor, row: number): Float32Array {
+  return data.subarray(row * width, (row + 1) * width);
+}

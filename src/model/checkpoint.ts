@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { UserError } from '../core/errors.js';
 import type { ProgressListener } from '../core/progress.js';
 import { readJson, sha256OfFiles, statOf } from '../io/files.js';
-import { type BertConfig, readConfig } from './config.js';
+import { type BertConfig, declaresClassifier, readConfig } from './config.js';
 import type { Tokenizer } from './tokenizer.js';
 import { openWeights, type WeightsFile } from './weights.js';
 
@@ -19,8 +19,8 @@ export interface Checkpoint {
   /** The hub id or path, as given. */
   name: string;
   isFolder: boolean;
-  /** The hub's commit, or for a folder the SHA-256 of its files. */
-  revision: string;
+  /** The hub's commit, or for a folder the SHA-256 of its files, which means reading them all. */
+  revision(): Promise<string>;
   config: BertConfig;
   tokenizer: Tokenizer;
   /** The most tokens that the model takes by default, [CLS] and [SEP] included. */
@@ -93,15 +93,13 @@ export async function openCheckpoint(model: string, listener: ProgressListener):
   // Transformers.js is slow to load, and importing the library should not be.
   const { loadTokenizer } = await import('./tokenizer.js');
   const tokenizer = await loadTokenizer(model, files.find);
-  const seenPath = config.architectures?.includes('BertForSequenceClassification')
-    ? await files.find(SEEN_TEXTS)
-    : undefined;
+  const seenPath = declaresClassifier(config) ? await files.find(SEEN_TEXTS) : undefined;
   return {
     name: model,
     isFolder: files.isFolder,
     seenTexts: new Set(seenPath ? await readJson(seenPath, z.array(z.string()), 'Restore it, or delete it.') : []),
     find: files.find,
-    revision: await files.revision(),
+    revision: files.revision,
     config,
     tokenizer,
     tokenLimit: Math.min(config.max_position_embeddings, tokenizer.maxLength),

@@ -1,5 +1,6 @@
 /** Token ids to logits. */
 import { type Matrix, rowOf, zeros } from '../core/matrix.js';
+import { type FloatTensor, vectorAt } from '../core/tensor.js';
 import type { Computation, Device } from '../engine/computation.js';
 import { BATCH_INPUTS, padBatch } from './batch.js';
 import { planBatches } from './batch-plan.js';
@@ -42,7 +43,7 @@ export async function createClassifier(
         const outputs = await program.run(padBatch(batch.map(({ ids }) => ids)));
         for (const [index, { ids, rows }] of batch.entries()) {
           for (const [name, matrix] of Object.entries(result)) {
-            const vector = outputs[name].data.subarray(index * matrix.columns, (index + 1) * matrix.columns);
+            const vector = vectorAt(outputs[name] as FloatTensor, index);
             for (const row of rows) rowOf(matrix, row).set(vector);
           }
           done += ids.length;

@@ -43,3 +43,10 @@ export async function readConfig(path: string, model: string): Promise<BertConfi
   }
   return config;
 }
+
+export const CLASSIFIER_ARCHITECTURE = 'BertForSequenceClassification';
+
+/** Whether the config says that the model labels whole texts; undefined if it names no architecture. */
+export function declaresClassifier({ architectures }: BertConfig): boolean | undefined {
+  return architectures?.length ? architectures.includes(CLASSIFIER_ARCHITECTURE) : undefined;
+}

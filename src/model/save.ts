@@ -6,6 +6,7 @@ import type { FloatTensor } from '../core/tensor.js';
 import { readJson, toJson, writeAtomically } from '../io/files.js';
 import { writeSafetensors } from '../io/safetensors.js';
 import { type Checkpoint, SEEN_TEXTS } from './checkpoint.js';
+import { CLASSIFIER_ARCHITECTURE } from './config.js';
 
 export const TOKENIZER_FILES = ['tokenizer.json', 'vocab.txt', 'added_tokens.json', 'special_tokens_map.json'];
 
@@ -48,7 +49,7 @@ export async function saveClassifier(
     'config.json': {
       ...config,
       model_type: 'bert',
-      architectures: ['BertForSequenceClassification'],
+      architectures: [CLASSIFIER_ARCHITECTURE],
       problem_type: 'single_label_classification',
       dtype: 'float32',
       id2label: Object.fromEntries(classes.entries()),

@@ -3,7 +3,7 @@ import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import type { FloatTensor } from '../core/tensor.js';
 import { indexSafetensors, readTensors, type SafetensorsIndex } from '../io/safetensors.js';
-import type { BertConfig } from './config.js';
+import { type BertConfig, declaresClassifier } from './config.js';
 
 /** What follows the last block. */
 export interface Heads {
@@ -53,9 +53,7 @@ export function weightShapes(config: BertConfig, { hasPooler, classes }: Heads):
 function findHeads(config: BertConfig, shapes: Map<string, number[]>): Heads {
   const has = (prefix: string): boolean => [...shapes.keys()].some((name) => name.startsWith(prefix));
   // Token and multiple-choice models also call their last layer `classifier`, but it does not label whole texts.
-  const classifiesTexts = config.architectures?.length
-    ? config.architectures.includes('BertForSequenceClassification')
-    : has('classifier.') && has('pooler.');
+  const classifiesTexts = declaresClassifier(config) ?? (has('classifier.') && has('pooler.'));
   if (!classifiesTexts) return { hasPooler: has('pooler.'), classes: undefined };
   const classCount = shapes.get('classifier.weight')?.[0] ?? 2;
   return { hasPooler: true, classes: range(classCount).map((index) => config.id2label?.[index] ?? `LABEL_${index}`) };

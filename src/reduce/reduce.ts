@@ -1,5 +1,5 @@
 /** One layer's states in fewer dimensions. */
-import { range } from '../core/arrays.js';
+import { largestMagnitude, range } from '../core/arrays.js';
 import { centred, columnMeans, type Matrix, matrixFromRows, rowOf, selectRows } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
 import { obliviousBasis, principalBasis, project, subspaceBasis } from './bases.js';
@@ -10,8 +10,7 @@ const ROUNDING_NOISE = 2e-6;
 
 /** Whether every text has the same state, as [CLS] does at the embeddings. */
 export function isOnePoint({ data, columns }: Matrix): boolean {
-  const tolerance =
-    ROUNDING_NOISE * data.subarray(0, columns).reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const tolerance = ROUNDING_NOISE * largestMagnitude(data.subarray(0, columns));
   return data.every((value, index) => Math.abs(value - data[index % columns]) <= tolerance);
 }
 

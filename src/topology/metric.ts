@@ -1,5 +1,5 @@
 /** Pairwise distances in the form that the scans want. */
-import { range, sum } from '../core/arrays.js';
+import { largestMagnitude, range, sum } from '../core/arrays.js';
 import { distanceMatrixFault } from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
 import { centred, dot, type Matrix, requireFinite, rowOf, selectRows, squaredDistances } from '../core/matrix.js';
@@ -16,7 +16,7 @@ export interface Metric {
 }
 
 function unitOf(values: Float64Array): number {
-  const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  const largest = largestMagnitude(values);
   return largest > 0 ? 2 ** Math.floor(Math.log2(largest)) : 1;
 }
 

@@ -96,7 +96,7 @@ export async function planExtraction(options: Options): Promise<ExtractionPlan> 
     texts,
     checkpoint,
     settings: {
-      modelRevision: checkpoint.revision,
+      modelRevision: await checkpoint.revision(),
       maxTokens,
       pooling: options.pooling,
       inputHash: sha256OfJson(texts.map(sha256OfJson)),

@@ -85,7 +85,12 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
   const contents = PARTS.map((part) =>
     parts[part].map(({ id, text, label }) => sha256OfJson([id, text, texts.classes[label]])),
   );
-  const settings = { modelRevision: base.revision, maxTokens, ...recipeOf(options), inputHash: sha256OfJson(contents) };
+  const settings = {
+    modelRevision: await base.revision(),
+    maxTokens,
+    ...recipeOf(options),
+    inputHash: sha256OfJson(contents),
+  };
   const input =
     typeof options.texts === 'string' && options.texts !== STANDARD_INPUT ? basename(options.texts) : 'texts';
   return { options, input, columns: texts.columns, base, classes: texts.classes, parts, settings };

@@ -4,7 +4,7 @@ import type { PieceResult } from '../jobs/pieces.js';
 import { measureDistortion } from '../reduce/distortion.js';
 import type { ReduceSettings } from '../reduce/methods.js';
 import { reducePoints } from '../reduce/reduce.js';
-import { COMPLEXES } from '../topology/diagram.js';
+import { barCount, COMPLEXES } from '../topology/diagram.js';
 import { meanDistance, metricOfPoints } from '../topology/metric.js';
 import { diagramsOf } from '../topology/persistence.js';
 
@@ -25,7 +25,7 @@ export function layerHomology({ points, maxDim }: { points: Matrix; maxDim: numb
   const result: PieceResult = { scale: { shape: [], data: Float64Array.of(meanDistance(metric)) } };
   for (const complex of COMPLEXES) {
     for (const [dimension, data] of diagramsOf(metric, complex, maxDim).entries()) {
-      result[`${complex}/h${dimension}`] = { shape: [data.length / 2, 2], data };
+      result[`${complex}/h${dimension}`] = { shape: [barCount(data), 2], data };
     }
   }
   return result;

@@ -11,6 +11,7 @@ import { openDevice } from '../engine/device.js';
 import { atPath, statOf, toCsv, writeAtomically } from '../io/files.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import { createClassifier } from '../model/classifier.js';
+import { declaresClassifier } from '../model/config.js';
 import { isUntouched } from '../model/weights.js';
 import { wilsonInterval } from '../stats/scores.js';
 import { predictedClass, softmax } from '../stats/softmax.js';
@@ -47,7 +48,7 @@ async function loadClassifier(
     `${name} has no trained head for labelling texts. Train one with "bettiscope finetune".`,
   );
   // Where config.json settles it, nothing more is downloaded.
-  if (config.architectures?.length && !config.architectures.includes('BertForSequenceClassification')) throw untrained;
+  if (declaresClassifier(config) === false) throw untrained;
   const { classes, load } = await checkpoint.openWeights();
   if (!classes) throw untrained;
   if (classes.length < 2 || (config.problem_type ?? 'single_label_classification') !== 'single_label_classification') {

@@ -1,7 +1,7 @@
 /** `states.h5`, with a vector for each text and layer and the texts themselves, and its reduced twin. */
 import { HEAD } from '../../core/layers.js';
 import type { Matrix } from '../../core/matrix.js';
-import type { FloatTensor } from '../../core/tensor.js';
+import { type FloatTensor, vectorAt } from '../../core/tensor.js';
 import type { Sampled } from '../../data/sample.js';
 import type { LabelledText } from '../../data/texts.js';
 import { createFloatTable, datasetAt, readHdf5, writeHdf5, writeStrings, writeTensor } from '../../io/hdf5.js';
@@ -16,10 +16,6 @@ export interface StatesContents {
   pooling: string;
   /** Vectors by layer name. Vector i of each tensor belongs to all the texts in `rows[i]`. */
   batches: AsyncIterable<{ rows: number[][]; vectors: Record<string, FloatTensor> }>;
-}
-
-function vectorAt({ shape: [, width], data }: FloatTensor, index: number): Float32Array {
-  return data.subarray(index * width, (index + 1) * width);
 }
 
 export function writeStates(path: string, contents: StatesContents): Promise<void> {
