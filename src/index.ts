@@ -1,9 +1,13 @@
 /** Bettiscope as a library. The workflows take the command line's options, in camel case. */
 export { UserError } from './core/errors.js';
+export type { Explanation, Player } from './core/explanation.js';
 export { type Matrix, matrixFromRows } from './core/matrix.js';
 export type { ProgressEvent, ProgressListener } from './core/progress.js';
 export type { Recipe } from './core/training.js';
 export { type ColumnChoices, type LabelledText, readTexts, type TextSource } from './data/texts.js';
+export type { Coalition, Game } from './explain/game.js';
+export type { ShapleyValues } from './explain/solver.js';
+export type { TableFunction } from './explain/table.js';
 export type { Pooling } from './extract/pooling.js';
 export type { Distortion } from './reduce/distortion.js';
 export type { Method } from './reduce/methods.js';
@@ -11,6 +15,8 @@ export type { Scores } from './stats/scores.js';
 export { barsOf, type Complex, type Diagram, type LayerDiagrams } from './topology/diagram.js';
 export { bettiNumbers, type DiagramMeasures, measureDiagram } from './topology/measures.js';
 export { type Persistence, type PersistenceOptions, persistence } from './topology/persistence.js';
+export type { ExplainResult } from './workflows/explain.js';
+export type { ExplainOptions, ShapleyOptions, TableOptions } from './workflows/explain-options.js';
 export { type ExtractResult, extract } from './workflows/extract.js';
 export { type FileHomologyResult, homologyOfFile } from './workflows/file-homology.js';
 export type { FinetuneResult } from './workflows/finetune.js';
@@ -28,10 +34,11 @@ export type { Prediction, PredictResult } from './workflows/predict.js';
 export { type ReduceResult, reduce } from './workflows/reduce.js';
 export { type ReportResult, report } from './workflows/report.js';
 export type { SummaryRow } from './workflows/run/summary.js';
+export { explainTable, type FeatureTable, kernelShap, type RowExplanation } from './workflows/shapley.js';
 export { type SweepResult, sweep } from './workflows/sweep.js';
 export type { FinetuneOptions, PredictOptions } from './workflows/training-options.js';
 
-// These two need TensorFlow.js, which is slow to load, so they load when first called.
+// These need TensorFlow.js, which is slow to load, so they load when first called.
 
 /** Trains a BERT classifier, tests it, and saves it with a report. The same call resumes after an interruption. */
 export const finetune: typeof import('./workflows/finetune.js').finetune = async (options) =>
@@ -40,3 +47,7 @@ export const finetune: typeof import('./workflows/finetune.js').finetune = async
 /** Labels texts with a trained classifier. */
 export const predict: typeof import('./workflows/predict.js').predict = async (options) =>
   (await import('./workflows/predict.js')).predict(options);
+
+/** Explains a classifier's answers by Kernel SHAP: for one text, a file of them, or the texts of a run. */
+export const explain: typeof import('./workflows/explain.js').explain = async (options) =>
+  (await import('./workflows/explain.js')).explain(options);

@@ -2,6 +2,7 @@
 
 import { UserError } from '../core/errors.js';
 import { statOf } from '../io/files.js';
+import { DEFAULTS } from '../workflows/options.js';
 import type { FlagName } from './flags.js';
 import * as outputs from './outputs.js';
 
@@ -42,6 +43,7 @@ const TRAINING_FLAGS: FlagName[] = [
   'calibration',
   'checkpointSeconds',
 ];
+const EXPLAIN_FLAGS: FlagName[] = ['by', 'target', 'evaluations', 'tolerance', 'estimator', 'layer', 'background'];
 const REDUCE_FLAGS: FlagName[] = ['method', 'dims', 'iterations'];
 export const COMMON_FLAGS: FlagName[] = ['force', 'device', 'threads', 'seed', 'json', 'quiet'];
 
@@ -130,6 +132,25 @@ export const COMMANDS: Command[] = [
         throw new UserError('predict needs texts. Name a file, or pipe them in.');
       const { predict } = await import('../workflows/predict.js');
       return outputs.ofPredict(await predict({ ...(options as { model: string }), texts: texts ?? '-' }));
+    },
+  },
+  {
+    name: 'explain',
+    argument: '[path]',
+    help: "Explain a classifier's answers by Kernel SHAP: for a file of texts, a run folder, or --text",
+    flags: ['text', ...READING_FLAGS, 'sample', ...EXPLAIN_FLAGS],
+    ownHelp: {
+      model: "Folder or hub id of a trained BERT classifier (for a run: the run's own)",
+      sample: `How many texts to explain, or "all" (default ${DEFAULTS.explained})`,
+    },
+    async run(given, options) {
+      const path = given ?? ('text' in options || process.stdin.isTTY ? undefined : '-');
+      const isRun = path !== undefined && (await statOf(path))?.isDirectory();
+      const [{ explain }, { ofExplain }] = await Promise.all([
+        import('../workflows/explain.js'),
+        import('./explain-output.js'),
+      ]);
+      return ofExplain(await explain({ ...options, [isRun ? 'run' : 'texts']: path }));
     },
   },
 ];

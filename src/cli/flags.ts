@@ -1,5 +1,6 @@
 /** Every flag, with its help text. Values are only converted here; the workflows' schemas check them. */
 
+import { PLAYER_KINDS } from '../core/explanation.js';
 import { CALIBRATIONS } from '../core/training.js';
 import { DEVICE_CHOICES } from '../engine/device.js';
 import { POOLINGS } from '../extract/pooling.js';
@@ -70,6 +71,23 @@ export const FLAGS = {
   complex: { kind: 'text', help: 'For a file: rips or alpha (default rips)' },
   diameters: { kind: 'numbers', help: 'For a file: give Betti numbers at these diameters, such as 3,5,7' },
   header: { kind: 'toggle', help: 'For a file: its first row names the columns (--no-header: it does not)' },
+  text: { kind: 'text', help: 'Explain this one text, and without --out only print the result' },
+  by: {
+    kind: 'text',
+    help: `The players: ${PLAYER_KINDS.join(', ')} (default: words if they are cheap, else sentences)`,
+  },
+  target: { kind: 'text', help: "The class to explain (default: each text's predicted one)" },
+  evaluations: {
+    kind: 'number',
+    help: 'The most coalitions to evaluate for a text (default: from a budget of tokens)',
+  },
+  tolerance: { kind: 'number', help: 'Sample until no standard error is above this' },
+  estimator: { kind: 'text', help: "auto, or linear for Kernel SHAP's regression alone (default auto)" },
+  layer: { kind: 'text', help: 'With --by dimension: the layer, such as 12 or head' },
+  background: {
+    kind: 'number',
+    help: `With --by dimension: how many texts lend their coordinates (default ${DEFAULTS.background})`,
+  },
   force: { kind: 'toggle', help: 'Overwrite finished results' },
   device: { kind: 'text', help: `Where the model runs: ${DEVICE_CHOICES.join(', ')} (default auto)` },
   threads: { kind: 'number', help: 'Threads to use (default: all cores)' },

@@ -1,5 +1,5 @@
 /** Each command's result, for a person and for a program. */
-import { counted, percent, rounded } from '../core/words.js';
+import { counted, percent, rounded, shortened } from '../core/words.js';
 import { describeAccuracy, scoreRows } from '../report/training-summary.js';
 import { barsOf } from '../topology/diagram.js';
 import type { ExtractResult } from '../workflows/extract.js';
@@ -118,10 +118,8 @@ const SHOWN_CHARACTERS = 60;
 
 export function ofPredict(result: PredictResult): Output {
   const { predictions, agreement, file } = result;
-  const shortened = (text: string): string =>
-    text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : text;
   const rows = predictions.map(({ id, label, probabilities, text }) =>
-    [id, label, probabilities[label].toFixed(3), shortened(text)].map(printable),
+    [id, label, probabilities[label].toFixed(3), shortened(text, SHOWN_CHARACTERS)].map(printable),
   );
   const listing = file
     ? `Labelled ${counted(predictions.length, 'text')}: ${file}`

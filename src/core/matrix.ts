@@ -11,6 +11,12 @@ export function zeros(rows: number, columns: number): Matrix {
   return { rows, columns, data: new Float64Array(rows * columns) };
 }
 
+export function identity(size: number): Matrix {
+  const matrix = zeros(size, size);
+  for (let row = 0; row < size; row++) matrix.data[row * size + row] = 1;
+  return matrix;
+}
+
 /** A view of one row. */
 export function rowOf(matrix: Matrix, row: number): Float64Array {
   return matrix.data.subarray(row * matrix.columns, (row + 1) * matrix.columns);

@@ -25,3 +25,26 @@ export function rounded(value: number | null, digits = 3): string {
 export function percent(share: number | null): string {
   return share === null ? '–' : `${(100 * share).toFixed(1)}%`;
 }
+
+/** With its sign, as in "+0.25". */
+export function signed(value: number): string {
+  return `${value > 0 ? '+' : ''}${rounded(value)}`;
+}
+
+/** A user's text on one short line, without the characters that a terminal would obey or XML refuse. */
+export function shortened(text: string, length: number): string {
+  const characters = [
+    ...text
+      .slice(0, 100 * length)
+      .replace(/[\s\p{Cc}\uFFFE\uFFFF]+/gu, ' ')
+      .toWellFormed(),
+  ];
+  return characters.length > length ? `${characters.slice(0, length).join('')}…` : characters.join('');
+}
+
+export function duration(seconds: number): string {
+  const whole = Math.round(seconds);
+  if (whole < 60) return `${whole} s`;
+  const minutes = Math.floor(whole / 60);
+  return minutes < 60 ? `${minutes} min ${whole % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

@@ -22,9 +22,14 @@ function quotas(available: [label: string, count: number][], size: number): Map<
 }
 
 /** The positions of at most `size` items. There are fewer only when whole groups cannot make up the number. */
-export function sampleRows(items: readonly Sampled[], size: number | 'all', seed: number): number[] {
+export function sampleRows(
+  items: readonly Sampled[],
+  size: number | 'all',
+  seed: number,
+  purpose = 'sample',
+): number[] {
   if (size === 'all' || size >= items.length) return range(items.length);
-  const random = seededRandom(seed, 'sample');
+  const random = seededRandom(seed, purpose);
   const groups = shuffled([...positionsByKey(items.map(({ group }, row) => group || row)).values()], random);
   const labels = shuffled([...positionsByKey(items.map(({ label }) => label))], random);
   const room = quotas(

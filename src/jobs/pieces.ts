@@ -1,35 +1,64 @@
 /** Long work as keyed pieces. Each is saved whole when done, so an interrupted job redoes only those in flight. */
 import { join } from 'node:path';
+import { z } from 'zod';
 import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import type { HostTensor } from '../core/tensor.js';
 import { VERSION } from '../core/version.js';
-import { sha256OfJson } from '../io/files.js';
+import { readJson, sha256OfJson, writeAtomically } from '../io/files.js';
 import { indexSafetensors, readTensors, writeSafetensors } from '../io/safetensors.js';
 
 export type PieceResult = Record<string, HostTensor>;
 
-export interface Job<Piece> {
+interface PieceFormat {
+  extension: string;
+  write(path: string, result: never): Promise<void>;
+  /** Throws a `UserError` if the file is missing or damaged. */
+  check(path: string): Promise<unknown>;
+  read(path: string): Promise<unknown>;
+}
+
+const readAnyJson = (path: string): Promise<unknown> => readJson(path, z.unknown(), 'Run the command again.');
+
+const FORMATS: Record<'tensors' | 'json', PieceFormat> = {
+  tensors: {
+    extension: 'safetensors',
+    write: writeSafetensors,
+    check: indexSafetensors,
+    read: async (path) => readTensors(await indexSafetensors(path)),
+  },
+  json: {
+    extension: 'json',
+    write: (path, result) => writeAtomically(path, JSON.stringify(result)),
+    check: readAnyJson,
+    read: readAnyJson,
+  },
+};
+
+export interface Job<Piece, Result = PieceResult> {
   name: string;
   /** Everything besides the piece itself that its result depends on. Other settings never reuse it. */
   settings: unknown;
   /** Plain data, as it goes into the key. */
   pieces: readonly Piece[];
+  /** A result is a `PieceResult` unless this says otherwise. */
+  format?: keyof typeof FORMATS;
   /** How much of the job a piece is, in the unit of the progress bar. */
   unit: 'tokens' | 'layers';
   sizeOf(piece: Piece): number;
   /** How many pieces may be computed at a time. */
   concurrency: number;
-  compute(piece: Piece): Promise<PieceResult>;
+  /** A long piece can `advance` the progress bar as it goes. */
+  compute(piece: Piece, advance: (amount: number) => void): Promise<Result>;
 }
 
 /** Reads a finished piece from disk. Results are not held in memory, so that memory stays flat. */
-export type PieceReader<Piece> = (piece: Piece) => Promise<PieceResult>;
+export type PieceReader<Piece, Result = PieceResult> = (piece: Piece) => Promise<Result>;
 
-async function isSaved(path: string): Promise<boolean> {
+async function isSaved(path: string, format: PieceFormat): Promise<boolean> {
   try {
-    await indexSafetensors(path);
+    await format.check(path);
     return true;
   } catch (error) {
     if (error instanceof UserError) return false;
@@ -37,37 +66,66 @@ async function isSaved(path: string): Promise<boolean> {
   }
 }
 
-/** Computes the pieces that `folder` does not have yet. */
-export async function runJob<Piece>(
-  job: Job<Piece>,
-  folder: string,
+async function computePending<Piece, Result>(
+  job: Job<Piece, Result>,
+  pending: Piece[],
+  keep: (piece: Piece, result: Result) => unknown,
   listener: ProgressListener,
-): Promise<PieceReader<Piece>> {
-  const pathOf = (piece: Piece): string =>
-    join(folder, `${sha256OfJson([VERSION, job.settings, piece]).slice(0, 32)}.safetensors`);
-  const pending: Piece[] = [];
-  for (const piece of job.pieces) if (!(await isSaved(pathOf(piece)))) pending.push(piece);
-  const saved = job.pieces.length - pending.length;
-  if (saved > 0) note(listener, `Resuming ${job.name}: ${saved} of ${job.pieces.length} pieces are done.`);
-
+): Promise<void> {
   const total = sum(job.pieces.map(job.sizeOf));
   let done = total - sum(pending.map(job.sizeOf));
-  const report = (): void => listener({ kind: 'progress', task: job.name, unit: job.unit, done, total });
+  const report = (more: number): void => {
+    done += more;
+    listener({ kind: 'progress', task: job.name, unit: job.unit, done, total });
+  };
+  const computeOne = async (piece: Piece): Promise<void> => {
+    let left = job.sizeOf(piece);
+    const result = await job.compute(piece, (amount) => {
+      // The last unit waits until the piece is kept.
+      const step = Math.min(amount, left - 1);
+      left -= step;
+      report(step);
+    });
+    await keep(piece, result);
+    report(left);
+  };
   const work = async (): Promise<void> => {
     try {
-      for (let piece = pending.shift(); piece !== undefined; piece = pending.shift()) {
-        await writeSafetensors(pathOf(piece), await job.compute(piece));
-        done += job.sizeOf(piece);
-        report();
-      }
+      for (let piece = pending.shift(); piece !== undefined; piece = pending.shift()) await computeOne(piece);
     } finally {
       pending.length = 0;
     }
   };
-  report();
+  report(0);
   // After a failure, the pieces in flight are still saved before it is passed on.
   for (const outcome of await Promise.allSettled(range(job.concurrency).map(work))) {
     if (outcome.status === 'rejected') throw outcome.reason;
   }
-  return async (piece) => readTensors(await indexSafetensors(pathOf(piece)));
+}
+
+/** Computes the pieces that `folder` does not have yet. */
+export async function runJob<Piece, Result = PieceResult>(
+  job: Job<Piece, Result>,
+  folder: string,
+  listener: ProgressListener,
+): Promise<PieceReader<Piece, Result>> {
+  const format = FORMATS[job.format ?? 'tensors'];
+  const pathOf = (piece: Piece): string =>
+    join(folder, `${sha256OfJson([VERSION, job.settings, piece]).slice(0, 32)}.${format.extension}`);
+  const pending: Piece[] = [];
+  for (const piece of job.pieces) if (!(await isSaved(pathOf(piece), format))) pending.push(piece);
+  const saved = job.pieces.length - pending.length;
+  if (saved > 0) note(listener, `Resuming ${job.name}: ${saved} of ${job.pieces.length} pieces are done.`);
+  await computePending(job, pending, (piece, result) => format.write(pathOf(piece), result as never), listener);
+  return (piece) => format.read(pathOf(piece)) as Promise<Result>;
+}
+
+/** Computes a job that is too short to be worth resuming, and holds its results in memory. */
+export async function runUnsaved<Piece, Result>(
+  job: Job<Piece, Result>,
+  listener: ProgressListener,
+): Promise<PieceReader<Piece, Result>> {
+  const results = new Map<Piece, Result>();
+  await computePending(job, [...job.pieces], (piece, result) => results.set(piece, result), listener);
+  return async (piece) => results.get(piece) as Result;
 }

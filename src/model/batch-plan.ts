@@ -8,7 +8,7 @@ export interface DistinctText {
 }
 
 /** On a CPU, larger batches are no faster and hold more memory. */
-const BATCH_TOKENS = 640;
+export const BATCH_TOKENS = 640;
 const MOST_PADDING = 1.1;
 
 /** The distinct texts in batches, longest first. */

@@ -63,12 +63,17 @@ export class Bert {
     return this.dense('classifier', this.dropout(head, 'classifier'));
   }
 
-  /** The whole network on a batch from `padBatch`. The last block computes [CLS] alone. */
-  classify({ ids, positions, padding, clsRows }: Tensors): { head: tf.Tensor; logits: tf.Tensor } {
+  /** Runs the blocks from `first` on, and gives [CLS], [batch, width]. The last block computes nothing else. */
+  lastCls(first: number, input: tf.Tensor, padding: tf.Tensor, clsRows: tf.Tensor): tf.Tensor {
     const last = this.config.num_hidden_layers - 1;
-    let states = this.embed(ids, positions);
-    for (let index = 0; index < last; index++) states = this.block(index, states, padding);
-    const head = this.head(this.block(last, states, padding, tf.gather(states, clsRows)));
+    let states = input;
+    for (let index = first; index < last; index++) states = this.block(index, states, padding);
+    return this.block(last, states, padding, tf.gather(states, clsRows));
+  }
+
+  /** The whole network on a batch from `padBatch`. */
+  classify({ ids, positions, padding, clsRows }: Tensors): { head: tf.Tensor; logits: tf.Tensor } {
+    const head = this.head(this.lastCls(0, this.embed(ids, positions), padding, clsRows));
     return { head, logits: this.logits(head) };
   }
 

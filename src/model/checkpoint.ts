@@ -1,6 +1,6 @@
 /** Finds a model's files, in a folder or on the hub, and checks them before any long work. */
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../core/errors.js';
 import type { ProgressListener } from '../core/progress.js';
@@ -50,13 +50,24 @@ const FOLDER_FILES = [
   'added_tokens.json',
 ];
 
+const FOLDER_REVISION = 'sha256:';
+
+export function isFolderRevision(revision: string): boolean {
+  return revision.startsWith(FOLDER_REVISION);
+}
+
+/** A report is passed around, so it names a model's folder and not the folders above it. */
+export function shareableName(model: string, revision: string): string {
+  return isFolderRevision(revision) ? basename(model) : model;
+}
+
 function folderFiles(folder: string): ModelFiles {
   const present = FOLDER_FILES.map((file) => join(folder, file)).filter((path) => existsSync(path));
   return {
     isFolder: true,
     isCacheOnly: false,
     find: async (file) => (existsSync(join(folder, file)) ? join(folder, file) : undefined),
-    revision: async () => `sha256:${await sha256OfFiles(present)}`,
+    revision: async () => FOLDER_REVISION + (await sha256OfFiles(present)),
     markComplete: async () => {},
   };
 }

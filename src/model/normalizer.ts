@@ -10,7 +10,7 @@ export interface NormalizerSettings {
 }
 
 const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\uFFFD]/gu;
-const CJK =
+export const CJK =
   /[\u4E00-\u9FFF\u3400-\u4DBF\uF900-\uFAFF\u{20000}-\u{2A6DF}\u{2A700}-\u{2B81F}\u{2B920}-\u{2CEAF}\u{2F800}-\u{2FA1F}]/gu;
 
 export function bertNormalizer(settings: NormalizerSettings): (text: string) => string {

@@ -16,6 +16,9 @@ export interface TokenizedText {
 export interface Tokenizer {
   /** The limit saved with the tokenizer; infinite if there is none. */
   maxLength: number;
+  maskId: number;
+  /** All of a text's ids, without [CLS] and [SEP]. */
+  pieces(text: string): number[];
   tokenize(text: string, maxTokens: number): TokenizedText;
 }
 
@@ -96,7 +99,7 @@ export async function loadTokenizer(model: string, find: FindFile): Promise<Toke
 
   const addedTokens = [...definition.added_tokens];
   const { cls_token, sep_token, unk_token, pad_token, mask_token } = settings;
-  const [cls, sep] = [cls_token, sep_token, unk_token, pad_token, mask_token].map((content) => {
+  const [cls, sep, maskId] = [cls_token, sep_token, mask_token, unk_token, pad_token].map((content) => {
     const added = addedTokens.find((token) => token.content === content);
     if (added) return added.id;
     const id = definition.model.vocab[content];
@@ -120,13 +123,16 @@ export async function loadTokenizer(model: string, find: FindFile): Promise<Toke
   );
   wordPieces._tokenizer.normalizer.normalize = bertNormalizer(normalizer);
 
+  const pieces = (text: string): number[] => wordPieces.encode(text, { add_special_tokens: false });
   return {
     maxLength: settings.model_max_length ?? Infinity,
+    maskId,
+    pieces,
     // The library's own truncation would cut off [SEP].
     tokenize(text: string, maxTokens: number): TokenizedText {
-      const pieces = wordPieces.encode(text, { add_special_tokens: false });
+      const all = pieces(text);
       const room = maxTokens - 2;
-      return { ids: Int32Array.from([cls, ...pieces.slice(0, room), sep]), truncated: pieces.length > room };
+      return { ids: Int32Array.from([cls, ...all.slice(0, room), sep]), truncated: all.length > room };
     },
   };
 }

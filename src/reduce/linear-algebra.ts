@@ -1,7 +1,17 @@
 /** Orthonormal bases and leading eigenvectors. A basis has one vector per row. */
 import { EigenvalueDecomposition } from 'ml-matrix';
 import { range } from '../core/arrays.js';
-import { addMultiple, dot, type Matrix, rowOf, rowProducts, selectRows, transpose, zeros } from '../core/matrix.js';
+import {
+  addMultiple,
+  dot,
+  identity,
+  type Matrix,
+  rowOf,
+  rowProducts,
+  selectRows,
+  transpose,
+  zeros,
+} from '../core/matrix.js';
 import { gaussian, type Random } from '../core/random.js';
 
 export interface Eigenpairs {
@@ -74,7 +84,5 @@ export function leadingEigenpairs(symmetric: Matrix, count: number, random: Rand
       if (haveConverged(pairs, symmetric)) return pairs;
     }
   }
-  const identity = zeros(size, size);
-  for (let row = 0; row < size; row++) identity.data[row * size + row] = 1;
-  return eigenpairsWithin(identity, symmetric, count);
+  return eigenpairsWithin(identity(size), symmetric, count);
 }

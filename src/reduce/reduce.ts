@@ -1,6 +1,6 @@
 /** One layer's states in fewer dimensions. */
 import { largestMagnitude, range } from '../core/arrays.js';
-import { centred, columnMeans, type Matrix, matrixFromRows, rowOf, selectRows } from '../core/matrix.js';
+import { centred, columnMeans, identity, type Matrix, matrixFromRows, rowOf, selectRows } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
 import { obliviousBasis, principalBasis, project, subspaceBasis } from './bases.js';
 import type { ReduceSettings } from './methods.js';
@@ -24,27 +24,51 @@ function mapRows(points: Matrix, transform: (point: Float64Array) => number[]): 
   return matrixFromRows(range(points.rows).map((row) => transform(rowOf(points, row))));
 }
 
-function reduceDistinct(points: Matrix, { method, dims, iterations, seed }: ReduceSettings): Matrix {
+function extremeColumns(points: Matrix, count: number): number[] {
+  const means = columnMeans(points);
+  return topAndBottom(
+    range(points.columns).sort((a, b) => means[b] - means[a]),
+    count,
+  );
+}
+
+function fittedBasis(offsets: Matrix, { method, dims, iterations, seed }: ReduceSettings): Matrix {
+  if (method === 'pca') return principalBasis(offsets, dims);
+  const random = seededRandom(seed, 'sketch');
+  return iterations > 0
+    ? subspaceBasis(offsets, dims, iterations, random)
+    : obliviousBasis(offsets.columns, dims, random);
+}
+
+/** The orthonormal directions that the reduced coordinates lie along, one in each row. `top-bottom` has none. */
+export function reductionBasis(points: Matrix, settings: ReduceSettings): Matrix | undefined {
+  switch (settings.method) {
+    case 'top-bottom':
+      return undefined;
+    case 'none':
+      return identity(points.columns);
+    case 'top-bottom-columns':
+      return selectRows(identity(points.columns), extremeColumns(points, settings.dims));
+    default:
+      return fittedBasis(centred(points), settings);
+  }
+}
+
+function reduceDistinct(points: Matrix, settings: ReduceSettings): Matrix {
+  const { method, dims, iterations } = settings;
   switch (method) {
     case 'none':
       return points;
     case 'top-bottom':
       return mapRows(points, (point) => topAndBottom(point.toSorted().reverse(), dims));
     case 'top-bottom-columns': {
-      const means = columnMeans(points);
-      const byMean = range(points.columns).sort((a, b) => means[b] - means[a]);
-      const columns = topAndBottom(byMean, dims);
+      const columns = extremeColumns(points, dims);
       return mapRows(points, (point) => columns.map((column) => point[column]));
     }
-    case 'pca': {
+    default: {
       const offsets = centred(points);
-      return project(offsets, principalBasis(offsets, dims), dims);
-    }
-    case 'subspace': {
-      const offsets = centred(points);
-      const random = seededRandom(seed, 'sketch');
-      if (iterations > 0) return project(offsets, subspaceBasis(offsets, dims, iterations, random), dims);
-      const projected = project(offsets, obliviousBasis(points.columns, dims, random), dims);
+      const projected = project(offsets, fittedBasis(offsets, settings), dims);
+      if (method === 'pca' || iterations > 0) return projected;
       // A random direction catches 1/width of a squared distance.
       const stretch = Math.sqrt(points.columns / dims);
       return { ...projected, data: projected.data.map((value) => value * stretch) };

@@ -29,6 +29,13 @@ const STYLE = new Markup(`
   .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(330px, 100%), 1fr)); gap: 1rem; }
   figure { margin: 0; }
   figure svg { max-width: 100%; height: auto; }
+  .explained { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(460px, 100%), 1fr)); gap: 0.5rem 2rem; }
+  .explained h3 { grid-column: 1 / -1; overflow-wrap: anywhere; }
+  .explained .figures { display: block; }
+  .text { margin-top: 0; white-space: pre-wrap; line-height: 1.7; }
+  .player, .key { padding: 0.15em 0; border-radius: 3px; print-color-adjust: exact; }
+  .player:hover { outline: 1px solid #1a1a1a; }
+  .unseen { color: #767676; font-style: italic; }
   .scrolls { overflow-x: auto; }
   table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: 0.9rem; }
   th, td { padding: 0.2rem 0.6rem; text-align: right; border-bottom: 1px solid #e5e5e5; }

@@ -1,12 +1,12 @@
 /** Texts to `states.h5`. */
 import { join } from 'node:path';
 import type { z } from 'zod';
-import { positionsByKey, range, sum } from '../core/arrays.js';
+import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { layerNames } from '../core/layers.js';
-import { note, type ProgressListener } from '../core/progress.js';
+import { note } from '../core/progress.js';
 import { allFinite, type FloatTensor } from '../core/tensor.js';
-import { counted, quoted } from '../core/words.js';
+import { counted } from '../core/words.js';
 import { unseenTexts } from '../data/fingerprint.js';
 import { sampleRows } from '../data/sample.js';
 import { type LabelledText, readTextTable } from '../data/texts.js';
@@ -21,6 +21,7 @@ import { defaultFolder } from './records.js';
 import { FILES, RunFolder, type Workspace } from './run/folder.js';
 import type { Facts, Settings } from './run/record.js';
 import { type StatesContents, writeStates } from './run/states-file.js';
+import { noteSample } from './sample-note.js';
 import { tokenizeAll, tokenLimit } from './tokenize.js';
 
 type Options = z.output<typeof extractSchema>;
@@ -46,13 +47,6 @@ export interface ExtractionPlan {
 
 /** A layer is reduced in memory, and h5wasm reads at most 2 GiB at a time. */
 export const MAX_TEXTS = 200_000;
-
-function noteSample(texts: LabelledText[], textsRead: number, listener: ProgressListener): void {
-  const labels = [...positionsByKey(texts.map(({ label }) => label))];
-  const counts = labels.map(([label, rows]) => `${rows.length} ${quoted(label)}`);
-  const balance = labels.length > 1 && labels.length <= 8 ? ` (${counts.join(', ')})` : '';
-  note(listener, `Sampled ${texts.length} of ${counted(textsRead, 'text')}${balance}. Change that with --sample.`);
-}
 
 /** The texts to sample from. A fine-tuned model's own training texts would flatter it. */
 function candidatesOf(

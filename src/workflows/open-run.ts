@@ -5,6 +5,7 @@ import { quoted } from '../core/words.js';
 import type { LabelledText } from '../data/texts.js';
 import type { LayerDiagrams } from '../topology/diagram.js';
 import { readLayerDiagrams, readRows } from './run/diagrams-file.js';
+import { readExplanations, type SavedExplanations } from './run/explanations-file.js';
 import { RunFolder } from './run/folder.js';
 import { readReduced, readSavedTexts, readStates } from './run/states-file.js';
 import { readSummary, type SummaryRow } from './run/summary.js';
@@ -20,6 +21,8 @@ export interface Run {
   rows(): Promise<number[]>;
   diagrams(layer: string): Promise<LayerDiagrams>;
   summary(): Promise<SummaryRow[]>;
+  /** By text id, and then by view: `word`, `sentence`, `dimension-12` and so on. */
+  explanations(): Promise<SavedExplanations>;
 }
 
 export async function openRun(path: string): Promise<Run> {
@@ -43,6 +46,7 @@ export async function openRun(path: string): Promise<Run> {
     },
     diagrams: async (layer) =>
       readLayerDiagrams(run.file('diagrams'), known(layer), run.finished('homology').settings.maxDim),
+    explanations: () => readExplanations(run.file('explanations')),
     async summary() {
       run.finished('homology');
       return readSummary(path);

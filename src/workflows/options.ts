@@ -19,6 +19,8 @@ export const DEFAULTS = {
   iterations: 2,
   maxDim: 1,
   seed: 0,
+  explained: 20,
+  background: 8,
   partShare: 0.15,
   checkpointSeconds: 120,
   scales: [0.3, 0.4, 0.5, 0.6, 0.8, 1],
@@ -31,6 +33,10 @@ export function whole(least: number, most?: number): z.ZodInt {
     .int({ error })
     .min(least, { error })
     .max(most ?? Number.MAX_SAFE_INTEGER, { error });
+}
+
+export function number(error: string, isAllowed: (value: number) => boolean): z.ZodNumber {
+  return z.number({ error }).refine(isAllowed, { error });
 }
 
 export function oneOf<const Choices extends readonly string[]>(

@@ -3,7 +3,7 @@ import { mean } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { rowOf } from '../core/matrix.js';
 import { note, type ProgressListener } from '../core/progress.js';
-import { allFinite, type FloatTensor, release } from '../core/tensor.js';
+import { release } from '../core/tensor.js';
 import { counted } from '../core/words.js';
 import { unseenTexts } from '../data/fingerprint.js';
 import { type LabelledText, plainLabel, readTextTable } from '../data/texts.js';
@@ -11,12 +11,11 @@ import { openDevice } from '../engine/device.js';
 import { atPath, statOf, toCsv, writeAtomically } from '../io/files.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import { createClassifier } from '../model/classifier.js';
-import { declaresClassifier } from '../model/config.js';
-import { isUntouched } from '../model/weights.js';
 import { wilsonInterval } from '../stats/scores.js';
 import { predictedClass, softmax } from '../stats/softmax.js';
 import { parseOptions } from './options.js';
 import { tokenizeAll, tokenLimit } from './tokenize.js';
+import { openClassifier, requireFiniteLogits } from './trained-classifier.js';
 import { type PredictOptions, predictSchema } from './training-options.js';
 
 export interface Prediction {
@@ -37,29 +36,6 @@ export interface PredictResult {
   /** Against the labels in the input, over the texts that the model is not known to have learnt from. */
   agreement?: { texts: number; accuracy: number; accuracyInterval: [number, number] };
   predictions: Prediction[];
-}
-
-async function loadClassifier(
-  checkpoint: Checkpoint,
-  listener: ProgressListener,
-): Promise<{ classes: string[]; weights: Record<string, FloatTensor> }> {
-  const { name, config } = checkpoint;
-  const untrained = new UserError(
-    `${name} has no trained head for labelling texts. Train one with "bettiscope finetune".`,
-  );
-  // Where config.json settles it, nothing more is downloaded.
-  if (declaresClassifier(config) === false) throw untrained;
-  const { classes, load } = await checkpoint.openWeights();
-  if (!classes) throw untrained;
-  if (classes.length < 2 || (config.problem_type ?? 'single_label_classification') !== 'single_label_classification') {
-    throw new UserError(`${name} is for regression or for several labels a text. Choose a model that picks one class.`);
-  }
-  if (new Set(classes).size < classes.length)
-    throw new UserError(`${name} gives two classes one name. Mend id2label in its config.json.`);
-  const weights = await load();
-  if (isUntouched(weights['classifier.bias']))
-    note(listener, `${name} has random weights throughout. Its labels mean nothing.`);
-  return { classes, weights };
 }
 
 function agreementOf(
@@ -104,7 +80,8 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
   const { texts } = await readTextTable(options.texts, { ...options, allowsPlainLines: true }, onProgress);
   const checkpoint = await openCheckpoint(options.model, onProgress);
   const maxTokens = tokenLimit(checkpoint, options.maxTokens);
-  const { classes, weights } = await loadClassifier(checkpoint, onProgress);
+  const { classes, loadWeights } = await openClassifier(checkpoint, onProgress);
+  const weights = await loadWeights();
   const tokenized = tokenizeAll(texts, checkpoint, maxTokens, onProgress);
 
   const device = await openDevice(options.device, options.threads);
@@ -118,7 +95,7 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
       onTokens,
     )
     .finally(classifier.dispose);
-  if (!allFinite(logits)) throw new UserError(`${options.model} gives non-finite logits. Use a sound checkpoint.`);
+  requireFiniteLogits(logits, checkpoint);
 
   const predictions = texts.map(({ id, text }, row): Prediction => {
     const own = rowOf(logits, row);

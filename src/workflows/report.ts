@@ -2,12 +2,13 @@
 import { basename, join } from 'node:path';
 import { selectRows } from '../core/matrix.js';
 import type { ProgressListener } from '../core/progress.js';
+import { shareableName } from '../model/checkpoint.js';
 import { principalLayout } from '../reduce/layout.js';
 import type { LayerResults, Study } from '../report/study.js';
 import { DEFAULTS, parseOptions, type ReportOptions, reportSchema } from './options.js';
 import { readLayerDiagrams, readRows } from './run/diagrams-file.js';
 import { FILES, RunFolder } from './run/folder.js';
-import type { Settings, StageRecords } from './run/record.js';
+import type { Settings } from './run/record.js';
 import { readLabelsAndGroups, readStates } from './run/states-file.js';
 import { saveReport } from './save-report.js';
 
@@ -43,7 +44,7 @@ async function readStudy(run: RunFolder, { scales }: Settings<'report'>): Promis
       ...extraction.facts,
       ...extraction.settings,
       input: basename(extraction.facts.input),
-      model: shortModelName(extraction),
+      model: shareableName(extraction.facts.model, extraction.settings.modelRevision),
     },
     reduction: reduction.settings,
     labels: rows.map((row) => texts[row].label),
@@ -51,11 +52,6 @@ async function readStudy(run: RunFolder, { scales }: Settings<'report'>): Promis
     scales,
     layers,
   };
-}
-
-function shortModelName({ facts, settings }: StageRecords['extract']): string {
-  const isFolder = settings.modelRevision.startsWith('sha256:');
-  return isFolder ? basename(facts.model) : facts.model;
 }
 
 export function reportInto(run: RunFolder, settings: Settings<'report'>, listener: ProgressListener): Promise<void> {

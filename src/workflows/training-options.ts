@@ -2,11 +2,7 @@
 import { z } from 'zod';
 import { CALIBRATIONS, CLASS_WEIGHTS, type Recipe } from '../core/training.js';
 import { DEFAULT_RECIPE } from '../train/recipe.js';
-import { common, DEFAULTS, name, oneOf, reading, sample, texts, toggle, whole } from './options.js';
-
-function number(error: string, isAllowed: (value: number) => boolean): z.ZodNumber {
-  return z.number({ error }).refine(isAllowed, { error });
-}
+import { common, DEFAULTS, name, number, oneOf, reading, sample, texts, toggle, whole } from './options.js';
 
 const notNegative = number('a number of at least 0', (value) => value >= 0);
 const share = number('a number from 0 to 1', (value) => value >= 0 && value <= 1);

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import test from 'ava';
-import { duration } from '../../dist/cli/terminal.js';
+import { duration } from '../../dist/core/words.js';
 import { bettiscope, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 
 const SWEEP = ['sweep', SAMPLE, '--model', TINY_BERT];

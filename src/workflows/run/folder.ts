@@ -8,8 +8,10 @@ import { VERSION } from '../../core/version.js';
 import { moveFiles, removeIfEmpty, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
 import { withLockedFolder } from '../../io/lock.js';
 import { areIntact, changedSetting } from '../records.js';
+import { writeView } from './explanations-file.js';
 import {
   type Facts,
+  type Finished,
   FORMAT,
   type RunRecord,
   readRecord,
@@ -26,6 +28,7 @@ export const FILES = {
   diagrams: 'diagrams.h5',
   summaryJson: 'summary.json',
   summaryCsv: 'summary.csv',
+  explanations: 'explanations.json',
   report: 'report.html',
   figures: 'figures',
   pieces: 'pieces',
@@ -46,6 +49,13 @@ export interface OpenChoices {
   force: boolean;
 }
 
+/** How new results take the place of old ones, once they are whole. */
+interface Succession<Outcome> {
+  forget(): Promise<void>;
+  /** Enters the new results in the run's record. */
+  record(outcome: Outcome, finished: Finished): unknown;
+}
+
 function notARun(path: string): UserError {
   return new UserError(`${path} is not a run folder: it has no run.json. Check the path, or run extract first.`);
 }
@@ -54,7 +64,7 @@ export class RunFolder {
   private constructor(
     readonly path: string,
     readonly record: RunRecord,
-    private readonly force: boolean,
+    readonly force: boolean,
   ) {}
 
   /** For reading alone. */
@@ -78,7 +88,9 @@ export class RunFolder {
         throw new UserError(`${path} is not a run folder, yet holds ${taken}. Choose another --out, or add --force.`);
     }
     return withLockedFolder(path, async () => {
-      const record: RunRecord = existsSync(recordPath) ? await readRecord(recordPath) : { format: FORMAT, stages: {} };
+      const record: RunRecord = existsSync(recordPath)
+        ? await readRecord(recordPath)
+        : { format: FORMAT, stages: {}, views: {} };
       return use(new RunFolder(path, record, force));
     });
   }
@@ -91,6 +103,8 @@ export class RunFolder {
   finished<Name extends Stage>(stage: Name): StageRecords[Name] {
     const missing = STAGES.slice(0, STAGES.indexOf(stage) + 1).find((earlier) => !this.record.stages[earlier]);
     if (!missing) return this.record.stages[stage] as StageRecords[Name];
+    if (this.holdsOnlyExplanations)
+      throw new UserError(`${this.path} holds explanations, not a sweep. Give the folder of a sweep.`);
     const remedy =
       missing === 'extract'
         ? 'Run its extract or sweep command again'
@@ -100,7 +114,12 @@ export class RunFolder {
 
   /** Refuses settings that differ from those of a finished stage, unless forced. */
   guard<Name extends Stage>(stage: Name, settings: Settings<Name>): void {
-    const change = this.changeIn(stage, settings);
+    if (this.holdsOnlyExplanations)
+      throw new UserError(`${this.path} holds explanations, not a sweep. Choose another --out.`);
+    this.refuseChange(this.changeIn(stage, settings));
+  }
+
+  refuseChange(change: string | undefined): void {
     if (change && !this.force)
       throw new UserError(`${this.path} was made with ${change}. Add --force to overwrite it, or use another folder.`);
   }
@@ -127,25 +146,63 @@ export class RunFolder {
     work: (workspace: Workspace) => Promise<Facts<Name>>,
   ): Promise<void> {
     this.guard(stage, settings);
-    const started = performance.now();
     const position = STAGES.indexOf(stage);
-    const pieces = join(this.file('pieces'), stage);
+    const lineage = [...STAGES.slice(0, position).map((earlier) => this.finished(earlier).settings), settings];
+    const isRepair = !this.force && this.record.stages[stage] !== undefined;
+    await this.replaceResults(stage, lineage, work, {
+      forget: async () => {
+        if (!isRepair) await this.forgetViews(this.viewsBuiltOn(stage));
+        await this.forgetStages(isRepair ? [stage] : STAGES.slice(position));
+      },
+      record: (facts, finished) => Object.assign(this.record.stages, { [stage]: { settings, facts, ...finished } }),
+    });
+  }
+
+  /** Does work in the workspace of that name, and moves what it writes into the run. */
+  async replaceResults<Outcome>(
+    name: string,
+    lineage: unknown,
+    work: (workspace: Workspace) => Promise<Outcome>,
+    succession: Succession<Outcome>,
+  ): Promise<Outcome> {
+    const started = performance.now();
+    const pieces = join(this.file('pieces'), name);
     const output = join(pieces, 'output');
     if (!existsSync(this.file('record'))) await this.save();
     await rm(output, { recursive: true, force: true });
     await mkdir(output, { recursive: true });
-    const lineage = [...STAGES.slice(0, position).map((earlier) => this.finished(earlier).settings), settings];
-    const facts = await work({ pieces, output, lineage });
+    const outcome = await work({ pieces, output, lineage });
     const seconds = Math.round(performance.now() - started) / 1000;
 
-    const isRepair = !this.force && this.record.stages[stage] !== undefined;
-    await this.forget(isRepair ? [stage] : STAGES.slice(position));
+    await succession.forget();
+    await removeIfEmpty(this.file('figures'));
+    await this.save();
     const files = await sizesOfFiles(output);
     await moveFiles(output, this.path, Object.keys(files));
-    Object.assign(this.record.stages, { [stage]: { settings, facts, version: VERSION, seconds, files } });
+    await succession.record(outcome, { version: VERSION, seconds, files });
     await this.save();
     await rm(pieces, { recursive: true, force: true });
     await removeIfEmpty(this.file('pieces'));
+    return outcome;
+  }
+
+  async forgetViews(names: readonly string[]): Promise<void> {
+    for (const name of names) {
+      await writeView(this.file('explanations'), name, []);
+      await this.removeFilesOf(this.record.views[name]);
+      delete this.record.views[name];
+    }
+  }
+
+  private get holdsOnlyExplanations(): boolean {
+    return !this.record.stages.extract && Object.keys(this.record.views).length > 0;
+  }
+
+  private viewsBuiltOn(stage: Stage): string[] {
+    const { views } = this.record;
+    return Object.keys(views).filter(
+      (name) => stage === 'extract' || (stage === 'reduce' && views[name].settings.by === 'dimension'),
+    );
   }
 
   private changeIn(stage: Stage, settings: object): string | undefined {
@@ -153,14 +210,15 @@ export class RunFolder {
     return recorded && changedSetting(recorded, settings);
   }
 
-  private async forget(stages: readonly Stage[]): Promise<void> {
+  private async forgetStages(stages: readonly Stage[]): Promise<void> {
     for (const stage of stages.toReversed()) {
-      for (const name of Object.keys(this.record.stages[stage]?.files ?? {}))
-        await rm(join(this.path, name), { force: true });
+      await this.removeFilesOf(this.record.stages[stage]);
       delete this.record.stages[stage];
     }
-    await removeIfEmpty(this.file('figures'));
-    await this.save();
+  }
+
+  private async removeFilesOf(finished: Finished | undefined): Promise<void> {
+    for (const name of Object.keys(finished?.files ?? {})) await rm(join(this.path, name), { force: true });
   }
 
   private save(): Promise<void> {

@@ -1,5 +1,7 @@
 /** `run.json`: which stages are finished, the settings that decide their results, and what they found. */
 import { z } from 'zod';
+import { PLAYER_KINDS } from '../../core/explanation.js';
+import { ESTIMATOR_CHOICES } from '../../explain/budget.js';
 import { POOLINGS } from '../../extract/pooling.js';
 import { METHODS } from '../../reduce/methods.js';
 import { ownFile, readVersioned } from '../records.js';
@@ -59,8 +61,40 @@ const stagesSchema = z.object({
   report: z.object({ ...finished, settings: z.object({ scales: z.array(z.number()) }), facts: z.object({}) }),
 });
 
-const recordSchema = z.object({ format: z.literal(FORMAT), stages: stagesSchema.partial() });
+const viewSchema = z.object({
+  ...finished,
+  settings: z.object({
+    modelRevision: z.string(),
+    by: z.enum(PLAYER_KINDS),
+    layer: z.string().nullable(),
+    maxTokens: z.int(),
+    seed: z.int(),
+    inputHash: z.string(),
+    background: z.int().nullable(),
+    target: z.string().nullable(),
+    evaluations: z.int().nullable(),
+    estimator: z.enum(ESTIMATOR_CHOICES),
+    tolerance: z.number().nullable(),
+  }),
+  facts: z.object({
+    input: z.string(),
+    model: z.string(),
+    device: z.string(),
+    classes: z.array(z.string()),
+    backgroundIds: z.array(z.string()).nullable(),
+  }),
+});
 
+const recordSchema = z.object({
+  format: z.literal(FORMAT),
+  stages: stagesSchema.partial(),
+  /** Of explanations. */
+  views: z.record(z.string(), viewSchema).default(() => ({})),
+});
+
+export type ViewRecord = z.infer<typeof viewSchema>;
+export type ViewSettings = ViewRecord['settings'];
+export type Finished = Pick<ViewRecord, keyof typeof finished>;
 export type StageRecords = z.infer<typeof stagesSchema>;
 export type RunRecord = z.infer<typeof recordSchema>;
 export type Settings<Name extends Stage> = StageRecords[Name]['settings'];

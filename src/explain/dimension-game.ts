@@ -1,0 +1,68 @@
+/**
+ * The game of a layer's reduced directions. Along an absent one, [CLS] takes a background text's coordinate, and the
+ * rest of the network runs on from there. The value is the mean margin over the background texts.
+ */
+import { type Matrix, rowOf } from '../core/matrix.js';
+import type { FloatTensor } from '../core/tensor.js';
+import { BATCH_TOKENS } from '../model/batch-plan.js';
+import { logitMargin } from '../stats/softmax.js';
+import type { Coalition } from './game.js';
+import type { Arena, OpenText, Subject } from './model-game.js';
+import type { SplitNetwork } from './split-network.js';
+
+/** Positions along the orthonormal directions, [texts, directions]. */
+export interface Coordinates {
+  subjects: Matrix;
+  background: Matrix;
+}
+
+/** Case c pairs coalition ⌊c / backgrounds⌋ with background text c mod backgrounds. */
+function movesOf(
+  coalitions: Coalition[],
+  own: Float64Array,
+  background: Matrix,
+  from: number,
+  to: number,
+): FloatTensor {
+  const data = new Float32Array((to - from) * own.length);
+  for (let index = from; index < to; index++) {
+    const coalition = coalitions[Math.floor(index / background.rows)];
+    const other = rowOf(background, index % background.rows);
+    for (let direction = 0; direction < own.length; direction++) {
+      if (!coalition[direction]) data[(index - from) * own.length + direction] = other[direction] - own[direction];
+    }
+  }
+  return { shape: [to - from, own.length], data };
+}
+
+export function dimensionArena(network: SplitNetwork, subjects: readonly Subject[], coordinates: Coordinates): Arena {
+  const { background } = coordinates;
+  return {
+    async open(index): Promise<OpenText> {
+      const own = rowOf(coordinates.subjects, index);
+      const states = await network.statesOf(subjects[index].ids);
+      const [length] = states.shape;
+      const batchSize = Math.max(1, Math.floor(BATCH_TOKENS / length));
+      const unmoved = { shape: [1, own.length], data: new Float32Array(own.length) };
+      return {
+        logits: (await network.logitsAfter(states, unmoved)).data,
+        game: (target, onTokens) => ({
+          players: own.length,
+          async values(coalitions): Promise<Float64Array> {
+            const totals = new Float64Array(coalitions.length);
+            const cases = coalitions.length * background.rows;
+            for (let from = 0; from < cases; from += batchSize) {
+              const moves = movesOf(coalitions, own, background, from, Math.min(cases, from + batchSize));
+              const logits = await network.logitsAfter(states, moves);
+              for (let row = 0; row < logits.rows; row++)
+                totals[Math.floor((from + row) / background.rows)] += logitMargin(rowOf(logits, row), target);
+              onTokens(logits.rows * length);
+            }
+            return totals.map((total) => total / background.rows);
+          },
+        }),
+      };
+    },
+    dispose: network.dispose,
+  };
+}

@@ -1,0 +1,32 @@
+/** What the games on a classifier have in common. Their value is the target class's logit margin. */
+import type { Player } from '../core/explanation.js';
+import type { Game } from './game.js';
+
+export type PlayerName = Omit<Player, 'shap' | 'standardError'>;
+
+/** A text to explain. */
+export interface Subject {
+  /** From [CLS] to [SEP]. */
+  ids: Int32Array;
+  /** Those that the model has not seen come last, and take no part in the game. */
+  players: PlayerName[];
+  /** How many tokens the network runs on to value one coalition. */
+  tokensPerEvaluation: number;
+}
+
+export function seenPlayers({ players }: Subject): number {
+  return players.filter(({ unseen }) => !unseen).length;
+}
+
+export interface OpenText {
+  /** Of the text as it is. */
+  logits: Float64Array;
+  /** `onTokens` hears of each batch's tokens when it is done. */
+  game(target: number, onTokens: (tokens: number) => void): Game;
+}
+
+/** A loaded network that plays the game of each subject. */
+export interface Arena {
+  open(subject: number): Promise<OpenText>;
+  dispose(): Promise<void>;
+}

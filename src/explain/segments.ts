@@ -1,0 +1,64 @@
+/** A text's words and sentences, each with the tokens that the model reads for it. */
+import type { Span } from '../core/explanation.js';
+import { sentenceStarts } from '../data/sentences.js';
+import { CJK } from '../model/normalizer.js';
+import type { Tokenizer } from '../model/tokenizer.js';
+
+export interface Segment extends Span {
+  /** Its place among the text's token ids, from the first up to but without the second. Empty past the token limit. */
+  tokens: [number, number];
+}
+
+export function isSeen({ tokens: [first, end] }: Segment): boolean {
+  return end > first;
+}
+
+// BERT takes every ASCII symbol for punctuation.
+const PUNCTUATION = String.raw`[\p{P}!-\/:-@\[-\x60\{-~]`;
+const PLAIN = String.raw`[^\s${PUNCTUATION}${CJK.source}]`;
+/** Hyphens and apostrophes inside a word, and the separators inside a number or an abbreviation such as "e.g". */
+const JOINER = String.raw`[\-‐‑'’_]|(?<=\p{N})[.,:](?=\p{N})|(?<=(?:^|\P{L})\p{L})\.(?=\p{L}(?!\p{L}))`;
+/** A word, a run of punctuation, or one Chinese character. */
+const WORD = new RegExp(`${PLAIN}+(?:(?:${JOINER})${PLAIN}+)*|${PUNCTUATION}+|${CJK.source}`, 'gv');
+
+/**
+ * `ids` are those of the whole text, from [CLS] to [SEP]. Where the tokenizer does not part two words, as in a literal
+ * "[SEP]" or an added token with a space in it, they are one.
+ */
+export function wordsOf(text: string, ids: Int32Array, { pieces }: Tokenizer): Segment[] {
+  const spans = Array.from(text.matchAll(WORD), ({ index, 0: word }) => ({ start: index, end: index + word.length }));
+  const separator = ids.length - 1;
+  const words: Segment[] = [];
+  let position = 1;
+  let opened: number | undefined;
+  for (const [index, span] of spans.entries()) {
+    const [start, { end }, next] = [opened ?? span.start, span, spans[index + 1]];
+    const own = pieces(text.slice(start, end));
+    const seen = own.slice(0, separator - position);
+    const standsAlone = (): boolean =>
+      seen.every((id, offset) => id === ids[position + offset]) &&
+      String(pieces(text.slice(start, next.end))) === String([...own, ...pieces(text.slice(next.start, next.end))]);
+    opened = next && seen.length > 0 && !standsAlone() ? start : undefined;
+    // Invisible characters have no tokens, and are no word.
+    if (opened !== undefined || own.length === 0) continue;
+    words.push({ start, end, tokens: [position, position + seen.length] });
+    position += seen.length;
+  }
+  if (position !== separator) throw new Error('The words of a text do not add up to its tokens');
+  return words;
+}
+
+/** Joins words into sentences. One that crosses the token limit is cut there into a seen and an unseen part. */
+export function sentencesOf(text: string, words: readonly Segment[]): Segment[] {
+  const starts = sentenceStarts(text);
+  const sentences: Segment[] = [];
+  let begun = 0;
+  for (const word of words) {
+    const last = sentences.at(-1);
+    if (!last || word.start >= starts[begun] || isSeen(word) !== isSeen(last)) sentences.push(word);
+    else
+      sentences[sentences.length - 1] = { start: last.start, end: word.end, tokens: [last.tokens[0], word.tokens[1]] };
+    while (word.start >= starts[begun]) begun++;
+  }
+  return sentences;
+}

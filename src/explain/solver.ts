@@ -1,0 +1,124 @@
+/** Kernel SHAP on any game: exact if the budget covers every coalition, and otherwise estimated from sampled pairs. */
+import { largestMagnitude, sum } from '../core/arrays.js';
+import type { Estimator } from '../core/explanation.js';
+import type { Random } from '../core/random.js';
+import { type EstimatorChoice, minimumEvaluations, modestEvaluations } from './budget.js';
+import { exactShapley } from './exact.js';
+import { complementOf, type Estimate, type Evaluator } from './game.js';
+import { GaussianProcess } from './gaussian-process.js';
+import { linearEstimate, normalEquations } from './linear.js';
+import { PairSample } from './pairs.js';
+
+export interface SolverSettings {
+  /** The most coalitions to evaluate, the empty and the full one included. */
+  evaluations: number;
+  estimator: EstimatorChoice;
+  /** Stop as soon as no standard error is above this. */
+  tolerance?: number;
+}
+
+export interface ShapleyValues {
+  /** One for each player. They sum to `value` minus `baseValue`. */
+  shap: number[];
+  standardErrors: number[];
+  /** Of the empty coalition. */
+  baseValue: number;
+  /** Of all players together. */
+  value: number;
+  evaluations: number;
+  estimator: Estimator;
+}
+
+type NamedEstimate = Estimate & { estimator: Estimator };
+
+/** The Gaussian process is cubic in its pairs, so it takes about this many, or twice as many as there are players. */
+const PROCESS_PAIRS = 1024;
+/** Errors this small, beside the largest difference, are rounding: the regression has fitted every pair. */
+const NEGLIGIBLE_VARIANCE = 1e-26;
+/** Of the budget, from one round of sampling to a tolerance to the next. */
+const GROWTH = 1.5;
+
+function startSample(players: number, random: Random): PairSample {
+  for (;;) {
+    const sample = new PairSample(players, random).growTo(minimumEvaluations(players) / 2);
+    // Now and then, two players are together in every one of so few pairs.
+    if (normalEquations(sample.weighted())) return sample;
+  }
+}
+
+/** Pairs that the process did not see estimate its error. That correction counts as far as it is the more precise. */
+function corrected(fitted: Estimate, correction: Estimate): Estimate {
+  const weight = sum(fitted.variances) / (sum(fitted.variances) + sum(correction.variances));
+  return {
+    values: fitted.values.map((value, player) => value + weight * correction.values[player]),
+    variances: fitted.variances.map(
+      (variance, player) => (1 - weight) ** 2 * variance + weight ** 2 * correction.variances[player],
+    ),
+  };
+}
+
+function processEstimate(sample: PairSample, differences: Float64Array): Estimate {
+  const { coalitions, players } = sample;
+  const most = Math.max(PROCESS_PAIRS, 2 * players);
+  // A remainder must be large enough to hold every size of coalition.
+  const pairs = coalitions.length > 1.25 * most + 1 ? most : coalitions.length;
+  const process = new GaussianProcess(coalitions.slice(0, pairs), differences.subarray(0, pairs));
+  const fitted = process.estimate([0, ...sample.weighted(1, pairs).map(({ undrawn }) => undrawn)]);
+  if (pairs === coalitions.length) return fitted;
+  const errors = differences.map((difference, pair) =>
+    pair < pairs ? 0 : difference - process.predict(coalitions[pair]),
+  );
+  const correction = linearEstimate(sample.weighted(pairs), errors);
+  return correction ? corrected(fitted, correction) : fitted;
+}
+
+/** `differences` are at most 1 in size. */
+function bestEstimate(sample: PairSample, differences: Float64Array, choice: EstimatorChoice): NamedEstimate {
+  const linear = linearEstimate(sample.weighted(), differences) as Estimate;
+  if (choice === 'auto' && sum(linear.variances) > NEGLIGIBLE_VARIANCE) {
+    const refined = processEstimate(sample, differences);
+    if (sum(refined.variances) < sum(linear.variances)) return { ...refined, estimator: 'gaussian-process' };
+  }
+  return { ...linear, estimator: 'linear' };
+}
+
+type Solution = Pick<ShapleyValues, 'shap' | 'standardErrors' | 'estimator'>;
+
+async function solveSample(game: Evaluator, sample: PairSample, choice: EstimatorChoice): Promise<Solution> {
+  const sides = await game.values(sample.coalitions.flatMap((coalition) => [coalition, complementOf(coalition)]));
+  const differences = Float64Array.from(sample.coalitions, (_, pair) => sides[2 * pair] - sides[2 * pair + 1]);
+  const unit = largestMagnitude(differences) || 1;
+  const scaled = differences.map((difference) => difference / unit);
+  const { values, variances, estimator } = bestEstimate(sample, scaled, choice);
+  // The process meets the total only to within its jitter.
+  const shortfall = (scaled[0] - sum(values)) / game.players;
+  return {
+    shap: Array.from(values, (value) => unit * (value + shortfall)),
+    standardErrors: Array.from(variances, (variance) => unit * Math.sqrt(variance)),
+    estimator,
+  };
+}
+
+async function solveWithinBudget(game: Evaluator, settings: SolverSettings, random: Random): Promise<Solution> {
+  const { players } = game;
+  const { evaluations, estimator, tolerance } = settings;
+  let budget = tolerance === undefined ? evaluations : Math.min(evaluations, modestEvaluations(players));
+  let sample: PairSample | undefined;
+  while (budget < 2 ** players) {
+    sample ??= startSample(players, random);
+    const solution = await solveSample(game, sample.growTo(Math.floor(budget / 2)), estimator);
+    if (budget === evaluations || solution.standardErrors.every((error) => error <= (tolerance as number)))
+      return solution;
+    budget = Math.min(evaluations, Math.ceil(GROWTH * budget));
+  }
+  const shap = Array.from(await exactShapley(game));
+  return { shap, standardErrors: shap.map(() => 0), estimator: 'exact' };
+}
+
+/** The budget must have passed `requireBudget`. */
+export async function solve(game: Evaluator, settings: SolverSettings, random: Random): Promise<ShapleyValues> {
+  const solution = await solveWithinBudget(game, settings, random);
+  const nobody = new Uint8Array(game.players);
+  const [baseValue, value] = await game.values([nobody, complementOf(nobody)]);
+  return { ...solution, baseValue, value, evaluations: game.evaluations };
+}

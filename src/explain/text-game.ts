@@ -1,0 +1,50 @@
+/** The game of a text's words or sentences: an absent player's tokens become [MASK], so no other token moves. */
+import { rowOf } from '../core/matrix.js';
+import type { Classifier } from '../model/classifier.js';
+import { logitMargin } from '../stats/softmax.js';
+import type { Coalition } from './game.js';
+import type { Arena, OpenText, Subject } from './model-game.js';
+import { isSeen, type Segment } from './segments.js';
+
+export interface TextSubject extends Subject {
+  /** One for each player that the model has seen. */
+  segments: Segment[];
+}
+
+export function textSubject(text: string, ids: Int32Array, segments: readonly Segment[]): TextSubject {
+  const players = segments.map((segment) => {
+    const { start, end } = segment;
+    return { text: text.slice(start, end), start, end, unseen: !isSeen(segment) };
+  });
+  return { ids, players, segments: segments.filter(isSeen), tokensPerEvaluation: ids.length };
+}
+
+function masked({ ids, segments }: TextSubject, coalition: Coalition, maskId: number): Int32Array {
+  const result = ids.slice();
+  for (const [player, { tokens }] of segments.entries()) if (!coalition[player]) result.fill(maskId, ...tokens);
+  return result;
+}
+
+export function textArena(classifier: Classifier, subjects: readonly TextSubject[], maskId: number): Arena {
+  return {
+    async open(index): Promise<OpenText> {
+      const subject = subjects[index];
+      return {
+        logits: (await classifier.run([subject.ids])).logits.data,
+        game: (target, onTokens) => ({
+          players: subject.segments.length,
+          async values(coalitions): Promise<number[]> {
+            let reported = 0;
+            const texts = coalitions.map((coalition) => masked(subject, coalition, maskId));
+            const { logits } = await classifier.run(texts, (done) => {
+              onTokens(done - reported);
+              reported = done;
+            });
+            return coalitions.map((_, row) => logitMargin(rowOf(logits, row), target));
+          },
+        }),
+      };
+    },
+    dispose: classifier.dispose,
+  };
+}

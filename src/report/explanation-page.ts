@@ -1,0 +1,110 @@
+/** The report of a set of explanations: one offline page. */
+import { maximum, median, range, sum } from '../core/arrays.js';
+import type { Explanation } from '../core/explanation.js';
+import { VERSION } from '../core/version.js';
+import { counted, rounded, signed } from '../core/words.js';
+import { AGAINST, drawSummaries, drawWaterfall, TOWARDS } from './attribution-figures.js';
+import { describeEstimate, type ExplanationStudy, meanDeletion, type Stretch, stretchesOf } from './attributions.js';
+import type { Figure, Report } from './figure.js';
+import { factsTable, figureGrid, html, htmlDocument, type Markup } from './html.js';
+
+const MAX_TEXTS_SHOWN = 200;
+/** Black text stays legible on this much of either colour. */
+const DEEPEST_TINT = 0.6;
+/** The step of the deletion curve that the summary quotes. */
+const QUOTED_STEP = 3;
+
+function tint(strength: number): string {
+  const opacity = Math.round(255 * DEEPEST_TINT * Math.abs(strength));
+  return `${strength < 0 ? AGAINST : TOWARDS}${opacity.toString(16).padStart(2, '0')}`;
+}
+
+function colouredStretch({ text, player, strength }: Stretch): Markup {
+  if (!player) return html`${text}`;
+  if (player.unseen) return html`<span class="unseen" title="Past the token limit: unseen by the model">${text}</span>`;
+  const error = player.standardError > 0 ? `, standard error ${rounded(player.standardError, 2)}` : '';
+  return html`<span class="player" style="background: ${tint(strength)}" title="${signed(player.shap)}${error}">${text}</span>`;
+}
+
+function textSection(explanation: Explanation, isByDimension: boolean, waterfall: Figure): Markup {
+  const { id, text, label, predicted, target, players } = explanation;
+  const largest = rounded(maximum(players.map(({ shap }) => Math.abs(shap))));
+  const facts = [
+    `Values towards ${target}, ${describeEstimate(explanation)}.`,
+    isByDimension ? '' : `The deepest colour is ${largest}.`,
+    players.some(({ unseen }) => unseen) ? 'The grey text is past the token limit, and unseen by the model.' : '',
+  ];
+  return html`<section class="explained">
+<h3>Text ${id} <span class="quiet">${label ? `labelled ${label}, ` : ''}predicted ${predicted}</span></h3>
+<div><p class="text" dir="auto">${isByDimension ? text : stretchesOf(explanation).map(colouredStretch)}</p>
+<p class="quiet">${facts.join(' ')}</p></div>
+${figureGrid([waterfall])}
+</section>\n`;
+}
+
+function findings({ by, explanations }: ExplanationStudy): string[] {
+  const curve = meanDeletion(explanations);
+  const { share, ranked, random } = curve[QUOTED_STEP];
+  const sampled = explanations.filter(({ estimator }) => estimator !== 'exact');
+  const players = sampled.flatMap((explanation) => explanation.players.filter(({ unseen }) => !unseen));
+  const clear = players.filter(({ shap, standardError }) => Math.abs(shap) > 1.96 * standardError);
+  const cut = explanations.filter((explanation) => explanation.players.some(({ unseen }) => unseen));
+  return [
+    `Removing the ${Math.round(100 * share)}% of ${by}s with the largest values takes the mean margin from ${rounded(curve[0].ranked)} to ${rounded(ranked)}. Removing as many at random takes it to ${rounded(random)}.`,
+    sampled.length === 0
+      ? 'All values are exact.'
+      : `The values of ${sampled.length} of ${counted(explanations.length, 'text')} are estimates, with a median standard error of ${rounded(median(players.map(({ standardError }) => standardError)), 2)}. The 95% interval leaves out zero for ${clear.length} of their ${counted(players.length, by)}.`,
+    ...(cut.length > 0 ? [`${cut.length} of ${counted(explanations.length, 'text')} ran past the token limit.`] : []),
+  ];
+}
+
+function absence({ by, layer, backgroundIds }: ExplanationStudy): string {
+  return backgroundIds
+    ? `Along an absent dimension, the [CLS] state of layer ${layer} takes a background text’s coordinate, and the margin is averaged over ${counted(backgroundIds.length, 'background text')}.`
+    : `An absent ${by}’s tokens are replaced by [MASK].`;
+}
+
+function settingsOf(study: ExplanationStudy): Record<string, string> {
+  const { explanations, backgroundIds, tolerance } = study;
+  const evaluations = sum(explanations.map((explanation) => explanation.evaluations));
+  return {
+    Texts: `${study.input}: ${explanations.length} of ${study.textsRead} explained, at most ${study.maxTokens} tokens each`,
+    Model: `${study.model} at ${study.modelRevision}, on ${study.device}`,
+    ...(backgroundIds && { Background: backgroundIds.join(', ') }),
+    Sampling: `${counted(evaluations, 'evaluation')}, seed ${study.seed}${tolerance ? `, tolerance ${tolerance}` : ''}`,
+    Software: `Bettiscope ${VERSION}`,
+  };
+}
+
+export async function renderExplanations(study: ExplanationStudy): Promise<Report> {
+  const { by, explanations } = study;
+  const summaries = await drawSummaries(study);
+  const waterfalls: Figure[] = [];
+  for (const index of range(Math.min(explanations.length, MAX_TEXTS_SHOWN)))
+    waterfalls.push(await drawWaterfall(study, index));
+  const title = `Explanations of ${study.input}`;
+  const body = html`
+<header>
+<h1>${title}</h1>
+<p class="quiet">${counted(explanations.length, 'text')} through ${study.model}, by ${by}${study.layer ? ` of layer ${study.layer}` : ''}</p>
+</header>
+<main>
+<h2>In short</h2>
+<ul>${findings(study).map((sentence) => html`<li>${sentence}</li>`)}</ul>
+<p>A Shapley value is a ${by}’s share of the margin: the explained class’s logit minus the log-sum-exp of the others, which
+is its log odds. ${absence(study)} The values of a text add up to its margin minus the base value, the margin with every
+${by} absent. They tell what this model responds to, not what is true of the text.</p>
+
+<h2>Over all texts</h2>
+${figureGrid(summaries)}
+
+<h2>Text by text</h2>
+<p><span class="key" style="background: ${tint(1)}">Orange</span> adds to the margin, and
+<span class="key" style="background: ${tint(-1)}">blue</span> takes from it.${by === 'dimension' ? '' : ` Point at a ${by} for its value.`}
+In a waterfall, a black line is a value’s 95% interval.${waterfalls.length < explanations.length ? ` The first ${waterfalls.length} texts are shown; the JSON and CSV files have all.` : ''}</p>
+${waterfalls.map((waterfall, index) => textSection(explanations[index], by === 'dimension', waterfall))}
+<h2>Settings</h2>
+${factsTable(settingsOf(study))}
+</main>`;
+  return { html: htmlDocument(title, body), figures: [...summaries, ...waterfalls] };
+}

@@ -1,0 +1,72 @@
+/** The texts to explain and the model that reads them: from the options, or from a run. */
+import { range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { sampleRows } from '../../data/sample.js';
+import { isBlank } from '../../data/table.js';
+import { type LabelledText, MAX_TEXT_LENGTH, readTextTable, type TextSource } from '../../data/texts.js';
+import { statOf } from '../../io/files.js';
+import { type Checkpoint, isFolderRevision, openCheckpoint } from '../../model/checkpoint.js';
+import type { ParsedExplainOptions as Options } from '../explain-options.js';
+import { flagOf, reading } from '../options.js';
+import type { RunFolder } from '../run/folder.js';
+import { readSavedTexts } from '../run/states-file.js';
+import { noteSample } from '../sample-note.js';
+import { tokenLimit } from '../tokenize.js';
+
+export interface Source {
+  /** The input's path or description. */
+  input: string;
+  all: LabelledText[];
+  /** The positions of the texts to explain. */
+  rows: number[];
+  checkpoint: Checkpoint;
+  maxTokens: number;
+}
+
+function sampled(all: LabelledText[], { sample, seed, onProgress }: Options): number[] {
+  if (sample === 'all' || sample >= all.length) return range(all.length);
+  const rows = sampleRows(all, sample, seed);
+  noteSample(
+    rows.map((row) => all[row]),
+    all.length,
+    onProgress,
+  );
+  return rows;
+}
+
+function loneText(text: string): LabelledText {
+  if (isBlank(text)) throw new UserError('The text is empty, so there is nothing to explain. Give at least one word.');
+  if (text.length > MAX_TEXT_LENGTH) throw new UserError('The text is over a million characters long. Shorten it.');
+  return { id: '1', text: text.toWellFormed(), label: '', group: '' };
+}
+
+export async function sourceOfTexts(options: Options): Promise<Source> {
+  const { text, texts, model, onProgress } = options;
+  if (model === undefined) throw new UserError('explain needs a trained classifier. Name one with --model.');
+  const all =
+    text === undefined
+      ? (await readTextTable(texts as TextSource, { ...options, allowsPlainLines: true }, onProgress)).texts
+      : [loneText(text)];
+  const checkpoint = await openCheckpoint(model, onProgress);
+  return {
+    input: typeof texts === 'string' && texts !== '-' ? texts : 'texts',
+    all,
+    rows: sampled(all, options),
+    checkpoint,
+    maxTokens: tokenLimit(checkpoint, options.maxTokens),
+  };
+}
+
+export async function sourceOfRun(run: RunFolder, options: Options): Promise<Source> {
+  const fixed = [...Object.keys(reading), 'out'].find((option) => options[option as keyof Options] !== undefined);
+  if (fixed) throw new UserError(`${flagOf(fixed)} does not apply to a run, which has its own. Leave it out.`);
+  const { facts, settings } = run.finished('extract');
+  const model = options.model ?? facts.model;
+  if (isFolderRevision(settings.modelRevision) && !(await statOf(model)))
+    throw new UserError(`The model of ${run.path} is not at ${model}. Give its path with --model.`);
+  const checkpoint = await openCheckpoint(model, options.onProgress);
+  if ((await checkpoint.revision()) !== settings.modelRevision)
+    throw new UserError(`${model} is not the model that ${run.path} was made with. Give that one with --model.`);
+  const all = await readSavedTexts(run.file('states'));
+  return { input: facts.input, all, rows: sampled(all, options), checkpoint, maxTokens: settings.maxTokens };
+}

@@ -1,0 +1,63 @@
+/**
+ * A view is one kind of explanation in a run folder: by word, by sentence, or by the dimensions of one layer. A sweep
+ * can have them all side by side. A folder of explanations alone has one.
+ */
+import { UserError } from '../../core/errors.js';
+import { type Explanation, viewName } from '../../core/explanation.js';
+import { areIntact, changedSetting } from '../records.js';
+import { readView, writeView } from './explanations-file.js';
+import type { RunFolder, Workspace } from './folder.js';
+import type { ViewRecord, ViewSettings } from './record.js';
+
+export interface ViewOutcome {
+  facts: ViewRecord['facts'];
+  explanations: Explanation[];
+}
+
+export class View {
+  readonly name: string;
+
+  /** Refuses settings that differ from those of finished results, unless forced. */
+  constructor(
+    private readonly run: RunFolder,
+    private readonly settings: ViewSettings,
+    private readonly isOfSweep: boolean,
+  ) {
+    this.name = viewName(settings);
+    if (!isOfSweep && run.record.stages.extract) {
+      throw new UserError(
+        `${run.path} holds a sweep. Explain its texts with "bettiscope explain ${run.path}", or choose another --out.`,
+      );
+    }
+    for (const name of this.replaced()) run.refuseChange(changedSetting(run.record.views[name].settings, settings));
+  }
+
+  /** The saved results, if they are whole and need not be redone. */
+  async current(ids: string[]): Promise<ViewOutcome | undefined> {
+    const { run, name } = this;
+    const record = run.record.views[name];
+    if (!record || run.force) return undefined;
+    // A spreadsheet may have saved the table again; that is no reason to overwrite it.
+    const tables = Object.keys(record.files).filter((file) => file.endsWith('.csv'));
+    const explanations =
+      areIntact(run.path, record.files, tables) && (await readView(run.file('explanations'), name, ids));
+    return explanations ? { facts: record.facts, explanations } : undefined;
+  }
+
+  produce(work: (workspace: Workspace) => Promise<ViewOutcome>): Promise<ViewOutcome> {
+    const { run, name, settings } = this;
+    const { extract, reduce } = run.record.stages;
+    const lineage = [settings, settings.by === 'dimension' && [extract?.settings, reduce?.settings]];
+    return run.replaceResults(`explain-${name}`, lineage, work, {
+      forget: () => run.forgetViews(this.replaced()),
+      async record({ facts, explanations }, finished) {
+        await writeView(run.file('explanations'), name, explanations);
+        run.record.views[name] = { settings, facts, ...finished };
+      },
+    });
+  }
+
+  private replaced(): string[] {
+    return Object.keys(this.run.record.views).filter((name) => name === this.name || !this.isOfSweep);
+  }
+}
