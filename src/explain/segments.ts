@@ -15,18 +15,29 @@ export function isSeen({ tokens: [first, end] }: Segment): boolean {
 
 // BERT takes every ASCII symbol for punctuation.
 const PUNCTUATION = String.raw`[\p{P}!-\/:-@\[-\x60\{-~]`;
-const PLAIN = String.raw`[^\s${PUNCTUATION}${CJK.source}]`;
 /** Hyphens and apostrophes inside a word, and the separators inside a number or an abbreviation such as "e.g". */
 const JOINER = String.raw`[\-‐‑'’_]|(?<=\p{N})[.,:](?=\p{N})|(?<=(?:^|\P{L})\p{L})\.(?=\p{L}(?!\p{L}))`;
-/** A word, a run of punctuation, or one Chinese character. */
-const WORD = new RegExp(`${PLAIN}+(?:(?:${JOINER})${PLAIN}+)*|${PUNCTUATION}+|${CJK.source}`, 'gv');
+
+/** Spaces to JavaScript, which BERT deletes without parting the word around them. */
+const DELETED_SPACES = String.raw`[\v\f\uFEFF]`;
+
+/** Words, runs of punctuation, and the characters that stand `alone`. */
+function candidateWords(text: string, alone: string): Span[] {
+  const plain = String.raw`[[^\s${PUNCTUATION}${alone}]${DELETED_SPACES}]`;
+  const punctuation = String.raw`${PUNCTUATION}[${PUNCTUATION}--[\p{Ps}\p{Pi}]]*`;
+  const pattern = new RegExp(`${plain}+(?:(?:${JOINER})${plain}+)*|${punctuation}|${alone}`, 'gv');
+  return Array.from(text.matchAll(pattern), ({ index, 0: word }) => ({
+    start: index + word.length - word.trimStart().length,
+    end: index + word.trimEnd().length,
+  })).filter(({ start, end }) => start < end);
+}
 
 /**
  * `ids` are those of the whole text, from [CLS] to [SEP]. Where the tokenizer does not part two words, as in a literal
  * "[SEP]" or an added token with a space in it, they are one.
  */
-export function wordsOf(text: string, ids: Int32Array, { pieces }: Tokenizer): Segment[] {
-  const spans = Array.from(text.matchAll(WORD), ({ index, 0: word }) => ({ start: index, end: index + word.length }));
+export function wordsOf(text: string, ids: Int32Array, { pieces, partsChinese }: Tokenizer): Segment[] {
+  const spans = candidateWords(text, partsChinese ? CJK.source : '[]');
   const separator = ids.length - 1;
   const words: Segment[] = [];
   let position = 1;
@@ -35,12 +46,14 @@ export function wordsOf(text: string, ids: Int32Array, { pieces }: Tokenizer): S
     const [start, { end }, next] = [opened ?? span.start, span, spans[index + 1]];
     const own = pieces(text.slice(start, end));
     const seen = own.slice(0, separator - position);
-    const standsAlone = (): boolean =>
-      seen.every((id, offset) => id === ids[position + offset]) &&
-      String(pieces(text.slice(start, next.end))) === String([...own, ...pieces(text.slice(next.start, next.end))]);
-    opened = next && seen.length > 0 && !standsAlone() ? start : undefined;
+    const endsBefore = (following: Span): boolean =>
+      String(pieces(text.slice(start, following.end))) ===
+      String([...own, ...pieces(text.slice(following.start, following.end))]);
+    const isWhole =
+      seen.every((id, offset) => id === ids[position + offset]) && (!next || seen.length === 0 || endsBefore(next));
+    opened = isWhole ? undefined : start;
     // Invisible characters have no tokens, and are no word.
-    if (opened !== undefined || own.length === 0) continue;
+    if (!isWhole || own.length === 0) continue;
     words.push({ start, end, tokens: [position, position + seen.length] });
     position += seen.length;
   }

@@ -17,6 +17,8 @@ export interface Tokenizer {
   /** The limit saved with the tokenizer; infinite if there is none. */
   maxLength: number;
   maskId: number;
+  /** Whether each Chinese character is a word of its own. */
+  partsChinese: boolean;
   /** All of a text's ids, without [CLS] and [SEP]. */
   pieces(text: string): number[];
   tokenize(text: string, maxTokens: number): TokenizedText;
@@ -127,6 +129,7 @@ export async function loadTokenizer(model: string, find: FindFile): Promise<Toke
   return {
     maxLength: settings.model_max_length ?? Infinity,
     maskId,
+    partsChinese: normalizer.handle_chinese_chars,
     pieces,
     // The library's own truncation would cut off [SEP].
     tokenize(text: string, maxTokens: number): TokenizedText {
