@@ -81,7 +81,7 @@ function drawImportance(study: ExplanationStudy, label: number, texts: Player[][
   return drawFigure(`${viewName(study)}-class-${label + 1}`, `${title}: the ${study.by}s that add most`, {
     width: study.by === 'word' ? 230 : 160,
     height: PLOT_SIZE.height,
-    title: { text: title, subtitle: `Occurrences in ${counted(texts.length, 'text')} in brackets` },
+    title: { text: title, subtitle: `${counted(texts.length, 'text')}; occurrences in brackets` },
     data: { values: important.map(({ shap }, row) => ({ row, shap })) },
     mark: { type: 'bar', color: TOWARDS },
     encoding: {
