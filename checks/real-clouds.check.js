@@ -1,23 +1,26 @@
 import { readFileSync } from 'node:fs';
 import test from 'ava';
 import { readJson, runProgram } from '../test/support/files.js';
-import { assertClose, assertSameBars } from '../test/support/numbers.js';
+import { assertClose, assertSameBars, assertSameDiagrams } from '../test/support/numbers.js';
 import { dataFile, programPath, resultOf } from './support.js';
 
 const RIPSER_CASES = [
-  ['reference/cls-300.csv', 'point-cloud'],
-  ['reference/cls-1000.csv', 'point-cloud'],
-  ['clouds/dragon_2000.txt', 'point-cloud'],
-  ['clouds/o3_1024.txt', 'point-cloud'],
-  ['clouds/Final_Layer_CLS.csv', 'distance'],
-  ['clouds/sphere_3_192.lower_distance_matrix', 'lower-distance'],
-  ['clouds/projective_plane.lower_distance_matrix', 'lower-distance'],
-  ['clouds/random16.lower_distance_matrix', 'lower-distance'],
+  ['reference/cls-300.csv', 'point-cloud', 2],
+  ['reference/cls-100.csv', 'point-cloud', 3],
+  ['reference/cls-1000.csv', 'point-cloud', 1],
+  ['clouds/dragon_2000.txt', 'point-cloud', 1],
+  ['clouds/o3_1024.txt', 'point-cloud', 1],
+  ['clouds/o3_1024.txt', 'point-cloud', 3, 1.8],
+  ['clouds/Final_Layer_CLS.csv', 'distance', 2],
+  ['clouds/sphere_3_192.lower_distance_matrix', 'lower-distance', 2],
+  ['clouds/projective_plane.lower_distance_matrix', 'lower-distance', 3],
+  ['clouds/random16.lower_distance_matrix', 'lower-distance', 6],
 ];
 
-for (const [name, format] of RIPSER_CASES) {
-  test(`Rips equals Ripser on ${name}`, async (t) => {
-    const { stdout } = await runProgram(programPath('ripser'), ['--format', format, '--dim', '1', dataFile(name)]);
+for (const [name, format, dimension, threshold] of RIPSER_CASES) {
+  test(`Rips equals Ripser up to H${dimension} on ${name}`, async (t) => {
+    const flags = ['--format', format, ...(threshold ? ['--threshold', String(threshold)] : []), dataFile(name)];
+    const { stdout } = await runProgram(programPath('ripser'), ['--dim', String(dimension), ...flags]);
     const expected = stdout
       .split('persistence intervals in dim')
       .slice(1)
@@ -27,26 +30,38 @@ for (const [name, format] of RIPSER_CASES) {
           Number(death.trim() || Infinity),
         ]),
       );
-    const { diagrams } = await resultOf(
-      'homology',
-      dataFile(name),
-      '--input',
-      format === 'point-cloud' ? 'points' : 'distances',
-    );
+    const { diagrams } = await resultOf('homology', '--max-dim', dimension, ...flags);
     // Ripser rounds coordinates to float32, which shows in the shortest distances.
-    for (const dimension of [0, 1]) assertSameBars(t, diagrams[dimension], expected[dimension], 1e-5, 1e-7);
+    assertSameDiagrams(t, diagrams, expected, 1e-5, 1e-7);
   });
 }
 
 for (const [name, references] of Object.entries(readJson(dataFile('reference/cls-diagrams.json')))) {
-  for (const complex of ['rips', 'alpha'].filter((each) => `${each} h1` in references)) {
-    test(`${complex} H1 of ${name} has the reference count, total and longest bar`, async (t) => {
-      const { bars, total, longest } = references[`${complex} h1`];
-      const [, loops] = (await resultOf('homology', dataFile(`reference/${name}`), '--complex', complex)).measures;
-      assertClose(t, [loops.bars, loops.totalPersistence, loops.longestPersistence], [bars, total, longest], 1e-6);
+  for (const [diagram, { bars, total, longest }] of Object.entries(references)) {
+    test(`${diagram} of ${name} has the reference count, total and longest bar`, async (t) => {
+      const [complex, dimension] = diagram.split(' h');
+      const { measures } = await resultOf(
+        'homology',
+        dataFile(`reference/${name}`),
+        '--complex',
+        complex,
+        '--max-dim',
+        dimension,
+      );
+      const found = measures[dimension];
+      assertClose(t, [found.bars, found.totalPersistence, found.longestPersistence], [bars, total, longest], 1e-6);
     });
   }
 }
+
+test('the explicit complex of the paper’s points in 15-D gives the implicit diagram', async (t) => {
+  const flags = [dataFile('clouds/CDHWdata_3.csv'), '--complex', 'alpha', '--max-dim', 2, '--threshold', 10];
+  const [explicit, implicit] = [
+    await resultOf('homology', ...flags, '--explicit'),
+    await resultOf('homology', ...flags),
+  ];
+  assertSameDiagrams(t, explicit.diagrams, implicit.diagrams, 1e-8);
+});
 
 test('Alpha equals GUDHI bar for bar in 50-D', async (t) => {
   const [, ...lines] = readFileSync(dataFile('reference/cls-100-alpha-h1.csv'), 'utf8').trim().split('\n');
@@ -67,7 +82,13 @@ test('the paper’s 93 points give the corrected table', async (t) => {
   t.deepEqual(await loops('alpha'), [0, 14, 83, 26, 4]);
 });
 
-test('Alpha accepts a sphere’s distances that are off by rounding alone', async (t) => {
+test('Alpha finds the one void of a sphere whose distances are off by rounding', async (t) => {
   const sphere = dataFile('clouds/sphere_3_192.lower_distance_matrix');
-  t.true((await resultOf('homology', sphere, '--input', 'distances', '--complex', 'alpha')).diagrams[1].length > 0);
+  const [, , voids] = (await resultOf('homology', sphere, '--complex', 'alpha', '--max-dim', 2)).diagrams;
+  assertClose(
+    t,
+    voids.map(([, death]) => death),
+    [2],
+    1e-4,
+  );
 });

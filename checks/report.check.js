@@ -8,7 +8,7 @@ const LABELS = ['x<y & </script>', '<b>z "雨" \u0007'];
 
 test('the report opens offline, draws every figure and shows labels literally', async (t) => {
   const texts = (await readTexts(SAMPLE)).map(({ text }, row) => ({ text, label: LABELS[row % 2] }));
-  const { report, figures } = await sweep({ texts, model: TINY_BERT, out: scratch(t) });
+  const { report, figures } = await sweep({ texts, model: TINY_BERT, maxDim: 2, out: scratch(t) });
   const { page, faults } = await openPage(t, report);
 
   const widths = await page.$$eval('figure svg', (drawings) =>
@@ -18,6 +18,7 @@ test('the report opens offline, draws every figure and shows labels literally', 
   t.true(widths.every((width) => width > 250));
   t.is(await page.locator('#layer-02 figure').first().locator('.role-mark path').count(), texts.length);
   t.true((await page.locator('#layer-02').textContent()).includes(`${LABELS[0]} (60)`));
+  t.regex(await page.locator('#layer-02').textContent(), /voids \(H2\)/);
   t.is(await page.locator('script, figure b').count(), 0);
   t.is(await page.locator('#betti-table tbody tr').count(), 5);
 

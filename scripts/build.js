@@ -1,4 +1,4 @@
-// Builds dist/, first installing the dependencies if they are missing. It uses nothing but Node.
+// Builds dist/, first installing the dependencies if they are missing. Until then it uses nothing but Node.
 import { execSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
@@ -25,4 +25,5 @@ try {
 } catch (error) {
   process.exit(error.status ?? 1);
 }
+await import('./bundle.js');
 chmodSync('dist/cli/main.js', 0o755);

@@ -12,9 +12,29 @@ export type { Pooling } from './extract/pooling.js';
 export type { Distortion } from './reduce/distortion.js';
 export type { Method } from './reduce/methods.js';
 export type { Scores } from './stats/scores.js';
-export { barsOf, type Complex, type Diagram, type LayerDiagrams } from './topology/diagram.js';
-export { bettiNumbers, type DiagramMeasures, measureDiagram } from './topology/measures.js';
-export { type Persistence, type PersistenceOptions, persistence } from './topology/persistence.js';
+export type { Simplex, SimplexTree } from './topology/alpha-complex/simplex-tree.js';
+export {
+  barsOf,
+  type Complex,
+  type Cycle,
+  type Diagram,
+  type Homology,
+  type LayerDiagrams,
+  type Simplices,
+} from './topology/diagram.js';
+export type { DiagramDistance } from './topology/measures/matching.js';
+export { bettiNumbers, type DiagramMeasures, measureDiagram } from './topology/measures/summary.js';
+export type { Persistence } from './topology/persistence.js';
+export { type AlphaComplexResult, alphaComplex, persistence } from './workflows/cloud-topology.js';
+export {
+  type Bars,
+  bottleneckDistance,
+  type Landscape,
+  type PersistenceImage,
+  persistenceImage,
+  persistenceLandscape,
+  wassersteinDistance,
+} from './workflows/diagram-measures.js';
 export type { ExplainResult } from './workflows/explain.js';
 export type { ExplainOptions, ShapleyOptions, TableOptions } from './workflows/explain-options.js';
 export { type ExtractResult, extract } from './workflows/extract.js';
@@ -24,7 +44,6 @@ export { type HomologyResult, homology } from './workflows/homology.js';
 export { openRun, type Run } from './workflows/open-run.js';
 export type {
   ExtractOptions,
-  FileHomologyOptions,
   HomologyOptions,
   ReduceOptions,
   ReportOptions,
@@ -36,6 +55,14 @@ export { type ReportResult, report } from './workflows/report.js';
 export type { SummaryRow } from './workflows/run/summary.js';
 export { explainTable, type FeatureTable, kernelShap, type RowExplanation } from './workflows/shapley.js';
 export { type SweepResult, sweep } from './workflows/sweep.js';
+export type {
+  AlphaComplexOptions,
+  FileHomologyOptions,
+  ImageOptions,
+  LandscapeOptions,
+  PersistenceOptions,
+  WassersteinOptions,
+} from './workflows/topology-options.js';
 export type { FinetuneOptions, PredictOptions } from './workflows/training-options.js';
 
 // These need TensorFlow.js, which is slow to load, so they load when first called.

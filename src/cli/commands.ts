@@ -1,6 +1,8 @@
 /** The commands. Each loads its workflow only when it runs, so that light commands start at once. */
 
 import { UserError } from '../core/errors.js';
+import { quoted } from '../core/words.js';
+import { hdf5Place } from '../data/hdf5-cloud.js';
 import { statOf } from '../io/files.js';
 import { DEFAULTS } from '../workflows/options.js';
 import type { FlagName } from './flags.js';
@@ -44,6 +46,25 @@ const TRAINING_FLAGS: FlagName[] = [
   'checkpointSeconds',
 ];
 const EXPLAIN_FLAGS: FlagName[] = ['by', 'target', 'evaluations', 'tolerance', 'estimator', 'layer', 'background'];
+const HOMOLOGY_FLAGS: FlagName[] = ['maxDim', 'metric', 'cycles', 'simplices'];
+const FILE_FLAGS: FlagName[] = [
+  'complex',
+  'threshold',
+  'input',
+  'format',
+  'idColumn',
+  'header',
+  'out',
+  'diameters',
+  'against',
+  'order',
+  'norm',
+  'vectors',
+  'resolution',
+  'extent',
+  'explicit',
+  'weights',
+];
 const REDUCE_FLAGS: FlagName[] = ['method', 'dims', 'iterations'];
 export const COMMON_FLAGS: FlagName[] = ['force', 'device', 'threads', 'seed', 'json', 'quiet'];
 
@@ -52,7 +73,7 @@ export const COMMANDS: Command[] = [
     name: 'sweep',
     argument: '[texts]',
     help: 'Run all four stages on a CSV, TSV or JSON Lines file, or on the bundled sample',
-    flags: [...EXTRACT_FLAGS, ...REDUCE_FLAGS, 'maxDim', 'scales'],
+    flags: [...EXTRACT_FLAGS, ...REDUCE_FLAGS, ...HOMOLOGY_FLAGS, 'scales'],
     async run(texts, options) {
       const { sweep } = await import('../workflows/sweep.js');
       return outputs.ofSweep(await sweep({ ...options, texts }));
@@ -82,16 +103,25 @@ export const COMMANDS: Command[] = [
     name: 'homology',
     argument: '<path>',
     help: "Compute Rips and Alpha diagrams of a run's layers, or of a file of points or distances",
-    flags: ['maxDim', 'sample', 'input', 'complex', 'diameters', 'idColumn', 'header'],
+    flags: [...HOMOLOGY_FLAGS, 'sample', ...FILE_FLAGS],
+    ownHelp: {
+      sample: `How many texts or points to use, or "all" (default ${DEFAULTS.sample} of a run, all of a file)`,
+      out: 'For a file: save the bars with their simplices, as .csv or .h5',
+    },
     async run(path, options) {
-      const found = await statOf(path);
-      if (!found) throw new UserError(`${path} does not exist. Give a run folder, or a file of points or distances.`);
-      if (found.isDirectory()) {
+      const found = await statOf(hdf5Place(path)?.file ?? path);
+      if (!found && path !== '-')
+        throw new UserError(`${path} does not exist. Give a run folder, or a file of points or distances.`);
+      if (found?.isDirectory()) {
         const { homology } = await import('../workflows/homology.js');
         return outputs.ofHomology(await homology({ ...options, run: path }));
       }
       const { homologyOfFile } = await import('../workflows/file-homology.js');
-      return outputs.ofFileHomology(await homologyOfFile({ ...options, file: path }));
+      const { ofFileHomology } = await import('./file-homology-output.js');
+      return ofFileHomology(
+        await homologyOfFile({ ...options, file: path }),
+        'simplices' in options && options.simplices === true,
+      );
     },
   },
   {
@@ -145,7 +175,10 @@ export const COMMANDS: Command[] = [
     },
     async run(given, options) {
       const path = given ?? ('text' in options || process.stdin.isTTY ? undefined : '-');
-      const isRun = path !== undefined && (await statOf(path))?.isDirectory();
+      const found = given === undefined || given === '-' ? undefined : await statOf(given);
+      if (!found && given?.includes(' '))
+        throw new UserError(`${quoted(given)} does not exist. To explain it as a text, put --text before it.`);
+      const isRun = found?.isDirectory();
       const [{ explain }, { ofExplain }] = await Promise.all([
         import('../workflows/explain.js'),
         import('./explain-output.js'),

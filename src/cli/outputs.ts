@@ -1,9 +1,7 @@
 /** Each command's result, for a person and for a program. */
 import { counted, percent, rounded, shortened } from '../core/words.js';
 import { describeAccuracy, scoreRows } from '../report/training-summary.js';
-import { barsOf } from '../topology/diagram.js';
 import type { ExtractResult } from '../workflows/extract.js';
-import type { FileHomologyResult } from '../workflows/file-homology.js';
 import type { FinetuneResult } from '../workflows/finetune.js';
 import type { HomologyResult } from '../workflows/homology.js';
 import type { PredictResult } from '../workflows/predict.js';
@@ -27,22 +25,24 @@ function describeExtraction({ texts, truncated, maxTokens, layers, model, device
 }
 
 function summaryTable(summary: SummaryRow[]): string {
-  const hasLoops = summary[0].h1Bars !== undefined;
-  const loops = (row: SummaryRow): string[] =>
-    hasLoops ? [String(row.h1Bars), rounded(row.h1LongestOverScale ?? null, 2)] : [];
+  const dimensions = [1, 2].filter((dimension) => `h${dimension}Bars` in summary[0]);
+  const bars = (layer: string, dimension: number): string[] =>
+    summary
+      .filter((row) => row.layer === layer)
+      .flatMap((row) => [String(row[`h${dimension}Bars`]), rounded(row[`h${dimension}LongestOverScale`] ?? null, 2)]);
   const rows = summary
     .filter(({ complex }) => complex === 'rips')
     .map((rips) => [
       rips.layer,
       rounded(rips.scale),
       rounded(rips.h0LongestOverScale ?? null, 2),
-      ...summary.filter(({ layer }) => layer === rips.layer).flatMap(loops),
+      ...dimensions.flatMap((dimension) => bars(rips.layer, dimension)),
     ]);
   const headings = [
     'layer',
     'mean distance',
     'longest H0',
-    ...(hasLoops ? ['Rips H1 bars', 'longest', 'Alpha H1 bars', 'longest'] : []),
+    ...dimensions.flatMap((dimension) => [`Rips H${dimension} bars`, 'longest', `Alpha H${dimension} bars`, 'longest']),
   ];
   return `${alignedTable([headings, ...rows])}\nLengths are differences of diameters, over the layer's mean distance.`;
 }
@@ -84,25 +84,6 @@ export function ofSweep(result: SweepResult): Output {
     summaryTable(result.summary),
     `Report: ${result.report}`,
   );
-}
-
-export function ofFileHomology(result: FileHomologyResult): Output {
-  const { complex, points, dimensions, scale, measures, betti, diagrams } = result;
-  const rows = measures.map(({ bars, totalPersistence, longestPersistence, entropy }, dimension) => [
-    `H${dimension}`,
-    String(bars),
-    ...[totalPersistence, longestPersistence, entropy].map((value) => rounded(value, 5)),
-  ]);
-  const bettiRows = betti?.counts.map((counts, dimension) => [`Betti ${dimension}`, ...counts.map(String)]) ?? [];
-  return {
-    ...output(
-      result,
-      `${complex === 'rips' ? 'Rips' : 'Alpha'} persistence of ${counted(points, 'point')}${dimensions ? ` in ${dimensions}-D` : ''}, mean distance ${rounded(scale, 5)}. Values are diameters; --json lists every bar.`,
-      alignedTable([['', 'bars', 'total length', 'longest finite', 'entropy'], ...rows]),
-      ...(betti ? [alignedTable([['diameter', ...betti.diameters.map(String)], ...bettiRows])] : []),
-    ),
-    json: () => ({ ...result, unit: 'diameter', diagrams: diagrams.map(barsOf) }),
-  };
 }
 
 export function ofFinetune(result: FinetuneResult): Output {

@@ -1,23 +1,42 @@
 /** Arguments to a command, and its result to standard output. */
-import yargs, { type Argv } from 'yargs';
+import yargs, { type Arguments, type Argv } from 'yargs';
 import { UserError } from '../core/errors.js';
 import { VERSION } from '../core/version.js';
 import { flagOf } from '../workflows/options.js';
 import { COMMANDS, COMMON_FLAGS, type Command } from './commands.js';
 import { convertFlag, FLAGS, type FlagName } from './flags.js';
+import { printJson } from './json.js';
 import { ProgressDisplay } from './progress.js';
-
-function argumentName({ argument }: Command): string {
-  return argument.slice(1, -1);
-}
 
 function flagsOf(command: Command): [name: FlagName, key: string][] {
   return [...command.flags, ...COMMON_FLAGS].map((name) => [name, flagOf(name).slice(2)]);
 }
 
-function declare(parser: Argv, command: Command): Argv {
-  // Without nargs, yargs takes a lone "-", which means standard input, for a flag.
-  parser.positional(argumentName(command), { type: 'string' }).nargs(argumentName(command), 1);
+function baseParser(args: string[], helpCommand: string): Argv {
+  return yargs(args)
+    .scriptName('bettiscope')
+    .parserConfiguration({
+      'camel-case-expansion': false,
+      'dot-notation': false,
+      'duplicate-arguments-array': false,
+      'parse-positional-numbers': false,
+    })
+    .locale('en')
+    .updateStrings({ string: 'value', boolean: 'switch' })
+    .version(VERSION)
+    .alias('help', 'h')
+    .wrap(Math.min(120, process.stdout.columns || 120))
+    .fail((message, error) => {
+      throw message ? new UserError(`${message}. See "${helpCommand} --help".`) : error;
+    });
+}
+
+/** A parser of its own, since yargs lays out the whole help text each time that it runs one of its commands. */
+function commandParser(command: Command, args: string[]): Argv {
+  const { name, argument, help } = command;
+  const parser = baseParser(args, `bettiscope ${name}`)
+    .usage(`bettiscope ${name} ${argument}\n\n${help}`)
+    .strictOptions();
   for (const [name, key] of flagsOf(command)) {
     const { kind } = FLAGS[name];
     const help = command.ownHelp?.[name] ?? FLAGS[name].help;
@@ -30,52 +49,45 @@ function declare(parser: Argv, command: Command): Argv {
   return parser;
 }
 
-async function execute(command: Command, parsed: Record<string, unknown>): Promise<void> {
+async function execute(command: Command, parsed: Arguments): Promise<void> {
+  const [argument, extra] = parsed._ as string[];
+  const advice = `See "bettiscope ${command.name} --help".`;
+  if (extra !== undefined) throw new UserError(`Unknown argument: ${extra}. ${advice}`);
+  if (argument === undefined && command.argument.startsWith('<'))
+    throw new UserError(`${command.name} needs ${command.argument}. ${advice}`);
   const given = flagsOf(command).filter(([, key]) => parsed[key] !== undefined);
   const { json, quiet, ...options } = Object.fromEntries(
     given.map(([name, key]) => [name, convertFlag(FLAGS[name], parsed[key])]),
   );
   const display = new ProgressDisplay();
   try {
-    const output = await command.run(parsed[argumentName(command)] as string, {
+    const output = await command.run(argument, {
       ...options,
       ...(!quiet && { onProgress: display.listener }),
     });
     display.close();
-    // JSON has no infinity, and writes a death that never comes as null.
-    process.stdout.write(`${json ? JSON.stringify(output.json()) : output.text()}\n`);
+    if (json) await printJson(output.json());
+    else process.stdout.write(`${output.text()}\n`);
   } finally {
     display.close();
   }
 }
 
+/** yargs would take a text such as "- an item" for a flag. */
+function withTextJoined(args: string[]): string[] {
+  const at = args.indexOf('--text');
+  return at >= 0 && /^-(?!-\w)/.test(args[at + 1]) ? args.toSpliced(at, 2, `--text=${args[at + 1]}`) : args;
+}
+
 export async function runCommandLine(args: string[]): Promise<void> {
   const names = COMMANDS.map(({ name }) => name);
-  const command = COMMANDS.find(({ name }) => args.includes(name));
-  const parser = yargs(args)
-    .scriptName('bettiscope')
+  const at = args.findIndex((argument) => names.includes(argument));
+  const command = COMMANDS[names.indexOf(args[at])];
+  if (command) return execute(command, commandParser(command, withTextJoined(args.toSpliced(at, 1))).parseSync());
+  const parser = baseParser(args, 'bettiscope')
     .usage('$0 <command> [options]\n\nSee what each layer of BERT does to the shape of a set of texts.')
-    .parserConfiguration({ 'camel-case-expansion': false, 'dot-notation': false, 'duplicate-arguments-array': false })
-    .locale('en')
-    .updateStrings({ string: 'value', boolean: 'switch' })
-    .version(VERSION)
-    .alias('help', 'h')
-    .wrap(Math.min(120, process.stdout.columns || 120))
     .strict()
-    .demandCommand(1, `Name a command: ${names.join(', ')}`)
-    .fail((message, error) => {
-      if (!message) throw error;
-      const cause =
-        message.startsWith('Not enough non-option') && command ? `${command.name} needs ${command.argument}` : message;
-      throw new UserError(`${cause}. See "bettiscope ${command ? `${command.name} ` : ''}--help".`);
-    });
-  for (const each of COMMANDS) {
-    parser.command(
-      `${each.name} ${each.argument}`,
-      each.help,
-      (inner) => declare(inner, each),
-      (parsed) => execute(each, parsed),
-    );
-  }
-  await parser.parseAsync();
+    .demandCommand(1, `Name a command: ${names.join(', ')}`);
+  for (const { name, argument, help } of COMMANDS) parser.command(`${name} ${argument}`, help);
+  parser.parseSync();
 }

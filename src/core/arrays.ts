@@ -51,3 +51,20 @@ export function firstAtLeast(length: number, valueAt: (position: number) => numb
   }
   return low;
 }
+
+/** The number of ways to choose `size` of `count`; infinite past the range of a double. */
+export function binomial(count: number, size: number): number {
+  let ways = Number(size <= count);
+  for (let chosen = 0; chosen < Math.min(size, count - size); chosen++) ways = (ways * (count - chosen)) / (chosen + 1);
+  return ways;
+}
+
+export function* inBatches<Item>(items: Iterable<Item>, size: number): Generator<Item[]> {
+  let batch: Item[] = [];
+  for (const item of items) {
+    if (batch.push(item) < size) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}

@@ -1,5 +1,5 @@
 /** Distance matrices in the shapes that people keep them in. */
-import { maximum } from './arrays.js';
+import { UserError } from './errors.js';
 import { type Matrix, zeros } from './matrix.js';
 
 /**
@@ -13,7 +13,7 @@ const RESEMBLANCE = { symmetry: 0.05, diagonal: 0.05 };
 /** Says why a matrix is not one of distances, or nothing if it is. */
 export function distanceMatrixFault({ rows, columns, data }: Matrix, slack = ROUNDING): string | undefined {
   if (rows !== columns) return `it has ${rows} rows and ${columns} columns`;
-  const largest = maximum(data);
+  const largest = data.reduce((most, value) => (value > most && value < Infinity ? value : most), 0);
   for (let i = 0; i < rows; i++) {
     if (Math.abs(data[i * rows + i]) > slack.diagonal * largest) return `row ${i + 1} is not at distance 0 from itself`;
     for (let j = 0; j < i; j++) {
@@ -30,13 +30,38 @@ export function resemblesDistances(matrix: Matrix): boolean {
   return matrix.rows > 1 && !distanceMatrixFault(mirrored(matrix), RESEMBLANCE);
 }
 
-/** The full matrix for rows of 1, 2, 3, ... distances, with or without the diagonal. */
-export function fromLowerTriangle(rows: Float64Array[]): Matrix {
-  const hasDiagonal = rows.every((row) => row.at(-1) === 0);
+export type Triangle = 'lower' | 'upper';
+
+/** Rows of 1, 2, 3, ... values are a lower triangle, and the reverse an upper one. */
+export function triangleOf(rows: readonly ArrayLike<number>[]): Triangle | undefined {
+  if (rows.every(({ length }, row) => length === row + 1)) return 'lower';
+  return rows.every(({ length }, row) => length === rows.length - row) ? 'upper' : undefined;
+}
+
+/** The full matrix for the rows of a triangle, with or without its diagonal. */
+export function fromTriangle(rows: readonly ArrayLike<number>[], triangle: Triangle): Matrix {
+  const hasDiagonal = rows.every((row) => row[triangle === 'lower' ? row.length - 1 : 0] === 0);
   const offset = hasDiagonal ? 0 : 1;
-  const matrix = zeros(rows.length + offset, rows.length + offset);
-  for (const [row, values] of rows.entries()) matrix.data.set(values, (row + offset) * matrix.columns);
+  const size = rows.length + offset;
+  const matrix = zeros(size, size);
+  for (const [row, values] of rows.entries())
+    matrix.data.set(values, triangle === 'lower' ? (row + offset) * size : row * size + row + offset);
   return mirrored(matrix);
+}
+
+/** The full matrix for a triangle's distances in one list, row after row and without the diagonal. */
+export function fromFlatTriangle(source: string, values: ArrayLike<number>, triangle: Triangle): Matrix {
+  const size = (1 + Math.sqrt(1 + 8 * values.length)) / 2;
+  if (!Number.isInteger(size) || size < 2)
+    throw new UserError(
+      `${source} has ${values.length} distances, which make no triangle. Check that it is whole, and --format.`,
+    );
+  const matrix = zeros(size, size);
+  for (let i = 0, next = 0; i < size; i++) {
+    const [from, to] = triangle === 'lower' ? [0, i] : [i + 1, size];
+    for (let j = from; j < to; j++) matrix.data[i * size + j] = matrix.data[j * size + i] = values[next++];
+  }
+  return matrix;
 }
 
 /** A square matrix with one triangle left at zero, filled in from the other. Any other matrix comes back as it is. */

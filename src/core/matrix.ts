@@ -35,8 +35,8 @@ export function matrixFromRows(rows: readonly ArrayLike<number>[]): Matrix {
   return matrix;
 }
 
-export function requireFinite(matrix: Matrix): void {
-  const index = matrix.data.findIndex((value) => !Number.isFinite(value));
+export function requireFinite(matrix: Matrix, { mayBeInfinite = false } = {}): void {
+  const index = matrix.data.findIndex((value) => !Number.isFinite(value) && !(mayBeInfinite && value === Infinity));
   if (index < 0) return;
   const place = `Row ${Math.floor(index / matrix.columns) + 1}, column ${(index % matrix.columns) + 1}`;
   throw new UserError(`${place} is ${matrix.data[index]}. Every value must be a finite number.`);
@@ -119,27 +119,47 @@ export function rowProducts(left: Matrix, right: Matrix): Matrix {
 }
 
 /**
- * Squared Euclidean distances between all rows. They are sums of squared differences, since the shortcut through a
- * matrix product cancels badly, and goes negative, when points lie close together.
+ * Writes the squared Euclidean distances from rows `first` up to `end` to all earlier rows, on both sides of the diagonal.
+ * They are sums of squared differences, since the shortcut through a matrix product cancels badly, and goes negative,
+ * when points lie close together.
  */
-export function squaredDistances({ rows, columns, data }: Matrix): Matrix {
-  const result = zeros(rows, rows);
-  const out = result.data;
-  for (let i = 0; i < rows; i++) {
-    // Two independent sums keep the processor busy. The second may be the diagonal's, which is zero.
-    for (let j = 0; j < i; j += 2) {
-      let first = 0;
-      let second = 0;
+export function fillSquaredDistances(
+  { rows, columns, data }: Matrix,
+  first: number,
+  end: number,
+  out: Float64Array,
+): void {
+  for (let j = 0; j < end; j++) {
+    // Four independent sums keep the processor busy. At the end, the last row stands in for those that are missing.
+    for (let i0 = Math.max(first, j + 1); i0 < end; i0 += 4) {
+      const i1 = Math.min(i0 + 1, end - 1);
+      const i2 = Math.min(i0 + 2, end - 1);
+      const i3 = Math.min(i0 + 3, end - 1);
+      let sum0 = 0;
+      let sum1 = 0;
+      let sum2 = 0;
+      let sum3 = 0;
       for (let column = 0; column < columns; column++) {
-        const own = data[i * columns + column];
-        const toFirst = own - data[j * columns + column];
-        const toSecond = own - data[(j + 1) * columns + column];
-        first += toFirst * toFirst;
-        second += toSecond * toSecond;
+        const own = data[j * columns + column];
+        const gap0 = own - data[i0 * columns + column];
+        const gap1 = own - data[i1 * columns + column];
+        const gap2 = own - data[i2 * columns + column];
+        const gap3 = own - data[i3 * columns + column];
+        sum0 += gap0 * gap0;
+        sum1 += gap1 * gap1;
+        sum2 += gap2 * gap2;
+        sum3 += gap3 * gap3;
       }
-      out[i * rows + j] = out[j * rows + i] = first;
-      out[i * rows + j + 1] = out[(j + 1) * rows + i] = second;
+      out[i0 * rows + j] = out[j * rows + i0] = sum0;
+      out[i1 * rows + j] = out[j * rows + i1] = sum1;
+      out[i2 * rows + j] = out[j * rows + i2] = sum2;
+      out[i3 * rows + j] = out[j * rows + i3] = sum3;
     }
   }
+}
+
+export function squaredDistances(points: Matrix): Matrix {
+  const result = zeros(points.rows, points.rows);
+  fillSquaredDistances(points, 0, points.rows, result.data);
   return result;
 }

@@ -13,7 +13,7 @@ export class UnionFind {
     return root;
   }
 
-  /** Returns whether the two were apart. */
+  /** Returns whether the two were apart. The second's root stays the root. */
   join(first: number, second: number): boolean {
     const firstRoot = this.rootOf(first);
     const secondRoot = this.rootOf(second);

@@ -1,140 +1,148 @@
-/** Reads a table of numbers: a point per row, or a distance matrix. */
-
-import { range } from '../core/arrays.js';
-import { fromLowerTriangle, mirrored, resemblesDistances } from '../core/distance-matrix.js';
+/** Reads what `homology` takes: points, distances or saved diagrams, from text, .npy, HDF5 or one of Ripser's formats. */
+import {
+  fromFlatTriangle,
+  fromTriangle,
+  mirrored,
+  resemblesDistances,
+  type Triangle,
+  triangleOf,
+} from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
 import { type Matrix, matrixFromRows } from '../core/matrix.js';
-import { note, type ProgressListener } from '../core/progress.js';
-import { counted, quoted, quotedList } from '../core/words.js';
+import type { ProgressListener } from '../core/progress.js';
+import type { HostTensor } from '../core/tensor.js';
+import { counted } from '../core/words.js';
 import { readNumerals } from '../io/text.js';
-import { type Line, splitLines } from './number-lines.js';
-import { NO_COLUMN, namedColumn, plainName } from './table.js';
+import type { Diagram } from '../topology/diagram.js';
+import { isDiagramTable, parseDiagramTable } from './diagram-table.js';
+import { hdf5Place, readHdf5Contents } from './hdf5-cloud.js';
+import { splitLines } from './number-lines.js';
+import { type NumberTable, parseNumberTable, type TableChoices } from './number-table.js';
+import { fromTriplets, readBinaryTriangle, readDipha } from './ripser-formats.js';
+
+/** By Ripser's names. */
+export const FORMATS = [
+  'point-cloud',
+  'distance',
+  'lower-distance',
+  'upper-distance',
+  'sparse',
+  'binary',
+  'dipha',
+] as const;
+type Format = (typeof FORMATS)[number];
 
 export type CloudKind = 'points' | 'distances';
 
-export interface CloudChoices {
+export interface CloudChoices extends TableChoices {
   input?: CloudKind;
-  idColumn?: string;
-  header?: boolean;
+  format?: Format;
 }
 
 export interface Cloud {
   kind: CloudKind;
   matrix: Matrix;
+  /** From a column or dataset of ids. */
+  ids?: string[];
 }
 
-const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-const MISSING_OR_INFINITE = /^([+-]?(nan|na|n\/a|inf|infinity|null)|#.*)$/i;
-const ID_NAME = /^(|unnamed:_0|(.*_)?id|idx|index|name|row|(.*_)?no\.?|partno)$/;
-const LABEL_NAME = /^(labels?|class|target)$/;
-/** Fewer rows than this may well count up by chance. */
-const FEWEST_COUNTED_ROWS = 5;
-
-function isWord(cell: string): boolean {
-  return /\p{L}/u.test(cell) && !NUMBER.test(cell) && !MISSING_OR_INFINITE.test(cell);
+export interface SavedDiagrams {
+  kind: 'diagrams';
+  diagrams: Diagram[];
+  unit?: string;
+  /** Whether the file tells which dimensions were computed. A table has no trace of an empty diagram. */
+  isComplete: boolean;
 }
 
-function countsUp(cells: string[]): boolean {
-  return /^[01]$/.test(cells[0]) && cells.every((cell, position) => cell === String(Number(cells[0]) + position));
+const EXTENSIONS: Record<string, Format> = {
+  lower_distance_matrix: 'lower-distance',
+  upper_distance_matrix: 'upper-distance',
+  distance_matrix: 'distance',
+  dipha: 'dipha',
+};
+const TRIANGLES: Partial<Record<Format, Triangle>> = { 'lower-distance': 'lower', 'upper-distance': 'upper' };
+
+/** Fills in what the format or the file's extension implies. */
+function settled(path: string, choices: CloudChoices): CloudChoices {
+  const format =
+    choices.format ?? (choices.input === 'points' ? undefined : EXTENSIONS[path.split('.').at(-1) as string]);
+  const implied = format && (format === 'point-cloud' ? 'points' : 'distances');
+  if (implied && choices.input && implied !== choices.input)
+    throw new UserError(`--format ${format} holds ${implied}, not ${choices.input}. Leave out --input.`);
+  return { ...choices, format, input: implied ?? choices.input };
 }
 
-function countsRows(body: Line[]): boolean {
-  return body.length >= FEWEST_COUNTED_ROWS && body[0].cells.length > 1 && countsUp(body.map(({ cells }) => cells[0]));
-}
-
-/** Parts the header, if there is one, from the numbers. Lines of words above it are titles. */
-function findHeader(path: string, lines: Line[], hasHeader: boolean | undefined): { columns?: string[]; body: Line[] } {
-  if (hasHeader === false) return { body: lines };
-  const isWords = ({ cells }: Line): boolean => cells.some(isWord) && !cells.some((cell) => NUMBER.test(cell));
-  const start = lines.findIndex((line) => !isWords(line));
-  if (start < 0) throw new UserError(`${path} has no rows of numbers. Give one point per row.`);
-  const { cells, number } = lines[start];
-  // pandas numbers its columns from 0, and heads its index with nothing or "Unnamed: 0".
-  const namesIndex = cells.length > 1 && ID_NAME.test(plainName(cells[0])) && countsUp(cells.slice(1));
-  if (namesIndex || (hasHeader && start === 0)) return { columns: cells, body: lines.slice(start + 1) };
-  if (start > 0 && lines[start - 1].cells.length >= cells.length)
-    return { columns: lines[start - 1].cells, body: lines.slice(start) };
-  // Three points on a line have such a first row of distances, but then the table is square.
-  const isSquare = lines.length - start === cells.length;
-  if (cells.length > 1 && cells[0] === '0' && countsUp(cells) && !isSquare) {
-    throw new UserError(
-      `${path}, line ${number}, counts 0, 1, ... and may be column names. Say which with --header or --no-header.`,
-    );
-  }
-  return { body: lines.slice(start) };
-}
-
-function findIdColumn(
-  path: string,
-  columns: string[] | undefined,
-  body: Line[],
-  choice: string | undefined,
-): number | undefined {
-  if (choice === NO_COLUMN) return undefined;
-  if (!columns) {
-    if (choice === undefined) return undefined;
-    throw new UserError(
-      `${path} has no header, so it has no column ${quoted(choice)}. Add a header, or leave out --id-column.`,
-    );
-  }
-  if (choice !== undefined) return namedColumn({ source: path, columns }, choice, '--id-column');
-  const named = columns.findIndex((name, position) => (position === 0 ? ID_NAME : /^id$/).test(plainName(name)));
-  if (named >= 0) return named;
-  if (countsRows(body)) {
-    const name = quoted(columns[0]);
-    throw new UserError(
-      `${path}: the column ${name} counts the rows. Use --id-column ${name} to leave it out, or --id-column ${NO_COLUMN} to keep it.`,
-    );
-  }
-  return undefined;
-}
-
-function parseLines(path: string, body: Line[], leftOut: number[]): Float64Array[] {
-  return body.map(({ number, cells }) =>
-    Float64Array.from(
-      cells.filter((_, column) => !leftOut.includes(column)),
-      (cell) => {
-        if (NUMBER.test(cell) && Number.isFinite(Number(cell))) return Number(cell);
-        throw new UserError(
-          `${path}, line ${number}, has ${quoted(cell)} where a finite number should be. Mend it, or name a column of ids with --id-column.`,
-        );
-      },
-    ),
+function ofMatrix(path: string, matrix: Matrix, { input }: CloudChoices): Cloud {
+  if (input === 'distances') return { kind: input, matrix: mirrored(matrix) };
+  if (input || !resemblesDistances(matrix)) return { kind: 'points', matrix };
+  throw new UserError(
+    `${path} is square and looks like a distance matrix. Say which it is: --input distances or --input points.`,
   );
 }
 
-export async function readCloud(path: string, choices: CloudChoices, listener: ProgressListener): Promise<Cloud> {
-  const lines = splitLines(path, await readNumerals(path), listener);
-  const { columns, body } = findHeader(path, lines, choices.header);
-  if (body.length === 0) throw new UserError(`${path} has no rows of numbers. Give one point per row.`);
-  const titles = lines.length - body.length - (columns ? 1 : 0);
-  if (titles > 0) note(listener, `Skipped ${counted(titles, 'title line')} of ${path}.`);
-  const idColumn = findIdColumn(path, columns, body, choices.idColumn);
-  const names = columns ?? [];
-  const leftOut = range(names.length).filter(
-    (column) => column === idColumn || LABEL_NAME.test(plainName(names[column])),
+function ofList(path: string, values: ArrayLike<number>, { format }: CloudChoices): Cloud {
+  const triangle = format && TRIANGLES[format];
+  if (triangle) return { kind: 'distances', matrix: fromFlatTriangle(path, values, triangle) };
+  throw new UserError(
+    `${path} is one list of distances. Give its order with --format lower-distance, or upper-distance for SciPy's pdist.`,
   );
-  if (leftOut.length > 0)
-    note(listener, `Not taken as coordinates: ${quotedList(leftOut.map((column) => names[column]))}.`);
-  if (!columns && countsRows(body))
-    note(listener, 'The first column counts the rows. It has no name, so it is taken as a coordinate.');
-  const rows = parseLines(path, body, leftOut);
+}
 
-  const isTriangle = rows.every(({ length }, row) => length === row + 1);
-  if (isTriangle && choices.input === 'distances') return { kind: 'distances', matrix: fromLowerTriangle(rows) };
+function ofArray(path: string, { shape, data }: HostTensor<Float64Array>, choices: CloudChoices): Cloud {
+  const [rows, columns = 1] = shape;
+  const isList = choices.input === 'distances' && data.length > 1 && Math.min(rows, columns) === 1;
+  return isList ? ofList(path, data, choices) : ofMatrix(path, { rows, columns, data }, choices);
+}
+
+function ofTable(path: string, table: NumberTable, choices: CloudChoices): Cloud {
+  const { rows, lineNumbers } = table;
+  const { input, format } = choices;
+  if (format === 'sparse') return { kind: 'distances', matrix: fromTriplets(path, table) };
+  const triangle = triangleOf(rows);
+  if (triangle && input === 'distances') return { kind: input, matrix: fromTriangle(rows, triangle) };
   const ragged = rows.findIndex(({ length }) => length !== rows[0].length);
+  // Ripser reads a triangle as one list, however its lines are broken.
+  if (format && TRIANGLES[format] && !(ragged < 0 && rows.length === rows[0].length && rows[0][0] === 0))
+    return ofList(
+      path,
+      rows.flatMap((row) => Array.from(row)),
+      choices,
+    );
   if (ragged >= 0) {
-    const remedy = isTriangle ? 'For a triangle of distances, use --input distances.' : 'Give every row as many.';
+    const remedy = triangle ? 'For a triangle of distances, use --input distances.' : 'Give every row as many.';
     throw new UserError(
-      `${path}, line ${body[ragged].number}, has ${counted(rows[ragged].length, 'number')}, but line ${body[0].number} has ${rows[0].length}. ${remedy}`,
+      `${path}, line ${lineNumbers[ragged]}, has ${counted(rows[ragged].length, 'number')}, but line ${lineNumbers[0]} has ${rows[0].length}. ${remedy}`,
     );
   }
-  const matrix = matrixFromRows(rows);
-  if (choices.input === 'distances') return { kind: 'distances', matrix: mirrored(matrix) };
-  if (!choices.input && resemblesDistances(matrix)) {
-    throw new UserError(
-      `${path} is square and looks like a distance matrix. Say which it is: --input distances or --input points.`,
-    );
+  const { columns, data } = matrixFromRows(rows);
+  return ofArray(path, { shape: [rows.length, columns], data }, choices);
+}
+
+function withIds(cloud: Cloud, ids: string[] | undefined): Cloud {
+  return ids?.length === cloud.matrix.rows ? { ...cloud, ids } : cloud;
+}
+
+export async function readCloud(
+  path: string,
+  given: CloudChoices,
+  listener: ProgressListener,
+): Promise<Cloud | SavedDiagrams> {
+  const choices = settled(path, given);
+  if (choices.format === 'binary') return { kind: 'distances', matrix: await readBinaryTriangle(path) };
+  if (choices.format === 'dipha') return { kind: 'distances', matrix: await readDipha(path) };
+  if (/\.npy$/i.test(path)) return ofArray(path, await (await import('../io/npy.js')).readNpy(path), choices);
+  const place = hdf5Place(path);
+  if (place) {
+    const contents = await readHdf5Contents(place);
+    if ('diagrams' in contents) return { kind: 'diagrams', ...contents, isComplete: true };
+    return withIds(ofArray(path, contents.array, choices), contents.ids);
   }
-  return { kind: 'points', matrix };
+  const lines = splitLines(path, await readNumerals(path), listener);
+  if (isDiagramTable(lines)) return { kind: 'diagrams', ...parseDiagramTable(path, lines), isComplete: false };
+  // Ripser's own formats have no header, and a line of them may well count 0, 1, 2.
+  const header =
+    choices.header ??
+    (choices.format === 'sparse' || (choices.format && TRIANGLES[choices.format]) ? false : undefined);
+  const table = parseNumberTable(path, lines, { ...choices, header }, choices.input === 'distances', listener);
+  return withIds(ofTable(path, table, choices), table.ids);
 }

@@ -17,6 +17,15 @@ const SPACED_DECIMAL_COMMAS = /^ *[+-]?\d+,\d+( +[+-]?\d+,\d+)+ *$/;
 const COMMA_NUMBER = /^[+-]?\d+,\d+(e[+-]?\d+)?$/i;
 const MAY_BE_THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
 
+export const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/** NaN unless the cell is a decimal number, or where that is allowed, says infinity. */
+export function parseNumber(cell: string, mayBeInfinite: boolean): number {
+  if (mayBeInfinite && /^\+?inf(inity)?$/i.test(cell)) return Infinity;
+  const value = NUMBER.test(cell) ? Number(cell) : Number.NaN;
+  return Number.isFinite(value) ? value : Number.NaN;
+}
+
 /** Nothing means spaces. */
 function findDelimiter(lines: string[]): string | undefined {
   // The last line of several values is data, whatever title or header comes first.
@@ -56,5 +65,5 @@ export function splitLines(path: string, text: string, listener: ProgressListene
     cells.length = cells.findLastIndex((cell) => !isBlank(cell)) + 1;
     return cells.length > 0 ? [{ number: index + 1, cells }] : [];
   });
-  return withDecimalPoints(path, lines, listener);
+  return delimiter === ',' && !text.includes('"') ? lines : withDecimalPoints(path, lines, listener);
 }

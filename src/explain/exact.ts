@@ -1,14 +1,7 @@
 /** Shapley values by their definition, from every coalition. */
-import { range } from '../core/arrays.js';
+import { binomial, range } from '../core/arrays.js';
 import { bitCount } from '../core/bits.js';
 import type { Evaluator } from './game.js';
-
-/** The number of ways to choose `size` of `count`; infinite past the range of a double. */
-export function binomial(count: number, size: number): number {
-  let ways = 1;
-  for (let chosen = 0; chosen < Math.min(size, count - size); chosen++) ways = (ways * (count - chosen)) / (chosen + 1);
-  return ways;
-}
 
 export async function exactShapley(game: Evaluator): Promise<Float64Array> {
   const { players } = game;

@@ -2,9 +2,8 @@
  * A growing sample of complementary pairs of coalitions, without replacement and with equally many coalitions of each
  * size. Shapley values depend only on the differences v(S) − v(complement of S), so a pair is one observation.
  */
-import { positionsByKey, range } from '../core/arrays.js';
+import { binomial, positionsByKey, range } from '../core/arrays.js';
 import { type Random, shuffled } from '../core/random.js';
-import { binomial } from './exact.js';
 import { type Coalition, complementOf, keyOf } from './game.js';
 
 /** The pairs whose smaller side has one size. */

@@ -1,8 +1,8 @@
 /** Kernel SHAP on any game: exact if the budget covers every coalition, and otherwise estimated from sampled pairs. */
-import { largestMagnitude, sum } from '../core/arrays.js';
+import { largestMagnitude, maximum, sum } from '../core/arrays.js';
 import type { Estimator } from '../core/explanation.js';
 import type { Random } from '../core/random.js';
-import { type EstimatorChoice, minimumEvaluations, modestEvaluations } from './budget.js';
+import { AMPLE_EVALUATIONS, type EstimatorChoice, minimumEvaluations, modestEvaluations } from './budget.js';
 import { exactShapley } from './exact.js';
 import { complementOf, type Estimate, type Evaluator } from './game.js';
 import { GaussianProcess } from './gaussian-process.js';
@@ -35,6 +35,7 @@ type NamedEstimate = Estimate & { estimator: Estimator };
 const PROCESS_PAIRS = 1024;
 /** Errors this small, beside the largest difference, are rounding: the regression has fitted every pair. */
 const NEGLIGIBLE_VARIANCE = 1e-26;
+const PERFECT_FIT = 1e-9;
 /** Of the budget, from one round of sampling to a tolerance to the next. */
 const GROWTH = 1.5;
 
@@ -99,6 +100,13 @@ async function solveSample(game: Evaluator, sample: PairSample, choice: Estimato
   };
 }
 
+function meetsTolerance({ shap, standardErrors }: Solution, tolerance: number, evaluations: number): boolean {
+  const largestError = maximum(standardErrors);
+  // A perfect fit to a small sample may only have missed a rare rule, such as a deep branch of a tree.
+  const isPerfect = largestError <= PERFECT_FIT * maximum(shap.map(Math.abs));
+  return largestError <= tolerance && (!isPerfect || evaluations >= AMPLE_EVALUATIONS);
+}
+
 async function solveWithinBudget(game: Evaluator, settings: SolverSettings, random: Random): Promise<Solution> {
   const { players } = game;
   const { evaluations, estimator, tolerance } = settings;
@@ -107,8 +115,7 @@ async function solveWithinBudget(game: Evaluator, settings: SolverSettings, rand
   while (budget < 2 ** players) {
     sample ??= startSample(players, random);
     const solution = await solveSample(game, sample.growTo(Math.floor(budget / 2)), estimator);
-    if (budget === evaluations || solution.standardErrors.every((error) => error <= (tolerance as number)))
-      return solution;
+    if (budget === evaluations || meetsTolerance(solution, tolerance as number, budget)) return solution;
     budget = Math.min(evaluations, Math.ceil(GROWTH * budget));
   }
   const shap = Array.from(await exactShapley(game));

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import Papa from 'papaparse';
 import writeFileAtomic from 'write-file-atomic';
 import type { ZodType } from 'zod';
+import { inBatches } from '../core/arrays.js';
 import { errorCode, errorMessage, UserError } from '../core/errors.js';
 
 const PATH_FAULTS: Record<string, string> = {
@@ -57,8 +58,20 @@ export function toJson(value: unknown): string {
 }
 
 /** CSV that a spreadsheet opens as text: the mark says UTF-8, and no cell but a number may start like a formula. */
+export function* csvChunks(rows: Iterable<(string | number)[]>): Generator<string> {
+  yield '\uFEFF';
+  for (const batch of inBatches(rows, 10_000))
+    yield `${Papa.unparse(batch, { newline: '\n', escapeFormulae: /^(?![+-]?\d+(\.\d+)?$)[=+\-@\t\r]/ })}\n`;
+}
+
 export function toCsv(rows: (string | number)[][]): string {
-  return `\uFEFF${Papa.unparse(rows, { newline: '\n', escapeFormulae: /^(?![+-]?\d+(\.\d+)?$)[=+\-@\t\r]/ })}\n`;
+  return [...csvChunks(rows)].join('');
+}
+
+export async function requireNewFile(path: string, force: boolean): Promise<void> {
+  const found = await statOf(path);
+  if (found?.isDirectory()) throw new UserError(`${path} is a folder. Give --out the path of a file.`);
+  if (found && !force) throw new UserError(`${path} exists. Choose another --out, or add --force.`);
 }
 
 /** For writers that need a path: `build` fills a temporary file, which takes its name only once it is whole. */

@@ -27,7 +27,11 @@ function isHdf5Error(error: unknown): boolean {
   return /HDF5-DIAG/.test(errorMessage(error));
 }
 
-export async function readHdf5<Result>(path: string, read: (file: File) => Result): Promise<Result> {
+export async function readHdf5<Result>(
+  path: string,
+  read: (file: File) => Result,
+  remedy = 'Run the stage that wrote it again with --force.',
+): Promise<Result> {
   await atPath(path, () => access(path));
   let file: File | undefined;
   try {
@@ -35,7 +39,7 @@ export async function readHdf5<Result>(path: string, read: (file: File) => Resul
     return read(file);
   } catch (error) {
     if (!isHdf5Error(error)) throw error;
-    throw new UserError(`${path} is damaged (${briefly(error)}). Run the stage that wrote it again with --force.`);
+    throw new UserError(`${path} is damaged (${briefly(error)}). ${remedy}`);
   } finally {
     file?.close();
   }

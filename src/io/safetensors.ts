@@ -1,6 +1,6 @@
 /** The safetensors format: the header's length in 8 bytes, a JSON header, then little-endian tensors end to end. */
 import { type FileHandle, open, writeFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { bytesOf, type HostTensor, releasableBuffer, sizeOf } from '../core/tensor.js';
 import { atPath, buildAtomically } from './files.js';

@@ -26,7 +26,7 @@ async function readStandardInput(): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-async function readBytes(path: string): Promise<Buffer> {
+export async function readBytes(path: string): Promise<Buffer> {
   if (path === STANDARD_INPUT) return readStandardInput();
   return atPath(path, async () => {
     if ((await stat(path)).size > MAX_BYTES) throw tooLarge(path);

@@ -1,6 +1,6 @@
 /** Long work as keyed pieces. Each is saved whole when done, so an interrupted job redoes only those in flight. */
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
@@ -49,6 +49,8 @@ export interface Job<Piece, Result = PieceResult> {
   sizeOf(piece: Piece): number;
   /** How many pieces may be computed at a time. */
   concurrency: number;
+  /** Hears of the pieces that are left, if there are any, before the work starts. */
+  announce?(pending: readonly Piece[]): Promise<void>;
   /** A long piece can `advance` the progress bar as it goes. */
   compute(piece: Piece, advance: (amount: number) => void): Promise<Result>;
 }
@@ -96,6 +98,7 @@ async function computePending<Piece, Result>(
       pending.length = 0;
     }
   };
+  if (pending.length > 0) await job.announce?.(pending);
   report(0);
   // After a failure, the pieces in flight are still saved before it is passed on.
   for (const outcome of await Promise.allSettled(range(job.concurrency).map(work))) {

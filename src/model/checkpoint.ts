@@ -1,7 +1,7 @@
 /** Finds a model's files, in a folder or on the hub, and checks them before any long work. */
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import type { ProgressListener } from '../core/progress.js';
 import { readJson, sha256OfFiles, statOf } from '../io/files.js';

@@ -1,5 +1,5 @@
 /** The parts of a checkpoint's `config.json` that decide what the network computes. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { readJson } from '../io/files.js';
 

@@ -1,7 +1,7 @@
 /** Writes a classifier as a folder that Hugging Face's `from_pretrained` loads. */
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FloatTensor } from '../core/tensor.js';
 import { readJson, toJson, writeAtomically } from '../io/files.js';
 import { writeSafetensors } from '../io/safetensors.js';

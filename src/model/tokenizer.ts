@@ -2,7 +2,7 @@
 import '../engine/privacy.js';
 import { readFile } from 'node:fs/promises';
 import { PreTrainedTokenizer } from '@huggingface/transformers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { readJson } from '../io/files.js';
 import { bertNormalizer } from './normalizer.js';

@@ -15,14 +15,17 @@ const MAX_SWARM_TEXTS = 500;
 const ROW_HEIGHT = 20;
 const LABEL_LENGTH = 28;
 
-/** One row for each label, from the top. Rows go by number, since two players can have the same text. */
-function rowAxis(labels: string[]) {
-  return {
-    field: 'row',
-    type: 'ordinal',
-    title: null,
-    axis: { labelExpr: `${JSON.stringify(labels)}[datum.value]`, labelLimit: 0, ticks: false, labelPadding: 6 },
-  } as const;
+/** Rows go by number from the top, since two players can have the same text. `rowLabels` names them. */
+const ROWS = {
+  field: 'row',
+  type: 'ordinal',
+  title: null,
+  axis: { labelExpr: 'labels[datum.value]', labelLimit: 0, ticks: false, labelPadding: 6 },
+} as const;
+
+/** As a value, since inside an expression Vega would take words such as "if" for its own. */
+function rowLabels(labels: string[]): { name: string; value: string[] }[] {
+  return [{ name: 'labels', value: labels }];
 }
 
 function waterfallSteps(explanation: Explanation, by: string): { label: string; shap: number; error: number }[] {
@@ -48,7 +51,7 @@ export function drawWaterfall(study: ExplanationStudy, index: number): Promise<F
     const [from, low, high] = [to - shap, to - 1.96 * error, to + 1.96 * error];
     return { row, from, to, low, high, colour: shap < 0 ? AGAINST : TOWARDS, amount: signed(shap) };
   });
-  const y = rowAxis(steps.map(({ label }) => label));
+  const y = ROWS;
   const title = `Margin of ${shortened(target, LABEL_LENGTH)}`;
   const x = { type: 'quantitative', title, scale: { zero: false }, axis: { tickCount: 5 } } as const;
   return drawFigure(`${viewName(study)}-waterfall-${index + 1}`, `Text ${id}: from the base value to its margin`, {
@@ -58,6 +61,7 @@ export function drawWaterfall(study: ExplanationStudy, index: number): Promise<F
       text: `Text ${shortened(id, LABEL_LENGTH)}`,
       subtitle: `From ${rounded(baseValue)} up the rows to ${rounded(value)}`,
     },
+    params: rowLabels(steps.map(({ label }) => label)),
     data: { values },
     layer: [
       {
@@ -83,9 +87,10 @@ function drawImportance(study: ExplanationStudy, label: number, texts: Player[][
     height: PLOT_SIZE.height,
     title: { text: title, subtitle: `${counted(texts.length, 'text')}; occurrences in brackets` },
     data: { values: important.map(({ shap }, row) => ({ row, shap })) },
+    params: rowLabels(important.map(({ text, occurrences }) => `${shortened(text, LABEL_LENGTH)} (${occurrences})`)),
     mark: { type: 'bar', color: TOWARDS },
     encoding: {
-      y: rowAxis(important.map(({ text, occurrences }) => `${shortened(text, LABEL_LENGTH)} (${occurrences})`)),
+      y: ROWS,
       x: { field: 'shap', type: 'quantitative', title: 'Sum of values / texts', axis: { tickCount: 4 } },
     },
   });
@@ -123,6 +128,7 @@ function drawBeeswarm(study: ExplanationStudy, label: number, all: Player[][]): 
       height: 26 * dimensions.length,
       title: { text: title, subtitle: `A point for each of ${counted(texts.length, 'text')}` },
       data: { values: dimensions.flatMap((points, row) => swarm(points, row, binWidth)) },
+      params: rowLabels(dimensions.map(([{ text }]) => text)),
       mark: { type: 'circle', size: 24, opacity: 0.9 },
       encoding: {
         x: { field: 'shap', type: 'quantitative', title: 'Shapley value', axis: { tickCount: 5 } },
@@ -131,7 +137,7 @@ function drawBeeswarm(study: ExplanationStudy, label: number, all: Player[][]): 
           type: 'quantitative',
           title: null,
           scale: { domain: [dimensions.length - 0.5, -0.5], nice: false },
-          axis: { ...rowAxis(dimensions.map(([{ text }]) => text)).axis, values: range(dimensions.length) },
+          axis: { ...ROWS.axis, values: range(dimensions.length) },
         },
         color: {
           field: 'coordinate',

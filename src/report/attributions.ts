@@ -1,6 +1,7 @@
 /** What is gathered from a set of explanations, for the page and for the terminal. */
 import { maximum, mean, positionsByKey, sum } from '../core/arrays.js';
 import { DELETED_SHARES, type Explanation, type Player, type PlayerKind } from '../core/explanation.js';
+import { counted } from '../core/words.js';
 
 export interface ExplanationStudy {
   input: string;
@@ -97,4 +98,12 @@ const ESTIMATOR_NAMES = {
 /** As in "exact, from 32 evaluations". */
 export function describeEstimate({ estimator, evaluations }: Explanation): string {
   return `${ESTIMATOR_NAMES[estimator]}, from ${evaluations.toLocaleString('en-US')} evaluations`;
+}
+
+/** A sentence, if some standard error is still above the tolerance. */
+export function toleranceShortfall(explanations: Explanation[], tolerance: number | null): string[] {
+  const { length } = explanations.filter(({ players }) =>
+    players.some(({ standardError }) => standardError > (tolerance ?? Infinity)),
+  );
+  return length > 0 ? [`${counted(length, 'text')} did not reach the tolerance of ${tolerance}.`] : [];
 }

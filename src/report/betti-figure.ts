@@ -1,9 +1,9 @@
 /** A layer's Betti curves. A log-like axis shows Rips's tens of loops beside Alpha's thousands. */
 import { maximum, range } from '../core/arrays.js';
-import { type Diagram, lastDeath } from '../topology/diagram.js';
-import { bettiNumbers } from '../topology/measures.js';
+import { lastDeath } from '../topology/diagram.js';
+import { bettiNumbers } from '../topology/measures/summary.js';
 import { COMPLEX_COLOURS, drawFigure, type Figure, NEUTRAL, PLOT_SIZE } from './figure.js';
-import { hasShape, type LayerResults } from './study.js';
+import { distinctDiagrams, hasShape, type LayerResults } from './study.js';
 
 /** Shared by all layers, so that their figures can be compared. */
 export interface BettiAxes {
@@ -17,25 +17,23 @@ const STEPS = 160;
 /** One far outlier must not squeeze every layer's curves into a corner. */
 const WIDEST_AXIS = 3;
 
+/** In the order of `distinctDiagrams`. */
 const CURVES = [
   { name: 'Components (H0)', colour: NEUTRAL, dash: [2, 2] },
   { name: 'Rips loops', colour: COMPLEX_COLOURS.rips, dash: [1, 0] },
   { name: 'Alpha loops', colour: COMPLEX_COLOURS.alpha, dash: [6, 2] },
+  { name: 'Rips voids', colour: '#E69F00', dash: [1, 2] },
+  { name: 'Alpha voids', colour: '#56B4E9', dash: [7, 2, 2, 2] },
 ];
-
-/** In the order of `CURVES`. The two complexes have the same H0. */
-function drawnDiagrams({ diagrams }: LayerResults): Diagram[] {
-  return [...diagrams.rips, ...diagrams.alpha.slice(1)];
-}
 
 function curvesOf(layer: LayerResults, steps: number[]): number[][] {
   const diameters = steps.map((step) => step * layer.diagrams.scale);
-  return drawnDiagrams(layer).map((diagram) => bettiNumbers(diagram, diameters));
+  return distinctDiagrams(layer).map((diagram) => bettiNumbers(diagram, diameters));
 }
 
 export function bettiAxes(layers: LayerResults[]): BettiAxes {
   const shaped = layers.filter(hasShape);
-  const last = maximum(shaped.map((layer) => lastDeath(drawnDiagrams(layer)) / layer.diagrams.scale));
+  const last = maximum(shaped.map((layer) => lastDeath(distinctDiagrams(layer)) / layer.diagrams.scale));
   const end = Math.min(WIDEST_AXIS, Math.floor(Math.max(last, 0) * 4 + 1) / 4);
   const steps = range(STEPS + 1).map((step) => (end * step) / STEPS);
   const highest = maximum([10, ...shaped.flatMap((layer) => curvesOf(layer, steps).flat())]);
@@ -75,6 +73,7 @@ export function drawBettiCurves(layer: LayerResults, { steps, top }: BettiAxes):
         type: 'nominal',
         title: null,
         scale: { domain, range: drawn.map(({ colour }) => colour) },
+        legend: { columns: 3 },
       },
       strokeDash: {
         field: 'curve',

@@ -4,7 +4,15 @@ import type { Explanation } from '../core/explanation.js';
 import { VERSION } from '../core/version.js';
 import { counted, rounded, signed } from '../core/words.js';
 import { AGAINST, drawSummaries, drawWaterfall, TOWARDS } from './attribution-figures.js';
-import { describeEstimate, type ExplanationStudy, meanDeletion, type Stretch, stretchesOf } from './attributions.js';
+import {
+  describeEstimate,
+  type ExplanationStudy,
+  meanDeletion,
+  type Stretch,
+  stretchesOf,
+  strongestFirst,
+  toleranceShortfall,
+} from './attributions.js';
 import type { Figure, Report } from './figure.js';
 import { factsTable, figureGrid, html, htmlDocument, type Markup } from './html.js';
 
@@ -42,18 +50,27 @@ ${figureGrid([waterfall])}
 </section>\n`;
 }
 
-function findings({ by, explanations }: ExplanationStudy): string[] {
+function deletionFinding({ by, explanations }: ExplanationStudy): string[] {
   const curve = meanDeletion(explanations);
   const { share, ranked, random } = curve[QUOTED_STEP];
+  if (median(explanations.map((explanation) => strongestFirst(explanation).length)) * share < 1) return [];
+  return [
+    `Removing about ${Math.round(100 * share)}% of the ${by}s, those with the largest values, takes the mean margin from ${rounded(curve[0].ranked)} to ${rounded(ranked)}. Removing as many at random takes it to ${rounded(random)}.`,
+  ];
+}
+
+function findings(study: ExplanationStudy): string[] {
+  const { by, explanations, tolerance } = study;
   const sampled = explanations.filter(({ estimator }) => estimator !== 'exact');
-  const players = sampled.flatMap((explanation) => explanation.players.filter(({ unseen }) => !unseen));
+  const players = sampled.flatMap(strongestFirst);
   const clear = players.filter(({ shap, standardError }) => Math.abs(shap) > 1.96 * standardError);
   const cut = explanations.filter((explanation) => explanation.players.some(({ unseen }) => unseen));
   return [
-    `Removing the ${Math.round(100 * share)}% of ${by}s with the largest values takes the mean margin from ${rounded(curve[0].ranked)} to ${rounded(ranked)}. Removing as many at random takes it to ${rounded(random)}.`,
+    ...deletionFinding(study),
     sampled.length === 0
       ? 'All values are exact.'
       : `The values of ${sampled.length} of ${counted(explanations.length, 'text')} are estimates, with a median standard error of ${rounded(median(players.map(({ standardError }) => standardError)), 2)}. The 95% interval leaves out zero for ${clear.length} of their ${counted(players.length, by)}.`,
+    ...toleranceShortfall(explanations, tolerance),
     ...(cut.length > 0 ? [`${cut.length} of ${counted(explanations.length, 'text')} ran past the token limit.`] : []),
   ];
 }

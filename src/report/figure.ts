@@ -22,7 +22,8 @@ interface TextMetrics {
 
 export const PLOT_SIZE = { width: 290, height: 220 };
 
-export const COMPLEX_NAMES: Record<Complex, string> = { rips: 'Rips', alpha: 'Alpha' };
+/** What a bar of each dimension is. */
+export const HOLE_NAMES = ['component', 'loop', 'void'];
 
 /** Colours here are from Okabe and Ito's palette, which colour-blind readers can tell apart. */
 export const COMPLEX_COLOURS: Record<Complex, string> = { rips: '#D55E00', alpha: '#0072B2' };

@@ -1,38 +1,42 @@
 /** The report's opening sentences, computed from the results. They describe, and claim no significance. */
 import { maximum, median } from '../core/arrays.js';
 import { counted, percent, rounded } from '../core/words.js';
-import { barCount, type Complex, type Diagram, JUNG_RATIO } from '../topology/diagram.js';
-import { measureDiagram } from '../topology/measures.js';
-import { COMPLEX_NAMES } from './figure.js';
-import { hasShape, type LayerResults, type Study } from './study.js';
+import { barCount, COMPLEX_NAMES, type Complex, type Diagram, jungRatio } from '../topology/diagram.js';
+import { measureDiagram } from '../topology/measures/summary.js';
+import { HOLE_NAMES } from './figure.js';
+import { hasShape, higherDimensions, type LayerResults, type Study } from './study.js';
 
 function span(counts: number[]): string {
   const [least, most] = [Math.min(...counts), maximum(counts)].map((count) => count.toLocaleString('en-US'));
   return least === most ? least : `${least} to ${most}`;
 }
 
-function barsAboveJung(diagram: Diagram): number {
+function barsAbove(ratio: number, diagram: Diagram): number {
   let count = 0;
-  for (let bar = 0; bar < barCount(diagram); bar++) if (diagram[2 * bar + 1] > JUNG_RATIO * diagram[2 * bar]) count++;
+  for (let bar = 0; bar < barCount(diagram); bar++) if (diagram[2 * bar + 1] > ratio * diagram[2 * bar]) count++;
   return count;
 }
 
-function longestLoop(layers: LayerResults[], complex: Complex): string {
+function longestHole(layers: LayerResults[], complex: Complex, dimension: number): string {
   const lengths = layers.map(
-    ({ diagrams }) => measureDiagram(diagrams[complex][1]).longestPersistence / diagrams.scale,
+    ({ diagrams }) => measureDiagram(diagrams[complex][dimension]).longestPersistence / diagrams.scale,
   );
   const longest = maximum(lengths);
-  if (longest === 0) return `${COMPLEX_NAMES[complex]} has no loop in any layer.`;
+  const hole = HOLE_NAMES[dimension];
+  if (longest === 0) return `${COMPLEX_NAMES[complex]} has no ${hole} in any layer.`;
   const { name } = layers[lengths.indexOf(longest)];
-  return `The longest ${COMPLEX_NAMES[complex]} loop is at layer ${name} and lasts ${rounded(longest, 2)} mean distances (median over layers: ${rounded(median(lengths), 2)}).`;
+  return `The longest ${COMPLEX_NAMES[complex]} ${hole} is at layer ${name} and lasts ${rounded(longest, 2)} mean distances (median over layers: ${rounded(median(lengths), 2)}).`;
 }
 
-function loopFindings(layers: LayerResults[]): string[] {
+function holeFindings(layers: LayerResults[], dimension: number): string[] {
+  const jung = jungRatio(dimension);
   const counts = (count: (diagram: Diagram) => number, complex: Complex): string =>
-    span(layers.map(({ diagrams }) => count(diagrams[complex][1])));
+    span(layers.map(({ diagrams }) => count(diagrams[complex][dimension])));
+  const caution =
+    ' In high dimension Alpha finds many short bars in pure noise too, so its larger count is no sign of structure.';
   return [
-    `${longestLoop(layers, 'rips')} ${longestLoop(layers, 'alpha')}`,
-    `Per layer, Rips has ${counts(barCount, 'rips')} H1 bars and Alpha has ${counts(barCount, 'alpha')}. Of Alpha’s, ${counts(barsAboveJung, 'alpha')} live past 1.155 times their birth. In high dimension Alpha finds many short loops in pure noise too, so its larger count is no sign of structure.`,
+    `${longestHole(layers, 'rips', dimension)} ${longestHole(layers, 'alpha', dimension)}`,
+    `Per layer, Rips has ${counts(barCount, 'rips')} H${dimension} bars and Alpha has ${counts(barCount, 'alpha')}. Of Alpha’s, ${counts((diagram) => barsAbove(jung, diagram), 'alpha')} live past ${jung.toFixed(3)} times their birth.${dimension === 1 ? caution : ''}`,
   ];
 }
 
@@ -77,7 +81,7 @@ export function findings(study: Study): string[] {
   if (shaped.length === 0)
     return ['All texts are one point in every layer, so there is no shape to measure.', ...textFindings(study)];
   return [
-    ...(study.maxDim > 0 ? loopFindings(shaped) : []),
+    ...higherDimensions(study).flatMap((dimension) => holeFindings(shaped, dimension)),
     sizeFinding(shaped),
     ...distortionFinding(study),
     ...textFindings(study),

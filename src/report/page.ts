@@ -1,19 +1,23 @@
 /** The sweep's report: one offline page with its figures inline. */
 import { HEAD } from '../core/layers.js';
 import { counted, rounded } from '../core/words.js';
+import { drawBars } from './bars-figure.js';
 import { type BettiAxes, bettiAxes, drawBettiCurves } from './betti-figure.js';
 import type { Figure, Report } from './figure.js';
 import { findings } from './findings.js';
 import { figureGrid, html, htmlDocument, type Markup } from './html.js';
-import { drawLoops } from './loops-figure.js';
 import { drawMap } from './map-figure.js';
-import { hasShape, type LayerResults, type Study } from './study.js';
+import { hasShape, higherDimensions, type LayerResults, type Study } from './study.js';
 import { bettiTable, settingsTable } from './tables.js';
 import { drawDistortion, drawTrends } from './trend-figures.js';
 
 async function drawLayer(layer: LayerResults, { labels, maxDim }: Study, axes: BettiAxes): Promise<Figure[]> {
   if (!hasShape(layer)) return [];
-  return Promise.all([drawMap(layer, labels), ...(maxDim > 0 ? [drawLoops(layer)] : []), drawBettiCurves(layer, axes)]);
+  return Promise.all([
+    drawMap(layer, labels),
+    ...higherDimensions({ maxDim }).map((dimension) => drawBars(layer, dimension)),
+    drawBettiCurves(layer, axes),
+  ]);
 }
 
 function layerSection(layer: LayerResults, figures: Figure[]): Markup {
@@ -33,6 +37,8 @@ function layerSection(layer: LayerResults, figures: Figure[]): Markup {
 const LOOPS_GUIDE = html`<li><b>Loops.</b> Each H1 bar is placed by its birth and by how many times its birth it lives to. Alpha fills a
 triangle at most 2/√3 ≈ 1.155 times later than Rips does, so every Alpha bar above the dashed line has a Rips partner.
 Below the line, Alpha’s bars are counted in cells.</li>`;
+
+const VOIDS_GUIDE = html`<li><b>Voids.</b> The same for H2 bars. Alpha fills a tetrahedron at most √(3/2) ≈ 1.225 times later than Rips does.</li>`;
 
 export async function renderReport(study: Study, onLayer: (done: number) => void): Promise<Report> {
   const { layers, extraction, labels } = study;
@@ -59,8 +65,8 @@ number of texts, so compare them only between runs of equal size.</p>
 <h2 id="layers">Layer by layer</h2>
 <ul>
 <li><b>Map.</b> The texts on the first two principal components of their full states. Homology uses the reduced states, not this picture.</li>
-${study.maxDim > 0 ? LOOPS_GUIDE : ''}
-<li><b>Betti curves.</b> How many components and loops exist at each diameter. Both complexes have the same components. All layers share these axes.</li>
+${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, study.maxDim)}
+<li><b>Betti curves.</b> How many bars of each kind are alive at each diameter. Both complexes have the same components. All layers share these axes.</li>
 </ul>
 <nav aria-label="Layers">${layers.map(({ name }) => html`<a href="#layer-${name}">${name}</a> `)}</nav>
 ${layers.map((layer, position) => layerSection(layer, layerFigures[position]))}

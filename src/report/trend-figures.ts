@@ -1,8 +1,8 @@
 /** Measures against depth. Layers that are one point are left blank. */
-import { COMPLEXES, type Complex } from '../topology/diagram.js';
-import { type DiagramMeasures, measureDiagram } from '../topology/measures.js';
-import { COMPLEX_COLOURS, COMPLEX_NAMES, drawFigure, type Figure, NEUTRAL, PLOT_SIZE } from './figure.js';
-import { hasShape, type LayerResults, type Study } from './study.js';
+import { COMPLEX_NAMES, COMPLEXES, type Complex } from '../topology/diagram.js';
+import { type DiagramMeasures, measureDiagram } from '../topology/measures/summary.js';
+import { COMPLEX_COLOURS, drawFigure, type Figure, NEUTRAL, PLOT_SIZE } from './figure.js';
+import { hasShape, higherDimensions, type LayerResults, type Study } from './study.js';
 
 interface Trend {
   name: string;
@@ -27,30 +27,32 @@ const COMPONENT_TRENDS: Trend[] = [
   { name: 'h0-total', title: 'Total H0 persistence', axis: OVER_SCALE, value: measureOf(0, 'totalPersistence') },
 ];
 
-const LOOP_TRENDS: Trend[] = [
-  {
-    name: 'h1-longest',
-    title: 'Longest H1 bar',
-    axis: OVER_SCALE,
-    byComplex: true,
-    value: measureOf(1, 'longestPersistence'),
-  },
-  {
-    name: 'h1-total',
-    title: 'Total H1 persistence',
-    axis: OVER_SCALE,
-    byComplex: true,
-    isLogarithmic: true,
-    value: measureOf(1, 'totalPersistence'),
-  },
-  {
-    name: 'h1-entropy',
-    title: 'H1 persistence entropy',
-    axis: 'Nats',
-    byComplex: true,
-    value: measureOf(1, 'entropy'),
-  },
-];
+function holeTrends(dimension: number): Trend[] {
+  return [
+    {
+      name: `h${dimension}-longest`,
+      title: `Longest H${dimension} bar`,
+      axis: OVER_SCALE,
+      byComplex: true,
+      value: measureOf(dimension, 'longestPersistence'),
+    },
+    {
+      name: `h${dimension}-total`,
+      title: `Total H${dimension} persistence`,
+      axis: OVER_SCALE,
+      byComplex: true,
+      isLogarithmic: true,
+      value: measureOf(dimension, 'totalPersistence'),
+    },
+    {
+      name: `h${dimension}-entropy`,
+      title: `H${dimension} persistence entropy`,
+      axis: 'Nats',
+      byComplex: true,
+      value: measureOf(dimension, 'entropy'),
+    },
+  ];
+}
 
 const DISTORTION_TRENDS: Trend[] = [
   {
@@ -122,7 +124,7 @@ function drawTrend(prefix: string, trend: Trend, layers: LayerResults[]): Promis
 }
 
 export function drawTrends({ layers, maxDim }: Study): Promise<Figure[]> {
-  const trends = maxDim > 0 ? [...LOOP_TRENDS, ...COMPONENT_TRENDS] : COMPONENT_TRENDS;
+  const trends = [...higherDimensions({ maxDim }).flatMap(holeTrends), ...COMPONENT_TRENDS];
   return Promise.all(trends.map((trend) => drawTrend('trend', trend, layers)));
 }
 

@@ -1,8 +1,14 @@
-/** A sum of simplices modulo 2, as a binary heap ordered by value, then key. Repeats cancel when they reach the top. */
+import { doubled } from './pairs.js';
+
+/** A sum of simplices modulo 2, as a binary heap ordered by value, then key. `settle` cancels repeats at the top. */
 export class CofacetHeap {
   private values: Float64Array = new Float64Array(1024);
   private keys: Float64Array = new Float64Array(1024);
   private length = 0;
+
+  get isEmpty(): boolean {
+    return this.length === 0;
+  }
 
   get topValue(): number {
     return this.values[0];
@@ -37,7 +43,7 @@ export class CofacetHeap {
     return this.length > 0;
   }
 
-  private pop(): void {
+  pop(): void {
     const { values, keys } = this;
     const value = values[--this.length];
     const key = keys[this.length];
@@ -61,10 +67,4 @@ export class CofacetHeap {
     this.keys[to] = this.keys[from];
     return from;
   }
-}
-
-function doubled(array: Float64Array): Float64Array {
-  const larger = new Float64Array(2 * array.length);
-  larger.set(array);
-  return larger;
 }

@@ -1,3 +1,5 @@
+import type { Filtration } from './filtration.js';
+
 /** A set of edges as one row of bits per vertex, so that 32 neighbours are compared at a time. */
 export class EdgeSet {
   /** How many 32-bit words make a row. */
@@ -21,7 +23,29 @@ export class EdgeSet {
   }
 }
 
+/** The edges of a filtration before some rank. The vertices that they join to both ends of that edge are its lune. */
+export class EarlierEdges extends EdgeSet {
+  private rank = 0;
+
+  constructor(private readonly filtration: Filtration) {
+    super(filtration.size);
+  }
+
+  moveTo(rank: number): void {
+    const { filtration } = this;
+    const end = Math.max(rank, this.rank);
+    for (let edge = Math.min(rank, this.rank); edge < end; edge++)
+      this.toggle(filtration.head(edge), filtration.tail(edge));
+    this.rank = rank;
+  }
+}
+
 /** The vertex of the lowest set bit in a row's word. */
 export function lowestVertex(word: number, bits: number): number {
   return 32 * word + 31 - Math.clz32(bits & -bits);
+}
+
+/** The bits of a row's word that stand for vertices below `vertex`. The word must not be past that vertex's. */
+export function bitsBelow(vertex: number, word: number): number {
+  return word < vertex >> 5 ? -1 : ~(-1 << (vertex & 31));
 }

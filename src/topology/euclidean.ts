@@ -1,6 +1,8 @@
 /** Schoenberg's test: distances are Euclidean when their doubly centred squares are positive semidefinite. */
 import { maximum, range, sum } from '../core/arrays.js';
-import { dot, type Matrix, rowOf, zeros } from '../core/matrix.js';
+import { Cholesky } from '../core/cholesky.js';
+import { UserError } from '../core/errors.js';
+import { type Matrix, zeros } from '../core/matrix.js';
 import type { Metric } from './metric.js';
 
 /** How far a squared distance may be off, as a share of the largest: enough for six significant digits. */
@@ -16,22 +18,14 @@ function gramMatrix({ size, squared }: Metric): Matrix {
   return gram;
 }
 
-export function isEuclidean(metric: Metric): boolean {
-  const { size, squared } = metric;
+function isEuclidean(metric: Metric): boolean {
   // Independent errors in the entries move an eigenvalue by about √size times their own size.
-  const slack = ROUNDING * maximum(squared) * Math.sqrt(size);
-  if (slack === 0) return true;
-  // Cholesky's factorisation, in place, succeeds exactly when no eigenvalue is below -slack.
-  const factor = gramMatrix(metric);
-  for (let i = 0; i < size; i++) {
-    const row = rowOf(factor, i);
-    for (let j = 0; j < i; j++) {
-      const earlier = rowOf(factor, j);
-      row[j] = (row[j] - dot(earlier.subarray(0, j), row)) / earlier[j];
-    }
-    const pivot = row[i] + slack - dot(row.subarray(0, i), row);
-    if (!(pivot > 0)) return false;
-    row[i] = Math.sqrt(pivot);
-  }
-  return true;
+  const slack = ROUNDING * maximum(metric.squared) * Math.sqrt(metric.size);
+  // Cholesky's factorisation succeeds exactly when no eigenvalue is below -slack.
+  return slack === 0 || (slack < Infinity && Cholesky.of(gramMatrix(metric), slack) !== undefined);
+}
+
+export function requireEuclidean(metric: Metric): void {
+  if (!isEuclidean(metric))
+    throw new UserError('These distances are not Euclidean, and Alpha is defined only for those that are. Use Rips.');
 }

@@ -1,64 +1,68 @@
 /**
- * The edges and triangles of a Rips or Alpha filtration, with every value a squared diameter.
+ * A Rips or Alpha filtration, with every value a squared diameter.
  *
  * Alpha has the same persistence diagram as Čech, since both are nerves of one union of balls, and a Čech value needs
- * pairwise distances alone. So the two complexes here differ only in the value that they give a triangle.
+ * pairwise distances alone. So the two complexes here have the same edges, and differ in the value of larger simplices.
  *
- * Triangles are never stored. One is known by its key, `rank of its latest edge × size + opposite vertex`, and they are
- * ordered by value, then key.
+ * Those are never stored. An edge's key is its rank, and a larger simplex's is `key of its latest facet × size + opposite
+ * vertex`. Within a dimension, simplices are ordered by value, then key.
  */
 import { firstAtLeast } from '../core/arrays.js';
+import { triangleBall } from './balls.js';
 import type { Complex } from './diagram.js';
 import { type Edges, sortEdges } from './edges.js';
 import { type Metric, squaredEnclosingRadius } from './metric.js';
 
-/** A triangle this close to right-angled takes its longest edge's value, so that rounding invents no bar. */
-const RIGHT_ANGLE_COSINE_SQUARED = 1e-14;
-
-/** The squared diameter of the smallest ball around a triangle with these squared sides. */
-export function enclosingBall(first: number, second: number, third: number): number {
-  const longer = Math.max(first, second);
-  const shorter = Math.min(first, second);
-  const longest = Math.max(longer, third);
-  const other = Math.min(longer, third);
-  const middle = Math.max(shorter, other);
-  const shortest = Math.min(shorter, other);
-  // This order of subtraction is exact when it matters.
-  const acuteness = shortest - (longest - middle);
-  if (acuteness <= 0) return longest;
-  const cosineSquared = (acuteness * acuteness) / (4 * middle * shortest);
-  return cosineSquared <= RIGHT_ANGLE_COSINE_SQUARED ? longest : longest / (1 - cosineSquared);
-}
+/** What another thread needs to rebuild a filtration. */
+export type FiltrationFields = Pick<Filtration, 'size' | 'squared' | 'edges' | 'isAlpha' | 'ceiling'>;
 
 export class Filtration {
   readonly size: number;
   readonly squared: Float64Array;
   readonly edges: Edges;
   readonly isAlpha: boolean;
-  /** No loop lives past this value. */
+  /** Simplices past this value are left out: it is the threshold, or no hole outlives it. */
   readonly ceiling: number;
 
-  constructor(metric: Metric, complex: Complex) {
-    this.size = metric.size;
-    this.squared = metric.squared;
-    this.isAlpha = complex === 'alpha';
-    const longestEdge = this.isAlpha ? Infinity : squaredEnclosingRadius(metric);
-    this.edges = sortEdges(metric, longestEdge);
-    this.ceiling = this.isAlpha ? 2 * this.edgeValue(this.edges.count - 1) : longestEdge;
+  constructor(fields: FiltrationFields) {
+    this.size = fields.size;
+    this.squared = fields.squared;
+    this.edges = fields.edges;
+    this.isAlpha = fields.isAlpha;
+    this.ceiling = fields.ceiling;
+  }
+
+  static of(metric: Metric, complex: Complex, threshold: number): Filtration {
+    const { size, squared } = metric;
+    const isAlpha = complex === 'alpha';
+    const edges = sortEdges(
+      metric,
+      Math.min(threshold, isAlpha ? Infinity : squaredEnclosingRadius(metric), Number.MAX_VALUE),
+    );
+    const last = edges.ends[edges.count - 1];
+    const longest = edges.count > 0 ? squared[(last >>> 16) * size + (last & 0xffff)] : 0;
+    // By Jung's theorem, no ball has twice the value of its longest edge.
+    return new Filtration({
+      size,
+      squared,
+      edges,
+      isAlpha,
+      ceiling: isAlpha ? Math.min(threshold, 2 * longest) : longest,
+    });
   }
 
   edgeValue(rank: number): number {
-    return this.squared[this.edges.cells[rank]];
+    return this.squared[this.head(rank) * this.size + this.tail(rank)];
   }
 
   /** An edge's higher-numbered vertex. */
   head(rank: number): number {
-    return (this.edges.cells[rank] / this.size) | 0;
+    return this.edges.ends[rank] >>> 16;
   }
 
   /** An edge's lower-numbered vertex. */
   tail(rank: number): number {
-    return this.edges.cells[rank] % this.size;
+    return this.edges.ends[rank] & 0xffff;
   }
 
   triangleValue(i: number, j: number, k: number): number {
@@ -66,7 +70,7 @@ export class Filtration {
     const ij = squared[i * size + j];
     const ik = squared[i * size + k];
     const jk = squared[j * size + k];
-    return this.isAlpha ? enclosingBall(ij, ik, jk) : Math.max(ij, ik, jk);
+    return this.isAlpha ? triangleBall(ij, ik, jk) : Math.max(ij, ik, jk);
   }
 
   triangleKey(i: number, j: number, k: number): number {
@@ -79,8 +83,33 @@ export class Filtration {
     return ik > jk ? ik * size + j : jk * size + i;
   }
 
+  /** Writes a simplex's vertices into `vertices`, whose length tells its dimension, and returns its latest edge. */
+  unpack(key: number, vertices: Int32Array): number {
+    let facet = key;
+    for (let place = vertices.length - 1; place > 1; place--) {
+      const inner = Math.floor(facet / this.size);
+      vertices[place] = facet - inner * this.size;
+      facet = inner;
+    }
+    vertices[0] = this.head(facet);
+    vertices[1] = this.tail(facet);
+    return facet;
+  }
+
   /** The rank of the first edge whose value is at least `value`. */
   firstEdgeFrom(value: number): number {
     return firstAtLeast(this.edges.count, (rank) => this.edgeValue(rank), value);
+  }
+
+  /** How many edges have at most this value. */
+  edgesUpTo(value: number): number {
+    return firstAtLeast(this.edges.count, (rank) => Number(this.edgeValue(rank) > value), 1);
+  }
+
+  /** How many edges of a vertex come before a rank. They are those to its first neighbours. */
+  degreeBefore(vertex: number, rank: number): number {
+    const { ranks, neighbours, degrees } = this.edges;
+    const row = vertex * this.size;
+    return firstAtLeast(degrees[vertex], (place) => ranks[row + neighbours[row + place]], rank);
   }
 }

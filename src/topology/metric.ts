@@ -1,22 +1,31 @@
 /** Pairwise distances in the form that the scans want. */
-import { largestMagnitude, range, sum } from '../core/arrays.js';
+import { range } from '../core/arrays.js';
 import { distanceMatrixFault } from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
-import { centred, dot, type Matrix, requireFinite, rowOf, selectRows, squaredDistances } from '../core/matrix.js';
+import { centred, dot, fillSquaredDistances, type Matrix, requireFinite, rowOf } from '../core/matrix.js';
+import { onThisThread, type RunChunks, sharedArray } from '../core/parallel.js';
 
 export interface Metric {
   size: number;
   /**
-   * Squared distance between points i and j at `[i * size + j]`, in squared `unit`s.
-   * Points are numbered most central first, so that a scan meets a witness early.
+   * Squared distance between vertices i and j at `[i * size + j]`, in squared `unit`s; infinite if they never join.
+   * Vertices are numbered most central first, so that a scan meets a witness early.
    */
   squared: Float64Array;
-  /** A power of two near the input's magnitude. Dividing by it is exact, and keeps fourth powers in range. */
+  /** A power of two near the input's magnitude. Dividing by it is exact, and keeps high powers in range. */
   unit: number;
+  /** The input's row for each vertex. */
+  rows: number[];
 }
 
+const ROWS_PER_CHUNK = 16;
+
 function unitOf(values: Float64Array): number {
-  const largest = largestMagnitude(values);
+  let largest = 0;
+  for (let index = 0; index < values.length; index++) {
+    const magnitude = Math.abs(values[index]);
+    if (magnitude > largest && magnitude < Infinity) largest = magnitude;
+  }
   return largest > 0 ? 2 ** Math.floor(Math.log2(largest)) : 1;
 }
 
@@ -24,47 +33,74 @@ function mostCentralFirst(remoteness: number[]): number[] {
   return range(remoteness.length).sort((a, b) => remoteness[a] - remoteness[b]);
 }
 
-export function metricOfPoints(points: Matrix): Metric {
+export function distanceRows({ points, squared }: { points: Matrix; squared: Float64Array }): (chunk: number) => void {
+  return (chunk) => {
+    const first = chunk * ROWS_PER_CHUNK;
+    fillSquaredDistances(points, first, Math.min(points.rows, first + ROWS_PER_CHUNK), squared);
+  };
+}
+
+export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): Metric {
   requireFinite(points);
+  const size = points.rows;
   const unit = unitOf(points.data);
   const scaled = { ...points, data: points.data.map((value) => value / unit) };
   const offsets = centred(scaled);
-  const order = mostCentralFirst(range(points.rows).map((row) => dot(rowOf(offsets, row), rowOf(offsets, row))));
-  return { size: points.rows, squared: squaredDistances(selectRows(scaled, order)).data, unit };
+  const rows = mostCentralFirst(range(size).map((row) => dot(rowOf(offsets, row), rowOf(offsets, row))));
+  const ordered = { ...points, data: sharedArray(Float64Array, points.data.length) };
+  for (const [vertex, row] of rows.entries()) rowOf(ordered, vertex).set(rowOf(scaled, row));
+  const squared = sharedArray(Float64Array, size * size);
+  run(distanceRows, { points: ordered, squared }, Math.ceil(size / ROWS_PER_CHUNK));
+  return { size, squared, unit, rows };
 }
 
 export function metricOfDistances(distances: Matrix): Metric {
-  requireFinite(distances);
+  requireFinite(distances, { mayBeInfinite: true });
   const fault = distanceMatrixFault(distances);
   if (fault) throw new UserError(`This is not a distance matrix: ${fault}. Mend it, or give points instead.`);
   const { rows: size, data } = distances;
   const unit = unitOf(data);
-  const order = mostCentralFirst(range(size).map((row) => sum(rowOf(distances, row))));
-  const squared = new Float64Array(size * size);
+  // No finite distance reaches two units.
+  const remoteness = (row: number): number =>
+    rowOf(distances, row).reduce((total, distance) => total + Math.min(distance / unit, 2), 0);
+  const rows = mostCentralFirst(range(size).map(remoteness));
+  const squared = sharedArray(Float64Array, size * size);
   for (let i = 0; i < size; i++) {
     for (let j = 0; j < i; j++) {
-      const distance = data[Math.max(order[i], order[j]) * size + Math.min(order[i], order[j])] / unit;
+      const distance = data[Math.max(rows[i], rows[j]) * size + Math.min(rows[i], rows[j])] / unit;
       squared[i * size + j] = squared[j * size + i] = distance * distance;
     }
   }
-  return { size, squared, unit };
+  return { size, squared, unit, rows };
 }
 
-/** The cloud's scale, in the input's units: zero for a single point. */
-export function meanDistance({ size, squared, unit }: Metric): number {
-  let total = 0;
+/** The cloud's scale: the mean of `measure` over the finite distances, in the input's units. Zero if there is none. */
+export function meanDistance({ size, squared, unit }: Metric, measure?: (distance: number) => number): number {
+  let [total, count] = [0, 0];
   for (let i = 0; i < size; i++) {
-    for (let j = 0; j < i; j++) total += Math.sqrt(squared[i * size + j]);
+    for (let cell = i * size; cell < i * size + i; cell++) {
+      if (squared[cell] === Infinity) continue;
+      total += measure ? measure(Math.sqrt(squared[cell]) * unit) / unit : Math.sqrt(squared[cell]);
+      count++;
+    }
   }
-  return size < 2 ? 0 : (total / ((size * (size - 1)) / 2)) * unit;
+  return count === 0 ? 0 : (total / count) * unit;
 }
 
-/** The squared radius at which one point reaches all others. From there on Rips is a cone, and has no loops. */
+/** The largest squared value that is reported as at most `diameter`. Squaring alone can round to just below it. */
+export function squaredThreshold({ unit }: Metric, diameter: number): number {
+  const bound = Float64Array.of((diameter / unit) ** 2 * (1 + 4 * Number.EPSILON));
+  const bits = new BigInt64Array(bound.buffer);
+  while (bound[0] < Infinity && Math.sqrt(bound[0]) * unit > diameter) bits[0]--;
+  return bound[0];
+}
+
+/** The squared radius at which one point reaches all others. From there on Rips is a cone, and has no holes. */
 export function squaredEnclosingRadius({ size, squared }: Metric): number {
   let smallest = Infinity;
   for (let i = 0; i < size; i++) {
     let farthest = 0;
-    for (let j = 0; j < size && farthest < smallest; j++) farthest = Math.max(farthest, squared[i * size + j]);
+    for (let j = size - 1; j >= 0 && farthest < smallest; j--) farthest = Math.max(farthest, squared[i * size + j]);
     smallest = Math.min(smallest, farthest);
   }
   return smallest;

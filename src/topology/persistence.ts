@@ -1,89 +1,144 @@
-/** Exact Rips and Alpha persistence diagrams, in any ambient dimension. */
+/** Exact Rips and Alpha persistence, in any ambient dimension. */
+import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
-import { type Matrix, matrixFromRows } from '../core/matrix.js';
-import { counted } from '../core/words.js';
-import { scanEdges } from './apparent-pairs.js';
-import { spanningTree } from './components.js';
-import { COMPLEXES, type Complex, type Diagram, SHORTEST_BAR } from './diagram.js';
-import { EdgeCoboundary } from './edge-coboundary.js';
-import { isEuclidean } from './euclidean.js';
+import type { Matrix } from '../core/matrix.js';
+import { onThisThread } from '../core/parallel.js';
+import { findComponents } from './components.js';
+import { requireFit } from './cost.js';
+import { longestCycles } from './cycles.js';
+import {
+  type Complex,
+  type Cycle,
+  cutOffBars,
+  type Diagram,
+  type DistanceKind,
+  type Homology,
+  type Simplices,
+} from './diagram.js';
+import { angleOfChord, chordOfAngle, unitRows } from './directions.js';
+import { requireEuclidean } from './euclidean.js';
 import { Filtration } from './filtration.js';
-import { type Metric, meanDistance, metricOfDistances, metricOfPoints } from './metric.js';
-import { Reducer } from './reducer.js';
+import { type Metric, meanDistance, metricOfDistances, metricOfPoints, squaredThreshold } from './metric.js';
+import { type Method, pairSimplices } from './pairing.js';
+import { BIRTH, COFACET, DEATH, NO_COFACET, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
 
-export const MAX_DIMENSION = 1;
-
-/** Memory grows with the square of the points, and Alpha's time with their cube. */
-export const MAX_POINTS: Record<Complex, number> = { rips: 10_000, alpha: 5000 };
-
-export interface PersistenceOptions {
-  /** Default: `rips`. */
-  complex?: Complex;
-  /** The highest dimension of homology, 0 or 1. Default: 1. */
-  maxDim?: number;
-  /** Whether the rows are points, or a square matrix of distances. Default: `points`. */
-  input?: 'points' | 'distances';
+export interface HomologySettings {
+  complex: Complex;
+  maxDim: number;
+  threshold?: number;
+  simplices?: boolean;
+  /** How many of the longest H1 bars get a cycle. */
+  cycles?: number;
 }
 
-export interface Persistence {
-  /** Indexed by dimension. */
-  diagrams: Diagram[];
+export interface CloudSettings extends HomologySettings {
+  input: 'points' | 'distances';
+  metric: DistanceKind;
+}
+
+export interface Persistence extends Homology {
   /** The mean distance between two points. */
   scale: number;
+  /** As used: Alpha takes chords for angles. */
+  metric: DistanceKind | 'precomputed';
 }
 
-export function requirePointCount(count: number, complex: Complex, remedy: string): void {
-  if (count === 0) throw new UserError('There are no points. Give at least one.');
-  if (count <= MAX_POINTS[complex]) return;
-  const limit = counted(MAX_POINTS[complex], 'point');
-  throw new UserError(`${counted(count, 'point')} are too many for ${complex}, whose limit is ${limit}. ${remedy}`);
-}
+const REMEDY = 'Use --sample, or a lower --threshold or --max-dim.';
 
-function componentBars(filtration: Filtration, tree: number[], unit: number): Diagram {
-  const deaths = tree.map((edge) => Math.sqrt(filtration.edgeValue(edge)) * unit).filter((death) => death > 0);
-  return Float64Array.from([...deaths, Infinity].flatMap((death) => [0, death]));
-}
-
-function loopBars(filtration: Filtration, tree: number[], unit: number, longColumn?: number): Diagram {
-  const { apexes, deaths, remaining } = scanEdges(filtration, tree);
-  const reducer = new Reducer(new EdgeCoboundary(filtration, apexes), longColumn);
-  for (const column of remaining.reverse()) deaths[column.simplex] = reducer.deathOf(column);
-
-  const squaredRatio = (1 + SHORTEST_BAR) ** 2;
-  const isBar = (edge: number): boolean => deaths[edge] > 0 && deaths[edge] > filtration.edgeValue(edge) * squaredRatio;
-  const bars = new Float64Array(2 * deaths.reduce((count, _, edge) => (isBar(edge) ? count + 1 : count), 0));
-  for (let edge = 0, filled = 0; filled < bars.length; edge++) {
-    if (!isBar(edge)) continue;
-    bars[filled++] = Math.sqrt(filtration.edgeValue(edge)) * unit;
-    bars[filled++] = Math.sqrt(deaths[edge]) * unit;
+function diagramOf(bars: Pairs, unit: number): Diagram {
+  const diagram = new Float64Array((2 * bars.length) / PAIR_WIDTH);
+  for (let bar = 0; 2 * bar < diagram.length; bar++) {
+    diagram[2 * bar] = Math.sqrt(bars[bar * PAIR_WIDTH + BIRTH]) * unit;
+    diagram[2 * bar + 1] = Math.sqrt(bars[bar * PAIR_WIDTH + DEATH]) * unit;
   }
-  return bars;
+  return diagram;
 }
 
-/** `longColumn` changes the method and never the result: tests lower it to reach the path for long columns. */
-export function diagramsOf(metric: Metric, complex: Complex, maxDim: number, longColumn?: number): Diagram[] {
-  const filtration = new Filtration(metric, complex);
-  const tree = spanningTree(filtration);
-  const components = componentBars(filtration, tree, metric.unit);
-  return maxDim === 0 ? [components] : [components, loopBars(filtration, tree, metric.unit, longColumn)];
+function simplicesOf(bars: Pairs, dimension: number, filtration: Filtration, { rows }: Metric): Simplices {
+  const count = bars.length / PAIR_WIDTH;
+  const listed = (field: number, width: number): Int32Array => {
+    const all = new Int32Array(count * width).fill(-1);
+    const vertices = new Int32Array(width);
+    for (let bar = 0; bar < count; bar++) {
+      const key = bars[bar * PAIR_WIDTH + field];
+      if (key === NO_COFACET) continue;
+      if (width === 1) vertices[0] = key;
+      else filtration.unpack(key, vertices);
+      for (let place = 0; place < width; place++) vertices[place] = rows[vertices[place]];
+      all.set(vertices.sort(), bar * width);
+    }
+    return all;
+  };
+  return { birth: listed(SIMPLEX, dimension + 1), death: listed(COFACET, dimension + 2) };
 }
 
-/** The persistence diagrams of a cloud, in diameters. */
-export function persistence(
-  rows: Matrix | readonly ArrayLike<number>[],
-  options: PersistenceOptions = {},
-): Persistence {
-  const { complex = 'rips', maxDim = MAX_DIMENSION, input = 'points' } = options;
-  if (!COMPLEXES.includes(complex)) throw new UserError(`Unknown complex "${complex}". Choose rips or alpha.`);
-  if (input !== 'points' && input !== 'distances')
-    throw new UserError(`Unknown input "${input}". Choose points or distances.`);
-  if (maxDim !== 0 && maxDim !== 1)
-    throw new UserError(`Homology in dimension ${maxDim} is not supported. Choose 0 or 1.`);
-  const matrix = 'data' in rows ? rows : matrixFromRows(rows);
-  requirePointCount(matrix.rows, complex, 'Take a sample of them.');
-  const metric = input === 'points' ? metricOfPoints(matrix) : metricOfDistances(matrix);
-  if (complex === 'alpha' && input === 'distances' && !isEuclidean(metric)) {
-    throw new UserError('These distances are not Euclidean, and Alpha is defined only for those that are. Use Rips.');
-  }
-  return { diagrams: diagramsOf(metric, complex, maxDim), scale: meanDistance(metric) };
+export function homologyOf(
+  metric: Metric,
+  settings: HomologySettings,
+  method: Method = { run: onThisThread },
+): Homology {
+  const { complex, maxDim, threshold, cycles = 0 } = settings;
+  const filtration = Filtration.of(metric, complex, squaredThreshold(metric, threshold ?? Infinity));
+  requireFit({ points: metric.size, complex, maxDim, degrees: filtration.edges.degrees }, REMEDY);
+  const { forest, bars: components } = findComponents(filtration, metric.rows);
+  const { bars: higher, cocycles } = pairSimplices(filtration, forest, maxDim, method);
+  const bars = [components, ...higher];
+  const diagrams = bars.map((pairs) => diagramOf(pairs, metric.unit));
+  const cyclesOf = (loops: Pairs): Cycle[] =>
+    longestCycles(filtration, loops, cocycles, cycles).map(({ bar, vertices }) => ({
+      bar,
+      rows: vertices.map((vertex) => metric.rows[vertex]),
+    }));
+  return {
+    diagrams,
+    cutOff: threshold === undefined ? range(maxDim + 1).map(() => []) : diagrams.map(cutOffBars),
+    ...(settings.simplices && {
+      simplices: bars.map((pairs, dimension) => simplicesOf(pairs, dimension, filtration, metric)),
+    }),
+    cycles: cycles > 0 && maxDim > 0 ? cyclesOf(bars[1]) : [],
+  };
+}
+
+/** The distances of a cloud. With `mustBeEuclidean`, a matrix that is not so is refused. */
+export function metricOfCloud(
+  matrix: Matrix,
+  { input, metric }: Pick<CloudSettings, 'input' | 'metric'>,
+  mustBeEuclidean: boolean,
+  run = onThisThread,
+): Metric {
+  if (input === 'points') return metricOfPoints(metric === 'euclidean' ? matrix : unitRows(matrix), run);
+  if (metric !== 'euclidean')
+    throw new UserError(`--metric ${metric} applies to points, not to distances. Leave it out.`);
+  const given = metricOfDistances(matrix);
+  if (mustBeEuclidean) requireEuclidean(given);
+  return given;
+}
+
+/** Refuses at once what no threshold could make fit. What a threshold leaves is counted once the edges are known. */
+export function requireCloudFit(
+  points: number,
+  { complex, maxDim, threshold }: HomologySettings,
+  isSparse = false,
+): void {
+  const degrees = threshold !== undefined || isSparse ? new Int32Array(points) : undefined;
+  requireFit({ points, complex, maxDim, degrees }, REMEDY);
+}
+
+export function metricName({
+  complex,
+  input,
+  metric,
+}: Pick<CloudSettings, 'complex' | 'input' | 'metric'>): Persistence['metric'] {
+  if (input === 'distances') return 'precomputed';
+  return metric === 'angular' && complex === 'alpha' ? 'chord' : metric;
+}
+
+export function persistenceOf(matrix: Matrix, settings: CloudSettings, method: Method): Persistence {
+  const { threshold } = settings;
+  const metric = metricOfCloud(matrix, settings, settings.complex === 'alpha', method.run);
+  const name = metricName(settings);
+  if (name !== 'angular') return { ...homologyOf(metric, settings, method), scale: meanDistance(metric), metric: name };
+  const homology = homologyOf(metric, { ...settings, threshold: threshold && chordOfAngle(threshold) }, method);
+  const diagrams = homology.diagrams.map((diagram) => diagram.map(angleOfChord));
+  return { ...homology, diagrams, scale: meanDistance(metric, angleOfChord), metric: 'angular' };
 }

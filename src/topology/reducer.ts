@@ -3,29 +3,44 @@
  * A column is a set of simplices. Its coboundary is worked out only within a window of values, widened on demand.
  */
 import { CofacetHeap } from './cofacet-heap.js';
-
-export interface Column {
-  simplex: number;
-  /** None of the simplex's cofacets has a lower value. */
-  earliestDeath: number;
-}
+import { NO_COFACET } from './pairs.js';
 
 export type CofacetVisitor = (value: number, key: number) => void;
 
+export interface Cochain {
+  toggle(simplex: number): void;
+  members(): Float64Array;
+}
+
+/** A long column as bits. Its coboundary must be empty below the `low` that it is given. */
+export interface DenseCochain extends Cochain {
+  /** Adds all the simplices that cancel its apparent cofacets up to `high`. */
+  cancelApparent(low: number, high: number): void;
+  visitCoboundary(low: number, high: number, visit: CofacetVisitor): void;
+}
+
 export interface Coboundary {
-  /** Every column has a pivot at or below this value. */
-  ceiling: number;
-  /** The least non-zero value of any simplex. */
-  floor: number;
   /** Visits a simplex's cofacets with values from `low` to `high`, both included. */
   visitCofacets(simplex: number, low: number, high: number, visit: CofacetVisitor): void;
   /** The simplex that pairs at once with a cofacet, if any. */
   apparentFacet(cofacet: number): number | undefined;
-  /**
-   * For a long column with no coboundary up to `low`: adds to it all that cancels apparent cofacets up to `high`,
-   * and returns a walk over the coboundary that is left up to there.
-   */
-  cancelApparent(column: Set<number>, low: number, high: number): (visit: CofacetVisitor) => void;
+  /** An empty one, if the complex has such a form and it fits. */
+  denseCochain(): DenseCochain | undefined;
+}
+
+/** The values within which windows move. */
+export interface ValueRange {
+  /** The least that is not zero. */
+  floor: number;
+  ceiling: number;
+}
+
+export interface ReducedColumn {
+  /** The pivot's value; infinite if the class never dies. */
+  death: number;
+  pivot: number;
+  /** A cocycle until its death. */
+  members: Float64Array;
 }
 
 /** Past this many simplices, nearly all that a column pushes on the heap would cancel there. */
@@ -34,8 +49,16 @@ export const LONG_COLUMN = 1000;
 const FIRST_WINDOW = 1.02;
 const WINDOW_GROWTH = 1.05;
 
-export function toggle(column: Set<number>, simplex: number): void {
-  if (!column.delete(simplex)) column.add(simplex);
+class SparseCochain implements Cochain {
+  readonly simplices = new Set<number>();
+
+  toggle(simplex: number): void {
+    if (!this.simplices.delete(simplex)) this.simplices.add(simplex);
+  }
+
+  members(): Float64Array {
+    return Float64Array.from(this.simplices);
+  }
 }
 
 export class Reducer {
@@ -43,55 +66,86 @@ export class Reducer {
   private readonly push: CofacetVisitor = (value, key) => this.heap.push(value, key);
   /** The finished columns, by their pivot's key. */
   private readonly reduced = new Map<number, Float64Array>();
+  /** The column at work: sparse, until it has become dense. */
+  private sparse = new SparseCochain();
+  private dense: DenseCochain | undefined;
 
   constructor(
     private readonly coboundary: Coboundary,
+    private readonly values: ValueRange,
     private readonly longColumn: number = LONG_COLUMN,
   ) {}
 
-  /** The value at which a simplex's class dies. Columns must be given latest simplex first. */
-  deathOf({ simplex, earliestDeath }: Column): number {
+  /** Whether a cofacet ends the class of a reduced column, and so starts none in the next dimension. */
+  isPivot(cofacet: number): boolean {
+    return this.reduced.has(cofacet);
+  }
+
+  /** Columns must come latest simplex first. None of the simplex's cofacets is below `earliest`. */
+  reduce(simplex: number, earliest: number): ReducedColumn {
     const { coboundary, heap } = this;
-    const column = new Set([simplex]);
-    let high = Math.min(earliestDeath * FIRST_WINDOW, coboundary.ceiling);
-    heap.clear();
-    coboundary.visitCofacets(simplex, earliestDeath, high, this.push);
+    const { floor, ceiling } = this.values;
+    this.sparse = new SparseCochain();
+    this.dense = undefined;
+    this.sparse.toggle(simplex);
+    let high = Math.min(earliest * FIRST_WINDOW, ceiling);
+    this.fillWindow(earliest, high);
     for (;;) {
-      while (!heap.settle()) high = this.widen(column, high);
+      while (!heap.settle()) {
+        if (high >= ceiling) return { death: Infinity, pivot: NO_COFACET, members: this.column.members() };
+        const low = high;
+        high = Math.min(Math.max(low * WINDOW_GROWTH, floor), ceiling);
+        this.fillWindow(low, high);
+      }
       const { topValue, topKey } = heap;
       const facet = coboundary.apparentFacet(topKey);
       const owner = facet === undefined ? this.reduced.get(topKey) : [facet];
       if (!owner) {
-        this.reduced.set(topKey, Float64Array.from(column));
-        return topValue;
+        const members = this.column.members();
+        this.reduced.set(topKey, members);
+        return { death: topValue, pivot: topKey, members };
       }
-      for (const member of owner) {
-        toggle(column, member);
-        coboundary.visitCofacets(member, topValue, high, this.push);
-      }
+      this.add(owner, topValue, high);
     }
   }
 
-  /** Fills the empty heap from the next window, and returns that window's upper end. */
-  private widen(column: Set<number>, low: number): number {
-    const { coboundary } = this;
-    if (low >= coboundary.ceiling) throw new Error('A cohomology class outlived the filtration');
-    const high = Math.min(Math.max(low * WINDOW_GROWTH, coboundary.floor), coboundary.ceiling);
-    if (column.size <= this.longColumn) {
-      for (const member of column) coboundary.visitCofacets(member, low, high, this.push);
-      return high;
+  private get column(): Cochain {
+    return this.dense ?? this.sparse;
+  }
+
+  private add(simplices: ArrayLike<number>, low: number, high: number): void {
+    const wasDense = this.dense !== undefined;
+    if (!wasDense && this.sparse.simplices.size + simplices.length > this.longColumn) this.densify();
+    for (let index = 0; index < simplices.length; index++) this.column.toggle(simplices[index]);
+    if (this.dense && (!wasDense || simplices.length > this.longColumn)) this.fillWindow(low, high);
+    else
+      for (let index = 0; index < simplices.length; index++)
+        this.coboundary.visitCofacets(simplices[index], low, high, this.push);
+  }
+
+  private densify(): void {
+    this.dense = this.coboundary.denseCochain();
+    if (this.dense) for (const simplex of this.sparse.simplices) this.dense.toggle(simplex);
+  }
+
+  /** Puts the column's coboundary within a window on the heap, in place of what was there. */
+  private fillWindow(low: number, high: number): void {
+    const { dense } = this;
+    this.heap.clear();
+    if (!dense) {
+      for (const simplex of this.sparse.simplices) this.coboundary.visitCofacets(simplex, low, high, this.push);
+      return;
     }
-    const walk = coboundary.cancelApparent(column, low, high);
+    dense.cancelApparent(low, high);
     let pivotValue = Infinity;
-    let pivotKey = -1;
-    walk((value, key) => {
+    let pivotKey = NO_COFACET;
+    dense.visitCoboundary(low, high, (value, key) => {
       if (value > pivotValue || (value === pivotValue && key > pivotKey)) return;
       pivotValue = value;
       pivotKey = key;
     });
     // The rest of the coboundary matters only if another column has this pivot.
-    if (this.reduced.has(pivotKey)) walk(this.push);
-    else if (pivotKey >= 0) this.push(pivotValue, pivotKey);
-    return high;
+    if (this.isPivot(pivotKey)) dense.visitCoboundary(low, high, this.push);
+    else if (pivotKey !== NO_COFACET) this.push(pivotValue, pivotKey);
   }
 }

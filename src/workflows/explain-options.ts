@@ -1,5 +1,5 @@
 /** The options of `explain`, and of the solver on its own. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { PLAYER_KINDS } from '../core/explanation.js';
 import { ESTIMATOR_CHOICES, MAX_EVALUATIONS } from '../explain/budget.js';
 import { LINKS } from '../explain/table.js';

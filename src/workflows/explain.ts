@@ -1,17 +1,21 @@
 /** Explains a classifier's answers by Kernel SHAP, and saves the values with a report. */
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Explanation, PlayerKind } from '../core/explanation.js';
 import { note } from '../core/progress.js';
 import { writeAtomically } from '../io/files.js';
 import { shareableName } from '../model/checkpoint.js';
+import { toleranceShortfall } from '../report/attributions.js';
+import type { Report } from '../report/figure.js';
 import { type ExplanationPlan, planExplanation, viewSettings } from './explain/plan.js';
 import { playAll } from './explain/play.js';
-import { type ExplainOptions, explainSchema } from './explain-options.js';
+import { type ExplainOptions, explainSchema, type ParsedExplainOptions } from './explain-options.js';
 import { parseOptions } from './options.js';
 import { defaultFolder } from './records.js';
 import { explanationsCsv } from './run/explanations-file.js';
 import { FILES, RunFolder, type Workspace } from './run/folder.js';
-import type { ViewRecord, ViewSettings } from './run/record.js';
+import type { ViewSettings } from './run/record.js';
 import { View, type ViewOutcome } from './run/view.js';
 import { saveReport } from './save-report.js';
 
@@ -28,52 +32,48 @@ export interface ExplainResult {
   explanations: Explanation[];
 }
 
-interface ViewFiles {
-  page: string;
-  csv: string;
-}
-
-async function produceView(
-  plan: ExplanationPlan,
-  settings: ViewSettings,
-  files: ViewFiles,
-  workspace: Workspace,
-): Promise<ViewOutcome> {
+async function play(plan: ExplanationPlan, workspace: Workspace): Promise<ViewOutcome> {
   const { device, explanations } = await playAll(plan, workspace);
   const { input, checkpoint, classes, background = null } = plan;
-  const facts: ViewRecord['facts'] = { input, model: checkpoint.name, device, classes, backgroundIds: background };
+  return { facts: { input, model: checkpoint.name, device, classes, backgroundIds: background }, explanations };
+}
+
+async function drawPage(plan: ExplanationPlan, settings: ViewSettings, outcome: ViewOutcome): Promise<Report> {
   const { renderExplanations } = await import('../report/explanation-page.js');
-  const report = await renderExplanations({
+  return renderExplanations({
     ...settings,
-    ...facts,
-    input: basename(input),
-    model: shareableName(checkpoint.name, settings.modelRevision),
+    ...outcome.facts,
+    input: basename(plan.input),
+    model: shareableName(plan.checkpoint.name, settings.modelRevision),
     textsRead: plan.all.length,
-    explanations,
+    explanations: outcome.explanations,
   });
-  await saveReport(workspace.output, report, files.page);
-  await writeAtomically(join(workspace.output, files.csv), explanationsCsv(explanations));
-  return { facts, explanations };
 }
 
 async function explainInto(run: RunFolder, plan: ExplanationPlan, settings: ViewSettings): Promise<ExplainResult> {
   const { by, layer, classes, options } = plan;
   const view = new View(run, settings, options.run !== undefined);
-  const files = options.run
-    ? { page: `explanations-${view.name}.html`, csv: `explanations-${view.name}.csv` }
-    : { page: FILES.report, csv: 'explanations.csv' };
-  const saved = await view.current(plan.texts.map(({ id }) => id));
+  const [page, table] = options.run
+    ? [`explanations-${view.name}.html`, `explanations-${view.name}.csv`]
+    : [FILES.report, FILES.explanationsCsv];
+  const [report, csv] = [page, table].map((file) => join(run.path, file));
+  const saved = await view.saved(plan.texts.map(({ id }) => id));
   if (saved) note(options.onProgress, `explain is already done in ${run.path}.`);
-  const { facts, explanations } =
-    saved ?? (await view.produce((workspace) => produceView(plan, settings, files, workspace)));
-  const [report, csv] = [files.page, files.csv].map((file) => join(run.path, file));
+
+  // Where only the page or the table is lost, it is made again from the saved values.
+  const produce = async (workspace: Workspace): Promise<ViewOutcome> => {
+    const outcome = saved ?? (await play(plan, workspace));
+    await saveReport(workspace.output, await drawPage(plan, settings, outcome), page);
+    const contents = saved && existsSync(csv) ? await readFile(csv) : explanationsCsv(outcome.explanations);
+    await writeAtomically(join(workspace.output, table), contents);
+    return outcome;
+  };
+  const { facts, explanations } = saved && view.hasFiles(table) ? saved : await view.produce(produce);
   const paths = { run: run.path, report, json: run.file('explanations'), csv };
   return { by, layer, classes, device: facts.device, ...paths, explanations };
 }
 
-/** Explains one text, a file of them, or the texts of a run. Only a lone text without `out` is not saved. */
-export async function explain(given: ExplainOptions): Promise<ExplainResult> {
-  const options = parseOptions(explainSchema, given);
+async function explainAsAsked(options: ParsedExplainOptions): Promise<ExplainResult> {
   const { force } = options;
   if (options.run !== undefined) {
     return RunFolder.open(options.run, { create: false, force }, async (run) => {
@@ -87,4 +87,13 @@ export async function explain(given: ExplainOptions): Promise<ExplainResult> {
   const settings = await viewSettings(plan);
   const path = options.out ?? defaultFolder('runs', plan.input, settings);
   return RunFolder.open(path, { create: true, force }, (run) => explainInto(run, plan, settings));
+}
+
+/** Explains one text, a file of them, or the texts of a run. Only a lone text without `out` is not saved. */
+export async function explain(given: ExplainOptions): Promise<ExplainResult> {
+  const options = parseOptions(explainSchema, given);
+  const result = await explainAsAsked(options);
+  for (const shortfall of toleranceShortfall(result.explanations, options.tolerance ?? null))
+    note(options.onProgress, `${shortfall} Raise --evaluations${result.run ? ', and add --force' : ''}.`);
+  return result;
 }

@@ -1,6 +1,6 @@
 /** Texts to `states.h5`. */
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { layerNames } from '../core/layers.js';

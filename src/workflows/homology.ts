@@ -1,18 +1,19 @@
 /** `reduced.h5` to `diagrams.h5` and the summary. */
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { range } from '../core/arrays.js';
-import { selectRows } from '../core/matrix.js';
+import { type Matrix, selectRows } from '../core/matrix.js';
 import { note } from '../core/progress.js';
 import { counted } from '../core/words.js';
 import { sampleRows } from '../data/sample.js';
 import { writeHdf5 } from '../io/hdf5.js';
 import type { PieceResult } from '../jobs/pieces.js';
-import type { Complex, Diagram, LayerDiagrams } from '../topology/diagram.js';
-import { requirePointCount } from '../topology/persistence.js';
+import { estimateCost, requireFit } from '../topology/cost.js';
+import { type Complex, type Diagram, type Homology, renumbered, type Simplices } from '../topology/diagram.js';
+import { unitRows } from '../topology/directions.js';
 import { runLayerJob } from './layer-job.js';
 import { DEFAULTS, type HomologyOptions, homologySchema, parseOptions } from './options.js';
-import { writeLayerDiagrams, writeRows } from './run/diagrams-file.js';
+import { cyclesOfTable, type LayerHomology, writeLayerHomology, writeRows } from './run/diagrams-file.js';
 import { FILES, RunFolder } from './run/folder.js';
 import type { Settings } from './run/record.js';
 import { readLabelsAndGroups, readReduced } from './run/states-file.js';
@@ -29,23 +30,43 @@ export interface HomologyResult {
   summary: SummaryRow[];
 }
 
-/** Distances, ranks, the sort's scratch space and Alpha's bars, for each ordered pair of points. */
-const BYTES_PER_PAIR = 50;
+const DEFAULT_SETTINGS: Settings<'homology'> = {
+  sample: DEFAULTS.sample,
+  maxDim: DEFAULTS.maxDim,
+  seed: DEFAULTS.seed,
+  metric: 'euclidean',
+  cycles: DEFAULTS.cycles,
+  simplices: false,
+};
 
 /** Fills in what the options leave open from `base`. */
-export function homologySettings(
-  options: Options,
-  texts: number,
-  base: Settings<'homology'> = DEFAULTS,
-): Settings<'homology'> {
+export function homologySettings(options: Options, texts: number, base = DEFAULT_SETTINGS): Settings<'homology'> {
+  const { maxDim = base.maxDim, seed = base.seed, cycles = base.cycles, simplices = base.simplices } = options;
   const sample = options.sample === 'all' ? texts : Math.min(options.sample ?? base.sample, texts);
-  requirePointCount(sample, 'alpha', 'Lower --sample.');
-  return { sample, maxDim: options.maxDim ?? base.maxDim, seed: options.seed ?? base.seed };
+  requireFit({ points: sample, complex: 'alpha', maxDim }, 'Lower --sample.');
+  if (options.metric === 'angular')
+    note(options.onProgress, 'So that Rips and Alpha compare, both take the chords of the angles.');
+  const metric = options.metric === 'angular' ? 'chord' : (options.metric ?? base.metric);
+  return { sample, maxDim, seed, metric, cycles, simplices };
 }
 
-function diagramsIn(piece: PieceResult, maxDim: number): LayerDiagrams {
-  const of = (complex: Complex): Diagram[] =>
-    range(maxDim + 1).map((dimension) => piece[`${complex}/h${dimension}`].data as Diagram);
+/** `rows` are those of the texts that the piece is of. */
+function homologyIn(piece: PieceResult, { maxDim, simplices }: Settings<'homology'>, rows: number[]): LayerHomology {
+  const dimensions = range(maxDim + 1);
+  const of = (complex: Complex): Homology => {
+    const integers = (name: string): Int32Array => piece[`${complex}/${name}`].data as Int32Array;
+    const ends = (dimension: number): Simplices => ({
+      birth: integers(`birth${dimension}`),
+      death: integers(`death${dimension}`),
+    });
+    const homology = {
+      diagrams: dimensions.map((dimension) => piece[`${complex}/h${dimension}`].data as Diagram),
+      cutOff: dimensions.map(() => []),
+      simplices: simplices ? dimensions.map(ends) : undefined,
+      cycles: cyclesOfTable(integers('cycles')),
+    };
+    return renumbered(homology, rows);
+  };
   return { scale: piece.scale.data[0], rips: of('rips'), alpha: of('alpha') };
 }
 
@@ -54,12 +75,17 @@ export async function homologyInto(
   settings: Settings<'homology'>,
   { threads, onProgress }: Options,
 ): Promise<void> {
+  const { sample, maxDim, seed, metric, cycles, simplices } = settings;
   const { layers, texts } = run.finished('extract').facts;
   const { distortion } = run.finished('reduce').facts;
-  const { maxDim } = settings;
-  const rows = sampleRows(await readLabelsAndGroups(run.file('states')), settings.sample, settings.seed);
+  const rows = sampleRows(await readLabelsAndGroups(run.file('states')), sample, seed);
   if (rows.length < texts)
-    note(onProgress, `Sampled ${rows.length} of the run's ${counted(texts, 'text')}. Change that with --sample.`);
+    note(onProgress, `Using ${rows.length} of ${counted(texts, 'text')}. Change that with --sample.`);
+  const pointsOf = async (layer: string): Promise<Matrix> => {
+    const points = selectRows(await readReduced(run.file('reduced'), layer), rows);
+    // A layer that is one point may lie at the origin, and stays one point.
+    return metric === 'chord' && distortion[layer] ? unitRows(points) : points;
+  };
 
   await run.perform('homology', settings, async (workspace) => {
     const read = await runLayerJob(
@@ -67,9 +93,9 @@ export async function homologyInto(
         name: 'homology',
         layers,
         threads,
-        bytesPerLayer: BYTES_PER_PAIR * rows.length ** 2,
+        bytesPerLayer: estimateCost({ points: rows.length, complex: 'alpha', maxDim }).bytes,
         compute: async (layer, call) =>
-          call('layerHomology', { points: selectRows(await readReduced(run.file('reduced'), layer), rows), maxDim }),
+          call('layerHomology', { points: await pointsOf(layer), settings: { maxDim, cycles, simplices } }),
       },
       workspace,
       onProgress,
@@ -78,9 +104,12 @@ export async function homologyInto(
     await writeHdf5(join(workspace.output, FILES.diagrams), async (file) => {
       writeRows(file, rows);
       for (const layer of layers) {
-        const diagrams = diagramsIn(await read(layer), maxDim);
-        writeLayerDiagrams(file, layer, diagrams);
-        summary.push(...summariseLayer(layer, diagrams, distortion[layer]));
+        const homology = homologyIn(await read(layer), settings, rows);
+        writeLayerHomology(file, layer, homology);
+        const { scale, rips, alpha } = homology;
+        summary.push(
+          ...summariseLayer(layer, { scale, rips: rips.diagrams, alpha: alpha.diagrams }, distortion[layer]),
+        );
       }
     });
     await writeSummary(workspace.output, summary);
@@ -98,7 +127,7 @@ export async function homology(given: HomologyOptions): Promise<HomologyResult> 
   const options = parseOptions(homologySchema, given);
   return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
     const { seed } = run.finished('reduce').settings;
-    const base = run.record.stages.homology?.settings ?? { ...DEFAULTS, seed };
+    const base = run.record.stages.homology?.settings ?? { ...DEFAULT_SETTINGS, seed };
     const settings = homologySettings(options, run.finished('extract').facts.texts, base);
     if (run.needs('homology', settings, options.onProgress)) await homologyInto(run, settings, options);
     return homologyResult(run);

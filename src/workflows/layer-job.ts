@@ -1,4 +1,4 @@
-import { totalmem } from 'node:os';
+import { usableMemory } from '../core/machine.js';
 import type { ProgressListener } from '../core/progress.js';
 import { type PieceReader, type PieceResult, runJob } from '../jobs/pieces.js';
 import { type ThreadCall, withThreads } from '../jobs/threads.js';
@@ -20,10 +20,10 @@ export function runLayerJob(
   workspace: Workspace,
   listener: ProgressListener,
 ): Promise<PieceReader<string>> {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const memory = usableMemory();
   const concurrency = Math.max(1, Math.min(job.threads, job.layers.length, Math.floor(memory / 2 / job.bytesPerLayer)));
   return withThreads(
-    new URL('./layer-worker.js', import.meta.url),
+    new URL('../workflows/layer-worker.js', import.meta.url),
     concurrency,
     (call: ThreadCall<typeof LayerWorker>) =>
       runJob<string>(

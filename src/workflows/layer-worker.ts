@@ -4,9 +4,10 @@ import type { PieceResult } from '../jobs/pieces.js';
 import { measureDistortion } from '../reduce/distortion.js';
 import type { ReduceSettings } from '../reduce/methods.js';
 import { reducePoints } from '../reduce/reduce.js';
-import { barCount, COMPLEXES } from '../topology/diagram.js';
+import { COMPLEXES } from '../topology/diagram.js';
 import { meanDistance, metricOfPoints } from '../topology/metric.js';
-import { diagramsOf } from '../topology/persistence.js';
+import { type HomologySettings, homologyOf } from '../topology/persistence.js';
+import { cycleTable } from './run/diagrams-file.js';
 
 export function reduceLayer({ states, settings }: { states: Matrix; settings: ReduceSettings }): PieceResult {
   const { rows, columns, data } = reducePoints(states, settings);
@@ -20,13 +21,27 @@ export function reduceLayer({ states, settings }: { states: Matrix; settings: Re
   return { points: { shape: [rows, columns], data: saved }, ...Object.fromEntries(measures) };
 }
 
-export function layerHomology({ points, maxDim }: { points: Matrix; maxDim: number }): PieceResult {
+export function layerHomology({
+  points,
+  settings,
+}: {
+  points: Matrix;
+  settings: Omit<HomologySettings, 'complex'>;
+}): PieceResult {
   const metric = metricOfPoints(points);
-  const result: PieceResult = { scale: { shape: [], data: Float64Array.of(meanDistance(metric)) } };
+  const result: PieceResult = {};
+  const keep = (name: string, data: Float64Array | Int32Array): void => {
+    result[name] = { shape: [data.length], data };
+  };
+  keep('scale', Float64Array.of(meanDistance(metric)));
   for (const complex of COMPLEXES) {
-    for (const [dimension, data] of diagramsOf(metric, complex, maxDim).entries()) {
-      result[`${complex}/h${dimension}`] = { shape: [barCount(data), 2], data };
+    const { diagrams, simplices = [], cycles } = homologyOf(metric, { ...settings, complex });
+    for (const [dimension, diagram] of diagrams.entries()) keep(`${complex}/h${dimension}`, diagram);
+    for (const [dimension, { birth, death }] of simplices.entries()) {
+      keep(`${complex}/birth${dimension}`, birth);
+      keep(`${complex}/death${dimension}`, death);
     }
+    keep(`${complex}/cycles`, Int32Array.from(cycleTable(cycles)));
   }
   return result;
 }

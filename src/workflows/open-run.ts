@@ -3,8 +3,8 @@ import { UserError } from '../core/errors.js';
 import type { Matrix } from '../core/matrix.js';
 import { quoted } from '../core/words.js';
 import type { LabelledText } from '../data/texts.js';
-import type { LayerDiagrams } from '../topology/diagram.js';
-import { readLayerDiagrams, readRows } from './run/diagrams-file.js';
+import type { Complex, Cycle, LayerDiagrams, Simplices } from '../topology/diagram.js';
+import { readCycles, readLayerDiagrams, readRows, readSimplices } from './run/diagrams-file.js';
 import { readExplanations, type SavedExplanations } from './run/explanations-file.js';
 import { RunFolder } from './run/folder.js';
 import { readReduced, readSavedTexts, readStates } from './run/states-file.js';
@@ -20,6 +20,10 @@ export interface Run {
   /** The positions of the texts that the diagrams are of. */
   rows(): Promise<number[]>;
   diagrams(layer: string): Promise<LayerDiagrams>;
+  /** Of the longest H1 bars. Their rows, like those of simplices, are positions among `texts()`. */
+  cycles(layer: string, complex: Complex): Promise<Cycle[]>;
+  /** By dimension, if homology was run with `simplices`. */
+  simplices(layer: string, complex: Complex): Promise<Simplices[]>;
   summary(): Promise<SummaryRow[]>;
   /** By text id, and then by view: `word`, `sentence`, `dimension-12` and so on. */
   explanations(): Promise<SavedExplanations>;
@@ -46,6 +50,15 @@ export async function openRun(path: string): Promise<Run> {
     },
     diagrams: async (layer) =>
       readLayerDiagrams(run.file('diagrams'), known(layer), run.finished('homology').settings.maxDim),
+    async cycles(layer, complex) {
+      run.finished('homology');
+      return readCycles(run.file('diagrams'), known(layer), complex);
+    },
+    async simplices(layer, complex) {
+      const { simplices, maxDim } = run.finished('homology').settings;
+      if (!simplices) throw new UserError(`${path} has no simplices. Run homology again with --simplices --force.`);
+      return readSimplices(run.file('diagrams'), known(layer), complex, maxDim);
+    },
     explanations: () => readExplanations(run.file('explanations')),
     async summary() {
       run.finished('homology');

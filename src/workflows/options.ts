@@ -1,6 +1,6 @@
 /** The options of each workflow. The command line and the library are checked by the same schemas. */
 import { availableParallelism } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { ignoreProgress, type ProgressListener } from '../core/progress.js';
 import { quoted } from '../core/words.js';
@@ -8,7 +8,7 @@ import type { TextSource } from '../data/texts.js';
 import { DEVICE_CHOICES } from '../engine/device.js';
 import { POOLINGS } from '../extract/pooling.js';
 import { METHODS } from '../reduce/methods.js';
-import { COMPLEXES } from '../topology/diagram.js';
+import { DISTANCE_KINDS } from '../topology/diagram.js';
 
 export const DEFAULTS = {
   model: 'google-bert/bert-base-uncased',
@@ -18,6 +18,9 @@ export const DEFAULTS = {
   dims: 50,
   iterations: 2,
   maxDim: 1,
+  cycles: 5,
+  resolution: 20,
+  levels: 5,
   seed: 0,
   explained: 20,
   background: 8,
@@ -50,8 +53,8 @@ export const toggle = z.boolean({ error: 'true or false' });
 const SAMPLE = { error: 'a whole number of at least 1, or "all"' };
 export const sample = z.union([z.int(SAMPLE).min(1, SAMPLE), z.literal('all')], SAMPLE);
 const NUMBERS = { error: 'from 1 to 20 numbers, none negative, such as 0.5,1' };
-const numbers = z.array(z.number(NUMBERS).nonnegative(NUMBERS), NUMBERS).min(1, NUMBERS).max(20, NUMBERS);
-const maxDim = z.literal([0, 1], { error: '0 or 1' });
+export const numbers = z.array(z.number(NUMBERS).nonnegative(NUMBERS), NUMBERS).min(1, NUMBERS).max(20, NUMBERS);
+export const cycles = whole(0, 100);
 export const texts = z.custom<TextSource>(
   (value) => (typeof value === 'string' && value !== '') || Array.isArray(value),
   {
@@ -83,6 +86,12 @@ const extracting = {
 };
 const trained = oneOf(['include', 'exclude']);
 const reducing = { method: oneOf(METHODS).optional(), dims: whole(1).optional(), iterations: whole(0, 100).optional() };
+const comparing = {
+  maxDim: z.literal([0, 1, 2], { error: '0, 1 or 2' }).optional(),
+  metric: oneOf(DISTANCE_KINDS).optional(),
+  cycles: cycles.optional(),
+  simplices: toggle.optional(),
+};
 
 export const extractSchema = z.strictObject({
   ...writing,
@@ -96,7 +105,7 @@ export const homologySchema = z.strictObject({
   ...writing,
   run: name,
   sample: sample.optional(),
-  maxDim: maxDim.optional(),
+  ...comparing,
 });
 export const reportSchema = z.strictObject({ ...writing, run: name, scales: numbers.optional() });
 export const sweepSchema = z.strictObject({
@@ -106,18 +115,8 @@ export const sweepSchema = z.strictObject({
   texts: texts.optional(),
   sample: sample.default(DEFAULTS.sample),
   trained: trained.default('exclude'),
-  maxDim: maxDim.optional(),
+  ...comparing,
   scales: numbers.optional(),
-});
-export const fileHomologySchema = z.strictObject({
-  ...common,
-  file: name,
-  input: oneOf(['points', 'distances']).optional(),
-  complex: oneOf(COMPLEXES).default('rips'),
-  maxDim: maxDim.default(DEFAULTS.maxDim),
-  diameters: numbers.optional(),
-  idColumn: name.optional(),
-  header: toggle.optional(),
 });
 
 export type ExtractOptions = z.input<typeof extractSchema>;
@@ -125,7 +124,6 @@ export type ReduceOptions = z.input<typeof reduceSchema>;
 export type HomologyOptions = z.input<typeof homologySchema>;
 export type ReportOptions = z.input<typeof reportSchema>;
 export type SweepOptions = z.input<typeof sweepSchema>;
-export type FileHomologyOptions = z.input<typeof fileHomologySchema>;
 
 /** `maxTokens` is `--max-tokens`. */
 export function flagOf(option: string): string {

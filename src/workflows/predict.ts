@@ -1,6 +1,5 @@
 /** Labels texts with a trained classifier. */
 import { mean } from '../core/arrays.js';
-import { UserError } from '../core/errors.js';
 import { rowOf } from '../core/matrix.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { release } from '../core/tensor.js';
@@ -8,7 +7,7 @@ import { counted } from '../core/words.js';
 import { unseenTexts } from '../data/fingerprint.js';
 import { type LabelledText, plainLabel, readTextTable } from '../data/texts.js';
 import { openDevice } from '../engine/device.js';
-import { atPath, statOf, toCsv, writeAtomically } from '../io/files.js';
+import { atPath, requireNewFile, toCsv, writeAtomically } from '../io/files.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import { createClassifier } from '../model/classifier.js';
 import { wilsonInterval } from '../stats/scores.js';
@@ -67,16 +66,10 @@ function agreementOf(
     : undefined;
 }
 
-async function requireWritable(path: string, force: boolean): Promise<void> {
-  const found = await statOf(path);
-  if (found?.isDirectory()) throw new UserError(`${path} is a folder. Give --out the path of a CSV file.`);
-  if (found && !force) throw new UserError(`${path} exists. Choose another --out, or add --force.`);
-}
-
 export async function predict(given: PredictOptions): Promise<PredictResult> {
   const options = parseOptions(predictSchema, given);
   const { onProgress, out } = options;
-  if (out) await requireWritable(out, options.force);
+  if (out) await requireNewFile(out, options.force);
   const { texts } = await readTextTable(options.texts, { ...options, allowsPlainLines: true }, onProgress);
   const checkpoint = await openCheckpoint(options.model, onProgress);
   const maxTokens = tokenLimit(checkpoint, options.maxTokens);

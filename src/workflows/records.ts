@@ -1,7 +1,7 @@
 /** What the records of runs and of models share. */
 import { statSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { type ZodType, z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { readJson, sha256OfJson } from '../io/files.js';
 import { flagOf } from './options.js';
@@ -18,7 +18,11 @@ export function defaultFolder(parent: 'runs' | 'models', input: string, settings
   return join(parent, `${stem || 'texts'}-${sha256OfJson(settings).slice(0, 10)}`);
 }
 
-export async function readVersioned<Value>(path: string, newestFormat: number, schema: ZodType<Value>): Promise<Value> {
+export async function readVersioned<Value>(
+  path: string,
+  newestFormat: number,
+  schema: z.ZodType<Value>,
+): Promise<Value> {
   const remedy = 'Choose another folder, or delete this one.';
   const { format } = await readJson(path, z.object({ format: z.int() }), remedy);
   if (format > newestFormat)

@@ -1,6 +1,6 @@
 /** `states.h5` to `reduced.h5`. */
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { writeHdf5, writeTensor } from '../io/hdf5.js';
 import type { Distortion } from '../reduce/distortion.js';

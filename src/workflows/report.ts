@@ -26,7 +26,7 @@ export function reportSettings(scales: readonly number[] = DEFAULTS.scales): Set
 async function readStudy(run: RunFolder, { scales }: Settings<'report'>): Promise<Study> {
   const extraction = run.finished('extract');
   const reduction = run.finished('reduce');
-  const { maxDim } = run.finished('homology').settings;
+  const { maxDim, metric } = run.finished('homology').settings;
   const rows = await readRows(run.file('diagrams'));
   const texts = await readLabelsAndGroups(run.file('states'));
   const layers: LayerResults[] = [];
@@ -49,6 +49,7 @@ async function readStudy(run: RunFolder, { scales }: Settings<'report'>): Promis
     reduction: reduction.settings,
     labels: rows.map((row) => texts[row].label),
     maxDim,
+    metric,
     scales,
     layers,
   };

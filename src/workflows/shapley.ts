@@ -1,5 +1,5 @@
 /** The Kernel SHAP solver for callers' own games and tables. */
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { seededRandom } from '../core/random.js';
 import { counted } from '../core/words.js';

@@ -1,5 +1,5 @@
 /** The options of `finetune` and `predict`. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { CALIBRATIONS, CLASS_WEIGHTS, type Recipe } from '../core/training.js';
 import { DEFAULT_RECIPE } from '../train/recipe.js';
 import { common, DEFAULTS, name, number, oneOf, reading, sample, texts, toggle, whole } from './options.js';

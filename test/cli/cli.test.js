@@ -55,7 +55,7 @@ const MISTAKES = [
   [[...SWEEP, '--sample', '0'], /--sample must be/],
   [[...SWEEP, '--method', 'umap'], /--method must be one of subspace, /],
   [[...SWEEP, '--method', 'pca', '--iterations', '1'], /--iterations applies to/],
-  [[...SWEEP, '--max-dim', '2'], /--max-dim must be 0 or 1/],
+  [[...SWEEP, '--max-dim', '3'], /--max-dim must be 0, 1 or 2/],
   [[...SWEEP, '--max-tokens', '513'], /at most 512 tokens/],
   [[...SWEEP, '--device', 'webgpu'], /--device must be one of auto, cpu/],
   [[...SWEEP, '--scales', '1,x'], /--scales must be/],

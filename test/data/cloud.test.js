@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import test from 'ava';
 import { readCloud } from '../../dist/data/cloud.js';
-import { scratchFile } from '../support/files.js';
-import { rowsOf } from '../support/numbers.js';
+import { ROOT, scratchFile } from '../support/files.js';
+import { assertClose, distance, rowsOf } from '../support/numbers.js';
 
 const read = async (t, contents, choices = {}) =>
   rowsOf((await readCloud(scratchFile(t, 'cloud.csv', contents), choices, () => {})).matrix);
@@ -35,6 +37,8 @@ test('distances are read whole or as one triangle', async (t) => {
     '0,3,4\n0,0,5\n0,0,0',
     '\n3,\n4,5,\n',
     '0\n3 0\n4 5 0',
+    '3,4\n5',
+    '0,3,4\n,0,5\n,,0',
   ]) {
     t.deepEqual(
       await read(t, form, { input: 'distances' }),
@@ -75,4 +79,70 @@ test('what is faulty or ambiguous is refused by cause and place', async (t) => {
   t.deepEqual((await read(t, counted, { idColumn: 'none' }))[0], [1, 7]);
   t.is((await read(t, '0,1,2\n0.5,0.2,0.1\n', { header: true })).length, 1);
   t.is((await read(t, '0,1,2\n0.5,0.2,0.1\n', { header: false })).length, 2);
+});
+
+const POINTS = [
+  [0, 0],
+  [3, 0],
+  [0, 4],
+  [3, 4],
+  [9, 8],
+];
+const DISTANCES = POINTS.map((a) => POINTS.map((b) => distance(a, b)));
+const saved = (name) => join(ROOT, 'test/fixtures/clouds', name);
+const open = (path, choices = {}) => readCloud(path, choices, () => {});
+
+test('NumPy’s and h5py’s files are read, whatever their type and order', async (t) => {
+  for (const name of ['int64.npy', 'fortran-float16.npy', 'several.h5:/stack[1]'])
+    t.deepEqual(rowsOf((await open(saved(name))).matrix), POINTS, name);
+  const square = await open(saved('several.h5:group'), { input: 'distances' });
+  t.deepEqual(square.ids, [...'abcde']);
+  for (const { matrix } of [square, await open(saved('pdist.npy'), { format: 'upper-distance' })])
+    assertClose(t, matrix.data, DISTANCES.flat(), 1e-12);
+});
+
+test('each of Ripser’s formats gives the same distances', async (t) => {
+  const [lower, upper] = [(row, i) => row.slice(0, i), (row, i) => row.slice(i + 1)].map((part) => DISTANCES.map(part));
+  const bytes = (...arrays) => Buffer.concat(arrays.map(({ buffer }) => Buffer.from(buffer)));
+  for (const [name, format, contents] of [
+    ['a.lower_distance_matrix', undefined, lower.join(',\n')],
+    ['a.txt', 'lower-distance', lower.flat().join(' ')],
+    ['a.txt', 'upper-distance', upper.flat().join('\n')],
+    ['a.upper_distance_matrix', undefined, upper.join('\n')],
+    ['a.txt', 'distance', DISTANCES.join('\n')],
+    ['a.txt', 'sparse', lower.flatMap((row, i) => row.map((value, j) => `${j} ${i} ${value}`)).join('\n')],
+    ['a.bin', 'binary', bytes(Float32Array.from(lower.flat()))],
+    ['a.dipha', undefined, bytes(BigInt64Array.of(8067171840n, 7n, 5n), Float64Array.from(DISTANCES.flat()))],
+  ])
+    assertClose(
+      t,
+      (await open(scratchFile(t, name, contents), { format })).matrix.data,
+      DISTANCES.flat(),
+      1e-6,
+      `${name} ${format}`,
+    );
+  t.deepEqual((await read(t, '0 1 2\n1 2 1', { format: 'sparse' }))[0], [0, 2, Infinity]);
+});
+
+test('a file of another kind that is faulty or ambiguous is refused by cause', async (t) => {
+  const cut = (name, bytes) => scratchFile(t, name, readFileSync(saved(name)).subarray(0, -bytes));
+  const text = (contents) => scratchFile(t, 'a.txt', contents);
+  for (const [path, choices, message] of [
+    [cut('int64.npy', 8), {}, /has 9 of the 10 values/],
+    [cut('int64.npy', 3), {}, /not a whole \.npy file/],
+    [saved('big-endian.npy'), {}, /little-endian/],
+    [saved('pdist.npy'), { input: 'distances' }, /upper-distance for SciPy/],
+    [cut('several.h5', 500), {}, /is damaged/],
+    [saved('several.h5'), {}, /several tables.*"\/group\/distances", "\/stack"/],
+    [saved('several.h5:nothing'), {}, /has no "nothing"/],
+    [saved('several.h5:stack'), {}, /shape \[2, 5, 2\]\. Choose a table/],
+    [saved('several.h5:stack[2]'), {}, /Choose a table/],
+    [saved('several.h5:id'), {}, /does not hold numbers/],
+    [text('1 2 3 4'), { format: 'lower-distance' }, /4 distances, which make no triangle/],
+    [text('0 1 2\n1 0 3'), { format: 'sparse' }, /line 2, puts 3 between points that are 2 apart/],
+    [text('0 1.5 2'), { format: 'sparse' }, /line 1, is not two numbers of points/],
+    [text('abc'), { format: 'dipha' }, /not a DIPHA/],
+    [text('dimension,birth,death\n1,3,2'), {}, /line 2, is not a dimension, a birth and a later death/],
+  ])
+    await t.throwsAsync(open(path, choices), { name: 'UserError', message });
 });

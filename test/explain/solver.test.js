@@ -224,3 +224,10 @@ test('bad tables are refused by cause', async (t) => {
   ])
     await t.throwsAsync(explainTable(predict, given, options), { name: 'UserError', message });
 });
+
+test('a tolerance does not trust a perfect fit that has missed a rare rule', async (t) => {
+  const worth = ([a, b, c, d, e, f]) => 10 * a * b * c * (1 - d) * (1 - e) * (1 - f);
+  const game = tabulatedGame(everyCoalition(12).map((coalition) => sum(coalition) + worth(coalition)));
+  for (const seed of range(8))
+    assertClose(t, (await kernelShap(game, { tolerance: 0.02, seed })).shap, game.shapley, 0.1);
+});

@@ -15,7 +15,8 @@ export function assertClose(t, actual, expected, tolerance, what = 'values') {
 
 /** Pairs each bar with a close one in the other list, by augmenting paths, since near ties may come in any order. */
 export function assertSameBars(t, actual, expected, relative = 1e-9, absolute = 0) {
-  const isClose = (a, b) => a === b || Math.abs(a - b) <= Math.max(absolute, relative * Math.min(a, b));
+  const isClose = (a, b) =>
+    a === b || Math.abs(a - b) <= Math.max(absolute, relative * Math.min(Math.abs(a), Math.abs(b)));
   const [ours, theirs] = [actual, expected].map((bars) => bars.map(([birth, death]) => [birth, death ?? Infinity]));
   // A bar no longer than the tolerance may be missing on either side.
   const unmatched = (bars, others) => {
@@ -29,6 +30,11 @@ export function assertSameBars(t, actual, expected, relative = 1e-9, absolute = 
     return bars.filter((bar) => !isClose(...bar) && !match(bar, new Set()));
   };
   t.deepEqual({ extra: unmatched(ours, theirs), missing: unmatched(theirs, ours) }, { extra: [], missing: [] });
+}
+
+export function assertSameDiagrams(t, actual, expected, ...tolerances) {
+  t.is(actual.length, expected.length);
+  for (const dimension of actual.keys()) assertSameBars(t, actual[dimension], expected[dimension], ...tolerances);
 }
 
 export function gaussianCloud(count, width, seed = 0) {

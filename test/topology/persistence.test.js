@@ -1,70 +1,127 @@
+import { isDeepStrictEqual } from 'node:util';
 import test from 'ava';
 import fc from 'fast-check';
+import { onThisThread } from '../../dist/core/parallel.js';
 import { barsOf, matrixFromRows, persistence } from '../../dist/index.js';
 import { metricOfPoints } from '../../dist/topology/metric.js';
-import { diagramsOf } from '../../dist/topology/persistence.js';
+import { homologyOf } from '../../dist/topology/persistence.js';
+import { gaussianClouds, noisySphere, tiedClouds } from '../support/clouds.js';
 import { fixture } from '../support/files.js';
-import { assertSameBars, distance, gaussianCloud, PROPERTY, rotatedInto } from '../support/numbers.js';
+import {
+  assertSameBars,
+  assertSameDiagrams,
+  distance,
+  gaussianCloud,
+  PROPERTY,
+  rotatedInto,
+} from '../support/numbers.js';
 import { textbookDiagrams } from '../support/textbook.js';
 
 const COMPLEXES = ['rips', 'alpha'];
-const bars = (points, complex, input) => persistence(points, { complex, input }).diagrams.map(barsOf);
+const barsWith = (points, options) => persistence(points, { threads: 1, ...options }).diagrams.map(barsOf);
+const bars = (points, complex, input) => barsWith(points, { complex, input });
+const diagramsOf = (points, settings, longColumn) =>
+  homologyOf(metricOfPoints(matrixFromRows(points)), settings, { run: onThisThread, longColumn }).diagrams;
 const grid = (side) => Array.from({ length: side * side }, (_, index) => [index % side, Math.floor(index / side)]);
 const ring = (count) =>
   Array.from({ length: count }, (_, index) => [Math.cos, Math.sin].map((wave) => wave((2 * Math.PI * index) / count)));
 const distancesOf = (points) => points.map((a) => points.map((b) => distance(a, b)));
 
-function assertSameDiagrams(t, actual, expected, tolerance) {
-  t.is(actual.length, expected.length);
-  for (const dimension of actual.keys()) assertSameBars(t, actual[dimension], expected[dimension], tolerance);
-}
-
-// Small whole coordinates give many ties, duplicates, and flat and right-angled triangles.
-const tiedClouds = fc.integer({ min: 1, max: 6 }).chain((width) =>
-  fc.array(fc.array(fc.integer({ min: 0, max: 3 }), { minLength: width, maxLength: width }), {
-    minLength: 1,
-    maxLength: 16,
-    size: 'max',
-  }),
-);
-const gaussianClouds = fc
-  .tuple(fc.integer({ min: 3, max: 18 }), fc.constantFrom(2, 3, 8, 50), fc.nat())
-  .map((shape) => gaussianCloud(...shape));
-
 for (const { name, points, rips, alpha } of fixture('geometry.json').clouds) {
-  test(`Rips equals Ripser on ${name}`, (t) => assertSameDiagrams(t, bars(points, 'rips'), rips, 1e-5));
-  if (alpha) test(`Alpha equals GUDHI on ${name}`, (t) => assertSameDiagrams(t, bars(points, 'alpha'), alpha));
+  test(`Rips equals Ripser up to H3 on ${name}`, (t) =>
+    assertSameDiagrams(t, barsWith(points, { maxDim: 3 }), rips, 1e-5));
+  if (alpha)
+    test(`Alpha equals GUDHI on ${name}`, (t) =>
+      assertSameDiagrams(t, barsWith(points, { complex: 'alpha', maxDim: 2 }), alpha));
 }
 
 for (const complex of COMPLEXES) {
-  test(`${complex} equals a textbook reduction, with ties and duplicates`, (t) => {
-    const agrees = (points) => assertSameDiagrams(t, bars(points, complex), textbookDiagrams(points, complex));
-    fc.assert(fc.property(fc.oneof(tiedClouds, gaussianClouds), agrees), { ...PROPERTY, numRuns: 400 });
-  });
+  const clouds = fc.oneof(tiedClouds, gaussianClouds);
+  const thresholds = fc.option(fc.constantFrom(0, 1, 1.5, 2.1, 2.5, 3.1, 4.1, 10.1), { nil: undefined, freq: 2 });
 
-  test(`${complex}: the path for long columns equals a textbook reduction`, (t) => {
-    const noisyRings = fc
-      .nat()
-      .map((seed) =>
-        gaussianCloud(36, 2, seed).map((noise, index) =>
-          ring(36)[index].map((value, axis) => value + 0.2 * noise[axis]),
-        ),
-      );
-    const agrees = (points) => {
-      const diagrams = diagramsOf(metricOfPoints(matrixFromRows(points)), complex, 1, 0).map(barsOf);
-      assertSameDiagrams(t, diagrams, textbookDiagrams(points, complex));
+  test(`${complex} equals a textbook reduction up to H2, with ties, duplicates, thresholds and long columns`, (t) => {
+    const agrees = (points, threshold) => {
+      const settings = { complex, maxDim: 2, threshold };
+      const expected = textbookDiagrams(points, settings);
+      for (const longColumn of [0, 2, Infinity])
+        assertSameDiagrams(t, diagramsOf(points, settings, longColumn).map(barsOf), expected);
     };
-    fc.assert(fc.property(fc.oneof(tiedClouds, gaussianClouds), agrees), PROPERTY);
-    fc.assert(fc.property(noisyRings, agrees), { ...PROPERTY, numRuns: 8 });
+    fc.assert(fc.property(clouds, thresholds, agrees), { ...PROPERTY, numRuns: 200 });
   });
 
-  test(`${complex}: long and short columns give the same diagram on a larger ring`, (t) => {
-    const noise = gaussianCloud(160, 6);
-    const metric = metricOfPoints(
-      matrixFromRows(ring(160).map((point, row) => noise[row].map((value, axis) => 0.12 * value + (point[axis] ?? 0)))),
+  test(`${complex}: the path for long columns equals a textbook reduction on rings and spheres`, (t) => {
+    for (const [count, maxDim, seed] of [
+      [40, 1, 0],
+      [40, 1, 1],
+      [22, 2, 2],
+      [22, 2, 3],
+      [25, 2, 4],
+    ]) {
+      const points = noisySphere(count, maxDim + 1, 0.05, seed);
+      const expected = textbookDiagrams(points, { complex, maxDim });
+      assertSameDiagrams(t, diagramsOf(points, { complex, maxDim }, 0).map(barsOf), expected);
+    }
+  });
+
+  test(`${complex}: long and short columns give the same diagram on larger rings and spheres`, (t) => {
+    for (const [points, maxDim] of [
+      [noisySphere(160, 2, 0.12), 1],
+      [noisySphere(66, 3, 0.1), 2],
+    ]) {
+      const expected = diagramsOf(points, { complex, maxDim }, Infinity);
+      for (const longColumn of [0, 20]) t.deepEqual(diagramsOf(points, { complex, maxDim }, longColumn), expected);
+    }
+  });
+
+  test(`${complex}: the number of threads changes nothing`, (t) => {
+    const points = gaussianCloud(complex === 'rips' ? 330 : 130, 12);
+    const [alone, shared] = [1, 3].map((threads) =>
+      persistence(points, { complex, maxDim: 2, simplices: true, cycles: 3, threads }),
     );
-    for (const longColumn of [0, 20])
-      t.deepEqual(diagramsOf(metric, complex, 1, longColumn), diagramsOf(metric, complex, 1, Infinity));
+    t.true(isDeepStrictEqual(shared, alone));
+  });
+
+  test(`${complex}: a threshold marks the bars that it cuts off, and changes no other`, (t) => {
+    const square = grid(2).map((point) => point.map((value) => 6 * value));
+    const cutAt = (threshold) => persistence(square, { complex, threshold });
+    t.deepEqual([barsOf(cutAt(7).diagrams[1]), cutAt(7).cutOff], [[[6, Infinity]], [[], [0]]]);
+    t.deepEqual(cutAt(5).cutOff, [[0, 1, 2], []]);
+    t.deepEqual(barsWith([[0], [0], [4]], { complex, threshold: 6 })[0], [
+      [0, 4],
+      [0, Infinity],
+    ]);
+    // The square of this threshold rounds to less than 3.
+    t.is(
+      barsWith(
+        [
+          [0, 0, 0],
+          [1, 1, 1],
+        ],
+        { complex, threshold: Math.sqrt(3) },
+      )[0][0][1],
+      Math.sqrt(3),
+    );
+  });
+
+  test(`${complex}: one or two points have nothing above H0`, (t) => {
+    t.deepEqual(barsWith([[1]], { complex, maxDim: 2 }), [[[0, Infinity]], [], []]);
+    t.deepEqual(barsWith([[1], [3]], { complex, maxDim: 2 }), [
+      [
+        [0, 2],
+        [0, Infinity],
+      ],
+      [],
+      [],
+    ]);
+  });
+
+  test(`${complex}: tetrahedron keys past 2³² stay exact`, (t) => {
+    const octahedron = [0, 1, 2].flatMap((axis) =>
+      [-3, 3].map((end) => [100, 0, 0].with(axis, [100, 0, 0][axis] + end)),
+    );
+    const line = Array.from({ length: 320 }, (_, index) => [index / 320, 0, 0]);
+    const birth = complex === 'rips' ? 3 * Math.SQRT2 : 2 * Math.sqrt(6);
+    assertSameBars(t, barsWith([...line, ...octahedron], { complex, maxDim: 2, threshold: 7 })[2], [[birth, 6]]);
   });
 
   test(`${complex}: values are diameters`, (t) => {
@@ -143,13 +200,55 @@ for (const complex of COMPLEXES) {
     assertSameBars(t, [longest], [[6, 6 * Math.SQRT2]]);
   });
 
-  test(`${complex}: too many points are refused at once, with the limit`, (t) => {
-    t.throws(() => bars(gaussianCloud(20_000, 1), complex), {
-      name: 'UserError',
-      message: /20,000 points.*limit is \d+,000/,
-    });
+  test(`${complex}: too much is refused at once, with the size that would fit`, (t) => {
+    const message = /20,000 points are too many for H2 .* [\d,]+ points would fit/;
+    t.throws(() => barsWith(gaussianCloud(20_000, 1), { complex, maxDim: 2 }), { name: 'UserError', message });
+    t.throws(() => barsWith(gaussianCloud(30_000, 1), { complex, threshold: 1 }), { message: /would fit/ });
   });
 }
+
+test('what a threshold leaves is counted before it is scanned', (t) => {
+  const points = gaussianCloud(1200, 3);
+  t.throws(() => barsWith(points, { complex: 'alpha', maxDim: 2, threshold: 9 }), { message: /would fit/ });
+  t.is(barsWith(points, { complex: 'alpha', maxDim: 2, threshold: 0.3 }).length, 3);
+  t.throws(() => barsWith(points, { maxDim: 6, threshold: 0.3 }), { message: /cannot all be numbered/ });
+});
+
+test('rounding invents no voids in a rotated lattice', (t) => {
+  const lattice = grid(3).flatMap((point) => [0, 1, 2].map((height) => [...point, height]));
+  const voids = barsWith(rotatedInto(50, lattice), { complex: 'alpha', maxDim: 2 })[2];
+  assertSameBars(t, voids, new Array(8).fill([Math.SQRT2, Math.sqrt(3)]));
+  t.is(voids.length, 8);
+});
+
+test('a cross-polytope is a sphere of any dimension, across words of the bitsets', (t) => {
+  for (const width of [2, 3, 4, 5, 6]) {
+    const corners = Array.from({ length: 2 * width }, (_, corner) =>
+      new Array(width).fill(0).with(corner >> 1, corner % 2 ? 1 : -1),
+    );
+    const far = Array.from({ length: 60 }, (_, index) => new Array(width).fill(10 + 3 * index));
+    const found = barsWith([...far, ...corners], { maxDim: width, threshold: 3 });
+    t.deepEqual(
+      found.slice(1),
+      found.slice(1).map((_, at) => (at === width - 2 ? [[Math.SQRT2, 2]] : [])),
+    );
+  }
+});
+
+test('angles give Rips on the angle matrix, and Alpha takes chords', (t) => {
+  const points = gaussianCloud(25, 4);
+  const units = points.map((point) => point.map((value) => value / Math.hypot(...point)));
+  const angles = distancesOf(units).map((row) => row.map((chord) => Math.acos(1 - (chord * chord) / 2)));
+  for (const threshold of [undefined, 1.2])
+    assertSameDiagrams(
+      t,
+      barsWith(points, { metric: 'angular', threshold }),
+      barsWith(angles, { input: 'distances', threshold }),
+    );
+  assertSameDiagrams(t, barsWith(points, { metric: 'chord' }), bars(units, 'rips'));
+  assertSameDiagrams(t, barsWith(points, { metric: 'angular', complex: 'alpha' }), bars(units, 'alpha'));
+  t.throws(() => barsWith([[1], [0]], { metric: 'angular' }), { message: /Point 2 is all zeros/ });
+});
 
 test('an equilateral triangle has a loop in Alpha alone', (t) => {
   const triangle = [
@@ -167,14 +266,15 @@ test('a circle’s one loop dies where the closed form says', (t) => {
   assertSameBars(t, bars(ring(300), 'alpha')[1], [[side, 2]]);
 });
 
-test('Rips takes any symmetric matrix, even with zeros and no triangle inequality', (t) => {
-  const entries = fc.array(fc.integer({ min: 0, max: 5 }), { minLength: 100, maxLength: 100 });
+test('Rips takes any symmetric matrix up to H4, even with zeros, missing edges and no triangle inequality', (t) => {
+  const entries = fc.array(fc.constantFrom(0, 1, 1, 2, 2, 3, 3, 4, 5, Infinity), { minLength: 121, maxLength: 121 });
   const agrees = (values) => {
-    const between = (i, j) => (i === j ? 0 : values[10 * Math.max(i, j) + Math.min(i, j)]);
-    const matrix = Array.from({ length: 10 }, (_, i) => Array.from({ length: 10 }, (_, j) => between(i, j)));
-    assertSameDiagrams(t, bars(matrix, 'rips', 'distances'), textbookDiagrams(matrix, 'rips', between));
+    const between = (i, j) => (i === j ? 0 : values[11 * Math.max(i, j) + Math.min(i, j)]);
+    const matrix = Array.from({ length: 11 }, (_, i) => Array.from({ length: 11 }, (_, j) => between(i, j)));
+    const expected = textbookDiagrams(matrix, { complex: 'rips', maxDim: 4 }, between);
+    assertSameDiagrams(t, barsWith(matrix, { input: 'distances', maxDim: 4 }), expected);
   };
-  fc.assert(fc.property(entries, agrees), PROPERTY);
+  fc.assert(fc.property(entries, agrees), { ...PROPERTY, numRuns: 80 });
 });
 
 test('Alpha refuses distances that are not Euclidean, but not rounded ones', (t) => {
@@ -228,5 +328,5 @@ test('bad input is named', (t) => {
       ),
     { message: /both 1 and 2 apart/ },
   );
-  t.throws(() => persistence([[0]], { maxDim: 2 }), { message: /Choose 0 or 1/ });
+  t.throws(() => persistence([[0]], { complex: 'alpha', maxDim: 3 }), { message: /Alpha goes up to H2/ });
 });

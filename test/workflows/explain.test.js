@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import Papa from 'papaparse';
@@ -139,8 +139,10 @@ test('without --by, the budget of tokens chooses, and the cost comes first', asy
 test('a tolerance is met, or said not to be', async (t) => {
   const { players } = await explainOne(reference.word.text, { tolerance: 2e-4 });
   t.true(players.every(({ standardError }) => standardError <= 2e-4));
-  const { notes } = await notesOf({ ...TINY, text: reference.word.text, tolerance: 1e-12, evaluations: 60 });
-  t.regex(notes, /1 text did not reach the tolerance/);
+  const options = { ...TINY, text: reference.word.text, tolerance: 1e-12, evaluations: 60, out: scratch(t) };
+  const [first, again] = [await notesOf(options), await notesOf(options)];
+  for (const said of [first.notes, again.notes, readFileSync(first.report, 'utf8')])
+    t.regex(said, /1 text did not reach the tolerance/);
 });
 
 const FILE = { ...TINY, texts: SAMPLE, maxTokens: 24, evaluations: 64 };
@@ -181,8 +183,17 @@ test('finished explanations are replaced only by force, and repaired if lost', a
   const options = { ...TINY, texts: [{ id: '__proto__', text: '=star. The dough' }], out: scratch(t) };
   const first = await explain(options);
   t.regex(readFileSync(first.csv, 'utf8'), /\n__proto__,\w+,0,"'=",0,1,/);
-  await t.throwsAsync(explain({ ...options, by: 'sentence' }), { message: /made with --by word, not sentence/ });
+  await t.throwsAsync(explain({ ...options, by: 'sentence' }), {
+    message: /by word in .* made with --by word, not sentence/,
+  });
   await t.throwsAsync(extract({ ...TINY, texts: ['a'], out: options.out }), { message: /holds explanations/ });
+  writeFileSync(first.csv, 'edited');
+  rmSync(first.report);
+  t.notRegex((await notesOf(options)).notes, /The cost/);
+  t.deepEqual([existsSync(first.report), readFileSync(first.csv, 'utf8')], [true, 'edited']);
+  writeFileSync(first.json, '{');
+  await explain({ ...options, force: true });
+  t.is(readFileSync(`${first.json}.damaged`, 'utf8'), '{');
   rmSync(first.json);
   t.deepEqual((await explain(options)).explanations, first.explanations);
   await explain({ ...options, by: 'sentence', force: true });
@@ -248,4 +259,19 @@ test('the terminal colours the text when it can, and a text cannot steer it', as
   t.true(coloured.stdout.includes('\u001b[38;5;16;48;5;') && !coloured.stdout.includes('\u001b[2J'));
   t.regex(plain.stdout, /^Margin of \w+: .*exact.*\nthe +\[2J star\n +value/);
   t.deepEqual(readdirSync(cwd), []);
+});
+
+test('no word means anything to the figures', async (t) => {
+  const words = ['if', 'constructor', 'toString', 'datum', 'null', 'labels', '"', '\\', '{{'];
+  const { run } = await explain({ ...TINY, text: words.join(' '), out: scratch(t) });
+  const svg = readFileSync(join(run, 'figures/word-waterfall-1.svg'), 'utf8');
+  for (const word of words) t.true(svg.includes(`>${word}</text>`), word);
+});
+
+test('a file of the user’s is not overwritten, and a text may start with a dash', async (t) => {
+  const out = scratch(t);
+  writeFileSync(join(out, 'explanations.csv'), 'mine');
+  await t.throwsAsync(explain({ ...TINY, text: 'a b', out }), { message: /yet holds explanations\.csv/ });
+  const { stdout } = await bettiscope(['explain', '--text', '- a star', '--model', TINY_BERT, '--json']);
+  t.is(JSON.parse(stdout).explanations[0].text, '- a star');
 });

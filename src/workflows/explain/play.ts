@@ -81,22 +81,14 @@ async function secondsPerToken({ plan, arena }: Session): Promise<number> {
   return (performance.now() - started) / 1000 / tokens;
 }
 
-async function noteCost(session: Session, evaluations: number, tokens: number): Promise<void> {
-  const { texts, by, budgets, options } = session.plan;
+async function noteCost(session: Session, pending: readonly number[], ...planned: number[][]): Promise<void> {
+  const [evaluations, tokens] = planned.map((byText) => sum(pending.map((index) => byText[index])));
+  const { by, budgets, options } = session.plan;
   const time = tokens > TOKENS_PER_TEXT ? `, about ${duration(tokens * (await secondsPerToken(session)))}` : '';
   const cost = `${counted(evaluations, 'evaluation')} on ${counted(tokens, 'token')}${time}`;
   const more =
     options.tolerance === undefined ? '' : ` The tolerance may take up to ${counted(budgets[0], 'evaluation')} a text.`;
-  note(options.onProgress, `The cost of ${counted(texts.length, 'text')} by ${by}: ${cost}.${more}`);
-}
-
-function noteShortfall({ options: { tolerance, onProgress } }: ExplanationPlan, explanations: Explanation[]): void {
-  if (tolerance === undefined) return;
-  const { length } = explanations.filter(({ players }) =>
-    players.some(({ standardError }) => standardError > tolerance),
-  );
-  if (length > 0)
-    note(onProgress, `${counted(length, 'text')} did not reach the tolerance of ${tolerance}. Raise --evaluations.`);
+  note(options.onProgress, `The cost of ${counted(pending.length, 'text')} by ${by}: ${cost}.${more}`);
 }
 
 /** With a workspace, each text is saved as it is done. */
@@ -112,7 +104,6 @@ export async function playAll(
   try {
     const evaluations = plannedEvaluations(session);
     const tokens = subjects.map(({ tokensPerEvaluation }, index) => tokensPerEvaluation * evaluations[index]);
-    await noteCost(session, sum(evaluations), sum(tokens));
     const job: Job<number, Explanation> = {
       name: 'explain',
       settings: [workspace?.lineage, device.name],
@@ -121,6 +112,7 @@ export async function playAll(
       unit: 'tokens',
       sizeOf: (index) => tokens[index],
       concurrency: 1,
+      announce: (pending) => noteCost(session, pending, evaluations, tokens),
       compute: (index, advance) => explainText(session, index, advance),
     };
     const read = await (workspace
@@ -128,7 +120,6 @@ export async function playAll(
       : runUnsaved(job, options.onProgress));
     const explanations: Explanation[] = [];
     for (const index of job.pieces) explanations.push(await read(index));
-    noteShortfall(plan, explanations);
     return { device: device.name, explanations };
   } finally {
     await session.arena.dispose();

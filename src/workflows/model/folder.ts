@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { UserError } from '../../core/errors.js';
 import { moveFiles, readJson, removeIfEmpty, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
 import { LOCK_NAME } from '../../io/lock.js';

@@ -1,7 +1,8 @@
 /** `explanations.json`: for each text's id, its explanation in each view. And one view's values as CSV. */
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { z } from 'zod';
+import { rename, rm } from 'node:fs/promises';
+import * as z from 'zod';
+import { UserError } from '../../core/errors.js';
 import type { Explanation } from '../../core/explanation.js';
 import { readJson, toCsv, toJson, writeAtomically } from '../../io/files.js';
 
@@ -24,9 +25,20 @@ export async function readView(path: string, view: string, ids: string[]): Promi
   return explanations.every(Boolean) ? explanations : undefined;
 }
 
+/** A damaged file must not stop finished work from being saved, and may hold something to rescue. */
+async function readOrSetAside(path: string): Promise<SavedExplanations> {
+  try {
+    return await readExplanations(path);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    await rename(path, `${path}.damaged`);
+    return {};
+  }
+}
+
 /** Replaces one view, and leaves the others. A file with nothing left is removed. */
 export async function writeView(path: string, view: string, explanations: readonly Explanation[]): Promise<void> {
-  const byId = new Map(Object.entries(await readExplanations(path)));
+  const byId = new Map(Object.entries(await readOrSetAside(path)));
   for (const views of byId.values()) delete views[view];
   for (const explanation of explanations)
     byId.set(explanation.id, { ...byId.get(explanation.id), [view]: explanation });

@@ -29,6 +29,7 @@ export const FILES = {
   summaryJson: 'summary.json',
   summaryCsv: 'summary.csv',
   explanations: 'explanations.json',
+  explanationsCsv: 'explanations.csv',
   report: 'report.html',
   figures: 'figures',
   pieces: 'pieces',
@@ -116,10 +117,7 @@ export class RunFolder {
   guard<Name extends Stage>(stage: Name, settings: Settings<Name>): void {
     if (this.holdsOnlyExplanations)
       throw new UserError(`${this.path} holds explanations, not a sweep. Choose another --out.`);
-    this.refuseChange(this.changeIn(stage, settings));
-  }
-
-  refuseChange(change: string | undefined): void {
+    const change = this.changeIn(stage, settings);
     if (change && !this.force)
       throw new UserError(`${this.path} was made with ${change}. Add --force to overwrite it, or use another folder.`);
   }

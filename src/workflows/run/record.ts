@@ -1,5 +1,5 @@
 /** `run.json`: which stages are finished, the settings that decide their results, and what they found. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { PLAYER_KINDS } from '../../core/explanation.js';
 import { ESTIMATOR_CHOICES } from '../../explain/budget.js';
 import { POOLINGS } from '../../extract/pooling.js';
@@ -55,7 +55,14 @@ const stagesSchema = z.object({
   }),
   homology: z.object({
     ...finished,
-    settings: z.object({ sample: z.int(), maxDim: z.int(), seed: z.int() }),
+    settings: z.object({
+      sample: z.int(),
+      maxDim: z.int(),
+      seed: z.int(),
+      metric: z.enum(['euclidean', 'chord']),
+      cycles: z.int(),
+      simplices: z.boolean(),
+    }),
     facts: z.object({ texts: z.int() }),
   }),
   report: z.object({ ...finished, settings: z.object({ scales: z.array(z.number()) }), facts: z.object({}) }),

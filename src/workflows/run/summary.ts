@@ -1,12 +1,12 @@
 /** `summary.json` and `summary.csv`: a row for each layer and complex. */
 import { join } from 'node:path';
 import Papa from 'papaparse';
-import { z } from 'zod';
+import * as z from 'zod';
 import { range } from '../../core/arrays.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
 import type { Distortion } from '../../reduce/distortion.js';
 import { barCount, COMPLEXES, type Complex, type LayerDiagrams, lastDeath } from '../../topology/diagram.js';
-import { bettiNumbers, measureDiagram } from '../../topology/measures.js';
+import { bettiNumbers, measureDiagram } from '../../topology/measures/summary.js';
 import { FILES } from './folder.js';
 
 type Measure = 'Bars' | 'Total' | 'Longest' | 'Entropy' | 'TotalOverScale' | 'LongestOverScale';

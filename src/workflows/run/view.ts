@@ -29,19 +29,27 @@ export class View {
         `${run.path} holds a sweep. Explain its texts with "bettiscope explain ${run.path}", or choose another --out.`,
       );
     }
-    for (const name of this.replaced()) run.refuseChange(changedSetting(run.record.views[name].settings, settings));
+    for (const name of run.force ? [] : this.replaced()) {
+      const change = changedSetting(run.record.views[name].settings, settings);
+      if (!change) continue;
+      const cause = isOfSweep && change.startsWith('other texts') ? 'another --sample' : change;
+      throw new UserError(
+        `The explanations by ${name} in ${run.path} were made with ${cause}. Add --force to replace them.`,
+      );
+    }
   }
 
-  /** The saved results, if they are whole and need not be redone. */
-  async current(ids: string[]): Promise<ViewOutcome | undefined> {
+  /** The saved values, unless they are lost or must be redone. */
+  async saved(ids: string[]): Promise<ViewOutcome | undefined> {
     const { run, name } = this;
     const record = run.record.views[name];
-    if (!record || run.force) return undefined;
-    // A spreadsheet may have saved the table again; that is no reason to overwrite it.
-    const tables = Object.keys(record.files).filter((file) => file.endsWith('.csv'));
-    const explanations =
-      areIntact(run.path, record.files, tables) && (await readView(run.file('explanations'), name, ids));
+    const explanations = record && !run.force && (await readView(run.file('explanations'), name, ids));
     return explanations ? { facts: record.facts, explanations } : undefined;
+  }
+
+  /** Whether the page, the figures and the table are still there. A spreadsheet may have saved the table again. */
+  hasFiles(table: string): boolean {
+    return areIntact(this.run.path, this.run.record.views[this.name].files, [table]);
   }
 
   produce(work: (workspace: Workspace) => Promise<ViewOutcome>): Promise<ViewOutcome> {

@@ -1,6 +1,6 @@
 /** Numbers that sum up a diagram. */
-import { firstAtLeast, range } from '../core/arrays.js';
-import { barCount, type Diagram } from './diagram.js';
+import { firstAtLeast, range } from '../../core/arrays.js';
+import { barCount, type Diagram } from '../diagram.js';
 
 export interface DiagramMeasures {
   /** All bars, the one that never dies included. The other measures take finite bars only. */
@@ -12,16 +12,18 @@ export interface DiagramMeasures {
 }
 
 export function measureDiagram(diagram: Diagram): DiagramMeasures {
-  const lengths = new Float64Array(barCount(diagram))
-    .map((_, bar) => diagram[2 * bar + 1] - diagram[2 * bar])
-    .filter((length) => length > 0 && length < Infinity);
-  const total = lengths.reduce((sum, length) => sum + length, 0);
-  return {
-    bars: barCount(diagram),
-    totalPersistence: total,
-    longestPersistence: lengths.reduce((longest, length) => Math.max(longest, length), 0),
-    entropy: lengths.reduce((entropy, length) => entropy + (length / total) * Math.log(total / length), 0),
-  };
+  let [total, longest, entropy] = [0, 0, 0];
+  for (let at = 0; at < diagram.length; at += 2) {
+    const length = diagram[at + 1] - diagram[at];
+    if (length === Infinity) continue;
+    total += length;
+    longest = Math.max(longest, length);
+  }
+  for (let at = 0; at < diagram.length; at += 2) {
+    const share = (diagram[at + 1] - diagram[at]) / total;
+    if (share > 0 && share < Infinity) entropy -= share * Math.log(share);
+  }
+  return { bars: barCount(diagram), totalPersistence: total, longestPersistence: longest, entropy };
 }
 
 /** How many bars are alive at each diameter: born at or before it, and dying after it. */

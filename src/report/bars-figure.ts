@@ -1,10 +1,10 @@
 /**
- * A layer's H1 bars as birth against death/birth. In high dimension bars hug the diagonal of an ordinary diagram, and
+ * A layer's H1 or H2 bars as birth against death/birth. In high dimension bars hug the diagonal of an ordinary diagram, and
  * the ratio spreads them out. Alpha's tens of thousands of short bars are counted in cells.
  */
 import { counted } from '../core/words.js';
-import { barCount, type Diagram, JUNG_RATIO } from '../topology/diagram.js';
-import { COMPLEX_COLOURS, drawFigure, type Figure, PLOT_SIZE } from './figure.js';
+import { barCount, type Diagram, jungRatio } from '../topology/diagram.js';
+import { COMPLEX_COLOURS, drawFigure, type Figure, HOLE_NAMES, PLOT_SIZE } from './figure.js';
 import type { LayerResults } from './study.js';
 
 interface Cell {
@@ -30,7 +30,7 @@ const SHADED_ROWS = 14;
 const DOT_SPACING = 2;
 const SHADES = ['#d7e9f5', '#a6cde7', '#5fa4d0', '#1f6ea8'];
 const SHADE_NAMES = ['1–3', '4–30', '31–300', '>300'];
-const LEAST_TOP = 1.25;
+const LEAST_TOP = 1.26;
 
 function forEachBar(diagram: Diagram, scale: number, visit: (birth: number, ratio: number) => void): void {
   for (let bar = 0; bar < barCount(diagram); bar++)
@@ -74,17 +74,20 @@ function ratioTicks(top: number): number[] {
   return ticks.filter((tick) => tick <= top);
 }
 
-export function drawLoops({ name, diagrams }: LayerResults): Promise<Figure> {
+export function drawBars({ name, diagrams }: LayerResults, dimension: number): Promise<Figure> {
   const { scale } = diagrams;
-  const [rips, alpha] = [diagrams.rips[1], diagrams.alpha[1]];
+  const jung = jungRatio(dimension);
+  const holes = `${HOLE_NAMES[dimension]}s`;
+  const kinds = ['Rips bar', `Alpha bar above ${jung.toFixed(3)}`];
+  const [rips, alpha] = [diagrams.rips[dimension], diagrams.alpha[dimension]];
   const { left, right, top } = plotLimits([rips, alpha], scale);
-  const coarse = { left, width: (right - left) / SHADED_COLUMNS, height: Math.log(JUNG_RATIO) / SHADED_ROWS };
+  const coarse = { left, width: (right - left) / SHADED_COLUMNS, height: Math.log(jung) / SHADED_ROWS };
   const fine = {
     left,
     width: ((right - left) * DOT_SPACING) / PLOT_SIZE.width,
     height: (Math.log(top) * DOT_SPACING) / PLOT_SIZE.height,
   };
-  const shaded = binBars(alpha, scale, coarse, (ratio) => ratio < JUNG_RATIO).map(({ column, row, count }) => ({
+  const shaded = binBars(alpha, scale, coarse, (ratio) => ratio < jung).map(({ column, row, count }) => ({
     birth: left + column * coarse.width,
     birthEnd: left + (column + 1) * coarse.width,
     ratio: Math.exp(row * coarse.height),
@@ -92,13 +95,12 @@ export function drawLoops({ name, diagrams }: LayerResults): Promise<Figure> {
     shade: SHADE_NAMES[[3, 30, 300, Infinity].findIndex((most) => count <= most)],
   }));
   const dots = [
-    ...binBars(alpha, scale, fine, (ratio) => ratio >= JUNG_RATIO).map((cell) => ({
+    ...binBars(alpha, scale, fine, (ratio) => ratio >= jung).map((cell) => ({
       ...cell,
-      kind: 'Alpha bar above 1.155',
+      kind: kinds[1],
     })),
-    ...binBars(rips, scale, fine, () => true).map((cell) => ({ ...cell, kind: 'Rips bar' })),
+    ...binBars(rips, scale, fine, () => true).map((cell) => ({ ...cell, kind: kinds[0] })),
   ];
-  const kinds = ['Rips bar', 'Alpha bar above 1.155'];
   const byKind = (range: string[]) =>
     ({ field: 'kind', type: 'nominal', scale: { domain: kinds, range }, title: null }) as const;
   const position = {
@@ -117,41 +119,45 @@ export function drawLoops({ name, diagrams }: LayerResults): Promise<Figure> {
       axis: { values: ratioTicks(top), format: '~g' },
     },
   } as const;
-  const line = { values: [{ ratio: JUNG_RATIO, birth: right }] };
+  const line = { values: [{ ratio: jung, birth: right }] };
 
-  return drawFigure(`layer-${name}-loops`, `Layer ${name}: Rips and Alpha H1 bars, as birth against death over birth`, {
-    ...PLOT_SIZE,
-    title: {
-      text: `Layer ${name}: loops (H1)`,
-      subtitle: `${counted(barCount(rips), 'Rips bar')}, ${counted(barCount(alpha), 'Alpha bar')}`,
-    },
-    layer: [
-      {
-        data: { values: shaded },
-        mark: 'rect',
-        encoding: {
-          ...position,
-          x2: { field: 'birthEnd' },
-          y2: { field: 'ratioEnd' },
-          fill: {
-            field: 'shade',
-            type: 'nominal',
-            scale: { domain: SHADE_NAMES, range: SHADES },
-            legend: { title: 'Alpha bars', titleOrient: 'left', columnPadding: 4, symbolType: 'square' },
+  return drawFigure(
+    `layer-${name}-${holes}`,
+    `Layer ${name}: Rips and Alpha H${dimension} bars, as birth against death over birth`,
+    {
+      ...PLOT_SIZE,
+      title: {
+        text: `Layer ${name}: ${holes} (H${dimension})`,
+        subtitle: `${counted(barCount(rips), 'Rips bar')}, ${counted(barCount(alpha), 'Alpha bar')}`,
+      },
+      layer: [
+        {
+          data: { values: shaded },
+          mark: 'rect',
+          encoding: {
+            ...position,
+            x2: { field: 'birthEnd' },
+            y2: { field: 'ratioEnd' },
+            fill: {
+              field: 'shade',
+              type: 'nominal',
+              scale: { domain: SHADE_NAMES, range: SHADES },
+              legend: { title: 'Alpha bars', titleOrient: 'left', columnPadding: 4, symbolType: 'square' },
+            },
           },
         },
-      },
-      {
-        data: { values: dots },
-        mark: { type: 'point', filled: false, size: 12, strokeWidth: 1.1, opacity: 0.9 },
-        encoding: {
-          ...position,
-          stroke: byKind([COMPLEX_COLOURS.rips, COMPLEX_COLOURS.alpha]),
-          shape: byKind(['circle', 'diamond']),
+        {
+          data: { values: dots },
+          mark: { type: 'point', filled: false, size: 12, strokeWidth: 1.1, opacity: 0.9 },
+          encoding: {
+            ...position,
+            stroke: byKind([COMPLEX_COLOURS.rips, COMPLEX_COLOURS.alpha]),
+            shape: byKind(['circle', 'diamond']),
+          },
         },
-      },
-      { data: line, mark: { type: 'rule', strokeDash: [4, 3], color: '#222222' }, encoding: { y: position.y } },
-      { data: line, mark: { type: 'text', text: JUNG_RATIO.toFixed(3), align: 'right', dy: -7 }, encoding: position },
-    ],
-  });
+        { data: line, mark: { type: 'rule', strokeDash: [4, 3], color: '#222222' }, encoding: { y: position.y } },
+        { data: line, mark: { type: 'text', text: jung.toFixed(3), align: 'right', dy: -7 }, encoding: position },
+      ],
+    },
+  );
 }

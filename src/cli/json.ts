@@ -1,0 +1,57 @@
+/** JSON in parts, since the bars of one diagram can be more than a string holds. */
+import { once } from 'node:events';
+import { inBatches } from '../core/arrays.js';
+
+const ITEMS_PER_PART = 20_000;
+
+/** A list whose items are made only as they are written. */
+export class LazyList {
+  constructor(readonly items: Iterable<unknown>) {}
+
+  static of(length: number, itemAt: (index: number) => unknown): LazyList {
+    function* items(): Generator<unknown> {
+      for (let index = 0; index < length; index++) yield itemAt(index);
+    }
+    return new LazyList(items());
+  }
+}
+
+function holdsLazyList(value: unknown): value is object {
+  return (
+    value instanceof LazyList ||
+    (typeof value === 'object' && value !== null && Object.values(value).some(holdsLazyList))
+  );
+}
+
+function* partsOf(value: unknown): Generator<string> {
+  if (!holdsLazyList(value)) {
+    // JSON has no infinity, and writes a death that never comes as null.
+    yield JSON.stringify(value);
+  } else if (value instanceof LazyList) {
+    yield '[';
+    let separator = '';
+    for (const batch of inBatches(value.items, ITEMS_PER_PART)) {
+      yield separator + JSON.stringify(batch).slice(1, -1);
+      separator = ',';
+    }
+    yield ']';
+  } else {
+    const isList = Array.isArray(value);
+    const entries = Object.entries(value).filter(([, member]) => member !== undefined);
+    for (const [index, [key, member]] of entries.entries()) {
+      yield (index > 0 ? ',' : isList ? '[' : '{') + (isList ? '' : `${JSON.stringify(key)}:`);
+      yield* partsOf(member);
+    }
+    yield isList ? ']' : '}';
+  }
+}
+
+export async function printJson(value: unknown): Promise<void> {
+  const { stdout } = process;
+  for (const part of partsOf(value)) {
+    // A reader that has stopped early closes the stream instead of draining it.
+    if (!stdout.write(part) && !stdout.destroyed) await once(stdout, 'drain').catch(() => {});
+    if (stdout.destroyed) return;
+  }
+  stdout.write('\n');
+}

@@ -1,0 +1,26 @@
+/** Work in numbered chunks that several threads may share. */
+
+/**
+ * Prepares one thread, and gives the function that does a chunk. Chunks may come in any order, and one may be done twice,
+ * so what it writes to shared memory must depend on nothing that other chunks write. The input is cloned for other
+ * threads: an instance of a class arrives as its fields.
+ */
+export type Kernel<Input, Output> = (input: Input) => (chunk: number) => Output;
+
+/** Gives the outputs of all chunks, in order. */
+export type RunChunks = <Input, Output>(kernel: Kernel<Input, Output>, input: Input, chunks: number) => Output[];
+
+export const onThisThread: RunChunks = (kernel, input, chunks) => {
+  const doChunk = kernel(input);
+  return Array.from({ length: chunks }, (_, chunk) => doChunk(chunk));
+};
+
+interface ArrayType<Values> {
+  new (buffer: ArrayBufferLike): Values;
+  BYTES_PER_ELEMENT: number;
+}
+
+/** Zeros that other threads see without a copy. */
+export function sharedArray<Values>(Type: ArrayType<Values>, length: number): Values {
+  return new Type(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));
+}

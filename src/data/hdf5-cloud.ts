@@ -1,0 +1,87 @@
+/** A table of numbers, or a group of diagrams, in someone's HDF5 file. */
+import { UserError } from '../core/errors.js';
+import { type HostTensor, sizeOf } from '../core/tensor.js';
+import { quoted, quotedList } from '../core/words.js';
+import { type Dataset, type Group, type Hdf5File, readHdf5 } from '../io/hdf5.js';
+import type { Diagram } from '../topology/diagram.js';
+
+export interface Hdf5Place {
+  file: string;
+  /** A dataset or group in it. */
+  name?: string;
+  /** A position along the first of three axes. */
+  index?: number;
+}
+
+export type Hdf5Contents = { array: HostTensor<Float64Array>; ids?: string[] } | { diagrams: Diagram[]; unit?: string };
+
+/** h5wasm reads at most 2 GiB at a time. */
+const MAX_VALUES = 2.5e8;
+const NUMERIC_TYPES = [0, 1];
+
+/** Takes apart a path such as `states.h5:/states[12]`. Nothing, if it is not of an HDF5 file. */
+export function hdf5Place(path: string): Hdf5Place | undefined {
+  const [, file, name, index] = /^(.*\.(?:h5|hdf5|hdf|he5))(?::(.+?)(?:\[(\d+)\])?)?$/i.exec(path) ?? [];
+  return file ? { file, name, index: index === undefined ? undefined : Number(index) } : undefined;
+}
+
+function isDataset(entry: unknown): entry is Dataset {
+  return typeof entry === 'object' && entry !== null && 'shape' in entry;
+}
+
+function tablesIn(group: Group): Dataset[] {
+  const arrays = group
+    .paths()
+    .map((path) => group.get(path))
+    .filter(isDataset)
+    .filter(({ metadata }) => NUMERIC_TYPES.includes(metadata.type));
+  const tables = arrays.filter(({ shape }) => (shape?.length ?? 0) > 1);
+  return tables.length > 0 ? tables : arrays;
+}
+
+function diagramsIn(group: Group): Diagram[] {
+  const diagrams: Diagram[] = [];
+  for (let bars = group.get('h0'); isDataset(bars) && bars.shape?.[1] === 2; bars = group.get(`h${diagrams.length}`))
+    diagrams.push(Float64Array.from(bars.value as ArrayLike<number>, Number));
+  return diagrams;
+}
+
+function arrayOf(dataset: Dataset, { file, index }: Hdf5Place): HostTensor<Float64Array> {
+  const whole = dataset.shape ?? [];
+  const place = `${file}:${dataset.path}`;
+  if (!NUMERIC_TYPES.includes(dataset.metadata.type))
+    throw new UserError(`${place} does not hold numbers. Name another.`);
+  const shape = index === undefined ? whole : whole.slice(1);
+  if (shape.length < 1 || shape.length > 2 || (index ?? -1) >= whole[0]) {
+    const remedy = whole.length === 3 ? `Choose a table from "${place}[0]" to [${whole[0] - 1}].` : 'Name a table.';
+    throw new UserError(`${place} has the shape [${whole.join(', ')}]. ${remedy}`);
+  }
+  if (sizeOf(shape) > MAX_VALUES)
+    throw new UserError(`${place} is over the limit of 250 million values. Save a part of it.`);
+  const values = index === undefined ? dataset.value : dataset.slice([[index, index + 1]]);
+  return { shape, data: Float64Array.from(values as ArrayLike<number>, Number) };
+}
+
+function contentsOf(hdf5: Hdf5File, place: Hdf5Place): Hdf5Contents {
+  const { file, name } = place;
+  const entry = name === undefined ? hdf5 : hdf5.get(name);
+  const group = entry && 'keys' in entry ? entry : undefined;
+  const diagrams = group ? diagramsIn(group) : [];
+  if (diagrams.length > 0) return { diagrams, unit: hdf5.attrs.unit?.value as string | undefined };
+  const tables = isDataset(entry) ? [entry] : tablesIn(group ?? hdf5);
+  if (tables.length === 0) throw new UserError(`${file} holds no table of numbers. Give a file that does.`);
+  if (!entry || tables.length > 1) {
+    const fault = entry ? 'has several tables' : `has no ${quoted(String(name))}`;
+    throw new UserError(
+      `${file} ${fault}. Name one, as in ${file}:${tables[0].path}, of ${quotedList(tables.map(({ path }) => path))}.`,
+    );
+  }
+  const array = arrayOf(tables[0], place);
+  const ids = hdf5.get('id');
+  const hasIds = isDataset(ids) && ids.shape?.length === 1 && ids.shape[0] === array.shape[0];
+  return { array, ids: hasIds ? Array.from(ids.value as ArrayLike<unknown>, String) : undefined };
+}
+
+export function readHdf5Contents(place: Hdf5Place): Promise<Hdf5Contents> {
+  return readHdf5(place.file, (hdf5) => contentsOf(hdf5, place), 'Save or copy it again.');
+}

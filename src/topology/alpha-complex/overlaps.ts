@@ -1,0 +1,46 @@
+/** The graph of the balls that overlap at one scale. Its cliques are the Rips complex, and the candidates for Alpha. */
+import { range } from '../../core/arrays.js';
+import { bitCount } from '../../core/bits.js';
+import { bitsBelow, EdgeSet, lowestVertex } from '../edge-set.js';
+import type { WeightedCloud } from './voronoi-face.js';
+
+export class Overlaps {
+  /** The points whose balls are not empty. */
+  readonly points: number[];
+  readonly edges: EdgeSet;
+  readonly neighbours: Int32Array[];
+
+  /** `limit` is a power. */
+  constructor({ size, squared, weights }: WeightedCloud, limit: number) {
+    const radii = weights.map((weight) => Math.sqrt(limit + weight));
+    this.points = range(size).filter((point) => radii[point] >= 0);
+    this.edges = new EdgeSet(size);
+    this.neighbours = range(size).map((i) => {
+      const near = this.points.filter((j) => j !== i && Math.sqrt(squared[i * size + j]) <= radii[i] + radii[j]);
+      for (const j of near) if (j < i) this.edges.toggle(i, j);
+      return Int32Array.from(near);
+    });
+  }
+
+  /** How many vertices, edges, triangles and tetrahedra the cliques make. */
+  cliqueCounts(): number[] {
+    const { bits, words } = this.edges;
+    const counts = [this.points.length, 0, 0, 0];
+    const common = new Int32Array(words);
+    for (const i of this.points) {
+      for (const j of this.neighbours[i].filter((other) => other < i)) {
+        counts[1]++;
+        for (let word = 0; word <= j >> 5; word++) {
+          common[word] = bits[i * words + word] & bits[j * words + word] & bitsBelow(j, word);
+          for (let rest = common[word]; rest !== 0; rest &= rest - 1) {
+            const k = lowestVertex(word, rest);
+            counts[2]++;
+            for (let at = 0; at <= word; at++)
+              counts[3] += bitCount(common[at] & bits[k * words + at] & bitsBelow(k, at));
+          }
+        }
+      }
+    }
+    return counts;
+  }
+}

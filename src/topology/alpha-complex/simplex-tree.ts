@@ -1,0 +1,67 @@
+/** A simplex tree (Boissonnat and Maria): a simplex is the path of its rising vertices. Each level is flat arrays. */
+import { firstAtLeast } from '../../core/arrays.js';
+
+/** The simplices of one dimension, in lexicographic order. */
+export interface Level {
+  /** Each simplex without its last vertex: a position in the level above, or 0 for a vertex. */
+  parents: ArrayLike<number>;
+  lastVertices: ArrayLike<number>;
+  values: ArrayLike<number>;
+}
+
+export interface Simplex {
+  /** Rising rows of the input. */
+  vertices: number[];
+  value: number;
+}
+
+export class SimplexTree {
+  /** A power is a squared radius minus the point's weight. */
+  constructor(
+    readonly levels: readonly Level[],
+    readonly unit: 'diameter' | 'power',
+  ) {}
+
+  /** By dimension. */
+  get counts(): number[] {
+    return this.levels.map(({ values }) => values.length);
+  }
+
+  /** The value at which a simplex enters, or nothing if the tree lacks it. The vertices may come in any order. */
+  filtration(vertices: readonly number[]): number | undefined {
+    const position = this.positionOf(vertices.toSorted((a, b) => a - b));
+    return position < 0 ? undefined : this.levels[vertices.length - 1].values[position];
+  }
+
+  /** By dimension, and then in lexicographic order. */
+  *simplices(): Generator<Simplex> {
+    for (const [dimension, { values }] of this.levels.entries()) {
+      for (let position = 0; position < values.length; position++)
+        yield { vertices: this.verticesAt(dimension, position), value: values[position] };
+    }
+  }
+
+  /** Of rising vertices within their level, or −1. */
+  positionOf(vertices: readonly number[]): number {
+    if (vertices.length === 0 || vertices.length > this.levels.length) return -1;
+    let position = 0;
+    for (let depth = 0; depth < vertices.length; depth++) {
+      const { parents, lastVertices } = this.levels[depth];
+      const parent = position;
+      const orderOf = (at: number): number => parents[at] - parent || lastVertices[at] - vertices[depth];
+      position = firstAtLeast(parents.length, orderOf, 0);
+      if (position === parents.length || orderOf(position) !== 0) return -1;
+    }
+    return position;
+  }
+
+  verticesAt(dimension: number, position: number): number[] {
+    const { parents, lastVertices } = this.levels[dimension];
+    return [...(dimension > 0 ? this.verticesAt(dimension - 1, parents[position]) : []), lastVertices[position]];
+  }
+
+  /** The positions of a simplex's facets in the level above, with −1 for any that is missing. */
+  facetsOf(vertices: readonly number[]): number[] {
+    return vertices.map((_, dropped) => this.positionOf(vertices.toSpliced(dropped, 1)));
+  }
+}

@@ -1,0 +1,83 @@
+/** What a diagram costs, estimated before the work, and the refusal of what cannot fit. */
+import { binomial, firstAtLeast, sum } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { usableMemory } from '../core/machine.js';
+import { counted } from '../core/words.js';
+import { COMPLEX_NAMES, type Complex } from './diagram.js';
+
+export interface Workload {
+  points: number;
+  complex: Complex;
+  maxDim: number;
+  /** Below a threshold, each vertex's number of edges. Without this, all points are taken to be joined. */
+  degrees?: Int32Array;
+}
+
+export interface Cost {
+  /** Of the highest dimension of homology. It is an upper bound. */
+  simplices: number;
+  /** About the most that is held at once. */
+  bytes: number;
+  /** On two cores, for layers of BERT in 50 dimensions. Other clouds can take several times more or less. */
+  seconds: number;
+}
+
+export const MAX_POINTS = 20_000;
+export const MAX_DIMENSION: Record<Complex, number> = { rips: 10, alpha: 2 };
+
+/** Past these, a scan takes more than some minutes. */
+const MAX_SIMPLICES: Record<Complex, number> = { rips: 2e10, alpha: 2e8 };
+/** Distance, rank and neighbour. */
+const BYTES_PER_CELL = 14;
+/** The sort's four arrays, and the apex. */
+const BYTES_PER_EDGE = 18;
+/** In high dimension, most Alpha simplices can be bars. */
+const BYTES_PER_ALPHA_SIMPLEX = 60;
+
+const SECONDS_PER_EDGE: Record<Complex, number> = { rips: 4e-7, alpha: 1.2e-6 };
+const SECONDS_PER_HIGHER_SIMPLEX: Record<Complex, number> = { rips: 1e-8, alpha: 5e-7 };
+
+function simplexBound({ points, degrees }: Workload, dimension: number): number {
+  if (!degrees) return binomial(points, dimension + 1);
+  return sum(Array.from(degrees, (degree) => binomial(degree, dimension))) / (dimension + 1);
+}
+
+export function estimateCost(workload: Workload): Cost {
+  const { points, complex, maxDim } = workload;
+  // Few points have the most simplices in a middle dimension.
+  const simplices = Math.max(simplexBound(workload, maxDim), simplexBound(workload, Math.min(maxDim, points >> 1)));
+  const bars = complex === 'alpha' ? BYTES_PER_ALPHA_SIMPLEX * simplices : 0;
+  const edges = simplexBound(workload, 1);
+  return {
+    simplices,
+    bytes: BYTES_PER_CELL * points ** 2 + BYTES_PER_EDGE * edges + bars,
+    seconds: SECONDS_PER_EDGE[complex] * edges + (maxDim > 1 ? SECONDS_PER_HIGHER_SIMPLEX[complex] * simplices : 0),
+  };
+}
+
+/** Says why a workload is too large, or nothing if it fits. */
+function excess(workload: Workload): string | undefined {
+  const { points, complex, maxDim } = workload;
+  const { simplices, bytes } = estimateCost(workload);
+  if (simplices > MAX_SIMPLICES[complex]) return `up to ${simplices.toPrecision(2)} simplices would take too long`;
+  if (points > MAX_POINTS) return 'their distances are too many to hold';
+  if (simplexBound(workload, 1) * points ** maxDim > Number.MAX_SAFE_INTEGER)
+    return 'their simplices cannot all be numbered';
+  if (bytes > usableMemory()) return `they need up to ${(bytes / 1e9).toFixed(1)} GB, more than this machine has`;
+  return undefined;
+}
+
+/** `remedy` follows the number of points that would fit. */
+export function requireFit(workload: Workload, remedy: string): void {
+  const { points, complex, maxDim } = workload;
+  const name = COMPLEX_NAMES[complex];
+  if (points === 0) throw new UserError('There are no points. Give at least one.');
+  if (maxDim > MAX_DIMENSION[complex])
+    throw new UserError(`${name} goes up to H${MAX_DIMENSION[complex]}, not H${maxDim}. Lower --max-dim.`);
+  const cause = excess(workload);
+  if (!cause) return;
+  const fitting = firstAtLeast(points + 1, (count) => (excess({ points: count, complex, maxDim }) ? 1 : 0), 1) - 1;
+  throw new UserError(
+    `${counted(points, 'point')} are too many for H${maxDim} of ${name}: ${cause}. ${counted(fitting, 'point')} would fit. ${remedy}`,
+  );
+}

@@ -1,0 +1,118 @@
+/**
+ * Representative cycles of H1 bars. A bar's cycle is its birth edge with the shortest way back along earlier edges. So that
+ * it dies with its bar, it must also cross the cocycle of every older bar that outlives it an even number of times.
+ */
+import { CofacetHeap } from './cofacet-heap.js';
+import type { Filtration } from './filtration.js';
+import { BIRTH, DEATH, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
+
+/** Each cocycle that the search heeds doubles its states. */
+const MOST_HEEDED = 10;
+
+export interface VertexCycle {
+  /** A position in the diagram. */
+  bar: number;
+  /** Each is joined to the next, and the last to the first by the birth edge. */
+  vertices: number[];
+}
+
+/** The positions of the longest bars, longest first. One that is cut off lasts until the ceiling. */
+function longestBars(bars: Pairs, count: number, ceiling: number): number[] {
+  const lengthOf = (bar: number): number =>
+    Math.sqrt(Math.min(bars[bar * PAIR_WIDTH + DEATH], ceiling)) - Math.sqrt(bars[bar * PAIR_WIDTH + BIRTH]);
+  const longest: number[] = [];
+  for (let bar = 0; bar < bars.length / PAIR_WIDTH; bar++) {
+    let place = longest.length;
+    while (place > 0 && lengthOf(longest[place - 1]) < lengthOf(bar)) place--;
+    if (place >= count) continue;
+    longest.splice(place, 0, bar);
+    longest.length = Math.min(longest.length, count);
+  }
+  return longest;
+}
+
+/** A bit for each of the cocycles that has the edge. */
+function crossings(cocycles: readonly Set<number>[], edge: number): number {
+  let parities = 0;
+  for (let bit = 0; bit < cocycles.length; bit++) if (cocycles[bit].has(edge)) parities |= 1 << bit;
+  return parities;
+}
+
+/** Dijkstra's algorithm, on states that are a vertex with the parities of the cocycles crossed so far. */
+class CycleSearch {
+  private readonly queue = new CofacetHeap();
+  private readonly distances: Float64Array;
+  private readonly previous: Int32Array;
+  private readonly goal: number;
+
+  constructor(
+    private readonly filtration: Filtration,
+    private readonly birthEdge: number,
+    private readonly heeded: readonly Set<number>[],
+  ) {
+    this.distances = new Float64Array(filtration.size << heeded.length).fill(Infinity);
+    this.previous = new Int32Array(this.distances.length).fill(-1);
+    this.goal = crossings(heeded, birthEdge) * filtration.size + filtration.tail(birthEdge);
+  }
+
+  shortest(): number[] {
+    const { filtration, queue, distances, goal } = this;
+    const start = filtration.head(this.birthEdge);
+    distances[start] = 0;
+    for (queue.push(0, start); !queue.isEmpty && queue.topKey !== goal; ) {
+      const [distance, state] = [queue.topValue, queue.topKey | 0];
+      queue.pop();
+      if (distance === distances[state]) this.goOnFrom(state);
+    }
+    const vertices: number[] = [];
+    for (let state = goal; state >= 0; state = this.previous[state]) vertices.push(state % filtration.size);
+    return vertices;
+  }
+
+  private goOnFrom(state: number): void {
+    const { distances } = this;
+    const { size, squared, edges } = this.filtration;
+    const [parities, from] = [(state / size) | 0, state % size];
+    for (let place = 0; place < edges.degrees[from]; place++) {
+      const to = edges.neighbours[from * size + place];
+      const edge = edges.ranks[from * size + to];
+      const distance = distances[state] + Math.sqrt(squared[from * size + to]);
+      if (edge >= this.birthEdge || distance >= distances[this.goal]) return;
+      const next = (parities ^ crossings(this.heeded, edge)) * size + to;
+      if (distance >= distances[next]) continue;
+      distances[next] = distance;
+      this.previous[next] = state;
+      this.queue.push(distance, next);
+    }
+  }
+}
+
+function crossesOddly({ size, edges }: Filtration, vertices: number[], cocycle: Set<number>): boolean {
+  const crossed = vertices.filter((vertex, step) =>
+    cocycle.has(edges.ranks[vertex * size + (vertices.at(step - 1) as number)]),
+  );
+  return crossed.length % 2 === 1;
+}
+
+/** `cocycles` are those of the reduced columns, by birth edge. */
+export function longestCycles(
+  filtration: Filtration,
+  bars: Pairs,
+  cocycles: Map<number, Float64Array>,
+  count: number,
+): VertexCycle[] {
+  const longest = longestBars(bars, count, filtration.ceiling).map((bar) => {
+    const edge = bars[bar * PAIR_WIDTH + SIMPLEX];
+    return { bar, edge, death: bars[bar * PAIR_WIDTH + DEATH], cocycle: new Set(cocycles.get(edge) ?? [edge]) };
+  });
+  return longest.map(({ bar, edge, death }) => {
+    // A bar that is older and outlives this one is longer, so it is among these.
+    const outliving = longest.filter((other) => other.edge < edge && other.death > death).map(({ cocycle }) => cocycle);
+    for (const heeded: Set<number>[] = []; ; ) {
+      const vertices = new CycleSearch(filtration, edge, heeded).shortest();
+      const crossed = outliving.find((cocycle) => crossesOddly(filtration, vertices, cocycle));
+      if (!crossed || heeded.length === MOST_HEEDED) return { bar, vertices };
+      heeded.push(crossed);
+    }
+  });
+}

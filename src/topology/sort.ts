@@ -1,0 +1,85 @@
+/** Sorts millions of positions by the non-negative doubles at them, far faster than a comparison sort. */
+
+const RADIX_BITS = 11;
+const RADIX_MASK = (1 << RADIX_BITS) - 1;
+const LONGEST_INSERTION_SORT = 32;
+
+/** Positions with a sort key each. */
+interface Keyed {
+  positions: Uint32Array;
+  keys: Uint32Array;
+}
+
+function radixPass(
+  { positions, keys }: Keyed,
+  { positions: movedPositions, keys: movedKeys }: Keyed,
+  shift: number,
+): void {
+  const starts = new Uint32Array(RADIX_MASK + 2);
+  for (let index = 0; index < keys.length; index++) starts[((keys[index] >>> shift) & RADIX_MASK) + 1]++;
+  for (let digit = 0; digit <= RADIX_MASK; digit++) starts[digit + 1] += starts[digit];
+  for (let index = 0; index < keys.length; index++) {
+    const place = starts[(keys[index] >>> shift) & RADIX_MASK]++;
+    movedPositions[place] = positions[index];
+    movedKeys[place] = keys[index];
+  }
+}
+
+/** Each value's place between the least and the largest, in 32 bits. Doubles that are not negative sort as their bits. */
+function keysOf(positions: Uint32Array, values: Float64Array): Uint32Array {
+  const halves = new Uint32Array(values.buffer, values.byteOffset, 2 * values.length);
+  let [least, largest] = [2 ** 31 - 1, 0];
+  for (let index = 0; index < positions.length; index++) {
+    const upper = halves[2 * positions[index] + 1] | 0;
+    if (upper < least) least = upper;
+    if (upper > largest) largest = upper;
+  }
+  // Bits that all upper halves share make room for some of the lower half's.
+  const spare = Math.min(31, Math.clz32(largest - least));
+  const keys = new Uint32Array(positions.length);
+  for (let index = 0; index < positions.length; index++) {
+    const at = 2 * positions[index];
+    keys[index] = ((halves[at + 1] - least) << spare) | (halves[at] >>> (32 - spare));
+  }
+  return keys;
+}
+
+function sortRun(positions: Uint32Array, start: number, end: number, values: Float64Array): void {
+  if (end - start > LONGEST_INSERTION_SORT) {
+    positions.subarray(start, end).sort((a, b) => values[a] - values[b] || a - b);
+    return;
+  }
+  for (let next = start + 1; next < end; next++) {
+    const position = positions[next];
+    let place = next;
+    for (; place > start && values[positions[place - 1]] > values[position]; place--)
+      positions[place] = positions[place - 1];
+    positions[place] = position;
+  }
+}
+
+/** A radix sort on the keys nearly sorts the values, and leaves only short runs of equal keys. */
+function sortRuns({ positions, keys }: Keyed, values: Float64Array): void {
+  for (let start = 0, end = 1; start < keys.length; start = end++) {
+    while (end < keys.length && keys[end] === keys[start]) end++;
+    if (end - start > 1) sortRun(positions, start, end, values);
+  }
+}
+
+/** Fills `sorted` and spoils `positions`, which must rise. Ties stay in that order. */
+export function sortByValue(positions: Uint32Array, values: Float64Array, sorted: Uint32Array): Uint32Array {
+  const scratch = { positions, keys: keysOf(positions, values) };
+  const result = { positions: sorted, keys: new Uint32Array(positions.length) };
+  radixPass(scratch, result, 0);
+  radixPass(result, scratch, RADIX_BITS);
+  radixPass(scratch, result, 2 * RADIX_BITS);
+  sortRuns(result, values);
+  return sorted;
+}
+
+/** The positions of all the values, from the least value up. */
+export function risingOrder(values: Float64Array): Uint32Array {
+  const positions = new Uint32Array(values.length);
+  for (let position = 0; position < positions.length; position++) positions[position] = position;
+  return sortByValue(positions, values, new Uint32Array(values.length));
+}

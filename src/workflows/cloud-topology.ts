@@ -1,0 +1,67 @@
+/** The diagrams and the Alpha complex of a cloud in memory. */
+import { UserError } from '../core/errors.js';
+import { type Matrix, matrixFromRows } from '../core/matrix.js';
+import { counted } from '../core/words.js';
+import { withCrew } from '../jobs/crew.js';
+import { type AlphaComplex, buildAlphaComplex, MAX_EXPLICIT_POINTS } from '../topology/alpha-complex/build.js';
+import { treeHomology } from '../topology/alpha-complex/tree-homology.js';
+import { estimateCost } from '../topology/cost.js';
+import type { Homology } from '../topology/diagram.js';
+import { meanDistance } from '../topology/metric.js';
+import { metricOfCloud, type Persistence, persistenceOf, requireCloudFit } from '../topology/persistence.js';
+import { parseOptions } from './options.js';
+import {
+  type AlphaComplexOptions,
+  alphaComplexSchema,
+  type PersistenceOptions,
+  persistenceSchema,
+} from './topology-options.js';
+
+export type Rows = Matrix | readonly ArrayLike<number>[];
+
+export interface AlphaComplexResult extends AlphaComplex {
+  scale: number;
+  /** H0 to H2 of the stored complex, in its unit. */
+  homology(): Required<Homology>;
+}
+
+/** A thread takes about as long to start as this many of each complex's simplices take to scan. */
+const SIMPLICES_PER_THREAD = { rips: 5e5, alpha: 5e4 };
+
+function matrixOf(rows: Rows): Matrix {
+  if (Array.isArray(rows)) return matrixFromRows(rows);
+  const matrix = rows as Matrix;
+  if (matrix?.data?.length === matrix?.rows * matrix?.columns)
+    return { ...matrix, data: Float64Array.from(matrix.data) };
+  throw new UserError('The cloud must be a list of rows, or { rows, columns, data } with all its values in data.');
+}
+
+/** The persistence diagrams of a cloud, in diameters. */
+export function persistence(rows: Rows, given: PersistenceOptions = {}): Persistence {
+  const { threads, ...settings } = parseOptions(persistenceSchema, given);
+  const { complex, maxDim } = settings;
+  const matrix = matrixOf(rows);
+  requireCloudFit(matrix.rows, settings, settings.input === 'distances' && matrix.data.includes(Infinity));
+  const { simplices } = estimateCost({ points: matrix.rows, complex, maxDim: Math.max(1, maxDim) });
+  const useful = Math.min(threads, Math.ceil(simplices / SIMPLICES_PER_THREAD[complex]));
+  const kernels = new URL('../topology/kernels.js', import.meta.url);
+  return withCrew(kernels, Math.max(1, useful), (run) => persistenceOf(matrix, settings, { run }));
+}
+
+/** The simplices of the Alpha complex up to tetrahedra, below a threshold. */
+export function alphaComplex(rows: Rows, given: AlphaComplexOptions): AlphaComplexResult {
+  const { threshold, weights, ...choices } = parseOptions(alphaComplexSchema, given);
+  const matrix = matrixOf(rows);
+  if (matrix.rows === 0 || matrix.rows > MAX_EXPLICIT_POINTS)
+    throw new UserError(
+      `The explicit complex takes 1 to ${counted(MAX_EXPLICIT_POINTS, 'point')}, not ${matrix.rows}. Use --sample.`,
+    );
+  if (!weights && threshold < 0) throw new UserError(`--threshold must be a number of at least 0, not ${threshold}.`);
+  if (weights && (weights.length !== matrix.rows || !Array.from(weights).every(Number.isFinite)))
+    throw new UserError(
+      `There must be a finite weight for each of the ${counted(matrix.rows, 'point')}. Mend --weights.`,
+    );
+  const metric = metricOfCloud(matrix, choices, true);
+  const complex = buildAlphaComplex(metric, threshold, weights);
+  return { ...complex, scale: meanDistance(metric), homology: () => treeHomology(complex.tree) };
+}

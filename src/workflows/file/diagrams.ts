@@ -1,0 +1,129 @@
+/** The diagrams of one file: computed from its points or distances, or read as they were saved. */
+import { range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { type Matrix, selectRows, transpose } from '../../core/matrix.js';
+import { note } from '../../core/progress.js';
+import { counted, duration } from '../../core/words.js';
+import { type Cloud, readCloud, type SavedDiagrams } from '../../data/cloud.js';
+import { sampleRows } from '../../data/sample.js';
+import type { AlphaComplex } from '../../topology/alpha-complex/build.js';
+import type { Simplex } from '../../topology/alpha-complex/simplex-tree.js';
+import { estimateCost } from '../../topology/cost.js';
+import { type Complex, type Homology, renumbered } from '../../topology/diagram.js';
+import { metricName, type Persistence, requireCloudFit } from '../../topology/persistence.js';
+import { alphaComplex, persistence } from '../cloud-topology.js';
+import { DEFAULTS } from '../options.js';
+import type { ParsedFileOptions as Options } from '../topology-options.js';
+
+export interface FileDiagrams extends Homology, Partial<Pick<Persistence, 'scale' | 'metric'>> {
+  input: 'points' | 'distances' | 'diagrams';
+  unit: string;
+  /** These are unknown for saved diagrams. */
+  complex?: Complex;
+  /** How many were used. */
+  points?: number;
+  /** How many coordinates a point has; null for distances. */
+  dimensions?: number | null;
+  threshold?: number;
+  /** The file's own id of each row, if it has them. Simplices and cycles name rows by position, from 0. */
+  ids?: string[];
+  /** With `explicit`. */
+  counts?: AlphaComplex['counts'];
+  alphaSimplices?: Iterable<Simplex>;
+}
+
+const LONG_SECONDS = 10;
+
+function ofSaved(
+  path: string,
+  { diagrams, unit = 'diameter', isComplete }: SavedDiagrams,
+  options: Options,
+): FileDiagrams {
+  const { maxDim = Math.max(diagrams.length - 1, isComplete ? 0 : DEFAULTS.maxDim) } = options;
+  if (maxDim >= diagrams.length) {
+    if (isComplete) throw new UserError(`${path} has diagrams only up to H${diagrams.length - 1}. Lower --max-dim.`);
+    note(
+      options.onProgress,
+      `${path} lists no bars from H${diagrams.length} on, so those diagrams are taken as empty.`,
+    );
+  }
+  const dimensions = range(maxDim + 1);
+  const wanted = dimensions.map((dimension) => diagrams[dimension] ?? new Float64Array(0));
+  return { input: 'diagrams', unit, diagrams: wanted, cutOff: dimensions.map(() => []), cycles: [] };
+}
+
+function sampled({ kind, matrix }: Cloud, { sample, seed = DEFAULTS.seed, onProgress }: Options): [number[], Matrix] {
+  const rows = sampleRows(new Array(matrix.rows).fill({ label: '', group: '' }), sample, seed);
+  if (rows.length === matrix.rows) return [rows, matrix];
+  note(onProgress, `Sampled ${rows.length} of ${counted(matrix.rows, 'point')}.`);
+  const chosen = selectRows(matrix, rows);
+  return [rows, kind === 'points' ? chosen : selectRows(transpose(chosen), rows)];
+}
+
+async function readWeights(path: string, count: number, { onProgress }: Options): Promise<Float64Array> {
+  const found = await readCloud(path, { input: 'points' }, onProgress);
+  if (
+    'matrix' in found &&
+    found.matrix.data.length === count &&
+    Math.min(found.matrix.rows, found.matrix.columns) === 1
+  )
+    return found.matrix.data;
+  throw new UserError(`${path} must hold one weight for each of the ${counted(count, 'point')}, and nothing else.`);
+}
+
+async function ofExplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiagrams, 'input'>> {
+  const { threshold, metric, maxDim = 2 } = options;
+  if (threshold === undefined)
+    throw new UserError('The explicit Alpha complex is built below a scale. Give --threshold.');
+  if (options.complex === 'rips' || maxDim > 2)
+    throw new UserError('--explicit and --weights are for Alpha, up to H2. Change --complex or --max-dim.');
+  const [rows, matrix] = sampled(cloud, options);
+  const all = options.weights && (await readWeights(options.weights, cloud.matrix.rows, options));
+  const weights = all ? rows.map((row) => all[row]) : undefined;
+  const { tree, counts, scale, homology } = alphaComplex(matrix, { input: cloud.kind, metric, threshold, weights });
+  const found = renumbered(homology(), rows);
+  const [diagrams, cutOff, simplices] = [found.diagrams, found.cutOff, found.simplices ?? []].map((list) =>
+    list.slice(0, maxDim + 1),
+  );
+  function* inFileRows(): Generator<Simplex> {
+    for (const { vertices, value } of tree.simplices())
+      yield { vertices: vertices.map((vertex) => rows[vertex]), value };
+  }
+  return {
+    ...({ diagrams, cutOff, simplices, cycles: [] } as Homology),
+    complex: 'alpha',
+    unit: tree.unit,
+    metric: metricName({ complex: 'alpha', input: cloud.kind, metric }),
+    points: rows.length,
+    scale,
+    counts,
+    alphaSimplices: { [Symbol.iterator]: inFileRows },
+  };
+}
+
+function ofImplicit(cloud: Cloud, options: Options): Omit<FileDiagrams, 'input'> {
+  const { complex = 'rips', maxDim = DEFAULTS.maxDim, metric, threshold, cycles, threads, onProgress } = options;
+  const [rows, matrix] = sampled(cloud, options);
+  const settings = { complex, maxDim, metric, threshold, cycles, threads, input: cloud.kind };
+  const { seconds, bytes } = estimateCost({ points: rows.length, complex, maxDim });
+  if (threshold === undefined && seconds > LONG_SECONDS && !matrix.data.includes(Infinity)) {
+    requireCloudFit(rows.length, settings);
+    note(onProgress, `This may take about ${duration(seconds)} and up to ${(bytes / 1e9).toFixed(1)} GB.`);
+  }
+  const found = persistence(matrix, { ...settings, simplices: options.simplices || options.out !== undefined });
+  const unit = found.metric === 'angular' ? 'radian' : 'diameter';
+  return { ...found, ...renumbered(found, rows), complex, unit, points: rows.length };
+}
+
+export async function diagramsOfFile(path: string, options: Options): Promise<FileDiagrams> {
+  const cloud = await readCloud(path, options, options.onProgress);
+  if (cloud.kind === 'diagrams') return ofSaved(path, cloud, options);
+  const found = options.explicit || options.weights ? await ofExplicit(cloud, options) : ofImplicit(cloud, options);
+  if (options.metric === 'angular' && found.metric === 'chord')
+    note(
+      options.onProgress,
+      'Alpha needs Euclidean distances, so it takes chords. For Rips on the same, use --metric chord.',
+    );
+  const dimensions = cloud.kind === 'points' ? cloud.matrix.columns : null;
+  return { input: cloud.kind, dimensions, threshold: options.threshold, ids: cloud.ids, ...found };
+}

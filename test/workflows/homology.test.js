@@ -1,0 +1,118 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'ava';
+import Papa from 'papaparse';
+import { seededRandom, shuffled } from '../../dist/core/random.js';
+import { barsOf, extract, homology, homologyOfFile, openRun, persistence, reduce, report } from '../../dist/index.js';
+import { bettiscope, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
+import { assertClose, assertSameBars, distance, gaussianCloud, rowsOf } from '../support/numbers.js';
+
+const SQUARE = 'id,x,y\n=a,0,0\n"b,1",6,0\nc,6,6\nd,0,6\n';
+const jsonOf = async (...args) => JSON.parse((await bettiscope(['homology', ...args, '--json'])).stdout);
+const csvOf = (path) => Papa.parse(readFileSync(path, 'utf8').trim(), { header: true }).data;
+
+test('a loop in shuffled, sampled rows is named by the original ids', async (t) => {
+  const ring = Array.from({ length: 60 }, (_, step) => [
+    `ring${step}`,
+    9 * Math.cos(step / 9.55),
+    9 * Math.sin(step / 9.55),
+  ]);
+  const blob = gaussianCloud(60, 2).map(([x, y], row) => [`blob${row}`, 50 + x, y]);
+  const rows = shuffled([...ring, ...blob], seededRandom(0, 'rows'));
+  const pointOf = Object.fromEntries(rows.map(([id, ...point]) => [id, point]));
+  const file = scratchFile(t, 'cloud.csv', `id,x,y\n${rows.join('\n')}`);
+  const { cycles, simplices, diagrams, points } = await jsonOf(file, '--sample', 80, '--simplices');
+  const [{ bar, ids }] = cycles;
+  t.true(points === 80 && ids.length > 3 && ids.every((id) => id.startsWith('ring')));
+  const [first, second] = simplices[1].birth[bar].map((id) => pointOf[id]);
+  assertClose(t, [distance(first, second)], [diagrams[1][bar][0]], 1e-12);
+  t.is(simplices[0].death.at(-1), null);
+});
+
+test('a cut-off bar is marked in the table, JSON and CSV', async (t) => {
+  const [file, out] = [scratchFile(t, 'square.csv', SQUARE), join(scratch(t), 'bars.csv')];
+  t.regex(
+    (await bettiscope(['homology', file, '--threshold', 7, '--out', out])).stdout,
+    /H1 +1 +1 [\s\S]*6\.0000 +cut off +4 /,
+  );
+  t.like(await jsonOf(file, '--threshold', 7), { diagrams: { 1: [[6, null]] }, cutOff: [[], [0]], unit: 'diameter' });
+  const loop = csvOf(out).at(-1);
+  t.like(loop, { dimension: '1', birth: '6', death: 'inf', cutOff: '1', deathSimplex: '' });
+  t.deepEqual(JSON.parse(loop.cycle).sort(), ['=a', 'b,1', 'c', 'd']);
+  await t.throwsAsync(homologyOfFile({ file, out }), { message: /exists\. Choose another --out/ });
+});
+
+test('saved diagrams keep every bar, so that an unending one stays infinitely far from a finite one', async (t) => {
+  const file = scratchFile(t, 'square.csv', SQUARE);
+  for (const name of ['bars.csv', 'bars.h5']) {
+    const out = join(scratch(t), name);
+    const { diagrams } = await homologyOfFile({ file, threshold: 7, out });
+    t.deepEqual((await homologyOfFile({ file: out })).diagrams, diagrams);
+    const { distances } = await homologyOfFile({ file, against: out });
+    t.deepEqual(
+      distances.map(({ bottleneck, wasserstein }) => [bottleneck.distance, wasserstein.distance]),
+      [
+        [0, 0],
+        [Infinity, Infinity],
+      ],
+    );
+  }
+});
+
+test('vectors come as JSON and in HDF5', async (t) => {
+  const [file, out] = [scratchFile(t, 'square.csv', SQUARE), join(scratch(t), 'all.h5')];
+  const { vectors } = await jsonOf(file, '--vectors', '--resolution', 11, '--extent', 10, '--out', out);
+  const [, { betti, landscape, image }] = vectors.byDimension;
+  t.deepEqual(betti, [0, 0, 0, 0, 0, 0, 1, 1, 1, 0, 0]);
+  assertClose(t, landscape[0].slice(6, 10), [0, 1, 6 * Math.SQRT2 - 8, 0], 1e-12);
+  assertClose(t, [image.flat().reduce((a, b) => a + b)], [6 * Math.SQRT2 - 6], 0.02);
+  t.is((await homologyOfFile({ file: `${out}:/vectors/h1_image`, input: 'points' })).points, 11);
+});
+
+test('the explicit complex is counted beside Rips, listed, and with weights labelled as powers', async (t) => {
+  const [file, out] = [scratchFile(t, 'cloud.csv', 'id,x\na,0\nb,2\nc,4\n'), join(scratch(t), 'complex.csv')];
+  const plain = await jsonOf(file, '--explicit', '--threshold', 5, '--out', out);
+  t.deepEqual(plain.counts, { alpha: [3, 2, 0, 0], rips: [3, 3, 1, 0] });
+  t.deepEqual(plain.alphaSimplices.slice(3), [
+    [['a', 'b'], 2],
+    [['b', 'c'], 2],
+  ]);
+  t.deepEqual(csvOf(out).at(-1), { dimension: '1', value: '2', unit: 'diameter', simplex: '["b","c"]' });
+  const weights = scratchFile(t, 'weights.csv', 'weight\n5\n0\n5\n');
+  const weighted = await jsonOf(file, '--weights', weights, '--threshold', 0, '--out', out.replace('.csv', '.h5'));
+  t.like(weighted, {
+    unit: 'power',
+    alphaSimplices: [
+      [['a'], -5],
+      [['c'], -5],
+      [['a', 'c'], -1],
+    ],
+  });
+});
+
+test('a run gets H2, chords, cycles and simplices, in the positions of its own texts', async (t) => {
+  const { run } = await extract({ texts: SAMPLE, model: TINY_BERT, maxTokens: 24, out: scratch(t) });
+  await reduce({ run });
+  const { summary, file } = await homology({ run, sample: 40, maxDim: 2, metric: 'angular', simplices: true });
+  const opened = await openRun(run);
+  const [rows, reduced] = [await opened.rows(), rowsOf(await opened.reduced('02'))];
+  for (const complex of ['rips', 'alpha']) {
+    const expected = persistence(
+      rows.map((row) => reduced[row]),
+      { complex, maxDim: 2, metric: 'chord', cycles: 5, simplices: true },
+    );
+    assertSameBars(t, barsOf((await opened.diagrams('02'))[complex][2]), barsOf(expected.diagrams[2]));
+    t.deepEqual(
+      await opened.cycles('02', complex),
+      expected.cycles.map((cycle) => ({ ...cycle, rows: cycle.rows.map((row) => rows[row]) })),
+    );
+    t.deepEqual(
+      (await opened.simplices('02', complex))[1].death,
+      expected.simplices[1].death.map((row) => rows[row]),
+    );
+  }
+  t.true(summary.find(({ layer, complex }) => layer === '02' && complex === 'alpha').h2Bars > 0);
+  t.regex(readFileSync((await report({ run })).report, 'utf8'), /Longest H2 bar[\s\S]*chords between/);
+  const { distances } = await homologyOfFile({ file: `${file}:/02/alpha`, against: `${file}:/03/alpha` });
+  t.true(distances.length === 3 && distances[2].bottleneck.distance > 0);
+});
