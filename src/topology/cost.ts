@@ -34,7 +34,7 @@ const BYTES_PER_EDGE = 18;
 /** In high dimension, most Alpha simplices can be bars. */
 const BYTES_PER_ALPHA_SIMPLEX = 60;
 
-const SECONDS_PER_EDGE: Record<Complex, number> = { rips: 4e-7, alpha: 1.2e-6 };
+const SECONDS_PER_EDGE: Record<Complex, number> = { rips: 4e-7, alpha: 2e-6 };
 const SECONDS_PER_HIGHER_SIMPLEX: Record<Complex, number> = { rips: 1e-8, alpha: 5e-7 };
 
 function simplexBound({ points, degrees }: Workload, dimension: number): number {
