@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const INLINED = ['@exodus/bytes', 'cli-progress', 'papaparse', 'pure-rand', 'write-file-atomic', 'yargs', 'zod'];
+const INLINED = ['@exodus/bytes', 'cli-progress', 'papaparse', 'pure-rand', 'yargs', 'zod'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 await build({

@@ -122,7 +122,7 @@ function json(
         death: listed(death, dimension + 2),
       })),
     }),
-    alphaSimplices: alphaSimplices && new LazyList(complex()),
+    alphaSimplices: alphaSimplices && LazyList.from(complex()),
   };
 }
 

@@ -2,17 +2,25 @@
 import { once } from 'node:events';
 import { inBatches } from '../core/arrays.js';
 
-const ITEMS_PER_PART = 20_000;
+const ITEMS_PER_PART = 2000;
 
 /** A list whose items are made only as they are written. */
 export class LazyList {
-  constructor(readonly items: Iterable<unknown>) {}
+  private constructor(readonly parts: Iterable<unknown[]>) {}
+
+  static from(items: Iterable<unknown>): LazyList {
+    return new LazyList(inBatches(items, ITEMS_PER_PART));
+  }
 
   static of(length: number, itemAt: (index: number) => unknown): LazyList {
-    function* items(): Generator<unknown> {
-      for (let index = 0; index < length; index++) yield itemAt(index);
+    function* parts(): Generator<unknown[]> {
+      for (let first = 0; first < length; first += ITEMS_PER_PART) {
+        const part: unknown[] = [];
+        for (let index = first; index < Math.min(length, first + ITEMS_PER_PART); index++) part.push(itemAt(index));
+        yield part;
+      }
     }
-    return new LazyList(items());
+    return new LazyList(parts());
   }
 }
 
@@ -30,7 +38,7 @@ function* partsOf(value: unknown): Generator<string> {
   } else if (value instanceof LazyList) {
     yield '[';
     let separator = '';
-    for (const batch of inBatches(value.items, ITEMS_PER_PART)) {
+    for (const batch of value.parts) {
       yield separator + JSON.stringify(batch).slice(1, -1);
       separator = ',';
     }

@@ -3,7 +3,6 @@ import { createReadStream, existsSync, type Stats, statSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import Papa from 'papaparse';
-import writeFileAtomic from 'write-file-atomic';
 import type { ZodType } from 'zod';
 import { inBatches } from '../core/arrays.js';
 import { errorCode, errorMessage, UserError } from '../core/errors.js';
@@ -50,6 +49,7 @@ export async function readJson<Value>(path: string, schema: ZodType<Value>, reme
 /** Writes a file whole or not at all. */
 export async function writeAtomically(path: string, contents: string | Buffer): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
+  const { default: writeFileAtomic } = await import('write-file-atomic');
   await writeFileAtomic(path, contents);
 }
 

@@ -5,10 +5,14 @@ export const SNAP = 1e-14;
 
 export function triangleBall(first: number, second: number, third: number): number {
   // Comparisons are quicker than Math.max, which must mind NaN and the sign of zero.
-  let [longest, middle, shortest] = [first, second, third];
-  if (longest < middle) [longest, middle] = [middle, longest];
-  if (longest < shortest) [longest, shortest] = [shortest, longest];
-  if (middle < shortest) [middle, shortest] = [shortest, middle];
+  const isFirstLonger = first > second;
+  const longer = isFirstLonger ? first : second;
+  const shorter = isFirstLonger ? second : first;
+  const isThirdLongest = third > longer;
+  const isThirdShortest = third < shorter;
+  const longest = isThirdLongest ? third : longer;
+  const shortest = isThirdShortest ? third : shorter;
+  const middle = isThirdLongest ? longer : isThirdShortest ? shorter : third;
   // This order of subtraction is exact when it matters.
   const acuteness = shortest - (longest - middle);
   if (acuteness <= 0) return longest;

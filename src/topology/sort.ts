@@ -7,36 +7,37 @@ const LONGEST_INSERTION_SORT = 32;
 /** Positions with a sort key each. */
 interface Keyed {
   positions: Uint32Array;
-  keys: Uint32Array;
+  keys: Int32Array;
 }
 
-function radixPass(
-  { positions, keys }: Keyed,
-  { positions: movedPositions, keys: movedKeys }: Keyed,
-  shift: number,
-): void {
-  const starts = new Uint32Array(RADIX_MASK + 2);
-  for (let index = 0; index < keys.length; index++) starts[((keys[index] >>> shift) & RADIX_MASK) + 1]++;
-  for (let digit = 0; digit <= RADIX_MASK; digit++) starts[digit + 1] += starts[digit];
-  for (let index = 0; index < keys.length; index++) {
-    const place = starts[(keys[index] >>> shift) & RADIX_MASK]++;
-    movedPositions[place] = positions[index];
-    movedKeys[place] = keys[index];
+function countDigits(keys: Int32Array, shift: number): Int32Array {
+  const counts = new Int32Array(RADIX_MASK + 1);
+  for (let index = 0; index < keys.length; index++) counts[(keys[index] >>> shift) & RADIX_MASK]++;
+  return counts;
+}
+
+function radixPass({ positions, keys }: Keyed, { positions: toPositions, keys: toKeys }: Keyed, shift: number): void {
+  const ends = countDigits(keys, shift);
+  for (let digit = 1; digit <= RADIX_MASK; digit++) ends[digit] += ends[digit - 1];
+  for (let index = keys.length - 1; index >= 0; index--) {
+    const place = --ends[(keys[index] >>> shift) & RADIX_MASK];
+    toPositions[place] = positions[index];
+    toKeys[place] = keys[index];
   }
 }
 
 /** Each value's place between the least and the largest, in 32 bits. Doubles that are not negative sort as their bits. */
-function keysOf(positions: Uint32Array, values: Float64Array): Uint32Array {
-  const halves = new Uint32Array(values.buffer, values.byteOffset, 2 * values.length);
+function keysOf(positions: Uint32Array, values: Float64Array): Int32Array {
+  const halves = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
   let [least, largest] = [2 ** 31 - 1, 0];
   for (let index = 0; index < positions.length; index++) {
-    const upper = halves[2 * positions[index] + 1] | 0;
+    const upper = halves[2 * positions[index] + 1];
     if (upper < least) least = upper;
     if (upper > largest) largest = upper;
   }
   // Bits that all upper halves share make room for some of the lower half's.
   const spare = Math.min(31, Math.clz32(largest - least));
-  const keys = new Uint32Array(positions.length);
+  const keys = new Int32Array(positions.length);
   for (let index = 0; index < positions.length; index++) {
     const at = 2 * positions[index];
     keys[index] = ((halves[at + 1] - least) << spare) | (halves[at] >>> (32 - spare));
@@ -69,7 +70,7 @@ function sortRuns({ positions, keys }: Keyed, values: Float64Array): void {
 /** Fills `sorted` and spoils `positions`, which must rise. Ties stay in that order. */
 export function sortByValue(positions: Uint32Array, values: Float64Array, sorted: Uint32Array): Uint32Array {
   const scratch = { positions, keys: keysOf(positions, values) };
-  const result = { positions: sorted, keys: new Uint32Array(positions.length) };
+  const result = { positions: sorted, keys: new Int32Array(positions.length) };
   radixPass(scratch, result, 0);
   radixPass(result, scratch, RADIX_BITS);
   radixPass(scratch, result, 2 * RADIX_BITS);

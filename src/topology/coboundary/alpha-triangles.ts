@@ -16,7 +16,8 @@ class DenseAlphaTriangles extends DenseTriangles {
 
   /** Alpha's triangles do not come in the order of their edges, so passes repeat until one changes nothing. */
   cancelApparent(low: number, high: number): void {
-    const [first, end] = [this.firstEdge(low), this.filtration.edgesUpTo(high)];
+    const first = this.firstEdge(low);
+    const end = this.filtration.edgesUpTo(high);
     for (let hasChanged = true; hasChanged; ) {
       hasChanged = false;
       for (let edge = first; edge < end; edge++) if (this.cancelAt(edge, high)) hasChanged = true;
@@ -27,7 +28,10 @@ class DenseAlphaTriangles extends DenseTriangles {
     const { filtration } = this;
     const { size, edges } = filtration;
     const { starts, apexes } = this.apexes;
-    const [i, j, start, end] = [filtration.head(edge), filtration.tail(edge), starts[edge], starts[edge + 1]];
+    const i = filtration.head(edge);
+    const j = filtration.tail(edge);
+    const start = starts[edge];
+    const end = starts[edge + 1];
     let hasChanged = false;
     for (let place = 0; place < end - start; place++) {
       const l = apexes[start + place];
@@ -59,8 +63,12 @@ export class AlphaTriangleCoboundary implements Coboundary {
     const { filtration, vertices, centre, tetrahedron } = this;
     const { size, squared } = filtration;
     filtration.unpack(triangle, vertices);
-    const [i, j, k] = [vertices[0], vertices[1], vertices[2]];
-    const [fromI, fromJ, fromK] = [i * size, j * size, k * size];
+    const i = vertices[0];
+    const j = vertices[1];
+    const k = vertices[2];
+    const fromI = i * size;
+    const fromJ = j * size;
+    const fromK = k * size;
     const value = filtration.triangleValue(i, j, k);
     if (value > high) return;
     centre.locate(squared[fromI + j], squared[fromI + k], squared[fromJ + k]);

@@ -50,7 +50,8 @@ export abstract class DenseTriangles implements DenseCochain {
     const { filtration, earlier, words } = this;
     const lune = new Int32Array(words);
     for (let edge = this.firstEdge(low), end = filtration.edgesUpTo(high); edge < end; edge++) {
-      const [i, j] = [filtration.head(edge), filtration.tail(edge)];
+      const i = filtration.head(edge);
+      const j = filtration.tail(edge);
       earlier.moveTo(edge);
       for (let word = 0; word < words; word++) {
         lune[word] = earlier.bits[i * words + word] & earlier.bits[j * words + word];
@@ -78,7 +79,9 @@ export abstract class DenseTriangles implements DenseCochain {
   ): void {
     const { bits, words, tetrahedron } = this;
     const joined = this.earlier.bits;
-    const [ij, ik, jk] = [this.row(i, j), this.row(i, k), this.row(j, k)];
+    const ij = this.row(i, j);
+    const ik = this.row(i, k);
+    const jk = this.row(j, k);
     const ownParity = -this.bit(ij, k);
     for (let word = 0; word <= k >> 5; word++) {
       const parities = bits[ij + word] ^ bits[ik + word] ^ bits[jk + word] ^ ownParity;
@@ -95,7 +98,8 @@ export abstract class DenseTriangles implements DenseCochain {
   }
 
   protected isOdd(i: number, j: number, k: number, l: number): boolean {
-    const [ij, kl] = [this.row(i, j), this.row(k, l)];
+    const ij = this.row(i, j);
+    const kl = this.row(k, l);
     return (this.bit(ij, k) ^ this.bit(ij, l) ^ this.bit(kl, i) ^ this.bit(kl, j)) === 1;
   }
 

@@ -11,7 +11,8 @@ class DenseRipsTriangles extends DenseTriangles {
     const joined = earlier.bits;
     const lune = new Int32Array(words);
     for (let edge = this.firstEdge(low), end = filtration.edgesUpTo(high); edge < end; edge++) {
-      const [i, j] = [filtration.head(edge), filtration.tail(edge)];
+      const i = filtration.head(edge);
+      const j = filtration.tail(edge);
       earlier.moveTo(edge);
       for (let word = 0; word < words; word++) {
         lune[word] = joined[i * words + word] & joined[j * words + word];
@@ -46,17 +47,24 @@ export class RipsCoboundary implements Coboundary {
     const { size, squared, edges } = filtration;
     const { ranks, neighbours, degrees } = edges;
     const edge = filtration.unpack(simplex, falling);
-    const [head, tail] = [falling[0], falling[1]];
+    const head = falling[0];
+    const tail = falling[1];
     falling.sort().reverse();
     // The highest vertex is the least central, so it has the fewest near neighbours.
     const row = falling[0] * size;
     for (let at = row, end = row + degrees[falling[0]]; at < end; at++) {
       const added = neighbours[at];
       if (squared[row + added] > high) break;
-      let [latest, first, second] = [edge, head, tail];
+      let latest = edge;
+      let first = head;
+      let second = tail;
       for (let place = 0; place < falling.length; place++) {
         const rank = ranks[falling[place] * size + added];
-        if (rank > latest) [latest, first, second] = [rank, falling[place], added];
+        if (rank > latest) {
+          latest = rank;
+          first = falling[place];
+          second = added;
+        }
       }
       if (latest >= edges.count) continue;
       const value = squared[first * size + second];
@@ -72,7 +80,10 @@ export class RipsCoboundary implements Coboundary {
     let isPending = added !== second;
     for (let place = 0; place < falling.length; place++) {
       const vertex = falling[place];
-      if (isPending && added > vertex) [key, isPending] = [key * size + added, false];
+      if (isPending && added > vertex) {
+        key = key * size + added;
+        isPending = false;
+      }
       if (vertex !== first && vertex !== second) key = key * size + vertex;
     }
     return isPending ? key * size + added : key;

@@ -68,7 +68,10 @@ export class BarTree {
     const score = this.weights[node] - cost(Math.abs(this.births[node] - birth), Math.abs(this.deaths[node] - death));
     if (score > this.secondScore) {
       this.secondScore = Math.min(score, this.bestScore);
-      if (score > this.bestScore) [this.best, this.bestScore] = [node, score];
+      if (score > this.bestScore) {
+        this.best = node;
+        this.bestScore = score;
+      }
     }
     const left = this.promise(birth, death, cost, from, node);
     const right = this.promise(birth, death, cost, node + 1, to);

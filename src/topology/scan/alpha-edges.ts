@@ -74,7 +74,8 @@ class EdgeScanner {
   private searchNeighbours(i: number, j: number, rank: number): number {
     const { size, squared, edges, ceiling } = this.filtration;
     const { neighbours, degrees } = edges;
-    const [fromI, fromJ] = [i * size, j * size];
+    const fromI = i * size;
+    const fromJ = j * size;
     this.bestValue = ceiling;
     this.bestKey = Infinity;
     let limit = reach(squared[fromI + j], ceiling);

@@ -30,7 +30,8 @@ class TriangleScanner {
     const { filtration } = this;
     const { size, edges } = filtration;
     const { starts, apexes, edgeApexes } = this.input;
-    const [i, j] = [filtration.head(edge), filtration.tail(edge)];
+    const i = filtration.head(edge);
+    const j = filtration.tail(edge);
     for (let place = 0; place < starts[edge + 1] - starts[edge]; place++) {
       const k = edges.neighbours[i * size + place];
       // The triangle at the edge's apex ends a loop, and so starts no void.
@@ -44,7 +45,9 @@ class TriangleScanner {
   private scanTriangle(i: number, j: number, k: number, key: number): number {
     const { centre, tetrahedron } = this;
     const { size, squared, ceiling } = this.filtration;
-    const [fromI, fromJ, fromK] = [i * size, j * size, k * size];
+    const fromI = i * size;
+    const fromJ = j * size;
+    const fromK = k * size;
     const value = triangleBall(squared[fromI + j], squared[fromI + k], squared[fromJ + k]);
     if (value > ceiling) return -1;
     centre.locate(squared[fromI + j], squared[fromI + k], squared[fromJ + k]);
@@ -52,7 +55,9 @@ class TriangleScanner {
     let bestValue = ceiling;
     let bestKey = Infinity;
     // The vertex nearest to the centre most often gives the earliest tetrahedron, and then rules out nearly all others.
-    let [nearest, least, secondLeast] = [-1, Infinity, Infinity];
+    let nearest = -1;
+    let least = Infinity;
+    let secondLeast = Infinity;
     const inside = reach(centre.value, value);
     for (let l = 0; l < size; l++) {
       const distance = atI * squared[fromI + l] + atJ * squared[fromJ + l] + atK * squared[fromK + l];
@@ -64,17 +69,23 @@ class TriangleScanner {
       )
         return l;
       secondLeast = Math.min(secondLeast, Math.max(least, distance));
-      if (distance < least) [nearest, least] = [l, distance];
+      if (distance < least) {
+        nearest = l;
+        least = distance;
+      }
     }
-    if (nearest >= 0 && tetrahedron.measure(i, j, k, nearest, value, key, ceiling))
-      [bestValue, bestKey] = [tetrahedron.value, tetrahedron.key];
+    if (nearest >= 0 && tetrahedron.measure(i, j, k, nearest, value, key, ceiling)) {
+      bestValue = tetrahedron.value;
+      bestKey = tetrahedron.key;
+    }
     let limit = reach(centre.value, bestValue);
     for (let l = 0; l < size && secondLeast <= limit; l++) {
       if (atI * squared[fromI + l] + atJ * squared[fromJ + l] + atK * squared[fromK + l] > limit) continue;
       if (l === i || l === j || l === k || l === nearest || !tetrahedron.measure(i, j, k, l, value, key, bestValue))
         continue;
       if (tetrahedron.value === bestValue && tetrahedron.key > bestKey) continue;
-      [bestValue, bestKey] = [tetrahedron.value, tetrahedron.key];
+      bestValue = tetrahedron.value;
+      bestKey = tetrahedron.key;
       limit = reach(centre.value, bestValue);
     }
     if (Math.floor(bestKey / size) !== key) {

@@ -46,7 +46,8 @@ class CliqueScanner {
   scanEdge(edge: number): void {
     const { filtration, earlier, common } = this;
     const { bits, words } = earlier;
-    const [i, j] = [filtration.head(edge), filtration.tail(edge)];
+    const i = filtration.head(edge);
+    const j = filtration.tail(edge);
     earlier.moveTo(edge);
     for (let word = 0; word < words; word++) common[word] = bits[i * words + word] & bits[j * words + word];
     this.edge = edge;
