@@ -26,6 +26,8 @@ export type { DiagramDistance } from './topology/measures/matching.js';
 export { bettiNumbers, type DiagramMeasures, measureDiagram } from './topology/measures/summary.js';
 export type { Persistence } from './topology/persistence.js';
 export { type AlphaComplexResult, alphaComplex, persistence } from './workflows/cloud-topology.js';
+export type { DeviceReport } from './workflows/devices/report.js';
+export { type DevicesOptions, type DevicesResult, devices } from './workflows/devices.js';
 export {
   type Bars,
   bottleneckDistance,

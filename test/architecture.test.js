@@ -7,7 +7,7 @@ const LEVELS = [
   ['core'],
   ['io', 'engine', 'topology', 'stats'],
   ['data', 'jobs', 'model', 'reduce'],
-  ['extract', 'train', 'explain', 'report'],
+  ['offload', 'extract', 'train', 'explain', 'report'],
   ['workflows'],
   ['cli', 'index.ts'],
 ];

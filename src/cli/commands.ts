@@ -186,4 +186,15 @@ export const COMMANDS: Command[] = [
       return ofExplain(await explain({ ...options, [isRun ? 'run' : 'texts']: path }));
     },
   },
+  {
+    name: 'devices',
+    argument: '',
+    help: 'Check each device against the CPU, and measure its speed',
+    flags: [],
+    ownHelp: { device: 'Check only this device' },
+    async run(_, options) {
+      const { devices } = await import('../workflows/devices.js');
+      return outputs.ofDevices(await devices(options));
+    },
+  },
 ];

@@ -23,12 +23,12 @@ function shown(value: number): string {
   return value === Infinity ? '∞' : rounded(value, DIGITS);
 }
 
-function heading({ complex, points = 0, dimensions, scale = 0, metric, threshold, unit }: Result): string {
+function heading({ complex, points = 0, dimensions, scale = 0, metric, threshold, unit, device }: Result): string {
   const values = `Values are ${UNITS[unit] ?? shortened(unit, 20)}; --json or --out lists every bar.`;
   if (!complex) return `Saved diagrams. ${values}`;
   const distance = metric === 'angular' ? 'angle' : metric === 'chord' ? 'chord' : 'distance';
   const cloud = `${counted(points, 'point')}${dimensions ? ` in ${dimensions}-D` : ''}, mean ${distance} ${shown(scale)}`;
-  return `${COMPLEX_NAMES[complex]} persistence of ${cloud}${threshold === undefined ? '' : `, up to ${threshold}`}. ${values}`;
+  return `${COMPLEX_NAMES[complex]} persistence of ${cloud}${threshold === undefined ? '' : `, up to ${threshold}`}, on ${device}. ${values}`;
 }
 
 function barsTable({ measures, cutOff, threshold }: Result): string[][] {

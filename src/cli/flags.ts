@@ -111,7 +111,7 @@ export const FLAGS = {
     help: `With --by dimension: how many texts lend their coordinates (default ${DEFAULTS.background})`,
   },
   force: { kind: 'toggle', help: 'Overwrite finished results' },
-  device: { kind: 'text', help: `Where the model runs: ${DEVICE_CHOICES.join(', ')} (default auto)` },
+  device: { kind: 'text', help: `Where the heavy work runs: ${DEVICE_CHOICES.join(', ')} (default auto)` },
   threads: { kind: 'number', help: 'Threads to use (default: all cores)' },
   seed: { kind: 'number', help: `Seed for all that is random (default ${DEFAULTS.seed})` },
   json: { kind: 'toggle', help: 'Print the result as one JSON document' },

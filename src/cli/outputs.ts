@@ -1,6 +1,8 @@
 /** Each command's result, for a person and for a program. */
+
 import { counted, percent, rounded, shortened } from '../core/words.js';
 import { describeAccuracy, scoreRows } from '../report/training-summary.js';
+import type { DevicesResult } from '../workflows/devices.js';
 import type { ExtractResult } from '../workflows/extract.js';
 import type { FinetuneResult } from '../workflows/finetune.js';
 import type { HomologyResult } from '../workflows/homology.js';
@@ -66,11 +68,19 @@ export function ofReduce(result: ReduceResult): Output {
     ['layer', 'reduced/original distance', 'error after rescaling', '10 neighbours kept'],
     ...rows,
   ]);
-  return output(result, table, `Reduced to ${result.dims} dimensions by ${result.method}: ${result.file}`);
+  return output(
+    result,
+    table,
+    `Reduced to ${result.dims} dimensions by ${result.method}, on ${result.device}: ${result.file}`,
+  );
 }
 
 export function ofHomology(result: HomologyResult): Output {
-  return output(result, summaryTable(result.summary), `Diagrams of ${counted(result.texts, 'text')}: ${result.file}`);
+  return output(
+    result,
+    summaryTable(result.summary),
+    `Diagrams of ${counted(result.texts, 'text')}, on ${result.device}: ${result.file}`,
+  );
 }
 
 export function ofReport(result: ReportResult): Output {
@@ -109,4 +119,18 @@ export function ofPredict(result: PredictResult): Output {
     ? [`Accuracy on ${counted(agreement.texts, 'labelled text')}: ${describeAccuracy(agreement)}`]
     : [];
   return output(result, listing, ...accuracy);
+}
+
+export function ofDevices(result: DevicesResult): Output {
+  const rows = result.devices.map(({ name, usable, difference, speeds, adapter = '' }) => [
+    name,
+    usable ? 'yes' : 'no',
+    difference === 0 ? '0' : (difference?.toExponential(1) ?? '–'),
+    ...[speeds?.network, speeds?.search].map((speed) => rounded(speed === undefined ? null : speed / 1e9)),
+    adapter,
+  ]);
+  const headings = ['device', 'usable', 'difference from cpu', 'BERT, GFLOP/s', 'search, 10⁹ vertices/s', 'runs on'];
+  const problems = result.devices.flatMap(({ name, problem }) => (problem ? [printable(`${name}: ${problem}`)] : []));
+  const automatic = `For long work with a model, --device auto takes ${result.automatic}.`;
+  return output(result, alignedTable([headings, ...rows], [0, 1, 5]), [...problems, automatic].join('\n'));
 }

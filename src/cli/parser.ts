@@ -50,7 +50,7 @@ function commandParser(command: Command, args: string[]): Argv {
 }
 
 async function execute(command: Command, parsed: Arguments): Promise<void> {
-  const [argument, extra] = parsed._ as string[];
+  const [argument, extra] = (command.argument ? parsed._ : [undefined, ...parsed._]) as string[];
   const advice = `See "bettiscope ${command.name} --help".`;
   if (extra !== undefined) throw new UserError(`Unknown argument: ${extra}. ${advice}`);
   if (argument === undefined && command.argument.startsWith('<'))

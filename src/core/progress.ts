@@ -4,7 +4,7 @@ export type ProgressEvent =
   | {
       kind: 'progress';
       task: string;
-      unit: 'bytes' | 'tokens' | 'layers' | 'steps';
+      unit: 'bytes' | 'tokens' | 'layers' | 'steps' | 'devices';
       done: number;
       total: number;
       detail?: string;

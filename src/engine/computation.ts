@@ -17,7 +17,7 @@ export interface Computation {
   constants: DeviceTensors;
   /**
    * Values that programs share and change, such as weights in training. An output with a variable's name replaces
-   * it in place, and must come after everything that reads it.
+   * it, on the CPU in place, and so must come after everything that reads it.
    */
   variables?: Record<string, FloatTensor>;
   /**
@@ -32,9 +32,19 @@ export interface Program {
   dispose(): Promise<void>;
 }
 
-export interface Device {
-  name: string;
+export interface Runner {
   compile(computation: Computation): Promise<Program>;
+  /** A device may keep its own copies of variables. This brings the caller's up to date. */
+  fetch(variables: Record<string, FloatTensor>): Promise<void>;
+  /** Frees those copies, with any changes. The next run takes the caller's values. */
+  forget(variables: Record<string, FloatTensor>): void;
+}
+
+export interface Device extends Runner {
+  name: string;
+  /** How many tokens to run at a time, and to train on at a time. They fall when memory runs out. */
+  batchTokens: number;
+  passTokens: number;
 }
 
 /** To a traced graph, variables are inputs like any other. */

@@ -1,9 +1,26 @@
+/** The kinds of device, and the opening of one that is known to work. */
 import type { Device } from './computation.js';
 
-export const DEVICE_CHOICES = ['auto', 'cpu'] as const;
+export const ACCELERATORS = ['webgpu', 'cuda', 'tensorflow'] as const;
+export const DEVICE_NAMES = ['cpu', ...ACCELERATORS] as const;
+export const DEVICE_CHOICES = ['auto', ...DEVICE_NAMES] as const;
+export type Accelerator = (typeof ACCELERATORS)[number];
+export type DeviceName = (typeof DEVICE_NAMES)[number];
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
 
-export async function openDevice(choice: DeviceChoice, threads: number): Promise<Device> {
-  const { onnxDevice } = await import('./onnx-device.js');
-  return onnxDevice(choice === 'auto' ? 'cpu' : choice, threads);
+/** On a CPU, larger batches are no faster. A training pass holds about a megabyte a token in BERT-base. */
+export const CPU_BATCHES = { batchTokens: 640, passTokens: 1536 };
+const GPU_BATCHES = { batchTokens: 16_384, passTokens: 6144 };
+
+/** `isHardware` is false where the device's work is done by the CPU after all. */
+export async function openDevice(name: DeviceName, threads: number, isHardware = name !== 'cpu'): Promise<Device> {
+  // NVIDIA's libraries would otherwise round the factors of a product to 10 bits.
+  if (name !== 'cpu') process.env.NVIDIA_TF32_OVERRIDE ??= '0';
+  const runner =
+    name === 'tensorflow'
+      ? (await import('./tensorflow.js')).tensorflowRunner(threads)
+      : name === 'webgpu'
+        ? await (await import('./webgpu.js')).webgpuRunner(threads)
+        : (await import('./onnx-host.js')).hostRunner(name, threads);
+  return { name, ...(isHardware ? GPU_BATCHES : CPU_BATCHES), ...runner };
 }

@@ -8,6 +8,8 @@ export interface GraphNode {
   operator: string;
   inputs: string[];
   output: string;
+  /** For the few operators that have one. */
+  secondOutput?: string;
   attributes: Attributes;
 }
 
@@ -45,6 +47,12 @@ export class GraphBuilder {
     return output;
   }
 
+  nodeWithTwoOutputs(operator: string, inputs: string[], attributes: Attributes = {}): [string, string] {
+    const output = `${operator}:${this.nodes.length}`;
+    this.nodes.push({ operator, inputs, output, secondOutput: `${output}:second`, attributes });
+    return [output, `${output}:second`];
+  }
+
   constant(data: ArrayBufferView, shape: number[], dtype: string): string {
     const name = `constant:${this.constants.length}`;
     this.constants.push({ name, dtype, shape, data });
@@ -67,7 +75,7 @@ export class GraphBuilder {
     const needed = new Set(outputs.map(([, { value }]) => value));
     const nodes: GraphNode[] = [];
     for (const node of this.nodes.toReversed()) {
-      if (!needed.has(node.output)) continue;
+      if (!needed.has(node.output) && !needed.has(node.secondOutput ?? '')) continue;
       nodes.push(node);
       for (const input of node.inputs) needed.add(input);
     }

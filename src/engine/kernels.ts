@@ -5,10 +5,14 @@ import { tf } from './tfjs.js';
 import type { Recording } from './tracer.js';
 
 type Info = tf.TensorInfo;
-type Kernel = (recording: Recording, inputs: Record<string, Info>, attributes: never) => Info;
+type Kernel = (recording: Recording, inputs: Record<string, Info>, attributes: never) => Info | Info[];
 
 function unchanged(recording: Recording, x: Info): Info {
   return recording.tensor(recording.nameOf(x), x.shape, x.dtype);
+}
+
+function zeroOf({ graph }: Recording): string {
+  return graph.constant(new Float32Array(1), [], 'float32');
 }
 
 function unary(operator: string): Kernel {
@@ -56,10 +60,19 @@ const matrixProduct: Kernel = (recording, { a, b }, { transposeA, transposeB }: 
 const segmentSum: Kernel = (recording, { x, segmentIds }, { numSegments }: tf.UnsortedSegmentSumAttrs) => {
   const { graph, freeAxes } = recording;
   const shape = [numSegments, ...x.shape.slice(1)];
-  const zeros = recording.node('ConstantOfShape', [freeAxes.realShape(shape)]);
+  // WebGPU has no ConstantOfShape, so those zeros would be sent from the CPU at every step.
+  const zeros = recording.node('Expand', [zeroOf(recording), freeAxes.realShape(shape)]);
   const column = recording.node('Reshape', [segmentIds, graph.integers([-1, ...shape.slice(1).fill(1)])]);
   const targets = recording.node('Expand', [column, freeAxes.realShape(x.shape)]);
   return recording.tensor(recording.node('ScatterElements', [zeros, targets, x], { reduction: 'add' }), shape);
+};
+
+const largestOfRows: Kernel = (recording, { x }, { k }: tf.TopKAttrs) => {
+  const { graph } = recording;
+  const [values, places] = graph.nodeWithTwoOutputs('TopK', [recording.nameOf(x), graph.integers([k])]);
+  const shape = x.shape.with(-1, k);
+  const indices = recording.node('Cast', [places], { to: ELEMENT_TYPES.int32 });
+  return [recording.tensor(values, shape), recording.tensor(indices, shape, 'int32')];
 };
 
 /** Kernels of our own, for steps that ONNX has as one node. `ops.ts` defines what they mean. */
@@ -89,6 +102,9 @@ export const KERNELS: Record<string, Kernel> = {
   Multiply: binary('Mul'),
   RealDiv: binary('Div'),
   Minimum: binary('Min'),
+  Maximum: binary('Max'),
+  Min: reduction('ReduceMin'),
+  TopK: largestOfRows,
   Erf: unary('Erf'),
   Log: unary('Log'),
   Exp: unary('Exp'),
@@ -103,7 +119,11 @@ export const KERNELS: Record<string, Kernel> = {
   UnsortedSegmentSum: segmentSum,
   AddN: (recording, terms) => recording.tensor(recording.node('Sum', Object.values(terms)), terms[0].shape),
   // The gradient of ReLU: 1 above zero, else 0.
-  Step: (recording, { x }) => recording.tensor(recording.node('Relu', [recording.node('Sign', [x])]), x.shape),
+  Step: (recording, { x }) =>
+    recording.tensor(
+      recording.node('Cast', [recording.node('Greater', [x, zeroOf(recording)])], { to: ELEMENT_TYPES.float32 }),
+      x.shape,
+    ),
   BatchMatMul: matrixProduct,
   Square: (recording, { x }) => recording.tensor(recording.node('Mul', [x, x]), x.shape, x.dtype),
   Identity: (recording, { x }) => unchanged(recording, x),

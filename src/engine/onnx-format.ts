@@ -77,12 +77,14 @@ export function encodeModel(graph: Graph, withheld: boolean): EncodedModel {
     opsets: [{ domain: '', version: OPSET }],
     graph: {
       name: 'traced',
-      nodes: [...graph.nodes, ...(withheld ? [WITHHOLDER] : [])].map(({ operator, inputs, output, attributes }) => ({
-        operator,
-        inputs,
-        outputs: [output],
-        attributes: Object.entries(attributes).map(encodeAttribute),
-      })),
+      nodes: [...graph.nodes, ...(withheld ? [WITHHOLDER] : [])].map(
+        ({ operator, inputs, output, secondOutput, attributes }) => ({
+          operator,
+          inputs,
+          outputs: secondOutput ? [output, secondOutput] : [output],
+          attributes: Object.entries(attributes).map(encodeAttribute),
+        }),
+      ),
       constants: graph.constants.map(encodeConstant),
       inputs: Object.entries(graph.inputs).map(([name, { dtype, shape }]) => ({
         name,

@@ -4,7 +4,8 @@
  */
 import { type Matrix, rowOf } from '../core/matrix.js';
 import type { FloatTensor } from '../core/tensor.js';
-import { BATCH_TOKENS } from '../model/batch-plan.js';
+import { inFittingBatches } from '../engine/batching.js';
+import type { Device } from '../engine/computation.js';
 import { logitMargin } from '../stats/softmax.js';
 import type { Coalition } from './game.js';
 import type { Arena, OpenText, Subject } from './model-game.js';
@@ -35,14 +36,18 @@ function movesOf(
   return { shape: [to - from, own.length], data };
 }
 
-export function dimensionArena(network: SplitNetwork, subjects: readonly Subject[], coordinates: Coordinates): Arena {
+export function dimensionArena(
+  device: Device,
+  network: SplitNetwork,
+  subjects: readonly Subject[],
+  coordinates: Coordinates,
+): Arena {
   const { background } = coordinates;
   return {
     async open(index): Promise<OpenText> {
       const own = rowOf(coordinates.subjects, index);
       const states = await network.statesOf(subjects[index].ids);
       const [length] = states.shape;
-      const batchSize = Math.max(1, Math.floor(BATCH_TOKENS / length));
       const unmoved = { shape: [1, own.length], data: new Float32Array(own.length) };
       return {
         logits: (await network.logitsAfter(states, unmoved)).data,
@@ -51,13 +56,13 @@ export function dimensionArena(network: SplitNetwork, subjects: readonly Subject
           async values(coalitions): Promise<Float64Array> {
             const totals = new Float64Array(coalitions.length);
             const cases = coalitions.length * background.rows;
-            for (let from = 0; from < cases; from += batchSize) {
-              const moves = movesOf(coalitions, own, background, from, Math.min(cases, from + batchSize));
+            await inFittingBatches(device, cases, length, async (from, to) => {
+              const moves = movesOf(coalitions, own, background, from, to);
               const logits = await network.logitsAfter(states, moves);
               for (let row = 0; row < logits.rows; row++)
                 totals[Math.floor((from + row) / background.rows)] += logitMargin(rowOf(logits, row), target);
               onTokens(logits.rows * length);
-            }
+            });
             return totals.map((total) => total / background.rows);
           },
         }),

@@ -3,7 +3,7 @@ import { HEAD, layerNames } from '../core/layers.js';
 import { type FloatTensor, release } from '../core/tensor.js';
 import type { Computation, Device, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
-import { BATCH_INPUTS, padBatch } from '../model/batch.js';
+import { BATCH_INPUTS, padBatch, runFitting } from '../model/batch.js';
 import { Bert } from '../model/bert.js';
 import type { BertConfig } from '../model/config.js';
 import type { Heads, WeightsFile } from '../model/weights.js';
@@ -56,12 +56,13 @@ export async function createExtractor(
   const program = await device.compile({ ...statesComputation(config, weights, pooling), constants });
   release(constants);
   return {
-    async run(texts): Promise<Record<string, FloatTensor>> {
-      const batch = padBatch(texts);
-      const [length] = batch.positions.shape;
-      const shares = { shape: [texts.length, 1, length], data: poolingWeights(pooling, texts, length) };
-      return (await program.run({ ...batch, shares })) as Record<string, FloatTensor>;
-    },
+    run: (all) =>
+      runFitting(device, all, (texts) => {
+        const batch = padBatch(texts);
+        const [length] = batch.positions.shape;
+        const shares = { shape: [texts.length, 1, length], data: poolingWeights(pooling, texts, length) };
+        return program.run({ ...batch, shares });
+      }),
     dispose: program.dispose,
   };
 }

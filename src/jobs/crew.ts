@@ -63,18 +63,23 @@ function share<Input, Output>(helpers: Helper[], kernel: Kernel<Input, Output>, 
   });
 }
 
-/** Lends `use` this many threads, its own included, for the kernels that `module` exports. */
-export function withCrew<Result>(module: URL, threads: number, use: (run: RunChunks) => Result): Result {
+export interface Crew {
+  run: RunChunks;
+  dismiss(): void;
+}
+
+/** This many threads, the caller's included, for the kernels that `module` exports. */
+export function startCrew(module: URL, threads: number): Crew {
   const helpers = range(threads - 1).map(() => startHelper(module));
   let round = 0;
-  try {
-    return use((kernel, input, chunks) =>
+  return {
+    run: (kernel, input, chunks) =>
       share(helpers, kernel, { round: round++, kernel: kernel.name, input, chunks, next: sharedArray(Int32Array, 1) }),
-    );
-  } finally {
-    for (const { worker, port } of helpers) {
-      port.close();
-      void worker.terminate();
-    }
-  }
+    dismiss() {
+      for (const { worker, port } of helpers) {
+        port.close();
+        void worker.terminate();
+      }
+    },
+  };
 }

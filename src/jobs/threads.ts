@@ -4,7 +4,7 @@ import { Piscina } from 'piscina';
 export type ThreadCall<Module> = <Name extends keyof Module & string>(
   name: Name,
   task: Module[Name] extends (task: infer Task) => unknown ? Task : never,
-) => Promise<Module[Name] extends (task: never) => infer Result ? Result : never>;
+) => Promise<Module[Name] extends (task: never) => infer Result ? Awaited<Result> : never>;
 
 /** Lends `use` a pool of threads that run `module`, and closes the pool afterwards. */
 export async function withThreads<Module, Result>(

@@ -7,12 +7,10 @@ export interface DistinctText {
   rows: number[];
 }
 
-/** On a CPU, larger batches are no faster and hold more memory. */
-export const BATCH_TOKENS = 640;
 const MOST_PADDING = 1.1;
 
 /** The distinct texts in batches, longest first. */
-export function planBatches(texts: readonly Int32Array[]): DistinctText[][] {
+export function planBatches(texts: readonly Int32Array[], batchTokens: number): DistinctText[][] {
   const distinct = [...positionsByKey(texts.map((ids) => ids.join())).values()]
     .map((rows) => ({ ids: texts[rows[0]], rows }))
     .sort((a, b) => b.ids.length - a.ids.length);
@@ -22,8 +20,8 @@ export function planBatches(texts: readonly Int32Array[]): DistinctText[][] {
     const length = batch?.[0].ids.length ?? 0;
     const padded = (batch?.length ?? 0) * length;
     // A small batch runs so inefficiently that padding it is the lesser waste.
-    const isAlike = length <= MOST_PADDING * text.ids.length || padded < BATCH_TOKENS / 4;
-    if (batch && padded + length <= BATCH_TOKENS && isAlike) batch.push(text);
+    const isAlike = length <= MOST_PADDING * text.ids.length || padded < batchTokens / 4;
+    if (batch && padded + length <= batchTokens && isAlike) batch.push(text);
     else batches.push([text]);
   }
   return batches;

@@ -1,6 +1,9 @@
 /** Texts of different lengths as the padded inputs of a network. */
+
 import { maximum, range } from '../core/arrays.js';
-import type { DeviceTensors, InputSpec } from '../engine/computation.js';
+import type { FloatTensor } from '../core/tensor.js';
+import { inFittingBatches } from '../engine/batching.js';
+import type { Device, DeviceTensors, InputSpec } from '../engine/computation.js';
 
 /** Added to an attention score, this gives a weight of exactly zero. */
 const MASKED = -1e30;
@@ -28,4 +31,20 @@ export function padBatch(texts: readonly Int32Array[]): DeviceTensors {
     padding: { shape, data: padding },
     clsRows: { shape: [texts.length], data: Int32Array.from(texts, (_, row) => row * length) },
   };
+}
+
+/** Runs texts in as few batches as fit on the device, and joins each output's rows. */
+export async function runFitting(
+  device: Device,
+  texts: readonly Int32Array[],
+  run: (batch: readonly Int32Array[]) => Promise<DeviceTensors>,
+): Promise<Record<string, FloatTensor>> {
+  const joined: Record<string, FloatTensor> = {};
+  await inFittingBatches(device, texts.length, maximum(texts.map((ids) => ids.length)), async (from, to) => {
+    for (const [name, { shape, data }] of Object.entries(await run(texts.slice(from, to)))) {
+      joined[name] ??= { shape: [texts.length, shape[1]], data: new Float32Array(texts.length * shape[1]) };
+      joined[name].data.set(data, from * shape[1]);
+    }
+  });
+  return joined;
 }

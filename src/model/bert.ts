@@ -47,10 +47,13 @@ export class Bert {
    */
   block(index: number, states: tf.Tensor, padding: tf.Tensor, queries: tf.Tensor = states): tf.Tensor {
     const name = `encoder.layer.${index}`;
-    const context = this.attend(`${name}.attention.self`, queries, states, padding);
-    const attended = this.addAndNormalise(`${name}.attention.output`, context, queries);
-    const expanded = ACTIVATIONS[this.config.hidden_act](this.dense(`${name}.intermediate.dense`, attended));
-    return this.addAndNormalise(`${name}.output`, expanded, attended);
+    // An eager backend would otherwise hold every block's intermediate values to the end.
+    return tf.tidy(() => {
+      const context = this.attend(`${name}.attention.self`, queries, states, padding);
+      const attended = this.addAndNormalise(`${name}.attention.output`, context, queries);
+      const expanded = ACTIVATIONS[this.config.hidden_act](this.dense(`${name}.intermediate.dense`, attended));
+      return this.addAndNormalise(`${name}.output`, expanded, attended);
+    });
   }
 
   /** The pooler: from the last [CLS] state to the vector that a classifier reads, both [batch, width]. */

@@ -1,8 +1,8 @@
 /** Token ids to logits. */
 import { type Matrix, rowOf, zeros } from '../core/matrix.js';
-import { type FloatTensor, vectorAt } from '../core/tensor.js';
+import { vectorAt } from '../core/tensor.js';
 import type { Computation, Device } from '../engine/computation.js';
-import { BATCH_INPUTS, padBatch } from './batch.js';
+import { BATCH_INPUTS, padBatch, runFitting } from './batch.js';
 import { planBatches } from './batch-plan.js';
 import { Bert } from './bert.js';
 import type { BertConfig } from './config.js';
@@ -35,15 +35,19 @@ export async function createClassifier(
   return {
     async run(texts, onTokens): Promise<Classified> {
       const result = { logits: zeros(texts.length, classCount), head: zeros(texts.length, config.hidden_size) };
-      const batches = planBatches(texts);
+      const batches = planBatches(texts, device.batchTokens);
       const total = batches.flat().reduce((tokens, { ids }) => tokens + ids.length, 0);
       let done = 0;
       onTokens?.(done, total);
       for (const batch of batches) {
-        const outputs = await program.run(padBatch(batch.map(({ ids }) => ids)));
+        const outputs = await runFitting(
+          device,
+          batch.map(({ ids }) => ids),
+          (part) => program.run(padBatch(part)),
+        );
         for (const [index, { ids, rows }] of batch.entries()) {
           for (const [name, matrix] of Object.entries(result)) {
-            const vector = vectorAt(outputs[name] as FloatTensor, index);
+            const vector = vectorAt(outputs[name], index);
             for (const row of rows) rowOf(matrix, row).set(vector);
           }
           done += ids.length;

@@ -32,6 +32,20 @@ const configSchema = z.object({
 
 export type BertConfig = z.infer<typeof configSchema>;
 
+/** BERT-base's, with some settings changed. */
+export function configWith(changes: Partial<BertConfig>): BertConfig {
+  return configSchema.parse(changes);
+}
+
+/** Floating-point operations of the dense layers in a forward pass. The last block needs only its keys and values. */
+export function operationsPerToken({
+  hidden_size: width,
+  intermediate_size: inner,
+  num_hidden_layers: blocks,
+}: BertConfig): number {
+  return 2 * ((blocks - 1) * (4 * width + 2 * inner) + 2 * width) * width;
+}
+
 export async function readConfig(path: string, model: string): Promise<BertConfig> {
   const remedy = 'Choose a standard BERT model, such as google-bert/bert-base-uncased.';
   const { model_type } = await readJson(path, z.object({ model_type: z.string().default('bert') }), remedy);

@@ -1,7 +1,10 @@
 /** Orthonormal directions to project centred points on. A cloud that spans too few directions gives fewer. */
+
 import { type Matrix, rowOf, rowProducts, selectRows, transpose } from '../core/matrix.js';
 import { type Random, seededRandom } from '../core/random.js';
+import type { Arithmetic } from './arithmetic.js';
 import { eigenpairsWithin, gaussianMatrix, leadingEigenpairs, orthonormalise } from './linear-algebra.js';
+import type { ReduceSettings } from './methods.js';
 
 /** Spare directions in the sketch make its last wanted ones converge much faster. */
 const OVERSAMPLING = 10;
@@ -26,31 +29,42 @@ export function obliviousBasis(width: number, dims: number, random: Random): Mat
 }
 
 /** Randomised subspace iteration (Halko, Martinsson and Tropp), with directions in order of variance. */
-export function subspaceBasis(offsets: Matrix, dims: number, iterations: number, random: Random): Matrix {
+export async function subspaceBasis(
+  offsets: Matrix,
+  { dims, iterations }: ReduceSettings,
+  random: Random,
+  heavy: Arithmetic,
+): Promise<Matrix> {
   const coordinates = transpose(offsets);
   let basis = gaussianMatrix(Math.min(dims + OVERSAMPLING, offsets.columns), offsets.columns, random);
   for (let step = 0; step < iterations; step++) {
-    basis = orthonormalise(rowProducts(rowProducts(basis, offsets), coordinates));
+    basis = orthonormalise(await heavy.rowProducts(await heavy.rowProducts(basis, offsets), coordinates));
   }
-  const projected = rowProducts(basis, offsets);
+  const projected = await heavy.rowProducts(basis, offsets);
   const { values, vectors } = eigenpairsWithin(basis, rowProducts(projected, projected), dims);
   return tidied(vectors, values);
 }
 
 /** Exact principal directions, from the smaller of the Gram and scatter matrices. */
-export function principalBasis(offsets: Matrix, dims: number): Matrix {
+export async function principalBasis(offsets: Matrix, dims: number, heavy: Arithmetic): Promise<Matrix> {
   // The start of the iteration does not affect where it ends.
   const random = seededRandom(0, 'eigenvectors');
   const coordinates = transpose(offsets);
   const isWide = offsets.rows < offsets.columns;
-  const square = isWide ? rowProducts(offsets, offsets) : rowProducts(coordinates, coordinates);
-  const { values, vectors } = leadingEigenpairs(square, dims, random);
-  return tidied(isWide ? rowProducts(vectors, coordinates) : vectors, values);
+  const factor = isWide ? offsets : coordinates;
+  const { values, vectors } = leadingEigenpairs(symmetrised(await heavy.rowProducts(factor, factor)), dims, random);
+  return tidied(isWide ? await heavy.rowProducts(vectors, coordinates) : vectors, values);
+}
+
+/** A device may round the two triangles differently. */
+function symmetrised(square: Matrix): Matrix {
+  const turned = transpose(square).data;
+  return { ...square, data: square.data.map((value, index) => (value + turned[index]) / 2) };
 }
 
 /** Each point's coordinates in the basis, padded with zeros to `dims`. */
-export function project(offsets: Matrix, basis: Matrix, dims: number): Matrix {
+export function project(offsets: Matrix, basis: Matrix, dims: number, heavy: Arithmetic): Promise<Matrix> {
   const padded = { rows: dims, columns: basis.columns, data: new Float64Array(dims * basis.columns) };
   padded.data.set(basis.data);
-  return rowProducts(offsets, padded);
+  return heavy.rowProducts(offsets, padded);
 }

@@ -1,5 +1,6 @@
 /** A cloud in two dimensions, for looking at. */
 import { centred, dot, type Matrix, rowOf, transpose, zeros } from '../core/matrix.js';
+import { IN_FLOAT64 } from './arithmetic.js';
 import { principalBasis, project } from './bases.js';
 import { isOnePoint } from './reduce.js';
 
@@ -10,10 +11,10 @@ export interface Layout {
   varianceShares: [number, number];
 }
 
-export function principalLayout(points: Matrix): Layout {
+export async function principalLayout(points: Matrix): Promise<Layout> {
   if (isOnePoint(points)) return { positions: zeros(points.rows, 2), varianceShares: [0, 0] };
   const offsets = centred(points);
-  const positions = project(offsets, principalBasis(offsets, 2), 2);
+  const positions = await project(offsets, await principalBasis(offsets, 2, IN_FLOAT64), 2, IN_FLOAT64);
   const axes = transpose(positions);
   const share = (axis: number): number => dot(rowOf(axes, axis), rowOf(axes, axis)) / dot(offsets.data, offsets.data);
   return { positions, varianceShares: [share(0), share(1)] };

@@ -1,7 +1,9 @@
 /** One layer's states in fewer dimensions. */
+
 import { largestMagnitude, range } from '../core/arrays.js';
 import { centred, columnMeans, identity, type Matrix, matrixFromRows, rowOf, selectRows } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
+import { type Arithmetic, IN_FLOAT64 } from './arithmetic.js';
 import { obliviousBasis, principalBasis, project, subspaceBasis } from './bases.js';
 import type { ReduceSettings } from './methods.js';
 
@@ -14,70 +16,65 @@ export function isOnePoint({ data, columns }: Matrix): boolean {
   return data.every((value, index) => Math.abs(value - data[index % columns]) <= tolerance);
 }
 
-/** Of values in falling order, the first half of `count` and the last half. An odd one goes to the top. */
-function topAndBottom<Value>(falling: ArrayLike<Value>, count: number): Value[] {
-  const top = Math.ceil(count / 2);
-  return range(count).map((position) => falling[position < top ? position : falling.length - count + position]);
+export interface Reduction {
+  points: Matrix;
+  /** The orthonormal directions that the coordinates lie along, one in each row, if the reducer chooses any. */
+  basis?: Matrix;
 }
 
-function mapRows(points: Matrix, transform: (point: Float64Array) => number[]): Matrix {
-  return matrixFromRows(range(points.rows).map((row) => transform(rowOf(points, row))));
-}
-
-function extremeColumns(points: Matrix, count: number): number[] {
-  const means = columnMeans(points);
-  return topAndBottom(
-    range(points.columns).sort((a, b) => means[b] - means[a]),
-    count,
-  );
-}
-
-function fittedBasis(offsets: Matrix, { method, dims, iterations, seed }: ReduceSettings): Matrix {
-  if (method === 'pca') return principalBasis(offsets, dims);
+async function fittedBasis(offsets: Matrix, settings: ReduceSettings, heavy: Arithmetic): Promise<Matrix> {
+  const { method, dims, iterations, seed } = settings;
+  if (method === 'pca') return principalBasis(offsets, dims, heavy);
   const random = seededRandom(seed, 'sketch');
   return iterations > 0
-    ? subspaceBasis(offsets, dims, iterations, random)
+    ? subspaceBasis(offsets, settings, random, heavy)
     : obliviousBasis(offsets.columns, dims, random);
 }
 
-/** The orthonormal directions that the reduced coordinates lie along, one in each row. `top-bottom` has none. */
-export function reductionBasis(points: Matrix, settings: ReduceSettings): Matrix | undefined {
-  switch (settings.method) {
-    case 'top-bottom':
-      return undefined;
-    case 'none':
-      return identity(points.columns);
-    case 'top-bottom-columns':
-      return selectRows(identity(points.columns), extremeColumns(points, settings.dims));
-    default:
-      return fittedBasis(centred(points), settings);
-  }
-}
-
-function reduceDistinct(points: Matrix, settings: ReduceSettings): Matrix {
+async function reduceDistinct(points: Matrix, settings: ReduceSettings, heavy: Arithmetic): Promise<Reduction> {
   const { method, dims, iterations } = settings;
+  // An odd one goes to the top.
+  const [top, bottom] = [Math.ceil(dims / 2), Math.floor(dims / 2)];
   switch (method) {
     case 'none':
-      return points;
+      return { points };
     case 'top-bottom':
-      return mapRows(points, (point) => topAndBottom(point.toSorted().reverse(), dims));
+      return { points: await heavy.extremes(points, top, bottom) };
     case 'top-bottom-columns': {
-      const columns = extremeColumns(points, dims);
-      return mapRows(points, (point) => columns.map((column) => point[column]));
+      const means = columnMeans(points);
+      const byMean = range(points.columns).sort((a, b) => means[b] - means[a]);
+      const columns = [...byMean.slice(0, top), ...byMean.slice(points.columns - bottom)];
+      const rows = range(points.rows).map((row) => columns.map((column) => points.data[row * points.columns + column]));
+      return { points: matrixFromRows(rows), basis: selectRows(identity(points.columns), columns) };
     }
     default: {
       const offsets = centred(points);
-      const projected = project(offsets, fittedBasis(offsets, settings), dims);
-      if (method === 'pca' || iterations > 0) return projected;
+      const basis = await fittedBasis(offsets, settings, heavy);
+      const projected = await project(offsets, basis, dims, heavy);
       // A random direction catches 1/width of a squared distance.
-      const stretch = Math.sqrt(points.columns / dims);
-      return { ...projected, data: projected.data.map((value) => value * stretch) };
+      const stretch = method === 'pca' || iterations > 0 ? 1 : Math.sqrt(points.columns / dims);
+      return { points: { ...projected, data: projected.data.map((value) => value * stretch) }, basis };
     }
   }
 }
 
-export function reducePoints(points: Matrix, settings: ReduceSettings): Matrix {
-  if (!isOnePoint(points)) return reduceDistinct(points, settings);
+export async function reducePoints(points: Matrix, settings: ReduceSettings, heavy = IN_FLOAT64): Promise<Reduction> {
+  if (!isOnePoint(points)) return withEqualRowsEqual(points, await reduceDistinct(points, settings, heavy));
   // Reducing one row alone keeps rounding noise from being blown up into a shape.
-  return selectRows(reduceDistinct(selectRows(points, [0]), settings), new Array(points.rows).fill(0));
+  const alone = await reduceDistinct(selectRows(points, [0]), settings, IN_FLOAT64);
+  return { points: selectRows(alone.points, new Array(points.rows).fill(0)) };
+}
+
+/** A device may round equal rows differently in different batches, which would part duplicates by a bar. */
+function withEqualRowsEqual(original: Matrix, reduction: Reduction): Reduction {
+  const firstWithStart = new Map<string, number>();
+  for (let row = 0; row < original.rows; row++) {
+    const state = rowOf(original, row);
+    const start = state.subarray(0, 4).join();
+    const first = firstWithStart.get(start);
+    if (first === undefined) firstWithStart.set(start, row);
+    else if (rowOf(original, first).every((value, column) => value === state[column]))
+      rowOf(reduction.points, row).set(rowOf(reduction.points, first));
+  }
+  return reduction;
 }

@@ -29,7 +29,8 @@ export interface Study {
     truncated: number;
     width: number;
   };
-  reduction: ReduceSettings;
+  reduction: ReduceSettings & { device: string };
+  homologyDevice: string;
   /** The label of each text in the diagrams. */
   labels: string[];
   maxDim: number;

@@ -26,7 +26,7 @@ export function bettiTable({ layers, scales, maxDim }: Study): Markup {
 </table></div>`;
 }
 
-export function settingsTable({ extraction, reduction, labels, maxDim, metric }: Study): Markup {
+export function settingsTable({ extraction, reduction, labels, maxDim, metric, homologyDevice }: Study): Markup {
   const iterations = reduction.method === 'subspace' ? `, ${counted(reduction.iterations, 'iteration')}` : '';
   const settings = {
     Texts: `${extraction.input}: ${extraction.textsRead} read, ${extraction.texts} extracted, ${labels.length} in the diagrams`,
@@ -35,8 +35,8 @@ export function settingsTable({ extraction, reduction, labels, maxDim, metric }:
       .join(', '),
     Model: `${extraction.model} at ${extraction.modelRevision}`,
     States: `${extraction.pooling} pooling, at most ${extraction.maxTokens} tokens (${extraction.truncated} truncated), seed ${extraction.seed}, on ${extraction.device}`,
-    Reduction: `${reduction.method}, ${extraction.width} to ${reduction.dims} dimensions${iterations}, seed ${reduction.seed}`,
-    Homology: `Exact, up to H${maxDim}, over Z/2, on ${metric === 'chord' ? 'chords between the directions of the reduced states' : 'Euclidean distances'}. Values are diameters: an Alpha value is twice the balls’ radius. Alpha diagrams come from the Čech filtration, which has the same ones.`,
+    Reduction: `${reduction.method}, ${extraction.width} to ${reduction.dims} dimensions${iterations}, seed ${reduction.seed}, on ${reduction.device}`,
+    Homology: `Exact, on ${homologyDevice}, up to H${maxDim}, over Z/2, on ${metric === 'chord' ? 'chords between the directions of the reduced states' : 'Euclidean distances'}. Values are diameters: an Alpha value is twice the balls’ radius. Alpha diagrams come from the Čech filtration, which has the same ones.`,
     Software: `Bettiscope ${VERSION}`,
   };
   return factsTable(settings);

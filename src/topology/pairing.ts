@@ -1,4 +1,5 @@
 /** The persistence pairs of a filtration, one dimension after another: a scan for apparent pairs, then the reducer. */
+
 import { range, sum } from '../core/arrays.js';
 import type { RunChunks } from '../core/parallel.js';
 import { AlphaTriangleCoboundary } from './coboundary/alpha-triangles.js';
@@ -9,12 +10,14 @@ import { BIRTH, DEATH, PAIR_WIDTH, PairList, type Pairs, type Scanned, SIMPLEX }
 import { type Coboundary, Reducer } from './reducer.js';
 import { HEADS_PER_CHUNK, scanAlphaEdges } from './scan/alpha-edges.js';
 import { EDGES_PER_CHUNK, scanAlphaTriangles } from './scan/alpha-triangles.js';
-import { edgeApexes, triangleApexes } from './scan/apexes.js';
+import { triangleApexes } from './scan/apexes.js';
 import { RIPS_EDGES_PER_CHUNK, scanRipsEdges, scanRipsSimplices } from './scan/rips.js';
+import type { DeviceScans } from './scan/with-device.js';
 import { risingOrder } from './sort.js';
 
 export interface Method {
   run: RunChunks;
+  done?: DeviceScans;
   /** Changes the method and never the result: tests lower it to reach the path for long columns. */
   longColumn?: number;
 }
@@ -31,21 +34,26 @@ interface Stage {
   coboundary: Coboundary;
 }
 
-function scan(filtration: Filtration, dimension: number, apexes: Int16Array, run: RunChunks): Stage {
+/** Scans one dimension, unless a device has. */
+function scan(filtration: Filtration, dimension: number, apexes: Int16Array, { run, done }: Method): Stage {
   const { size, edges, isAlpha } = filtration;
+  let scanned = done?.scanned[dimension - 1];
   if (dimension === 1) {
-    const scanned = isAlpha
+    scanned ??= isAlpha
       ? run(scanAlphaEdges, { filtration, apexes }, Math.ceil(size / HEADS_PER_CHUNK))
       : [scanRipsEdges(filtration, apexes)];
     return { scanned, coboundary: new EdgeCoboundary(filtration, apexes) };
   }
   if (!isAlpha) {
-    const scanned = run(scanRipsSimplices, { filtration, dimension }, Math.ceil(edges.count / RIPS_EDGES_PER_CHUNK));
+    scanned ??= run(scanRipsSimplices, { filtration, dimension }, Math.ceil(edges.count / RIPS_EDGES_PER_CHUNK));
     return { scanned, coboundary: new RipsCoboundary(filtration, dimension) };
   }
-  const triangles = triangleApexes(filtration);
-  const input = { filtration, edgeApexes: apexes, ...triangles };
-  const scanned = run(scanAlphaTriangles, input, Math.ceil(edges.count / EDGES_PER_CHUNK));
+  const triangles = done?.triangles ?? triangleApexes(filtration);
+  scanned ??= run(
+    scanAlphaTriangles,
+    { filtration, edgeApexes: apexes, ...triangles },
+    Math.ceil(edges.count / EDGES_PER_CHUNK),
+  );
   return { scanned, coboundary: new AlphaTriangleCoboundary(filtration, triangles) };
 }
 
@@ -76,15 +84,14 @@ function latestFirst(columns: Pairs): number[] {
     .sort((a, b) => columns[b + BIRTH] - columns[a + BIRTH] || columns[b + SIMPLEX] - columns[a + SIMPLEX]);
 }
 
-export function pairSimplices(filtration: Filtration, forest: number[], maxDim: number, method: Method): Pairing {
+export function pairSimplices(filtration: Filtration, apexes: Int16Array, maxDim: number, method: Method): Pairing {
   const { ceiling } = filtration;
   const zeroEdges = filtration.edgesUpTo(0);
   const floor = zeroEdges < filtration.edges.count ? filtration.edgeValue(zeroEdges) : ceiling;
-  const apexes = edgeApexes(filtration, forest);
   const pairing: Pairing = { bars: [], cocycles: new Map() };
   let below: Reducer | undefined;
   for (let dimension = 1; dimension <= maxDim; dimension++) {
-    const { scanned, coboundary } = scan(filtration, dimension, apexes, method.run);
+    const { scanned, coboundary } = scan(filtration, dimension, apexes, method);
     const reducer = new Reducer(coboundary, { floor, ceiling }, method.longColumn);
     const columns = mergedByBirth(scanned.map((chunk) => chunk.columns));
     const bars = new PairList();

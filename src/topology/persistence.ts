@@ -1,8 +1,9 @@
 /** Exact Rips and Alpha persistence, in any ambient dimension. */
+
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import type { Matrix } from '../core/matrix.js';
-import { onThisThread } from '../core/parallel.js';
+import { onThisThread, type RunChunks } from '../core/parallel.js';
 import { findComponents } from './components.js';
 import { requireFit } from './cost.js';
 import { longestCycles } from './cycles.js';
@@ -21,6 +22,9 @@ import { Filtration } from './filtration.js';
 import { type Metric, meanDistance, metricOfDistances, metricOfPoints, squaredThreshold } from './metric.js';
 import { type Method, pairSimplices } from './pairing.js';
 import { BIRTH, COFACET, DEATH, NO_COFACET, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
+import { edgeApexes } from './scan/apexes.js';
+import type { OpenSearcher } from './scan/proposals.js';
+import { scanWithDevice } from './scan/with-device.js';
 
 export interface HomologySettings {
   complex: Complex;
@@ -72,16 +76,28 @@ function simplicesOf(bars: Pairs, dimension: number, filtration: Filtration, { r
   return { birth: listed(SIMPLEX, dimension + 1), death: listed(COFACET, dimension + 2) };
 }
 
-export function homologyOf(
-  metric: Metric,
-  settings: HomologySettings,
-  method: Method = { run: onThisThread },
-): Homology {
-  const { complex, maxDim, threshold, cycles = 0 } = settings;
+/** All that comes before the scans. */
+interface Begun {
+  metric: Metric;
+  filtration: Filtration;
+  components: Pairs;
+  apexes: Int16Array;
+}
+
+function begin(metric: Metric, { complex, maxDim, threshold }: HomologySettings): Begun {
   const filtration = Filtration.of(metric, complex, squaredThreshold(metric, threshold ?? Infinity));
   requireFit({ points: metric.size, complex, maxDim, degrees: filtration.edges.degrees }, REMEDY);
-  const { forest, bars: components } = findComponents(filtration, metric.rows);
-  const { bars: higher, cocycles } = pairSimplices(filtration, forest, maxDim, method);
+  const { forest, bars } = findComponents(filtration, metric.rows);
+  return { metric, filtration, components: bars, apexes: edgeApexes(filtration, forest) };
+}
+
+function finish(
+  { metric, filtration, components, apexes }: Begun,
+  settings: HomologySettings,
+  method: Method,
+): Homology {
+  const { maxDim, threshold, cycles = 0 } = settings;
+  const { bars: higher, cocycles } = pairSimplices(filtration, apexes, maxDim, method);
   const bars = [components, ...higher];
   const diagrams = bars.map((pairs) => diagramOf(pairs, metric.unit));
   const cyclesOf = (loops: Pairs): Cycle[] =>
@@ -97,6 +113,26 @@ export function homologyOf(
     }),
     cycles: cycles > 0 && maxDim > 0 ? cyclesOf(bars[1]) : [],
   };
+}
+
+export function homologyOf(
+  metric: Metric,
+  settings: HomologySettings,
+  method: Method = { run: onThisThread },
+): Homology {
+  return finish(begin(metric, settings), settings, method);
+}
+
+/** The same, with a device searching for cofacets. */
+export async function homologyWithDevice(
+  metric: Metric,
+  settings: HomologySettings,
+  open: OpenSearcher,
+  run: RunChunks,
+): Promise<Homology> {
+  const begun = begin(metric, settings);
+  const done = await scanWithDevice(begun.filtration, begun.apexes, settings.maxDim, open, run);
+  return finish(begun, settings, { run, done });
 }
 
 /** The distances of a cloud. With `mustBeEuclidean`, a matrix that is not so is refused. */
@@ -133,12 +169,25 @@ export function metricName({
   return metric === 'angular' && complex === 'alpha' ? 'chord' : metric;
 }
 
-export function persistenceOf(matrix: Matrix, settings: CloudSettings, method: Method): Persistence {
+/** A cloud as distances and settings for the engine, with the way back to the cloud's own measure. */
+export interface Problem {
+  metric: Metric;
+  settings: HomologySettings;
+  answer(homology: Homology): Persistence;
+}
+
+export function problemOf(matrix: Matrix, settings: CloudSettings, run: RunChunks): Problem {
   const { threshold } = settings;
-  const metric = metricOfCloud(matrix, settings, settings.complex === 'alpha', method.run);
+  const metric = metricOfCloud(matrix, settings, settings.complex === 'alpha', run);
   const name = metricName(settings);
-  if (name !== 'angular') return { ...homologyOf(metric, settings, method), scale: meanDistance(metric), metric: name };
-  const homology = homologyOf(metric, { ...settings, threshold: threshold && chordOfAngle(threshold) }, method);
-  const diagrams = homology.diagrams.map((diagram) => diagram.map(angleOfChord));
-  return { ...homology, diagrams, scale: meanDistance(metric, angleOfChord), metric: 'angular' };
+  if (name !== 'angular')
+    return { metric, settings, answer: (homology) => ({ ...homology, scale: meanDistance(metric), metric: name }) };
+  return {
+    metric,
+    settings: { ...settings, threshold: threshold && chordOfAngle(threshold) },
+    answer(homology) {
+      const diagrams = homology.diagrams.map((diagram) => diagram.map(angleOfChord));
+      return { ...homology, diagrams, scale: meanDistance(metric, angleOfChord), metric: name };
+    },
+  };
 }

@@ -60,6 +60,7 @@ export async function train(training: Training, listener: ProgressListener): Pro
     history.losses.push(loss);
     if (evaluation) history.evaluations.push(evaluation);
     if (evaluation || performance.now() - lastSaved >= 1000 * training.checkpointSeconds) {
+      await trainer.fetch();
       if (!Object.values(trainer.trained).every(allFinite)) throw diverged(step);
       await training.save(evaluation !== undefined && evaluation === bestEvaluation(history));
       lastSaved = performance.now();

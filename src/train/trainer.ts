@@ -1,17 +1,16 @@
 /** Optimiser steps. A step is one graph, unless its texts are too many to pass through the network at once. */
+
 import { maximum, sum } from '../core/arrays.js';
 import { type FloatTensor, zerosLike } from '../core/tensor.js';
 import type { Recipe } from '../core/training.js';
+import { requireShrinkable } from '../engine/batching.js';
 import type { Device, DeviceTensors, Program, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
 import type { BertConfig } from '../model/config.js';
 import { ADAMW_INPUTS, adamWInputs, adamWUpdate, initialMoments } from './adamw.js';
-import { type BatchLimits, DropoutMasks } from './dropout.js';
+import { DropoutMasks } from './dropout.js';
 import { lossAndGradients, lossBatch, lossInputs } from './gradients.js';
 import { classWeightsOf, type Example } from './recipe.js';
-
-/** A pass holds its activations until the backward pass: about a megabyte a token in BERT-base. */
-const PASS_TOKENS = 1536;
 
 export interface StepPlan {
   step: number;
@@ -34,11 +33,11 @@ function isTrained(name: string, freeze: number): boolean {
 }
 
 /** Parts a step's texts, like lengths together, into passes that fit in memory. */
-function passesOf(examples: readonly Example[], batchSize: number): Example[][] {
+function passesOf(examples: readonly Example[], batchSize: number, passTokens: number): Example[][] {
   const passes: Example[][] = [];
   for (const example of examples.toSorted((a, b) => b.ids.length - a.ids.length)) {
     const pass = passes.at(-1);
-    if (pass && pass.length < batchSize && (pass.length + 1) * pass[0].ids.length <= PASS_TOKENS) pass.push(example);
+    if (pass && pass.length < batchSize && (pass.length + 1) * pass[0].ids.length <= passTokens) pass.push(example);
     else passes.push([example]);
   }
   return passes;
@@ -49,9 +48,9 @@ export class Trainer {
   readonly state: Record<string, FloatTensor>;
   readonly trained: Record<string, FloatTensor>;
   readonly classWeights: number[];
-  private readonly limits: BatchLimits;
+  private readonly longest: number;
   /** The gradients added up so far, if a step takes several passes. */
-  private readonly sums: Record<string, FloatTensor> | undefined;
+  private sums: Record<string, FloatTensor> | undefined;
   private pass: { program: Program; masks: DropoutMasks | undefined } | undefined;
   private update: Program | undefined;
 
@@ -67,21 +66,47 @@ export class Trainer {
     this.trained = Object.fromEntries(trained);
     this.state = { ...this.trained, ...initialMoments(this.trained) };
     this.classWeights = classWeightsOf(examples, weights['classifier.bias'].shape[0], recipe);
-    const length = maximum(examples.map(({ ids }) => ids.length));
-    this.limits = { length, tokens: Math.max(length, Math.min(recipe.batchSize * length, PASS_TOKENS)) };
-    if (recipe.accumulate > 1 || recipe.batchSize * length > PASS_TOKENS) {
-      this.sums = Object.fromEntries(trained.map(([name, weight]) => [`sum/${name}`, zerosLike(weight)]));
+    this.longest = maximum(examples.map(({ ids }) => ids.length));
+  }
+
+  /** Where memory runs out, the step starts again in smaller passes. No weight has changed by then. */
+  async step(plan: StepPlan): Promise<StepResult> {
+    const { device, recipe } = this;
+    for (;;) {
+      const passes = passesOf(plan.examples, recipe.batchSize, device.passTokens);
+      try {
+        return await this.stepIn(passes, plan);
+      } catch (error) {
+        requireShrinkable(error, maximum(passes.map(({ length }) => length)), device);
+        device.passTokens =
+          maximum(passes.filter(({ length }) => length > 1).map((pass) => pass.length * pass[0].ids.length)) / 2;
+        await this.disposePrograms();
+      }
     }
   }
 
-  async step({ step, examples, learningRate, usesDropout }: StepPlan): Promise<StepResult> {
+  /** Brings `state` up to date with the device. */
+  fetch(): Promise<void> {
+    return this.device.fetch(this.state);
+  }
+
+  /** Frees the device of all that training held there. Whatever was not fetched is lost. */
+  async dispose(): Promise<void> {
+    await this.disposePrograms();
+    this.device.forget({ ...this.weights, ...this.state, ...this.sums });
+  }
+
+  private async stepIn(
+    passes: Example[][],
+    { step, examples, learningRate, usesDropout }: StepPlan,
+  ): Promise<StepResult> {
     const { classWeights, recipe } = this;
     const { program, masks } = await this.passProgram(usesDropout);
     const optimiser = adamWInputs(step, learningRate, recipe);
     const totalWeight = sum(examples.map(({ label }) => classWeights[label]));
     let loss = 0;
     let outputs: DeviceTensors = {};
-    for (const [index, pass] of passesOf(examples, recipe.batchSize).entries()) {
+    for (const [index, pass] of passes.entries()) {
       const batch = lossBatch(pass, classWeights.length, (label) => classWeights[label] / totalWeight);
       const kept = { shape: [], data: Float32Array.of(index === 0 ? 0 : 1) };
       outputs = await program.run({ ...batch, ...optimiser, ...masks?.startsAt(step, index), kept });
@@ -91,7 +116,8 @@ export class Trainer {
     return { loss, gradientNorm: outputs.gradientNorm.data[0] };
   }
 
-  async dispose(): Promise<void> {
+  private async disposePrograms(): Promise<void> {
+    this.device.forget(this.pass?.masks?.sequences ?? {});
     await this.pass?.program.dispose();
     await this.update?.dispose();
     this.pass = this.update = undefined;
@@ -100,9 +126,16 @@ export class Trainer {
   /** The forward and backward pass, followed by the update or by adding to the sums. */
   private async passProgram(usesDropout: boolean): Promise<NonNullable<Trainer['pass']>> {
     if (this.pass && Boolean(this.pass.masks) === usesDropout) return this.pass;
-    await this.dispose();
-    const { config, recipe, sums } = this;
-    const masks = usesDropout ? new DropoutMasks(config, recipe, this.limits) : undefined;
+    await this.disposePrograms();
+    const { config, recipe, longest: length } = this;
+    const { passTokens } = this.device;
+    if (recipe.accumulate > 1 || recipe.batchSize * length > passTokens)
+      this.sums ??= Object.fromEntries(
+        Object.entries(this.trained).map(([name, weight]) => [`sum/${name}`, zerosLike(weight)]),
+      );
+    const { sums } = this;
+    const limits = { length, tokens: Math.max(length, Math.min(recipe.batchSize * length, passTokens)) };
+    const masks = usesDropout ? new DropoutMasks(config, recipe, limits) : undefined;
     const program = await this.device.compile({
       inputs: {
         ...lossInputs(this.classWeights.length),

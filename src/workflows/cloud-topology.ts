@@ -1,14 +1,27 @@
 /** The diagrams and the Alpha complex of a cloud in memory. */
+
 import { UserError } from '../core/errors.js';
 import { type Matrix, matrixFromRows } from '../core/matrix.js';
 import { counted } from '../core/words.js';
-import { withCrew } from '../jobs/crew.js';
+import type { Device } from '../engine/computation.js';
+import { type Crew, startCrew } from '../jobs/crew.js';
 import { type AlphaComplex, buildAlphaComplex, MAX_EXPLICIT_POINTS } from '../topology/alpha-complex/build.js';
 import { treeHomology } from '../topology/alpha-complex/tree-homology.js';
 import { estimateCost } from '../topology/cost.js';
 import type { Homology } from '../topology/diagram.js';
-import { meanDistance } from '../topology/metric.js';
-import { metricOfCloud, type Persistence, persistenceOf, requireCloudFit } from '../topology/persistence.js';
+import { type Metric, meanDistance } from '../topology/metric.js';
+import {
+  type CloudSettings,
+  type HomologySettings,
+  homologyOf,
+  homologyWithDevice,
+  metricOfCloud,
+  type Persistence,
+  problemOf,
+  requireCloudFit,
+} from '../topology/persistence.js';
+import type { OpenSearcher } from '../topology/scan/proposals.js';
+import type { Work } from './devices/choose.js';
 import { parseOptions } from './options.js';
 import {
   type AlphaComplexOptions,
@@ -36,16 +49,65 @@ function matrixOf(rows: Rows): Matrix {
   throw new UserError('The cloud must be a list of rows, or { rows, columns, data } with all its values in data.');
 }
 
+function crewFor(points: number, { complex, maxDim }: HomologySettings, threads: number): Crew {
+  const { simplices } = estimateCost({ points, complex, maxDim: Math.max(1, maxDim) });
+  const useful = Math.min(threads, Math.ceil(simplices / SIMPLICES_PER_THREAD[complex]));
+  return startCrew(new URL('../topology/kernels.js', import.meta.url), Math.max(1, useful));
+}
+
+/** Checks a cloud and its options, and starts the threads for it. */
+function prepare(rows: Rows, given: PersistenceOptions): { matrix: Matrix; cloud: CloudSettings; crew: Crew } {
+  const { threads, ...cloud } = parseOptions(persistenceSchema, given);
+  const matrix = matrixOf(rows);
+  requireCloudFit(matrix.rows, cloud, cloud.input === 'distances' && matrix.data.includes(Infinity));
+  return { matrix, cloud, crew: crewFor(matrix.rows, cloud, threads) };
+}
+
 /** The persistence diagrams of a cloud, in diameters. */
 export function persistence(rows: Rows, given: PersistenceOptions = {}): Persistence {
-  const { threads, ...settings } = parseOptions(persistenceSchema, given);
-  const { complex, maxDim } = settings;
-  const matrix = matrixOf(rows);
-  requireCloudFit(matrix.rows, settings, settings.input === 'distances' && matrix.data.includes(Infinity));
-  const { simplices } = estimateCost({ points: matrix.rows, complex, maxDim: Math.max(1, maxDim) });
-  const useful = Math.min(threads, Math.ceil(simplices / SIMPLICES_PER_THREAD[complex]));
-  const kernels = new URL('../topology/kernels.js', import.meta.url);
-  return withCrew(kernels, Math.max(1, useful), (run) => persistenceOf(matrix, settings, { run }));
+  const { matrix, cloud, crew } = prepare(rows, given);
+  try {
+    const { metric, settings, answer } = problemOf(matrix, cloud, crew.run);
+    return answer(homologyOf(metric, settings, crew));
+  } finally {
+    crew.dismiss();
+  }
+}
+
+async function searcherOn(device: Device): Promise<OpenSearcher> {
+  const { openSearcher } = await import('../offload/cofacet-search.js');
+  return (table) => openSearcher(device, table);
+}
+
+export async function persistenceOn(device: Device, rows: Rows, given: PersistenceOptions = {}): Promise<Persistence> {
+  const { matrix, cloud, crew } = prepare(rows, given);
+  try {
+    const { metric, settings, answer } = problemOf(matrix, cloud, crew.run);
+    return answer(await homologyWithDevice(metric, settings, await searcherOn(device), crew.run));
+  } finally {
+    crew.dismiss();
+  }
+}
+
+export async function homologyOn(
+  device: Device,
+  threads: number,
+  metric: Metric,
+  settings: HomologySettings,
+): Promise<Homology> {
+  const open = await searcherOn(device);
+  const { run, dismiss } = crewFor(metric.size, settings, threads);
+  return homologyWithDevice(metric, settings, open, run).finally(dismiss);
+}
+
+/** Of Alpha's scans. Rips's take a few operations on bits for each simplex, so `auto` leaves them on the CPU. */
+export function scanWork(points: number, maxDim: number, clouds = 1): Work | undefined {
+  if (maxDim === 0) return undefined;
+  const { simplices, seconds } = estimateCost({ points, complex: 'alpha', maxDim });
+  // Triangles are gathered and weighted, where edges are only added.
+  const measured = clouds * simplices * points * (maxDim > 1 ? 6 : 1);
+  // The scans are about half of the time on two threads.
+  return { threadSeconds: clouds * seconds, gpuSeconds: ({ search }) => measured / search };
 }
 
 /** The simplices of the Alpha complex up to tetrahedra, below a threshold. */

@@ -1,4 +1,5 @@
 /** Texts to `states.h5`. */
+
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { range, sum } from '../core/arrays.js';
@@ -10,19 +11,20 @@ import { counted } from '../core/words.js';
 import { unseenTexts } from '../data/fingerprint.js';
 import { sampleRows } from '../data/sample.js';
 import { type LabelledText, readTextTable } from '../data/texts.js';
-import { openDevice } from '../engine/device.js';
+import type { Device } from '../engine/computation.js';
 import { sha256OfJson } from '../io/files.js';
 import { type PieceReader, runJob } from '../jobs/pieces.js';
 import { type DistinctText, planBatches } from '../model/batch-plan.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import type { WeightsFile } from '../model/weights.js';
+import { chooseDevice, requireDevice } from './devices/choose.js';
 import { DEFAULTS, type ExtractOptions, extractSchema, parseOptions } from './options.js';
 import { defaultFolder } from './records.js';
 import { FILES, RunFolder, type Workspace } from './run/folder.js';
 import type { Facts, Settings } from './run/record.js';
 import { type StatesContents, writeStates } from './run/states-file.js';
 import { noteSample } from './sample-note.js';
-import { tokenizeAll, tokenLimit } from './tokenize.js';
+import { readingWork, tokenizeAll, tokenLimit } from './tokenize.js';
 
 type Options = z.output<typeof extractSchema>;
 
@@ -74,6 +76,7 @@ function candidatesOf(
 
 export async function planExtraction(options: Options): Promise<ExtractionPlan> {
   const { onProgress } = options;
+  await requireDevice(options);
   const { texts: all, columns } = await readTextTable(options.texts, options, onProgress);
   const checkpoint = await openCheckpoint(options.model, onProgress);
   const maxTokens = tokenLimit(checkpoint, options.maxTokens);
@@ -101,15 +104,15 @@ export async function planExtraction(options: Options): Promise<ExtractionPlan> 
 /** Runs the model on each batch that is not saved yet. */
 async function computeBatches(
   { options, checkpoint }: ExtractionPlan,
+  device: Device,
   weights: WeightsFile,
   batches: DistinctText[][],
   workspace: Workspace,
-): Promise<{ device: string; read: PieceReader<number> }> {
-  const device = await openDevice(options.device, options.threads);
+): Promise<PieceReader<number>> {
   const { createExtractor } = await import('../extract/extractor.js');
   const extractor = await createExtractor(device, checkpoint.config, weights, options.pooling);
   try {
-    const read = await runJob<number>(
+    return await runJob<number>(
       {
         name: 'extract',
         settings: [workspace.lineage, device.name, sha256OfJson(batches.map((batch) => batch.map(({ rows }) => rows)))],
@@ -130,7 +133,6 @@ async function computeBatches(
       workspace.pieces,
       options.onProgress,
     );
-    return { device: device.name, read };
   } finally {
     await extractor.dispose();
   }
@@ -150,8 +152,12 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
   const weights = await checkpoint.openWeights();
 
   await run.perform('extract', settings, async (workspace) => {
-    const batches = planBatches(tokenized.map(({ ids }) => ids));
-    const { device, read } = await computeBatches(plan, weights, batches, workspace);
+    const device = await chooseDevice(options, readingWork(checkpoint, tokenized));
+    const batches = planBatches(
+      tokenized.map(({ ids }) => ids),
+      device.batchTokens,
+    );
+    const read = await computeBatches(plan, device, weights, batches, workspace);
     const layers = layerNames(config.num_hidden_layers + 1, weights.hasPooler);
     const width = config.hidden_size;
     const { classes } = weights;
@@ -163,7 +169,7 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
       input,
       columns,
       model,
-      device,
+      device: device.name,
       sample,
       seed,
       textsRead,

@@ -1,6 +1,8 @@
 /** Labelled texts to a classifier in a Hugging Face folder. */
+
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note } from '../core/progress.js';
 import type { FloatTensor } from '../core/tensor.js';
@@ -9,12 +11,12 @@ import { VERSION } from '../core/version.js';
 import { counted } from '../core/words.js';
 import { PARTS, type Part } from '../data/split.js';
 import type { Device } from '../engine/computation.js';
-import { openDevice } from '../engine/device.js';
 import { sha256OfJson, statOf } from '../io/files.js';
 import { withLockedFolder } from '../io/lock.js';
 import { STANDARD_INPUT } from '../io/text.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import { type Classified, createClassifier } from '../model/classifier.js';
+import { operationsPerToken } from '../model/config.js';
 import { readInheritance, saveClassifier } from '../model/save.js';
 import type { TrainingSettings, TrainingSummary } from '../report/training-summary.js';
 import { denseRows, logitsOf } from '../stats/logistic.js';
@@ -27,6 +29,7 @@ import { train } from '../train/loop.js';
 import { classCounts } from '../train/recipe.js';
 import { Schedule } from '../train/schedule.js';
 import { Trainer } from '../train/trainer.js';
+import { chooseDevice, networkWork, requireDevice, type Work } from './devices/choose.js';
 import { Checkpoints } from './model/checkpoints.js';
 import { type Case, readTrainingTexts, splitTexts } from './model/data.js';
 import { writeDocuments } from './model/documents.js';
@@ -126,6 +129,7 @@ async function trainBest(
       onProgress,
       `${stop}Testing the weights after step ${bestEvaluation(history)?.step}, which have the lowest validation loss.`,
     );
+    await trainer.dispose();
     await checkpoints.restoreBest(history);
     return {
       history,
@@ -140,11 +144,19 @@ async function trainBest(
   }
 }
 
+/** The backward pass costs two forward ones. A weight has two moments, and all three are read and written. */
+function trainingWork({ base, parts, settings }: Plan, weights: Record<string, FloatTensor>): Work {
+  const tokens = settings.epochs * sum(parts.train.map(({ ids }) => ids.length));
+  const steps = (settings.epochs * parts.train.length) / settings.batchSize;
+  const bytes = sum(Object.values(weights).map(({ data }) => data.byteLength));
+  return networkWork(3 * tokens * operationsPerToken(base.config), 6 * bytes * steps);
+}
+
 async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSummary> {
   const { options, base, classes, parts, settings } = plan;
   const inheritance = await readInheritance(base);
   const weights = await initialWeights(base.config, await base.openWeights(), classes, settings.seed);
-  const device = await openDevice(options.device, options.threads);
+  const device = await chooseDevice(options, trainingWork(plan, weights));
   const sizes = PARTS.map((part) => `${parts[part].length} ${part}`).join(', ');
   note(options.onProgress, `Training on ${device.name} with ${classes.length} classes. Texts: ${sizes}.`);
   await folder.begin();
@@ -196,6 +208,7 @@ async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSumma
 /** Trains a BERT classifier, tests it, and saves it with a report. The same call resumes after an interruption. */
 export async function finetune(given: FinetuneOptions): Promise<FinetuneResult> {
   const options = parseOptions(finetuneSchema, given);
+  await requireDevice(options);
   const plan = await planTraining(options);
   const path = options.out ?? defaultFolder('models', plan.input, plan.settings);
   return withLockedFolder(path, async () => {

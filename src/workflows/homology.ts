@@ -1,4 +1,5 @@
 /** `reduced.h5` to `diagrams.h5` and the summary. */
+
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { range } from '../core/arrays.js';
@@ -11,7 +12,10 @@ import type { PieceResult } from '../jobs/pieces.js';
 import { estimateCost, requireFit } from '../topology/cost.js';
 import { type Complex, type Diagram, type Homology, renumbered, type Simplices } from '../topology/diagram.js';
 import { unitRows } from '../topology/directions.js';
+import { homologyOn, scanWork } from './cloud-topology.js';
+import { chooseAccelerator, requireDevice } from './devices/choose.js';
 import { runLayerJob } from './layer-job.js';
+import { layerHomology } from './layer-worker.js';
 import { DEFAULTS, type HomologyOptions, homologySchema, parseOptions } from './options.js';
 import { cyclesOfTable, type LayerHomology, writeLayerHomology, writeRows } from './run/diagrams-file.js';
 import { FILES, RunFolder } from './run/folder.js';
@@ -27,6 +31,7 @@ export interface HomologyResult {
   file: string;
   /** How many texts the diagrams are of. */
   texts: number;
+  device: string;
   summary: SummaryRow[];
 }
 
@@ -70,11 +75,8 @@ function homologyIn(piece: PieceResult, { maxDim, simplices }: Settings<'homolog
   return { scale: piece.scale.data[0], rips: of('rips'), alpha: of('alpha') };
 }
 
-export async function homologyInto(
-  run: RunFolder,
-  settings: Settings<'homology'>,
-  { threads, onProgress }: Options,
-): Promise<void> {
+export async function homologyInto(run: RunFolder, settings: Settings<'homology'>, options: Options): Promise<void> {
+  const { threads, onProgress } = options;
   const { sample, maxDim, seed, metric, cycles, simplices } = settings;
   const { layers, texts } = run.finished('extract').facts;
   const { distortion } = run.finished('reduce').facts;
@@ -88,14 +90,20 @@ export async function homologyInto(
   };
 
   await run.perform('homology', settings, async (workspace) => {
+    const device = await chooseAccelerator(options, scanWork(rows.length, maxDim, layers.length));
     const read = await runLayerJob(
       {
         name: 'homology',
         layers,
         threads,
         bytesPerLayer: estimateCost({ points: rows.length, complex: 'alpha', maxDim }).bytes,
-        compute: async (layer, call) =>
-          call('layerHomology', { points: await pointsOf(layer), settings: { maxDim, cycles, simplices } }),
+        device,
+        async compute(layer, call) {
+          const task = { points: await pointsOf(layer), settings: { maxDim, cycles, simplices } };
+          return device
+            ? layerHomology(task, (...cloud) => homologyOn(device, threads, ...cloud))
+            : call('layerHomology', task);
+        },
       },
       workspace,
       onProgress,
@@ -113,18 +121,19 @@ export async function homologyInto(
       }
     });
     await writeSummary(workspace.output, summary);
-    return { texts: rows.length };
+    return { device: device?.name ?? 'cpu', texts: rows.length };
   });
 }
 
 export async function homologyResult(run: RunFolder): Promise<HomologyResult> {
-  const { texts } = run.finished('homology').facts;
-  return { run: run.path, file: run.file('diagrams'), texts, summary: await readSummary(run.path) };
+  const { texts, device } = run.finished('homology').facts;
+  return { run: run.path, file: run.file('diagrams'), texts, device, summary: await readSummary(run.path) };
 }
 
 /** Computes the Rips and Alpha diagrams of each reduced layer of a run. */
 export async function homology(given: HomologyOptions): Promise<HomologyResult> {
   const options = parseOptions(homologySchema, given);
+  await requireDevice(options);
   return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
     const { seed } = run.finished('reduce').settings;
     const base = run.record.stages.homology?.settings ?? { ...DEFAULT_SETTINGS, seed };

@@ -1,5 +1,6 @@
 import { usableMemory } from '../core/machine.js';
 import type { ProgressListener } from '../core/progress.js';
+import type { Device } from '../engine/computation.js';
 import { type PieceReader, type PieceResult, runJob } from '../jobs/pieces.js';
 import { type ThreadCall, withThreads } from '../jobs/threads.js';
 import type * as LayerWorker from './layer-worker.js';
@@ -11,17 +12,19 @@ export interface LayerJob {
   threads: number;
   /** About how much memory one layer's work holds. */
   bytesPerLayer: number;
+  /** Gives the work on one layer, on the device if there is one and else through `call`. */
   compute(layer: string, call: ThreadCall<typeof LayerWorker>): Promise<PieceResult>;
+  device: Device | undefined;
 }
 
-/** Runs a stage with one piece per layer, on as many threads as half the memory allows. */
+/** Runs a stage with one piece per layer: in turn on a device, or on as many threads as half the memory allows. */
 export function runLayerJob(
   job: LayerJob,
   workspace: Workspace,
   listener: ProgressListener,
 ): Promise<PieceReader<string>> {
-  const memory = usableMemory();
-  const concurrency = Math.max(1, Math.min(job.threads, job.layers.length, Math.floor(memory / 2 / job.bytesPerLayer)));
+  const fitting = Math.floor(usableMemory() / 2 / job.bytesPerLayer);
+  const concurrency = job.device ? 1 : Math.max(1, Math.min(job.threads, job.layers.length, fitting));
   return withThreads(
     new URL('../workflows/layer-worker.js', import.meta.url),
     concurrency,
@@ -29,7 +32,7 @@ export function runLayerJob(
       runJob<string>(
         {
           name: job.name,
-          settings: workspace.lineage,
+          settings: [workspace.lineage, job.device?.name],
           pieces: job.layers,
           unit: 'layers',
           sizeOf: () => 1,

@@ -1,16 +1,24 @@
-/** The work on one layer that runs on a thread. Results are tensors, so that they can be saved as pieces. */
+/** The work on one layer, for a thread or for a device. Results are tensors, so that they can be saved as pieces. */
+
 import type { Matrix } from '../core/matrix.js';
 import type { PieceResult } from '../jobs/pieces.js';
+import type { Arithmetic } from '../reduce/arithmetic.js';
 import { measureDistortion } from '../reduce/distortion.js';
 import type { ReduceSettings } from '../reduce/methods.js';
 import { reducePoints } from '../reduce/reduce.js';
-import { COMPLEXES } from '../topology/diagram.js';
-import { meanDistance, metricOfPoints } from '../topology/metric.js';
+import { COMPLEXES, type Homology } from '../topology/diagram.js';
+import { type Metric, meanDistance, metricOfPoints } from '../topology/metric.js';
 import { type HomologySettings, homologyOf } from '../topology/persistence.js';
 import { cycleTable } from './run/diagrams-file.js';
 
-export function reduceLayer({ states, settings }: { states: Matrix; settings: ReduceSettings }): PieceResult {
-  const { rows, columns, data } = reducePoints(states, settings);
+type HomologyOf = (metric: Metric, settings: HomologySettings) => Homology | Promise<Homology>;
+
+export async function reduceLayer(
+  { states, settings }: { states: Matrix; settings: ReduceSettings },
+  heavy?: Arithmetic,
+): Promise<PieceResult> {
+  const { points, basis } = await reducePoints(states, settings, heavy);
+  const { rows, columns, data } = points;
   const saved = new Float32Array(data);
   // Distortion is measured on the values as saved, which are the ones that homology reads.
   const distortion = measureDistortion(states, { rows, columns, data: new Float64Array(saved) }, settings.seed);
@@ -18,16 +26,14 @@ export function reduceLayer({ states, settings }: { states: Matrix; settings: Re
     name,
     { shape: [], data: Float64Array.of(value) },
   ]);
-  return { points: { shape: [rows, columns], data: saved }, ...Object.fromEntries(measures) };
+  const directions = basis && { basis: { shape: [basis.rows, basis.columns], data: basis.data } };
+  return { points: { shape: [rows, columns], data: saved }, ...directions, ...Object.fromEntries(measures) };
 }
 
-export function layerHomology({
-  points,
-  settings,
-}: {
-  points: Matrix;
-  settings: Omit<HomologySettings, 'complex'>;
-}): PieceResult {
+export async function layerHomology(
+  { points, settings }: { points: Matrix; settings: Omit<HomologySettings, 'complex'> },
+  homology: HomologyOf = homologyOf,
+): Promise<PieceResult> {
   const metric = metricOfPoints(points);
   const result: PieceResult = {};
   const keep = (name: string, data: Float64Array | Int32Array): void => {
@@ -35,7 +41,7 @@ export function layerHomology({
   };
   keep('scale', Float64Array.of(meanDistance(metric)));
   for (const complex of COMPLEXES) {
-    const { diagrams, simplices = [], cycles } = homologyOf(metric, { ...settings, complex });
+    const { diagrams, simplices = [], cycles } = await homology(metric, { ...settings, complex });
     for (const [dimension, diagram] of diagrams.entries()) keep(`${complex}/h${dimension}`, diagram);
     for (const [dimension, { birth, death }] of simplices.entries()) {
       keep(`${complex}/birth${dimension}`, birth);

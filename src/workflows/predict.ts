@@ -1,4 +1,5 @@
 /** Labels texts with a trained classifier. */
+
 import { mean } from '../core/arrays.js';
 import { rowOf } from '../core/matrix.js';
 import { note, type ProgressListener } from '../core/progress.js';
@@ -6,14 +7,14 @@ import { release } from '../core/tensor.js';
 import { counted } from '../core/words.js';
 import { unseenTexts } from '../data/fingerprint.js';
 import { type LabelledText, plainLabel, readTextTable } from '../data/texts.js';
-import { openDevice } from '../engine/device.js';
 import { atPath, requireNewFile, toCsv, writeAtomically } from '../io/files.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import { createClassifier } from '../model/classifier.js';
 import { wilsonInterval } from '../stats/scores.js';
 import { predictedClass, softmax } from '../stats/softmax.js';
+import { chooseDevice, requireDevice } from './devices/choose.js';
 import { parseOptions } from './options.js';
-import { tokenizeAll, tokenLimit } from './tokenize.js';
+import { readingWork, tokenizeAll, tokenLimit } from './tokenize.js';
 import { openClassifier, requireFiniteLogits } from './trained-classifier.js';
 import { type PredictOptions, predictSchema } from './training-options.js';
 
@@ -69,6 +70,7 @@ function agreementOf(
 export async function predict(given: PredictOptions): Promise<PredictResult> {
   const options = parseOptions(predictSchema, given);
   const { onProgress, out } = options;
+  await requireDevice(options);
   if (out) await requireNewFile(out, options.force);
   const { texts } = await readTextTable(options.texts, { ...options, allowsPlainLines: true }, onProgress);
   const checkpoint = await openCheckpoint(options.model, onProgress);
@@ -77,7 +79,8 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
   const weights = await loadWeights();
   const tokenized = tokenizeAll(texts, checkpoint, maxTokens, onProgress);
 
-  const device = await openDevice(options.device, options.threads);
+  const device = await chooseDevice(options, readingWork(checkpoint, tokenized));
+  note(onProgress, `Labelling on ${device.name}.`);
   const classifier = await createClassifier(device, checkpoint.config, { constants: weights });
   release(weights);
   const onTokens = (done: number, total: number): void =>

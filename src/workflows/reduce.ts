@@ -1,11 +1,14 @@
 /** `states.h5` to `reduced.h5`. */
+
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { writeHdf5, writeTensor } from '../io/hdf5.js';
 import type { Distortion } from '../reduce/distortion.js';
 import type { ReduceSettings } from '../reduce/methods.js';
+import { chooseAccelerator, requireDevice, type Work } from './devices/choose.js';
 import { runLayerJob } from './layer-job.js';
+import { reduceLayer } from './layer-worker.js';
 import { DEFAULTS, parseOptions, type ReduceOptions, reduceSchema } from './options.js';
 import { FILES, RunFolder } from './run/folder.js';
 import { readStates } from './run/states-file.js';
@@ -16,12 +19,16 @@ export interface ReduceResult extends ReduceSettings {
   run: string;
   /** The path of `reduced.h5`. */
   file: string;
+  device: string;
   /** A layer that is one point has no distortion. */
   layers: { layer: string; distortion: Distortion | null }[];
 }
 
 /** The states in float64, with centred and transposed copies, on both sides of the thread. */
 const BYTES_PER_VALUE = 40;
+/** Of JavaScript on one thread: for products, and for one pass over a layer. */
+const OPERATIONS_PER_SECOND = 2.5e9;
+const SECONDS_PER_VALUE = 5e-9;
 
 /** Fills in what the options leave open from the run's earlier reduction, or else from the defaults. */
 export function reduceSettings(options: Options, width: number, earlier?: ReduceSettings): ReduceSettings {
@@ -42,17 +49,34 @@ export function reduceSettings(options: Options, width: number, earlier?: Reduce
   };
 }
 
-export function reduceInto(run: RunFolder, settings: ReduceSettings, { threads, onProgress }: Options): Promise<void> {
+/** Only products gain from a GPU. Each of their factors is converted and sent there, on one thread. */
+function reductionWork({ method, dims, iterations }: ReduceSettings, values: number, width: number): Work | undefined {
+  if (method !== 'subspace' && method !== 'pca') return undefined;
+  const products = method === 'pca' ? 2 : 2 * iterations + 2;
+  const operations = 2 * values * (method === 'pca' ? width + dims : products * dims);
+  return {
+    threadSeconds: operations / OPERATIONS_PER_SECOND,
+    gpuSeconds: ({ network }) => operations / network + (products + 4) * values * SECONDS_PER_VALUE,
+  };
+}
+
+export function reduceInto(run: RunFolder, settings: ReduceSettings, options: Options): Promise<void> {
+  const { threads, onProgress } = options;
   const { layers, texts, width } = run.finished('extract').facts;
   return run.perform('reduce', settings, async (workspace) => {
+    const device = await chooseAccelerator(options, reductionWork(settings, layers.length * texts * width, width));
+    const heavy = device && (await import('../offload/arithmetic.js')).arithmeticOn(device);
     const read = await runLayerJob(
       {
         name: 'reduce',
         layers,
         threads,
         bytesPerLayer: BYTES_PER_VALUE * texts * width,
-        compute: async (layer, call) =>
-          call('reduceLayer', { states: await readStates(run.file('states'), layer), settings }),
+        device,
+        async compute(layer, call) {
+          const task = { states: await readStates(run.file('states'), layer), settings };
+          return heavy ? reduceLayer(task, heavy) : call('reduceLayer', task);
+        },
       },
       workspace,
       onProgress,
@@ -72,19 +96,26 @@ export function reduceInto(run: RunFolder, settings: ReduceSettings, { threads, 
           : null;
       }
     });
-    return { distortion };
+    await writeHdf5(join(workspace.output, FILES.bases), async (file) => {
+      for (const layer of layers) {
+        const { basis } = await read(layer);
+        if (basis) writeTensor(file, layer, basis);
+      }
+    });
+    return { device: device?.name ?? 'cpu', distortion };
   });
 }
 
 export function reduceResult(run: RunFolder): ReduceResult {
   const { settings, facts } = run.finished('reduce');
   const layers = run.finished('extract').facts.layers.map((layer) => ({ layer, distortion: facts.distortion[layer] }));
-  return { run: run.path, file: run.file('reduced'), ...settings, layers };
+  return { run: run.path, file: run.file('reduced'), device: facts.device, ...settings, layers };
 }
 
 /** Reduces each layer of a run to fewer dimensions, and measures the distortion. */
 export async function reduce(given: ReduceOptions): Promise<ReduceResult> {
   const options = parseOptions(reduceSchema, given);
+  await requireDevice(options);
   return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
     const { width, seed } = run.finished('extract').facts;
     const earlier = run.record.stages.reduce?.settings;

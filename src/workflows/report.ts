@@ -33,7 +33,7 @@ async function readStudy(run: RunFolder, { scales }: Settings<'report'>): Promis
   for (const name of extraction.facts.layers) {
     layers.push({
       name,
-      layout: principalLayout(selectRows(await readStates(run.file('states'), name), rows)),
+      layout: await principalLayout(selectRows(await readStates(run.file('states'), name), rows)),
       diagrams: await readLayerDiagrams(run.file('diagrams'), name, maxDim),
       distortion: reduction.facts.distortion[name],
     });
@@ -46,7 +46,8 @@ async function readStudy(run: RunFolder, { scales }: Settings<'report'>): Promis
       input: basename(extraction.facts.input),
       model: shareableName(extraction.facts.model, extraction.settings.modelRevision),
     },
-    reduction: reduction.settings,
+    reduction: { ...reduction.settings, device: reduction.facts.device },
+    homologyDevice: run.finished('homology').facts.device,
     labels: rows.map((row) => texts[row].label),
     maxDim,
     metric,

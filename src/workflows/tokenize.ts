@@ -1,9 +1,12 @@
 /** The token limit and the tokens of a workflow's texts. */
+import { sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted } from '../core/words.js';
 import type { Checkpoint } from '../model/checkpoint.js';
+import { operationsPerToken } from '../model/config.js';
 import type { TokenizedText } from '../model/tokenizer.js';
+import { networkWork, type Work } from './devices/choose.js';
 
 export function tokenLimit({ name, config, tokenLimit: usual }: Checkpoint, asked: number | undefined): number {
   const positions = config.max_position_embeddings;
@@ -25,4 +28,9 @@ export function tokenizeAll(
   if (truncated > 0)
     note(listener, `Truncated ${truncated} of ${counted(texts.length, 'text')} to ${maxTokens} tokens.`);
   return tokenized;
+}
+
+/** Of one pass of the model over these texts. */
+export function readingWork({ config }: Checkpoint, texts: readonly TokenizedText[]): Work {
+  return networkWork(sum(texts.map(({ ids }) => ids.length)) * operationsPerToken(config));
 }

@@ -57,7 +57,7 @@ const MISTAKES = [
   [[...SWEEP, '--method', 'pca', '--iterations', '1'], /--iterations applies to/],
   [[...SWEEP, '--max-dim', '3'], /--max-dim must be 0, 1 or 2/],
   [[...SWEEP, '--max-tokens', '513'], /at most 512 tokens/],
-  [[...SWEEP, '--device', 'webgpu'], /--device must be one of auto, cpu/],
+  [[...SWEEP, '--device', 'tpu'], /--device must be one of auto, cpu, webgpu/],
   [[...SWEEP, '--scales', '1,x'], /--scales must be/],
   [[...SWEEP, '--out', SAMPLE], /is a file/],
   [[...SWEEP, '--dimms', '3'], /Unknown argument: dimms/],

@@ -156,7 +156,10 @@ test('a faulty model is refused by cause', async (t) => {
 
 test('batches hold every text once, and equal texts together', (t) => {
   const covers = (lengths) => {
-    const planned = planBatches(lengths.map((length) => new Int32Array(length))).flat();
+    const planned = planBatches(
+      lengths.map((length) => new Int32Array(length)),
+      640,
+    ).flat();
     t.deepEqual(
       planned.flatMap(({ rows }) => rows).sort((a, b) => a - b),
       [...lengths.keys()],

@@ -5,11 +5,11 @@ import { legendEntries } from '../../dist/report/map-figure.js';
 import { renderReport } from '../../dist/report/page.js';
 import { gaussianCloud } from '../support/numbers.js';
 
-function render(points, { labels = points.map(() => ''), input = 'texts.csv', scales = [1] } = {}) {
+async function render(points, { labels = points.map(() => ''), input = 'texts.csv', scales = [1] } = {}) {
   const [rips, alpha] = ['rips', 'alpha'].map((complex) => persistence(points, { complex }));
   const layer = {
     name: '01',
-    layout: principalLayout(matrixFromRows(points)),
+    layout: await principalLayout(matrixFromRows(points)),
     diagrams: { scale: rips.scale, rips: rips.diagrams, alpha: alpha.diagrams },
     distortion: null,
   };
@@ -31,7 +31,8 @@ function render(points, { labels = points.map(() => ''), input = 'texts.csv', sc
   return renderReport(
     {
       extraction,
-      reduction: { method: 'none', dims: 2, iterations: 0, seed: 0 },
+      reduction: { method: 'none', dims: 2, iterations: 0, seed: 0, device: 'cpu' },
+      homologyDevice: 'cpu',
       labels,
       maxDim: 1,
       scales,

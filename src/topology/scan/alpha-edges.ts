@@ -1,9 +1,11 @@
 /** Finds each edge's earliest triangle in Alpha. */
+
 import { reach, triangleBall } from '../balls.js';
 import { NO_EDGE } from '../edges.js';
 import { Filtration, type FiltrationFields } from '../filtration.js';
 import { NO_COFACET, PairList, type Scanned } from '../pairs.js';
 import { IN_FOREST } from './apexes.js';
+import { BLOCK, firstBelowCutoff, leastFrom, PROPOSED, type Round } from './proposals.js';
 
 /** A chunk has the edges of this many heads, whose rows of distances then stay in the cache. */
 export const HEADS_PER_CHUNK = 8;
@@ -24,15 +26,18 @@ class EdgeScanner {
     private readonly apexes: Int16Array,
   ) {}
 
-  scan(i: number, j: number): void {
+  /** `query` is the edge's place among the round's proposals, if there are any. */
+  scan(i: number, j: number, round: Round | undefined, query: number): void {
     const { size, squared, edges } = this.filtration;
     const rank = edges.ranks[i * size + j];
     if (rank === NO_EDGE) return;
     // An edge of the forest has no such vertex.
-    let inside = this.firstInside(i, j, rank, 0, Math.min(HUBS, size));
+    let inside = round
+      ? this.firstInside(i, j, rank, firstBelowCutoff(round, query, size), size)
+      : this.firstInside(i, j, rank, 0, Math.min(HUBS, size));
     if (inside < 0) {
       if (this.apexes[rank] === IN_FOREST) return;
-      const found = this.searchNeighbours(i, j, rank);
+      const found = round && this.searchProposed(i, j, round, query) ? -1 : this.searchNeighbours(i, j, rank);
       if (found >= 0) inside = this.firstInside(i, j, rank, HUBS, found + 1);
     }
     if (inside >= 0) {
@@ -43,6 +48,27 @@ class EdgeScanner {
     } else {
       this.columns.add(squared[i * size + j], this.bestValue, rank, NO_COFACET);
     }
+  }
+
+  /** Leaves the earliest triangle in the proposed blocks, and returns whether no other can come before it. */
+  private searchProposed(i: number, j: number, round: Round, query: number): boolean {
+    const { size, squared } = this.filtration;
+    this.startSearch(squared[i * size + j]);
+    for (let proposed = query * PROPOSED; proposed < (query + 1) * PROPOSED; proposed++) {
+      if (leastFrom(round, proposed) > this.bestReach) return true;
+      const first = round.blocks[proposed] * BLOCK;
+      for (let k = first; k < Math.min(size, first + BLOCK); k++) {
+        if (squared[i * size + k] + squared[j * size + k] <= this.bestReach && k !== i && k !== j)
+          this.improves(i, j, k);
+      }
+    }
+    return false;
+  }
+
+  private startSearch(edge: number): void {
+    this.bestValue = this.filtration.ceiling;
+    this.bestKey = Infinity;
+    this.bestReach = reach(edge, this.bestValue);
   }
 
   /** The first vertex in a range that is inside the edge's own ball, or −1. No triangle can come before that one's. */
@@ -72,13 +98,12 @@ class EdgeScanner {
    * algorithm). Returns a vertex inside the edge's own ball if it meets one, and otherwise leaves the earliest triangle.
    */
   private searchNeighbours(i: number, j: number, rank: number): number {
-    const { size, squared, edges, ceiling } = this.filtration;
+    const { size, squared, edges } = this.filtration;
     const { neighbours, degrees } = edges;
     const fromI = i * size;
     const fromJ = j * size;
-    this.bestValue = ceiling;
-    this.bestKey = Infinity;
-    let limit = reach(squared[fromI + j], ceiling);
+    this.startSearch(squared[fromI + j]);
+    let limit = this.bestReach;
     for (let place = 0, end = Math.min(degrees[i], degrees[j]); place < end; place++) {
       const nearI = neighbours[fromI + place];
       const nearJ = neighbours[fromJ + place];
@@ -117,15 +142,23 @@ class EdgeScanner {
   }
 }
 
-export function scanAlphaEdges(input: {
+interface Input {
   filtration: FiltrationFields;
   apexes: Int16Array;
-}): (chunk: number) => Scanned {
-  const scanner = new EdgeScanner(new Filtration(input.filtration), input.apexes);
+  /** Its proposals are [tails, heads], for this many heads. */
+  round?: Round & { heads: number };
+}
+
+export function scanAlphaEdges({ filtration, apexes, round }: Input): (chunk: number) => Scanned {
+  const scanner = new EdgeScanner(new Filtration(filtration), apexes);
+  const { firstChunk = 0, heads = 0 } = round ?? {};
   return (chunk) => {
-    const first = chunk * HEADS_PER_CHUNK;
-    const end = Math.min(input.filtration.size, first + HEADS_PER_CHUNK);
-    for (let j = 0; j < end; j++) for (let i = Math.max(first, j + 1); i < end; i++) scanner.scan(i, j);
+    const first = (firstChunk + chunk) * HEADS_PER_CHUNK;
+    const end = Math.min(filtration.size, first + HEADS_PER_CHUNK);
+    for (let j = 0; j < end; j++) {
+      for (let i = Math.max(first, j + 1); i < end; i++)
+        scanner.scan(i, j, round, j * heads + i - firstChunk * HEADS_PER_CHUNK);
+    }
     return { bars: scanner.bars.take(), columns: scanner.columns.take() };
   };
 }

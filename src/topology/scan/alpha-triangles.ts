@@ -1,9 +1,11 @@
 /** Finds each triangle's earliest tetrahedron in Alpha. */
+
 import { reach, TriangleCentre, triangleBall } from '../balls.js';
 import { Filtration, type FiltrationFields } from '../filtration.js';
 import { NO_COFACET, PairList, type Scanned } from '../pairs.js';
 import { Tetrahedron } from '../tetrahedron.js';
 import type { TriangleApexes } from './apexes.js';
+import { BLOCK, firstBelowCutoff, leastFrom, PROPOSED, type Round } from './proposals.js';
 
 /** A chunk has the triangles of this many latest edges. */
 export const EDGES_PER_CHUNK = 128;
@@ -11,6 +13,8 @@ export const EDGES_PER_CHUNK = 128;
 interface Input extends TriangleApexes {
   filtration: FiltrationFields;
   edgeApexes: Int16Array;
+  /** Its proposals go by the slots of its edges. */
+  round?: Round;
 }
 
 class TriangleScanner {
@@ -18,6 +22,17 @@ class TriangleScanner {
   readonly columns = new PairList();
   private readonly centre = new TriangleCentre();
   private readonly tetrahedron: Tetrahedron;
+  /** The triangle at work, and what its search has found. */
+  private i = 0;
+  private j = 0;
+  private k = 0;
+  private key = 0.5;
+  private value = 0.5;
+  private nearest = 0;
+  private secondLeast = 0.5;
+  private bestValue = 0.5;
+  private bestKey = 0.5;
+  private bestReach = 0.5;
 
   constructor(
     private readonly filtration: Filtration,
@@ -26,7 +41,7 @@ class TriangleScanner {
     this.tetrahedron = new Tetrahedron(filtration);
   }
 
-  scanEdge(edge: number): void {
+  scanEdge(edge: number, firstSlot: number): void {
     const { filtration } = this;
     const { size, edges } = filtration;
     const { starts, apexes, edgeApexes } = this.input;
@@ -36,30 +51,47 @@ class TriangleScanner {
       const k = edges.neighbours[i * size + place];
       // The triangle at the edge's apex ends a loop, and so starts no void.
       if (edges.ranks[j * size + k] >= edge || k === edgeApexes[edge]) continue;
-      const apex = this.scanTriangle(i, j, k, edge * size + k);
+      const apex = this.scanTriangle(i, j, k, edge * size + k, starts[edge] + place - firstSlot);
       if (apex >= 0) apexes[starts[edge] + place] = apex;
     }
   }
 
   /** Returns the triangle's apex, or −1. */
-  private scanTriangle(i: number, j: number, k: number, key: number): number {
-    const { centre, tetrahedron } = this;
+  private scanTriangle(i: number, j: number, k: number, key: number, query: number): number {
     const { size, squared, ceiling } = this.filtration;
-    const fromI = i * size;
-    const fromJ = j * size;
-    const fromK = k * size;
-    const value = triangleBall(squared[fromI + j], squared[fromI + k], squared[fromJ + k]);
-    if (value > ceiling) return -1;
-    centre.locate(squared[fromI + j], squared[fromI + k], squared[fromJ + k]);
-    const { atI, atJ, atK } = centre;
-    let bestValue = ceiling;
-    let bestKey = Infinity;
-    // The vertex nearest to the centre most often gives the earliest tetrahedron, and then rules out nearly all others.
-    let nearest = -1;
+    const { round } = this.input;
+    this.i = i;
+    this.j = j;
+    this.k = k;
+    this.key = key;
+    this.value = triangleBall(squared[i * size + j], squared[i * size + k], squared[j * size + k]);
+    if (this.value > ceiling) return -1;
+    this.centre.locate(squared[i * size + j], squared[i * size + k], squared[j * size + k]);
+    const inside = this.firstInside(round ? firstBelowCutoff(round, query, size) : 0);
+    if (inside >= 0) return inside;
+
+    this.bestValue = ceiling;
+    this.bestKey = Infinity;
+    this.bestReach = reach(this.centre.value, ceiling);
+    if (!(round ? this.searchProposed(round, query) : this.searchNearest())) this.search(0, size);
+    if (Math.floor(this.bestKey / size) !== key) {
+      this.columns.add(this.value, this.bestValue, key, NO_COFACET);
+      return -1;
+    }
+    this.bars.addBar(this.value, this.bestValue, key, this.bestKey);
+    return this.bestKey - key * size;
+  }
+
+  /** The first vertex from `from` on that is inside the triangle's own ball, or −1. On the way it notes the two nearest. */
+  private firstInside(from: number): number {
+    const { i, j, k, key, value, tetrahedron } = this;
+    const { size, squared } = this.filtration;
+    const { atI, atJ, atK } = this.centre;
+    const inside = reach(this.centre.value, value);
     let least = Infinity;
     let secondLeast = Infinity;
-    const inside = reach(centre.value, value);
-    for (let l = 0; l < size; l++) {
+    this.nearest = -1;
+    for (let l = from, fromI = i * size, fromJ = j * size, fromK = k * size; l < size; l++) {
       const distance = atI * squared[fromI + l] + atJ * squared[fromJ + l] + atK * squared[fromK + l];
       if ((distance >= secondLeast && distance > inside) || l === i || l === j || l === k) continue;
       if (
@@ -69,39 +101,53 @@ class TriangleScanner {
       )
         return l;
       secondLeast = Math.min(secondLeast, Math.max(least, distance));
-      if (distance < least) {
-        nearest = l;
-        least = distance;
-      }
+      if (distance >= least) continue;
+      this.nearest = l;
+      least = distance;
     }
-    if (nearest >= 0 && tetrahedron.measure(i, j, k, nearest, value, key, ceiling)) {
-      bestValue = tetrahedron.value;
-      bestKey = tetrahedron.key;
+    this.secondLeast = secondLeast;
+    return -1;
+  }
+
+  /** The nearest vertex most often gives the earliest tetrahedron. Returns whether no other can come before it. */
+  private searchNearest(): boolean {
+    if (this.nearest >= 0) this.search(this.nearest, this.nearest + 1);
+    return this.secondLeast > this.bestReach;
+  }
+
+  /** The same for the blocks that a device proposed. */
+  private searchProposed(round: Round, query: number): boolean {
+    for (let proposed = query * PROPOSED; proposed < (query + 1) * PROPOSED; proposed++) {
+      if (leastFrom(round, proposed) > this.bestReach) return true;
+      this.search(round.blocks[proposed] * BLOCK, Math.min(this.filtration.size, (round.blocks[proposed] + 1) * BLOCK));
     }
-    let limit = reach(centre.value, bestValue);
-    for (let l = 0; l < size && secondLeast <= limit; l++) {
-      if (atI * squared[fromI + l] + atJ * squared[fromJ + l] + atK * squared[fromK + l] > limit) continue;
-      if (l === i || l === j || l === k || l === nearest || !tetrahedron.measure(i, j, k, l, value, key, bestValue))
-        continue;
-      if (tetrahedron.value === bestValue && tetrahedron.key > bestKey) continue;
-      bestValue = tetrahedron.value;
-      bestKey = tetrahedron.key;
-      limit = reach(centre.value, bestValue);
+    return false;
+  }
+
+  /** Keeps the earliest tetrahedron so far, over a range of vertices. */
+  private search(from: number, to: number): void {
+    const { i, j, k, tetrahedron } = this;
+    const { size, squared } = this.filtration;
+    const { atI, atJ, atK } = this.centre;
+    for (let l = from, fromI = i * size, fromJ = j * size, fromK = k * size; l < to; l++) {
+      if (atI * squared[fromI + l] + atJ * squared[fromJ + l] + atK * squared[fromK + l] > this.bestReach) continue;
+      if (l === i || l === j || l === k || this.bestKey === this.key * size + l) continue;
+      if (!tetrahedron.measure(i, j, k, l, this.value, this.key, this.bestValue)) continue;
+      if (tetrahedron.value === this.bestValue && tetrahedron.key > this.bestKey) continue;
+      this.bestValue = tetrahedron.value;
+      this.bestKey = tetrahedron.key;
+      this.bestReach = reach(this.centre.value, this.bestValue);
     }
-    if (Math.floor(bestKey / size) !== key) {
-      this.columns.add(value, bestValue, key, NO_COFACET);
-      return -1;
-    }
-    this.bars.addBar(value, bestValue, key, bestKey);
-    return bestKey - key * size;
   }
 }
 
 export function scanAlphaTriangles(input: Input): (chunk: number) => Scanned {
   const scanner = new TriangleScanner(new Filtration(input.filtration), input);
+  const firstEdge = (input.round?.firstChunk ?? 0) * EDGES_PER_CHUNK;
   return (chunk) => {
-    const end = Math.min(input.filtration.edges.count, (chunk + 1) * EDGES_PER_CHUNK);
-    for (let edge = chunk * EDGES_PER_CHUNK; edge < end; edge++) scanner.scanEdge(edge);
+    const first = firstEdge + chunk * EDGES_PER_CHUNK;
+    const end = Math.min(input.filtration.edges.count, first + EDGES_PER_CHUNK);
+    for (let edge = first; edge < end; edge++) scanner.scanEdge(edge, input.starts[firstEdge]);
     return { bars: scanner.bars.take(), columns: scanner.columns.take() };
   };
 }

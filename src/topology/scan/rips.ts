@@ -38,6 +38,7 @@ class CliqueScanner {
   constructor(
     private readonly filtration: Filtration,
     private readonly cliqueSize: number,
+    private readonly searches: boolean,
   ) {
     this.earlier = new EarlierEdges(filtration);
     this.common = new Int32Array(cliqueSize * this.earlier.words);
@@ -75,7 +76,7 @@ class CliqueScanner {
         if (!isLast) {
           for (let at = 0; at <= word; at++) common[row + words + at] = common[row + at] & bits[vertex * words + at];
           this.extend(depth + 1, key * filtration.size + vertex, vertex - 1);
-        } else if (!this.hasLowerNeighbour(row, vertex)) {
+        } else if (!this.searches || !this.hasLowerNeighbour(row, vertex)) {
           const value = filtration.edgeValue(this.edge);
           this.columns.add(value, value, key * filtration.size + vertex, NO_COFACET);
         }
@@ -92,15 +93,20 @@ class CliqueScanner {
   }
 }
 
-/** For dimensions from 2 up. Apparent pairs have no length in Rips, so there are no bars. */
-export function scanRipsSimplices(input: {
+interface Input {
   filtration: FiltrationFields;
   dimension: number;
-}): (chunk: number) => Scanned {
-  const scanner = new CliqueScanner(new Filtration(input.filtration), input.dimension - 1);
+  /** For a device: start at this chunk, and list as columns all the simplices whose cofacets would need a search. */
+  unsearchedFrom?: number;
+}
+
+/** For dimensions from 2 up. Apparent pairs have no length in Rips, so there are no bars. */
+export function scanRipsSimplices({ filtration, dimension, unsearchedFrom }: Input): (chunk: number) => Scanned {
+  const scanner = new CliqueScanner(new Filtration(filtration), dimension - 1, unsearchedFrom === undefined);
   return (chunk) => {
-    const end = Math.min(input.filtration.edges.count, (chunk + 1) * RIPS_EDGES_PER_CHUNK);
-    for (let edge = chunk * RIPS_EDGES_PER_CHUNK; edge < end; edge++) scanner.scanEdge(edge);
+    const first = ((unsearchedFrom ?? 0) + chunk) * RIPS_EDGES_PER_CHUNK;
+    const end = Math.min(filtration.edges.count, first + RIPS_EDGES_PER_CHUNK);
+    for (let edge = first; edge < end; edge++) scanner.scanEdge(edge);
     return { bars: new Float64Array(0), columns: scanner.columns.take() };
   };
 }

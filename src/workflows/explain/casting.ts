@@ -2,7 +2,7 @@
 import { mean, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import type { PlayerKind } from '../../core/explanation.js';
-import { centred, rowOf, rowProducts, selectRows } from '../../core/matrix.js';
+import { centred, identity, rowOf, rowProducts, selectRows } from '../../core/matrix.js';
 import { note } from '../../core/progress.js';
 import type { FloatTensor } from '../../core/tensor.js';
 import { counted, quoted } from '../../core/words.js';
@@ -15,11 +15,11 @@ import { sentencesOf, wordsOf } from '../../explain/segments.js';
 import { blocksBefore, splitNetwork } from '../../explain/split-network.js';
 import { textArena, textSubject } from '../../explain/text-game.js';
 import { createClassifier } from '../../model/classifier.js';
-import { isOnePoint, reductionBasis } from '../../reduce/reduce.js';
+import { isOnePoint } from '../../reduce/reduce.js';
 import type { ParsedExplainOptions as Options } from '../explain-options.js';
 import { DEFAULTS } from '../options.js';
 import type { RunFolder } from '../run/folder.js';
-import { readReduced, readStates } from '../run/states-file.js';
+import { readBasis, readReduced, readStates } from '../run/states-file.js';
 import { tokenizeAll } from '../tokenize.js';
 import type { Source } from './source.js';
 
@@ -31,6 +31,8 @@ export interface Cast {
   background?: string[];
   /** One for each text to explain. */
   subjects: Subject[];
+  /** How much of the network an evaluation runs. */
+  shareOfNetwork: number;
   openArena(device: Device, weights: Record<string, FloatTensor>): Promise<Arena>;
 }
 
@@ -66,6 +68,7 @@ export function castOfTexts(source: Source, options: Options): Cast {
   return {
     by,
     subjects,
+    shareOfNetwork: 1,
     openArena: async (device, constants) =>
       textArena(await createClassifier(device, config, { constants }), subjects, tokenizer.maskId),
   };
@@ -90,7 +93,7 @@ export async function castOfDimensions(run: RunFolder, source: Source, options: 
   const states = await readStates(run.file('states'), layer);
   if (isOnePoint(states))
     throw new UserError(`Every text has the same state at layer ${layer}, so it has no directions. Choose another.`);
-  const basis = reductionBasis(states, settings);
+  const basis = settings.method === 'none' ? identity(states.columns) : await readBasis(run.file('bases'), layer);
   if (!basis) {
     throw new UserError(
       `The reducer ${settings.method} has no orthonormal basis to move along. Run "bettiscope reduce ${run.path} --method subspace --force" first.`,
@@ -121,9 +124,10 @@ export async function castOfDimensions(run: RunFolder, source: Source, options: 
   return {
     by: 'dimension',
     layer,
+    shareOfNetwork: 1 - blocksBefore(layer, config) / config.num_hidden_layers,
     background: background.map((row) => source.all[row].id),
     subjects,
     openArena: async (device, weights) =>
-      dimensionArena(await splitNetwork(device, config, weights, layer, basis), subjects, coordinates),
+      dimensionArena(device, await splitNetwork(device, config, weights, layer, basis), subjects, coordinates),
   };
 }

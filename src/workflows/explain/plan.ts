@@ -1,4 +1,5 @@
 /** All that is known of an explanation before any long work. */
+
 import { maximum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { counted, quoted, quotedList } from '../../core/words.js';
@@ -6,6 +7,7 @@ import { type LabelledText, plainLabel } from '../../data/texts.js';
 import { affordableEvaluations, requireBudget, TOLERANCE_CAP } from '../../explain/budget.js';
 import { seenPlayers } from '../../explain/model-game.js';
 import { sha256OfJson } from '../../io/files.js';
+import { requireDevice } from '../devices/choose.js';
 import type { ParsedExplainOptions as Options } from '../explain-options.js';
 import type { RunFolder } from '../run/folder.js';
 import type { ViewSettings } from '../run/record.js';
@@ -55,6 +57,7 @@ function budgetsOf({ by, subjects }: Cast, texts: LabelledText[], { evaluations,
 /** `run` is the open folder of `options.run`, if that is given. */
 export async function planExplanation(options: Options, run?: RunFolder): Promise<ExplanationPlan> {
   requireSenseOf(options);
+  await requireDevice(options);
   const source = await (run ? sourceOfRun(run, options) : sourceOfTexts(options));
   const classifier = await openClassifier(source.checkpoint, options.onProgress);
   const target = findTarget(classifier.classes, options.target);

@@ -5,21 +5,23 @@ import { note } from '../../core/progress.js';
 import { seededRandom } from '../../core/random.js';
 import { release } from '../../core/tensor.js';
 import { counted, duration } from '../../core/words.js';
-import { openDevice } from '../../engine/device.js';
+import type { Device } from '../../engine/computation.js';
 import { modestEvaluations, TOKENS_PER_TEXT } from '../../explain/budget.js';
 import { DELETION_EVALUATIONS, deletionCurves } from '../../explain/deletion.js';
 import { Evaluator } from '../../explain/game.js';
 import { type Arena, seenPlayers } from '../../explain/model-game.js';
 import { solve } from '../../explain/solver.js';
 import { type Job, runJob, runUnsaved } from '../../jobs/pieces.js';
-import { BATCH_TOKENS } from '../../model/batch-plan.js';
+import { operationsPerToken } from '../../model/config.js';
 import { predictedClass } from '../../stats/softmax.js';
+import { chooseDevice, networkWork } from '../devices/choose.js';
 import type { Workspace } from '../run/folder.js';
 import { requireFiniteLogits } from '../trained-classifier.js';
 import type { ExplanationPlan } from './plan.js';
 
 interface Session {
   plan: ExplanationPlan;
+  device: Device;
   arena: Arena;
   /** They are for the report, so a result that is only printed goes without. */
   withCurves: boolean;
@@ -58,7 +60,7 @@ async function explainText(
 }
 
 /** What each text costs at least. Sampling to a tolerance may go on from there. */
-function plannedEvaluations({ plan, withCurves }: Session): number[] {
+function plannedEvaluations(plan: ExplanationPlan, withCurves: boolean): number[] {
   return plan.subjects.map((subject, index) => {
     const players = seenPlayers(subject);
     const first = plan.options.tolerance === undefined ? Infinity : modestEvaluations(players);
@@ -67,13 +69,13 @@ function plannedEvaluations({ plan, withCurves }: Session): number[] {
 }
 
 /** Times about one batch of the first text. */
-async function secondsPerToken({ plan, arena }: Session): Promise<number> {
+async function secondsPerToken({ plan, device, arena }: Session): Promise<number> {
   const [subject] = plan.subjects;
   let tokens = 0;
   const game = (await arena.open(0)).game(0, (more) => {
     tokens += more;
   });
-  const coalitions = range(Math.max(1, Math.floor(BATCH_TOKENS / subject.tokensPerEvaluation))).map((members) =>
+  const coalitions = range(Math.max(1, Math.floor(device.batchTokens / subject.tokensPerEvaluation))).map((members) =>
     new Uint8Array(game.players).map((_, player) => (members >> player) & 1),
   );
   const started = performance.now();
@@ -88,7 +90,10 @@ async function noteCost(session: Session, pending: readonly number[], ...planned
   const cost = `${counted(evaluations, 'evaluation')} on ${counted(tokens, 'token')}${time}`;
   const more =
     options.tolerance === undefined ? '' : ` The tolerance may take up to ${counted(budgets[0], 'evaluation')} a text.`;
-  note(options.onProgress, `The cost of ${counted(pending.length, 'text')} by ${by}: ${cost}.${more}`);
+  note(
+    options.onProgress,
+    `The cost of ${counted(pending.length, 'text')} by ${by}, on ${session.device.name}: ${cost}.${more}`,
+  );
 }
 
 /** With a workspace, each text is saved as it is done. */
@@ -97,13 +102,15 @@ export async function playAll(
   workspace?: Workspace,
 ): Promise<{ device: string; explanations: Explanation[] }> {
   const { options, subjects } = plan;
+  const withCurves = workspace !== undefined;
+  const evaluations = plannedEvaluations(plan, withCurves);
+  const tokens = subjects.map(({ tokensPerEvaluation }, index) => tokensPerEvaluation * evaluations[index]);
+  const operations = sum(tokens) * operationsPerToken(plan.checkpoint.config) * plan.shareOfNetwork;
+  const device = await chooseDevice(options, networkWork(operations));
   const weights = await plan.loadWeights();
-  const device = await openDevice(options.device, options.threads);
-  const session = { plan, arena: await plan.openArena(device, weights), withCurves: workspace !== undefined };
+  const session = { plan, device, arena: await plan.openArena(device, weights), withCurves };
   release(weights);
   try {
-    const evaluations = plannedEvaluations(session);
-    const tokens = subjects.map(({ tokensPerEvaluation }, index) => tokensPerEvaluation * evaluations[index]);
     const job: Job<number, Explanation> = {
       name: 'explain',
       settings: [workspace?.lineage, device.name],

@@ -1,4 +1,5 @@
 /** The diagrams of one file: computed from its points or distances, or read as they were saved. */
+
 import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { type Matrix, selectRows, transpose } from '../../core/matrix.js';
@@ -11,7 +12,8 @@ import type { Simplex } from '../../topology/alpha-complex/simplex-tree.js';
 import { estimateCost } from '../../topology/cost.js';
 import { type Complex, type Homology, renumbered } from '../../topology/diagram.js';
 import { metricName, type Persistence, requireCloudFit } from '../../topology/persistence.js';
-import { alphaComplex, persistence } from '../cloud-topology.js';
+import { alphaComplex, persistence, persistenceOn, scanWork } from '../cloud-topology.js';
+import { chooseAccelerator } from '../devices/choose.js';
 import { DEFAULTS } from '../options.js';
 import type { ParsedFileOptions as Options } from '../topology-options.js';
 
@@ -20,6 +22,7 @@ export interface FileDiagrams extends Homology, Partial<Pick<Persistence, 'scale
   unit: string;
   /** These are unknown for saved diagrams. */
   complex?: Complex;
+  device?: string;
   /** How many were used. */
   points?: number;
   /** How many coordinates a point has; null for distances. */
@@ -75,6 +78,8 @@ async function ofExplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   const { threshold, metric, maxDim = 2 } = options;
   if (threshold === undefined)
     throw new UserError('The explicit Alpha complex is built below a scale. Give --threshold.');
+  if (options.device !== 'auto' && options.device !== 'cpu')
+    throw new UserError('The explicit Alpha complex is built on the CPU. Leave out --device.');
   if (options.complex === 'rips' || maxDim > 2)
     throw new UserError('--explicit and --weights are for Alpha, up to H2. Change --complex or --max-dim.');
   const [rows, matrix] = sampled(cloud, options);
@@ -92,6 +97,7 @@ async function ofExplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   return {
     ...({ diagrams, cutOff, simplices, cycles: [] } as Homology),
     complex: 'alpha',
+    device: 'cpu',
     unit: tree.unit,
     metric: metricName({ complex: 'alpha', input: cloud.kind, metric }),
     points: rows.length,
@@ -101,7 +107,7 @@ async function ofExplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   };
 }
 
-function ofImplicit(cloud: Cloud, options: Options): Omit<FileDiagrams, 'input'> {
+async function ofImplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiagrams, 'input'>> {
   const { complex = 'rips', maxDim = DEFAULTS.maxDim, metric, threshold, cycles, threads, onProgress } = options;
   const [rows, matrix] = sampled(cloud, options);
   const settings = { complex, maxDim, metric, threshold, cycles, threads, input: cloud.kind };
@@ -110,15 +116,19 @@ function ofImplicit(cloud: Cloud, options: Options): Omit<FileDiagrams, 'input'>
     requireCloudFit(rows.length, settings);
     note(onProgress, `This may take about ${duration(seconds)} and up to ${(bytes / 1e9).toFixed(1)} GB.`);
   }
-  const found = persistence(matrix, { ...settings, simplices: options.simplices || options.out !== undefined });
+  const isLongScan = complex === 'alpha' && threshold === undefined;
+  const device = await chooseAccelerator(options, isLongScan ? scanWork(rows.length, maxDim) : undefined);
+  const asked = { ...settings, simplices: options.simplices || options.out !== undefined };
+  const found = device ? await persistenceOn(device, matrix, asked) : persistence(matrix, asked);
   const unit = found.metric === 'angular' ? 'radian' : 'diameter';
-  return { ...found, ...renumbered(found, rows), complex, unit, points: rows.length };
+  return { ...found, ...renumbered(found, rows), complex, unit, points: rows.length, device: device?.name ?? 'cpu' };
 }
 
 export async function diagramsOfFile(path: string, options: Options): Promise<FileDiagrams> {
   const cloud = await readCloud(path, options, options.onProgress);
   if (cloud.kind === 'diagrams') return ofSaved(path, cloud, options);
-  const found = options.explicit || options.weights ? await ofExplicit(cloud, options) : ofImplicit(cloud, options);
+  const found =
+    options.explicit || options.weights ? await ofExplicit(cloud, options) : await ofImplicit(cloud, options);
   if (options.metric === 'angular' && found.metric === 'chord')
     note(
       options.onProgress,

@@ -25,6 +25,7 @@ export const FILES = {
   record: 'run.json',
   states: 'states.h5',
   reduced: 'reduced.h5',
+  bases: 'bases.h5',
   diagrams: 'diagrams.h5',
   summaryJson: 'summary.json',
   summaryCsv: 'summary.csv',

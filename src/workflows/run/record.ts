@@ -51,7 +51,7 @@ const stagesSchema = z.object({
   reduce: z.object({
     ...finished,
     settings: z.object({ method: z.enum(METHODS), dims: z.int(), iterations: z.int(), seed: z.int() }),
-    facts: z.object({ distortion: z.record(z.string(), distortion.nullable()) }),
+    facts: z.object({ device: z.string(), distortion: z.record(z.string(), distortion.nullable()) }),
   }),
   homology: z.object({
     ...finished,
@@ -63,7 +63,7 @@ const stagesSchema = z.object({
       cycles: z.int(),
       simplices: z.boolean(),
     }),
-    facts: z.object({ texts: z.int() }),
+    facts: z.object({ device: z.string(), texts: z.int() }),
   }),
   report: z.object({ ...finished, settings: z.object({ scales: z.array(z.number()) }), facts: z.object({}) }),
 });

@@ -73,6 +73,11 @@ export function readReduced(path: string, layer: string): Promise<Matrix> {
   return readTable(path, layer);
 }
 
+/** One layer of `bases.h5`, [directions, width], if its reducer has one. */
+export async function readBasis(path: string, layer: string): Promise<Matrix | undefined> {
+  return (await readHdf5(path, (file) => file.keys().includes(layer))) ? readTable(path, layer) : undefined;
+}
+
 export function readLabelsAndGroups(path: string): Promise<Sampled[]> {
   return readHdf5(path, (file) => {
     const groups = datasetAt(file, 'group').value as string[];

@@ -1,0 +1,134 @@
+// BETTISCOPE_DEVICES lists the devices to check. Each must work: none is skipped.
+
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'ava';
+import { CPU_BATCHES, openDevice } from '../dist/engine/device.js';
+import { webgpuRunner } from '../dist/engine/webgpu.js';
+import { devices, explain, extract, finetune, homology, openRun, predict, sweep } from '../dist/index.js';
+import { arithmeticOn } from '../dist/offload/arithmetic.js';
+import { PROPOSED } from '../dist/topology/scan/proposals.js';
+import { persistenceOn } from '../dist/workflows/cloud-topology.js';
+import { assertStates, deviceSuite, trainSteps } from '../test/support/device-suite.js';
+import { fixture, readJson, SAMPLE, scratch, TINY_BERT } from '../test/support/files.js';
+import { assertClose, gaussianCloud } from '../test/support/numbers.js';
+import { EASY_TRAINING, easyTexts } from '../test/support/training.js';
+import { resultOf } from './support.js';
+
+const DEVICES = (process.env.BETTISCOPE_DEVICES ?? 'webgpu,tensorflow').split(',');
+const valuesOf = ({ explanations }) => explanations.flatMap(({ players }) => players.map(({ shap }) => shap));
+
+for (const device of DEVICES) {
+  deviceSuite(device, () => openDevice(device, 2, false));
+
+  test(`${device}: Shapley values equal PyTorch’s by brute force`, async (t) => {
+    const { text, shap } = fixture('explanations.json').sentence;
+    assertClose(t, valuesOf(await explain({ text, by: 'sentence', model: TINY_BERT, device })), shap, 1e-4);
+  });
+
+  test(`${device}: a sweep runs there whole, says so, and agrees with the CPU’s`, async (t) => {
+    const options = { texts: SAMPLE, model: TINY_BERT, sample: 30, maxTokens: 16, dims: 4, maxDim: 2 };
+    const [own, cpu] = [
+      await sweep({ ...options, device, out: scratch(t) }),
+      await sweep({ ...options, out: scratch(t) }),
+    ];
+    const { stages } = readJson(own.run, 'run.json');
+    t.deepEqual(
+      ['extract', 'reduce', 'homology'].map((stage) => stages[stage].facts.device),
+      [device, device, device],
+    );
+    const [found, expected] = [await openRun(own.run), await openRun(cpu.run)];
+    for (const part of ['states', 'reduced'])
+      assertClose(t, (await found[part]('03')).data, (await expected[part]('03')).data, 1e-3, part);
+    const byDimension = { by: 'dimension', layer: '02', sample: 2, background: 2 };
+    assertClose(
+      t,
+      valuesOf(await explain({ ...byDimension, run: own.run, device })),
+      valuesOf(await explain({ ...byDimension, run: cpu.run })),
+      1e-4,
+    );
+    const diagrams = await found.diagrams('03');
+    await homology({ run: own.run, device: 'cpu', force: true });
+    t.deepEqual(await (await openRun(own.run)).diagrams('03'), diagrams);
+  });
+
+  test(`${device}: the model that it trains and saves is the one that the CPU trains`, async (t) => {
+    const options = { ...EASY_TRAINING, texts: easyTexts(45), epochs: 2, calibration: 'none' };
+    const [own, cpu] = [
+      await finetune({ ...options, device, out: scratch(t) }),
+      await finetune({ ...options, out: scratch(t) }),
+    ];
+    t.deepEqual([own.device, own.bestStep], [device, cpu.bestStep]);
+    const logitsOf = async (given) =>
+      (await predict({ texts: easyTexts(6, 1), ...given })).predictions.flatMap(({ logits }) => logits);
+    assertClose(t, await logitsOf({ model: own.model, device }), await logitsOf({ model: cpu.model }), 1e-3);
+  });
+
+  test(`${device}: a short text through bert-base-uncased agrees with the CPU`, async (t) => {
+    const texts = join(import.meta.dirname, 'one-text.csv');
+    const runs = [
+      await resultOf('extract', texts, '--device', device, '--out', scratch(t)),
+      await extract({ texts, device: 'cpu', out: scratch(t) }),
+    ];
+    const [found, expected] = await Promise.all(
+      runs.map(async ({ run }) => (await (await openRun(run)).states('12')).data),
+    );
+    t.log('largest difference', assertClose(t, found, expected, 1e-3));
+  });
+}
+
+test('devices lists each one that was checked as usable, and auto takes none that is not hardware', async (t) => {
+  const { devices: listed, automatic } = await devices();
+  for (const { name, usable, difference, speeds } of listed.filter(({ name }) => DEVICES.includes(name)))
+    t.true(usable && difference < 1e-4 && speeds.network > 0, name);
+  t.true(automatic === 'cpu' || listed.find(({ name }) => name === automatic).isHardware);
+});
+
+if (DEVICES.includes('webgpu')) {
+  test('webgpu: only arithmetic on shapes is left to the CPU, and no variable comes back to it', async (t) => {
+    const folder = scratch(t);
+    let programs = 0;
+    const profiling = {
+      enableProfiling: true,
+      get profileFilePrefix() {
+        return join(folder, String(programs++));
+      },
+    };
+    const device = { name: 'webgpu', ...CPU_BATCHES, ...(await webgpuRunner(2, profiling)) };
+    await assertStates(t, device, 'mean');
+    await trainSteps(device, 1, { usesDropout: true });
+    await trainSteps(device, 1, { batchSize: 2, accumulate: 2 });
+    const points = { rows: 40, columns: 768, data: Float64Array.from(gaussianCloud(40, 768).flat()) };
+    await arithmeticOn(device).rowProducts(points, points);
+    await arithmeticOn(device).extremes(points, 25, 25);
+    for (const complex of ['rips', 'alpha']) await persistenceOn(device, gaussianCloud(50, 6), { complex, maxDim: 2 });
+
+    const nodes = readdirSync(folder)
+      .flatMap((file) => JSON.parse(readFileSync(join(folder, file), 'utf8')))
+      .filter(({ cat, args }) => cat === 'Node' && args.provider)
+      .map(({ args }) => args);
+    const isOnShapes = ({ output_type_shape: outputs }) =>
+      outputs.every(({ int64 }) => int64?.length <= 1 && (int64[0] ?? 1) <= 8);
+    // The proposed blocks are a result, and are narrowed to 32 bits on arrival.
+    const isResult = ({ output_type_shape: [{ int32, int64 }] }) => (int32 ?? int64)?.[1] === PROPOSED;
+    const isLight = (node) => isOnShapes(node) || isResult(node) || Number(node.output_size) <= 4;
+    const fallen = nodes.filter(
+      (node) => node.provider !== 'WebGpuExecutionProvider' || node.op_name === 'MemcpyToHost',
+    );
+    t.deepEqual(
+      [
+        ...new Set(
+          fallen
+            .filter((node) => !isLight(node))
+            .map((node) => `${node.op_name} ${JSON.stringify(node.output_type_shape)}`),
+        ),
+      ],
+      [],
+    );
+    for (const operator of ['Gemm', 'LayerNormalization', 'ScatterElements', 'TopK', 'ReduceMin'])
+      t.true(
+        nodes.some((node) => node.op_name === operator),
+        operator,
+      );
+  });
+}

@@ -1,0 +1,39 @@
+/** Batches that shrink when a device's memory runs out. */
+import { errorMessage, UserError } from '../core/errors.js';
+import type { Device } from './computation.js';
+
+/** What ONNX Runtime, CUDA, TensorFlow and WebGPU say. In WebGPU, a buffer that could not be had is invalid when used. */
+const OUT_OF_MEMORY =
+  /out.of.(device.)?memory|failed to allocate|ALLOC_FAILED|bad_alloc|\bOOM\b|Invalid Buffer|exceeds the max buffer|larger than the maximum/i;
+
+/** Passes on any other error, and explains one that no smaller batch could avoid. */
+export function requireShrinkable(error: unknown, items: number, { name }: Device): void {
+  if (!OUT_OF_MEMORY.test(errorMessage(error))) throw error;
+  if (items > 1) return;
+  const remedy = name === 'cpu' ? 'Free some' : 'Use --device cpu, free some';
+  throw new UserError(`${name} ran out of memory even on the smallest batch. ${remedy}, or give a smaller job.`, {
+    cause: error,
+  });
+}
+
+/** Calls `work` on ranges of `count` items, each as large as `tokensEach` tokens. The device remembers what fitted. */
+export async function inFittingBatches(
+  device: Device,
+  count: number,
+  tokensEach: number,
+  work: (from: number, to: number) => Promise<void>,
+): Promise<void> {
+  for (let from = 0; from < count; ) {
+    const size = Math.min(count - from, Math.max(1, Math.floor(device.batchTokens / tokensEach)));
+    try {
+      await work(from, from + size);
+      from += size;
+    } catch (error) {
+      requireShrinkable(error, size, device);
+      device.batchTokens = (size * tokensEach) / 2;
+    }
+  }
+}
+
+/** For work that is no network: a token holds about as much memory as this many numbers. */
+export const NUMBERS_PER_TOKEN = 3072;

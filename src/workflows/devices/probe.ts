@@ -1,0 +1,63 @@
+/** Tries a device in another process first, since a missing or faulty driver may print, crash or hang. */
+import { fork } from 'node:child_process';
+import type { DeviceName } from '../../engine/device.js';
+import type { DeviceReport } from './report.js';
+import type { CheckRequest, CheckResult } from './self-check.js';
+
+const PATIENCE_MS = 120_000;
+/** Float32 in another order differs by about a millionth. Half precision would fail this. */
+const AGREEMENT = 1e-4;
+
+const REMEDIES: Record<DeviceName, string> = {
+  cpu: 'Install Bettiscope again.',
+  webgpu: "Install your GPU's driver, on Linux with libvulkan1, or use --device cpu.",
+  cuda: 'Install CUDA 12 and cuDNN 9 and run "ONNXRUNTIME_NODE_INSTALL=cuda12 npm rebuild onnxruntime-node", or use --device webgpu.',
+  tensorflow: 'Run "npm install @tensorflow/tfjs-node-gpu" where Bettiscope is installed, or use --device webgpu.',
+};
+
+const KNOWN_CAUSES: [RegExp, string][] = [
+  [/Failed to get a WebGPU adapter/, 'it finds no adapter'],
+  [/Failed to load shared library/, "ONNX Runtime's CUDA provider or CUDA itself is not installed"],
+  [/Cannot find module '@tensorflow\/tfjs-node-gpu'/, 'its optional package is not installed'],
+  [/tfjs_binding\.node\) can not be found/, "its package's native part was not built"],
+];
+
+function checkElsewhere(request: CheckRequest): Promise<CheckResult> {
+  // This file is also bundled into the command line, one folder higher, so the path goes by the package's own name.
+  const script = new URL('workflows/devices/self-check.js', import.meta.resolve('bettiscope'));
+  const child = fork(script, [JSON.stringify(request)], {
+    stdio: 'ignore',
+    execArgv: [],
+    timeout: PATIENCE_MS,
+    killSignal: 'SIGKILL',
+  });
+  return new Promise((resolve, reject) => {
+    child.once('message', (result) => resolve(result as CheckResult));
+    child.once('error', reject);
+    child.once('close', (status, signal) =>
+      resolve({ error: child.killed ? 'its self-check hangs' : `its self-check crashed (${signal ?? status})` }),
+    );
+  });
+}
+
+export function reportOf(name: DeviceName, result: CheckResult): DeviceReport {
+  if ('error' in result) {
+    const [, cause = result.error.split('\n')[0].slice(-200).replace(/\.$/, '')] =
+      KNOWN_CAUSES.find(([sign]) => sign.test(result.error)) ?? [];
+    return { name, usable: false, isHardware: false, problem: `${cause}. ${REMEDIES[name]}` };
+  }
+  const { difference = Infinity } = result;
+  if (difference <= AGREEMENT) return { name, usable: true, ...result };
+  const problem = `its results differ from the CPU's by ${difference.toPrecision(2)}. Update its driver, or use --device cpu.`;
+  return { name, usable: false, ...result, problem };
+}
+
+const known = new Map<string, Promise<DeviceReport>>();
+
+/** Once for each process. */
+export function probe(request: CheckRequest): Promise<DeviceReport> {
+  const key = JSON.stringify(request);
+  const report = known.get(key) ?? checkElsewhere(request).then((result) => reportOf(request.name, result));
+  known.set(key, report);
+  return report;
+}

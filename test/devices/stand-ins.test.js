@@ -1,0 +1,57 @@
+// The code of the GPU devices, on stand-ins that need no driver. `npm run check` runs the same suite on the real ones.
+import test from 'ava';
+import { CPU_BATCHES, openDevice } from '../../dist/engine/device.js';
+import { eagerRunner } from '../../dist/engine/eager.js';
+import { hostRunner } from '../../dist/engine/onnx-host.js';
+import { tf } from '../../dist/engine/tfjs.js';
+import { persistence } from '../../dist/index.js';
+import { persistenceOn } from '../../dist/workflows/cloud-topology.js';
+import { assertStates, assertTenSteps, deviceSuite } from '../support/device-suite.js';
+import { gaussianCloud } from '../support/numbers.js';
+
+tf.enableProdMode();
+const deviceOf = (runner) => ({ name: 'stand-in', ...CPU_BATCHES, ...runner });
+
+deviceSuite('CUDA’s path on the CPU', () => deviceOf(hostRunner('cpu', 1, false)));
+
+test.serial('an eager backend trains with its own copies of the weights, and leaks no tensor', async (t) => {
+  await tf.ready();
+  const before = tf.memory().numTensors;
+  await assertStates(t, deviceOf(eagerRunner('cpu')), 'cls');
+  await assertTenSteps(t, deviceOf(eagerRunner('cpu')));
+  t.is(tf.memory().numTensors, before);
+});
+
+/** A device that fails on any input of more than `most` numbers. */
+async function cramped(most, message = 'Failed to allocate memory for requested buffer of size 123') {
+  const device = await openDevice('cpu', 1);
+  const compile = async (computation) => {
+    const program = await device.compile(computation);
+    const isTooLarge = (inputs) => Object.values(inputs).some(({ data }) => data.length > most);
+    return {
+      ...program,
+      run: (inputs) => (isTooLarge(inputs) ? Promise.reject(new Error(message)) : program.run(inputs)),
+    };
+  };
+  return { ...device, name: 'webgpu', compile };
+}
+
+test.serial('batches shrink until they fit, and the results stay', async (t) => {
+  const device = await cramped(60);
+  await assertStates(t, device, 'mean');
+  await assertTenSteps(t, device);
+  t.true(device.batchTokens < 120 && device.passTokens < 120);
+  const points = gaussianCloud(40, 5);
+  const options = { complex: 'alpha', maxDim: 2 };
+  t.deepEqual(await persistenceOn(await cramped(500), points, options), persistence(points, options));
+});
+
+test.serial('memory that even one text exceeds is named, and other faults are not retried', async (t) => {
+  for (const work of [(device) => assertStates(t, device, 'cls'), (device) => assertTenSteps(t, device)]) {
+    await t.throwsAsync(work(await cramped(2)), {
+      name: 'UserError',
+      message: /webgpu ran out of memory.*--device cpu/,
+    });
+    await t.throwsAsync(work(await cramped(2, 'The shader is wrong')), { message: 'The shader is wrong' });
+  }
+});

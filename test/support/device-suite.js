@@ -1,0 +1,141 @@
+// What must hold on every device, against PyTorch's stored results and against the CPU.
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import test from 'ava';
+import { matrixFromRows, squaredDistances } from '../../dist/core/matrix.js';
+import { openDevice } from '../../dist/engine/device.js';
+import { createExtractor } from '../../dist/extract/extractor.js';
+import { persistence } from '../../dist/index.js';
+import { indexSafetensors, readTensors } from '../../dist/io/safetensors.js';
+import { openCheckpoint } from '../../dist/model/checkpoint.js';
+import { arithmeticOn } from '../../dist/offload/arithmetic.js';
+import { reducePoints } from '../../dist/reduce/reduce.js';
+import { DEFAULT_RECIPE } from '../../dist/train/recipe.js';
+import { Trainer } from '../../dist/train/trainer.js';
+import { persistenceOn } from '../../dist/workflows/cloud-topology.js';
+import { noisySphere } from './clouds.js';
+import { fixture, ROOT, TINY_BERT } from './files.js';
+import { assertClose, gaussianCloud, rotatedInto } from './numbers.js';
+
+const checkpoint = await openCheckpoint(TINY_BERT, () => {});
+const reference = fixture('training.json');
+const batches = reference.batches.map((batch) => batch.map(({ ids, label }) => ({ ids: Int32Array.from(ids), label })));
+
+export async function trainSteps(device, steps, { usesDropout = false, ...change } = {}) {
+  const recipe = { ...DEFAULT_RECIPE, ...reference.recipe, batchSize: 4, classWeights: 'balanced', ...change };
+  const weights = await (await checkpoint.openWeights()).load();
+  const trainer = new Trainer(device, checkpoint.config, weights, batches.flat(), recipe);
+  const losses = [];
+  for (const [step, { learningRate }] of reference.steps.slice(0, steps).entries())
+    losses.push((await trainer.step({ step, examples: batches[step % 3], learningRate, usesDropout })).loss);
+  await trainer.fetch();
+  await trainer.dispose();
+  return { weights, losses };
+}
+
+export async function assertTenSteps(t, device, change) {
+  const pytorch = await readTensors(await indexSafetensors(join(ROOT, 'test/fixtures/training.safetensors')));
+  const { weights, losses } = await trainSteps(device, 10, change);
+  assertClose(
+    t,
+    losses,
+    reference.steps.map(({ loss }) => loss),
+    1e-4,
+    'losses',
+  );
+  for (const [name, { data }] of Object.entries(weights)) {
+    const expected = pytorch[`trained/${name}`].data;
+    assertClose(t, data.subarray(0, expected.length), expected, 1e-4, name);
+  }
+}
+
+export async function assertStates(t, device, pooling) {
+  const cases = fixture('tiny-bert.json').cases.slice(0, 7);
+  const extractor = await createExtractor(device, checkpoint.config, await checkpoint.openWeights(), pooling);
+  const found = await extractor.run(cases.map(({ ids }) => Int32Array.from(ids))).finally(extractor.dispose);
+  for (const depth of [0, 1, 2, 3])
+    assertClose(
+      t,
+      found[`0${depth}`].data,
+      cases.flatMap((each) => each[pooling][depth]),
+      1e-4,
+      `layer ${depth}`,
+    );
+  assertClose(
+    t,
+    found.logits.data,
+    cases.flatMap(({ logits }) => logits),
+    1e-4,
+    'logits',
+  );
+}
+
+const lattice = gaussianCloud(70, 4).map((point) => point.map((value) => Math.round(value)));
+/** Clouds on which float32 cannot tell the order of simplices. */
+const HARD_CLOUDS = {
+  'Gaussian points': [gaussianCloud(70, 12)],
+  'more points than one round takes': [gaussianCloud(300, 8), { maxDim: 1 }],
+  'a lattice with duplicates': [lattice],
+  'that lattice, turned and cut off': [rotatedInto(20, lattice), { threshold: 2 }],
+  'that lattice, off by less than float32 sees': [
+    lattice.map((point, row) => point.map((value, axis) => value + 1e-8 * Math.sin(row + 70 * axis))),
+  ],
+  'a tiny cluster among far points': [
+    [...gaussianCloud(30, 3).map((point) => point.map((value) => 1e-12 * value)), ...gaussianCloud(25, 3, 1)],
+  ],
+  'a sphere': [noisySphere(60, 3, 0)],
+  'two points': [[[0], [1]]],
+};
+
+/** `open` gives the device. */
+export function deviceSuite(name, open) {
+  test.serial(`${name}: states equal PyTorch’s`, async (t) => {
+    for (const pooling of ['cls', 'mean']) await assertStates(t, await open(), pooling);
+  });
+
+  test.serial(`${name}: ten training steps equal PyTorch’s, as one graph and by accumulation`, async (t) => {
+    for (const change of [{}, { batchSize: 2, accumulate: 2 }]) await assertTenSteps(t, await open(), change);
+  });
+
+  test.serial(`${name}: training with dropout follows the CPU’s`, async (t) => {
+    const [found, expected] = [
+      await trainSteps(await open(), 3, { usesDropout: true }),
+      await trainSteps(await openDevice('cpu', 1), 3, { usesDropout: true }),
+    ];
+    assertClose(t, found.losses, expected.losses, 1e-4);
+  });
+
+  test.serial(`${name}: every reducer keeps the distances that it keeps on the CPU`, async (t) => {
+    const heavy = arithmeticOn(await open());
+    for (const count of [6, 30, 90]) {
+      const rows = gaussianCloud(count, 40).map((point) =>
+        point.map((value, axis) => Math.fround(5 + value * 0.85 ** axis)),
+      );
+      const points = matrixFromRows([...rows, rows[0]]);
+      for (const change of [
+        {},
+        { iterations: 0 },
+        { method: 'pca' },
+        { method: 'top-bottom' },
+        { method: 'top-bottom-columns' },
+      ]) {
+        const settings = { method: 'subspace', dims: 9, iterations: 2, seed: 0, ...change };
+        const [found, expected] = [await reducePoints(points, settings, heavy), await reducePoints(points, settings)];
+        const [ours, theirs] = [found, expected].map((reduced) => squaredDistances(reduced.points).data.map(Math.sqrt));
+        assertClose(t, ours, theirs, 1e-4, settings.method);
+        t.is(ours[count], 0);
+        if (settings.method === 'top-bottom') t.deepEqual(found, expected);
+      }
+    }
+  });
+
+  for (const complex of ['rips', 'alpha']) {
+    test.serial(`${name}: ${complex} gives the CPU’s very bars, simplices and cycles`, async (t) => {
+      const device = await open();
+      for (const [cloud, [points, change]] of Object.entries(HARD_CLOUDS)) {
+        const options = { complex, maxDim: 2, simplices: true, cycles: 3, threads: 2, ...change };
+        t.true(isDeepStrictEqual(await persistenceOn(device, points, options), persistence(points, options)), cloud);
+      }
+    });
+  }
+}
