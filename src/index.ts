@@ -23,15 +23,17 @@ export {
   type Simplices,
 } from './topology/diagram.js';
 export type { DiagramDistance } from './topology/measures/matching.js';
-export { bettiNumbers, type DiagramMeasures, measureDiagram } from './topology/measures/summary.js';
+export type { DiagramMeasures } from './topology/measures/summary.js';
 export type { Persistence } from './topology/persistence.js';
 export { type AlphaComplexResult, alphaComplex, persistence } from './workflows/cloud-topology.js';
 export type { DeviceReport } from './workflows/devices/report.js';
 export { type DevicesOptions, type DevicesResult, devices } from './workflows/devices.js';
 export {
   type Bars,
+  bettiNumbers,
   bottleneckDistance,
   type Landscape,
+  measureDiagram,
   type PersistenceImage,
   persistenceImage,
   persistenceLandscape,

@@ -49,7 +49,10 @@ function cyclesTable({ cycles, diagrams, cutOff, ids }: Result): string[][] {
     shown(diagrams[1][2 * bar]),
     cutOff[1].includes(bar) ? 'cut off' : shown(diagrams[1][2 * bar + 1]),
     String(rows.length),
-    shortened(rows.map((row) => ids?.[row] ?? row).join(' '), CYCLE_CHARACTERS),
+    shortened(
+      rows.map((row) => ids?.[row] ?? row).join(ids?.some((id) => id.includes(' ')) ? ' | ' : ' '),
+      CYCLE_CHARACTERS,
+    ),
   ]);
   return [['longest loops: birth', 'death', 'points', ids ? 'ids' : 'rows, from 0'], ...rows];
 }

@@ -9,12 +9,11 @@ import {
 } from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
 import { type Matrix, matrixFromRows } from '../core/matrix.js';
-import type { ProgressListener } from '../core/progress.js';
+import { note, type ProgressListener } from '../core/progress.js';
 import type { HostTensor } from '../core/tensor.js';
 import { counted } from '../core/words.js';
 import { readNumerals } from '../io/text.js';
-import type { Diagram } from '../topology/diagram.js';
-import { isDiagramTable, parseDiagramTable } from './diagram-table.js';
+import { isDiagramTable, parseDiagramTable, type StoredDiagrams } from './diagram-table.js';
 import { hdf5Place, readHdf5Contents } from './hdf5-cloud.js';
 import { splitLines } from './number-lines.js';
 import { type NumberTable, parseNumberTable, type TableChoices } from './number-table.js';
@@ -46,10 +45,8 @@ export interface Cloud {
   ids?: string[];
 }
 
-export interface SavedDiagrams {
+export interface SavedDiagrams extends StoredDiagrams {
   kind: 'diagrams';
-  diagrams: Diagram[];
-  unit?: string;
   /** Whether the file tells which dimensions were computed. A table has no trace of an empty diagram. */
   isComplete: boolean;
 }
@@ -99,7 +96,8 @@ function ofTable(path: string, table: NumberTable, choices: CloudChoices): Cloud
   const { input, format } = choices;
   if (format === 'sparse') return { kind: 'distances', matrix: fromTriplets(path, table) };
   const triangle = triangleOf(rows);
-  if (triangle && input === 'distances') return { kind: input, matrix: fromTriangle(rows, triangle) };
+  const isAsNamed = ((format && TRIANGLES[format]) ?? triangle) === triangle;
+  if (triangle && isAsNamed && input === 'distances') return { kind: input, matrix: fromTriangle(rows, triangle) };
   const ragged = rows.findIndex(({ length }) => length !== rows[0].length);
   // Ripser reads a triangle as one list, however its lines are broken.
   if (format && TRIANGLES[format] && !(ragged < 0 && rows.length === rows[0].length && rows[0][0] === 0))
@@ -118,8 +116,11 @@ function ofTable(path: string, table: NumberTable, choices: CloudChoices): Cloud
   return ofArray(path, { shape: [rows.length, columns], data }, choices);
 }
 
-function withIds(cloud: Cloud, ids: string[] | undefined): Cloud {
-  return ids?.length === cloud.matrix.rows ? { ...cloud, ids } : cloud;
+function withIds(cloud: Cloud, ids: string[] | undefined, listener: ProgressListener): Cloud {
+  if (ids?.length !== cloud.matrix.rows) return cloud;
+  if (!ids.includes('') && new Set(ids).size === ids.length) return { ...cloud, ids };
+  note(listener, 'Some ids are missing or repeat, so rows are numbered from 0 instead.');
+  return cloud;
 }
 
 export async function readCloud(
@@ -133,9 +134,9 @@ export async function readCloud(
   if (/\.npy$/i.test(path)) return ofArray(path, await (await import('../io/npy.js')).readNpy(path), choices);
   const place = hdf5Place(path);
   if (place) {
-    const contents = await readHdf5Contents(place);
+    const contents = await readHdf5Contents(place, choices.input === 'points');
     if ('diagrams' in contents) return { kind: 'diagrams', ...contents, isComplete: true };
-    return withIds(ofArray(path, contents.array, choices), contents.ids);
+    return withIds(ofArray(path, contents.array, choices), contents.ids, listener);
   }
   const lines = splitLines(path, await readNumerals(path), listener);
   if (isDiagramTable(lines)) return { kind: 'diagrams', ...parseDiagramTable(path, lines), isComplete: false };
@@ -144,5 +145,5 @@ export async function readCloud(
     choices.header ??
     (choices.format === 'sparse' || (choices.format && TRIANGLES[choices.format]) ? false : undefined);
   const table = parseNumberTable(path, lines, { ...choices, header }, choices.input === 'distances', listener);
-  return withIds(ofTable(path, table, choices), table.ids);
+  return withIds(ofTable(path, table, choices), table.ids, listener);
 }

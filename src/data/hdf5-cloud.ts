@@ -1,9 +1,11 @@
 /** A table of numbers, or a group of diagrams, in someone's HDF5 file. */
+
 import { UserError } from '../core/errors.js';
 import { type HostTensor, sizeOf } from '../core/tensor.js';
 import { quoted, quotedList } from '../core/words.js';
 import { type Dataset, type Group, type Hdf5File, readHdf5 } from '../io/hdf5.js';
 import type { Diagram } from '../topology/diagram.js';
+import type { StoredDiagrams } from './diagram-table.js';
 
 export interface Hdf5Place {
   file: string;
@@ -13,11 +15,12 @@ export interface Hdf5Place {
   index?: number;
 }
 
-export type Hdf5Contents = { array: HostTensor<Float64Array>; ids?: string[] } | { diagrams: Diagram[]; unit?: string };
+export type Hdf5Contents = { array: HostTensor<Float64Array>; ids?: string[] } | StoredDiagrams;
 
 /** h5wasm reads at most 2 GiB at a time. */
 const MAX_VALUES = 2.5e8;
-const NUMERIC_TYPES = [0, 1];
+const [INTEGER, FLOAT] = [0, 1];
+const NUMERIC_TYPES = [INTEGER, FLOAT];
 
 /** Takes apart a path such as `states.h5:/states[12]`. Nothing, if it is not of an HDF5 file. */
 export function hdf5Place(path: string): Hdf5Place | undefined {
@@ -51,6 +54,8 @@ function arrayOf(dataset: Dataset, { file, index }: Hdf5Place): HostTensor<Float
   const place = `${file}:${dataset.path}`;
   if (!NUMERIC_TYPES.includes(dataset.metadata.type))
     throw new UserError(`${place} does not hold numbers. Name another.`);
+  if (dataset.metadata.type === FLOAT && dataset.metadata.size < 4)
+    throw new UserError(`${place} is float16, which is not read from HDF5. Save it as float32, or as .npy.`);
   const shape = index === undefined ? whole : whole.slice(1);
   if (shape.length < 1 || shape.length > 2 || (index ?? -1) >= whole[0]) {
     const remedy = whole.length === 3 ? `Choose a table from "${place}[0]" to [${whole[0] - 1}].` : 'Name a table.';
@@ -62,12 +67,32 @@ function arrayOf(dataset: Dataset, { file, index }: Hdf5Place): HostTensor<Float
   return { shape, data: Float64Array.from(values as ArrayLike<number>, Number) };
 }
 
-function contentsOf(hdf5: Hdf5File, place: Hdf5Place): Hdf5Contents {
+/** The paths of the groups of diagrams at or below a group. */
+function diagramGroupsIn(group: Group): string[] {
+  const firsts = tablesIn(group).filter(({ path, shape }) => path.endsWith('/h0') && shape?.[1] === 2);
+  return firsts.map(({ path }) => path.slice(0, -'h0'.length));
+}
+
+function contentsOf(hdf5: Hdf5File, place: Hdf5Place, wantsPoints: boolean): Hdf5Contents {
   const { file, name } = place;
   const entry = name === undefined ? hdf5 : hdf5.get(name);
   const group = entry && 'keys' in entry ? entry : undefined;
   const diagrams = group ? diagramsIn(group) : [];
-  if (diagrams.length > 0) return { diagrams, unit: hdf5.attrs.unit?.value as string | undefined };
+  if (group && diagrams.length > 0) {
+    const marksOf = (dimension: number): number[] =>
+      Array.from(((group.get(`h${dimension}_cut_off`) as Dataset | null)?.value ?? []) as Int32Array);
+    return {
+      diagrams,
+      cutOff: diagrams.map((_, dimension) => marksOf(dimension)),
+      unit: hdf5.attrs.unit?.value as string | undefined,
+    };
+  }
+  const isBars = isDataset(entry) && /\/h\d+$/.test(entry.path) && !wantsPoints;
+  const groups = isBars ? diagramGroupsIn(entry.parent) : group ? diagramGroupsIn(group) : [];
+  if (groups.length > 0)
+    throw new UserError(
+      `${file} holds diagrams. Name a whole group of them, as in ${file}:${groups[0]}, of ${quotedList(groups)}.`,
+    );
   const tables = isDataset(entry) ? [entry] : tablesIn(group ?? hdf5);
   if (tables.length === 0) throw new UserError(`${file} holds no table of numbers. Give a file that does.`);
   if (!entry || tables.length > 1) {
@@ -82,6 +107,6 @@ function contentsOf(hdf5: Hdf5File, place: Hdf5Place): Hdf5Contents {
   return { array, ids: hasIds ? Array.from(ids.value as ArrayLike<unknown>, String) : undefined };
 }
 
-export function readHdf5Contents(place: Hdf5Place): Promise<Hdf5Contents> {
-  return readHdf5(place.file, (hdf5) => contentsOf(hdf5, place), 'Save or copy it again.');
+export function readHdf5Contents(place: Hdf5Place, wantsPoints: boolean): Promise<Hdf5Contents> {
+  return readHdf5(place.file, (hdf5) => contentsOf(hdf5, place, wantsPoints), 'Save or copy it again.');
 }

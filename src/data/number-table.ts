@@ -14,7 +14,7 @@ export interface TableChoices {
 export interface NumberTable {
   rows: Float64Array[];
   lineNumbers: number[];
-  /** If there is a column of them, and each row has its own. */
+  /** From a column of them, or from the header of distances. */
   ids?: string[];
 }
 
@@ -98,13 +98,6 @@ function parseLine(path: string, { number, cells }: Line, leftOut: number[], isD
   return values;
 }
 
-function idsOf(body: Line[], column: number, listener: ProgressListener): string[] | undefined {
-  const ids = body.map(({ cells }) => cells[column] ?? '');
-  if (!ids.includes('') && new Set(ids).size === ids.length) return ids;
-  note(listener, 'Some ids are missing or repeat, so rows are numbered from 0 instead.');
-  return undefined;
-}
-
 export function parseNumberTable(
   path: string,
   lines: Line[],
@@ -128,6 +121,6 @@ export function parseNumberTable(
   return {
     rows: body.map((line) => parseLine(path, line, leftOut, isDistances)),
     lineNumbers: body.map(({ number }) => number),
-    ids: idColumn === undefined ? undefined : idsOf(body, idColumn, listener),
+    ids: idColumn === undefined ? (isDistances ? columns : undefined) : body.map(({ cells }) => cells[idColumn] ?? ''),
   };
 }

@@ -5,24 +5,36 @@ import { UserError } from '../core/errors.js';
 import { type Matrix, zeros } from '../core/matrix.js';
 import type { Metric } from './metric.js';
 
-/** How far a squared distance may be off, as a share of the largest: enough for six significant digits. */
+/** How far a squared distance may be off, over its distance times the largest: enough for six digits of the largest. */
 const ROUNDING = 2e-5;
+/** The most central points are also tested alone wherever the next makes their squared extent this many times larger. */
+const JUMP = 16;
 
-function gramMatrix({ size, squared }: Metric): Matrix {
-  const means = range(size).map((i) => sum(squared.subarray(i * size, (i + 1) * size)) / size);
-  const overall = sum(means) / size;
-  const gram = zeros(size, size);
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j <= i; j++) gram.data[i * size + j] = (means[i] + means[j] - overall - squared[i * size + j]) / 2;
+/** Of the first `count` vertices. */
+function gramMatrix({ size, squared }: Metric, count: number): Matrix {
+  const means = range(count).map((i) => sum(squared.subarray(i * size, i * size + count)) / count);
+  const overall = sum(means) / count;
+  const gram = zeros(count, count);
+  for (let i = 0; i < count; i++) {
+    for (let j = 0; j <= i; j++) gram.data[i * count + j] = (means[i] + means[j] - overall - squared[i * size + j]) / 2;
   }
   return gram;
 }
 
 function isEuclidean(metric: Metric): boolean {
-  // Independent errors in the entries move an eigenvalue by about √size times their own size.
-  const slack = ROUNDING * maximum(metric.squared) * Math.sqrt(metric.size);
-  // Cholesky's factorisation succeeds exactly when no eigenvalue is below -slack.
-  return slack === 0 || (slack < Infinity && Cholesky.of(gramMatrix(metric), slack) !== undefined);
+  const { size, squared } = metric;
+  const largest = maximum(squared);
+  if (largest === Infinity) return false;
+  for (let count = 1, extent = 0; count <= size; count++) {
+    const next =
+      count < size ? Math.max(extent, maximum(squared.subarray(count * size, count * size + count))) : Infinity;
+    // Independent errors in the entries move an eigenvalue by about √count times their own size.
+    const slack = ROUNDING * Math.sqrt(extent * largest * count);
+    // Cholesky's factorisation succeeds exactly when no eigenvalue is below -slack.
+    if (slack > 0 && next > JUMP * extent && !Cholesky.of(gramMatrix(metric, count), slack)) return false;
+    extent = next;
+  }
+  return true;
 }
 
 export function requireEuclidean(metric: Metric): void {

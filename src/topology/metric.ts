@@ -54,10 +54,14 @@ export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): M
   return { size, squared, unit, rows };
 }
 
-export function metricOfDistances(distances: Matrix): Metric {
+export function requireDistances(distances: Matrix): void {
   requireFinite(distances, { mayBeInfinite: true });
   const fault = distanceMatrixFault(distances);
   if (fault) throw new UserError(`This is not a distance matrix: ${fault}. Mend it, or give points instead.`);
+}
+
+export function metricOfDistances(distances: Matrix): Metric {
+  requireDistances(distances);
   const { rows: size, data } = distances;
   const unit = unitOf(data);
   // No finite distance reaches two units.

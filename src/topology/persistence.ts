@@ -2,10 +2,10 @@
 
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
-import type { Matrix } from '../core/matrix.js';
+import { type Matrix, requireFinite, selectRows, transpose } from '../core/matrix.js';
 import { onThisThread, type RunChunks } from '../core/parallel.js';
 import { findComponents } from './components.js';
-import { requireFit } from './cost.js';
+import { requireFit, type Workload } from './cost.js';
 import { longestCycles } from './cycles.js';
 import {
   type Complex,
@@ -19,7 +19,14 @@ import {
 import { angleOfChord, chordOfAngle, unitRows } from './directions.js';
 import { requireEuclidean } from './euclidean.js';
 import { Filtration } from './filtration.js';
-import { type Metric, meanDistance, metricOfDistances, metricOfPoints, squaredThreshold } from './metric.js';
+import {
+  type Metric,
+  meanDistance,
+  metricOfDistances,
+  metricOfPoints,
+  requireDistances,
+  squaredThreshold,
+} from './metric.js';
 import { type Method, pairSimplices } from './pairing.js';
 import { BIRTH, COFACET, DEATH, NO_COFACET, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
 import { edgeApexes } from './scan/apexes.js';
@@ -47,6 +54,8 @@ export interface Persistence extends Homology {
   metric: DistanceKind | 'precomputed';
 }
 
+const SAMPLED_POINTS = 300;
+const SAMPLE_DISCOUNT = 0.8;
 const REMEDY = 'Use --sample, or a lower --threshold or --max-dim.';
 
 function diagramOf(bars: Pairs, unit: number): Diagram {
@@ -150,14 +159,38 @@ export function metricOfCloud(
   return given;
 }
 
-/** Refuses at once what no threshold could make fit. What a threshold leaves is counted once the edges are known. */
-export function requireCloudFit(
-  points: number,
-  { complex, maxDim, threshold }: HomologySettings,
-  isSparse = false,
-): void {
-  const degrees = threshold !== undefined || isSparse ? new Int32Array(points) : undefined;
-  requireFit({ points, complex, maxDim, degrees }, REMEDY);
+/** The edges that a threshold or missing distances leave, judged from a spread of the points, and rather too few. */
+function sampledDegrees(matrix: Matrix, settings: CloudSettings): Int32Array {
+  // A fault must be reported by its place in the whole cloud.
+  if (settings.input === 'points') requireFinite(matrix);
+  else requireDistances(matrix);
+  const { rows: size } = matrix;
+  const rows = range(Math.min(size, SAMPLED_POINTS)).map((step, _, { length }) => Math.floor((step * size) / length));
+  const chosen = selectRows(
+    settings.input === 'points' && settings.metric !== 'euclidean' ? unitRows(matrix) : matrix,
+    rows,
+  );
+  const metric =
+    settings.input === 'points' ? metricOfPoints(chosen) : metricOfDistances(selectRows(transpose(chosen), rows));
+  const { threshold = Infinity } = settings;
+  const longest = squaredThreshold(metric, metricName(settings) === 'angular' ? chordOfAngle(threshold) : threshold);
+  const edges = metric.squared.filter((value) => value <= longest && value < Infinity).length - rows.length;
+  return new Int32Array(size).fill((SAMPLE_DISCOUNT * edges * size) / rows.length ** 2);
+}
+
+/** Refuses at once what cannot fit. Once the edges are known, they are counted again exactly. */
+export function checkedWorkload(matrix: Matrix, settings: CloudSettings): Workload {
+  const { complex, maxDim, threshold, input } = settings;
+  const isSparse =
+    matrix.rows > 0 && (threshold !== undefined || (input === 'distances' && matrix.data.includes(Infinity)));
+  const workload = {
+    points: matrix.rows,
+    complex,
+    maxDim,
+    degrees: isSparse ? sampledDegrees(matrix, settings) : undefined,
+  };
+  requireFit(workload, REMEDY);
+  return workload;
 }
 
 export function metricName({

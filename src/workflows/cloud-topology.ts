@@ -7,18 +7,18 @@ import type { Device } from '../engine/computation.js';
 import { type Crew, startCrew } from '../jobs/crew.js';
 import { type AlphaComplex, buildAlphaComplex, MAX_EXPLICIT_POINTS } from '../topology/alpha-complex/build.js';
 import { treeHomology } from '../topology/alpha-complex/tree-homology.js';
-import { estimateCost } from '../topology/cost.js';
+import { estimateCost, type Workload } from '../topology/cost.js';
 import type { Homology } from '../topology/diagram.js';
 import { type Metric, meanDistance } from '../topology/metric.js';
 import {
   type CloudSettings,
+  checkedWorkload,
   type HomologySettings,
   homologyOf,
   homologyWithDevice,
   metricOfCloud,
   type Persistence,
   problemOf,
-  requireCloudFit,
 } from '../topology/persistence.js';
 import type { OpenSearcher } from '../topology/scan/proposals.js';
 import type { Work } from './devices/choose.js';
@@ -42,11 +42,15 @@ export interface AlphaComplexResult extends AlphaComplex {
 const SIMPLICES_PER_THREAD = { rips: 5e5, alpha: 5e4 };
 
 function matrixOf(rows: Rows): Matrix {
-  if (Array.isArray(rows)) return matrixFromRows(rows);
+  const isNumbers = (row: ArrayLike<unknown>): boolean =>
+    ArrayBuffer.isView(row) || (Array.isArray(row) && row.every((value) => typeof value === 'number'));
+  if (Array.isArray(rows) && rows.every(isNumbers)) return matrixFromRows(rows);
   const matrix = rows as Matrix;
   if (matrix?.data?.length === matrix?.rows * matrix?.columns)
     return { ...matrix, data: Float64Array.from(matrix.data) };
-  throw new UserError('The cloud must be a list of rows, or { rows, columns, data } with all its values in data.');
+  throw new UserError(
+    'The cloud must be a list of rows of numbers, or { rows, columns, data } with all its values in data.',
+  );
 }
 
 function crewFor(points: number, { complex, maxDim }: HomologySettings, threads: number): Crew {
@@ -59,7 +63,7 @@ function crewFor(points: number, { complex, maxDim }: HomologySettings, threads:
 function prepare(rows: Rows, given: PersistenceOptions): { matrix: Matrix; cloud: CloudSettings; crew: Crew } {
   const { threads, ...cloud } = parseOptions(persistenceSchema, given);
   const matrix = matrixOf(rows);
-  requireCloudFit(matrix.rows, cloud, cloud.input === 'distances' && matrix.data.includes(Infinity));
+  checkedWorkload(matrix, cloud);
   return { matrix, cloud, crew: crewFor(matrix.rows, cloud, threads) };
 }
 
@@ -101,13 +105,17 @@ export async function homologyOn(
 }
 
 /** Of Alpha's scans. Rips's take a few operations on bits for each simplex, so `auto` leaves them on the CPU. */
-export function scanWork(points: number, maxDim: number, clouds = 1): Work | undefined {
-  if (maxDim === 0) return undefined;
-  const { simplices, seconds } = estimateCost({ points, complex: 'alpha', maxDim });
+export function scanWork(workload: Workload, clouds = 1): Work | undefined {
+  const { points, complex, maxDim } = workload;
+  if (complex === 'rips' || maxDim === 0) return undefined;
+  const { simplices, seconds } = estimateCost(workload);
   // Triangles are gathered and weighted, where edges are only added.
-  const measured = clouds * simplices * points * (maxDim > 1 ? 6 : 1);
-  // The scans are about half of the time on two threads.
-  return { threadSeconds: clouds * seconds, gpuSeconds: ({ search }) => measured / search };
+  const measured = clouds * points * (points ** 2 / 2 + (maxDim > 1 ? 6 * simplices : 0));
+  // The scans are about half of the time on two threads. CUDA would be sent the whole table for every batch.
+  return {
+    threadSeconds: clouds * seconds,
+    gpuSeconds: ({ search }, name) => (name === 'cuda' ? Infinity : measured / search),
+  };
 }
 
 /** The simplices of the Alpha complex up to tetrahedra, below a threshold. */

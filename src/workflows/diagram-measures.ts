@@ -1,10 +1,12 @@
 /** Distances between diagrams, and diagrams as vectors. */
+
 import { maximum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import type { Matrix } from '../core/matrix.js';
 import { type Diagram, lastDeath } from '../topology/diagram.js';
 import { bottleneck } from '../topology/measures/bottleneck.js';
 import { type DiagramDistance, finiteBars } from '../topology/measures/matching.js';
+import * as summary from '../topology/measures/summary.js';
 import { evenSteps, type Interval, imageOf, landscapeOf } from '../topology/measures/vectors.js';
 import { wasserstein } from '../topology/measures/wasserstein.js';
 import { parseOptions } from './options.js';
@@ -37,6 +39,15 @@ export function spanOf(diagrams: readonly Diagram[]): Interval {
   const from = -maximum([0, ...diagrams.map((diagram) => maximum(diagram.map((value) => -value)))]) + 0;
   const to = lastDeath(diagrams);
   return [from, to > from ? to : from + 1];
+}
+
+export function measureDiagram(bars: Bars): summary.DiagramMeasures {
+  return summary.measureDiagram(diagramOf(bars));
+}
+
+/** How many bars are alive at each diameter: born at or before it, and dying after it. */
+export function bettiNumbers(bars: Bars, diameters: readonly number[]): number[] {
+  return summary.bettiNumbers(diagramOf(bars), diameters);
 }
 
 export function bottleneckDistance(first: Bars, second: Bars): DiagramDistance {

@@ -17,7 +17,7 @@ import {
 } from './diagram-measures.js';
 import { diagramsOfFile, type FileDiagrams } from './file/diagrams.js';
 import { requireOutput, saveHomology } from './file/save.js';
-import { parseOptions } from './options.js';
+import { flagOf, parseOptions } from './options.js';
 import { type FileHomologyOptions, fileHomologySchema, type ParsedFileOptions } from './topology-options.js';
 
 /** Lists are indexed by dimension. */
@@ -67,13 +67,32 @@ async function distancesTo(
   }));
 }
 
+const CLOUD_OPTIONS = ['complex', 'metric', 'sample', 'input', 'explicit', 'weights', 'cycles', 'simplices'] as const;
+
+/** A flag that would change nothing is more likely a mistake than meant. */
+function refuseIdle(given: FileHomologyOptions, names: readonly (keyof FileHomologyOptions)[], reason: string): void {
+  const idle = names.find((name) => given[name] !== undefined);
+  if (idle) throw new UserError(`${flagOf(idle)} ${reason}.`);
+}
+
+function requireSenseOf(given: FileHomologyOptions): void {
+  const { against, vectors, threshold = Infinity, diameters = [], extent = -Infinity } = given;
+  if (!against) refuseIdle(given, ['order', 'norm'], 'applies to distances. Add --against');
+  if (!vectors) refuseIdle(given, ['resolution', 'extent'], 'applies to vectors. Add --vectors');
+  if (Math.max(extent, ...diameters) > threshold)
+    throw new UserError(`Nothing is known past --threshold ${threshold}. Raise it, or lower --diameters or --extent.`);
+}
+
 export async function homologyOfFile(given: FileHomologyOptions): Promise<FileHomologyResult> {
   const options = parseOptions(fileHomologySchema, given);
   const { diameters, against, out } = options;
+  requireSenseOf(given);
   if (out) await requireOutput(out, options.force, options.vectors);
   if (against) await atPath(against, () => access(hdf5Place(against)?.file ?? against));
   const found = await diagramsOfFile(options.file, options);
   const { diagrams } = found;
+  if (found.input === 'diagrams' && !against)
+    refuseIdle(given, CLOUD_OPTIONS, 'does not apply to saved diagrams. Leave it out');
   const result: FileHomologyResult = {
     ...found,
     measures: diagrams.map(measureDiagram),

@@ -90,13 +90,14 @@ export async function homologyInto(run: RunFolder, settings: Settings<'homology'
   };
 
   await run.perform('homology', settings, async (workspace) => {
-    const device = await chooseAccelerator(options, scanWork(rows.length, maxDim, layers.length));
+    const workload = { points: rows.length, complex: 'alpha', maxDim } as const;
+    const device = await chooseAccelerator(options, scanWork(workload, layers.length));
     const read = await runLayerJob(
       {
         name: 'homology',
         layers,
         threads,
-        bytesPerLayer: estimateCost({ points: rows.length, complex: 'alpha', maxDim }).bytes,
+        bytesPerLayer: estimateCost(workload).bytes,
         device,
         async compute(layer, call) {
           const task = { points: await pointsOf(layer), settings: { maxDim, cycles, simplices } };

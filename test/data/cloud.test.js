@@ -107,6 +107,7 @@ test('each of Ripser’s formats gives the same distances', async (t) => {
   for (const [name, format, contents] of [
     ['a.lower_distance_matrix', undefined, lower.join(',\n')],
     ['a.txt', 'lower-distance', lower.flat().join(' ')],
+    ['a.txt', 'lower-distance', [[0, 4], [4, 7], [7, 9], [9]].map((ends) => lower.flat().slice(...ends)).join('\n')],
     ['a.txt', 'upper-distance', upper.flat().join('\n')],
     ['a.upper_distance_matrix', undefined, upper.join('\n')],
     ['a.txt', 'distance', DISTANCES.join('\n')],

@@ -16,7 +16,7 @@ test('auto takes the fastest hardware that passed its check', (t) => {
 
 test('auto never takes a software adapter, a slower GPU or tensorflow', (t) => {
   t.is(choice([passed('webgpu', 1e15, { isHardware: false })]), 'cpu');
-  t.is(choice([passed('webgpu', 6e11)]), 'cpu');
+  t.is(choice([passed('webgpu', 4e11)]), 'cpu');
   t.is(choice([passed('tensorflow', 1e15)]), 'cpu');
 });
 

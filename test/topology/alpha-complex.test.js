@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { alphaComplex, barsOf, persistence } from '../../dist/index.js';
+import { alphaComplex, barsOf, bottleneckDistance, persistence } from '../../dist/index.js';
 import { gaussianClouds, tiedClouds } from '../support/clouds.js';
 import { fixture } from '../support/files.js';
 import { assertClose, assertSameDiagrams, distance, gaussianCloud, PROPERTY, rotatedInto } from '../support/numbers.js';
@@ -70,4 +70,34 @@ test('what cannot be built is refused by cause', (t) => {
     [gaussianCloud(1500, 2), { threshold: 99 }, /too many to test\. Lower --threshold/],
   ])
     t.throws(() => alphaComplex(points, options), { name: 'UserError', message });
+});
+
+test('near-duplicates and float32 grids leave no false hole, with weights or without', (t) => {
+  const grid = rotatedInto(
+    12,
+    gaussianCloud(27, 1).map((_, at) => [at % 3, Math.floor(at / 3) % 3, Math.floor(at / 9)]),
+  );
+  const twinned = [1e-5, 1e-6, 1e-8, 1e-10, 1e-12].flatMap((gap) =>
+    [2, 3, 8].map((width) => {
+      const [points, noise] = [gaussianCloud(12, width), gaussianCloud(6, width, 1)];
+      return [
+        ...points,
+        ...noise.map((offsets, row) => offsets.map((offset, axis) => points[row][axis] + gap * offset)),
+      ];
+    }),
+  );
+  for (const points of [grid.map((point) => point.map(Math.fround)), ...twinned]) {
+    const { diagrams } = persistence(points, { complex: 'alpha', maxDim: 2, threshold: 4 });
+    const plain = alphaComplex(points, { threshold: 4 }).homology().diagrams;
+    const weighted = alphaComplex(points, { threshold: 3, weights: points.map(() => 1) }).homology().diagrams;
+    for (const [dimension, expected] of diagrams.entries()) {
+      t.true(bottleneckDistance(plain[dimension], expected).distance < 2e-4);
+      t.true(
+        bottleneckDistance(
+          weighted[dimension],
+          expected.map((value) => value ** 2 / 4 - 1),
+        ).distance < 2e-4,
+      );
+    }
+  }
 });

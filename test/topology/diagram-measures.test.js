@@ -139,3 +139,13 @@ test('the H0 image of two points is finite and not all zero', (t) => {
   const { data } = persistenceImage(persistence([[0], [3]]).diagrams[0]).pixels;
   t.true(data.every(Number.isFinite) && data.some((mass) => mass > 0));
 });
+
+test('a high order is exact on diagrams that are very close', (t) => {
+  const first = gaussianCloud(40, 2).map(([birth, length]) => [birth, birth + 1 + Math.abs(length)]);
+  const { distance, errorBound } = wassersteinDistance(
+    first,
+    first.map(([birth, death]) => [birth, death + 1e-4]),
+    { order: 8 },
+  );
+  assertClose(t, [distance, errorBound], [1e-4 * 40 ** (1 / 8), 0], 1e-12);
+});

@@ -285,6 +285,8 @@ test('Alpha refuses distances that are not Euclidean, but not rounded ones', (t)
     [1, 2, 1, 0],
   ];
   t.throws(() => bars(cycle, 'alpha', 'distances'), { name: 'UserError', message: /not Euclidean/ });
+  const withOutlier = [...cycle.map((row) => [...row, 1000]), [1000, 1000, 1000, 1000, 0]];
+  t.throws(() => bars(withOutlier, 'alpha', 'distances'), { message: /not Euclidean/ });
   const rounded = distancesOf(gaussianCloud(60, 3)).map((row) => row.map((value) => Number(value.toPrecision(6))));
   t.true(bars(rounded, 'alpha', 'distances')[1].length > 0);
 });
@@ -315,6 +317,7 @@ test('bad input is named', (t) => {
       ]),
     { message: /Row 2, column 1 is NaN/ },
   );
+  for (const rows of [[1, 2], [[0, null]]]) t.throws(() => persistence(rows), { message: /rows of numbers/ });
   t.throws(() => persistence([[0, 1], [2]]), { message: /Row 2 has 1 values/ });
   t.throws(
     () =>

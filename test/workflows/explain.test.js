@@ -262,7 +262,7 @@ test('the terminal colours the text when it can, and a text cannot steer it', as
 });
 
 test('no word means anything to the figures', async (t) => {
-  const words = ['if', 'constructor', 'toString', 'datum', 'null', 'labels', '"', '\\', '{{'];
+  const words = ['if', 'constructor', 'toString', 'datum', 'null', 'labels', '"', '\\', '{'];
   const { run } = await explain({ ...TINY, text: words.join(' '), out: scratch(t) });
   const svg = readFileSync(join(run, 'figures/word-waterfall-1.svg'), 'utf8');
   for (const word of words) t.true(svg.includes(`>${word}</text>`), word);

@@ -47,7 +47,9 @@ test('saved diagrams keep every bar, so that an unending one stays infinitely fa
   for (const name of ['bars.csv', 'bars.h5']) {
     const out = join(scratch(t), name);
     const { diagrams } = await homologyOfFile({ file, threshold: 7, out });
-    t.deepEqual((await homologyOfFile({ file: out })).diagrams, diagrams);
+    t.like(await homologyOfFile({ file: out }), { diagrams, cutOff: [[], [0]] });
+    t.like(await homologyOfFile({ file: out, threshold: 5 }), { cutOff: [[0, 1, 2], []] });
+    await t.throwsAsync(homologyOfFile({ file: out, complex: 'alpha' }), { message: /does not apply to saved/ });
     const { distances } = await homologyOfFile({ file, against: out });
     t.deepEqual(
       distances.map(({ bottleneck, wasserstein }) => [bottleneck.distance, wasserstein.distance]),
@@ -113,6 +115,20 @@ test('a run gets H2, chords, cycles and simplices, in the positions of its own t
   }
   t.true(summary.find(({ layer, complex }) => layer === '02' && complex === 'alpha').h2Bars > 0);
   t.regex(readFileSync((await report({ run })).report, 'utf8'), /Longest H2 bar[\s\S]*chords between/);
+  for (const name of ['/02', '/02/alpha/h1'])
+    await t.throwsAsync(homologyOfFile({ file: `${file}:${name}` }), {
+      message: /whole group of them, as in .*:\/02\/alpha/,
+    });
   const { distances } = await homologyOfFile({ file: `${file}:/02/alpha`, against: `${file}:/03/alpha` });
   t.true(distances.length === 3 && distances[2].bottleneck.distance > 0);
+});
+
+test('a flag that would do nothing, or ask past the threshold, is refused', async (t) => {
+  const file = scratchFile(t, 'square.csv', SQUARE);
+  for (const [options, message] of [
+    [{ order: 2 }, /Add --against/],
+    [{ extent: 2 }, /Add --vectors/],
+    [{ threshold: 7, diameters: [9] }, /Nothing is known past/],
+  ])
+    await t.throwsAsync(homologyOfFile({ file, ...options }), { name: 'UserError', message });
 });

@@ -23,6 +23,7 @@ async function numbersOf(path) {
 test('a sweep saves the diagrams of its reduced states, and sums them up', async (t) => {
   const path = await swept(t);
   t.deepEqual(readdirSync(path).sort(), [
+    'bases.h5',
     'diagrams.h5',
     'figures',
     'reduced.h5',
@@ -111,6 +112,7 @@ test('redoing a stage removes later results, but not the user’s own files', as
   t.is((await reduce({ run, method: 'top-bottom', force: true })).dims, OPTIONS.dims);
   t.deepEqual(stagesOf(run), ['extract', 'reduce']);
   t.deepEqual(readdirSync(run, { recursive: true }).sort(), [
+    'bases.h5',
     'figures',
     join('figures', 'mine.svg'),
     'reduced.h5',

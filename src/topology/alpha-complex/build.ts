@@ -1,23 +1,27 @@
 /** The Alpha complex itself, up to tetrahedra and below one scale, without a Delaunay triangulation. */
+
 import { binomial, maximum, sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { counted } from '../../core/words.js';
 import { type Metric, squaredThreshold } from '../metric.js';
 import { Overlaps } from './overlaps.js';
 import { type Level, SimplexTree } from './simplex-tree.js';
+import { steadyTree } from './steady.js';
 import { VoronoiFace, type WeightedCloud } from './voronoi-face.js';
 
 export interface AlphaComplex {
   tree: SimplexTree;
+  /** Whether the points were so nearly degenerate that 10⁻¹⁰ of the longest squared edge was added to every one. */
+  isLifted: boolean;
   /** Simplices by dimension, of Alpha and of Rips at the same scale. */
   counts: { alpha: number[]; rips: number[] };
 }
 
 export const MAX_EXPLICIT_POINTS = 5000;
 const TOP_DIMENSION = 3;
-const MAX_CANDIDATES = 1e7;
+const MAX_CANDIDATES = 5e6;
 /** Of candidates times the points that each is tested against: some minutes' work. */
-const MAX_TESTS = 4e9;
+const MAX_TESTS = 1e9;
 /** Lets in a simplex that rounding puts just past the threshold. */
 const ROUNDING = 1e-12;
 
@@ -69,6 +73,19 @@ function nextLevel(tree: SimplexTree, overlaps: Overlaps, powerOf: (simplex: num
   return level;
 }
 
+function treeOfPowers(cloud: WeightedCloud, limit: number): SimplexTree {
+  const overlaps = new Overlaps(cloud, limit);
+  const face = new VoronoiFace(cloud);
+  const powerOf = (simplex: number[]): number =>
+    face.leastPower(simplex, overlaps.neighbours[simplex[0]], limit + ROUNDING * Math.abs(limit));
+  const vertices = overlaps.points.filter((point) => powerOf([point]) < Infinity);
+  const levels: Level[] = [
+    { parents: vertices.map(() => 0), lastVertices: vertices, values: vertices.map((point) => powerOf([point])) },
+  ];
+  while (levels.length <= TOP_DIMENSION) levels.push(nextLevel(new SimplexTree(levels, 'power'), overlaps, powerOf));
+  return new SimplexTree(levels, 'power');
+}
+
 /** With weights, the threshold and the values are powers. Without, they are diameters. */
 export function buildAlphaComplex(metric: Metric, threshold: number, weights?: ArrayLike<number>): AlphaComplex {
   const { unit } = metric;
@@ -77,20 +94,12 @@ export function buildAlphaComplex(metric: Metric, threshold: number, weights?: A
   const overlaps = new Overlaps(cloud, limit);
   // Counting Rips's tetrahedra costs about as much as this many candidates.
   requireAffordable(sum(overlaps.neighbours.map(({ length }) => binomial(length, 2))) / 300, overlaps);
-  const face = new VoronoiFace(cloud);
-  const powerOf = (simplex: number[]): number =>
-    face.leastPower(simplex, overlaps.neighbours[simplex[0]], limit + ROUNDING * Math.abs(limit));
-
-  const vertices = overlaps.points.filter((point) => powerOf([point]) < Infinity);
-  const levels: Level[] = [
-    { parents: vertices.map(() => 0), lastVertices: vertices, values: vertices.map((point) => powerOf([point])) },
-  ];
-  while (levels.length <= TOP_DIMENSION) levels.push(nextLevel(new SimplexTree(levels, 'power'), overlaps, powerOf));
+  const { tree: powers, isLifted } = steadyTree(cloud, limit, treeOfPowers);
   const reported = (power: number): number =>
     Math.min(threshold, weights ? power * unit * unit : 2 * Math.sqrt(Math.max(0, power)) * unit);
   const tree = new SimplexTree(
-    levels.map((level) => ({ ...level, values: Float64Array.from(level.values, reported) })),
+    powers.levels.map((level) => ({ ...level, values: Float64Array.from(level.values, reported) })),
     weights ? 'power' : 'diameter',
   );
-  return { tree, counts: { alpha: tree.counts, rips: overlaps.cliqueCounts() } };
+  return { tree, isLifted, counts: { alpha: tree.counts, rips: overlaps.cliqueCounts() } };
 }

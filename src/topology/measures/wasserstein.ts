@@ -22,6 +22,7 @@ const SCALING = 6;
 const EXACT = 1e-10;
 /** A step below this share of the largest saving would drown in rounding. */
 const SMALLEST_STEP = 1e-14;
+const CAPPED_BELOW = 0.1;
 
 class Side {
   readonly tree: BarTree;
@@ -37,6 +38,13 @@ class Side {
     this.shares = new Float64Array(tree.size);
     this.partners = new Int32Array(tree.size);
     tree.setWeights((bar) => this.alone[bar]);
+  }
+
+  /** Starts afresh, with no bar paying more than this to stay unmatched. */
+  capAt(most: number): void {
+    this.alone.set(this.alone.map((alone) => Math.min(alone, most)));
+    this.shares.fill(0);
+    this.tree.setWeights((bar) => this.alone[bar]);
   }
 
   setShare(bar: number, share: number): void {
@@ -88,7 +96,13 @@ function auction(first: Side, second: Side, cost: MoveCost, budget: number): [nu
     const found = matchingCost(first, second, cost);
     least = Math.min(least, found);
     const bound = Math.min(least, Math.max(0, found - step * pairs));
-    if (least - bound <= EXACT * least || step <= SMALLEST_STEP * largest || bids > budget) return [least, bound];
+    if (least - bound <= EXACT * least || bids > budget) return [least, bound];
+    if (step > SMALLEST_STEP * largest) continue;
+    if (least > CAPPED_BELOW * largest) return [least, bound];
+    // The best matching makes no move that costs more than this one's total, so smaller savings can stand in.
+    for (const side of [first, second]) side.capAt(2 * least);
+    const [again, tighter] = auction(first, second, cost, budget - bids);
+    return [Math.min(least, again), Math.min(least, tighter)];
   }
 }
 

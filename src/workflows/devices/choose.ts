@@ -40,6 +40,11 @@ export function networkWork(operations: number, travellingBytes = 0): Work {
   };
 }
 
+/** Threads share cores and memory, so each further one adds less. */
+function cpuSeconds({ threadSeconds }: Work, threads: number): number {
+  return threadSeconds / threads ** 0.75;
+}
+
 /** On Linux, a machine without a GPU's device file is spared the self-checks. */
 function mayHaveGpu(): boolean {
   if (process.platform !== 'linux') return true;
@@ -53,7 +58,7 @@ export function fastestFor(work: Work, threads: number, reports: readonly Device
   return reports
     .filter(({ name }) => AUTOMATIC.includes(name as Accelerator))
     .filter(
-      (report) => report.usable && report.isHardware && LEAST_GAIN * secondsOn(report) < work.threadSeconds / threads,
+      (report) => report.usable && report.isHardware && LEAST_GAIN * secondsOn(report) < cpuSeconds(work, threads),
     )
     .sort((a, b) => secondsOn(a) - secondsOn(b))[0];
 }
@@ -67,7 +72,7 @@ export async function requireDevice({ device: name, threads }: DeviceOptions): P
 }
 
 async function automaticChoice({ threads, onProgress }: DeviceOptions, work: Work): Promise<DeviceReport | undefined> {
-  if (work.threadSeconds / threads < WORTH_CHECKING_SECONDS || !mayHaveGpu()) return undefined;
+  if (cpuSeconds(work, threads) < WORTH_CHECKING_SECONDS || !mayHaveGpu()) return undefined;
   const reports: DeviceReport[] = [];
   for (const name of AUTOMATIC) reports.push(await probe({ name, threads, withSpeeds: true }));
   const chosen = fastestFor(work, threads, reports);

@@ -10,8 +10,8 @@ import { sampleRows } from '../../data/sample.js';
 import type { AlphaComplex } from '../../topology/alpha-complex/build.js';
 import type { Simplex } from '../../topology/alpha-complex/simplex-tree.js';
 import { estimateCost } from '../../topology/cost.js';
-import { type Complex, type Homology, renumbered } from '../../topology/diagram.js';
-import { metricName, type Persistence, requireCloudFit } from '../../topology/persistence.js';
+import { type Complex, cutOffBars, type Homology, renumbered } from '../../topology/diagram.js';
+import { checkedWorkload, metricName, type Persistence } from '../../topology/persistence.js';
 import { alphaComplex, persistence, persistenceOn, scanWork } from '../cloud-topology.js';
 import { chooseAccelerator } from '../devices/choose.js';
 import { DEFAULTS } from '../options.js';
@@ -36,10 +36,11 @@ export interface FileDiagrams extends Homology, Partial<Pick<Persistence, 'scale
 }
 
 const LONG_SECONDS = 10;
+const FEW_POINTS = 100;
 
 function ofSaved(
   path: string,
-  { diagrams, unit = 'diameter', isComplete }: SavedDiagrams,
+  { diagrams, cutOff, unit = 'diameter', isComplete }: SavedDiagrams,
   options: Options,
 ): FileDiagrams {
   const { maxDim = Math.max(diagrams.length - 1, isComplete ? 0 : DEFAULTS.maxDim) } = options;
@@ -50,9 +51,21 @@ function ofSaved(
       `${path} lists no bars from H${diagrams.length} on, so those diagrams are taken as empty.`,
     );
   }
+  const { threshold } = options;
   const dimensions = range(maxDim + 1);
   const wanted = dimensions.map((dimension) => diagrams[dimension] ?? new Float64Array(0));
-  return { input: 'diagrams', unit, diagrams: wanted, cutOff: dimensions.map(() => []), cycles: [] };
+  if (threshold === undefined)
+    return {
+      input: 'diagrams',
+      unit,
+      diagrams: wanted,
+      cutOff: dimensions.map((dimension) => cutOff[dimension] ?? []),
+      cycles: [],
+    };
+  const cut = wanted.map((bars) =>
+    bars.filter((_, at) => bars[at & ~1] <= threshold).map((value) => (value > threshold ? Infinity : value)),
+  );
+  return { input: 'diagrams', unit, threshold, diagrams: cut, cutOff: cut.map(cutOffBars), cycles: [] };
 }
 
 function sampled({ kind, matrix }: Cloud, { sample, seed = DEFAULTS.seed, onProgress }: Options): [number[], Matrix] {
@@ -85,7 +98,19 @@ async function ofExplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   const [rows, matrix] = sampled(cloud, options);
   const all = options.weights && (await readWeights(options.weights, cloud.matrix.rows, options));
   const weights = all ? rows.map((row) => all[row]) : undefined;
-  const { tree, counts, scale, homology } = alphaComplex(matrix, { input: cloud.kind, metric, threshold, weights });
+  if (rows.length > FEW_POINTS)
+    note(options.onProgress, 'Building the complex. At a large scale, that can take minutes.');
+  const { tree, isLifted, counts, scale, homology } = alphaComplex(matrix, {
+    input: cloud.kind,
+    metric,
+    threshold,
+    weights,
+  });
+  if (isLifted)
+    note(
+      options.onProgress,
+      'Some points nearly coincide or are nearly degenerate, so all were moved apart by 10⁻⁵ of the longest edge.',
+    );
   const found = renumbered(homology(), rows);
   const [diagrams, cutOff, simplices] = [found.diagrams, found.cutOff, found.simplices ?? []].map((list) =>
     list.slice(0, maxDim + 1),
@@ -111,13 +136,11 @@ async function ofImplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   const { complex = 'rips', maxDim = DEFAULTS.maxDim, metric, threshold, cycles, threads, onProgress } = options;
   const [rows, matrix] = sampled(cloud, options);
   const settings = { complex, maxDim, metric, threshold, cycles, threads, input: cloud.kind };
-  const { seconds, bytes } = estimateCost({ points: rows.length, complex, maxDim });
-  if (threshold === undefined && seconds > LONG_SECONDS && !matrix.data.includes(Infinity)) {
-    requireCloudFit(rows.length, settings);
+  const workload = checkedWorkload(matrix, settings);
+  const { seconds, bytes } = estimateCost(workload);
+  if (seconds > LONG_SECONDS)
     note(onProgress, `This may take about ${duration(seconds)} and up to ${(bytes / 1e9).toFixed(1)} GB.`);
-  }
-  const isLongScan = complex === 'alpha' && threshold === undefined;
-  const device = await chooseAccelerator(options, isLongScan ? scanWork(rows.length, maxDim) : undefined);
+  const device = await chooseAccelerator(options, scanWork(workload));
   const asked = { ...settings, simplices: options.simplices || options.out !== undefined };
   const found = device ? await persistenceOn(device, matrix, asked) : persistence(matrix, asked);
   const unit = found.metric === 'angular' ? 'radian' : 'diameter';
