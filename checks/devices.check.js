@@ -3,7 +3,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
+import { inFittingBatches } from '../dist/engine/batching.js';
 import { CPU_BATCHES, openDevice } from '../dist/engine/device.js';
+import { tf } from '../dist/engine/tfjs.js';
 import { webgpuRunner } from '../dist/engine/webgpu.js';
 import { devices, explain, extract, finetune, homology, openRun, predict, sweep } from '../dist/index.js';
 import { arithmeticOn } from '../dist/offload/arithmetic.js';
@@ -85,6 +87,28 @@ test('devices lists each one that was checked as usable, and auto takes none tha
 });
 
 if (DEVICES.includes('webgpu')) {
+  test('webgpu: its own refusal of a batch of 250 GB makes batches shrink, and it works on', async (t) => {
+    const device = await openDevice('webgpu', 2);
+    const free = (...shape) => ({ dtype: 'float32', shape });
+    const program = await device.compile({
+      inputs: { column: free('rows', 1), row: free(1, 'columns') },
+      constants: {},
+      apply: ({ column, row }) => ({ least: tf.min(tf.add(column, row), 1) }),
+    });
+    const leastOf = async (size) => {
+      const data = new Float32Array(size).fill(1);
+      return (await program.run({ column: { shape: [size, 1], data }, row: { shape: [1, size], data } })).least.data;
+    };
+    const found = [];
+    await inFittingBatches(
+      device,
+      2,
+      1,
+      async (from, to) => void found.push(await leastOf(to - from > 1 ? 250_000 : 1)),
+    );
+    t.deepEqual(found, [Float32Array.of(2), Float32Array.of(2)]);
+  });
+
   test('webgpu: only arithmetic on shapes is left to the CPU, and no variable comes back to it', async (t) => {
     const folder = scratch(t);
     let programs = 0;

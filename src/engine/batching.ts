@@ -2,13 +2,16 @@
 import { errorMessage, UserError } from '../core/errors.js';
 import type { Device } from './computation.js';
 
-/** What ONNX Runtime, CUDA, TensorFlow and WebGPU say. In WebGPU, a buffer that could not be had is invalid when used. */
-const OUT_OF_MEMORY =
-  /out.of.(device.)?memory|failed to allocate|ALLOC_FAILED|bad_alloc|\bOOM\b|Invalid Buffer|exceeds the max buffer|larger than the maximum/i;
+const OUT_OF_MEMORY = [
+  // ONNX Runtime, CUDA and TensorFlow.
+  /out.of.(device.)?memory|failed to allocate|ALLOC_FAILED|bad_alloc|\bOOM\b/i,
+  // In WebGPU, a buffer that could not be had is invalid when used, and one that is too large breaks another limit.
+  /Invalid Buffer|exceeds the max buffer|larger than the maximum|maxStorageBuffersPerShaderStage|narrowing_error/,
+];
 
 /** Passes on any other error, and explains one that no smaller batch could avoid. */
 export function requireShrinkable(error: unknown, items: number, { name }: Device): void {
-  if (!OUT_OF_MEMORY.test(errorMessage(error))) throw error;
+  if (!OUT_OF_MEMORY.some((sign) => sign.test(errorMessage(error)))) throw error;
   if (items > 1) return;
   const remedy = name === 'cpu' ? 'Free some' : 'Use --device cpu, free some';
   throw new UserError(`${name} ran out of memory even on the smallest batch. ${remedy}, or give a smaller job.`, {
