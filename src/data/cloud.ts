@@ -13,7 +13,7 @@ import { note, type ProgressListener } from '../core/progress.js';
 import type { HostTensor } from '../core/tensor.js';
 import { counted } from '../core/words.js';
 import { readNumerals } from '../io/text.js';
-import { isDiagramTable, parseDiagramTable, type StoredDiagrams } from './diagram-table.js';
+import { diagramLines, parseDiagramTable, type StoredDiagrams } from './diagram-table.js';
 import { hdf5Place, readHdf5Contents } from './hdf5-cloud.js';
 import { splitLines } from './number-lines.js';
 import { type NumberTable, parseNumberTable, type TableChoices } from './number-table.js';
@@ -139,7 +139,8 @@ export async function readCloud(
     return withIds(ofArray(path, contents.array, choices), contents.ids, listener);
   }
   const lines = splitLines(path, await readNumerals(path), listener);
-  if (isDiagramTable(lines)) return { kind: 'diagrams', ...parseDiagramTable(path, lines), isComplete: false };
+  const bars = choices.input ? undefined : diagramLines(lines);
+  if (bars) return { kind: 'diagrams', ...parseDiagramTable(path, bars), isComplete: false };
   // Ripser's own formats have no header, and a line of them may well count 0, 1, 2.
   const header =
     choices.header ??

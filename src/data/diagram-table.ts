@@ -1,4 +1,4 @@
-/** Diagrams in a table whose columns begin with dimension, birth and death. */
+/** Diagrams in a table with the columns dimension, birth and death. */
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { MAX_DIMENSION } from '../topology/cost.js';
@@ -12,21 +12,36 @@ export interface StoredDiagrams {
   unit?: string;
 }
 
-export function isDiagramTable([header]: Line[]): boolean {
-  return /^dim(ension)?,birth,death$/.test(String(header?.cells.slice(0, 3).map(plainName)));
+const COLUMNS = ['dimension', 'birth', 'death', 'unit', 'cutoff'];
+const MOST_TITLES = 10;
+
+function columnsIn({ cells }: Line): number[] {
+  const names = cells.map((cell) => plainName(cell).replace(/^dim$/, 'dimension').replace('cut_off', 'cutoff'));
+  return COLUMNS.map((name) => names.indexOf(name));
+}
+
+/** The lines from the header on, if they are a table of diagrams. */
+export function diagramLines(lines: Line[]): Line[] | undefined {
+  const header = lines.slice(0, MOST_TITLES).findIndex((line) => !columnsIn(line).slice(0, 3).includes(-1));
+  return header < 0 ? undefined : lines.slice(header);
 }
 
 /** Up to the highest dimension that has a bar. */
 export function parseDiagramTable(path: string, [header, ...lines]: Line[]): StoredDiagrams {
   const [values, cutOff] = [0, 1].map(() => range(MAX_DIMENSION.rips + 1).map((): number[] => []));
-  const [unitColumn, cutColumn] = ['unit', 'cutoff'].map((name) => header.cells.map(plainName).indexOf(name));
+  const columns = columnsIn(header);
+  const [unitColumn, cutColumn] = columns.slice(3);
   for (const { number, cells } of lines) {
-    const [dimension, birth, death] = range(3).map((column) => parseNumber(cells[column] ?? '', true));
+    const [dimension, birth, death] = columns.slice(0, 3).map((column) => parseNumber(cells[column] ?? '', true));
     if (!values[dimension] || !Number.isFinite(birth) || !(death >= birth))
       throw new UserError(`${path}, line ${number}, is not a dimension, a birth and a later death or "inf". Mend it.`);
     if (cells[cutColumn] === '1') cutOff[dimension].push(values[dimension].length / 2);
     values[dimension].push(birth, death);
   }
   const used = values.slice(0, values.findLastIndex(({ length }) => length > 0) + 1);
-  return { diagrams: used.map((bars) => Float64Array.from(bars)), cutOff, unit: lines[0]?.cells[unitColumn] };
+  return {
+    diagrams: used.map((bars) => Float64Array.from(bars)),
+    cutOff,
+    unit: lines[0]?.cells[unitColumn]?.toLowerCase(),
+  };
 }

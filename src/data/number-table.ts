@@ -118,6 +118,9 @@ export function parseNumberTable(
     note(listener, `Not taken as coordinates: ${quotedList(leftOut.map((column) => names[column]))}.`);
   if (!columns && countsRows(body))
     note(listener, 'The first column counts the rows. It has no name, so it is taken as a coordinate.');
+  const last = body[body.length - 1];
+  if (idColumn !== undefined && /^(grand )?(totals?|sum)$/i.test(last.cells[idColumn]))
+    throw new UserError(`${path}, line ${last.number}, looks like a row of totals. Delete it, or give it another id.`);
   return {
     rows: body.map((line) => parseLine(path, line, leftOut, isDistances)),
     lineNumbers: body.map(({ number }) => number),

@@ -27,6 +27,7 @@ const STYLE = new Markup(`
   nav a { margin-right: 0.7rem; white-space: nowrap; }
   .quiet { color: #555; font-weight: normal; font-size: 0.9rem; }
   .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(330px, 100%), 1fr)); gap: 1rem; }
+  .four { grid-template-columns: repeat(auto-fill, minmax(min(270px, 100%), 1fr)); }
   figure { margin: 0; }
   figure svg { max-width: 100%; height: auto; }
   .explained { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(460px, 100%), 1fr)); gap: 0.5rem 2rem; }
@@ -65,7 +66,7 @@ export function figureGrid(figures: Figure[]): Markup {
   const cells = figures.map(
     ({ description, svg }) => html`<figure role="img" aria-label="${description}">${new Markup(svg)}</figure>`,
   );
-  return html`<div class="figures">${cells}</div>`;
+  return html`<div class="figures${figures.length === 4 ? ' four' : ''}">${cells}</div>`;
 }
 
 export function factsTable(facts: Record<string, string>): Markup {

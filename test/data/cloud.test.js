@@ -71,6 +71,7 @@ test('what is faulty or ambiguous is refused by cause and place', async (t) => {
     ['0,1\n0,0\n0,6\n', /--header or --no-header/],
     ['0.01,3,4\n3.001,0,5\n4,5,0', /--input distances or --input points/],
     ['1,000\t2,500\n950\t1,200\n', /may mark thousands or decimals/],
+    ['id,x\na,1\nb,2\nTotal,3\n', /line 4, looks like a row of totals/],
     [counted, /"step" counts the rows/],
   ];
   for (const [contents, message] of faults)
@@ -143,7 +144,7 @@ test('a file of another kind that is faulty or ambiguous is refused by cause', a
     [text('0 1 2\n1 0 3'), { format: 'sparse' }, /line 2, puts 3 between points that are 2 apart/],
     [text('0 1.5 2'), { format: 'sparse' }, /line 1, is not two numbers of points/],
     [text('abc'), { format: 'dipha' }, /not a DIPHA/],
-    [text('dimension,birth,death\n1,3,2'), {}, /line 2, is not a dimension, a birth and a later death/],
+    [text('My bars\nDeath,Birth,Dim\n2,3,1'), {}, /line 3, is not a dimension, a birth and a later death/],
   ])
     await t.throwsAsync(open(path, choices), { name: 'UserError', message });
 });
