@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { median, range } from '../dist/core/arrays.js';
 import { seededRandom } from '../dist/core/random.js';
-import { openDevice } from '../dist/engine/device.js';
+import { ACCELERATORS, openDevice } from '../dist/engine/device.js';
 import { createExtractor } from '../dist/extract/extractor.js';
 import { matrixFromRows } from '../dist/index.js';
 import { startCrew } from '../dist/jobs/crew.js';
@@ -22,13 +22,20 @@ import { edgeApexes } from '../dist/topology/scan/apexes.js';
 import { scanWithDevice } from '../dist/topology/scan/with-device.js';
 import { DEFAULT_RECIPE } from '../dist/train/recipe.js';
 import { Trainer } from '../dist/train/trainer.js';
-import { requireDevice } from '../dist/workflows/devices/choose.js';
+import { probe } from '../dist/workflows/devices/probe.js';
 import { describeDevice } from '../dist/workflows/devices/report.js';
 import { gaussianCloud } from '../test/support/numbers.js';
 import { here, PYTHON, target } from './support.js';
 
 const threads = availableParallelism();
-const report = await requireDevice({ device: process.argv[2] ?? 'webgpu', threads });
+const name = process.argv[2] ?? 'webgpu';
+const report = ACCELERATORS.includes(name)
+  ? await probe({ name, threads, withSpeeds: false })
+  : { problem: `name one of ${ACCELERATORS.join(', ')}.` };
+if (!report.usable) {
+  console.error(`${name} cannot be used: ${report.problem}`);
+  process.exit(2);
+}
 // A stage's work is [texts, tokens in each].
 const WORK = report.isHardware
   ? {

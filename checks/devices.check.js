@@ -12,7 +12,7 @@ import { arithmeticOn } from '../dist/offload/arithmetic.js';
 import { PROPOSED } from '../dist/topology/scan/proposals.js';
 import { persistenceOn } from '../dist/workflows/cloud-topology.js';
 import { assertStates, deviceSuite, trainSteps } from '../test/support/device-suite.js';
-import { fixture, readJson, SAMPLE, scratch, TINY_BERT } from '../test/support/files.js';
+import { bettiscope, fixture, readJson, SAMPLE, scratch, scratchFile, TINY_BERT } from '../test/support/files.js';
 import { assertClose, gaussianCloud } from '../test/support/numbers.js';
 import { EASY_TRAINING, easyTexts } from '../test/support/training.js';
 import { resultOf } from './support.js';
@@ -21,7 +21,8 @@ const DEVICES = (process.env.BETTISCOPE_DEVICES ?? 'webgpu,tensorflow').split(',
 const valuesOf = ({ explanations }) => explanations.flatMap(({ players }) => players.map(({ shap }) => shap));
 
 for (const device of DEVICES) {
-  deviceSuite(device, () => openDevice(device, 2, false));
+  // With a GPU's batch sizes, whatever the adapter.
+  deviceSuite(device, () => openDevice(device, 2));
 
   test(`${device}: Shapley values equal PyTorch’s by brute force`, async (t) => {
     const { text, shap } = fixture('explanations.json').sentence;
@@ -87,6 +88,22 @@ test('devices lists each one that was checked as usable, and auto takes none tha
 });
 
 if (DEVICES.includes('webgpu')) {
+  test('webgpu: a loaded driver without a GPU does not make a software adapter hardware', async (t) => {
+    const software = process.env.VK_ICD_FILENAMES;
+    const idle = scratchFile(
+      t,
+      'idle.json',
+      JSON.stringify({
+        file_format_version: '1.0.0',
+        ICD: { library_path: 'libvulkan_intel.so', api_version: '1.3.0' },
+      }),
+    );
+    const { stdout } = await bettiscope(['devices', '--device', 'webgpu', '--json'], {
+      env: { VK_ICD_FILENAMES: software && `${software}:${idle}` },
+    });
+    t.is(JSON.parse(stdout).devices[0].isHardware, !software?.includes('lvp'));
+  });
+
   test('webgpu: its own refusal of a batch of 250 GB makes batches shrink, and it works on', async (t) => {
     const device = await openDevice('webgpu', 2);
     const free = (...shape) => ({ dtype: 'float32', shape });

@@ -10,13 +10,16 @@ const OUT_OF_MEMORY = [
 ];
 
 /** Passes on any other error, and explains one that no smaller batch could avoid. */
-export function requireShrinkable(error: unknown, items: number, { name }: Device): void {
+export function requireShrinkable(error: unknown, items: number, { name }: Pick<Device, 'name'>): void {
   if (!OUT_OF_MEMORY.some((sign) => sign.test(errorMessage(error)))) throw error;
   if (items > 1) return;
   const remedy = name === 'cpu' ? 'Free some' : 'Use --device cpu, free some';
-  throw new UserError(`${name} ran out of memory even on the smallest batch. ${remedy}, or give a smaller job.`, {
-    cause: error,
-  });
+  throw new UserError(
+    `${name} ran out of memory even on the smallest batch. ${remedy}, or lower --max-tokens or --sample.`,
+    {
+      cause: error,
+    },
+  );
 }
 
 /** Calls `work` on ranges of `count` items, each as large as `tokensEach` tokens. The device remembers what fitted. */

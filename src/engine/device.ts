@@ -1,4 +1,5 @@
 /** The kinds of device, and the opening of one that is known to work. */
+import { requireShrinkable } from './batching.js';
 import type { Device } from './computation.js';
 
 export const ACCELERATORS = ['webgpu', 'cuda', 'tensorflow'] as const;
@@ -22,5 +23,11 @@ export async function openDevice(name: DeviceName, threads: number, isHardware =
       : name === 'webgpu'
         ? await (await import('./webgpu.js')).webgpuRunner(threads)
         : (await import('./onnx-host.js')).hostRunner(name, threads);
-  return { name, ...(isHardware ? GPU_BATCHES : CPU_BATCHES), ...runner };
+  const compile: Device['compile'] = (computation) =>
+    runner.compile(computation).catch((error) => {
+      // This is where constants are loaded, and no smaller batch would help them fit.
+      requireShrinkable(error, 1, { name });
+      throw error;
+    });
+  return { name, ...(isHardware ? GPU_BATCHES : CPU_BATCHES), ...runner, compile };
 }

@@ -53,6 +53,8 @@ export class Trainer {
   private sums: Record<string, FloatTensor> | undefined;
   private pass: { program: Program; masks: DropoutMasks | undefined } | undefined;
   private update: Program | undefined;
+  /** The texts of the pass at work, if there is one. */
+  private running: Example[] = [];
 
   /** Changes `weights` in place. */
   constructor(
@@ -69,17 +71,16 @@ export class Trainer {
     this.longest = maximum(examples.map(({ ids }) => ids.length));
   }
 
-  /** Where memory runs out, the step starts again in smaller passes. No weight has changed by then. */
+  /** Where a GPU's memory runs out, the step starts again in smaller passes. No weight there has changed by then. */
   async step(plan: StepPlan): Promise<StepResult> {
     const { device, recipe } = this;
     for (;;) {
-      const passes = passesOf(plan.examples, recipe.batchSize, device.passTokens);
       try {
-        return await this.stepIn(passes, plan);
+        return await this.stepIn(passesOf(plan.examples, recipe.batchSize, device.passTokens), plan);
       } catch (error) {
-        requireShrinkable(error, maximum(passes.map(({ length }) => length)), device);
-        device.passTokens =
-          maximum(passes.filter(({ length }) => length > 1).map((pass) => pass.length * pass[0].ids.length)) / 2;
+        // The CPU updates in place, so it may have stopped halfway.
+        requireShrinkable(error, device.name === 'cpu' ? 1 : this.running.length, device);
+        device.passTokens = (this.running.length * this.running[0].ids.length) / 2;
         await this.disposePrograms();
       }
     }
@@ -109,7 +110,9 @@ export class Trainer {
     for (const [index, pass] of passes.entries()) {
       const batch = lossBatch(pass, classWeights.length, (label) => classWeights[label] / totalWeight);
       const kept = { shape: [], data: Float32Array.of(index === 0 ? 0 : 1) };
+      this.running = pass;
       outputs = await program.run({ ...batch, ...optimiser, ...masks?.startsAt(step, index), kept });
+      this.running = [];
       loss += outputs.loss.data[0];
     }
     if (this.sums) outputs = await (await this.updateProgram()).run(optimiser);

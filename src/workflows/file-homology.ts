@@ -1,4 +1,5 @@
 /** The diagrams of a file, with what is measured on them. */
+
 import { access } from 'node:fs/promises';
 import { UserError } from '../core/errors.js';
 import type { Matrix } from '../core/matrix.js';
@@ -8,6 +9,7 @@ import type { Diagram } from '../topology/diagram.js';
 import type { DiagramDistance } from '../topology/measures/matching.js';
 import { bettiNumbers, type DiagramMeasures, measureDiagram } from '../topology/measures/summary.js';
 import { evenSteps } from '../topology/measures/vectors.js';
+import { requireDevice } from './devices/choose.js';
 import {
   bottleneckDistance,
   persistenceImage,
@@ -87,6 +89,7 @@ export async function homologyOfFile(given: FileHomologyOptions): Promise<FileHo
   const options = parseOptions(fileHomologySchema, given);
   const { diameters, against, out } = options;
   requireSenseOf(given);
+  await requireDevice(options);
   if (out) await requireOutput(out, options.force, options.vectors);
   if (against) await atPath(against, () => access(hdf5Place(against)?.file ?? against));
   const found = await diagramsOfFile(options.file, options);

@@ -91,7 +91,7 @@ export async function homologyInto(run: RunFolder, settings: Settings<'homology'
 
   await run.perform('homology', settings, async (workspace) => {
     const workload = { points: rows.length, complex: 'alpha', maxDim } as const;
-    const device = await chooseAccelerator(options, scanWork(workload, layers.length));
+    const device = maxDim > 0 ? await chooseAccelerator(options, scanWork(workload, layers.length)) : undefined;
     const read = await runLayerJob(
       {
         name: 'homology',

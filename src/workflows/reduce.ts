@@ -64,7 +64,10 @@ export function reduceInto(run: RunFolder, settings: ReduceSettings, options: Op
   const { threads, onProgress } = options;
   const { layers, texts, width } = run.finished('extract').facts;
   return run.perform('reduce', settings, async (workspace) => {
-    const device = await chooseAccelerator(options, reductionWork(settings, layers.length * texts * width, width));
+    const onlyCopies = settings.method === 'none' || settings.method === 'top-bottom-columns';
+    const device = onlyCopies
+      ? undefined
+      : await chooseAccelerator(options, reductionWork(settings, layers.length * texts * width, width));
     const heavy = device && (await import('../offload/arithmetic.js')).arithmeticOn(device);
     const read = await runLayerJob(
       {

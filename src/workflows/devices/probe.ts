@@ -4,6 +4,7 @@ import type { DeviceName } from '../../engine/device.js';
 import type { DeviceReport } from './report.js';
 import type { CheckRequest, CheckResult } from './self-check.js';
 
+const LOG_CHARACTERS = 10_000;
 const PATIENCE_MS = 120_000;
 /** Float32 in another order differs by about a millionth. Half precision would fail this. */
 const AGREEMENT = 1e-4;
@@ -11,13 +12,13 @@ const AGREEMENT = 1e-4;
 const REMEDIES: Record<DeviceName, string> = {
   cpu: 'Install Bettiscope again.',
   webgpu: "Install your GPU's driver, on Linux with libvulkan1, or use --device cpu.",
-  cuda: 'Install CUDA 12 and cuDNN 9 and run "ONNXRUNTIME_NODE_INSTALL=cuda12 npm rebuild onnxruntime-node", or use --device webgpu.',
+  cuda: 'Install CUDA and cuDNN and run "ONNXRUNTIME_NODE_INSTALL=cuda12 npm rebuild onnxruntime-node", or use --device webgpu.',
   tensorflow: 'Run "npm install @tensorflow/tfjs-node-gpu" where Bettiscope is installed, or use --device webgpu.',
 };
 
 const KNOWN_CAUSES: [RegExp, string][] = [
   [/Failed to get a WebGPU adapter/, 'it finds no adapter'],
-  [/Failed to load shared library/, "ONNX Runtime's CUDA provider or CUDA itself is not installed"],
+  [/Failed to load shared library/, "ONNX Runtime's CUDA provider is not installed"],
   [/Cannot find module '@tensorflow\/tfjs-node-gpu'/, 'its optional package is not installed'],
   [/tfjs_binding\.node\) can not be found/, "its package's native part was not built"],
 ];
@@ -26,17 +27,27 @@ function checkElsewhere(request: CheckRequest): Promise<CheckResult> {
   // This file is also bundled into the command line, one folder higher, so the path goes by the package's own name.
   const script = new URL('workflows/devices/self-check.js', import.meta.resolve('bettiscope'));
   const child = fork(script, [JSON.stringify(request)], {
-    stdio: 'ignore',
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     execArgv: [],
     timeout: PATIENCE_MS,
     killSignal: 'SIGKILL',
   });
+  let result: CheckResult | undefined;
+  let log = '';
+  child.stderr?.on('data', (text) => {
+    log = (log + text).slice(-LOG_CHARACTERS);
+  });
+  child.once('message', (message) => {
+    result = message as CheckResult;
+  });
   return new Promise((resolve, reject) => {
-    child.once('message', (result) => resolve(result as CheckResult));
     child.once('error', reject);
-    child.once('close', (status, signal) =>
-      resolve({ error: child.killed ? 'its self-check hangs' : `its self-check crashed (${signal ?? status})` }),
-    );
+    child.once('close', (status, signal) => {
+      result ??= { error: child.killed ? 'its self-check hangs' : `its self-check crashed (${signal ?? status})` };
+      // ONNX Runtime names a missing library only in its log, and the name tells which version of CUDA it wants.
+      const [, library] = /(lib(?!onnxruntime)[\w.]+): cannot open shared object/.exec(log) ?? [];
+      resolve('error' in result && library ? { error: `it needs ${library}, which was not found` } : result);
+    });
   });
 }
 

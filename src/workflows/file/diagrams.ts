@@ -140,7 +140,7 @@ async function ofImplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   const { seconds, bytes } = estimateCost(workload);
   if (seconds > LONG_SECONDS)
     note(onProgress, `This may take about ${duration(seconds)} and up to ${(bytes / 1e9).toFixed(1)} GB.`);
-  const device = await chooseAccelerator(options, scanWork(workload));
+  const device = maxDim > 0 ? await chooseAccelerator(options, scanWork(workload)) : undefined;
   const asked = { ...settings, simplices: options.simplices || options.out !== undefined };
   const found = device ? await persistenceOn(device, matrix, asked) : persistence(matrix, asked);
   const unit = found.metric === 'angular' ? 'radian' : 'diameter';
