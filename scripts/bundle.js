@@ -15,6 +15,8 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  // yargs measures its help text with this, and setting up its tables of emoji takes 50 ms.
+  alias: { 'string-width': './scripts/ascii-width.js' },
   external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",

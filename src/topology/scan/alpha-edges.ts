@@ -31,12 +31,10 @@ class EdgeScanner {
     const { size, squared, edges } = this.filtration;
     const rank = edges.ranks[i * size + j];
     if (rank === NO_EDGE) return;
-    // An edge of the forest has no such vertex.
     let inside = round
       ? this.firstInside(i, j, rank, firstBelowCutoff(round, query, size), size)
       : this.firstInside(i, j, rank, 0, Math.min(HUBS, size));
     if (inside < 0) {
-      if (this.apexes[rank] === IN_FOREST) return;
       const found = round && this.searchProposed(i, j, round, query) ? -1 : this.searchNeighbours(i, j, rank);
       if (found >= 0) inside = this.firstInside(i, j, rank, HUBS, found + 1);
     }
@@ -45,7 +43,7 @@ class EdgeScanner {
     } else if (Math.floor(this.bestKey / size) === rank) {
       this.apexes[rank] = this.bestKey - rank * size;
       this.bars.addBar(squared[i * size + j], this.bestValue, rank, this.bestKey);
-    } else {
+    } else if (this.apexes[rank] !== IN_FOREST) {
       this.columns.add(squared[i * size + j], this.bestValue, rank, NO_COFACET);
     }
   }
@@ -124,14 +122,18 @@ class EdgeScanner {
 
   private improves(i: number, j: number, k: number): boolean {
     const { filtration } = this;
-    const { size, squared } = filtration;
-    const value = triangleBall(squared[i * size + j], squared[i * size + k], squared[j * size + k]);
+    const { size, squared, edges } = filtration;
+    const ij = squared[i * size + j];
+    const ik = squared[i * size + k];
+    const jk = squared[j * size + k];
+    const value = triangleBall(ij, ik, jk);
     if (value > this.bestValue) return false;
-    const key = filtration.triangleKey(i, j, k);
+    // The other edges' ranks are far away in memory, and mostly not needed.
+    const key = ik < ij && jk < ij ? edges.ranks[i * size + j] * size + k : filtration.triangleKey(i, j, k);
     if (value === this.bestValue && key >= this.bestKey) return false;
     this.bestValue = value;
     this.bestKey = key;
-    this.bestReach = reach(squared[i * size + j], value);
+    this.bestReach = reach(ij, value);
     return true;
   }
 
