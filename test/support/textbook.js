@@ -22,6 +22,7 @@ function innerCircumsphere([origin, ...others]) {
 /** In order. Each has `vertices`, `value`, and `facets` as positions. */
 export function textbookFiltration(points, settings, between = (i, j) => distance(points[i], points[j])) {
   const { complex, maxDim = 1, threshold = Number.MAX_VALUE } = settings;
+  if (complex !== 'rips' && complex !== 'alpha') throw new Error(`No such complex: ${complex}`);
   const values = new Map();
   let level = points.map((_, vertex) => [vertex]);
   const simplices = [];

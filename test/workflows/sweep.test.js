@@ -36,7 +36,7 @@ test('a sweep saves the diagrams of its reduced states, and sums them up', async
   const run = await openRun(path);
   const summary = await run.summary();
   for (const row of summary) {
-    const expected = textbookDiagrams(rowsOf(await run.reduced(row.layer)), row.complex);
+    const expected = textbookDiagrams(rowsOf(await run.reduced(row.layer)), { complex: row.complex });
     const diagrams = (await run.diagrams(row.layer))[row.complex];
     for (const dimension of [0, 1]) assertSameBars(t, barsOf(diagrams[dimension]), expected[dimension]);
     t.true(Math.abs(row.h1Total - expected[1].reduce((total, [birth, death]) => total + death - birth, 0)) < 1e-9);
@@ -77,7 +77,7 @@ test('homology of a sample names the rows that it used', async (t) => {
     barsOf((await run.diagrams('02')).rips[0]),
     textbookDiagrams(
       rows.map((row) => points[row]),
-      'rips',
+      { complex: 'rips' },
     )[0],
   );
 });
