@@ -10,7 +10,7 @@ import { webgpuRunner } from '../dist/engine/webgpu.js';
 import { devices, explain, extract, finetune, homology, openRun, predict, sweep } from '../dist/index.js';
 import { arithmeticOn } from '../dist/offload/arithmetic.js';
 import { PROPOSED } from '../dist/topology/scan/proposals.js';
-import { persistenceOn } from '../dist/workflows/cloud-topology.js';
+import { persistenceOn } from '../dist/workflows/device-topology.js';
 import { assertStates, deviceSuite, trainSteps } from '../test/support/device-suite.js';
 import { bettiscope, fixture, readJson, SAMPLE, scratch, scratchFile, TINY_BERT } from '../test/support/files.js';
 import { assertClose, gaussianCloud } from '../test/support/numbers.js';

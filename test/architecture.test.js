@@ -42,3 +42,14 @@ test('telemetry is turned off before ONNX Runtime loads', (t) => {
   t.true(loaders.length > 0);
   for (const { path, code } of loaders) t.regex(code.match(/^import .*/m)[0], /privacy\.js/, path);
 });
+
+test('the public types lead to no library whose own types fail a strict check', (t) => {
+  const reached = new Set([join(ROOT, 'dist/index.d.ts')]);
+  for (const path of reached) {
+    for (const [, specifier] of readFileSync(path, 'utf8').matchAll(/(?:from |import\(?\s?)['"]([^'"]+)['"]/g)) {
+      if (specifier.startsWith('.')) reached.add(join(dirname(path), specifier.replace(/\.js$/, '.d.ts')));
+      else t.regex(specifier, /^zod\b/, `${path} imports ${specifier}`);
+    }
+  }
+  t.true(reached.size > 20);
+});

@@ -2,7 +2,7 @@
 
 import { PLAYER_KINDS } from '../core/explanation.js';
 import { CALIBRATIONS } from '../core/training.js';
-import { DEVICE_CHOICES } from '../engine/device.js';
+import { DEVICE_CHOICES } from '../engine/device-names.js';
 import { POOLINGS } from '../extract/pooling.js';
 import { METHODS } from '../reduce/methods.js';
 import { DEFAULT_RECIPE as RECIPE } from '../train/recipe.js';
@@ -18,7 +18,10 @@ export const FLAGS = {
   out: { kind: 'text', help: 'Run folder (default: one under runs/, named from the input and options)' },
   sample: { kind: 'number', help: `How many texts to use, or "all" (default ${DEFAULTS.sample}; for extract, all)` },
   maxTokens: { kind: 'number', help: "Truncate texts to this many tokens (default: the model's limit)" },
-  pooling: { kind: 'text', help: `A text's state: ${POOLINGS.join(', ')} (default ${DEFAULTS.pooling})` },
+  pooling: {
+    kind: 'text',
+    help: `A text's state: ${POOLINGS.join(', ')} (default ${DEFAULTS.pooling}; last for GPT-2)`,
+  },
   textColumn: { kind: 'text', help: 'Column of texts (default: found by name)' },
   labelColumn: { kind: 'text', help: 'Column of labels, or "none"' },
   idColumn: { kind: 'text', help: 'Column of ids, or "none"' },

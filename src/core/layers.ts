@@ -1,4 +1,4 @@
-/** The vector that a classifier reads: BERT's pooler. */
+/** The vector that a classifier reads: BERT's pooler, or the layer in its place. */
 export const HEAD = 'head';
 
 /** Names of a model's layers in order: `00` (embeddings), one for each block, and the head if there is one. */

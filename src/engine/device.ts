@@ -1,13 +1,7 @@
 /** The kinds of device, and the opening of one that is known to work. */
 import { requireShrinkable } from './batching.js';
 import type { Device } from './computation.js';
-
-export const ACCELERATORS = ['webgpu', 'cuda', 'tensorflow'] as const;
-export const DEVICE_NAMES = ['cpu', ...ACCELERATORS] as const;
-export const DEVICE_CHOICES = ['auto', ...DEVICE_NAMES] as const;
-export type Accelerator = (typeof ACCELERATORS)[number];
-export type DeviceName = (typeof DEVICE_NAMES)[number];
-export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
+import type { DeviceName } from './device-names.js';
 
 /** On a CPU, larger batches are no faster. A training pass holds about a megabyte a token in BERT-base. */
 export const CPU_BATCHES = { batchTokens: 640, passTokens: 1536 };

@@ -1,8 +1,8 @@
 /** A text's words and sentences, each with the tokens that the model reads for it. */
 import type { Span } from '../core/explanation.js';
 import { sentenceStarts } from '../data/sentences.js';
-import { CJK } from '../model/normalizer.js';
-import type { Tokenizer } from '../model/tokenizer.js';
+import { CJK } from '../model/tokenizer/normalizer.js';
+import type { Tokenizer } from '../model/tokenizer/tokenizer.js';
 
 export interface Segment extends Span {
   /** Its place among the text's token ids, from the first up to but without the second. Empty past the token limit. */
@@ -34,28 +34,31 @@ function candidateWords(text: string, alone: string): Span[] {
 
 /**
  * `ids` are those of the whole text, from [CLS] to [SEP]. Where the tokenizer does not part two words, as in a literal
- * "[SEP]" or an added token with a space in it, they are one.
+ * "[SEP]" or an added token with a space in it, they are one. A word's tokens include those of the space before it,
+ * which a byte-level tokenizer keeps, and the last word's those after it.
  */
 export function wordsOf(text: string, ids: Int32Array, { pieces, partsChinese }: Tokenizer): Segment[] {
   const spans = candidateWords(text, partsChinese ? CJK.source : '[]');
+  if (spans.length === 0) return [];
+  const reach = (index: number): number => (index === spans.length - 1 ? text.length : spans[index].end);
   const separator = ids.length - 1;
   const words: Segment[] = [];
   let position = 1;
-  let opened: number | undefined;
-  for (const [index, span] of spans.entries()) {
-    const [start, { end }, next] = [opened ?? span.start, span, spans[index + 1]];
-    const own = pieces(text.slice(start, end));
+  let first = 0;
+  for (const [index, { end }] of spans.entries()) {
+    const [from, to] = [first === 0 ? 0 : reach(first - 1), reach(index)];
+    const own = pieces(text.slice(from, to));
     const seen = own.slice(0, separator - position);
-    const endsBefore = (following: Span): boolean =>
-      String(pieces(text.slice(start, following.end))) ===
-      String([...own, ...pieces(text.slice(following.start, following.end))]);
+    const endsBefore = (next: number): boolean =>
+      String(pieces(text.slice(from, reach(next)))) === String([...own, ...pieces(text.slice(to, reach(next)))]);
     const isWhole =
-      seen.every((id, offset) => id === ids[position + offset]) && (!next || seen.length === 0 || endsBefore(next));
-    opened = isWhole ? undefined : start;
-    // Invisible characters have no tokens, and are no word.
-    if (!isWhole || own.length === 0) continue;
-    words.push({ start, end, tokens: [position, position + seen.length] });
+      seen.every((id, offset) => id === ids[position + offset]) &&
+      (index === spans.length - 1 || seen.length === 0 || endsBefore(index + 1));
+    if (!isWhole) continue;
+    // To BERT, invisible characters have no tokens, and are no word.
+    if (own.length > 0) words.push({ start: spans[first].start, end, tokens: [position, position + seen.length] });
     position += seen.length;
+    first = index + 1;
   }
   if (position !== separator) throw new Error('The words of a text do not add up to its tokens');
   return words;

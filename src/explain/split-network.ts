@@ -7,7 +7,7 @@ import type { Computation, Device } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
 import { BATCH_INPUTS, padBatch } from '../model/batch.js';
 import { Bert } from '../model/bert.js';
-import type { BertConfig } from '../model/config.js';
+import type { ModelConfig } from '../model/config.js';
 
 export interface SplitNetwork {
   /** One text's states at the cut, [length, width]. After the last block, there is only [CLS]. */
@@ -20,11 +20,11 @@ export interface SplitNetwork {
 type Part = Omit<Computation, 'constants'>;
 
 /** How many blocks come before a layer. */
-export function blocksBefore(layer: string, config: BertConfig): number {
+export function blocksBefore(layer: string, config: ModelConfig): number {
   return layer === HEAD ? config.num_hidden_layers : Number(layer);
 }
 
-function before(layer: string, config: BertConfig): Part {
+function before(layer: string, config: ModelConfig): Part {
   const depth = blocksBefore(layer, config);
   return {
     inputs: BATCH_INPUTS,
@@ -39,7 +39,7 @@ function before(layer: string, config: BertConfig): Part {
   };
 }
 
-function after(layer: string, config: BertConfig, directions: number): Part {
+function after(layer: string, config: ModelConfig, directions: number): Part {
   const depth = blocksBefore(layer, config);
   const width = config.hidden_size;
   return {
@@ -63,7 +63,7 @@ function after(layer: string, config: BertConfig, directions: number): Part {
 /** `basis` has a direction in each row. */
 export async function splitNetwork(
   device: Device,
-  config: BertConfig,
+  config: ModelConfig,
   weights: Record<string, FloatTensor>,
   layer: string,
   basis: Matrix,

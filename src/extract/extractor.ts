@@ -5,7 +5,9 @@ import type { Computation, Device, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
 import { BATCH_INPUTS, padBatch, runFitting } from '../model/batch.js';
 import { Bert } from '../model/bert.js';
-import type { BertConfig } from '../model/config.js';
+import type { ModelConfig } from '../model/config.js';
+import { isDecoder } from '../model/families.js';
+import { Gpt2 } from '../model/gpt2.js';
 import type { Heads, WeightsFile } from '../model/weights.js';
 import { type Pooling, poolingWeights } from './pooling.js';
 
@@ -15,13 +17,12 @@ export interface Extractor {
   dispose(): Promise<void>;
 }
 
-function statesComputation(config: BertConfig, heads: Heads, pooling: Pooling): Omit<Computation, 'constants'> {
+function statesComputation(config: ModelConfig, heads: Heads, pooling: Pooling): Omit<Computation, 'constants'> {
   const blocks = config.num_hidden_layers;
   const names = layerNames(blocks + 1, false);
   return {
     inputs: { ...BATCH_INPUTS, shares: { dtype: 'float32', shape: ['batch', 1, 'length'] } },
     apply({ ids, positions, padding, clsRows, shares }, weights): Tensors {
-      const bert = new Bert(config, weights);
       const clsOf = (states: tf.Tensor): tf.Tensor => tf.gather(states, clsRows);
       const pool = (states: tf.Tensor): tf.Tensor => {
         if (pooling === 'cls') return clsOf(states);
@@ -29,6 +30,12 @@ function statesComputation(config: BertConfig, heads: Heads, pooling: Pooling): 
         return tf.reshape(pooled, [-1, config.hidden_size]);
       };
 
+      if (isDecoder(config.model_type)) {
+        const layers = new Gpt2(config, weights).states(ids, positions);
+        return Object.fromEntries(layers.map((states, layer) => [names[layer], pool(states)]));
+      }
+
+      const bert = new Bert(config, weights);
       const outputs: Tensors = {};
       let states = bert.embed(ids, positions);
       for (let index = 0; index < blocks - 1; index++) {
@@ -48,7 +55,7 @@ function statesComputation(config: BertConfig, heads: Heads, pooling: Pooling): 
 
 export async function createExtractor(
   device: Device,
-  config: BertConfig,
+  config: ModelConfig,
   weights: WeightsFile,
   pooling: Pooling,
 ): Promise<Extractor> {

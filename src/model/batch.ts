@@ -6,7 +6,7 @@ import { inFittingBatches } from '../engine/batching.js';
 import type { Device, DeviceTensors, InputSpec } from '../engine/computation.js';
 
 /** Added to an attention score, this gives a weight of exactly zero. */
-const MASKED = -1e30;
+export const MASKED = -1e30;
 
 export const BATCH_INPUTS: Record<string, InputSpec> = {
   ids: { dtype: 'int32', shape: ['batch', 'length'] },

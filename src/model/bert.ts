@@ -1,13 +1,15 @@
 /**
- * BERT (Devlin et al., 2019) in TensorFlow.js, with Hugging Face's weight names.
+ * BERT (Devlin et al., 2019) in TensorFlow.js, with Hugging Face's weight names. RoBERTa and DistilBERT differ from it
+ * only in their embeddings, their heads and where they drop out.
  * Axes: batch (texts), length (tokens in a padded text), tokens (batch × length), width, heads, headWidth.
  */
 import type { Tensors } from '../engine/computation.js';
 import { gelu, geluTanh, layerNorm, linear } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
-import type { BertConfig } from './config.js';
+import { attend, comesLater } from './attention.js';
+import type { ModelConfig } from './config.js';
 
-const ACTIVATIONS: Record<BertConfig['hidden_act'], (x: tf.Tensor) => tf.Tensor> = {
+export const ACTIVATIONS: Record<ModelConfig['hidden_act'], (x: tf.Tensor) => tf.Tensor> = {
   gelu,
   gelu_new: geluTanh,
   gelu_pytorch_tanh: geluTanh,
@@ -17,14 +19,14 @@ const ACTIVATIONS: Record<BertConfig['hidden_act'], (x: tf.Tensor) => tf.Tensor>
 export type DropoutKind = 'hidden' | 'attention' | 'classifier';
 export type Dropout = (x: tf.Tensor, kind: DropoutKind) => tf.Tensor;
 
-/** How many times one pass through the classifier calls its dropout. */
-export function dropoutSites(config: BertConfig): number {
-  return 3 * config.num_hidden_layers + 2;
+/** The most times that one pass through the classifier calls its dropout. */
+export function dropoutSites(config: ModelConfig): number {
+  return 3 * config.num_hidden_layers + 3;
 }
 
 export class Bert {
   constructor(
-    private readonly config: BertConfig,
+    private readonly config: ModelConfig,
     private readonly weights: Tensors,
     private readonly dropout: Dropout = (x) => x,
   ) {}
@@ -33,8 +35,11 @@ export class Bert {
   embed(ids: tf.Tensor, positions: tf.Tensor): tf.Tensor {
     const lookUp = (table: string, rows: tf.Tensor): tf.Tensor =>
       tf.gather(this.weights[`embeddings.${table}_embeddings.weight`], rows);
-    const typed = tf.add(lookUp('word', ids), lookUp('token_type', tf.tensor1d([0], 'int32'))); // [batch, length, width]
-    const placed = tf.add(typed, lookUp('position', positions));
+    const { model_type } = this.config;
+    const words = lookUp('word', ids); // [batch, length, width]
+    const typed = model_type === 'distilbert' ? words : tf.add(words, lookUp('token_type', tf.tensor1d([0], 'int32')));
+    const places = model_type === 'roberta' ? this.robertaPositions(ids, positions) : positions;
+    const placed = tf.add(typed, lookUp('position', places));
     return this.dropout(
       this.normalise('embeddings.LayerNorm', tf.reshape(placed, [-1, this.config.hidden_size])),
       'hidden',
@@ -50,15 +55,20 @@ export class Bert {
     // An eager backend would otherwise hold every block's intermediate values to the end.
     return tf.tidy(() => {
       const context = this.attend(`${name}.attention.self`, queries, states, padding);
-      const attended = this.addAndNormalise(`${name}.attention.output`, context, queries);
+      const projected = this.dense(`${name}.attention.output.dense`, context);
+      const kept = this.config.model_type === 'distilbert' ? projected : this.dropout(projected, 'hidden');
+      const attended = this.normalise(`${name}.attention.output.LayerNorm`, tf.add(kept, queries));
       const expanded = ACTIVATIONS[this.config.hidden_act](this.dense(`${name}.intermediate.dense`, attended));
-      return this.addAndNormalise(`${name}.output`, expanded, attended);
+      const narrowed = this.dropout(this.dense(`${name}.output.dense`, expanded), 'hidden');
+      return this.normalise(`${name}.output.LayerNorm`, tf.add(narrowed, attended));
     });
   }
 
   /** The pooler: from the last [CLS] state to the vector that a classifier reads, both [batch, width]. */
   head(cls: tf.Tensor): tf.Tensor {
-    return tf.tanh(this.dense('pooler.dense', cls));
+    const { model_type } = this.config;
+    const projected = this.dense('pooler.dense', model_type === 'roberta' ? this.dropout(cls, 'classifier') : cls);
+    return model_type === 'distilbert' ? tf.relu(projected) : tf.tanh(projected);
   }
 
   /** [batch, classes] */
@@ -80,26 +90,23 @@ export class Bert {
     return { head, logits: this.logits(head) };
   }
 
-  private attend(name: string, queries: tf.Tensor, states: tf.Tensor, padding: tf.Tensor): tf.Tensor {
-    const { hidden_size: width, num_attention_heads: heads } = this.config;
-    const [batch, length] = padding.shape;
-    const headWidth = width / heads;
-    const perHead = (part: string, x: tf.Tensor): tf.Tensor => {
-      const split = tf.reshape(this.dense(`${name}.${part}`, x), [batch, -1, heads, headWidth]);
-      return tf.transpose(split, [0, 2, 1, 3]); // [batch, heads, length or queries, headWidth]
-    };
-    const products = tf.matMul(perHead('query', queries), perHead('key', states), false, true);
-    const scores = tf.mul(products, headWidth ** -0.5); // [batch, heads, queries, length]
-    const attention = tf.softmax(tf.add(scores, tf.reshape(padding, [batch, 1, 1, length])));
-    const context = tf.matMul(this.dropout(attention, 'attention'), perHead('value', states)); // [batch, heads, queries, headWidth]
-    return tf.reshape(tf.transpose(context, [0, 2, 1, 3]), [-1, width]);
+  /** [batch, length]. RoBERTa counts on from its padding token's id, and passes over a literal "<pad>" in a text. */
+  private robertaPositions(ids: tf.Tensor, positions: tf.Tensor): tf.Tensor {
+    const padId = Number(this.config.pad_token_id);
+    const isCounted = tf.minimum(tf.square(tf.sub(tf.cast(ids, 'float32'), padId)), 1);
+    const countedBefore = tf.matMul(isCounted, comesLater(positions));
+    return tf.cast(tf.add(tf.mul(tf.add(countedBefore, 1), isCounted), padId), 'int32');
   }
 
-  private addAndNormalise(name: string, x: tf.Tensor, residual: tf.Tensor): tf.Tensor {
-    return this.normalise(
-      `${name}.LayerNorm`,
-      tf.add(this.dropout(this.dense(`${name}.dense`, x), 'hidden'), residual),
-    );
+  private attend(name: string, queries: tf.Tensor, states: tf.Tensor, padding: tf.Tensor): tf.Tensor {
+    const [batch, length] = padding.shape;
+    const inputs = {
+      queries: this.dense(`${name}.query`, queries),
+      keys: this.dense(`${name}.key`, states),
+      values: this.dense(`${name}.value`, states),
+      mask: tf.reshape(padding, [batch, 1, 1, length]),
+    };
+    return attend(inputs, batch, this.config.num_attention_heads, (shares) => this.dropout(shares, 'attention'));
   }
 
   private dense(name: string, x: tf.Tensor): tf.Tensor {

@@ -5,8 +5,9 @@ import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import type { ProgressListener } from '../core/progress.js';
 import { readJson, sha256OfFiles, statOf } from '../io/files.js';
-import { type BertConfig, declaresClassifier, readConfig } from './config.js';
-import type { Tokenizer } from './tokenizer.js';
+import { declaresClassifier, type ModelConfig, mostTokens, readConfig } from './config.js';
+import { isDecoder, type ModelType } from './families.js';
+import type { FindFile, Tokenizer } from './tokenizer/tokenizer.js';
 import { openWeights, type WeightsFile } from './weights.js';
 
 /** In a model that we fine-tuned, the fingerprints of the texts that it learnt from. */
@@ -21,7 +22,7 @@ export interface Checkpoint {
   isFolder: boolean;
   /** The hub's commit, or for a folder the SHA-256 of its files, which means reading them all. */
   revision(): Promise<string>;
-  config: BertConfig;
+  config: ModelConfig;
   tokenizer: Tokenizer;
   /** The most tokens that the model takes by default, [CLS] and [SEP] included. */
   tokenLimit: number;
@@ -89,6 +90,20 @@ async function locate(model: string, listener: ProgressListener): Promise<ModelF
   };
 }
 
+/** Transformers.js is slow to load, and importing the library should not be. */
+async function loadTokenizer(model: string, type: ModelType, find: FindFile): Promise<Tokenizer> {
+  if (type === 'bert' || type === 'distilbert')
+    return (await import('./tokenizer/word-pieces.js')).loadWordPieces(model, find);
+  return (await import('./tokenizer/byte-pairs.js')).loadBytePairs(model, find, isDecoder(type));
+}
+
+export function requireEncoder({ name, config }: Checkpoint): void {
+  if (!isDecoder(config.model_type)) return;
+  throw new UserError(
+    `${name} is a GPT-2 model, which can only be swept. To train, predict or explain, use BERT, RoBERTa or DistilBERT.`,
+  );
+}
+
 export async function openCheckpoint(model: string, listener: ProgressListener): Promise<Checkpoint> {
   const files = await locate(model, listener);
   const required = async (file: string, remedy: string): Promise<string> => {
@@ -101,9 +116,7 @@ export async function openCheckpoint(model: string, listener: ProgressListener):
     throw new UserError(`${model} has not finished training. Run its finetune command again: it resumes.`);
   }
   const config = await readConfig(await required('config.json', 'Give a folder that save_pretrained wrote.'), model);
-  // Transformers.js is slow to load, and importing the library should not be.
-  const { loadTokenizer } = await import('./tokenizer.js');
-  const tokenizer = await loadTokenizer(model, files.find);
+  const tokenizer = await loadTokenizer(model, config.model_type, files.find);
   const seenPath = declaresClassifier(config) ? await files.find(SEEN_TEXTS) : undefined;
   return {
     name: model,
@@ -113,7 +126,7 @@ export async function openCheckpoint(model: string, listener: ProgressListener):
     revision: files.revision,
     config,
     tokenizer,
-    tokenLimit: Math.min(config.max_position_embeddings, tokenizer.maxLength),
+    tokenLimit: Math.min(mostTokens(config), tokenizer.maxLength),
     async openWeights(): Promise<WeightsFile> {
       const path = await required('model.safetensors', 'Save it as one safetensors file with save_pretrained.');
       const weights = await openWeights(path, config);

@@ -5,7 +5,7 @@ import type { Computation, Device } from '../engine/computation.js';
 import { BATCH_INPUTS, padBatch, runFitting } from './batch.js';
 import { planBatches } from './batch-plan.js';
 import { Bert } from './bert.js';
-import type { BertConfig } from './config.js';
+import type { ModelConfig } from './config.js';
 
 /** A row for each text. */
 export interface Classified {
@@ -23,7 +23,7 @@ export interface Classifier {
 /** The weights are constants for a finished model, and variables for one in training. */
 export async function createClassifier(
   device: Device,
-  config: BertConfig,
+  config: ModelConfig,
   weights: Pick<Computation, 'constants' | 'variables'>,
 ): Promise<Classifier> {
   const [classCount] = { ...weights.constants, ...weights.variables }['classifier.bias'].shape;

@@ -2,14 +2,15 @@
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { readJson } from '../io/files.js';
+import { FAMILIES, MODEL_TYPES, type ModelType } from './families.js';
 
-export const ACTIVATIONS = ['gelu', 'gelu_new', 'gelu_pytorch_tanh', 'relu'] as const;
-
+const activation = z.enum(['gelu', 'gelu_new', 'gelu_pytorch_tanh', 'relu']);
 const positive = z.int().positive();
 const rate = z.number().min(0).lt(1);
 
 /** The defaults are those of Hugging Face's `BertConfig`. */
 const configSchema = z.object({
+  model_type: z.enum(MODEL_TYPES).default('bert'),
   architectures: z.array(z.string()).nullish(),
   vocab_size: positive.default(30522),
   hidden_size: positive.default(768),
@@ -18,22 +19,89 @@ const configSchema = z.object({
   intermediate_size: positive.default(3072),
   max_position_embeddings: positive.default(512),
   type_vocab_size: positive.default(2),
+  pad_token_id: z.int().nonnegative().nullish(),
   layer_norm_eps: z.number().positive().default(1e-12),
   hidden_dropout_prob: rate.default(0.1),
   attention_probs_dropout_prob: rate.default(0.1),
   classifier_dropout: rate.nullish(),
   initializer_range: z.number().nonnegative().default(0.02),
   problem_type: z.string().nullish(),
-  hidden_act: z.enum(ACTIVATIONS).default('gelu'),
+  hidden_act: activation.default('gelu'),
   position_embedding_type: z.literal('absolute').optional(),
   is_decoder: z.literal(false).optional(),
   id2label: z.record(z.string(), z.coerce.string()).nullish(),
 });
 
-export type BertConfig = z.infer<typeof configSchema>;
+/** Every family's settings, under BERT's names. */
+export type ModelConfig = z.infer<typeof configSchema>;
+
+const robertaSchema = configSchema.extend({
+  vocab_size: positive.default(50265),
+  pad_token_id: z.int().nonnegative().default(1),
+});
+
+const distilBertSchema = configSchema
+  .extend({
+    dim: positive.default(768),
+    n_layers: positive.default(6),
+    n_heads: positive.default(12),
+    hidden_dim: positive.default(3072),
+    activation: activation.default('gelu'),
+    dropout: rate.default(0.1),
+    attention_dropout: rate.default(0.1),
+    seq_classif_dropout: rate.default(0.2),
+  })
+  .transform((own) =>
+    configWith({
+      ...own,
+      hidden_size: own.dim,
+      num_hidden_layers: own.n_layers,
+      num_attention_heads: own.n_heads,
+      intermediate_size: own.hidden_dim,
+      hidden_act: own.activation,
+      hidden_dropout_prob: own.dropout,
+      attention_probs_dropout_prob: own.attention_dropout,
+      classifier_dropout: own.seq_classif_dropout,
+      layer_norm_eps: 1e-12,
+    }),
+  );
+
+const gpt2Schema = z
+  .object({
+    vocab_size: positive.default(50257),
+    n_embd: positive.default(768),
+    n_layer: positive.default(12),
+    n_head: positive.default(12),
+    n_inner: positive.nullish(),
+    n_positions: positive.default(1024),
+    activation_function: activation.default('gelu_new'),
+    layer_norm_epsilon: z.number().positive().default(1e-5),
+    scale_attn_weights: z.literal(true).optional(),
+    scale_attn_by_inverse_layer_idx: z.literal(false).optional(),
+  })
+  .transform((own) =>
+    configWith({
+      model_type: 'gpt2',
+      vocab_size: own.vocab_size,
+      hidden_size: own.n_embd,
+      num_hidden_layers: own.n_layer,
+      num_attention_heads: own.n_head,
+      intermediate_size: own.n_inner ?? 4 * own.n_embd,
+      max_position_embeddings: own.n_positions,
+      hidden_act: own.activation_function,
+      layer_norm_eps: own.layer_norm_epsilon,
+    }),
+  );
+
+const SCHEMAS: Record<ModelType, z.ZodType<ModelConfig>> = {
+  bert: configSchema,
+  roberta: robertaSchema,
+  distilbert: distilBertSchema,
+  gpt2: gpt2Schema,
+};
 
 /** BERT-base's, with some settings changed. */
-export function configWith(changes: Partial<BertConfig>): BertConfig {
+export function configWith(changes: Partial<ModelConfig>): ModelConfig {
   return configSchema.parse(changes);
 }
 
@@ -42,25 +110,29 @@ export function operationsPerToken({
   hidden_size: width,
   intermediate_size: inner,
   num_hidden_layers: blocks,
-}: BertConfig): number {
+}: ModelConfig): number {
   return 2 * ((blocks - 1) * (4 * width + 2 * inner) + 2 * width) * width;
 }
 
-export async function readConfig(path: string, model: string): Promise<BertConfig> {
-  const remedy = 'Choose a standard BERT model, such as google-bert/bert-base-uncased.';
+/** RoBERTa numbers its positions on from its padding token's id. */
+export function mostTokens({ model_type, max_position_embeddings, pad_token_id }: ModelConfig): number {
+  return max_position_embeddings - (model_type === 'roberta' ? Number(pad_token_id) + 1 : 0);
+}
+
+export async function readConfig(path: string, model: string): Promise<ModelConfig> {
+  const remedy = 'Choose a standard BERT, RoBERTa, DistilBERT or GPT-2 model, such as google-bert/bert-base-uncased.';
   const { model_type } = await readJson(path, z.object({ model_type: z.string().default('bert') }), remedy);
-  if (model_type !== 'bert')
-    throw new UserError(`${model} is a ${model_type} model, which is not supported. ${remedy}`);
-  const config = await readJson(path, configSchema, remedy);
+  const type = MODEL_TYPES.find((known) => known === model_type);
+  if (!type) throw new UserError(`${model} is a ${model_type} model, which is not supported. ${remedy}`);
+  const config = await readJson(path, SCHEMAS[type], remedy);
   if (config.hidden_size % config.num_attention_heads !== 0) {
-    throw new UserError(`${path} has a hidden_size that num_attention_heads does not divide. ${remedy}`);
+    throw new UserError(`${path} has a width that its number of attention heads does not divide. ${remedy}`);
   }
   return config;
 }
 
-export const CLASSIFIER_ARCHITECTURE = 'BertForSequenceClassification';
-
 /** Whether the config says that the model labels whole texts; undefined if it names no architecture. */
-export function declaresClassifier({ architectures }: BertConfig): boolean | undefined {
-  return architectures?.length ? architectures.includes(CLASSIFIER_ARCHITECTURE) : undefined;
+export function declaresClassifier({ model_type, architectures }: ModelConfig): boolean | undefined {
+  if (!architectures?.length) return undefined;
+  return architectures.some((name) => name === FAMILIES[model_type].classifierArchitecture);
 }

@@ -1,13 +1,13 @@
 /** Seeded weights for checking and timing a device, so that neither needs a download. */
 import { gaussian, seededRandom } from '../core/random.js';
 import { type FloatTensor, sizeOf } from '../core/tensor.js';
-import type { BertConfig } from './config.js';
+import type { ModelConfig } from './config.js';
 import { weightShapes } from './weights.js';
 
 /** Drawing a hundred million numbers would take longer than most timings, so this many repeat. It is a prime. */
 const POOL = 65_537;
 
-export function randomWeights(config: BertConfig, classes: string[], seed: number): Record<string, FloatTensor> {
+export function randomWeights(config: ModelConfig, classes: string[], seed: number): Record<string, FloatTensor> {
   const random = seededRandom(seed, 'random weights');
   const pool = new Float32Array(POOL).map(() => config.initializer_range * gaussian(random));
   const tensors = [...weightShapes(config, { hasPooler: true, classes })].map(([name, shape]) => {

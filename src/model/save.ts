@@ -6,7 +6,7 @@ import type { FloatTensor } from '../core/tensor.js';
 import { readJson, toJson, writeAtomically } from '../io/files.js';
 import { writeSafetensors } from '../io/safetensors.js';
 import { type Checkpoint, SEEN_TEXTS } from './checkpoint.js';
-import { CLASSIFIER_ARCHITECTURE } from './config.js';
+import { FAMILIES, type ModelType, savedName } from './families.js';
 
 export const TOKENIZER_FILES = ['tokenizer.json', 'vocab.txt', 'added_tokens.json', 'special_tokens_map.json'];
 
@@ -20,6 +20,7 @@ export interface ClassifierToSave {
 
 /** The base model's settings and tokenizer. They are read before training, so that its end needs no hub. */
 export interface Inheritance {
+  type: ModelType;
   config: Record<string, unknown>;
   tokenizerConfig: Record<string, unknown>;
   files: Map<string, Buffer>;
@@ -35,7 +36,12 @@ export async function readInheritance(base: Checkpoint): Promise<Inheritance> {
     const path = await base.find(file);
     if (path) files.set(file, await readFile(path));
   }
-  return { config: await settingsIn('config.json'), tokenizerConfig: await settingsIn('tokenizer_config.json'), files };
+  return {
+    type: base.config.model_type,
+    config: await settingsIn('config.json'),
+    tokenizerConfig: await settingsIn('tokenizer_config.json'),
+    files,
+  };
 }
 
 export async function saveClassifier(
@@ -48,8 +54,8 @@ export async function saveClassifier(
   const documents = {
     'config.json': {
       ...config,
-      model_type: 'bert',
-      architectures: [CLASSIFIER_ARCHITECTURE],
+      model_type: base.type,
+      architectures: [FAMILIES[base.type].classifierArchitecture],
       problem_type: 'single_label_classification',
       dtype: 'float32',
       id2label: Object.fromEntries(classes.entries()),
@@ -60,9 +66,6 @@ export async function saveClassifier(
   };
   for (const [file, document] of Object.entries(documents)) await writeAtomically(join(folder, file), toJson(document));
   for (const [file, contents] of base.files) await writeAtomically(join(folder, file), contents);
-  const stored = Object.entries(weights).map(([name, tensor]) => [
-    name.startsWith('classifier.') ? name : `bert.${name}`,
-    tensor,
-  ]);
+  const stored = Object.entries(weights).map(([name, tensor]) => [savedName(base.type, name), tensor]);
   await writeSafetensors(join(folder, 'model.safetensors'), Object.fromEntries(stored));
 }

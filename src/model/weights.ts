@@ -1,9 +1,10 @@
-/** Matches the tensors of a safetensors file to those that BERT needs. Nothing is ever left random. */
+/** Matches the tensors of a safetensors file to those that the network needs. Nothing is ever left random. */
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import type { FloatTensor } from '../core/tensor.js';
 import { indexSafetensors, readTensors, type SafetensorsIndex } from '../io/safetensors.js';
-import { type BertConfig, declaresClassifier } from './config.js';
+import { declaresClassifier, type ModelConfig } from './config.js';
+import { bareName, familyName, isDecoder } from './families.js';
 
 /** What follows the last block. */
 export interface Heads {
@@ -13,24 +14,40 @@ export interface Heads {
 }
 
 export interface WeightsFile extends Heads {
-  /** Reads the weights as float32, by Hugging Face's current names without the `bert.` prefix. */
+  /** Reads the weights as float32, without a prefix. An encoder's have BERT's names. */
   load(): Promise<Record<string, FloatTensor>>;
 }
 
-function currentName(stored: string): string {
-  return stored
-    .replace(/^bert\./, '')
-    .replace(/\.gamma$/, '.weight')
-    .replace(/\.beta$/, '.bias');
+function decoderShapes(config: ModelConfig): Map<string, number[]> {
+  const { hidden_size: width, intermediate_size: inner } = config;
+  const shapes = new Map([
+    ['wte.weight', [config.vocab_size, width]],
+    ['wpe.weight', [config.max_position_embeddings, width]],
+  ]);
+  const withBias = (name: string, ...shape: number[]): void => {
+    shapes.set(`${name}.weight`, shape).set(`${name}.bias`, shape.slice(-1));
+  };
+  for (const index of range(config.num_hidden_layers)) {
+    withBias(`h.${index}.ln_1`, width);
+    withBias(`h.${index}.attn.c_attn`, width, 3 * width);
+    withBias(`h.${index}.attn.c_proj`, width, width);
+    withBias(`h.${index}.ln_2`, width);
+    withBias(`h.${index}.mlp.c_fc`, width, inner);
+    withBias(`h.${index}.mlp.c_proj`, inner, width);
+  }
+  withBias('ln_f', width);
+  return shapes;
 }
 
-export function weightShapes(config: BertConfig, { hasPooler, classes }: Heads): Map<string, number[]> {
+export function weightShapes(config: ModelConfig, { hasPooler, classes }: Heads): Map<string, number[]> {
+  if (isDecoder(config.model_type)) return decoderShapes(config);
   const { hidden_size: width, intermediate_size: inner } = config;
   const shapes = new Map([
     ['embeddings.word_embeddings.weight', [config.vocab_size, width]],
     ['embeddings.position_embeddings.weight', [config.max_position_embeddings, width]],
-    ['embeddings.token_type_embeddings.weight', [config.type_vocab_size, width]],
   ]);
+  if (config.model_type !== 'distilbert')
+    shapes.set('embeddings.token_type_embeddings.weight', [config.type_vocab_size, width]);
   const withBias = (name: string, ...shape: number[]): void => {
     shapes.set(`${name}.weight`, shape).set(`${name}.bias`, [shape[0]]);
   };
@@ -50,12 +67,12 @@ export function weightShapes(config: BertConfig, { hasPooler, classes }: Heads):
   return shapes;
 }
 
-function findHeads(config: BertConfig, shapes: Map<string, number[]>): Heads {
-  const has = (prefix: string): boolean => [...shapes.keys()].some((name) => name.startsWith(prefix));
+function findHeads(config: ModelConfig, shapeOf: (name: string) => number[] | undefined): Heads {
+  const has = (layer: string): boolean => Boolean(shapeOf(`${layer}.weight`) ?? shapeOf(`${layer}.bias`));
   // Token and multiple-choice models also call their last layer `classifier`, but it does not label whole texts.
-  const classifiesTexts = declaresClassifier(config) ?? (has('classifier.') && has('pooler.'));
-  if (!classifiesTexts) return { hasPooler: has('pooler.'), classes: undefined };
-  const classCount = shapes.get('classifier.weight')?.[0] ?? 2;
+  const classifiesTexts = declaresClassifier(config) ?? (has('classifier') && has('pooler.dense'));
+  if (!classifiesTexts) return { hasPooler: has('pooler.dense'), classes: undefined };
+  const classCount = shapeOf('classifier.weight')?.[0] ?? 2;
   return { hasPooler: true, classes: range(classCount).map((index) => config.id2label?.[index] ?? `LABEL_${index}`) };
 }
 
@@ -72,35 +89,40 @@ function hasFreshClassifier(biases: Record<string, FloatTensor>): boolean {
   return isUntouched(biases[CLASSIFIER_BIAS]) && !isUntouched(biases[ENCODER_BIAS]);
 }
 
-async function loadAsFloat32(index: SafetensorsIndex, storedNames: string[]): Promise<Record<string, FloatTensor>> {
-  const tensors = Object.entries(await readTensors(index, storedNames));
+/** `storedNames` has the file's name for each of ours. */
+async function loadAsFloat32(
+  index: SafetensorsIndex,
+  storedNames: Map<string, string>,
+): Promise<Record<string, FloatTensor>> {
+  const tensors = await readTensors(index, [...storedNames.values()]);
   return Object.fromEntries(
-    tensors.map(([stored, { shape, data }]) => [
-      currentName(stored),
-      { shape, data: data instanceof Float32Array ? data : new Float32Array(data) },
-    ]),
+    [...storedNames].map(([name, stored]) => {
+      const { shape, data } = tensors[stored];
+      return [name, { shape, data: data instanceof Float32Array ? data : new Float32Array(data) }];
+    }),
   );
 }
 
 /** Checks every name and shape from the file's header, before any weight is read. */
-export async function openWeights(path: string, config: BertConfig): Promise<WeightsFile> {
+export async function openWeights(path: string, config: ModelConfig): Promise<WeightsFile> {
+  const type = config.model_type;
   const index = await indexSafetensors(path);
-  const shapes = new Map([...index.tensors].map(([stored, { shape }]) => [currentName(stored), shape]));
-  const declared = findHeads(config, shapes);
+  const byBareName = new Map([...index.tensors.keys()].map((stored) => [bareName(type, stored), stored]));
+  const storedName = (name: string): string => byBareName.get(familyName(type, name)) ?? familyName(type, name);
+  const shapeOf = (name: string): number[] | undefined => index.tensors.get(storedName(name))?.shape;
+  const declared = findHeads(config, shapeOf);
   const remedy = 'Save the whole model again with save_pretrained.';
   for (const [name, expected] of weightShapes(config, declared)) {
-    const shape = shapes.get(name);
-    if (!shape) throw new UserError(`${path} lacks the tensor ${name}. ${remedy}`);
+    const [shape, stored] = [shapeOf(name), storedName(name)];
+    if (!shape) throw new UserError(`${path} lacks the tensor ${stored}. ${remedy}`);
     if (shape.join() !== expected.join()) {
-      throw new UserError(`${path} has ${name} as [${shape}], but config.json implies [${expected}]. ${remedy}`);
+      throw new UserError(`${path} has ${stored} as [${shape}], but config.json implies [${expected}]. ${remedy}`);
     }
   }
-  const load = (names: Pick<Set<string>, 'has'>): Promise<Record<string, FloatTensor>> =>
-    loadAsFloat32(
-      index,
-      [...index.tensors.keys()].filter((stored) => names.has(currentName(stored))),
-    );
-  const isFresh = declared.classes && hasFreshClassifier(await load(new Set([CLASSIFIER_BIAS, ENCODER_BIAS])));
-  const heads = isFresh ? { ...declared, classes: undefined } : declared;
-  return { ...heads, load: () => load(weightShapes(config, heads)) };
+  const load = (names: Iterable<string>): Promise<Record<string, FloatTensor>> =>
+    loadAsFloat32(index, new Map(Array.from(names, (name) => [name, storedName(name)])));
+  const isFresh = declared.classes && hasFreshClassifier(await load([CLASSIFIER_BIAS, ENCODER_BIAS]));
+  // Only BERT's pooler is pretrained. The others' comes with the classifier, and is as random as that.
+  const heads = isFresh ? { hasPooler: type === 'bert', classes: undefined } : declared;
+  return { ...heads, load: () => load(weightShapes(config, heads).keys()) };
 }

@@ -78,7 +78,7 @@ function findings(study: ExplanationStudy): string[] {
 function absence({ by, layer, backgroundIds }: ExplanationStudy): string {
   return backgroundIds
     ? `Along an absent dimension, the [CLS] state of layer ${layer} takes a background text’s coordinate, and the margin is averaged over ${counted(backgroundIds.length, 'background text')}.`
-    : `An absent ${by}’s tokens are replaced by [MASK].`;
+    : `An absent ${by}’s tokens are replaced by the model’s mask token.`;
 }
 
 function settingsOf(study: ExplanationStudy): Record<string, string> {

@@ -10,7 +10,7 @@ import type { DeviceTensors, InputSpec, Tensors } from '../engine/computation.js
 import { windowOf } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
 import { type Dropout, type DropoutKind, dropoutSites } from '../model/bert.js';
-import type { BertConfig } from '../model/config.js';
+import type { ModelConfig } from '../model/config.js';
 
 /** How many places a window can start at. */
 const STARTS = 2 ** 20;
@@ -29,7 +29,7 @@ export class DropoutMasks {
   private readonly rates: Record<DropoutKind, number>;
 
   constructor(
-    private readonly config: BertConfig,
+    private readonly config: ModelConfig,
     private readonly recipe: Pick<Recipe, 'dropout' | 'seed'>,
     limits: BatchLimits,
   ) {

@@ -4,7 +4,7 @@ import { crossEntropy } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
 import { BATCH_INPUTS, padBatch } from '../model/batch.js';
 import { Bert, type Dropout } from '../model/bert.js';
-import type { BertConfig } from '../model/config.js';
+import type { ModelConfig } from '../model/config.js';
 import type { Example } from './recipe.js';
 
 export function lossInputs(classCount: number): Record<string, InputSpec> {
@@ -32,7 +32,7 @@ export function lossBatch(
 
 /** No backward work is traced for weights that are not among `trained`, nor for the layers below them. */
 export function lossAndGradients(
-  config: BertConfig,
+  config: ModelConfig,
   trained: readonly string[],
   inputs: Tensors,
   weights: Tensors,

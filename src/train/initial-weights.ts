@@ -1,11 +1,11 @@
 import { gaussian, seededRandom } from '../core/random.js';
 import { type FloatTensor, sizeOf } from '../core/tensor.js';
-import type { BertConfig } from '../model/config.js';
+import type { ModelConfig } from '../model/config.js';
 import { type WeightsFile, weightShapes } from '../model/weights.js';
 
 /** The base model's weights, with a new pooler if it has none, and a new classifier unless it has one for these labels. */
 export async function initialWeights(
-  config: BertConfig,
+  config: ModelConfig,
   base: WeightsFile,
   classes: string[],
   seed: number,

@@ -6,7 +6,7 @@ import type { Recipe } from '../core/training.js';
 import { requireShrinkable } from '../engine/batching.js';
 import type { Device, DeviceTensors, Program, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
-import type { BertConfig } from '../model/config.js';
+import type { ModelConfig } from '../model/config.js';
 import { ADAMW_INPUTS, adamWInputs, adamWUpdate, initialMoments } from './adamw.js';
 import { DropoutMasks } from './dropout.js';
 import { lossAndGradients, lossBatch, lossInputs } from './gradients.js';
@@ -59,7 +59,7 @@ export class Trainer {
   /** Changes `weights` in place. */
   constructor(
     private readonly device: Device,
-    private readonly config: BertConfig,
+    private readonly config: ModelConfig,
     private readonly weights: Record<string, FloatTensor>,
     examples: readonly Example[],
     private readonly recipe: Recipe,

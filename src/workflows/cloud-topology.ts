@@ -3,25 +3,21 @@
 import { UserError } from '../core/errors.js';
 import { type Matrix, matrixFromRows } from '../core/matrix.js';
 import { counted } from '../core/words.js';
-import type { Device } from '../engine/computation.js';
 import { type Crew, startCrew } from '../jobs/crew.js';
 import { type AlphaComplex, buildAlphaComplex, MAX_EXPLICIT_POINTS } from '../topology/alpha-complex/build.js';
 import { treeHomology } from '../topology/alpha-complex/tree-homology.js';
-import { estimateCost, type Workload } from '../topology/cost.js';
+import { estimateCost } from '../topology/cost.js';
 import type { Homology } from '../topology/diagram.js';
-import { type Metric, meanDistance } from '../topology/metric.js';
+import { meanDistance } from '../topology/metric.js';
 import {
   type CloudSettings,
   checkedWorkload,
   type HomologySettings,
   homologyOf,
-  homologyWithDevice,
   metricOfCloud,
   type Persistence,
   problemOf,
 } from '../topology/persistence.js';
-import type { OpenSearcher } from '../topology/scan/proposals.js';
-import type { Work } from './devices/choose.js';
 import { parseOptions } from './options.js';
 import {
   type AlphaComplexOptions,
@@ -53,14 +49,14 @@ function matrixOf(rows: Rows): Matrix {
   );
 }
 
-function crewFor(points: number, { complex, maxDim }: HomologySettings, threads: number): Crew {
+export function crewFor(points: number, { complex, maxDim }: HomologySettings, threads: number): Crew {
   const { simplices } = estimateCost({ points, complex, maxDim: Math.max(1, maxDim) });
   const useful = Math.min(threads, Math.ceil(simplices / SIMPLICES_PER_THREAD[complex]));
   return startCrew(new URL('../topology/kernels.js', import.meta.url), Math.max(1, useful));
 }
 
 /** Checks a cloud and its options, and starts the threads for it. */
-function prepare(rows: Rows, given: PersistenceOptions): { matrix: Matrix; cloud: CloudSettings; crew: Crew } {
+export function prepare(rows: Rows, given: PersistenceOptions): { matrix: Matrix; cloud: CloudSettings; crew: Crew } {
   const { threads, ...cloud } = parseOptions(persistenceSchema, given);
   const matrix = matrixOf(rows);
   checkedWorkload(matrix, cloud);
@@ -76,46 +72,6 @@ export function persistence(rows: Rows, given: PersistenceOptions = {}): Persist
   } finally {
     crew.dismiss();
   }
-}
-
-async function searcherOn(device: Device): Promise<OpenSearcher> {
-  const { openSearcher } = await import('../offload/cofacet-search.js');
-  return (table) => openSearcher(device, table);
-}
-
-export async function persistenceOn(device: Device, rows: Rows, given: PersistenceOptions = {}): Promise<Persistence> {
-  const { matrix, cloud, crew } = prepare(rows, given);
-  try {
-    const { metric, settings, answer } = problemOf(matrix, cloud, crew.run);
-    return answer(await homologyWithDevice(metric, settings, await searcherOn(device), crew.run));
-  } finally {
-    crew.dismiss();
-  }
-}
-
-export async function homologyOn(
-  device: Device,
-  threads: number,
-  metric: Metric,
-  settings: HomologySettings,
-): Promise<Homology> {
-  const open = await searcherOn(device);
-  const { run, dismiss } = crewFor(metric.size, settings, threads);
-  return homologyWithDevice(metric, settings, open, run).finally(dismiss);
-}
-
-/** Of Alpha's scans. Rips's take a few operations on bits for each simplex, so `auto` leaves them on the CPU. */
-export function scanWork(workload: Workload, clouds = 1): Work | undefined {
-  const { points, complex, maxDim } = workload;
-  if (complex === 'rips' || maxDim === 0) return undefined;
-  const { simplices, seconds } = estimateCost(workload);
-  // Triangles are gathered and weighted, where edges are only added.
-  const measured = clouds * points * (points ** 2 / 2 + (maxDim > 1 ? 6 * simplices : 0));
-  // The scans are about half of the time on two threads. CUDA would be sent the whole table for every batch.
-  return {
-    threadSeconds: clouds * seconds,
-    gpuSeconds: ({ search }, name) => (name === 'cuda' ? Infinity : measured / search),
-  };
 }
 
 /** The simplices of the Alpha complex up to tetrahedra, below a threshold. */

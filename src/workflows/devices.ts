@@ -1,6 +1,6 @@
 /** Lists every device, with what its self-check found. */
 import * as z from 'zod';
-import { DEVICE_NAMES, type DeviceName } from '../engine/device.js';
+import { DEVICE_NAMES, type DeviceName } from '../engine/device-names.js';
 import { fastestFor, networkWork } from './devices/choose.js';
 import { probe } from './devices/probe.js';
 import type { DeviceReport } from './devices/report.js';

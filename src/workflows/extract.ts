@@ -12,10 +12,12 @@ import { unseenTexts } from '../data/fingerprint.js';
 import { sampleRows } from '../data/sample.js';
 import { type LabelledText, readTextTable } from '../data/texts.js';
 import type { Device } from '../engine/computation.js';
+import type { Pooling } from '../extract/pooling.js';
 import { sha256OfJson } from '../io/files.js';
 import { type PieceReader, runJob } from '../jobs/pieces.js';
 import { type DistinctText, planBatches } from '../model/batch-plan.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
+import { isDecoder } from '../model/families.js';
 import type { WeightsFile } from '../model/weights.js';
 import { chooseDevice, requireDevice } from './devices/choose.js';
 import { DEFAULTS, type ExtractOptions, extractSchema, parseOptions } from './options.js';
@@ -74,12 +76,20 @@ function candidatesOf(
   return { texts: trained.excluded ? unseen : all, trained };
 }
 
+function poolingOf({ name, config }: Checkpoint, asked: Pooling | undefined): Pooling {
+  if (!isDecoder(config.model_type)) return asked ?? DEFAULTS.pooling;
+  if (asked === 'cls')
+    throw new UserError(`${name} has no [CLS], and its first token sees no other. Use --pooling last or mean.`);
+  return asked ?? 'last';
+}
+
 export async function planExtraction(options: Options): Promise<ExtractionPlan> {
   const { onProgress } = options;
   await requireDevice(options);
   const { texts: all, columns } = await readTextTable(options.texts, options, onProgress);
   const checkpoint = await openCheckpoint(options.model, onProgress);
   const maxTokens = tokenLimit(checkpoint, options.maxTokens);
+  const pooling = poolingOf(checkpoint, options.pooling);
   const { texts: candidates, trained } = candidatesOf(all, checkpoint, options);
   const texts = sampleRows(candidates, options.sample, options.seed ?? DEFAULTS.seed).map((row) => candidates[row]);
   if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
@@ -95,7 +105,7 @@ export async function planExtraction(options: Options): Promise<ExtractionPlan> 
     settings: {
       modelRevision: await checkpoint.revision(),
       maxTokens,
-      pooling: options.pooling,
+      pooling,
       inputHash: sha256OfJson(texts.map(sha256OfJson)),
     },
   };
@@ -103,14 +113,14 @@ export async function planExtraction(options: Options): Promise<ExtractionPlan> 
 
 /** Runs the model on each batch that is not saved yet. */
 async function computeBatches(
-  { options, checkpoint }: ExtractionPlan,
+  { options, checkpoint, settings }: ExtractionPlan,
   device: Device,
   weights: WeightsFile,
   batches: DistinctText[][],
   workspace: Workspace,
 ): Promise<PieceReader<number>> {
   const { createExtractor } = await import('../extract/extractor.js');
-  const extractor = await createExtractor(device, checkpoint.config, weights, options.pooling);
+  const extractor = await createExtractor(device, checkpoint.config, weights, settings.pooling);
   try {
     return await runJob<number>(
       {
@@ -161,7 +171,8 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
     const layers = layerNames(config.num_hidden_layers + 1, weights.hasPooler);
     const width = config.hidden_size;
     const { classes } = weights;
-    const { model, sample, pooling, seed = DEFAULTS.seed } = options;
+    const { model, sample, seed = DEFAULTS.seed } = options;
+    const { pooling } = settings;
     const contents = { texts, tokenized, layers, width, classes, pooling, batches: savedBatches(batches, read) };
     await writeStates(join(workspace.output, FILES.states), contents);
     const { input, columns, textsRead, trained } = plan;

@@ -14,7 +14,7 @@ import type { Device } from '../engine/computation.js';
 import { sha256OfJson, statOf } from '../io/files.js';
 import { withLockedFolder } from '../io/lock.js';
 import { STANDARD_INPUT } from '../io/text.js';
-import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
+import { type Checkpoint, openCheckpoint, requireEncoder } from '../model/checkpoint.js';
 import { type Classified, createClassifier } from '../model/classifier.js';
 import { operationsPerToken } from '../model/config.js';
 import { readInheritance, saveClassifier } from '../model/save.js';
@@ -73,6 +73,7 @@ function labelsOf(cases: Case[]): number[] {
 async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
   const texts = await readTrainingTexts(options);
   const base = await openCheckpoint(options.model, options.onProgress);
+  requireEncoder(base);
   const blocks = base.config.num_hidden_layers;
   if (options.freeze > blocks) throw new UserError(`${options.model} has ${counted(blocks, 'block')}. Lower --freeze.`);
   if (

@@ -12,7 +12,7 @@ import type { PieceResult } from '../jobs/pieces.js';
 import { estimateCost, requireFit } from '../topology/cost.js';
 import { type Complex, type Diagram, type Homology, renumbered, type Simplices } from '../topology/diagram.js';
 import { unitRows } from '../topology/directions.js';
-import { homologyOn, scanWork } from './cloud-topology.js';
+import { homologyOn, scanWork } from './device-topology.js';
 import { chooseAccelerator, requireDevice } from './devices/choose.js';
 import { runLayerJob } from './layer-job.js';
 import { layerHomology } from './layer-worker.js';

@@ -5,7 +5,7 @@ import { UserError } from '../core/errors.js';
 import { ignoreProgress, type ProgressListener } from '../core/progress.js';
 import { quoted } from '../core/words.js';
 import type { TextSource } from '../data/texts.js';
-import { DEVICE_CHOICES } from '../engine/device.js';
+import { DEVICE_CHOICES } from '../engine/device-names.js';
 import { POOLINGS } from '../extract/pooling.js';
 import { METHODS } from '../reduce/methods.js';
 import { DISTANCE_KINDS } from '../topology/diagram.js';
@@ -82,7 +82,7 @@ const extracting = {
   ...reading,
   model: name.default(DEFAULTS.model),
   out: name.optional(),
-  pooling: oneOf(POOLINGS).default(DEFAULTS.pooling),
+  pooling: oneOf(POOLINGS).optional(),
 };
 const trained = oneOf(['include', 'exclude']);
 const reducing = { method: oneOf(METHODS).optional(), dims: whole(1).optional(), iterations: whole(0, 100).optional() };

@@ -4,12 +4,12 @@ import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted } from '../core/words.js';
 import type { Checkpoint } from '../model/checkpoint.js';
-import { operationsPerToken } from '../model/config.js';
-import type { TokenizedText } from '../model/tokenizer.js';
+import { mostTokens, operationsPerToken } from '../model/config.js';
+import type { TokenizedText } from '../model/tokenizer/tokenizer.js';
 import { networkWork, type Work } from './devices/choose.js';
 
 export function tokenLimit({ name, config, tokenLimit: usual }: Checkpoint, asked: number | undefined): number {
-  const positions = config.max_position_embeddings;
+  const positions = mostTokens(config);
   if ((asked ?? 0) > positions) throw new UserError(`${name} reads at most ${positions} tokens. Lower --max-tokens.`);
   return asked ?? usual;
 }

@@ -2,7 +2,7 @@
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { allFinite, type FloatTensor, type HostTensor } from '../core/tensor.js';
-import type { Checkpoint } from '../model/checkpoint.js';
+import { type Checkpoint, requireEncoder } from '../model/checkpoint.js';
 import { declaresClassifier } from '../model/config.js';
 import { isUntouched } from '../model/weights.js';
 
@@ -12,6 +12,7 @@ export interface TrainedClassifier {
 }
 
 export async function openClassifier(checkpoint: Checkpoint, listener: ProgressListener): Promise<TrainedClassifier> {
+  requireEncoder(checkpoint);
   const { name, config } = checkpoint;
   const untrained = new UserError(
     `${name} has no trained head for labelling texts. Train one with "bettiscope finetune".`,

@@ -5,7 +5,7 @@ import { eagerRunner } from '../../dist/engine/eager.js';
 import { hostRunner } from '../../dist/engine/onnx-host.js';
 import { tf } from '../../dist/engine/tfjs.js';
 import { persistence } from '../../dist/index.js';
-import { persistenceOn } from '../../dist/workflows/cloud-topology.js';
+import { persistenceOn } from '../../dist/workflows/device-topology.js';
 import { assertStates, assertTenSteps, deviceSuite } from '../support/device-suite.js';
 import { gaussianCloud } from '../support/numbers.js';
 

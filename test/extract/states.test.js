@@ -142,7 +142,7 @@ test('a faulty model is refused by cause', async (t) => {
     [{ tensors: without(/classifier/) }, /lacks the tensor classifier\.weight/],
     [{ tensors: poisoned }, /non-finite values at layer 02/],
     [{ config: { intermediate_size: 21 } }, /as \[20,12\], but config\.json implies \[21,12\]/],
-    [{ config: { model_type: 'gpt2' } }, /is a gpt2 model/],
+    [{ config: { model_type: 't5' } }, /is a t5 model/],
     [{ config: { position_embedding_type: 'relative_key' } }, /position_embedding_type/],
     [{ config: { is_decoder: true } }, /is_decoder/],
   ];

@@ -103,11 +103,11 @@ test('a failed update leaves the cached model usable offline', async (t) => {
 
 test('unknown and unsupported models are refused before any weights are fetched', async (t) => {
   const hub = await mockHub(t);
-  hub.files.set('config.json', Buffer.from('{"model_type": "roberta"}'));
+  hub.files.set('config.json', Buffer.from('{"model_type": "t5"}'));
   const refusals = [
     [await extract(t, hub, {}, 'no/such-model'), /"no\/such-model" is neither a folder nor a model/],
     [await extract(t, hub, { HF_HUB_OFFLINE: '1' }), /not in the cache, and HF_HUB_OFFLINE is set/],
-    [await extract(t, hub), /is a roberta model/],
+    [await extract(t, hub), /is a t5 model/],
   ];
   for (const [{ status, stderr, out }, message] of refusals) {
     t.is(status, 2);

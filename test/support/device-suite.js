@@ -12,8 +12,9 @@ import { arithmeticOn } from '../../dist/offload/arithmetic.js';
 import { reducePoints } from '../../dist/reduce/reduce.js';
 import { DEFAULT_RECIPE } from '../../dist/train/recipe.js';
 import { Trainer } from '../../dist/train/trainer.js';
-import { persistenceOn } from '../../dist/workflows/cloud-topology.js';
+import { persistenceOn } from '../../dist/workflows/device-topology.js';
 import { noisySphere } from './clouds.js';
+import { assertFamilyStates, FAMILY_REFERENCES } from './families.js';
 import { fixture, ROOT, TINY_BERT } from './files.js';
 import { assertClose, gaussianCloud, rotatedInto } from './numbers.js';
 
@@ -91,6 +92,7 @@ const HARD_CLOUDS = {
 export function deviceSuite(name, open) {
   test.serial(`${name}: states equal PyTorch’s`, async (t) => {
     for (const pooling of ['cls', 'mean']) await assertStates(t, await open(), pooling);
+    for (const family of Object.keys(FAMILY_REFERENCES)) await assertFamilyStates(t, await open(), family);
   });
 
   test.serial(`${name}: ten training steps equal PyTorch’s, as one graph and by accumulation`, async (t) => {

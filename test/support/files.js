@@ -31,10 +31,10 @@ export function scratchFile(t, name, contents) {
   return path;
 }
 
-/** A copy of the tiny model, with changes to its config and to its list of [name, tensor] entries. */
-export async function alteredModel(t, { config = {}, tensors = (entries) => entries } = {}) {
+/** A copy of a tiny model, with changes to its config and to its list of [name, tensor] entries. */
+export async function alteredModel(t, { model = TINY_BERT, config = {}, tensors = (entries) => entries } = {}) {
   const folder = scratch(t);
-  cpSync(TINY_BERT, folder, { recursive: true });
+  cpSync(model, folder, { recursive: true });
   writeFileSync(join(folder, 'config.json'), JSON.stringify({ ...readJson(folder, 'config.json'), ...config }));
   const path = join(folder, 'model.safetensors');
   const entries = Object.entries(await readTensors(await indexSafetensors(path)));

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { basename } from 'node:path';
-import type { DeviceName } from '../../engine/device.js';
+import type { DeviceName } from '../../engine/device-names.js';
 import type { DeviceReport } from './report.js';
 
 type Adapter = Pick<DeviceReport, 'adapter' | 'isHardware'>;

@@ -3,7 +3,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import type { Device } from '../../engine/computation.js';
-import { type Accelerator, type DeviceChoice, openDevice } from '../../engine/device.js';
+import { openDevice } from '../../engine/device.js';
+import type { Accelerator, DeviceChoice } from '../../engine/device-names.js';
 import { probe } from './probe.js';
 import { type DeviceReport, describeDevice, type Speeds } from './report.js';
 

@@ -1,6 +1,6 @@
 /** Tries a device in another process first, since a missing or faulty driver may print, crash or hang. */
 import { fork } from 'node:child_process';
-import type { DeviceName } from '../../engine/device.js';
+import type { DeviceName } from '../../engine/device-names.js';
 import type { DeviceReport } from './report.js';
 import type { CheckRequest, CheckResult } from './self-check.js';
 

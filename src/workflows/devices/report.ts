@@ -1,4 +1,4 @@
-import type { DeviceName } from '../../engine/device.js';
+import type { DeviceName } from '../../engine/device-names.js';
 
 export interface Speeds {
   /** Floating-point operations a second, through a block of BERT-base's shape. */

@@ -3,7 +3,8 @@
 import { maximum, range } from '../../core/arrays.js';
 import { errorMessage } from '../../core/errors.js';
 import type { Device } from '../../engine/computation.js';
-import { type DeviceName, openDevice } from '../../engine/device.js';
+import { openDevice } from '../../engine/device.js';
+import type { DeviceName } from '../../engine/device-names.js';
 import { createClassifier } from '../../model/classifier.js';
 import { configWith, operationsPerToken } from '../../model/config.js';
 import { randomWeights } from '../../model/random-weights.js';

@@ -70,7 +70,7 @@ export function castOfTexts(source: Source, options: Options): Cast {
     subjects,
     shareOfNetwork: 1,
     openArena: async (device, constants) =>
-      textArena(await createClassifier(device, config, { constants }), subjects, tokenizer.maskId),
+      textArena(await createClassifier(device, config, { constants }), subjects, tokenizer.maskId as number),
   };
 }
 

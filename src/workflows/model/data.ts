@@ -7,7 +7,7 @@ import { sampleRows } from '../../data/sample.js';
 import { linkedSets, PARTS, type Part, splitItems } from '../../data/split.js';
 import { type LabelledText, plainLabel, readTextTable, type TextSource } from '../../data/texts.js';
 import type { Checkpoint } from '../../model/checkpoint.js';
-import type { TokenizedText } from '../../model/tokenizer.js';
+import type { TokenizedText } from '../../model/tokenizer/tokenizer.js';
 import { DEFAULTS } from '../options.js';
 import { tokenizeAll } from '../tokenize.js';
 import type { ParsedFinetuneOptions } from '../training-options.js';

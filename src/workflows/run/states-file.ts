@@ -5,7 +5,7 @@ import { type FloatTensor, vectorAt } from '../../core/tensor.js';
 import type { Sampled } from '../../data/sample.js';
 import type { LabelledText } from '../../data/texts.js';
 import { createFloatTable, datasetAt, readHdf5, writeHdf5, writeStrings, writeTensor } from '../../io/hdf5.js';
-import type { TokenizedText } from '../../model/tokenizer.js';
+import type { TokenizedText } from '../../model/tokenizer/tokenizer.js';
 
 export interface StatesContents {
   texts: readonly LabelledText[];

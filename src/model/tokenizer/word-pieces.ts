@@ -1,39 +1,26 @@
 /** BERT's WordPiece tokenizer through Transformers.js, giving the ids that Python's `AutoTokenizer` gives. */
-import '../engine/privacy.js';
+import '../../engine/privacy.js';
 import { readFile } from 'node:fs/promises';
 import { PreTrainedTokenizer } from '@huggingface/transformers';
 import * as z from 'zod';
-import { UserError } from '../core/errors.js';
-import { readJson } from '../io/files.js';
+import { UserError } from '../../core/errors.js';
+import { readJson } from '../../io/files.js';
 import { bertNormalizer } from './normalizer.js';
-
-export interface TokenizedText {
-  /** From [CLS] to [SEP], within the limit. */
-  ids: Int32Array;
-  truncated: boolean;
-}
-
-export interface Tokenizer {
-  /** The limit saved with the tokenizer; infinite if there is none. */
-  maxLength: number;
-  maskId: number;
-  /** Whether each Chinese character is a word of its own. */
-  partsChinese: boolean;
-  /** All of a text's ids, without [CLS] and [SEP]. */
-  pieces(text: string): number[];
-  tokenize(text: string, maxTokens: number): TokenizedText;
-}
-
-type FindFile = (file: string) => Promise<string | undefined>;
-
-const REMEDY = "Save the model's BertTokenizer beside it with save_pretrained.";
-
-const tokenName = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)]);
-const addedTokenSchema = z.looseObject({ content: z.string(), normalized: z.boolean().optional() });
+import {
+  addedTokenSchema,
+  addedTokensSchema,
+  type FindFile,
+  framed,
+  GENERAL_CLASSES,
+  REMEDY,
+  type Tokenizer,
+  tokenName,
+  vocabularySchema,
+} from './tokenizer.js';
 
 const settingsSchema = z.object({
   tokenizer_class: z
-    .enum(['BertTokenizer', 'BertTokenizerFast', 'PreTrainedTokenizerFast', 'TokenizersBackend'])
+    .enum(['BertTokenizer', 'BertTokenizerFast', 'DistilBertTokenizer', 'DistilBertTokenizerFast', ...GENERAL_CLASSES])
     .nullish(),
   do_lower_case: z.boolean().optional(),
   strip_accents: z.boolean().nullish(),
@@ -49,7 +36,7 @@ const settingsSchema = z.object({
 type Settings = z.infer<typeof settingsSchema>;
 
 const definitionSchema = z.object({
-  added_tokens: z.array(addedTokenSchema.extend({ id: z.int() })).default([]),
+  added_tokens: addedTokensSchema,
   normalizer: z.object({
     type: z.literal('BertNormalizer'),
     lowercase: z.boolean().default(true),
@@ -61,7 +48,7 @@ const definitionSchema = z.object({
     type: z.literal('WordPiece').default('WordPiece'),
     continuing_subword_prefix: z.string(),
     unk_token: z.string(),
-    vocab: z.custom<Record<string, number>>((vocab) => typeof vocab === 'object' && vocab !== null),
+    vocab: vocabularySchema,
   }),
 });
 type Definition = z.infer<typeof definitionSchema>;
@@ -94,7 +81,7 @@ async function readDefinition(model: string, settings: Settings, find: FindFile)
   throw new UserError(`${model} has neither tokenizer.json nor vocab.txt. ${REMEDY}`);
 }
 
-export async function loadTokenizer(model: string, find: FindFile): Promise<Tokenizer> {
+export async function loadWordPieces(model: string, find: FindFile): Promise<Tokenizer> {
   const settingsPath = await find('tokenizer_config.json');
   const settings = settingsPath ? await readJson(settingsPath, settingsSchema, REMEDY) : settingsSchema.parse({});
   const definition = await readDefinition(model, settings, find);
@@ -131,11 +118,6 @@ export async function loadTokenizer(model: string, find: FindFile): Promise<Toke
     maskId,
     partsChinese: normalizer.handle_chinese_chars,
     pieces,
-    // The library's own truncation would cut off [SEP].
-    tokenize(text: string, maxTokens: number): TokenizedText {
-      const all = pieces(text);
-      const room = maxTokens - 2;
-      return { ids: Int32Array.from([cls, ...all.slice(0, room), sep]), truncated: all.length > room };
-    },
+    tokenize: (text, maxTokens) => framed([cls], pieces(text), [sep], maxTokens),
   };
 }
