@@ -26,7 +26,7 @@ const abstracts = table.data.map(({ text }) => text);
 const texts = [...FAMILY_REFERENCES.roberta.cases.map(({ text }) => text), abstracts.slice(0, 4).join('\n\n')];
 
 for (const [model, pooling] of Object.entries(POOLINGS)) {
-  test(`${model}: token ids equal Hugging Face’s, and states are within 1e-3 of PyTorch’s`, async (t) => {
+  test(`${model}: token ids equal Hugging Face’s, and states are within 1e-3 of PyTorch’s (3e-3 above 1,000)`, async (t) => {
     const input = scratchFile(t, 'texts.jsonl', texts.map((text) => JSON.stringify({ text })).join('\n'));
     const { file } = await resultOf('extract', input, '--model', model, '--out', scratch(t));
     const tokenized = [...texts, ...abstracts];

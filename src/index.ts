@@ -71,7 +71,7 @@ export type { FinetuneOptions, PredictOptions } from './workflows/training-optio
 
 // These need TensorFlow.js, which is slow to load, so they load when first called.
 
-/** Trains a BERT classifier, tests it, and saves it with a report. The same call resumes after an interruption. */
+/** Trains a classifier, tests it, and saves it with a report. The same call resumes after an interruption. */
 export const finetune: typeof import('./workflows/finetune.js').finetune = async (options) =>
   (await import('./workflows/finetune.js')).finetune(options);
 

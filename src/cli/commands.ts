@@ -137,7 +137,7 @@ export const COMMANDS: Command[] = [
   {
     name: 'finetune',
     argument: '<texts>',
-    help: 'Train a BERT classifier on labelled texts',
+    help: 'Train a classifier on labelled texts',
     flags: [...READING_FLAGS, ...TRAINING_FLAGS],
     ownHelp: {
       out: 'Model folder (default: one under models/, named from the input and options)',
@@ -154,7 +154,7 @@ export const COMMANDS: Command[] = [
     help: 'Label a file, or standard input, with a trained classifier',
     flags: READING_FLAGS,
     ownHelp: {
-      model: 'Folder or hub id of a trained BERT classifier (required)',
+      model: 'Folder or hub id of a trained classifier (required)',
       out: 'Write every probability to this CSV file',
     },
     async run(texts, options) {
@@ -170,7 +170,7 @@ export const COMMANDS: Command[] = [
     help: "Explain a classifier's answers by Kernel SHAP: for a file of texts, a run folder, or --text",
     flags: ['text', ...READING_FLAGS, 'sample', ...EXPLAIN_FLAGS],
     ownHelp: {
-      model: "Folder or hub id of a trained BERT classifier (for a run: the run's own)",
+      model: "Folder or hub id of a trained classifier (for a run: the run's own)",
       sample: `How many texts to explain, or "all" (default ${DEFAULTS.explained})`,
     },
     async run(given, options) {

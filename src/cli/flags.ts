@@ -14,7 +14,7 @@ export interface Flag {
 }
 
 export const FLAGS = {
-  model: { kind: 'text', help: `Hub id or folder of a BERT model (default ${DEFAULTS.model})` },
+  model: { kind: 'text', help: `Hub id or folder of a BERT, RoBERTa, DistilBERT or GPT-2 (default ${DEFAULTS.model})` },
   out: { kind: 'text', help: 'Run folder (default: one under runs/, named from the input and options)' },
   sample: { kind: 'number', help: `How many texts to use, or "all" (default ${DEFAULTS.sample}; for extract, all)` },
   maxTokens: { kind: 'number', help: "Truncate texts to this many tokens (default: the model's limit)" },
@@ -34,7 +34,7 @@ export const FLAGS = {
   test: { kind: 'text', help: 'Your own test texts' },
   validationShare: { kind: 'number', help: `Share of the texts to validate on (default ${DEFAULTS.partShare})` },
   testShare: { kind: 'number', help: `Share of the texts to test on (default ${DEFAULTS.partShare})` },
-  head: { kind: 'text', help: 'The classifier on top of BERT: linear' },
+  head: { kind: 'text', help: 'The classifier on top of the encoder: linear' },
   epochs: { kind: 'number', help: `Passes over the training texts (default ${RECIPE.epochs})` },
   batchSize: { kind: 'number', help: `Texts in a batch (default ${RECIPE.batchSize})` },
   accumulate: { kind: 'number', help: `Batches in an optimiser step (default ${RECIPE.accumulate})` },

@@ -37,20 +37,21 @@ function candidateWords(text: string, alone: string): Span[] {
  * "[SEP]" or an added token with a space in it, they are one. A word's tokens include those of the space before it,
  * which a byte-level tokenizer keeps, and the last word's those after it.
  */
-export function wordsOf(text: string, ids: Int32Array, { pieces, partsChinese }: Tokenizer): Segment[] {
+export function wordsOf(text: string, ids: Int32Array, { pieces, innerPieces, partsChinese }: Tokenizer): Segment[] {
   const spans = candidateWords(text, partsChinese ? CJK.source : '[]');
   if (spans.length === 0) return [];
   const reach = (index: number): number => (index === spans.length - 1 ? text.length : spans[index].end);
+  const between = (from: number, to: number): number[] => (from === 0 ? pieces : innerPieces)(text.slice(from, to));
   const separator = ids.length - 1;
   const words: Segment[] = [];
   let position = 1;
   let first = 0;
   for (const [index, { end }] of spans.entries()) {
     const [from, to] = [first === 0 ? 0 : reach(first - 1), reach(index)];
-    const own = pieces(text.slice(from, to));
+    const own = between(from, to);
     const seen = own.slice(0, separator - position);
     const endsBefore = (next: number): boolean =>
-      String(pieces(text.slice(from, reach(next)))) === String([...own, ...pieces(text.slice(to, reach(next)))]);
+      String(between(from, reach(next))) === String([...own, ...between(to, reach(next))]);
     const isWhole =
       seen.every((id, offset) => id === ids[position + offset]) &&
       (index === spans.length - 1 || seen.length === 0 || endsBefore(index + 1));

@@ -67,7 +67,10 @@ export async function createExtractor(
       runFitting(device, all, (texts) => {
         const batch = padBatch(texts);
         const [length] = batch.positions.shape;
-        const shares = { shape: [texts.length, 1, length], data: poolingWeights(pooling, texts, length) };
+        const shares = {
+          shape: [texts.length, 1, length],
+          data: poolingWeights(pooling, texts, length, isDecoder(config.model_type)),
+        };
         return program.run({ ...batch, shares });
       }),
     dispose: program.dispose,

@@ -19,7 +19,7 @@ const configSchema = z.object({
   intermediate_size: positive.default(3072),
   max_position_embeddings: positive.default(512),
   type_vocab_size: positive.default(2),
-  pad_token_id: z.int().nonnegative().nullish(),
+  pad_token_id: z.int().nullish(),
   layer_norm_eps: z.number().positive().default(1e-12),
   hidden_dropout_prob: rate.default(0.1),
   attention_probs_dropout_prob: rate.default(0.1),

@@ -72,7 +72,7 @@ export async function renderTrainingReport(summary: TrainingSummary): Promise<Re
 texts like these, and say nothing of texts from another source.</p>
 
 <h2>Against baselines</h2>
-<p>The baselines are logistic regressions on the same split. They read whole texts, and BERT the first ${summary.settings.maxTokens} tokens.</p>
+<p>The baselines are logistic regressions on the same split. They read whole texts, and the model the first ${summary.settings.maxTokens} tokens.</p>
 ${table('scores', scoreRows(summary))}
 
 <h2>By class</h2>

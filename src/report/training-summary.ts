@@ -46,7 +46,7 @@ export function describeAccuracy({
 /** A heading row, then the model and its baselines. */
 export function scoreRows({ scores, settings }: TrainingSummary): string[][] {
   const named: [string, Scores][] = [
-    ['Fine-tuned BERT', scores.model],
+    ['Fine-tuned model', scores.model],
     ['TF-IDF', scores.tfidf],
     ['Length alone', scores.length],
   ];

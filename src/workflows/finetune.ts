@@ -206,7 +206,7 @@ async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSumma
   return summary;
 }
 
-/** Trains a BERT classifier, tests it, and saves it with a report. The same call resumes after an interruption. */
+/** Trains a classifier, tests it, and saves it with a report. The same call resumes after an interruption. */
 export async function finetune(given: FinetuneOptions): Promise<FinetuneResult> {
   const options = parseOptions(finetuneSchema, given);
   await requireDevice(options);

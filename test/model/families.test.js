@@ -128,6 +128,11 @@ for (const add_prefix_space of [false, true]) {
     cpSync(tinyModel('roberta'), folder, { recursive: true });
     writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify({ add_prefix_space }));
     const { tokenizer } = await open(folder);
+    const plain = 'Fine.\n\nThe (7) star,\n7 tails';
+    t.deepEqual(
+      wordsOf(plain, tokenizer.tokenize(plain, 64).ids, tokenizer).map(({ start, end }) => plain.slice(start, end)),
+      ['Fine', '.', 'The', '(', '7', ')', 'star', ',', '7', 'tails'],
+    );
     const parts = [
       'the',
       'star',

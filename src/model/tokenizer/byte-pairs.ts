@@ -77,6 +77,11 @@ export async function loadBytePairs(model: string, find: FindFile, isDecoder: bo
     maskId: isDecoder ? undefined : idOf(settings.mask_token ?? '<mask>'),
     partsChinese: false,
     pieces,
+    innerPieces(stretch: string): number[] {
+      // A character of another kind takes any leading space, and never shares a token with what follows.
+      const anchor = /^\p{N}/u.test(stretch) ? 'a' : '0';
+      return pieces(anchor + stretch).slice(pieces(anchor).length);
+    },
     tokenize: (text, maxTokens) => framed(opening, pieces(text), closing, maxTokens),
   };
 }

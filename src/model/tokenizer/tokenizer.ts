@@ -16,6 +16,8 @@ export interface Tokenizer {
   partsChinese: boolean;
   /** All of a text's ids, without [CLS] and [SEP]. */
   pieces(text: string): number[];
+  /** The same for a stretch from inside a text, which is given no leading space. */
+  innerPieces(stretch: string): number[];
   tokenize(text: string, maxTokens: number): TokenizedText;
 }
 

@@ -118,6 +118,7 @@ export async function loadWordPieces(model: string, find: FindFile): Promise<Tok
     maskId,
     partsChinese: normalizer.handle_chinese_chars,
     pieces,
+    innerPieces: pieces,
     tokenize: (text, maxTokens) => framed([cls], pieces(text), [sep], maxTokens),
   };
 }
