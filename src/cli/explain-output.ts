@@ -35,7 +35,8 @@ function showExplanation(explanation: Explanation, { by, explanations }: Explain
     .slice(0, isAlone ? PLAYERS_SHOWN.alone : PLAYERS_SHOWN.amongMany)
     .map(({ text, shap, standardError }) => [signed(shap), rounded(standardError, 2), shortened(text, 70)]);
   const stretches = by === 'dimension' ? [] : stretchesOf(explanation);
-  const text = stretches.map((stretch) => showStretch(stretch, hasColours())).join('');
+  const isColoured = hasColours();
+  const text = stretches.map((stretch) => showStretch(stretch, isColoured)).join('');
   return [printable(heading), text, alignedTable([['value', 'std. error', by], ...rows], [2])]
     .filter(Boolean)
     .join('\n');

@@ -2,7 +2,7 @@
 import { range } from '../core/arrays.js';
 import { type Matrix, rowOf } from '../core/matrix.js';
 import { counted, rounded, shortened } from '../core/words.js';
-import { barCount, COMPLEX_NAMES } from '../topology/diagram.js';
+import { barCount, COMPLEX_NAMES, namedRows } from '../topology/diagram.js';
 import type { DiagramDistance } from '../topology/measures/matching.js';
 import type { FileHomologyResult as Result } from '../workflows/file-homology.js';
 import { LazyList } from './json.js';
@@ -98,8 +98,7 @@ function json(
   { diagrams, simplices, cycles, vectors, alphaSimplices, ids, ...rest }: Result,
   withSimplices: boolean,
 ): unknown {
-  const named = (rows: ArrayLike<number>): (string | number)[] | null =>
-    rows[0] < 0 ? null : Array.from(rows, (row) => ids?.[row] ?? row);
+  const named = (rows: ArrayLike<number>): (string | number)[] | null => namedRows(rows, ids);
   const listed = (all: Int32Array, width: number): LazyList =>
     LazyList.of(all.length / width, (bar) => named(all.subarray(bar * width, (bar + 1) * width)));
   function* complex(): Generator<unknown> {

@@ -1,4 +1,5 @@
 /** A cooperative game: a value for each coalition of players. */
+import { inBatches } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 
 /** An entry for each player: 1 if it is present, else 0. */
@@ -53,8 +54,7 @@ export class Evaluator {
   async values(coalitions: readonly Coalition[]): Promise<Float64Array> {
     const keys = coalitions.map(keyOf);
     const unknown = [...new Set(keys)].filter((key) => !this.known.has(key));
-    for (let first = 0; first < unknown.length; first += LARGEST_BATCH) {
-      const batch = unknown.slice(first, first + LARGEST_BATCH);
+    for (const batch of inBatches(unknown, LARGEST_BATCH)) {
       // The game gets coalitions of its own, which it is free to change.
       const values = await this.game.values(batch.map((key) => new Uint8Array(Buffer.from(key, 'latin1'))));
       requireValues(values, batch.length);

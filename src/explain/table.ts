@@ -1,5 +1,5 @@
 /** A function of a feature table as a game: an absent feature takes its value from each background row in turn. */
-import { range } from '../core/arrays.js';
+import { inBatches, range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { type Coalition, type Game, keyOf } from './game.js';
 
@@ -58,8 +58,7 @@ export class RowGames<Cell> {
     const { predict, background, link } = this.model;
     const unknown = coalitions.filter((coalition) => !this.known.has(keyOf(coalition)));
     const batchSize = Math.ceil(CELLS_PER_CALL / (background.length * this.row.length));
-    for (let first = 0; first < unknown.length; first += batchSize) {
-      const batch = unknown.slice(first, first + batchSize);
+    for (const batch of inBatches(unknown, batchSize)) {
       const outputs = await outputsOf(
         predict,
         batch.flatMap((coalition) => this.mixedRows(coalition)),

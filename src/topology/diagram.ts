@@ -72,6 +72,11 @@ export function cutOffBars(diagram: Diagram, dimension: number): number[] {
   return dimension === 0 ? unending.slice(0, -1) : unending;
 }
 
+/** A simplex or cycle by the input's ids if it has any; null for the death simplex of a bar that never dies. */
+export function namedRows(rows: ArrayLike<number>, ids: readonly string[] | undefined): (string | number)[] | null {
+  return rows[0] < 0 ? null : Array.from(rows, (row) => ids?.[row] ?? row);
+}
+
 /** For a sample: the same results, with simplices and cycles in the rows that the sample was taken from. */
 export function renumbered({ diagrams, cutOff, simplices, cycles }: Homology, rows: readonly number[]): Homology {
   const original = (vertices: Int32Array): Int32Array => vertices.map((row) => rows[row] ?? -1);

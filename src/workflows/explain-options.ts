@@ -3,12 +3,12 @@ import * as z from 'zod';
 import { PLAYER_KINDS } from '../core/explanation.js';
 import { ESTIMATOR_CHOICES, MAX_EVALUATIONS } from '../explain/budget.js';
 import { LINKS } from '../explain/table.js';
-import { common, DEFAULTS, name, number, oneOf, reading, sample, texts, toggle, whole } from './options.js';
+import { common, DEFAULTS, name, oneOf, positive, reading, sample, texts, toggle, whole } from './options.js';
 
 const solving = {
   evaluations: whole(1, MAX_EVALUATIONS).optional(),
   estimator: oneOf(ESTIMATOR_CHOICES).default('auto'),
-  tolerance: number('a number above 0', (value) => value > 0).optional(),
+  tolerance: positive.optional(),
   seed: whole(0).default(DEFAULTS.seed),
 };
 

@@ -42,6 +42,9 @@ export function number(error: string, isAllowed: (value: number) => boolean): z.
   return z.number({ error }).refine(isAllowed, { error });
 }
 
+export const positive = number('a number above 0', (value) => value > 0);
+export const notNegative = number('a number of at least 0', (value) => value >= 0);
+
 export function oneOf<const Choices extends readonly string[]>(
   choices: Choices,
 ): z.ZodEnum<{ [Choice in Choices[number]]: Choice }> {

@@ -4,12 +4,24 @@ import { FORMATS } from '../data/cloud.js';
 import { MAX_DIMENSION } from '../topology/cost.js';
 import { COMPLEXES, DISTANCE_KINDS } from '../topology/diagram.js';
 import { NORMS } from '../topology/measures/wasserstein.js';
-import { common, cycles, DEFAULTS, name, number, numbers, oneOf, sample, toggle, whole } from './options.js';
+import {
+  common,
+  cycles,
+  DEFAULTS,
+  name,
+  notNegative,
+  number,
+  numbers,
+  oneOf,
+  positive,
+  sample,
+  toggle,
+  whole,
+} from './options.js';
 
 const input = oneOf(['points', 'distances']);
 const metric = oneOf(DISTANCE_KINDS).default('euclidean');
 const anyNumber = number('a finite number', Number.isFinite);
-const positive = number('a number above 0', (value) => value > 0);
 const interval = z
   .tuple([anyNumber, anyNumber], { error: 'two numbers' })
   .refine(([from, to]) => from < to, { error: 'two rising numbers' });
@@ -29,7 +41,7 @@ const moving = {
 export const persistenceSchema = z.strictObject({
   ...computing,
   input: input.default('points'),
-  threshold: number('a number of at least 0', (value) => value >= 0).optional(),
+  threshold: notNegative.optional(),
   cycles: cycles.default(0),
   threads: common.threads,
 });

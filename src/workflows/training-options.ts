@@ -2,9 +2,21 @@
 import * as z from 'zod';
 import { CALIBRATIONS, CLASS_WEIGHTS, type Recipe } from '../core/training.js';
 import { DEFAULT_RECIPE } from '../train/recipe.js';
-import { common, DEFAULTS, name, number, oneOf, reading, sample, texts, toggle, whole } from './options.js';
+import {
+  common,
+  DEFAULTS,
+  name,
+  notNegative,
+  number,
+  oneOf,
+  positive,
+  reading,
+  sample,
+  texts,
+  toggle,
+  whole,
+} from './options.js';
 
-const notNegative = number('a number of at least 0', (value) => value >= 0);
 const share = number('a number from 0 to 1', (value) => value >= 0 && value <= 1);
 const partShare = number('a number between 0 and 1', (value) => value > 0 && value < 1);
 
@@ -12,7 +24,7 @@ const recipe = {
   epochs: whole(1, 10_000).default(DEFAULT_RECIPE.epochs),
   batchSize: whole(1).default(DEFAULT_RECIPE.batchSize),
   accumulate: whole(1).default(DEFAULT_RECIPE.accumulate),
-  learningRate: number('a number above 0', (value) => value > 0).default(DEFAULT_RECIPE.learningRate),
+  learningRate: positive.default(DEFAULT_RECIPE.learningRate),
   warmup: number('a share of the steps, from 0 to below 1', (value) => value >= 0 && value < 1).default(
     DEFAULT_RECIPE.warmup,
   ),

@@ -10,6 +10,7 @@ import {
   framed,
   GENERAL_CLASSES,
   REMEDY,
+  readSettings,
   type Tokenizer,
   tokenName,
   vocabularySchema,
@@ -49,8 +50,8 @@ const CHUNKS =
   /'(?:[stmd]|re|ve|ll)| ?\p{L}+| ?\p{N}+| ?[^\p{White_Space}\p{L}\p{N}]+|\p{White_Space}+(?!\P{White_Space})|\p{White_Space}+/gu;
 
 export async function loadBytePairs(model: string, find: FindFile, isDecoder: boolean): Promise<Tokenizer> {
-  const [settingsPath, path] = [await find('tokenizer_config.json'), await find('tokenizer.json')];
-  const settings = settingsPath ? await readJson(settingsPath, settingsSchema, REMEDY) : settingsSchema.parse({});
+  const settings = await readSettings(find, settingsSchema);
+  const path = await find('tokenizer.json');
   if (!path) throw new UserError(`${model} has no tokenizer.json. ${REMEDY}`);
   const definition = await readJson(path, definitionSchema, REMEDY);
   const hasTemplate = (definition.post_processor?.single?.length ?? 1) > 1;

@@ -1,5 +1,6 @@
 /** What all tokenizers have in common. */
 import * as z from 'zod';
+import { readJson } from '../../io/files.js';
 
 export interface TokenizedText {
   /** From [CLS] to [SEP] where the model has them, within the limit. */
@@ -33,6 +34,12 @@ export const addedTokensSchema = z.array(addedTokenSchema.extend({ id: z.int() }
 export const vocabularySchema = z.custom<Record<string, number>>(
   (vocab) => typeof vocab === 'object' && vocab !== null,
 );
+
+/** From `tokenizer_config.json`, or the schema's defaults if the model has none. */
+export async function readSettings<Settings>(find: FindFile, schema: z.ZodType<Settings>): Promise<Settings> {
+  const path = await find('tokenizer_config.json');
+  return path ? readJson(path, schema, REMEDY) : schema.parse({});
+}
 
 /** Puts the special tokens around a text's own. The library's truncation would cut off the closing one. */
 export function framed(opening: number[], pieces: number[], closing: number[], maxTokens: number): TokenizedText {

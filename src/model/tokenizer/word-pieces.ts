@@ -13,6 +13,7 @@ import {
   framed,
   GENERAL_CLASSES,
   REMEDY,
+  readSettings,
   type Tokenizer,
   tokenName,
   vocabularySchema,
@@ -82,8 +83,7 @@ async function readDefinition(model: string, settings: Settings, find: FindFile)
 }
 
 export async function loadWordPieces(model: string, find: FindFile): Promise<Tokenizer> {
-  const settingsPath = await find('tokenizer_config.json');
-  const settings = settingsPath ? await readJson(settingsPath, settingsSchema, REMEDY) : settingsSchema.parse({});
+  const settings = await readSettings(find, settingsSchema);
   const definition = await readDefinition(model, settings, find);
 
   const addedTokens = [...definition.added_tokens];

@@ -2,7 +2,7 @@
  * The Wasserstein distance, by Bertsekas's forward and reverse auction with ε-scaling. Two bars that are matched save what
  * both would pay to reach the diagonal, less the cost between them. The bars' shares of those savings bound the optimum.
  */
-import { maximum, range, sum } from '../../core/arrays.js';
+import { largestMagnitude, maximum, range, sum } from '../../core/arrays.js';
 import type { Diagram } from '../diagram.js';
 import { BarTree, type MoveCost } from './bar-tree.js';
 import { type DiagramDistance, finiteBars, SEARCH_BUDGET, unendingGaps } from './matching.js';
@@ -116,8 +116,7 @@ export function wasserstein(
   if (!gaps) return { distance: Infinity, errorBound: 0 };
   const finite = [first, second].map(finiteBars);
   // A power of two keeps high powers in range, and divides exactly.
-  const unit =
-    2 ** Math.ceil(Math.log2(maximum([...gaps, ...finite.map((bars) => maximum(bars.map(Math.abs))), 0]) || 1));
+  const unit = 2 ** Math.ceil(Math.log2(maximum([...gaps, ...finite.map(largestMagnitude)]) || 1));
   const length: MoveCost = norm === 'max' ? Math.max : (births, deaths) => Math.sqrt(births * births + deaths * deaths);
   const cost: MoveCost = order === 1 ? length : (births, deaths) => length(births, deaths) ** order;
   const [own, other] = finite.map(

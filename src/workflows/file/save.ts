@@ -6,7 +6,7 @@ import type { Matrix } from '../../core/matrix.js';
 import { hdf5Place } from '../../data/hdf5-cloud.js';
 import { atPath, buildAtomically, csvChunks, requireNewFile } from '../../io/files.js';
 import { type Group, writeHdf5, writeStrings, writeTensor } from '../../io/hdf5.js';
-import { barCount } from '../../topology/diagram.js';
+import { barCount, namedRows } from '../../topology/diagram.js';
 import type { FileHomologyResult as Result } from '../file-homology.js';
 import { writeHomology } from '../run/diagrams-file.js';
 
@@ -22,7 +22,8 @@ export async function requireOutput(path: string, force: boolean, hasVectors: bo
 
 /** As a JSON list, which no id can break. */
 function listed(rows: ArrayLike<number>, ids: string[] | undefined): string {
-  return rows[0] < 0 ? '' : JSON.stringify(Array.from(rows, (row) => ids?.[row] ?? row));
+  const named = namedRows(rows, ids);
+  return named ? JSON.stringify(named) : '';
 }
 
 function* barRows({ diagrams, cutOff, simplices, cycles, ids, unit }: Result): Generator<Row> {
