@@ -1,11 +1,33 @@
 // Each stage of a sweep of 300 abstracts, as a process of its own.
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { openPage } from '../checks/browser.js';
 import { bettiscope, dataFile, scratch, target } from './support.js';
 
 const run = join(scratch, 'run');
 const seconds = {
   extract: bettiscope('extract', dataFile('texts/abstracts.csv'), '--sample', 300, '--out', run).seconds,
 };
-for (const stage of ['reduce', 'homology', 'report']) seconds[stage] = bettiscope(stage, run).seconds;
+for (const stage of ['reduce', 'homology', 'analyze', 'report']) seconds[stage] = bettiscope(stage, run).seconds;
 for (const [stage, time] of Object.entries(seconds)) console.log(`${stage}: ${time} s`);
 target('Homology over extraction', seconds.homology / seconds.extract, 1 / 20);
+target(
+  'All after extraction, over extraction',
+  (seconds.reduce + seconds.homology + seconds.analyze + seconds.report) / seconds.extract,
+  1.5,
+);
+
+const report = join(run, 'report.html');
+target('The page, in MB', statSync(report).size / 1e6, 5);
+let close;
+const { page } = await openPage(
+  {
+    teardown: (given) => {
+      close = given;
+    },
+  },
+  report,
+);
+await page.locator('#chart-2 svg').waitFor();
+target('Seconds until its last figure is drawn', (await page.evaluate(() => performance.now())) / 1000, 2);
+await close();

@@ -1,10 +1,11 @@
-// Bundles the command line with its light dependencies. Loading their 200 files one by one takes longer than most diagrams.
-import { readFileSync } from 'node:fs';
+// Bundles the command line and the pages' scripts.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const INLINED = ['@exodus/bytes', 'cli-progress', 'papaparse', 'pure-rand', 'yargs', 'zod'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
+// With its light dependencies: loading their 200 files one by one takes longer than most diagrams.
 await build({
   entryPoints: ['src/cli/main.ts'],
   // Every part stays in dist/cli/, so a path such as '../jobs/crew-helper.js' means the same here as in the library.
@@ -23,3 +24,31 @@ await build({
   },
   logLevel: 'warning',
 });
+
+/** The licences of the packages in a bundle, which travel with every page that holds it. */
+function notices(inputs) {
+  const folders = new Set(
+    Object.keys(inputs).flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  );
+  const packagesByLicence = new Map();
+  for (const folder of folders) {
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    const text = readFileSync(`${folder}/${file}`, 'utf8').replace(/\s+/g, ' ');
+    packagesByLicence.set(text, [...(packagesByLicence.get(text) ?? []), folder.split('node_modules/').at(-1)]);
+  }
+  return [...packagesByLicence].map(([text, names]) => `// ${names.join(', ')}: ${text}\n`).join('');
+}
+
+for (const name of ['explorer', 'figures']) {
+  const { outputFiles, metafile } = await build({
+    entryPoints: [`src/report/browser/${name}.ts`],
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    legalComments: 'none',
+    metafile: true,
+    write: false,
+    logLevel: 'warning',
+  });
+  writeFileSync(`dist/report/${name}.bundle.js`, outputFiles[0].text + notices(metafile.inputs));
+}

@@ -1,4 +1,5 @@
 /** Bettiscope as a library. The workflows take the command line's options, in camel case. */
+export type { Analysis, LayerAnalysis } from './analysis/results.js';
 export { UserError } from './core/errors.js';
 export type { Explanation, Player } from './core/explanation.js';
 export { type Matrix, matrixFromRows } from './core/matrix.js';
@@ -12,6 +13,7 @@ export type { Pooling } from './extract/pooling.js';
 export type { Distortion } from './reduce/distortion.js';
 export type { Method } from './reduce/methods.js';
 export type { Scores } from './stats/scores.js';
+export type { Test } from './stats/significance.js';
 export type { Simplex, SimplexTree } from './topology/alpha-complex/simplex-tree.js';
 export {
   barsOf,
@@ -25,7 +27,9 @@ export {
 export type { DiagramDistance } from './topology/measures/matching.js';
 export type { DiagramMeasures } from './topology/measures/summary.js';
 export type { Persistence } from './topology/persistence.js';
+export { type AnalyzeResult, analyze } from './workflows/analyze.js';
 export { type AlphaComplexResult, alphaComplex, persistence } from './workflows/cloud-topology.js';
+export { type CompareResult, compare } from './workflows/compare.js';
 export type { DeviceReport } from './workflows/devices/report.js';
 export { type DevicesOptions, type DevicesResult, devices } from './workflows/devices.js';
 export {
@@ -47,6 +51,8 @@ export type { FinetuneResult } from './workflows/finetune.js';
 export { type HomologyResult, homology } from './workflows/homology.js';
 export { openRun, type Run } from './workflows/open-run.js';
 export type {
+  AnalyzeOptions,
+  CompareOptions,
   ExtractOptions,
   HomologyOptions,
   ReduceOptions,

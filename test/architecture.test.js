@@ -7,7 +7,8 @@ const LEVELS = [
   ['core'],
   ['io', 'engine', 'topology', 'stats'],
   ['data', 'jobs', 'model', 'reduce'],
-  ['offload', 'extract', 'train', 'explain', 'report'],
+  ['offload', 'extract', 'train', 'explain', 'analysis'],
+  ['report'],
   ['workflows'],
   ['cli', 'index.ts'],
 ];

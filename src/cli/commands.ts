@@ -3,6 +3,7 @@
 import { UserError } from '../core/errors.js';
 import { quoted } from '../core/words.js';
 import { hdf5Place } from '../data/hdf5-cloud.js';
+import { holdsLayers } from '../data/state-stack.js';
 import { statOf } from '../io/files.js';
 import { DEFAULTS } from '../workflows/options.js';
 import type { FlagName } from './flags.js';
@@ -10,17 +11,19 @@ import * as outputs from './outputs.js';
 
 export interface Command {
   name: string;
-  /** In yargs's notation: `<required>` or `[optional]`. */
+  /** In yargs's notation: `<required>`, `[optional]` or `<several..>`. */
   argument: string;
   help: string;
   flags: FlagName[];
   /** Where a flag means something else for this command. */
   ownHelp?: Partial<Record<FlagName, string>>;
   /** The options are as the user typed them, and the workflow's schema checks them. */
-  run(argument: string, options: object): Promise<outputs.Output>;
+  run(argument: string, options: object, ...more: string[]): Promise<outputs.Output>;
 }
 
-const READING_FLAGS: FlagName[] = ['model', 'out', 'maxTokens', 'textColumn', 'labelColumn', 'idColumn', 'groupColumn'];
+const COLUMN_FLAGS: FlagName[] = ['textColumn', 'labelColumn', 'idColumn', 'groupColumn'];
+const READING_FLAGS: FlagName[] = ['model', 'out', 'maxTokens', ...COLUMN_FLAGS];
+const IMPORT_FLAGS: FlagName[] = ['out', 'texts', 'layerAxis', ...COLUMN_FLAGS];
 const EXTRACT_FLAGS: FlagName[] = [...READING_FLAGS, 'sample', 'pooling', 'trained'];
 const TRAINING_FLAGS: FlagName[] = [
   'sample',
@@ -52,9 +55,7 @@ const FILE_FLAGS: FlagName[] = [
   'threshold',
   'input',
   'format',
-  'idColumn',
   'header',
-  'out',
   'diameters',
   'against',
   'order',
@@ -65,18 +66,20 @@ const FILE_FLAGS: FlagName[] = [
   'explicit',
   'weights',
 ];
-const REDUCE_FLAGS: FlagName[] = ['method', 'dims', 'iterations'];
+const REDUCE_FLAGS: FlagName[] = ['method', 'dims', 'iterations', 'standardize'];
+const ANALYZE_FLAGS: FlagName[] = ['tested', 'draws', 'alphaDraws', 'permutations', 'alphaClasses'];
+const REPORT_FLAGS: FlagName[] = ['scales', 'tsne', 'excerpt'];
 export const COMMON_FLAGS: FlagName[] = ['force', 'device', 'threads', 'seed', 'json', 'quiet'];
 
 export const COMMANDS: Command[] = [
   {
     name: 'sweep',
     argument: '[texts]',
-    help: 'Run all four stages on a CSV, TSV or JSON Lines file, or on the bundled sample',
-    flags: [...EXTRACT_FLAGS, ...REDUCE_FLAGS, ...HOMOLOGY_FLAGS, 'scales'],
+    help: 'Run all five stages on a CSV, TSV or JSON Lines file, or on the bundled sample',
+    flags: [...EXTRACT_FLAGS, 'like', ...REDUCE_FLAGS, ...HOMOLOGY_FLAGS, ...ANALYZE_FLAGS, ...REPORT_FLAGS],
     async run(texts, options) {
       const { sweep } = await import('../workflows/sweep.js');
-      return outputs.ofSweep(await sweep({ ...options, texts }));
+      return (await import('./analysis-output.js')).ofSweep(await sweep({ ...options, texts }));
     },
   },
   {
@@ -91,9 +94,10 @@ export const COMMANDS: Command[] = [
   },
   {
     name: 'reduce',
-    argument: '<run>',
-    help: "Reduce a run's states to fewer dimensions",
-    flags: REDUCE_FLAGS,
+    argument: '<path>',
+    help: "Reduce a run's states to fewer dimensions, or those in a .npy or HDF5 file",
+    flags: [...REDUCE_FLAGS, ...IMPORT_FLAGS],
+    ownHelp: { out: 'For a file of states: the run folder to make' },
     async run(run, options) {
       const { reduce } = await import('../workflows/reduce.js');
       return outputs.ofReduce(await reduce({ ...options, run }));
@@ -103,16 +107,16 @@ export const COMMANDS: Command[] = [
     name: 'homology',
     argument: '<path>',
     help: "Compute Rips and Alpha diagrams of a run's layers, or of a file of points or distances",
-    flags: [...HOMOLOGY_FLAGS, 'sample', ...FILE_FLAGS],
+    flags: [...HOMOLOGY_FLAGS, 'sample', ...FILE_FLAGS, ...IMPORT_FLAGS],
     ownHelp: {
       sample: `How many texts or points to use, or "all" (default ${DEFAULTS.sample} of a run, all of a file)`,
-      out: 'For a file: save the bars with their simplices, as .csv or .h5',
+      out: 'For a cloud: save the bars with their simplices, as .csv or .h5. For layers of states: the run folder',
     },
     async run(path, options) {
       const found = await statOf(hdf5Place(path)?.file ?? path);
       if (!found && path !== '-')
         throw new UserError(`${path} does not exist. Give a run folder, or a file of points or distances.`);
-      if (found?.isDirectory()) {
+      if (found?.isDirectory() || (await holdsLayers(path))) {
         const { homology } = await import('../workflows/homology.js');
         return outputs.ofHomology(await homology({ ...options, run: path }));
       }
@@ -125,13 +129,34 @@ export const COMMANDS: Command[] = [
     },
   },
   {
+    name: 'analyze',
+    argument: '<run>',
+    help: "Test a run's loops against noise and its classes against each other, beside plain baselines",
+    flags: ANALYZE_FLAGS,
+    async run(run, options) {
+      const { analyze } = await import('../workflows/analyze.js');
+      return (await import('./analysis-output.js')).ofAnalyze(await analyze({ ...options, run }));
+    },
+  },
+  {
     name: 'report',
     argument: '<run>',
     help: "Draw a run's report.html and figures",
-    flags: ['scales'],
+    flags: REPORT_FLAGS,
     async run(run, options) {
       const { report } = await import('../workflows/report.js');
       return outputs.ofReport(await report({ ...options, run }));
+    },
+  },
+  {
+    name: 'compare',
+    argument: '<runs..>',
+    help: 'Set runs of the same texts side by side',
+    flags: ['out'],
+    ownHelp: { out: 'Folder for the comparison (default: one under runs/)' },
+    async run(first, options, ...others) {
+      const { compare } = await import('../workflows/compare.js');
+      return (await import('./analysis-output.js')).ofCompare(await compare({ ...options, runs: [first, ...others] }));
     },
   },
   {

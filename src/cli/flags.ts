@@ -68,6 +68,23 @@ export const FLAGS = {
     kind: 'number',
     help: `Subspace iterations; 0 is a random projection (default ${DEFAULTS.iterations})`,
   },
+  standardize: { kind: 'toggle', help: 'Bring each coordinate to mean 0 and variance 1 first' },
+  texts: {
+    kind: 'text',
+    help: 'For a file of states: a table with the label, and any text, id and group, of each row',
+  },
+  layerAxis: { kind: 'number', help: 'For a file of states: 0 if its layers come first, 1 if its texts do' },
+  like: { kind: 'text', help: "Take this run's texts and settings, except its model" },
+  tested: { kind: 'number', help: `The most texts to analyse (default ${DEFAULTS.tested})` },
+  draws: { kind: 'number', help: `Draws of the null for Rips and clusters; 0 for no test (default ${DEFAULTS.draws})` },
+  alphaDraws: { kind: 'number', help: `Draws of the null for Alpha (default ${DEFAULTS.alphaDraws})` },
+  permutations: {
+    kind: 'number',
+    help: `Shuffles of the labels, to test the classes (default ${DEFAULTS.permutations})`,
+  },
+  alphaClasses: { kind: 'toggle', help: "Test the classes' Alpha loops too" },
+  tsne: { kind: 'toggle', help: 'Add t-SNE maps, which are slow' },
+  excerpt: { kind: 'number', help: `Characters of each text in the page; 0 for none (default ${DEFAULTS.excerpt})` },
   maxDim: {
     kind: 'number',
     help: `Highest dimension of homology: up to 2, or 10 for Rips of a file (default ${DEFAULTS.maxDim})`,

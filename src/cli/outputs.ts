@@ -10,7 +10,6 @@ import type { PredictResult } from '../workflows/predict.js';
 import type { ReduceResult } from '../workflows/reduce.js';
 import type { ReportResult } from '../workflows/report.js';
 import type { SummaryRow } from '../workflows/run/summary.js';
-import type { SweepResult } from '../workflows/sweep.js';
 import { alignedTable, printable } from './terminal.js';
 
 export interface Output {
@@ -18,11 +17,11 @@ export interface Output {
   json(): unknown;
 }
 
-function output(result: unknown, ...paragraphs: string[]): Output {
+export function output(result: unknown, ...paragraphs: string[]): Output {
   return { text: () => paragraphs.join('\n\n'), json: () => result };
 }
 
-function describeExtraction({ texts, truncated, maxTokens, layers, model, device }: ExtractResult): string {
+export function describeExtraction({ texts, truncated, maxTokens, layers, model, device }: ExtractResult): string {
   return `${counted(texts, 'text')} (${truncated} truncated to ${maxTokens} tokens) through ${counted(layers.length, 'layer')} of ${model}, on ${device}.`;
 }
 
@@ -85,15 +84,6 @@ export function ofHomology(result: HomologyResult): Output {
 
 export function ofReport(result: ReportResult): Output {
   return output(result, `Report: ${result.report}`);
-}
-
-export function ofSweep(result: SweepResult): Output {
-  return output(
-    result,
-    describeExtraction(result.extraction),
-    summaryTable(result.summary),
-    `Report: ${result.report}`,
-  );
 }
 
 export function ofFinetune(result: FinetuneResult): Output {

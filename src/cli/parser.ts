@@ -50,9 +50,10 @@ function commandParser(command: Command, args: string[]): Argv {
 }
 
 async function execute(command: Command, parsed: Arguments): Promise<void> {
-  const [argument, extra] = (command.argument ? parsed._ : [undefined, ...parsed._]) as string[];
+  const [argument, ...more] = (command.argument ? parsed._ : [undefined, ...parsed._]) as string[];
   const advice = `See "bettiscope ${command.name} --help".`;
-  if (extra !== undefined) throw new UserError(`Unknown argument: ${extra}. ${advice}`);
+  if (more.length > 0 && !command.argument.endsWith('..>'))
+    throw new UserError(`Unknown argument: ${more[0]}. ${advice}`);
   if (argument === undefined && command.argument.startsWith('<'))
     throw new UserError(`${command.name} needs ${command.argument}. ${advice}`);
   const given = flagsOf(command).filter(([, key]) => parsed[key] !== undefined);
@@ -61,10 +62,14 @@ async function execute(command: Command, parsed: Arguments): Promise<void> {
   );
   const display = new ProgressDisplay();
   try {
-    const output = await command.run(argument, {
-      ...options,
-      ...(!quiet && { onProgress: display.listener }),
-    });
+    const output = await command.run(
+      argument,
+      {
+        ...options,
+        ...(!quiet && { onProgress: display.listener }),
+      },
+      ...more,
+    );
     display.close();
     if (json) await printJson(output.json());
     else process.stdout.write(`${output.text()}\n`);

@@ -1,6 +1,8 @@
 /** The whole numbers from 0 up to, but without, `length`. */
 export function range(length: number): number[] {
-  return Array.from({ length }, (_, index) => index);
+  const numbers: number[] = [];
+  for (let number = 0; number < length; number++) numbers.push(number);
+  return numbers;
 }
 
 export function sum(values: Iterable<number>): number {

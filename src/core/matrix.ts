@@ -85,34 +85,72 @@ export function addMultiple(vector: Float64Array, factor: number, other: Float64
   for (let index = 0; index < vector.length; index++) vector[index] += factor * other[index];
 }
 
+/** The first column in which any of four rows is not zero. */
+function firstUsedColumn({ rows, columns, data }: Matrix, firstRow: number): number {
+  let first = columns;
+  for (let row = firstRow; row < Math.min(rows, firstRow + 4); row++) {
+    let column = 0;
+    while (column < first && data[row * columns + column] === 0) column++;
+    first = column;
+  }
+  return first;
+}
+
 /** `left` times the transpose of `right`: entry (i, j) is the dot product of their rows i and j. */
 export function rowProducts(left: Matrix, right: Matrix): Matrix {
   const product = zeros(left.rows, right.rows);
   const { columns } = left;
-  const [a, b, out] = [left.data, right.data, product.data];
-  // Two rows against two at a time halves the reads. At an odd edge the last row stands in twice.
-  for (let i0 = 0; i0 < left.rows; i0 += 2) {
-    const i1 = Math.min(i0 + 1, left.rows - 1);
-    for (let j0 = 0; j0 < right.rows; j0 += 2) {
-      const j1 = Math.min(j0 + 1, right.rows - 1);
+  const a = left.data;
+  const b = right.data;
+  const out = product.data;
+  // Two rows against four at a time saves most reads. At an edge the last row stands in for those that are missing.
+  // "| 0" spares V8 its checks for overflow.
+  for (let j0 = 0; j0 < right.rows; j0 += 4) {
+    const j1 = Math.min(j0 + 1, right.rows - 1);
+    const j2 = Math.min(j0 + 2, right.rows - 1);
+    const j3 = Math.min(j0 + 3, right.rows - 1);
+    const bStart0 = (j0 * columns) | 0;
+    const bStart1 = (j1 * columns) | 0;
+    const bStart2 = (j2 * columns) | 0;
+    const bStart3 = (j3 * columns) | 0;
+    // That halves the work for a triangle.
+    const firstColumn = firstUsedColumn(right, j0);
+    for (let i0 = 0; i0 < left.rows; i0 += 2) {
+      const i1 = Math.min(i0 + 1, left.rows - 1);
+      const aStart0 = (i0 * columns) | 0;
+      const aStart1 = (i1 * columns) | 0;
       let sum00 = 0;
       let sum01 = 0;
+      let sum02 = 0;
+      let sum03 = 0;
       let sum10 = 0;
       let sum11 = 0;
-      for (let column = 0; column < columns; column++) {
-        const a0 = a[i0 * columns + column];
-        const a1 = a[i1 * columns + column];
-        const b0 = b[j0 * columns + column];
-        const b1 = b[j1 * columns + column];
+      let sum12 = 0;
+      let sum13 = 0;
+      for (let column = firstColumn; column < columns; column++) {
+        const a0 = a[(aStart0 + column) | 0];
+        const a1 = a[(aStart1 + column) | 0];
+        const b0 = b[(bStart0 + column) | 0];
+        const b1 = b[(bStart1 + column) | 0];
+        const b2 = b[(bStart2 + column) | 0];
+        const b3 = b[(bStart3 + column) | 0];
         sum00 += a0 * b0;
         sum01 += a0 * b1;
+        sum02 += a0 * b2;
+        sum03 += a0 * b3;
         sum10 += a1 * b0;
         sum11 += a1 * b1;
+        sum12 += a1 * b2;
+        sum13 += a1 * b3;
       }
       out[i0 * right.rows + j0] = sum00;
       out[i0 * right.rows + j1] = sum01;
+      out[i0 * right.rows + j2] = sum02;
+      out[i0 * right.rows + j3] = sum03;
       out[i1 * right.rows + j0] = sum10;
       out[i1 * right.rows + j1] = sum11;
+      out[i1 * right.rows + j2] = sum12;
+      out[i1 * right.rows + j3] = sum13;
     }
   }
   return product;

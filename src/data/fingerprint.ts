@@ -10,10 +10,23 @@ export interface Identity {
   keys: string[];
 }
 
+function plainText(text: string): string {
+  return text.normalize('NFKC').toLowerCase().replace(/\s+/g, '');
+}
+
+/** A number for each text, which it shares with its group and its duplicates. */
+export function groupNumbers(texts: readonly LabelledText[]): number[] {
+  const linked = texts.map(({ text, group }) => ({
+    keys: [plainText(text), group && `group ${group}`].filter(Boolean),
+  }));
+  const numbers = new Array<number>(texts.length);
+  for (const [number, rows] of linkedSets(linked).entries()) for (const row of rows) numbers[row] = number;
+  return numbers;
+}
+
 /** Texts are duplicates if they differ only in case, spacing or Unicode form, or if the model reads the same tokens. */
 export function identify({ text, group }: LabelledText, ids: Int32Array): Identity {
-  const plain = text.normalize('NFKC').toLowerCase().replace(/\s+/g, '');
-  const fingerprints = [plain, [ids.join()]].map((form) => sha256OfJson(form).slice(0, 16));
+  const fingerprints = [plainText(text), [ids.join()]].map((form) => sha256OfJson(form).slice(0, 16));
   return { fingerprints, keys: group ? [...fingerprints, `group ${group}`] : fingerprints };
 }
 

@@ -28,11 +28,11 @@ export function hdf5Place(path: string): Hdf5Place | undefined {
   return file ? { file, name, index: index === undefined ? undefined : Number(index) } : undefined;
 }
 
-function isDataset(entry: unknown): entry is Dataset {
+export function isDataset(entry: unknown): entry is Dataset {
   return typeof entry === 'object' && entry !== null && 'shape' in entry;
 }
 
-function tablesIn(group: Group): Dataset[] {
+export function tablesIn(group: Group): Dataset[] {
   const arrays = group
     .paths()
     .map((path) => group.get(path))
@@ -49,13 +49,17 @@ function diagramsIn(group: Group): Diagram[] {
   return diagrams;
 }
 
+export function requireNumbers({ path, metadata }: Dataset, file: string): void {
+  if (!NUMERIC_TYPES.includes(metadata.type))
+    throw new UserError(`${file}:${path} does not hold numbers. Name another.`);
+  if (metadata.type === FLOAT && metadata.size < 4)
+    throw new UserError(`${file}:${path} is float16, which is not read from HDF5. Save it as float32, or as .npy.`);
+}
+
 function arrayOf(dataset: Dataset, { file, index }: Hdf5Place): HostTensor<Float64Array> {
+  requireNumbers(dataset, file);
   const whole = dataset.shape ?? [];
   const place = `${file}:${dataset.path}`;
-  if (!NUMERIC_TYPES.includes(dataset.metadata.type))
-    throw new UserError(`${place} does not hold numbers. Name another.`);
-  if (dataset.metadata.type === FLOAT && dataset.metadata.size < 4)
-    throw new UserError(`${place} is float16, which is not read from HDF5. Save it as float32, or as .npy.`);
   const shape = index === undefined ? whole : whole.slice(1);
   if (shape.length < 1 || shape.length > 2 || (index ?? -1) >= whole[0]) {
     const remedy = whole.length === 3 ? `Choose a table from "${place}[0]" to [${whole[0] - 1}].` : 'Name a table.';

@@ -29,6 +29,8 @@ export interface ColumnChoices {
 
 export interface ReadingRules extends ColumnChoices {
   needsLabels?: boolean;
+  /** For a table that describes states, and may have only their labels. */
+  textIsOptional?: boolean;
   /** Whether standard input or a .txt file without a header is read as one text to a line. */
   allowsPlainLines?: boolean;
 }
@@ -59,7 +61,7 @@ export const MAX_TEXT_LENGTH = 1_000_000;
 
 async function readTable(
   source: TextSource,
-  { textColumn, allowsPlainLines }: ReadingRules,
+  { textColumn, labelColumn, allowsPlainLines, textIsOptional }: ReadingRules,
   listener: ProgressListener,
 ): Promise<Table> {
   if (typeof source !== 'string') {
@@ -81,7 +83,9 @@ async function readTable(
     note(listener, `${name} has no header that names a text column, so each line is one text.`);
     return tableOfLines(name, text);
   }
-  return parseDelimited(name, text, textColumn ? [plainName(textColumn)] : USUAL_COLUMNS.text, listener);
+  const textNames = textColumn ? [plainName(textColumn)] : USUAL_COLUMNS.text;
+  const labelNames = labelColumn ? [plainName(labelColumn)] : USUAL_COLUMNS.label;
+  return parseDelimited(name, text, textIsOptional ? [...textNames, ...labelNames] : textNames, listener);
 }
 
 function findColumn(table: Table, role: Role, choice: string | undefined): number | undefined {
@@ -183,14 +187,15 @@ export async function readTextTable(
     return role === 'text' ? values : values.map((value) => value.replace(/^\s+"(.*)"$/, '$1').trim());
   };
 
-  const texts = read('text');
+  const given = read('text');
+  const texts = given ?? (choices.textIsOptional && table.rows.length > 0 ? table.rows.map(() => '') : undefined);
   if (!texts && table.columns.length > 0) {
     throw new UserError(
       `${table.source} has no usual text column. Give --text-column one of ${quotedList(table.columns)}.`,
     );
   }
   if (!texts?.length) throw new UserError(`${table.source} has no texts. Add some.`);
-  const empty = texts.findIndex(isBlank);
+  const empty = choices.textIsOptional ? -1 : texts.findIndex(isBlank);
   if (empty >= 0)
     throw new UserError(`${table.source}, ${table.rows[empty].place}, has an empty text. Fill it in, or delete it.`);
 

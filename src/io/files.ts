@@ -2,9 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, type Stats, statSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, rm, rmdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import Papa from 'papaparse';
 import type { ZodType } from 'zod';
-import { inBatches } from '../core/arrays.js';
 import { errorCode, errorMessage, UserError } from '../core/errors.js';
 
 const PATH_FAULTS: Record<string, string> = {
@@ -55,17 +53,6 @@ export async function writeAtomically(path: string, contents: string | Buffer): 
 
 export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
-}
-
-/** CSV that a spreadsheet opens as text: the mark says UTF-8, and no cell but a number may start like a formula. */
-export function* csvChunks(rows: Iterable<(string | number)[]>): Generator<string> {
-  yield '\uFEFF';
-  for (const batch of inBatches(rows, 10_000))
-    yield `${Papa.unparse(batch, { newline: '\n', escapeFormulae: /^(?![+-]?\d+(\.\d+)?$)[=+\-@\t\r]/ })}\n`;
-}
-
-export function toCsv(rows: (string | number)[][]): string {
-  return [...csvChunks(rows)].join('');
 }
 
 export async function requireNewFile(path: string, force: boolean): Promise<void> {

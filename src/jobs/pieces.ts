@@ -45,7 +45,7 @@ export interface Job<Piece, Result = PieceResult> {
   /** A result is a `PieceResult` unless this says otherwise. */
   format?: keyof typeof FORMATS;
   /** How much of the job a piece is, in the unit of the progress bar. */
-  unit: 'tokens' | 'layers';
+  unit: 'tokens' | 'layers' | 'steps';
   sizeOf(piece: Piece): number;
   /** How many pieces may be computed at a time. */
   concurrency: number;

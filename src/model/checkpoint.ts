@@ -53,6 +53,11 @@ const FOLDER_FILES = [
 
 const FOLDER_REVISION = 'sha256:';
 
+/** The revision of what has no commit. */
+export function folderRevision(hash: string): string {
+  return FOLDER_REVISION + hash;
+}
+
 export function isFolderRevision(revision: string): boolean {
   return revision.startsWith(FOLDER_REVISION);
 }
@@ -68,7 +73,7 @@ function folderFiles(folder: string): ModelFiles {
     isFolder: true,
     isCacheOnly: false,
     find: async (file) => (existsSync(join(folder, file)) ? join(folder, file) : undefined),
-    revision: async () => FOLDER_REVISION + (await sha256OfFiles(present)),
+    revision: async () => folderRevision(await sha256OfFiles(present)),
     markComplete: async () => {},
   };
 }

@@ -6,9 +6,9 @@ import {
   dot,
   identity,
   type Matrix,
+  matrixFromRows,
   rowOf,
   rowProducts,
-  selectRows,
   transpose,
   zeros,
 } from '../core/matrix.js';
@@ -22,6 +22,8 @@ export interface Eigenpairs {
 
 /** A vector that keeps less of its length than this lies in the span of the earlier ones. */
 const DEPENDENT = 1e-12;
+/** One that keeps less than this has lost digits, and needs a second pass. */
+const CANCELLED = 0.1;
 /** An eigenvector has converged when its residual is below this share of the largest eigenvalue. */
 const CONVERGED = 1e-12;
 const STEPS_PER_CHECK = 6;
@@ -31,21 +33,21 @@ export function gaussianMatrix(rows: number, columns: number, random: Random): M
   return { rows, columns, data: new Float64Array(rows * columns).map(() => gaussian(random)) };
 }
 
-/** An orthonormal basis of the rows' span, by Gram-Schmidt done twice. Dependent rows are dropped. */
+/** An orthonormal basis of the rows' span, by Gram-Schmidt. Dependent rows are dropped. */
 export function orthonormalise(vectors: Matrix): Matrix {
-  const basis = zeros(vectors.rows, vectors.columns);
-  let count = 0;
+  const basis: Float64Array[] = [];
+  const lengthAfterPass = (vector: Float64Array): number => {
+    for (const earlier of basis) addMultiple(vector, -dot(vector, earlier), earlier);
+    return Math.sqrt(dot(vector, vector));
+  };
   for (let row = 0; row < vectors.rows; row++) {
     const vector = rowOf(vectors, row).slice();
     const before = Math.sqrt(dot(vector, vector));
-    for (let step = 0; step < 2 * count; step++) {
-      const earlier = rowOf(basis, step % count);
-      addMultiple(vector, -dot(vector, earlier), earlier);
-    }
-    const after = Math.sqrt(dot(vector, vector));
-    if (after > DEPENDENT * before) rowOf(basis, count++).set(vector.map((value) => value / after));
+    const once = lengthAfterPass(vector);
+    const after = once < CANCELLED * before ? lengthAfterPass(vector) : once;
+    if (after > DEPENDENT * before) basis.push(vector.map((value) => value / after));
   }
-  return selectRows(basis, range(count));
+  return { ...matrixFromRows(basis), columns: vectors.columns };
 }
 
 /** The best eigenpairs within a basis (Rayleigh-Ritz), given the operator's matrix in that basis. */

@@ -8,4 +8,6 @@ export interface ReduceSettings {
   /** For `subspace` alone. */
   iterations: number;
   seed: number;
+  /** Whether the states went through `statesToReduce` with it first. */
+  standardize: boolean;
 }

@@ -3,6 +3,7 @@
 import { largestMagnitude, range } from '../core/arrays.js';
 import { centred, columnMeans, identity, type Matrix, matrixFromRows, rowOf, selectRows } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
+import { standardiser } from '../core/standardise.js';
 import { type Arithmetic, IN_FLOAT64 } from './arithmetic.js';
 import { obliviousBasis, principalBasis, project, subspaceBasis } from './bases.js';
 import type { ReduceSettings } from './methods.js';
@@ -14,6 +15,11 @@ const ROUNDING_NOISE = 2e-6;
 export function isOnePoint({ data, columns }: Matrix): boolean {
   const tolerance = ROUNDING_NOISE * largestMagnitude(data.subarray(0, columns));
   return data.every((value, index) => Math.abs(value - data[index % columns]) <= tolerance);
+}
+
+/** With `standardize`, each coordinate at mean 0 and variance 1. One point is left as it is: it has only rounding. */
+export function statesToReduce(states: Matrix, { standardize }: { standardize: boolean }): Matrix {
+  return standardize && !isOnePoint(states) ? standardiser(states)(states) : states;
 }
 
 export interface Reduction {

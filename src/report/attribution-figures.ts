@@ -3,10 +3,8 @@ import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Explanation, type Player, viewName } from '../core/explanation.js';
 import { counted, rounded, shortened, signed } from '../core/words.js';
 import { type ExplanationStudy, meanDeletion, mostImportant, strongestFirst, towardsClass } from './attributions.js';
-import { drawFigure, type Figure, NEUTRAL, PLOT_SIZE } from './figure.js';
-
-export const TOWARDS = '#D55E00';
-export const AGAINST = '#0072B2';
+import { drawFigure, type Figure } from './figure.js';
+import { AGAINST, NEUTRAL, PLOT_SIZE, TOWARDS } from './style.js';
 
 const WATERFALL_PLAYERS = 10;
 const SUMMARY_PLAYERS = 12;

@@ -4,8 +4,9 @@
  */
 import { counted } from '../core/words.js';
 import { barCount, type Diagram, jungRatio } from '../topology/diagram.js';
-import { COMPLEX_COLOURS, drawFigure, type Figure, HOLE_NAMES, PLOT_SIZE } from './figure.js';
+import { type Chart, chart, ofKind } from './chart.js';
 import type { LayerResults } from './study.js';
+import { COMPLEX_COLOURS, HOLE_NAMES, PLOT_SIZE } from './style.js';
 
 interface Cell {
   column: number;
@@ -30,6 +31,8 @@ const SHADED_ROWS = 14;
 const DOT_SPACING = 2;
 const SHADES = ['#d7e9f5', '#a6cde7', '#5fa4d0', '#1f6ea8'];
 const SHADE_NAMES = ['1–3', '4–30', '31–300', '>300'];
+const CELL = 'Cell of Alpha bars';
+const BEYOND = 'Past the null';
 const LEAST_TOP = 1.26;
 
 function forEachBar(diagram: Diagram, scale: number, visit: (birth: number, ratio: number) => void): void {
@@ -74,7 +77,12 @@ function ratioTicks(top: number): number[] {
   return ticks.filter((tick) => tick <= top);
 }
 
-export function drawBars({ name, diagrams }: LayerResults, dimension: number): Promise<Figure> {
+/** `beyond` are the bars to mark as past the null, in mean distances. */
+export function diagramChart(
+  { name, diagrams }: LayerResults,
+  dimension: number,
+  beyond: { birth: number; death: number }[] = [],
+): Chart {
   const { scale } = diagrams;
   const jung = jungRatio(dimension);
   const holes = `${HOLE_NAMES[dimension]}s`;
@@ -88,6 +96,8 @@ export function drawBars({ name, diagrams }: LayerResults, dimension: number): P
     height: (Math.log(top) * DOT_SPACING) / PLOT_SIZE.height,
   };
   const shaded = binBars(alpha, scale, coarse, (ratio) => ratio < jung).map(({ column, row, count }) => ({
+    kind: CELL,
+    count,
     birth: left + column * coarse.width,
     birthEnd: left + (column + 1) * coarse.width,
     ratio: Math.exp(row * coarse.height),
@@ -95,12 +105,20 @@ export function drawBars({ name, diagrams }: LayerResults, dimension: number): P
     shade: SHADE_NAMES[[3, 30, 300, Infinity].findIndex((most) => count <= most)],
   }));
   const dots = [
-    ...binBars(alpha, scale, fine, (ratio) => ratio >= jung).map((cell) => ({
-      ...cell,
+    ...binBars(alpha, scale, fine, (ratio) => ratio >= jung).map(({ count, birth, ratio }) => ({
       kind: kinds[1],
+      count,
+      birth,
+      ratio,
     })),
-    ...binBars(rips, scale, fine, () => true).map((cell) => ({ ...cell, kind: kinds[0] })),
+    ...binBars(rips, scale, fine, () => true).map(({ count, birth, ratio }) => ({
+      kind: kinds[0],
+      count,
+      birth,
+      ratio,
+    })),
   ];
+  const marked = beyond.map(({ birth, death }) => ({ kind: BEYOND, birth, ratio: death / birth }));
   const byKind = (range: string[]) =>
     ({ field: 'kind', type: 'nominal', scale: { domain: kinds, range }, title: null }) as const;
   const position = {
@@ -121,18 +139,19 @@ export function drawBars({ name, diagrams }: LayerResults, dimension: number): P
   } as const;
   const line = { values: [{ ratio: jung, birth: right }] };
 
-  return drawFigure(
+  return chart(
     `layer-${name}-${holes}`,
     `Layer ${name}: Rips and Alpha H${dimension} bars, as birth against death over birth`,
     {
       ...PLOT_SIZE,
       title: {
         text: `Layer ${name}: ${holes} (H${dimension})`,
-        subtitle: `${counted(barCount(rips), 'Rips bar')}, ${counted(barCount(alpha), 'Alpha bar')}`,
+        subtitle: `${counted(barCount(rips), 'Rips bar')}, ${counted(barCount(alpha), 'Alpha bar')}${marked.length > 0 ? '; ringed: past the null' : ''}`,
       },
+      data: { values: [...shaded, ...dots, ...marked] },
       layer: [
         {
-          data: { values: shaded },
+          transform: ofKind(CELL),
           mark: 'rect',
           encoding: {
             ...position,
@@ -147,13 +166,18 @@ export function drawBars({ name, diagrams }: LayerResults, dimension: number): P
           },
         },
         {
-          data: { values: dots },
+          transform: ofKind(...kinds),
           mark: { type: 'point', filled: false, size: 12, strokeWidth: 1.1, opacity: 0.9 },
           encoding: {
             ...position,
             stroke: byKind([COMPLEX_COLOURS.rips, COMPLEX_COLOURS.alpha]),
             shape: byKind(['circle', 'diamond']),
           },
+        },
+        {
+          transform: ofKind(BEYOND),
+          mark: { type: 'point', size: 150, color: '#000000', strokeWidth: 1.3, opacity: 1 },
+          encoding: position,
         },
         { data: line, mark: { type: 'rule', strokeDash: [4, 3], color: '#222222' }, encoding: { y: position.y } },
         { data: line, mark: { type: 'text', text: jung.toFixed(3), align: 'right', dy: -7 }, encoding: position },

@@ -2,8 +2,9 @@
 import { maximum, range } from '../core/arrays.js';
 import { lastDeath } from '../topology/diagram.js';
 import { bettiNumbers } from '../topology/measures/summary.js';
-import { COMPLEX_COLOURS, drawFigure, type Figure, NEUTRAL, PLOT_SIZE } from './figure.js';
+import { type Chart, chart } from './chart.js';
 import { distinctDiagrams, hasShape, type LayerResults } from './study.js';
+import { COMPLEX_COLOURS, NEUTRAL, PLOT_SIZE } from './style.js';
 
 /** Shared by all layers, so that their figures can be compared. */
 export interface BettiAxes {
@@ -40,22 +41,22 @@ export function bettiAxes(layers: LayerResults[]): BettiAxes {
   return { steps, top: 10 ** Math.ceil(Math.log10(highest)) };
 }
 
-export function drawBettiCurves(layer: LayerResults, { steps, top }: BettiAxes): Promise<Figure> {
+export function bettiChart(layer: LayerResults, { steps, top }: BettiAxes): Chart {
   const curves = curvesOf(layer, steps);
   const values = curves.flatMap((counts, curve) =>
-    counts.map((count, step) => ({ curve: CURVES[curve].name, step: steps[step], count })),
+    counts.map((count, step) => ({ curve: CURVES[curve].name, diameter: steps[step], count })),
   );
   const drawn = CURVES.slice(0, curves.length);
   const domain = drawn.map(({ name }) => name);
   const ticks = [0, ...range(Math.log10(top) + 1).map((power) => 10 ** power)];
-  return drawFigure(`layer-${layer.name}-betti`, `Layer ${layer.name}: Betti curves of Rips and Alpha`, {
+  return chart(`layer-${layer.name}-betti`, `Layer ${layer.name}: Betti curves of Rips and Alpha`, {
     ...PLOT_SIZE,
     title: { text: `Layer ${layer.name}: Betti curves`, subtitle: 'Bars alive at each diameter' },
     data: { values },
     mark: { type: 'line', strokeWidth: 1.7 },
     encoding: {
       x: {
-        field: 'step',
+        field: 'diameter',
         type: 'quantitative',
         title: 'Diameter / mean distance',
         scale: { nice: false },

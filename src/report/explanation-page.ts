@@ -3,7 +3,7 @@ import { maximum, median, range, sum } from '../core/arrays.js';
 import type { Explanation } from '../core/explanation.js';
 import { VERSION } from '../core/version.js';
 import { counted, rounded, signed } from '../core/words.js';
-import { AGAINST, drawSummaries, drawWaterfall, TOWARDS } from './attribution-figures.js';
+import { drawSummaries, drawWaterfall } from './attribution-figures.js';
 import {
   describeEstimate,
   type ExplanationStudy,
@@ -15,17 +15,11 @@ import {
 } from './attributions.js';
 import type { Figure, Report } from './figure.js';
 import { factsTable, figureGrid, html, htmlDocument, type Markup } from './html.js';
+import { tint } from './style.js';
 
 const MAX_TEXTS_SHOWN = 200;
-/** Black text stays legible on this much of either colour. */
-const DEEPEST_TINT = 0.6;
 /** The step of the deletion curve that the summary quotes. */
 const QUOTED_STEP = 3;
-
-function tint(strength: number): string {
-  const opacity = Math.round(255 * DEEPEST_TINT * Math.abs(strength));
-  return `${strength < 0 ? AGAINST : TOWARDS}${opacity.toString(16).padStart(2, '0')}`;
-}
 
 function colouredStretch({ text, player, strength }: Stretch): Markup {
   if (!player) return html`${text}`;

@@ -1,85 +1,99 @@
-/** A layer's texts on their first two principal components. */
-import { positionsByKey, range } from '../core/arrays.js';
-import { rowOf } from '../core/matrix.js';
-import { seededRandom, shuffled } from '../core/random.js';
+/** A layer's texts in two dimensions. The browser calls this too, whenever the reader changes the view. */
 import { percent } from '../core/words.js';
-import { drawFigure, type Figure, NEUTRAL, PLOT_SIZE } from './figure.js';
-import type { LayerResults } from './study.js';
+import { type Chart, chart } from './chart.js';
+import type { LayerMaps, LayoutName } from './study.js';
+import { COLOURS, NEUTRAL, PLOT_SIZE, SHAPES } from './style.js';
 
-const COLOURS = ['#009E73', '#CC79A7', '#E69F00', '#56B4E9', '#000000', '#D55E00', '#0072B2', '#999999'];
-const SHAPES = [
-  'circle',
-  'triangle-up',
-  'square',
-  'diamond',
-  'triangle-down',
-  'cross',
-  'triangle-right',
-  'triangle-left',
-];
-const MAX_DRAWN = 1000;
-const MAX_LABEL_LENGTH = 18;
+export const LAYOUT_NAMES: Record<LayoutName, string> = { pca: 'Principal components', umap: 'UMAP', tsne: 't-SNE' };
+export const COLOURINGS = ['label', 'length', 'truncation'] as const;
 
-/** A legend entry for each text, such as "human (150)". The rarest of many labels share one. */
-export function legendEntries(labels: readonly string[]): { entries: string[]; entryOfText: string[] } {
-  const commonestFirst = [...positionsByKey(labels)].sort(
-    (a, b) => b[1].length - a[1].length || (a[0] < b[0] ? -1 : 1),
-  );
-  const classes =
-    commonestFirst.length <= COLOURS.length ? commonestFirst : commonestFirst.slice(0, COLOURS.length - 1);
-  // By name, so that a label keeps its colour from run to run.
-  classes.sort((a, b) => (a[0] < b[0] ? -1 : 1));
-  if (classes !== commonestFirst)
-    classes.push(['other labels', commonestFirst.slice(classes.length).flatMap(([, rows]) => rows)]);
-  const entries: string[] = [];
-  const entryOfText = new Array<string>(labels.length);
-  for (const [label, rows] of classes) {
-    // XML has no place for control characters.
-    const characters = [...(label || 'no label').replace(/[\p{Cc}\uFFFE\uFFFF]/gu, ' ')];
-    const shown =
-      characters.length > MAX_LABEL_LENGTH ? [...characters.slice(0, 9), '…', ...characters.slice(-8)] : characters;
-    let entry = `${shown.join('')} (${rows.length})`;
-    while (entries.includes(entry)) entry += '′';
-    entries.push(entry);
-    for (const row of rows) entryOfText[row] = entry;
-  }
-  return { entries, entryOfText };
+export interface MappedText {
+  id: string;
+  /** Its label's entry in the legend. */
+  entry: string;
+  length: number;
+  truncated: boolean;
+  /** Its place in a random order of drawing, so that no label lies on top of the others. */
+  depth: number;
 }
 
-export function drawMap({ name, layout }: LayerResults, labels: readonly string[]): Promise<Figure> {
-  const { entries, entryOfText } = legendEntries(labels);
-  // In random order, so that no label is drawn on top of the others.
-  const values = shuffled(range(labels.length), seededRandom(0, 'drawing order'))
-    .slice(0, MAX_DRAWN)
-    .map((row) => {
-      const [x, y] = rowOf(layout.positions, row);
-      return { x, y, entry: entryOfText[row] };
-    });
-  const axis = (field: string, component: number) =>
+export interface MapView {
+  layout: LayoutName;
+  colouring: (typeof COLOURINGS)[number];
+  /** Texts to ring, and whether to join them up. */
+  chosen?: { texts: number[]; isCycle: boolean };
+}
+
+export interface MapLegend {
+  entries: string[];
+  lengthUnit: string;
+}
+
+const TRUNCATION = ['whole', 'truncated'];
+
+function colourEncoding({ colouring }: MapView, { entries, lengthUnit }: MapLegend): object {
+  if (colouring === 'length') {
+    const legend = { title: `Length in ${lengthUnit}`, titleOrient: 'left', gradientLength: 140 };
+    return { color: { field: 'length', type: 'quantitative', scale: { scheme: 'viridis' }, legend } };
+  }
+  const [field, domain, colours] =
+    colouring === 'label'
+      ? ['label', entries, entries.length > 1 ? COLOURS : [NEUTRAL]]
+      : ['truncation', TRUNCATION, ['#0072B2', '#E69F00']];
+  const channel = (range: string[]): object => ({
+    field,
+    type: 'nominal',
+    scale: { domain, range },
+    legend: { title: null, columns: 2 },
+  });
+  return { color: channel(colours), shape: channel(SHAPES) };
+}
+
+export function mapChart(
+  layer: string,
+  maps: LayerMaps,
+  texts: readonly MappedText[],
+  legend: MapLegend,
+  view: MapView,
+): Chart {
+  const { layout, colouring, chosen } = view;
+  const positions = maps.positions[layout] ?? maps.positions.pca;
+  const placeOf = (text: number): { x: number; y: number } => ({ x: positions[2 * text], y: positions[2 * text + 1] });
+  const values = new Array<object>(texts.length);
+  for (const [text, { id, entry, length, truncated, depth }] of texts.entries())
+    values[depth] = { text, id, label: entry, length, truncation: TRUNCATION[Number(truncated)], ...placeOf(text) };
+  const ringed = chosen?.texts ?? [];
+  const path = (chosen?.isCycle ? [...ringed, ringed[0]] : []).map((text, step) => ({ step, ...placeOf(text) }));
+  const axis = (field: string, position: number) =>
     ({
       field,
       type: 'quantitative',
-      title: `Component ${component + 1} (${percent(layout.varianceShares[component])} of variance)`,
+      title:
+        layout === 'pca'
+          ? `Component ${position + 1} (${percent(maps.varianceShares[position])} of variance)`
+          : `${LAYOUT_NAMES[layout]} ${position + 1}`,
+      scale: { zero: false },
       axis: { tickCount: 5 },
     }) as const;
-  const byLabel = (range: string[]) =>
-    ({
-      field: 'entry',
-      type: 'nominal',
-      scale: { domain: entries, range },
-      legend: { title: null, columns: 2 },
-    }) as const;
-  const drawn = values.length < labels.length ? `${values.length} of ${labels.length} texts` : 'Texts';
-  return drawFigure(`layer-${name}-map`, `Layer ${name}: the texts on their first two principal components`, {
+  const name = ['layer', layer, layout === 'pca' ? 'map' : layout, ...(colouring === 'label' ? [] : [colouring])].join(
+    '-',
+  );
+  return chart(name, `Layer ${layer}: the texts by ${LAYOUT_NAMES[layout]}, coloured by ${colouring}`, {
     ...PLOT_SIZE,
-    title: { text: `Layer ${name}: map`, subtitle: `${drawn} on principal components` },
+    title: { text: `Layer ${layer}: map`, subtitle: `${LAYOUT_NAMES[layout]} of the full states` },
     data: { values },
-    mark: { type: 'point', filled: true, size: 26, opacity: 0.75 },
-    encoding: {
-      x: axis('x', 0),
-      y: axis('y', 1),
-      color: byLabel(labels.some((label) => label !== '') ? COLOURS : [NEUTRAL]),
-      shape: byLabel(SHAPES),
-    },
+    encoding: { x: axis('x', 0), y: axis('y', 1) },
+    layer: [
+      {
+        data: { values: path },
+        mark: { type: 'line', color: '#000000', strokeWidth: 1 },
+        encoding: { order: { field: 'step', type: 'quantitative' } },
+      },
+      {
+        data: { values: ringed.map(placeOf) },
+        mark: { type: 'point', color: '#000000', size: 90, strokeWidth: 1.3, opacity: 1 },
+      },
+      { mark: { type: 'point', filled: true, size: 26, opacity: 0.75 }, encoding: colourEncoding(view, legend) },
+    ],
   });
 }

@@ -1,90 +1,123 @@
-/** The sweep's report: one offline page with its figures inline. */
-import { HEAD } from '../core/layers.js';
-import { counted, rounded } from '../core/words.js';
-import { drawBars } from './bars-figure.js';
-import { type BettiAxes, bettiAxes, drawBettiCurves } from './betti-figure.js';
-import type { Figure, Report } from './figure.js';
+/** The sweep's report: one offline page. */
+import { counted } from '../core/words.js';
+import { ckaChart, classTrends, geometryTrends, nullTrends, reductionTrends } from './analysis-figures.js';
+import { bettiAxes } from './betti-figure.js';
+import type { Chart } from './chart.js';
+import { type Cast, castOf, explorerMarkup, pageLayer } from './explorer.js';
+import { drawChart, type Figure, type Report } from './figure.js';
 import { findings } from './findings.js';
-import { figureGrid, html, htmlDocument, type Markup } from './html.js';
-import { drawMap } from './map-figure.js';
-import { hasShape, higherDimensions, type LayerResults, type Study } from './study.js';
-import { bettiTable, settingsTable } from './tables.js';
-import { drawDistortion, drawTrends } from './trend-figures.js';
-
-async function drawLayer(layer: LayerResults, { labels, maxDim }: Study, axes: BettiAxes): Promise<Figure[]> {
-  if (!hasShape(layer)) return [];
-  return Promise.all([
-    drawMap(layer, labels),
-    ...higherDimensions({ maxDim }).map((dimension) => drawBars(layer, dimension)),
-    drawBettiCurves(layer, axes),
-  ]);
-}
-
-function layerSection(layer: LayerResults, figures: Figure[]): Markup {
-  const role =
-    layer.name === HEAD
-      ? 'the vector that a classifier reads'
-      : Number(layer.name) === 0
-        ? 'embeddings'
-        : `block ${Number(layer.name)}`;
-  const size = hasShape(layer) ? ` · mean distance ${rounded(layer.diagrams.scale)}` : '';
-  const contents = hasShape(layer)
-    ? figureGrid(figures)
-    : html`<p>Every text has the same state here: the layer is one point, with one component and no loops.</p>`;
-  return html`<section id="layer-${layer.name}"><h3>Layer ${layer.name} <span class="quiet">${role}${size}</span></h3>${contents}</section>\n`;
-}
+import { figureGrid, html, htmlDocument, type Markup, rowsTable } from './html.js';
+import { mapChart } from './map-figure.js';
+import { mapsSentence, methodsParagraph } from './methods-paragraph.js';
+import type { ExplorerData, PageLayer } from './page-data.js';
+import { programOf } from './program.js';
+import { type LayoutName, lengthUnit, type Study } from './study.js';
+import { bettiTable } from './tables.js';
+import { TESTS_NOTE, testRows } from './test-words.js';
+import { type Trend, trendCharts } from './trend-chart.js';
+import { diagramTrends, distortionTrends } from './trend-figures.js';
 
 const LOOPS_GUIDE = html`<li><b>Loops.</b> Each H1 bar is placed by its birth and by how many times its birth it lives to. Alpha fills a
 triangle at most 2/√3 ≈ 1.155 times later than Rips does, so every Alpha bar above the dashed line has a Rips partner.
-Below the line, Alpha’s bars are counted in cells.</li>`;
+Below the line, Alpha’s bars are counted in cells. It finds thousands of those in pure noise too.</li>`;
 
-const VOIDS_GUIDE = html`<li><b>Voids.</b> The same for H2 bars. Alpha fills a tetrahedron at most √(3/2) ≈ 1.225 times later than Rips does.</li>`;
+const VOIDS_GUIDE = html`<li><b>Voids.</b> The same for H2 bars, which are not tested. Alpha fills a tetrahedron at most √(3/2) ≈ 1.225 times later than Rips does.</li>`;
 
-export async function renderReport(study: Study, onLayer: (done: number) => void): Promise<Report> {
-  const { layers, extraction, labels } = study;
-  const axes = bettiAxes(layers);
-  const layerFigures: Figure[][] = [];
-  for (const layer of layers) onLayer(layerFigures.push(await drawLayer(layer, study, axes)));
-  const [trends, distortion] = layers.some(hasShape)
-    ? [await drawTrends(study), await drawDistortion(study)]
-    : [[], []];
+/** The files hold each layout by label. The page can draw the other colourings. */
+function layerCharts({ name, shape }: PageLayer, { texts, entries }: Cast, study: Study): Chart[] {
+  if (!shape) return [];
+  const maps = (Object.keys(shape.maps.positions) as LayoutName[]).map((layout) =>
+    mapChart(name, shape.maps, texts, { entries, lengthUnit: lengthUnit(study) }, { layout, colouring: 'label' }),
+  );
+  return [...maps, shape.barsChart, ...shape.charts];
+}
 
-  const title = `Layer sweep of ${extraction.input}`;
-  const body = html`
+type Sections = Record<'tests' | 'classes' | 'geometry' | 'diagrams' | 'reduction', Figure[]>;
+
+async function drawSections(study: Study): Promise<Sections> {
+  const { analysis, layers } = study;
+  const names = layers.map(({ name }) => name);
+  const draw = (trends: Trend[], ...more: Chart[]): Promise<Figure[]> =>
+    Promise.all([...trends.flatMap((trend) => trendCharts(trend, names)), ...more].map(drawChart));
+  return {
+    tests: await draw(nullTrends(analysis)),
+    classes: await draw(classTrends(analysis)),
+    geometry: await draw(geometryTrends(analysis), ...(analysis.layers.length > 1 ? [ckaChart(analysis)] : [])),
+    diagrams: await draw(diagramTrends(study)),
+    reduction: await draw([...distortionTrends(study), ...reductionTrends(analysis)]),
+  };
+}
+
+function pageBody(title: string, study: Study, sections: Sections): Markup {
+  const { extraction, texts, analysis, homology } = study;
+  const pooling = extraction.pooling ? `, ${extraction.pooling} pooling` : '';
+  const sampled =
+    texts.length < extraction.texts
+      ? html`<p>Maps, longest bars and tests are of ${counted(texts.length, 'text')}, reduced on their own. Diagrams and Betti curves are of ${homology.texts}, reduced among all ${extraction.texts}, so no bar is ringed in them.</p>`
+      : '';
+  return html`
 <header>
 <h1>${title}</h1>
-<p class="quiet">${counted(labels.length, 'text')} through ${extraction.model}, ${extraction.pooling} pooling</p>
-<nav><a href="#layers">Layers</a> <a href="#trends">Trends</a> <a href="#distortion">Distortion</a> <a href="#betti">Betti numbers</a> <a href="#settings">Settings</a></nav>
+<p class="quiet">${counted(extraction.texts, 'text')} through ${extraction.model}${pooling}</p>
+<nav><a href="#layers">Layers</a> <a href="#tests">Tests</a> <a href="#classes">Classes</a> <a href="#geometry">Geometry</a> <a href="#trends">Diagrams</a> <a href="#distortion">Reduction</a> <a href="#methods">Methods</a></nav>
 </header>
 <main>
 <h2>In short</h2>
-<ul>${findings(study).map((sentence) => html`<li>${sentence}</li>`)}</ul>
-<p>These numbers describe this sample. None has been tested against a null model, and totals and counts grow with the
-number of texts, so compare them only between runs of equal size.</p>
+<ul id="findings">${findings(study).map((sentence) => html`<li>${sentence}</li>`)}</ul>
 
 <h2 id="layers">Layer by layer</h2>
+${sampled}${explorerMarkup(study)}
 <ul>
-<li><b>Map.</b> The texts on the first two principal components of their full states. Homology uses the reduced states, not this picture.</li>
-${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, study.maxDim)}
+<li><b>Map.</b> For looking only: UMAP and t-SNE invent rings and gaps. Homology uses the reduced states, not this picture.</li>
+<li><b>Longest bars.</b> An H0 bar is named by the sizes of the parts that it joins. Most only split off an outlier.</li>
+${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, homology.maxDim)}
 <li><b>Betti curves.</b> How many bars of each kind are alive at each diameter. Both complexes have the same components. All layers share these axes.</li>
 </ul>
-<nav aria-label="Layers">${layers.map(({ name }) => html`<a href="#layer-${name}">${name}</a> `)}</nav>
-${layers.map((layer, position) => layerSection(layer, layerFigures[position]))}
-<h2 id="trends">Trends across layers</h2>
-<p>Lengths are divided by each layer’s mean distance. A long H0 bar is often one outlier, not a gap between classes.
-A layer that is one point is left blank.</p>
-${figureGrid(trends)}
 
-<h2 id="distortion">What the reduction distorted</h2>
-<p>The diagrams are of the reduced states. They speak for the full states only as far as distances and neighbours were kept.</p>
-${figureGrid(distortion)}
+<h2 id="tests">What differs from noise</h2>
+<p>The null keeps each layer’s covariance and its texts’ distances from the mean, and nothing else. To exceed it is to
+differ from that noise, which does not make a feature meaningful. Not to exceed it shows no absence of weaker ones.</p>
+${figureGrid(sections.tests)}
+${rowsTable(testRows(analysis))}
+<p class="quiet">${TESTS_NOTE} Lengths are in mean distances. The shape effect counts standard deviations above shuffled labels.</p>
 
-<h2 id="betti">Betti numbers</h2>
+<h2 id="classes">Classes, and length as a confound</h2>
+<p>Topology says something new only where these plain measures do not. Classes that differ in the lengths of
+their texts will differ in spread and shape wherever a layer tracks length. The best of many layers’ accuracies is a little too hopeful.</p>
+${figureGrid(sections.classes)}
+
+<h2 id="geometry">Geometry, and layer against layer</h2>
+<p>Where a few coordinates hold much of the variance, they decide every distance. <code>--standardize</code> evens them out.</p>
+${figureGrid(sections.geometry)}
+
+<h2 id="trends">The diagrams across layers</h2>
+<p>These describe the sample, and are not tested. Totals and counts grow with the number of texts, so compare them only between runs of equal size.</p>
+${figureGrid(sections.diagrams)}
+<h3>Betti numbers</h3>
 <p>At diameters that are multiples of each layer’s mean distance. Choose others with <code>bettiscope report RUN --force --scales 0.5,1</code>.</p>
 ${bettiTable(study)}
 
-<h2 id="settings">Settings</h2>
-${settingsTable(study)}
+<h2 id="distortion">What the reduction changed</h2>
+<p>The diagrams are of the reduced states. They speak for the full states only as far as distances, neighbours and bars were kept.</p>
+${figureGrid(sections.reduction)}
+
+<h2 id="methods">Methods</h2>
+<p>${methodsParagraph(study)} ${mapsSentence(study)}</p>
 </main>`;
-  return { html: htmlDocument(title, body), figures: [...layerFigures.flat(), ...trends, ...distortion] };
+}
+
+export async function renderReport(study: Study, onLayer: (done: number) => void): Promise<Report> {
+  const [cast, axes] = [castOf(study), bettiAxes(study.layers)];
+  const layers = study.layers.map((layer) => pageLayer(layer, study, cast, axes));
+  const layerFigures: Figure[][] = [];
+  for (const layer of layers)
+    onLayer(layerFigures.push(await Promise.all(layerCharts(layer, cast, study).map(drawChart))));
+  const sections = await drawSections(study);
+  const inline = Object.values(sections).flat();
+  const data: Omit<ExplorerData, 'tables'> = { ...cast, lengthUnit: lengthUnit(study), layers };
+  const title = `Layer sweep of ${study.extraction.input}`;
+  return {
+    html: htmlDocument(title, pageBody(title, study, sections), await programOf('explorer', inline, data)),
+    figures: [...layerFigures.flat(), ...inline],
+  };
 }

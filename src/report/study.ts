@@ -1,16 +1,40 @@
 /** The finished results that a report is drawn from. */
+import type { Analysis, AnalysisSettings, LayerAnalysis } from '../analysis/results.js';
 import { range } from '../core/arrays.js';
+import type { Explanation } from '../core/explanation.js';
+import type { LabelledText } from '../data/texts.js';
 import type { Distortion } from '../reduce/distortion.js';
-import type { Layout } from '../reduce/layout.js';
 import type { ReduceSettings } from '../reduce/methods.js';
 import type { Diagram, LayerDiagrams } from '../topology/diagram.js';
 
+export type LayoutName = 'pca' | 'umap' | 'tsne';
+
+/** Of the states before reduction. */
+export interface LayerMaps {
+  /** x and y of each analysed text in turn. */
+  positions: { pca: number[] } & Partial<Record<LayoutName, number[]>>;
+  /** Of the two principal components. */
+  varianceShares: [number, number];
+}
+
 export interface LayerResults {
   name: string;
-  /** Of the states before reduction. */
-  layout: Layout;
   diagrams: LayerDiagrams;
   distortion: Distortion | null;
+  /** Both are absent if the layer is one point. */
+  analysis?: LayerAnalysis;
+  maps?: LayerMaps;
+  /** Each class's Rips loops. */
+  classLoops: Diagram[];
+}
+
+export interface ShownText extends LabelledText {
+  /** Its position in the run. */
+  row: number;
+  /** In the tokens that the model read; for states from elsewhere, in characters. */
+  length: number;
+  truncated: boolean;
+  explanation?: Explanation;
 }
 
 export interface Study {
@@ -20,8 +44,9 @@ export interface Study {
     model: string;
     modelRevision: string;
     device: string;
-    pooling: string;
-    maxTokens: number;
+    /** Both are null for states from elsewhere. */
+    pooling: string | null;
+    maxTokens: number | null;
     seed: number;
     textsRead: number;
     trained: { texts: number; excluded: boolean };
@@ -30,13 +55,16 @@ export interface Study {
     width: number;
   };
   reduction: ReduceSettings & { device: string };
-  homologyDevice: string;
-  /** The label of each text in the diagrams. */
-  labels: string[];
-  maxDim: number;
-  metric: 'euclidean' | 'chord';
+  homology: { device: string; texts: number; maxDim: number; metric: 'euclidean' | 'chord' };
+  testing: AnalysisSettings;
   /** Where the Betti table is taken, as multiples of each layer's mean distance. */
   scales: number[];
+  tsne: boolean;
+  /** How many characters of each text the page holds. */
+  excerpt: number;
+  analysis: Analysis;
+  /** Those that were analysed. */
+  texts: ShownText[];
   layers: LayerResults[];
 }
 
@@ -46,11 +74,15 @@ export function hasShape(layer: LayerResults): boolean {
 }
 
 /** The dimensions in which the two complexes can differ. */
-export function higherDimensions({ maxDim }: Pick<Study, 'maxDim'>): number[] {
+export function higherDimensions({ maxDim }: { maxDim: number }): number[] {
   return range(maxDim + 1).slice(1);
 }
 
 /** H0, which the complexes share, and then Rips's and Alpha's diagram of each higher dimension. */
 export function distinctDiagrams({ diagrams: { rips, alpha } }: LayerResults): Diagram[] {
   return rips.flatMap((diagram, dimension) => (dimension === 0 ? [diagram] : [diagram, alpha[dimension]]));
+}
+
+export function lengthUnit({ extraction }: Study): string {
+  return extraction.maxTokens === null ? 'characters' : 'tokens';
 }

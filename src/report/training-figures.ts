@@ -1,7 +1,8 @@
 /** Learning curves and the reliability diagram. */
 import { mean } from '../core/arrays.js';
 import { wilsonInterval } from '../stats/scores.js';
-import { drawFigure, type Figure, NEUTRAL, PLOT_SIZE } from './figure.js';
+import { drawFigure, type Figure } from './figure.js';
+import { NEUTRAL, PLOT_SIZE } from './style.js';
 import type { TrainingSummary } from './training-summary.js';
 
 const TRAINING_COLOUR = '#E69F00';

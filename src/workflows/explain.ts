@@ -13,6 +13,7 @@ import { playAll } from './explain/play.js';
 import { type ExplainOptions, explainSchema, type ParsedExplainOptions } from './explain-options.js';
 import { parseOptions } from './options.js';
 import { defaultFolder } from './records.js';
+import { reportInto } from './report.js';
 import { explanationsCsv } from './run/explanations-file.js';
 import { FILES, RunFolder, type Workspace } from './run/folder.js';
 import type { ViewSettings } from './run/record.js';
@@ -78,7 +79,13 @@ async function explainAsAsked(options: ParsedExplainOptions): Promise<ExplainRes
   if (options.run !== undefined) {
     return RunFolder.open(options.run, { create: false, force }, async (run) => {
       const plan = await planExplanation(options, run);
-      return explainInto(run, plan, await viewSettings(plan));
+      const before = JSON.stringify(run.record.views);
+      const result = await explainInto(run, plan, await viewSettings(plan));
+      // The sweep's page shows the texts with their attributions.
+      const { report } = run.record.stages;
+      if (report && plan.by !== 'dimension' && JSON.stringify(run.record.views) !== before)
+        await reportInto(run, report.settings, options);
+      return result;
     });
   }
   const plan = await planExplanation(options);

@@ -26,13 +26,14 @@ import { FILES, RunFolder, type Workspace } from './run/folder.js';
 import type { Facts, Settings } from './run/record.js';
 import { type StatesContents, writeStates } from './run/states-file.js';
 import { noteSample } from './sample-note.js';
+import type { Likeness } from './sweep-like.js';
 import { readingWork, tokenizeAll, tokenLimit } from './tokenize.js';
 
 type Options = z.output<typeof extractSchema>;
 
 export interface ExtractResult extends Facts<'extract'> {
   run: string;
-  maxTokens: number;
+  maxTokens: number | null;
   /** The path of `states.h5`. */
   file: string;
 }
@@ -46,7 +47,7 @@ export interface ExtractionPlan {
   trained: Facts<'extract'>['trained'];
   texts: LabelledText[];
   checkpoint: Checkpoint;
-  settings: Settings<'extract'>;
+  settings: Settings<'extract'> & { maxTokens: number; pooling: Pooling };
 }
 
 /** A layer is reduced in memory, and h5wasm reads at most 2 GiB at a time. */
@@ -83,20 +84,30 @@ function poolingOf({ name, config }: Checkpoint, asked: Pooling | undefined): Po
   return asked ?? 'last';
 }
 
-export async function planExtraction(options: Options): Promise<ExtractionPlan> {
+export function hashOfTexts(texts: readonly LabelledText[]): string {
+  return sha256OfJson(texts.map(sha256OfJson));
+}
+
+/** `borrowed` are another run's texts, to be taken in place of the input. */
+export async function planExtraction(options: Options, borrowed?: Likeness['borrowed']): Promise<ExtractionPlan> {
   const { onProgress } = options;
   await requireDevice(options);
-  const { texts: all, columns } = await readTextTable(options.texts, options, onProgress);
+  const { texts: all, columns } = borrowed ?? (await readTextTable(options.texts, options, onProgress));
   const checkpoint = await openCheckpoint(options.model, onProgress);
   const maxTokens = tokenLimit(checkpoint, options.maxTokens);
   const pooling = poolingOf(checkpoint, options.pooling);
   const { texts: candidates, trained } = candidatesOf(all, checkpoint, options);
+  if (borrowed && candidates.length < all.length) {
+    throw new UserError(
+      `${checkpoint.name} learnt from some texts of ${borrowed.run}. Sweep it first and the other model --like it, or add --trained include.`,
+    );
+  }
   const texts = sampleRows(candidates, options.sample, options.seed ?? DEFAULTS.seed).map((row) => candidates[row]);
   if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
   if (texts.length < candidates.length) noteSample(texts, candidates.length, onProgress);
   return {
     options,
-    input: typeof options.texts === 'string' ? options.texts : 'texts',
+    input: borrowed?.input ?? (typeof options.texts === 'string' ? options.texts : 'texts'),
     columns,
     textsRead: all.length,
     trained,
@@ -106,7 +117,7 @@ export async function planExtraction(options: Options): Promise<ExtractionPlan> 
       modelRevision: await checkpoint.revision(),
       maxTokens,
       pooling,
-      inputHash: sha256OfJson(texts.map(sha256OfJson)),
+      inputHash: hashOfTexts(texts),
     },
   };
 }

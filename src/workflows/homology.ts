@@ -14,16 +14,18 @@ import { type Complex, type Diagram, type Homology, renumbered, type Simplices }
 import { unitRows } from '../topology/directions.js';
 import { homologyOn, scanWork } from './device-topology.js';
 import { chooseAccelerator, requireDevice } from './devices/choose.js';
+import { openOrImport } from './import-states.js';
 import { runLayerJob } from './layer-job.js';
 import { layerHomology } from './layer-worker.js';
 import { DEFAULTS, type HomologyOptions, homologySchema, parseOptions } from './options.js';
+import { reduceInto, reduceSettings } from './reduce.js';
 import { cyclesOfTable, type LayerHomology, writeLayerHomology, writeRows } from './run/diagrams-file.js';
-import { FILES, RunFolder } from './run/folder.js';
+import { FILES, type RunFolder } from './run/folder.js';
 import type { Settings } from './run/record.js';
 import { readLabelsAndGroups, readReduced } from './run/states-file.js';
 import { readSummary, type SummaryRow, summariseLayer, writeSummary } from './run/summary.js';
 
-type Options = Omit<z.output<typeof homologySchema>, 'run'>;
+type Options = Omit<z.output<typeof homologySchema>, 'run' | 'texts'>;
 
 export interface HomologyResult {
   run: string;
@@ -131,15 +133,31 @@ export async function homologyResult(run: RunFolder): Promise<HomologyResult> {
   return { run: run.path, file: run.file('diagrams'), texts, device, summary: await readSummary(run.path) };
 }
 
-/** Computes the Rips and Alpha diagrams of each reduced layer of a run. */
+/** Computes the Rips and Alpha diagrams of each reduced layer of a run. A file of states is first made a run. */
 export async function homology(given: HomologyOptions): Promise<HomologyResult> {
   const options = parseOptions(homologySchema, given);
   await requireDevice(options);
-  return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
-    const { seed } = run.finished('reduce').settings;
-    const base = run.record.stages.homology?.settings ?? { ...DEFAULT_SETTINGS, seed };
-    const settings = homologySettings(options, run.finished('extract').facts.texts, base);
-    if (run.needs('homology', settings, options.onProgress)) await homologyInto(run, settings, options);
-    return homologyResult(run);
-  });
+  return openOrImport(
+    options,
+    [options.sample, options.maxDim, options.metric, options.cycles, options.simplices, options.seed],
+    async (run) => {
+      if (run.path !== options.run) {
+        const reduction = reduceSettings(
+          options,
+          run.finished('extract').facts.width,
+          run.record.stages.reduce?.settings,
+        );
+        if (!run.isCurrent('reduce', reduction)) await reduceInto(run, reduction, options);
+        note(
+          options.onProgress,
+          `Reduced to ${reduction.dims} dimensions by ${reduction.method}. For another way, run reduce first.`,
+        );
+      }
+      const { seed } = run.finished('reduce').settings;
+      const base = run.record.stages.homology?.settings ?? { ...DEFAULT_SETTINGS, seed };
+      const settings = homologySettings(options, run.finished('extract').facts.texts, base);
+      if (run.needs('homology', settings, options.onProgress)) await homologyInto(run, settings, options);
+      return homologyResult(run);
+    },
+  );
 }

@@ -1,9 +1,11 @@
 /** Reads a run's results back, without locking or changing it. */
+import type { Analysis } from '../analysis/results.js';
 import { UserError } from '../core/errors.js';
 import type { Matrix } from '../core/matrix.js';
 import { quoted } from '../core/words.js';
 import type { LabelledText } from '../data/texts.js';
 import type { Complex, Cycle, LayerDiagrams, Simplices } from '../topology/diagram.js';
+import { readAnalysis } from './run/analysis-file.js';
 import { readCycles, readLayerDiagrams, readRows, readSimplices } from './run/diagrams-file.js';
 import { readExplanations, type SavedExplanations } from './run/explanations-file.js';
 import { RunFolder } from './run/folder.js';
@@ -25,6 +27,7 @@ export interface Run {
   /** By dimension, if homology was run with `simplices`. */
   simplices(layer: string, complex: Complex): Promise<Simplices[]>;
   summary(): Promise<SummaryRow[]>;
+  analysis(): Promise<Analysis>;
   /** By text id, and then by view: `word`, `sentence`, `dimension-12` and so on. */
   explanations(): Promise<SavedExplanations>;
 }
@@ -58,6 +61,10 @@ export async function openRun(path: string): Promise<Run> {
       const { simplices, maxDim } = run.finished('homology').settings;
       if (!simplices) throw new UserError(`${path} has no simplices. Run homology again with --simplices --force.`);
       return readSimplices(run.file('diagrams'), known(layer), complex, maxDim);
+    },
+    async analysis() {
+      run.finished('analyze');
+      return readAnalysis(path);
     },
     explanations: () => readExplanations(run.file('explanations')),
     async summary() {

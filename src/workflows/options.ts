@@ -8,6 +8,7 @@ import type { TextSource } from '../data/texts.js';
 import { DEVICE_CHOICES } from '../engine/device-names.js';
 import { POOLINGS } from '../extract/pooling.js';
 import { METHODS } from '../reduce/methods.js';
+import { FEWEST_DRAWS } from '../stats/significance.js';
 import { DISTANCE_KINDS } from '../topology/diagram.js';
 
 export const DEFAULTS = {
@@ -19,6 +20,11 @@ export const DEFAULTS = {
   iterations: 2,
   maxDim: 1,
   cycles: 5,
+  tested: 300,
+  draws: 99,
+  alphaDraws: 19,
+  permutations: 99,
+  excerpt: 2000,
   resolution: 20,
   levels: 5,
   seed: 0,
@@ -73,13 +79,20 @@ export const common = {
     .custom<ProgressListener>((value) => typeof value === 'function', { error: 'a function' })
     .default(() => ignoreProgress),
 };
-const writing = { ...common, force: toggle.default(false) };
-export const reading = {
-  maxTokens: whole(3).optional(),
+export const writing = { ...common, force: toggle.default(false) };
+export const columns = {
   textColumn: name.optional(),
   labelColumn: name.optional(),
   idColumn: name.optional(),
   groupColumn: name.optional(),
+};
+export const reading = { ...columns, maxTokens: whole(3).optional() };
+/** For a file of states in place of a run. */
+export const importing = {
+  ...columns,
+  texts: texts.optional(),
+  out: name.optional(),
+  layerAxis: z.literal([0, 1], { error: '0 or 1' }).optional(),
 };
 const extracting = {
   ...reading,
@@ -88,13 +101,30 @@ const extracting = {
   pooling: oneOf(POOLINGS).optional(),
 };
 const trained = oneOf(['include', 'exclude']);
-const reducing = { method: oneOf(METHODS).optional(), dims: whole(1).optional(), iterations: whole(0, 100).optional() };
+const reducing = {
+  method: oneOf(METHODS).optional(),
+  dims: whole(1).optional(),
+  iterations: whole(0, 100).optional(),
+  standardize: toggle.optional(),
+};
 const comparing = {
   maxDim: z.literal([0, 1, 2], { error: '0, 1 or 2' }).optional(),
   metric: oneOf(DISTANCE_KINDS).optional(),
   cycles: cycles.optional(),
   simplices: toggle.optional(),
 };
+const draws = number(
+  `0, or a whole number from ${FEWEST_DRAWS} to 9999`,
+  (value) => value === 0 || (Number.isInteger(value) && value >= FEWEST_DRAWS && value <= 9999),
+).optional();
+const testing = {
+  tested: whole(2, 2000).optional(),
+  draws,
+  alphaDraws: draws,
+  permutations: draws,
+  alphaClasses: toggle.optional(),
+};
+const drawing = { scales: numbers.optional(), tsne: toggle.optional(), excerpt: whole(0).optional() };
 
 export const extractSchema = z.strictObject({
   ...writing,
@@ -103,14 +133,22 @@ export const extractSchema = z.strictObject({
   sample: sample.default('all'),
   trained: trained.default('include'),
 });
-export const reduceSchema = z.strictObject({ ...writing, ...reducing, run: name });
+export const reduceSchema = z.strictObject({ ...writing, ...importing, ...reducing, run: name });
 export const homologySchema = z.strictObject({
   ...writing,
+  ...importing,
   run: name,
   sample: sample.optional(),
   ...comparing,
 });
-export const reportSchema = z.strictObject({ ...writing, run: name, scales: numbers.optional() });
+export const analyzeSchema = z.strictObject({ ...writing, ...testing, run: name });
+export const reportSchema = z.strictObject({ ...writing, ...drawing, run: name });
+const RUNS = { error: 'from 2 to 8 run folders' };
+export const compareSchema = z.strictObject({
+  ...writing,
+  runs: z.array(name, RUNS).min(2, RUNS).max(8, RUNS),
+  out: name.optional(),
+});
 export const sweepSchema = z.strictObject({
   ...writing,
   ...extracting,
@@ -119,12 +157,16 @@ export const sweepSchema = z.strictObject({
   sample: sample.default(DEFAULTS.sample),
   trained: trained.default('exclude'),
   ...comparing,
-  scales: numbers.optional(),
+  ...testing,
+  ...drawing,
+  like: name.optional(),
 });
 
 export type ExtractOptions = z.input<typeof extractSchema>;
 export type ReduceOptions = z.input<typeof reduceSchema>;
 export type HomologyOptions = z.input<typeof homologySchema>;
+export type AnalyzeOptions = z.input<typeof analyzeSchema>;
+export type CompareOptions = z.input<typeof compareSchema>;
 export type ReportOptions = z.input<typeof reportSchema>;
 export type SweepOptions = z.input<typeof sweepSchema>;
 

@@ -6,14 +6,16 @@ import { UserError } from '../core/errors.js';
 import { writeHdf5, writeTensor } from '../io/hdf5.js';
 import type { Distortion } from '../reduce/distortion.js';
 import type { ReduceSettings } from '../reduce/methods.js';
+import { statesToReduce } from '../reduce/reduce.js';
 import { chooseAccelerator, requireDevice, type Work } from './devices/choose.js';
+import { openOrImport } from './import-states.js';
 import { runLayerJob } from './layer-job.js';
 import { reduceLayer } from './layer-worker.js';
 import { DEFAULTS, parseOptions, type ReduceOptions, reduceSchema } from './options.js';
-import { FILES, RunFolder } from './run/folder.js';
+import { FILES, type RunFolder } from './run/folder.js';
 import { readStates } from './run/states-file.js';
 
-type Options = Omit<z.output<typeof reduceSchema>, 'run'>;
+type Options = Omit<z.output<typeof reduceSchema>, 'run' | 'texts'>;
 
 export interface ReduceResult extends ReduceSettings {
   run: string;
@@ -39,13 +41,17 @@ export function reduceSettings(options: Options, width: number, earlier?: Reduce
   if (method !== 'none' && (options.dims ?? 0) > width) {
     throw new UserError(`The states have ${width} dimensions, fewer than --dims ${options.dims}. Lower --dims.`);
   }
+  const standardize = options.standardize ?? earlier?.standardize ?? false;
+  if (standardize && method === 'top-bottom-columns')
+    throw new UserError('top-bottom-columns ranks coordinates by their means, which --standardize removes. Drop one.');
   const dims = options.dims ?? (earlier && earlier.method !== 'none' ? earlier : DEFAULTS).dims;
   const iterations = options.iterations ?? (earlier?.method === 'subspace' ? earlier : DEFAULTS).iterations;
   return {
     method,
     dims: method === 'none' ? width : Math.min(dims, width),
     iterations: method === 'subspace' ? iterations : 0,
-    seed: options.seed ?? DEFAULTS.seed,
+    seed: options.seed ?? earlier?.seed ?? DEFAULTS.seed,
+    standardize,
   };
 }
 
@@ -77,7 +83,7 @@ export function reduceInto(run: RunFolder, settings: ReduceSettings, options: Op
         bytesPerLayer: BYTES_PER_VALUE * texts * width,
         device,
         async compute(layer, call) {
-          const task = { states: await readStates(run.file('states'), layer), settings };
+          const task = { states: statesToReduce(await readStates(run.file('states'), layer), settings), settings };
           return heavy ? reduceLayer(task, heavy) : call('reduceLayer', task);
         },
       },
@@ -115,15 +121,19 @@ export function reduceResult(run: RunFolder): ReduceResult {
   return { run: run.path, file: run.file('reduced'), device: facts.device, ...settings, layers };
 }
 
-/** Reduces each layer of a run to fewer dimensions, and measures the distortion. */
+/** Reduces each layer of a run, or of a file of states, to fewer dimensions, and measures the distortion. */
 export async function reduce(given: ReduceOptions): Promise<ReduceResult> {
   const options = parseOptions(reduceSchema, given);
   await requireDevice(options);
-  return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
-    const { width, seed } = run.finished('extract').facts;
-    const earlier = run.record.stages.reduce?.settings;
-    const settings = reduceSettings({ ...options, seed: options.seed ?? earlier?.seed ?? seed }, width, earlier);
-    if (run.needs('reduce', settings, options.onProgress)) await reduceInto(run, settings, options);
-    return reduceResult(run);
-  });
+  return openOrImport(
+    options,
+    [options.method, options.dims, options.iterations, options.standardize, options.seed],
+    async (run) => {
+      const { width, seed } = run.finished('extract').facts;
+      const earlier = run.record.stages.reduce?.settings;
+      const settings = reduceSettings({ ...options, seed: options.seed ?? earlier?.seed ?? seed }, width, earlier);
+      if (run.needs('reduce', settings, options.onProgress)) await reduceInto(run, settings, options);
+      return reduceResult(run);
+    },
+  );
 }

@@ -1,87 +1,124 @@
 /** A run's results to `report.html` and `figures/`. */
 import { basename, join } from 'node:path';
-import { selectRows } from '../core/matrix.js';
-import type { ProgressListener } from '../core/progress.js';
+import type * as z from 'zod';
+import type { Analysis } from '../analysis/results.js';
 import { shareableName } from '../model/checkpoint.js';
-import { principalLayout } from '../reduce/layout.js';
-import type { LayerResults, Study } from '../report/study.js';
+import type { LayerMaps, LayerResults, ShownText, Study } from '../report/study.js';
+import { ensureAnalysis } from './analyze.js';
 import { DEFAULTS, parseOptions, type ReportOptions, reportSchema } from './options.js';
-import { readLayerDiagrams, readRows } from './run/diagrams-file.js';
-import { FILES, RunFolder } from './run/folder.js';
+import { readAnalysis, readClassLoops } from './run/analysis-file.js';
+import { readLayerDiagrams } from './run/diagrams-file.js';
+import { readExplanations } from './run/explanations-file.js';
+import { RunFolder } from './run/folder.js';
+import { mapsOfRun } from './run/maps.js';
 import type { Settings } from './run/record.js';
-import { readLabelsAndGroups, readStates } from './run/states-file.js';
+import { readSavedTexts, readTokenCounts } from './run/states-file.js';
 import { saveReport } from './save-report.js';
+
+type Options = Omit<z.output<typeof reportSchema>, 'run'>;
+type Running = Pick<Options, 'threads' | 'onProgress'>;
 
 export interface ReportResult {
   run: string;
   /** The path of `report.html`. */
   report: string;
+  /** The paths of the SVG files. Each has a CSV file beside it. */
   figures: string[];
 }
 
-export function reportSettings(scales: readonly number[] = DEFAULTS.scales): Settings<'report'> {
-  return { scales: [...new Set(scales)].sort((a, b) => a - b) };
+export function reportSettings(options: Options, earlier?: Settings<'report'>): Settings<'report'> {
+  const base = earlier ?? { ...DEFAULTS, tsne: false };
+  const { scales = base.scales, tsne = base.tsne, excerpt = base.excerpt } = options;
+  return { scales: [...new Set(scales)].sort((a, b) => a - b), tsne, excerpt };
 }
 
-async function readStudy(run: RunFolder, { scales }: Settings<'report'>): Promise<Study> {
-  const extraction = run.finished('extract');
-  const reduction = run.finished('reduce');
-  const { maxDim, metric } = run.finished('homology').settings;
-  const rows = await readRows(run.file('diagrams'));
-  const texts = await readLabelsAndGroups(run.file('states'));
+async function shownTexts(run: RunFolder, { rows }: Analysis): Promise<ShownText[]> {
+  const texts = await readSavedTexts(run.file('states'));
+  const counts = await readTokenCounts(run.file('states'));
+  const explanations = new Map(Object.entries(await readExplanations(run.file('explanations'))));
+  return rows.map((row) => {
+    const views = explanations.get(texts[row].id);
+    return {
+      ...texts[row],
+      row,
+      length: counts?.tokens[row] ?? texts[row].text.length,
+      truncated: counts?.truncated[row] ?? false,
+      explanation: views?.word ?? views?.sentence,
+    };
+  });
+}
+
+export function howMade(run: RunFolder): Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testing'> {
+  const [{ facts, settings }, reduction, homology] = [
+    run.finished('extract'),
+    run.finished('reduce'),
+    run.finished('homology'),
+  ];
+  // A report is passed around, so it names files and not the folders above them.
+  const names = { input: basename(facts.input), model: shareableName(facts.model, settings.modelRevision) };
+  return {
+    extraction: { ...facts, ...settings, ...names },
+    reduction: { ...reduction.settings, device: reduction.facts.device },
+    homology: { ...homology.settings, ...homology.facts },
+    testing: run.finished('analyze').settings,
+  };
+}
+
+async function readStudy(
+  run: RunFolder,
+  settings: Settings<'report'>,
+  analysis: Analysis,
+  maps: LayerMaps[],
+): Promise<Study> {
+  const [reduction, homology] = [run.finished('reduce'), run.finished('homology')];
   const layers: LayerResults[] = [];
-  for (const name of extraction.facts.layers) {
+  for (const name of run.finished('extract').facts.layers) {
+    const position = analysis.layers.findIndex(({ layer }) => layer === name);
+    const classes = position < 0 ? [] : analysis.classes;
     layers.push({
       name,
-      layout: await principalLayout(selectRows(await readStates(run.file('states'), name), rows)),
-      diagrams: await readLayerDiagrams(run.file('diagrams'), name, maxDim),
+      diagrams: await readLayerDiagrams(run.file('diagrams'), name, homology.settings.maxDim),
       distortion: reduction.facts.distortion[name],
+      analysis: analysis.layers[position],
+      maps: maps[position],
+      classLoops: await Promise.all(classes.map((_, label) => readClassLoops(run.file('classes'), name, label))),
     });
   }
   return {
-    // A report is passed around, so it names the file and not the folders above it.
-    extraction: {
-      ...extraction.facts,
-      ...extraction.settings,
-      input: basename(extraction.facts.input),
-      model: shareableName(extraction.facts.model, extraction.settings.modelRevision),
-    },
-    reduction: { ...reduction.settings, device: reduction.facts.device },
-    homologyDevice: run.finished('homology').facts.device,
-    labels: rows.map((row) => texts[row].label),
-    maxDim,
-    metric,
-    scales,
+    ...howMade(run),
+    ...settings,
+    analysis,
+    texts: await shownTexts(run, analysis),
     layers,
   };
 }
 
-export function reportInto(run: RunFolder, settings: Settings<'report'>, listener: ProgressListener): Promise<void> {
-  return run.perform('report', settings, async ({ output }) => {
+export function reportInto(run: RunFolder, settings: Settings<'report'>, running: Running): Promise<void> {
+  return run.perform('report', settings, async (workspace) => {
+    const analysis = await readAnalysis(run.path);
+    const maps = await mapsOfRun(run, analysis, settings.tsne, workspace, running);
     const total = run.finished('extract').facts.layers.length;
-    const onLayer = (done: number): void => listener({ kind: 'progress', task: 'report', unit: 'layers', done, total });
+    const onLayer = (done: number): void =>
+      running.onProgress({ kind: 'progress', task: 'report', unit: 'layers', done, total });
     onLayer(0);
     const { renderReport } = await import('../report/page.js');
-    await saveReport(output, await renderReport(await readStudy(run, settings), onLayer));
+    await saveReport(workspace.output, await renderReport(await readStudy(run, settings, analysis, maps), onLayer));
     return {};
   });
 }
 
 export function reportResult(run: RunFolder): ReportResult {
-  const figures = Object.keys(run.finished('report').files).filter((name) => name !== FILES.report);
+  const figures = Object.keys(run.finished('report').files).filter((name) => name.endsWith('.svg'));
   return { run: run.path, report: run.file('report'), figures: figures.map((name) => join(run.path, name)) };
 }
 
-/** Draws a run's page and figures afresh. */
+/** Draws a run's page and figures afresh, after analysing it if that is still to do. */
 export async function report(given: ReportOptions): Promise<ReportResult> {
   const options = parseOptions(reportSchema, given);
   return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
-    run.finished('homology');
-    await reportInto(
-      run,
-      reportSettings(options.scales ?? run.record.stages.report?.settings.scales),
-      options.onProgress,
-    );
+    const settings = reportSettings(options, run.record.stages.report?.settings);
+    await ensureAnalysis(run, options);
+    await reportInto(run, settings, options);
     return reportResult(run);
   });
 }

@@ -1,6 +1,7 @@
-/** All four stages in one run folder. */
+/** All the stages in one run folder. */
 import { fileURLToPath } from 'node:url';
 import { note } from '../core/progress.js';
+import { type AnalyzeResult, analysisSettings, analyzeInto, analyzeResult } from './analyze.js';
 import { type ExtractResult, extractInto, extractResult, planExtraction } from './extract.js';
 import { homologyInto, homologyResult, homologySettings } from './homology.js';
 import { parseOptions, type SweepOptions, sweepSchema } from './options.js';
@@ -10,27 +11,40 @@ import { type ReportResult, reportInto, reportResult, reportSettings } from './r
 import { RunFolder } from './run/folder.js';
 import { STAGES, type Stage } from './run/record.js';
 import type { SummaryRow } from './run/summary.js';
+import { likenessOf } from './sweep-like.js';
 
 export interface SweepResult extends ReportResult {
   extraction: ExtractResult;
   reduction: ReduceResult;
   summary: SummaryRow[];
+  analysis: AnalyzeResult;
 }
 
 const BUNDLED_SAMPLE = fileURLToPath(new URL('../../examples/two-topics.csv', import.meta.url));
 
-/** Extracts, reduces, computes homology and writes the report. Stages that are already done are kept. */
+/** Extracts, reduces, computes homology, analyses and writes the report. Stages that are already done are kept. */
 export async function sweep(given: SweepOptions = {}): Promise<SweepResult> {
-  const options = parseOptions(sweepSchema, given);
+  const { like: likePath } = parseOptions(sweepSchema, given);
+  const like = likePath === undefined ? undefined : await likenessOf(likePath, given);
+  const options = parseOptions(sweepSchema, like?.options ?? given);
   const { onProgress, force } = options;
-  if (options.texts === undefined)
+  if (options.texts === undefined && !like)
     note(onProgress, 'No file was given, so the bundled sample of model-written texts is used.');
-  const plan = await planExtraction({ ...options, texts: options.texts ?? BUNDLED_SAMPLE });
+  const plan = await planExtraction({ ...options, texts: options.texts ?? BUNDLED_SAMPLE }, like?.borrowed);
+  // Later stages may have had seeds of their own, which only a given seed replaces.
+  const later = { ...options, seed: given.seed };
+  const earlier = like?.stages ?? {};
+  const seeded = <Settings>(settings: Settings | undefined): typeof options => (settings ? later : options);
   const settings = {
     extract: plan.settings,
-    reduce: reduceSettings(options, plan.checkpoint.config.hidden_size),
-    homology: homologySettings({ ...options, sample: 'all' }, plan.texts.length),
-    report: reportSettings(options.scales),
+    reduce: reduceSettings(seeded(earlier.reduce), plan.checkpoint.config.hidden_size, earlier.reduce?.settings),
+    homology: homologySettings(
+      { ...seeded(earlier.homology), sample: earlier.homology && given.sample === undefined ? undefined : 'all' },
+      plan.texts.length,
+      earlier.homology?.settings,
+    ),
+    analyze: analysisSettings(seeded(earlier.analyze), earlier.analyze?.settings),
+    report: reportSettings(options, earlier.report?.settings),
   };
 
   return RunFolder.open(
@@ -42,14 +56,20 @@ export async function sweep(given: SweepOptions = {}): Promise<SweepResult> {
         extract: () => extractInto(run, plan),
         reduce: () => reduceInto(run, settings.reduce, options),
         homology: () => homologyInto(run, settings.homology, options),
-        report: () => reportInto(run, settings.report, onProgress),
+        analyze: () => analyzeInto(run, settings.analyze, options),
+        report: () => reportInto(run, settings.report, options),
       };
       for (const stage of STAGES) {
         if (run.isCurrent(stage, settings[stage])) note(onProgress, `${stage} is already done in ${run.path}.`);
         else await work[stage]();
       }
-      const { summary } = await homologyResult(run);
-      return { ...reportResult(run), extraction: extractResult(run), reduction: reduceResult(run), summary };
+      return {
+        ...reportResult(run),
+        extraction: extractResult(run),
+        reduction: reduceResult(run),
+        summary: (await homologyResult(run)).summary,
+        analysis: await analyzeResult(run),
+      };
     },
   );
 }

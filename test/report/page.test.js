@@ -1,82 +1,124 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import test from 'ava';
-import { matrixFromRows, persistence } from '../../dist/index.js';
-import { principalLayout } from '../../dist/reduce/layout.js';
-import { legendEntries } from '../../dist/report/map-figure.js';
-import { renderReport } from '../../dist/report/page.js';
-import { gaussianCloud } from '../support/numbers.js';
+import Papa from 'papaparse';
+import { matrixFromRows } from '../../dist/core/matrix.js';
+import { seededRandom } from '../../dist/core/random.js';
+import { analyze, persistence, report } from '../../dist/index.js';
+import { tsneLayout, umapLayout } from '../../dist/reduce/neighbour-layouts.js';
+import { diagramChart } from '../../dist/report/bars-figure.js';
+import { drawChart } from '../../dist/report/figure.js';
+import { legendEntries } from '../../dist/report/legend.js';
+import { withClusters, withLoop } from '../support/noise.js';
+import { distance, gaussianCloud, rowsOf } from '../support/numbers.js';
+import { runOfClouds } from '../support/states.js';
 
-async function render(points, { labels = points.map(() => ''), input = 'texts.csv', scales = [1] } = {}) {
-  const [rips, alpha] = ['rips', 'alpha'].map((complex) => persistence(points, { complex }));
-  const layer = {
-    name: '01',
-    layout: await principalLayout(matrixFromRows(points)),
-    diagrams: { scale: rips.scale, rips: rips.diagrams, alpha: alpha.diagrams },
-    distortion: null,
-  };
-  const extraction = {
-    input,
-    columns: { text: 'text' },
-    model: 'm',
-    modelRevision: 'r',
-    device: 'cpu',
-    pooling: 'cls',
-    maxTokens: 9,
-    seed: 0,
-    textsRead: 9,
-    trained: { texts: 0, excluded: true },
-    texts: 9,
-    truncated: 0,
-    width: 2,
-  };
-  return renderReport(
-    {
-      extraction,
-      reduction: { method: 'none', dims: 2, iterations: 0, seed: 0, device: 'cpu' },
-      homologyDevice: 'cpu',
-      labels,
-      maxDim: 1,
-      scales,
-      layers: [layer],
-    },
-    () => {},
-  );
+async function render(t, layers, { texts, ...options } = {}) {
+  const run = await runOfClouds(t, layers, { texts });
+  const html = readFileSync((await report({ run, threads: 1, ...options })).report, 'utf8');
+  const [markup, json] = /^(.*)<script type="application\/json" id="page-data">(.*?)<\/script>/s.exec(html).slice(1);
+  const table = (name) =>
+    Papa.parse(readFileSync(join(run, 'figures', `${name}.csv`), 'utf8').trim(), { header: true }).data;
+  return { run, html, markup, data: JSON.parse(json), table };
 }
 
-test('a layer with over 45,000 bars stays light', async (t) => {
-  const { figures } = await render(gaussianCloud(330, 100));
-  const { svg } = figures.find(({ name }) => name === 'layer-01-loops');
-  t.true(Number(/([\d,]+) Alpha bars/.exec(svg)[1].replace(',', '')) > 45_000);
+test('a layer with over 45,000 bars stays light, and its table counts them all', async (t) => {
+  const [rips, alpha] = ['rips', 'alpha'].map((complex) => persistence(gaussianCloud(330, 100), { complex }));
+  const diagrams = { scale: rips.scale, rips: rips.diagrams, alpha: alpha.diagrams };
+  const { svg, table } = await drawChart(diagramChart({ name: '01', diagrams }, 1));
+  t.true(alpha.diagrams[1].length / 2 > 45_000);
+  t.is(
+    table.reduce((total, { count }) => total + count, 0),
+    (rips.diagrams[1].length + alpha.diagrams[1].length) / 2,
+  );
   t.regex(svg, />1\.155</);
   t.true(svg.length < 150_000);
 });
 
 test('the Betti table holds the counts at multiples of the mean distance', async (t) => {
   // A unit square's mean distance is 1.138, and its loop lives from 1 to 1.414.
-  const { html } = await render(
+  const { markup } = await render(
+    t,
     [
-      [0, 0],
-      [0, 1],
-      [1, 0],
-      [1, 1],
+      [
+        [0, 0],
+        [0, 1],
+        [1, 0],
+        [1, 1],
+      ],
     ],
     { scales: [0.5, 1, 1.5] },
   );
-  const cells = [.../<tbody>(.*?)<\/tbody>/s.exec(html)[1].matchAll(/<td>(.*?)<\/td>/g)].map(([, cell]) => cell);
+  const cells = [.../betti-table.*?<tbody>(.*?)<\/tbody>/s.exec(markup)[1].matchAll(/<td>(.*?)<\/td>/g)].map(
+    ([, cell]) => cell,
+  );
   t.deepEqual(cells, ['1.14', '4', '1', '1', '0', '1', '0', '0', '1', '0']);
+  t.regex(markup, /Loops were not tested/);
 });
 
-test('users’ text stays text', async (t) => {
-  const labels = ['</svg><b>z', '__proto__', 'a\u0001b', '0.123456'];
-  const { html } = await render(gaussianCloud(4, 2), { labels, input: '<script>x</script>.csv' });
-  t.notRegex(html, /<script|<b>z/);
-  t.false(html.includes('\u0001'));
-  for (const shown of ['&lt;/svg&gt;&lt;b&gt;z (1)', '__proto__ (1)', '0.123456 (1)'])
-    t.true(html.includes(shown), shown);
+test('the opening says what exceeds the null, and the bars beyond it are marked', async (t) => {
+  const ring = withLoop(gaussianCloud(50, 30, 1), 10, seededRandom(0, 'ring'));
+  const { run, markup, data, table } = await render(t, [
+    gaussianCloud(50, 30),
+    ring,
+    withClusters(gaussianCloud(50, 30, 2), 14),
+  ]);
+  t.regex(markup, /The longest Rips loop exceeds the null at layer 01 /);
+  t.regex(markup, /clusters that stay apart for longer than the null’s at layer 02\./);
+  const marked = (layer) =>
+    table(`layer-${layer}-longest`)
+      .filter(({ exceedsNull }) => exceedsNull === 'true')
+      .map(({ name }) => name);
+  t.deepEqual(['00', '01', '02'].map(marked), [[], ['Rips loop 1', 'Alpha loop 1'], ['H0 1: 25 + 25']]);
+  t.is(table('layer-01-loops').filter(({ kind }) => kind === 'Past the null').length, 2);
+  const { texts } = data.layers[1].shape.bars[0];
+  const [{ birth }] = (await analyze({ run })).layers[1].loops.rips;
+  const steps = texts.map((text, step) => distance(ring[text], ring[texts.at(step - 1)]));
+  t.true(Math.abs(Math.max(...steps) / persistence(ring).scale - birth) < 1e-5);
+});
+
+test('a ring that the null reproduces is not passed over in silence', async (t) => {
+  const { markup } = await render(t, [withLoop(gaussianCloud(50, 4, 1), 12, seededRandom(0, 'ring'))]);
+  t.regex(markup, /At layer 00 the null is itself a ring/);
+});
+
+test('noise is reported as noise, and users’ text stays text', async (t) => {
+  const labels = ['</svg><b>z', '__proto__', 'a\u0001b', '=1+1'];
+  const texts = gaussianCloud(24, 1).map((_, row) => ({ text: `</script><!-- ${row} secret`, label: labels[row % 4] }));
+  const { html, markup, data, table } = await render(t, [gaussianCloud(24, 3)], { texts, excerpt: 16 });
+  t.regex(markup, /No Rips loop exceeds the null in any layer/);
+  t.notRegex(markup, /<script|<b>z/);
+  t.false(html.includes('\u0001') || html.includes('secret'));
+  t.like(data.texts[0], { excerpt: '</script><!-- 0 ', isCut: true });
+  t.true(table('layer-00-map').some(({ label }) => label === "'=1+1 (6)"));
 });
 
 test('few or identical points give a page without NaN', async (t) => {
-  for (const points of [[[1, 2]], new Array(20).fill([1, 2]), gaussianCloud(2, 2), gaussianCloud(3, 2)]) {
-    t.notRegex((await render(points)).html, /NaN|undefined|Infinity/);
+  const twins = [...gaussianCloud(2, 2), ...gaussianCloud(2, 2)];
+  for (const points of [
+    [[1, 2]],
+    new Array(20).fill([1, 2]),
+    gaussianCloud(2, 2),
+    gaussianCloud(3, 2),
+    [...twins, ...twins, ...twins],
+  ]) {
+    const { markup, data } = await render(t, [points], { tsne: true });
+    t.notRegex(markup, /NaN|undefined|Infinity/);
+    t.true(
+      Object.values(data.layers[0].shape?.maps.positions ?? {})
+        .flat()
+        .every(Number.isFinite),
+    );
+  }
+});
+
+test('UMAP and t-SNE keep clusters apart, and repeat with their seed at any scale', (t) => {
+  const points = withClusters(gaussianCloud(40, 5), 15);
+  for (const layout of [umapLayout, tsneLayout]) {
+    const map = rowsOf(layout(matrixFromRows(points), 0));
+    const nearest = (row) => [...map.keys()].sort((a, b) => distance(map[a], map[row]) - distance(map[b], map[row]))[1];
+    t.true([...map.keys()].every((row) => nearest(row) % 2 === row % 2));
+    t.deepEqual(rowsOf(layout(matrixFromRows(points.map((point) => point.map((value) => value * 1024))), 0)), map);
   }
 });
 

@@ -2,12 +2,13 @@ import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFil
 import { join } from 'node:path';
 import test from 'ava';
 import Papa from 'papaparse';
-import { barsOf, extract, homology, openRun, reduce, report, sweep } from '../../dist/index.js';
+import { analyze, barsOf, extract, homology, openRun, reduce, report, sweep } from '../../dist/index.js';
 import { alteredModel, readJson, runUntilKilled, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertSameBars, rowsOf } from '../support/numbers.js';
 import { textbookDiagrams } from '../support/textbook.js';
 
-const OPTIONS = { texts: SAMPLE, model: TINY_BERT, sample: 20, dims: 5, threads: 1 };
+const FEW_DRAWS = { draws: 19, permutations: 19 };
+const OPTIONS = { texts: SAMPLE, model: TINY_BERT, sample: 20, dims: 5, threads: 1, ...FEW_DRAWS };
 const swept = async (t, options) => (await sweep({ ...OPTIONS, out: scratch(t), ...options })).run;
 const stagesOf = (run) => Object.keys(readJson(run, 'run.json').stages);
 const snapshot = (run) => readdirSync(run).map((name) => [name, statSync(join(run, name)).mtimeMs]);
@@ -17,15 +18,19 @@ async function numbersOf(path) {
   const layers = await Promise.all(
     run.layers.map(async (layer) => [await run.states(layer), await run.reduced(layer), await run.diagrams(layer)]),
   );
-  return { layers, summary: await run.summary() };
+  return { layers, summary: await run.summary(), analysis: await run.analysis() };
 }
 
 test('a sweep saves the diagrams of its reduced states, and sums them up', async (t) => {
   const path = await swept(t);
   t.deepEqual(readdirSync(path).sort(), [
+    'analysis.csv',
+    'analysis.json',
     'bases.h5',
+    'classes.h5',
     'diagrams.h5',
     'figures',
+    'maps.json',
     'reduced.h5',
     'report.html',
     'run.json',
@@ -59,11 +64,12 @@ test('a sweep saves the diagrams of its reduced states, and sums them up', async
 });
 
 test('the stages run alone give the sweep’s numbers, on any number of threads', async (t) => {
-  const { dims, ...extraction } = OPTIONS;
+  const { dims, draws, permutations, ...extraction } = OPTIONS;
   const { run } = await extract({ ...extraction, seed: 7, out: scratch(t) });
   await t.throwsAsync(homology({ run }), { name: 'UserError', message: /has not finished reduce/ });
   await reduce({ run, dims, threads: 3 });
   await homology({ run, threads: 3 });
+  await analyze({ run, ...FEW_DRAWS, threads: 3 });
   await report({ run });
   t.deepEqual(await numbersOf(run), await numbersOf(await swept(t, { seed: 7 })));
 });
@@ -157,15 +163,15 @@ test('a run has one writer at a time', async (t) => {
 });
 
 test('a sweep killed in each stage in turn ends with the same numbers', async (t) => {
-  const options = { ...OPTIONS, sample: 100, out: scratch(t) };
-  for (const task of ['extract', 'reduce', 'homology', 'report']) {
+  const options = { ...OPTIONS, sample: 100, tested: 20, out: scratch(t) };
+  for (const task of ['extract', 'reduce', 'homology', 'analyze', 'maps', 'report']) {
     await runUntilKilled('sweep', options, task, 1);
     t.false(stagesOf(options.out).includes(task));
-    if (task !== 'report')
+    if (['extract', 'reduce', 'homology'].includes(task))
       t.is(readdirSync(join(options.out, 'pieces', task)).filter((name) => name.endsWith('.safetensors')).length, 1);
   }
   await sweep(options);
-  t.deepEqual(await numbersOf(options.out), await numbersOf(await swept(t, { sample: 100 })));
+  t.deepEqual(await numbersOf(options.out), await numbersOf(await swept(t, { sample: 100, tested: 20 })));
   t.false(existsSync(join(options.out, 'pieces')));
 });
 

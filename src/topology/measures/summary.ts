@@ -1,5 +1,5 @@
 /** Numbers that sum up a diagram. */
-import { firstAtLeast, range } from '../../core/arrays.js';
+import { firstAtLeast, range, sum } from '../../core/arrays.js';
 import { barCount, type Diagram } from '../diagram.js';
 
 export interface DiagramMeasures {
@@ -43,4 +43,11 @@ export function bettiNumbers(diagram: Diagram, diameters: readonly number[]): nu
     counts[position] = alive;
   });
   return counts;
+}
+
+/** The area between two diagrams' Betti curves. Their bars must be finite. */
+export function bettiCurveDistance(first: Diagram, second: Diagram): number {
+  const corners = Array.from(Float64Array.from([...first, ...second]).sort());
+  const [own, other] = [first, second].map((diagram) => bettiNumbers(diagram, corners));
+  return sum(corners.slice(1).map((next, step) => (next - corners[step]) * Math.abs(own[step] - other[step])));
 }

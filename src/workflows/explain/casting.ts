@@ -90,6 +90,10 @@ export async function castOfDimensions(run: RunFolder, source: Source, options: 
   if (pooling !== 'cls')
     throw new UserError(`${run.path} has ${pooling} pooling, but dimensions act on [CLS]. Sweep with --pooling cls.`);
   const { settings } = run.finished('reduce');
+  if (settings.standardize)
+    throw new UserError(
+      `The directions of ${run.path} are not those of the model's states. Run "bettiscope reduce ${run.path} --no-standardize --force" first.`,
+    );
   const states = await readStates(run.file('states'), layer);
   if (isOnePoint(states))
     throw new UserError(`Every text has the same state at layer ${layer}, so it has no directions. Choose another.`);

@@ -61,6 +61,8 @@ export async function sourceOfRun(run: RunFolder, options: Options): Promise<Sou
   const fixed = [...Object.keys(reading), 'out'].find((option) => options[option as keyof Options] !== undefined);
   if (fixed) throw new UserError(`${flagOf(fixed)} does not apply to a run, which has its own. Leave it out.`);
   const { facts, settings } = run.finished('extract');
+  if (settings.maxTokens === null)
+    throw new UserError(`${run.path} holds states from elsewhere, and no model. Explain a file of texts with --model.`);
   const model = options.model ?? facts.model;
   if (isFolderRevision(settings.modelRevision) && !(await statOf(model)))
     throw new UserError(`The model of ${run.path} is not at ${model}. Give its path with --model.`);

@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import { type Matrix, rowOf } from '../../core/matrix.js';
 import { PARTS, type Part } from '../../data/split.js';
-import { toCsv, writeAtomically } from '../../io/files.js';
+import { toCsv } from '../../io/csv.js';
+import { writeAtomically } from '../../io/files.js';
 import { modelCard } from '../../report/model-card.js';
 import { renderTrainingReport } from '../../report/training-page.js';
 import type { TrainingSummary } from '../../report/training-summary.js';

@@ -4,7 +4,8 @@ import { rename, rm } from 'node:fs/promises';
 import * as z from 'zod';
 import { UserError } from '../../core/errors.js';
 import type { Explanation } from '../../core/explanation.js';
-import { readJson, toCsv, toJson, writeAtomically } from '../../io/files.js';
+import { toCsv } from '../../io/csv.js';
+import { readJson, toJson, writeAtomically } from '../../io/files.js';
 
 export type SavedExplanations = Record<string, Record<string, Explanation>>;
 

@@ -29,6 +29,10 @@ export const FILES = {
   diagrams: 'diagrams.h5',
   summaryJson: 'summary.json',
   summaryCsv: 'summary.csv',
+  analysisJson: 'analysis.json',
+  analysisCsv: 'analysis.csv',
+  classes: 'classes.h5',
+  maps: 'maps.json',
   explanations: 'explanations.json',
   explanationsCsv: 'explanations.csv',
   report: 'report.html',
@@ -126,8 +130,9 @@ export class RunFolder {
   /** Whether the stage has finished with these settings, and its files are still there. */
   isCurrent<Name extends Stage>(stage: Name, settings: Settings<Name>): boolean {
     const files = this.record.stages[stage]?.files;
-    // A spreadsheet may have saved the table again; that is no reason to overwrite it.
-    return files !== undefined && !this.changeIn(stage, settings) && areIntact(this.path, files, [FILES.summaryCsv]);
+    // A spreadsheet may have saved a table again; that is no reason to overwrite it.
+    const tables = Object.keys(files ?? {}).filter((name) => name.endsWith('.csv'));
+    return files !== undefined && !this.changeIn(stage, settings) && areIntact(this.path, files, tables);
   }
 
   /** Whether a stage that was asked for by name has work to do. Forced, it always has. */

@@ -8,7 +8,7 @@ import { ownFile, readVersioned } from '../records.js';
 
 export const FORMAT = 1;
 
-export const STAGES = ['extract', 'reduce', 'homology', 'report'] as const;
+export const STAGES = ['extract', 'reduce', 'homology', 'analyze', 'report'] as const;
 export type Stage = (typeof STAGES)[number];
 
 const finished = {
@@ -27,8 +27,9 @@ const stagesSchema = z.object({
     ...finished,
     settings: z.object({
       modelRevision: z.string(),
-      maxTokens: z.int(),
-      pooling: z.enum(POOLINGS),
+      /** Both are unknown for states that were extracted elsewhere. */
+      maxTokens: z.int().nullable(),
+      pooling: z.enum(POOLINGS).nullable(),
       inputHash: z.string(),
     }),
     facts: z.object({
@@ -50,7 +51,13 @@ const stagesSchema = z.object({
   }),
   reduce: z.object({
     ...finished,
-    settings: z.object({ method: z.enum(METHODS), dims: z.int(), iterations: z.int(), seed: z.int() }),
+    settings: z.object({
+      method: z.enum(METHODS),
+      dims: z.int(),
+      iterations: z.int(),
+      seed: z.int(),
+      standardize: z.boolean(),
+    }),
     facts: z.object({ device: z.string(), distortion: z.record(z.string(), distortion.nullable()) }),
   }),
   homology: z.object({
@@ -65,7 +72,23 @@ const stagesSchema = z.object({
     }),
     facts: z.object({ device: z.string(), texts: z.int() }),
   }),
-  report: z.object({ ...finished, settings: z.object({ scales: z.array(z.number()) }), facts: z.object({}) }),
+  analyze: z.object({
+    ...finished,
+    settings: z.object({
+      tested: z.int(),
+      draws: z.int(),
+      alphaDraws: z.int(),
+      permutations: z.int(),
+      alphaClasses: z.boolean(),
+      seed: z.int(),
+    }),
+    facts: z.object({ texts: z.int() }),
+  }),
+  report: z.object({
+    ...finished,
+    settings: z.object({ scales: z.array(z.number()), tsne: z.boolean(), excerpt: z.int() }),
+    facts: z.object({}),
+  }),
 });
 
 const viewSchema = z.object({

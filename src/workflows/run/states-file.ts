@@ -4,7 +4,15 @@ import type { Matrix } from '../../core/matrix.js';
 import { type FloatTensor, vectorAt } from '../../core/tensor.js';
 import type { Sampled } from '../../data/sample.js';
 import type { LabelledText } from '../../data/texts.js';
-import { createFloatTable, datasetAt, readHdf5, writeHdf5, writeStrings, writeTensor } from '../../io/hdf5.js';
+import {
+  createFloatTable,
+  datasetAt,
+  type Hdf5File,
+  readHdf5,
+  writeHdf5,
+  writeStrings,
+  writeTensor,
+} from '../../io/hdf5.js';
 import type { TokenizedText } from '../../model/tokenizer/tokenizer.js';
 
 export interface StatesContents {
@@ -18,16 +26,39 @@ export interface StatesContents {
   batches: AsyncIterable<{ rows: number[][]; vectors: Record<string, FloatTensor> }>;
 }
 
+function writeTexts(file: Hdf5File, texts: readonly LabelledText[]): void {
+  for (const column of ['id', 'label', 'group', 'text'] as const) {
+    writeStrings(
+      file,
+      column,
+      texts.map((text) => text[column]),
+    );
+  }
+}
+
+/** States from elsewhere come layer by layer, and without tokens. */
+export function writeImportedStates(
+  path: string,
+  {
+    texts,
+    layers,
+    width,
+    tableOf,
+  }: Pick<StatesContents, 'texts' | 'layers' | 'width'> & { tableOf(layer: string): Promise<Float32Array> },
+): Promise<void> {
+  return writeHdf5(path, async (file) => {
+    writeTexts(file, texts);
+    const stateLayers = layers.filter((layer) => layer !== HEAD);
+    const states = createFloatTable(file, 'states', [stateLayers.length, texts.length, width]);
+    for (const [depth, layer] of stateLayers.entries()) states.write_slice([[depth, depth + 1]], await tableOf(layer));
+    if (layers.includes(HEAD)) writeTensor(file, HEAD, { shape: [texts.length, width], data: await tableOf(HEAD) });
+  });
+}
+
 export function writeStates(path: string, contents: StatesContents): Promise<void> {
   const { texts, tokenized, layers, width, classes } = contents;
   return writeHdf5(path, async (file) => {
-    for (const column of ['id', 'label', 'group', 'text'] as const) {
-      writeStrings(
-        file,
-        column,
-        texts.map((text) => text[column]),
-      );
-    }
+    writeTexts(file, texts);
     const shape = [texts.length];
     writeTensor(file, 'tokens', { shape, data: Int32Array.from(tokenized, ({ ids }) => ids.length) });
     writeTensor(file, 'truncated', { shape, data: Int32Array.from(tokenized, ({ truncated }) => Number(truncated)) });
@@ -91,5 +122,14 @@ export function readSavedTexts(path: string): Promise<LabelledText[]> {
       (name) => datasetAt(file, name).value as string[],
     );
     return ids.map((id, row) => ({ id, text: texts[row], label: labels[row], group: groups[row] }));
+  });
+}
+
+/** How many tokens the model read of each text, and whether it had more. States from elsewhere do not say. */
+export function readTokenCounts(path: string): Promise<{ tokens: Int32Array; truncated: boolean[] } | undefined> {
+  return readHdf5(path, (file) => {
+    if (!file.keys().includes('tokens')) return undefined;
+    const [tokens, truncated] = ['tokens', 'truncated'].map((name) => datasetAt(file, name).value as Int32Array);
+    return { tokens, truncated: Array.from(truncated, Boolean) };
   });
 }

@@ -1,0 +1,75 @@
+/** Plain measures of a layer's states, which topology has to add to. */
+import { EigenvalueDecomposition } from 'ml-matrix';
+import { mean, positionsByKey, range, sum } from '../core/arrays.js';
+import { centred, columnMeans, dot, type Matrix, rowOf, rowProducts, selectRows, transpose } from '../core/matrix.js';
+
+export const TOP_COORDINATES = 5;
+
+/** The two nearest of a text's `candidates`, nearest first. */
+function twoNearest(squared: Matrix, row: number, candidates: readonly number[]): number[] {
+  const from = rowOf(squared, row);
+  return candidates.toSorted((a, b) => from[a] - from[b]).slice(0, 2);
+}
+
+/** How often the nearest of `rows` from another group has the text's label. A twin from its own would mislead. */
+export function neighbourAccuracy(
+  squared: Matrix,
+  groups: readonly number[],
+  { rows, labels }: { rows: readonly number[]; labels: readonly number[] },
+): number {
+  const labelOf = new Map(rows.map((row, place) => [row, labels[place]]));
+  return mean(
+    rows.map((row) => {
+      const strangers = rows.filter((other) => groups[other] !== groups[row]);
+      return Number(labelOf.get(twoNearest(squared, row, strangers)[0]) === labelOf.get(row));
+    }),
+  );
+}
+
+/** The maximum-likelihood form of TwoNN (Facco et al.), on distinct points and with neighbours from other groups. */
+export function intrinsicDimension(squared: Matrix, groups: readonly number[]): number | undefined {
+  const distinct = range(squared.rows).filter((row) => rowOf(squared, row).indexOf(0) === row);
+  const logRatios = distinct.flatMap((row) => {
+    const strangers = distinct.filter((other) => groups[other] !== groups[row]);
+    const [first, second] = twoNearest(squared, row, strangers).map((other) => rowOf(squared, row)[other]);
+    return second === undefined ? [] : [Math.log(second / first) / 2];
+  });
+  return sum(logRatios) > 0 ? 1 / mean(logRatios) : undefined;
+}
+
+export function betweenClassShare(states: Matrix, labels: readonly number[]): number | undefined {
+  const offsets = centred(states);
+  const between = [...positionsByKey(labels).values()].map((rows) => {
+    const centre = columnMeans(selectRows(offsets, rows));
+    return rows.length * dot(centre, centre);
+  });
+  const total = dot(offsets.data, offsets.data);
+  return total > 0 ? sum(between) / total : undefined;
+}
+
+/** Roy and Vetterli's: the exponential of the entropy of the centred states' singular values. */
+export function effectiveRank(offsets: Matrix): number {
+  const factor = offsets.rows < offsets.columns ? offsets : transpose(offsets);
+  const square = rowProducts(factor, factor);
+  const nested = range(square.rows).map((row) => Array.from(rowOf(square, row)));
+  const { realEigenvalues } = new EigenvalueDecomposition(nested, { assumeSymmetric: true });
+  const singular = realEigenvalues.filter((value) => value > 0).map(Math.sqrt);
+  const total = sum(singular);
+  return Math.exp(-sum(singular.map((value) => (value / total) * Math.log(value / total))));
+}
+
+/** The coordinates with the most variance, and their share of it. A few can decide every distance. */
+export function topCoordinates(offsets: Matrix): { coordinates: number[]; share: number } {
+  const variances = columnMeans({ ...offsets, data: offsets.data.map((offset) => offset * offset) });
+  const coordinates = range(offsets.columns)
+    .sort((a, b) => variances[b] - variances[a])
+    .slice(0, TOP_COORDINATES);
+  return { coordinates, share: sum(coordinates.map((column) => variances[column])) / sum(variances) };
+}
+
+/** The share of the columns' variance that a straight line in `values` explains. For one column, the squared correlation. */
+export function explainedShare(offsets: Matrix, values: readonly number[]): number {
+  const line = centred({ rows: values.length, columns: 1, data: Float64Array.from(values) }).data;
+  const { data: covariances } = rowProducts(transpose(offsets), { rows: 1, columns: line.length, data: line });
+  return dot(covariances, covariances) / dot(line, line) / dot(offsets.data, offsets.data);
+}

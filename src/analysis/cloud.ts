@@ -1,0 +1,54 @@
+/** From a layer's states to the cloud whose topology is measured. The observed states and every null draw go this way. */
+import { maximum } from '../core/arrays.js';
+import { centred, type Matrix } from '../core/matrix.js';
+import type { ReduceSettings } from '../reduce/methods.js';
+import { reducePoints } from '../reduce/reduce.js';
+import type { Complex, Diagram } from '../topology/diagram.js';
+import { unitRows } from '../topology/directions.js';
+import { measureDiagram } from '../topology/measures/summary.js';
+import { type Merge, mergesOf } from '../topology/merges.js';
+import { type Metric, meanDistance, metricOfPoints } from '../topology/metric.js';
+import { homologyOf } from '../topology/persistence.js';
+
+export interface CloudRecipe {
+  reduction: ReduceSettings;
+  metric: 'euclidean' | 'chord';
+}
+
+/** A cluster holds at least this share of the texts, and this many. */
+const CLUSTER = { share: 0.1, texts: 4 };
+
+export async function cloudOf(states: Matrix, { reduction, metric }: CloudRecipe): Promise<Matrix> {
+  const { points } = await reducePoints(states, reduction);
+  return metric === 'chord' ? unitRows(points) : points;
+}
+
+/** The same in all dimensions. Directions are taken from the mean where the reducer takes them from there. */
+export function unreducedCloud(states: Matrix, { reduction: { method }, metric }: CloudRecipe): Matrix {
+  if (metric === 'euclidean') return states;
+  return unitRows(method === 'pca' || method === 'subspace' ? centred(states) : states);
+}
+
+/** Distances in units of their mean, so that every diameter that comes from them is too. */
+export function normalisedMetric(points: Matrix): Metric {
+  const metric = metricOfPoints(points);
+  return { ...metric, unit: metric.unit / (meanDistance(metric) || 1) };
+}
+
+/** H0 and H1. */
+export function diagramsOf(metric: Metric, complex: Complex): Diagram[] {
+  return homologyOf(metric, { complex, maxDim: 1 }).diagrams;
+}
+
+export function longestBar(diagram: Diagram): number {
+  return measureDiagram(diagram).longestPersistence;
+}
+
+export function clusterMerges(metric: Metric): Merge[] {
+  return mergesOf(metric, Math.max(CLUSTER.texts, CLUSTER.share * metric.size));
+}
+
+/** For how long two clusters stay apart. Unlike the longest H0 bar, it ignores outliers. */
+export function clusterGap(merges: readonly Merge[]): number {
+  return maximum([0, ...merges.map(({ apart }) => apart)]);
+}

@@ -1,0 +1,36 @@
+/** Joins the layers' statistics and their draws into tests that are corrected across layers. */
+import { type Statistic, testFamily } from '../stats/significance.js';
+import type { LayerDescription } from './layer.js';
+import type { DrawnStatistics } from './null-model.js';
+import { type LayerAnalysis, type Measure, NULL_TESTS, type NullTest, SHAPE_TESTS, type TestName } from './results.js';
+
+const OBSERVED: Record<NullTest, Measure> = {
+  ripsLoop: 'ripsLongest',
+  alphaLoop: 'alphaLongest',
+  clusters: 'clusterGap',
+};
+/** Each is held to the level over all its tests in all layers. */
+const FAMILIES: (readonly TestName[])[] = [['ripsLoop'], ['alphaLoop'], ['clusters'], ['spread'], SHAPE_TESTS];
+
+/** The tests of each layer. `draws` is by draw and then by layer. */
+export function testLayers(
+  layers: readonly Pick<LayerDescription, 'measures' | 'classStatistics'>[],
+  draws: readonly DrawnStatistics[][],
+): LayerAnalysis['tests'][] {
+  const statistics = layers.map(({ measures, classStatistics }, layer): Partial<Record<TestName, Statistic>> => {
+    const againstNull = NULL_TESTS.map((name) => [
+      name,
+      { observed: measures[OBSERVED[name]], drawn: draws.flatMap((draw) => draw[layer][name] ?? []) },
+    ]);
+    return { ...Object.fromEntries(againstNull), ...classStatistics };
+  });
+  const tests = layers.map((): LayerAnalysis['tests'] => ({}));
+  for (const names of FAMILIES) {
+    const members = statistics.flatMap((own, layer) =>
+      names.flatMap((name) => (own[name]?.drawn.length ? [{ layer, name, ...own[name] }] : [])),
+    );
+    const outcomes = testFamily(members, { studentise: !names.includes('clusters') });
+    for (const [member, { layer, name }] of members.entries()) tests[layer][name] = outcomes[member];
+  }
+  return tests;
+}

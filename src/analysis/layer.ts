@@ -1,0 +1,141 @@
+/** All that is measured of one layer, but for the draws of the null. */
+import { centred, type Matrix, rowOf, selectRows, squaredDistances, transpose } from '../core/matrix.js';
+import { principalLayout } from '../reduce/layout.js';
+import { probeAccuracy } from '../stats/probe.js';
+import type { Complex, Diagram } from '../topology/diagram.js';
+import { bottleneck } from '../topology/measures/bottleneck.js';
+import type { Merge } from '../topology/merges.js';
+import { type Metric, meanDistance, metricOfPoints } from '../topology/metric.js';
+import { homologyOf } from '../topology/persistence.js';
+import {
+  betweenClassShare,
+  effectiveRank,
+  explainedShare,
+  intrinsicDimension,
+  neighbourAccuracy,
+  topCoordinates,
+} from './baselines.js';
+import { type ClassComparison, compareClasses, spreadRatio } from './class-tests.js';
+import {
+  type CloudRecipe,
+  cloudOf,
+  clusterGap,
+  clusterMerges,
+  diagramsOf,
+  longestBar,
+  normalisedMetric,
+  unreducedCloud,
+} from './cloud.js';
+import type { Design } from './design.js';
+import type { AnalysisSettings, LayerAnalysis, Loop, Measures } from './results.js';
+import { topologyDivergence } from './similarity.js';
+
+export interface TextFacts {
+  /** Texts with one number are of one group, or duplicates. */
+  groups: number[];
+  /** Absent if they are unknown or all the same. */
+  lengths?: number[];
+  design?: Design;
+}
+
+export interface LayerTask extends TextFacts {
+  states: Matrix;
+  /** Those of the layer before, unless that is one point. */
+  previous?: Matrix;
+  recipe: CloudRecipe;
+  settings: AnalysisSettings;
+}
+
+/** Plain data, so that it can be saved as a piece. Its rows count among the analysed texts. */
+export interface LayerDescription extends Omit<LayerAnalysis, 'layer' | 'tests'> {
+  classStatistics: ClassComparison['statistics'];
+  /** By class and complex: the finite deaths of H0, and the bars of H1. */
+  classDiagrams: Partial<Record<Complex, { deaths: number[]; loops: number[] }>>[];
+}
+
+const LONGEST_BARS = 5;
+
+function longestLoops(metric: Metric, complex: Complex): { diagrams: Diagram[]; loops: Loop[] } {
+  const { diagrams, cycles } = homologyOf(metric, { complex, maxDim: 1, cycles: LONGEST_BARS });
+  const loops = cycles.map(({ bar, rows }) => ({ birth: diagrams[1][2 * bar], death: diagrams[1][2 * bar + 1], rows }));
+  return { diagrams, loops };
+}
+
+function notableMerges(merges: Merge[]): Merge[] {
+  const gap = clusterGap(merges);
+  const isNotable = ({ death, apart }: Merge, rank: number): boolean =>
+    death > 0 && (rank < LONGEST_BARS || (gap > 0 && apart === gap));
+  return merges.toReversed().filter(isNotable);
+}
+
+function classMeasures(states: Matrix, squared: Matrix, groups: number[], design: Design): Measures {
+  const labelled = selectRows(states, design.rows);
+  return {
+    probeAccuracy: probeAccuracy(labelled, design.labels, design.classes.length, design.folds),
+    neighbourAccuracy: neighbourAccuracy(squared, groups, design),
+    betweenClassShare: betweenClassShare(labelled, design.labels),
+  };
+}
+
+async function lengthMeasures(offsets: Matrix, lengths: number[]): Promise<Measures> {
+  const data = rowOf(transpose((await principalLayout(offsets)).positions), 0);
+  return {
+    lengthCorrelation: Math.sqrt(explainedShare({ rows: data.length, columns: 1, data }, lengths)),
+    lengthShare: explainedShare(offsets, lengths),
+  };
+}
+
+/** What the reduction did to the diagrams. */
+function reductionMeasures(unreduced: Matrix, reduced: Record<Complex, Diagram[]>): Measures {
+  const metric = normalisedMetric(unreduced);
+  const [rips, alpha] = [diagramsOf(metric, 'rips'), diagramsOf(metric, 'alpha')];
+  return {
+    unreducedRipsLongest: longestBar(rips[1]),
+    unreducedAlphaLongest: longestBar(alpha[1]),
+    h0Bottleneck: bottleneck(rips[0], reduced.rips[0]).distance,
+    ripsBottleneck: bottleneck(rips[1], reduced.rips[1]).distance,
+    alphaBottleneck: bottleneck(alpha[1], reduced.alpha[1]).distance,
+  };
+}
+
+function plainDiagrams({ diagrams }: ClassComparison): LayerDescription['classDiagrams'] {
+  const plain = ([components, loops]: Diagram[]): { deaths: number[]; loops: number[] } => ({
+    deaths: [...components.filter((value, at) => at % 2 === 1 && value < Infinity)],
+    loops: [...loops],
+  });
+  return diagrams.map(({ rips, alpha }) => ({ rips: plain(rips), ...(alpha && { alpha: plain(alpha) }) }));
+}
+
+export async function describeLayer(task: LayerTask): Promise<LayerDescription> {
+  const { states, previous, groups, lengths, design, recipe, settings } = task;
+  const [offsets, squared] = [centred(states), squaredDistances(states)];
+  const cloud = await cloudOf(states, recipe);
+  const metric = normalisedMetric(cloud);
+  const [rips, alpha] = [longestLoops(metric, 'rips'), longestLoops(metric, 'alpha')];
+  const merges = clusterMerges(metric);
+  const top = topCoordinates(offsets);
+  const classes = design && compareClasses(selectRows(cloud, design.rows), design, settings);
+  const scale = meanDistance(metricOfPoints(cloud)) || 1;
+  return {
+    measures: {
+      ...(design && classMeasures(states, squared, groups, design)),
+      intrinsicDimension: intrinsicDimension(squared, groups),
+      effectiveRank: effectiveRank(offsets),
+      topCoordinatesShare: top.share,
+      ...(lengths && (await lengthMeasures(offsets, lengths))),
+      ripsLongest: longestBar(rips.diagrams[1]),
+      alphaLongest: longestBar(alpha.diagrams[1]),
+      clusterGap: clusterGap(merges),
+      spreadRatio: classes && spreadRatio(classes.spreads),
+      divergenceFromPrevious: previous && topologyDivergence(await cloudOf(previous, recipe), cloud),
+      ...(recipe.reduction.method !== 'none' &&
+        reductionMeasures(unreducedCloud(states, recipe), { rips: rips.diagrams, alpha: alpha.diagrams })),
+    },
+    loops: { rips: rips.loops, alpha: alpha.loops },
+    merges: notableMerges(merges),
+    topCoordinates: top.coordinates,
+    classSpreads: classes?.spreads.map((spread) => spread / scale) ?? [],
+    classStatistics: classes?.statistics ?? {},
+    classDiagrams: classes ? plainDiagrams(classes) : [],
+  };
+}

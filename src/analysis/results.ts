@@ -1,0 +1,93 @@
+/** What the analysis of a run finds. Lengths are in mean distances of their own cloud. Rows are positions in the run. */
+import type { Test } from '../stats/significance.js';
+import type { Complex } from '../topology/diagram.js';
+import type { Merge } from '../topology/merges.js';
+
+export const MEASURES = [
+  'probeAccuracy',
+  'neighbourAccuracy',
+  'betweenClassShare',
+  'intrinsicDimension',
+  'effectiveRank',
+  'topCoordinatesShare',
+  'lengthCorrelation',
+  'lengthShare',
+  'ripsLongest',
+  'alphaLongest',
+  'clusterGap',
+  'spreadRatio',
+  'ckaWithPrevious',
+  'divergenceFromPrevious',
+  'unreducedRipsLongest',
+  'unreducedAlphaLongest',
+  'h0Bottleneck',
+  'ripsBottleneck',
+  'alphaBottleneck',
+] as const;
+export type Measure = (typeof MEASURES)[number];
+/** A measure is absent where the texts cannot define it. */
+export type Measures = Partial<Record<Measure, number>>;
+
+/** Those against the null model. */
+export const NULL_TESTS = ['ripsLoop', 'alphaLoop', 'clusters'] as const;
+export type NullTest = (typeof NULL_TESTS)[number];
+/** They are one family: the classes differ in shape if any is significant. */
+export const SHAPE_TESTS = ['shapeH0', 'shapeRips', 'shapeAlpha'] as const;
+export const TESTS = [...NULL_TESTS, 'spread', ...SHAPE_TESTS] as const;
+export type TestName = (typeof TESTS)[number];
+
+export interface Loop {
+  birth: number;
+  death: number;
+  /** The texts on its cycle, in order. */
+  rows: number[];
+}
+
+export interface LayerAnalysis {
+  layer: string;
+  measures: Measures;
+  tests: Partial<Record<TestName, Test>>;
+  /** The longest, longest first. */
+  loops: Record<Complex, Loop[]>;
+  /** Those of the longest H0 bars, and the one that holds two clusters apart for longest. */
+  merges: Merge[];
+  /** The coordinates with the most variance, counted from 0. */
+  topCoordinates: number[];
+  /** For each class. */
+  classSpreads: number[];
+}
+
+export interface Analysis {
+  /** The texts that were analysed. */
+  rows: number[];
+  /** Those that were compared, if there are at least two. */
+  classes: { name: string; texts: number }[];
+  /** How many texts of each class its diagrams and tests take. */
+  classSize: number;
+  /** The accuracy of always naming the commonest class, and of a probe on length alone. */
+  chanceAccuracy: number | null;
+  lengthAccuracy: number | null;
+  /** Layers that are one point are left out. */
+  layers: LayerAnalysis[];
+  /** Linear CKA of each pair of those layers. */
+  cka: number[][];
+}
+
+export interface AnalysisSettings {
+  /** The most texts to analyse. */
+  tested: number;
+  draws: number;
+  alphaDraws: number;
+  permutations: number;
+  alphaClasses: boolean;
+  seed: number;
+}
+
+export function differsInShape({ tests }: LayerAnalysis): boolean {
+  return SHAPE_TESTS.some((name) => tests[name]?.significant);
+}
+
+/** Whether a bar of this length is past the test's limit. */
+export function exceeds(length: number, test: Test | undefined): boolean {
+  return test?.significant === true && length >= Math.min(test.limit ?? Infinity, test.observed);
+}

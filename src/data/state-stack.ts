@@ -1,0 +1,137 @@
+/** States that someone else extracted: a table of texts by width for each layer, in a .npy or HDF5 file. */
+import { UserError } from '../core/errors.js';
+import { HEAD } from '../core/layers.js';
+import { type Dataset, type Group, type Hdf5File, readHdf5 } from '../io/hdf5.js';
+import { type Hdf5Place, hdf5Place, isDataset, requireNumbers, tablesIn } from './hdf5-cloud.js';
+
+const COLUMNS = ['id', 'label', 'group', 'text'] as const;
+
+/** An array of two or three axes, before it is known which axis is which. */
+export interface StoredStack {
+  shape: number[];
+  /** Whether the file itself tells that the layers come first. */
+  isByLayer: boolean;
+  /** The table at a position along the first or second of three axes. Of two axes, the array itself. */
+  tableAt(axis: number, position: number): Promise<ArrayLike<number>>;
+  head?(): Promise<ArrayLike<number>>;
+  /** What the file says of each text. */
+  columns: Partial<Record<(typeof COLUMNS)[number], string[]>>;
+}
+
+export interface StateStack {
+  layers: number;
+  texts: number;
+  width: number;
+  layerAt(position: number): Promise<ArrayLike<number>>;
+}
+
+async function npyStack(path: string): Promise<StoredStack> {
+  const { shape, data } = await (await import('../io/npy.js')).readNpy(path, 3);
+  const [first, second, width] = shape;
+  return {
+    shape,
+    isByLayer: false,
+    columns: {},
+    async tableAt(axis, position) {
+      if (shape.length === 2) return data;
+      if (axis === 0) return data.subarray(position * second * width, (position + 1) * second * width);
+      return new Float64Array(first * width).map(
+        (_, index) => data[(Math.floor(index / width) * second + position) * width + (index % width)],
+      );
+    },
+  };
+}
+
+/** One array, or a table of one shape for each layer, in the order of their numbers. */
+function datasetsOf(hdf5: Hdf5File, { file, name }: Hdf5Place): Dataset[] {
+  const entry = name === undefined ? hdf5 : hdf5.get(name);
+  if (!entry) throw new UserError(`${file} has no ${name}. Check the name.`);
+  const tables = isDataset(entry) ? [entry] : tablesIn(entry as Group);
+  const stacks = tables.filter(({ shape }) => shape?.length === 3);
+  const found = stacks.length > 0 ? stacks : tables;
+  if (found.length === 0) throw new UserError(`${file} holds no table of numbers. Give a file that does.`);
+  const isNumbered = ({ path, shape }: Dataset): boolean =>
+    /\d/.test(path) && !/\/h\d+$/.test(path) && String(shape) === String(found[0].shape);
+  if (found.length > 1 && (stacks.length > 1 || !found.every(isNumbered)))
+    throw new UserError(
+      `${file} has several arrays that are not numbered layers. Name one, as in ${file}:${found[0].path}.`,
+    );
+  for (const dataset of found) requireNumbers(dataset, file);
+  return found.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
+}
+
+function hdf5Stack(place: Hdf5Place): Promise<StoredStack> {
+  const read = <Result>(use: (hdf5: Hdf5File) => Result): Promise<Result> =>
+    readHdf5(place.file, use, 'Save or copy it again.');
+  const values = (path: string, ranges?: ([] | [number, number])[]): Promise<Float64Array> =>
+    read((hdf5) => {
+      const dataset = hdf5.get(path) as Dataset;
+      return Float64Array.from((ranges ? dataset.slice(ranges) : dataset.value) as ArrayLike<number>, Number);
+    });
+  return read((hdf5) => {
+    const datasets = datasetsOf(hdf5, place);
+    const paths = datasets.map(({ path }) => path);
+    const own = datasets[0].shape ?? [];
+    if (place.index !== undefined)
+      throw new UserError(`A run takes all the layers of ${place.file}. Leave out [${place.index}].`);
+    const columns = COLUMNS.flatMap((name) => {
+      const column = hdf5.get(name);
+      const isList = isDataset(column) && column.shape?.length === 1;
+      return isList ? [[name, Array.from(column.value as ArrayLike<unknown>, String)]] : [];
+    });
+    const head = hdf5.get(HEAD);
+    const hasHead = own.length === 3 && isDataset(head) && String(head.shape) === String(own.slice(1));
+    return {
+      shape: paths.length > 1 ? [paths.length, ...own] : own,
+      isByLayer: paths.length > 1 || hasHead,
+      columns: Object.fromEntries(columns),
+      head: hasHead ? () => values(HEAD) : undefined,
+      tableAt(axis, position) {
+        if (own.length === 2) return values(paths[position]);
+        const range: [number, number] = [position, position + 1];
+        return values(paths[0], axis === 0 ? [range] : [[], range]);
+      },
+    };
+  });
+}
+
+function isStatesPath(path: string): boolean {
+  return /\.npy$/i.test(path) || hdf5Place(path) !== undefined;
+}
+
+export async function openStack(path: string): Promise<StoredStack> {
+  if (!isStatesPath(path)) throw new UserError(`${path} is neither a run folder nor a .npy or HDF5 file of states.`);
+  const place = hdf5Place(path);
+  const stack = await (place ? hdf5Stack(place) : npyStack(path));
+  if (stack.shape.length < 2 || stack.shape.length > 3 || stack.shape.includes(0))
+    throw new UserError(`${path} has the shape [${stack.shape.join(', ')}]. Save it as [layers, texts, width].`);
+  return stack;
+}
+
+/** Whether a file holds several layers, and so is more than one cloud. */
+export async function holdsLayers(path: string): Promise<boolean> {
+  try {
+    return (await openStack(path)).shape.length === 3;
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
+/** `texts` is their number, where something else tells it. */
+export function orientStack(
+  path: string,
+  { shape, isByLayer, tableAt }: StoredStack,
+  { layerAxis, texts }: { layerAxis?: number; texts?: number },
+): StateStack {
+  if (shape.length === 2) return { layers: 1, texts: shape[0], width: shape[1], layerAt: () => tableAt(0, 0) };
+  const [first, second, width] = shape;
+  const counted = first === second ? undefined : [second, first].indexOf(texts ?? -1);
+  const axis = isByLayer ? 0 : (layerAxis ?? (counted === -1 && first < second ? 0 : counted));
+  if (axis === undefined || axis < 0) {
+    throw new UserError(
+      `${path} has the shape [${shape.join(', ')}]. Add --layer-axis 0 if its layers come first, or 1 if its texts do.`,
+    );
+  }
+  return { layers: shape[axis], texts: shape[1 - axis], width, layerAt: (position) => tableAt(axis, position) };
+}

@@ -1,0 +1,11 @@
+/** Lets the reader save the figures that came drawn with the page. */
+import type { PageData } from '../page-data.js';
+import { pageData } from './dom.js';
+import { saveButtons } from './saving.js';
+
+export const data = pageData<PageData>();
+
+for (const figure of document.querySelectorAll<HTMLElement>('figure[data-name]')) {
+  const name = figure.dataset.name as string;
+  figure.append(saveButtons(figure, name, data.tables[name]));
+}

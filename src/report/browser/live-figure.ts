@@ -1,0 +1,28 @@
+/** A figure that is drawn in the browser, and can be pointed at. */
+import { parse, View } from 'vega';
+import { expressionInterpreter } from 'vega-interpreter';
+import { compile } from 'vega-lite';
+import { type Chart, tableOf } from '../chart.js';
+import { STACKED_LEGENDS, STYLE } from '../style.js';
+import { element } from './dom.js';
+import { saveButtons } from './saving.js';
+
+/** By the name of a mouse event. Each gets the row of the table that was pointed at. */
+export type Listeners = Record<string, (row: Record<string, unknown>) => void>;
+
+const views = new WeakMap<HTMLElement, View>();
+
+export async function showChart(figure: HTMLElement, chart: Chart, listeners: Listeners = {}): Promise<void> {
+  const container = element('div');
+  // The page's policy forbids compiling expressions, so they are interpreted.
+  const runtime = parse(compile(chart.spec, { config: STYLE }).spec, STACKED_LEGENDS, { ast: true });
+  const view = new View(runtime, { renderer: 'svg', container, hover: true, expr: expressionInterpreter });
+  for (const [event, listener] of Object.entries(listeners))
+    view.addEventListener(event, (_, item) => item?.datum && listener(item.datum));
+  views.get(figure)?.finalize();
+  views.set(figure, view);
+  await view.runAsync();
+  if (views.get(figure) !== view) return;
+  Object.assign(container, { role: 'img', ariaLabel: chart.description });
+  figure.replaceChildren(container, saveButtons(figure, chart.name, tableOf(chart)));
+}

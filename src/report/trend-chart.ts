@@ -1,0 +1,100 @@
+/** Measures against depth, as lines. */
+import { type Chart, chart } from './chart.js';
+import { PLOT_SIZE, SHAPES } from './style.js';
+
+export interface TrendPoint {
+  layer: string;
+  value: number | null | undefined;
+  significant?: boolean;
+}
+
+export interface Series {
+  name: string;
+  colour: string;
+  /** For what the others are measured against. It is dashed, and has no points. */
+  isReference?: boolean;
+  points: TrendPoint[];
+}
+
+export interface Trend {
+  name: string;
+  title: string;
+  axis: string;
+  scale?: 'log' | 'free';
+  series: Series[];
+}
+
+/** Nothing, if the trend has no value at all. */
+export function trendCharts({ name, title, axis, scale, series: all }: Trend, layers: readonly string[]): Chart[] {
+  const series = all.filter(({ points }) => points.some(({ value }) => value != null));
+  if (series.every(({ isReference }) => isReference)) return [];
+  const values = series.flatMap(({ name, points }) =>
+    points.map(({ layer, value, significant }) => ({
+      series: name,
+      layer,
+      value: value ?? null,
+      ...(significant !== undefined && { significant }),
+    })),
+  );
+  const bySeries = <Value extends string | number[]>(range: Value[]) =>
+    ({ field: 'series', type: 'nominal', scale: { domain: series.map(({ name }) => name), range } }) as const;
+  const legend = series.length > 1 ? { title: null, columns: 2 } : null;
+  const colours = { ...bySeries(series.map(({ colour }) => colour)), legend };
+  const isLogarithmic = scale === 'log' && values.every(({ value }) => value !== null && value > 0);
+  const isTested = values.some((row) => 'significant' in row);
+  return [
+    chart(name, `${title}, by layer`, {
+      ...PLOT_SIZE,
+      height: 170,
+      title: isTested ? { text: title, subtitle: 'Ringed: significant after correction' } : title,
+      data: { values },
+      encoding: {
+        x: {
+          field: 'layer',
+          type: 'ordinal',
+          title: 'Layer',
+          scale: { domain: [...layers] },
+          axis: { labelAngle: 0, labelFontSize: 9.5, labelOverlap: layers.length > 14 },
+        },
+        y: {
+          field: 'value',
+          type: 'quantitative',
+          title: axis,
+          scale: isLogarithmic ? { type: 'log' } : { zero: scale !== 'free' },
+          axis: { tickCount: 5 },
+        },
+      },
+      layer: [
+        {
+          mark: { type: 'line', strokeWidth: 1.7 },
+          encoding: {
+            color: colours,
+            strokeDash: { ...bySeries(series.map(({ isReference }) => (isReference ? [4, 3] : [1, 0]))), legend },
+          },
+        },
+        {
+          transform: [
+            {
+              filter: {
+                field: 'series',
+                oneOf: series.filter(({ isReference }) => !isReference).map(({ name }) => name),
+              },
+            },
+          ],
+          mark: { type: 'point', filled: true, opacity: 1, size: 36 },
+          encoding: {
+            color: colours,
+            shape: {
+              ...bySeries(series.map(({ isReference }, position) => (isReference ? 'stroke' : SHAPES[position]))),
+              legend,
+            },
+          },
+        },
+        {
+          transform: [{ filter: { field: 'significant', equal: true } }],
+          mark: { type: 'point', color: '#000000', size: 130, strokeWidth: 1.2, opacity: 1 },
+        },
+      ],
+    }),
+  ];
+}

@@ -1,0 +1,82 @@
+/** Monte Carlo tests that are corrected as a family, by the maximum (Westfall and Young). */
+import { maximum, mean, range, sum } from '../core/arrays.js';
+
+export const LEVEL = 0.05;
+/** With fewer, no p-value can reach the level. */
+export const FEWEST_DRAWS = 19;
+
+/** A statistic that is large when the null is false. Draw i of every member of a family uses the same randomness. */
+export interface Statistic {
+  observed: number;
+  drawn: readonly number[];
+}
+
+export interface Test {
+  observed: number;
+  nullMean: number;
+  /** How many of the draws' standard deviations the observed value lies above their mean. */
+  effect: number | null;
+  p: number;
+  correctedP: number;
+  significant: boolean;
+  /** Past this value the statistic would be significant after correction. Null if no value would be. */
+  limit: number | null;
+}
+
+/** Values that agree to this share are ties, whatever rounding made of them. */
+const TIE = 1e-9;
+const BISECTIONS = 60;
+
+function deviationOf(values: readonly number[]): number {
+  const centre = mean(values);
+  const deviation = Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / values.length);
+  return deviation > TIE * Math.abs(centre) ? deviation : 0;
+}
+
+function studentised(values: readonly number[]): number[] {
+  const [centre, deviation] = [mean(values), deviationOf(values)];
+  return values.map((value) => (deviation > 0 ? (value - centre) / deviation : 0));
+}
+
+/** The share of the values that reach the first, which counts itself. */
+function shareReachingFirst(values: readonly number[]): number {
+  return values.filter((value) => value >= values[0] - TIE * Math.abs(values[0])).length / values.length;
+}
+
+function smallestWhere(holds: (value: number) => boolean, largest: number): number | null {
+  if (!holds(largest)) return null;
+  let [low, high] = [0, largest];
+  for (let step = 0; step < BISECTIONS; step++) {
+    const middle = (low + high) / 2;
+    if (holds(middle)) high = middle;
+    else low = middle;
+  }
+  return low;
+}
+
+/**
+ * Tests statistics that are never negative. Each is studentised together with its observed value, which keeps that
+ * exchangeable with the draws. Statistics that are mostly zero have no deviation to speak of, and are compared as they are.
+ */
+export function testFamily(family: readonly Statistic[], { studentise = true } = {}): Test[] {
+  const scoresOf = (values: number[]): number[] => (studentise ? studentised(values) : values);
+  const scores = family.map(({ observed, drawn }) => scoresOf([observed, ...drawn]));
+  return family.map(({ observed, drawn }, member) => {
+    const others = scores.toSpliced(member, 1);
+    const rivals = range(drawn.length + 1).map((draw) => maximum(others.map((own) => own[draw])));
+    const correctedAt = (value: number): number =>
+      shareReachingFirst(
+        scoresOf([value, ...drawn]).map((score, draw) => (draw === 0 ? score : Math.max(score, rivals[draw]))),
+      );
+    const [nullMean, deviation, correctedP] = [mean(drawn), deviationOf(drawn), correctedAt(observed)];
+    return {
+      observed,
+      nullMean,
+      effect: deviation > 0 ? (observed - nullMean) / deviation : null,
+      p: shareReachingFirst([observed, ...drawn]),
+      correctedP,
+      significant: correctedP <= LEVEL,
+      limit: smallestWhere((value) => correctedAt(value) <= LEVEL, 1000 * (1 + maximum([observed, ...drawn]))),
+    };
+  });
+}

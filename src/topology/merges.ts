@@ -1,0 +1,50 @@
+/** What the H0 bars join: single-linkage merges, with the parts on either side. */
+import { range } from '../core/arrays.js';
+import type { Metric } from './metric.js';
+
+export interface Merge {
+  /** The diameter at which the parts join, and so the death of an H0 bar. */
+  death: number;
+  /** The rows of the smaller part. */
+  rows: number[];
+  /** The size of the other part. */
+  joins: number;
+  /** For how long both parts had been clusters: sets of at least `clusterSize` points. Zero if one never was. */
+  apart: number;
+}
+
+/** A minimum spanning tree by Prim's algorithm, shortest edge first. Unlike a diagram, it keeps edges of zero length. */
+function spanningTree({ size, squared, unit }: Metric): { from: number; to: number; length: number }[] {
+  const nearest = new Int32Array(size);
+  const outside = range(size).slice(1);
+  const gapOf = (vertex: number): number => squared[nearest[vertex] * size + vertex];
+  const edges = [];
+  while (outside.length > 0) {
+    let closest = 0;
+    for (let place = 1; place < outside.length; place++)
+      if (gapOf(outside[place]) < gapOf(outside[closest])) closest = place;
+    const [joined] = outside.splice(closest, 1);
+    edges.push({ from: nearest[joined], to: joined, length: Math.sqrt(gapOf(joined)) * unit });
+    for (const vertex of outside) if (squared[joined * size + vertex] < gapOf(vertex)) nearest[vertex] = joined;
+  }
+  return edges.sort((a, b) => a.length - b.length);
+}
+
+/** In order of death. */
+export function mergesOf(metric: Metric, clusterSize: number): Merge[] {
+  const partOf = range(metric.size).map((vertex) => ({ vertices: [vertex], clusterSince: Infinity }));
+  return spanningTree(metric).map(({ from, to, length }) => {
+    const [smaller, larger] = [partOf[from], partOf[to]].sort((a, b) => a.vertices.length - b.vertices.length);
+    const merge = {
+      death: length,
+      rows: smaller.vertices.map((vertex) => metric.rows[vertex]).sort((a, b) => a - b),
+      joins: larger.vertices.length,
+      apart: Math.max(0, length - Math.max(smaller.clusterSince, larger.clusterSince)),
+    };
+    for (const vertex of smaller.vertices) partOf[vertex] = larger;
+    larger.vertices.push(...smaller.vertices);
+    if (larger.vertices.length >= clusterSize)
+      larger.clusterSince = Math.min(larger.clusterSince, smaller.clusterSince, length);
+    return merge;
+  });
+}

@@ -1,0 +1,13 @@
+import { type ThreadCall, withThreads } from '../jobs/threads.js';
+import type * as AnalysisWorker from './analysis-worker.js';
+
+/** Lends `use` as many of the threads as there are pieces to keep busy. */
+export function withAnalysisThreads<Result>(
+  threads: number,
+  pieces: number,
+  use: (call: ThreadCall<typeof AnalysisWorker>, concurrency: number) => Promise<Result>,
+): Promise<Result> {
+  const concurrency = Math.max(1, Math.min(threads, pieces));
+  const worker = new URL('../workflows/analysis-worker.js', import.meta.url);
+  return withThreads(worker, concurrency, (call: ThreadCall<typeof AnalysisWorker>) => use(call, concurrency));
+}

@@ -1,0 +1,187 @@
+/** A run's states to `analysis.json`: tests against the null, tests between classes, baselines and confounds. */
+import type * as z from 'zod';
+import { testLayers } from '../analysis/conclude.js';
+import { chanceAccuracy, designOf, equalClasses } from '../analysis/design.js';
+import type { LayerDescription, TextFacts } from '../analysis/layer.js';
+import { type DrawnStatistics, nullModelOf } from '../analysis/null-model.js';
+import type { Analysis, AnalysisSettings, LayerAnalysis } from '../analysis/results.js';
+import { unitGram } from '../analysis/similarity.js';
+import { range } from '../core/arrays.js';
+import { dot, type Matrix, matrixFromRows } from '../core/matrix.js';
+import { note } from '../core/progress.js';
+import { counted } from '../core/words.js';
+import { groupNumbers } from '../data/fingerprint.js';
+import { sampleRows } from '../data/sample.js';
+import { runJob } from '../jobs/pieces.js';
+import { isOnePoint } from '../reduce/reduce.js';
+import { probeAccuracy } from '../stats/probe.js';
+import { withAnalysisThreads } from './analysis-threads.js';
+import { type AnalyzeOptions, analyzeSchema, DEFAULTS, parseOptions } from './options.js';
+import { analysedStates, recipeOf } from './run/analysed-states.js';
+import { readAnalysis, writeAnalysis } from './run/analysis-file.js';
+import { readRows } from './run/diagrams-file.js';
+import { RunFolder, type Workspace } from './run/folder.js';
+import { readSavedTexts, readTokenCounts } from './run/states-file.js';
+
+type Options = Omit<z.output<typeof analyzeSchema>, 'run'>;
+type Running = Pick<Options, 'threads' | 'onProgress'>;
+
+export interface AnalyzeResult extends Analysis {
+  run: string;
+  /** The path of `analysis.json`. */
+  file: string;
+}
+
+interface ShapedLayer {
+  layer: string;
+  states: Matrix;
+}
+
+/** Fewer texts have no loops to test. */
+const FEWEST_TESTED = 8;
+/** About how many draws of the null one layer's other work costs. */
+const LAYER_STEPS = 4;
+
+export function analysisSettings(options: Partial<Options>, earlier?: AnalysisSettings): AnalysisSettings {
+  const base = earlier ?? { ...DEFAULTS, alphaClasses: false };
+  const { tested = base.tested, draws = base.draws, alphaDraws = base.alphaDraws, seed = base.seed } = options;
+  const { permutations = base.permutations, alphaClasses = base.alphaClasses } = options;
+  return { tested, draws, alphaDraws, permutations, alphaClasses, seed };
+}
+
+async function chooseTexts(
+  run: RunFolder,
+  { tested, seed }: AnalysisSettings,
+): Promise<TextFacts & { rows: number[] }> {
+  const saved = await readSavedTexts(run.file('states'));
+  const candidates = await readRows(run.file('diagrams'));
+  const rows = sampleRows(
+    candidates.map((row) => saved[row]),
+    tested,
+    seed,
+    'analysis',
+  ).map((place) => candidates[place]);
+  const texts = rows.map((row) => saved[row]);
+  const counts = await readTokenCounts(run.file('states'));
+  const lengths = rows.map((row) => counts?.tokens[row] ?? saved[row].text.length);
+  const groups = groupNumbers(texts);
+  const names = texts.map(({ label }) => label);
+  return {
+    rows,
+    groups,
+    lengths: new Set(lengths).size > 1 ? lengths : undefined,
+    design: designOf(names, groups, seed),
+  };
+}
+
+/** Each layer, and each draw of the null through all layers, is a piece. */
+function computePieces(
+  run: RunFolder,
+  layers: ShapedLayer[],
+  facts: TextFacts,
+  settings: AnalysisSettings,
+  { pieces, lineage }: Workspace,
+  { threads, onProgress }: Running,
+): Promise<{ descriptions: LayerDescription[]; draws: DrawnStatistics[][] }> {
+  const recipe = recipeOf(run);
+  const isTestable = layers.length > 0 && facts.groups.length >= FEWEST_TESTED;
+  const drawPieces = range(isTestable ? Math.max(settings.draws, settings.alphaDraws) : 0).map((draw) => ({ draw }));
+  const layerPieces = layers.map((_, layer) => ({ layer }));
+  const models = drawPieces.length > 0 ? layers.map(({ states }) => nullModelOf(states, recipe)) : [];
+  return withAnalysisThreads(threads, layers.length + drawPieces.length, async (call, concurrency) => {
+    const read = await runJob<{ layer: number } | { draw: number }, LayerDescription | DrawnStatistics[]>(
+      {
+        name: 'analyze',
+        settings: lineage,
+        pieces: [...layerPieces, ...drawPieces],
+        format: 'json',
+        unit: 'steps',
+        sizeOf: (piece) => ('layer' in piece ? LAYER_STEPS : 1),
+        concurrency,
+        compute(piece) {
+          if ('draw' in piece) return call('drawNull', { models, draw: piece.draw, recipe, settings });
+          const [states, previous] = [layers[piece.layer].states, layers[piece.layer - 1]?.states];
+          return call('describeLayer', { ...facts, states, previous, recipe, settings });
+        },
+      },
+      pieces,
+      onProgress,
+    );
+    const descriptions: LayerDescription[] = [];
+    const draws: DrawnStatistics[][] = [];
+    for (const piece of layerPieces) descriptions.push((await read(piece)) as LayerDescription);
+    for (const piece of drawPieces) draws.push((await read(piece)) as DrawnStatistics[]);
+    return { descriptions, draws };
+  });
+}
+
+/** With rows as positions in the run. */
+function barsOfRun({ loops, merges }: LayerDescription, rows: number[]): Pick<LayerAnalysis, 'loops' | 'merges'> {
+  const inRun = <Bar extends { rows: number[] }>(bars: Bar[]): Bar[] =>
+    bars.map((bar) => ({ ...bar, rows: bar.rows.map((row) => rows[row]) }));
+  return { loops: { rips: inRun(loops.rips), alpha: inRun(loops.alpha) }, merges: inRun(merges) };
+}
+
+function classFacts({ design, lengths }: TextFacts): Omit<Analysis, 'rows' | 'layers' | 'cka'> {
+  if (!design) return { classes: [], classSize: 0, chanceAccuracy: null, lengthAccuracy: null };
+  const { classes, rows, labels, folds } = design;
+  const logLengths = lengths && matrixFromRows(rows.map((row) => [Math.log1p(lengths[row])]));
+  return {
+    classes,
+    classSize: equalClasses(design, labels)[0].length,
+    chanceAccuracy: chanceAccuracy(design),
+    lengthAccuracy: logLengths ? probeAccuracy(logLengths, labels, classes.length, folds) : null,
+  };
+}
+
+export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running: Running): Promise<void> {
+  return run.perform('analyze', settings, async (workspace) => {
+    const { rows, ...facts } = await chooseTexts(run, settings);
+    const available = run.finished('homology').facts.texts;
+    if (rows.length < available)
+      note(running.onProgress, `Analysing ${rows.length} of ${counted(available, 'text')}. Change that with --tested.`);
+    const layers: ShapedLayer[] = [];
+    for (const layer of run.finished('extract').facts.layers) {
+      const states = await analysedStates(run, layer, rows);
+      if (!isOnePoint(states)) layers.push({ layer, states });
+    }
+
+    const { descriptions, draws } = await computePieces(run, layers, facts, settings, workspace, running);
+    const tests = testLayers(descriptions, draws);
+    const grams = layers.map(({ states }) => unitGram(states));
+    const cka = grams.map((own) => grams.map((other) => dot(own, other)));
+    const analysed = descriptions.map((description, position) => ({
+      layer: layers[position].layer,
+      measures: { ...description.measures, ckaWithPrevious: cka[position][position - 1] },
+      tests: tests[position],
+      ...barsOfRun(description, rows),
+      topCoordinates: description.topCoordinates,
+      classSpreads: description.classSpreads,
+    }));
+    const classDiagrams = descriptions.map((description) => description.classDiagrams);
+    await writeAnalysis(workspace.output, { rows, ...classFacts(facts), layers: analysed, cka }, classDiagrams);
+    return { texts: rows.length };
+  });
+}
+
+/** For what builds on the analysis: does it, with the run's own settings or the defaults, unless it is there. */
+export async function ensureAnalysis(run: RunFolder, running: Running): Promise<void> {
+  const { seed } = run.finished('homology').settings;
+  const settings = run.record.stages.analyze?.settings ?? analysisSettings({ seed });
+  if (!run.isCurrent('analyze', settings)) await analyzeInto(run, settings, running);
+}
+
+export async function analyzeResult(run: RunFolder): Promise<AnalyzeResult> {
+  return { run: run.path, file: run.file('analysisJson'), ...(await readAnalysis(run.path)) };
+}
+
+/** Tests a run's layers against the null and its classes against each other, and measures baselines. */
+export async function analyze(given: AnalyzeOptions): Promise<AnalyzeResult> {
+  const options = parseOptions(analyzeSchema, given);
+  return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
+    const { seed } = run.finished('homology').settings;
+    const settings = analysisSettings(options, run.record.stages.analyze?.settings ?? analysisSettings({ seed }));
+    if (run.needs('analyze', settings, options.onProgress)) await analyzeInto(run, settings, options);
+    return analyzeResult(run);
+  });
+}

@@ -1,0 +1,51 @@
+/** `maps.json`: each analysed layer in two dimensions. It is kept so that a report can be drawn again quickly. */
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Analysis } from '../../analysis/results.js';
+import type { ProgressListener } from '../../core/progress.js';
+import { readJson, writeAtomically } from '../../io/files.js';
+import { runJob } from '../../jobs/pieces.js';
+import type { LayerMaps } from '../../report/study.js';
+import { withAnalysisThreads } from '../analysis-threads.js';
+import { areIntact } from '../records.js';
+import { analysedStates } from './analysed-states.js';
+import { FILES, type RunFolder, type Workspace } from './folder.js';
+
+async function savedMaps(run: RunFolder, tsne: boolean): Promise<LayerMaps[] | undefined> {
+  const { report } = run.record.stages;
+  if (report?.settings.tsne !== tsne || !areIntact(run.path, { [FILES.maps]: report.files[FILES.maps] }, []))
+    return undefined;
+  return readJson(run.file('maps'), z.custom<LayerMaps[]>(Array.isArray), 'Delete it, and run report again.');
+}
+
+export async function mapsOfRun(
+  run: RunFolder,
+  { layers, rows }: Analysis,
+  tsne: boolean,
+  workspace: Workspace,
+  { threads, onProgress }: { threads: number; onProgress: ProgressListener },
+): Promise<LayerMaps[]> {
+  const { seed } = run.finished('analyze').settings;
+  const names = layers.map(({ layer }) => layer);
+  const maps =
+    (await savedMaps(run, tsne)) ??
+    (await withAnalysisThreads(threads, names.length, async (call, concurrency) => {
+      const read = await runJob<string, LayerMaps>(
+        {
+          name: 'maps',
+          settings: workspace.lineage,
+          pieces: names,
+          format: 'json',
+          unit: 'layers',
+          sizeOf: () => 1,
+          concurrency,
+          compute: async (layer) => call('mapLayer', { states: await analysedStates(run, layer, rows), tsne, seed }),
+        },
+        workspace.pieces,
+        onProgress,
+      );
+      return Promise.all(names.map(read));
+    }));
+  await writeAtomically(join(workspace.output, FILES.maps), JSON.stringify(maps));
+  return maps;
+}

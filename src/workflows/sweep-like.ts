@@ -1,0 +1,36 @@
+/** `sweep --like RUN`: that run's texts and settings, but for its model and whatever is given. */
+import { UserError } from '../core/errors.js';
+import type { LabelledText } from '../data/texts.js';
+import type { SweepOptions } from './options.js';
+import { RunFolder } from './run/folder.js';
+import type { RunRecord } from './run/record.js';
+import { readSavedTexts } from './run/states-file.js';
+
+export interface Likeness {
+  options: SweepOptions;
+  /** The settings that the later stages start from. */
+  stages: RunRecord['stages'];
+  /** The run's own texts, unless others were given. */
+  borrowed?: { run: string; input: string; columns: Record<string, string>; texts: LabelledText[] };
+}
+
+export async function likenessOf(path: string, given: SweepOptions): Promise<Likeness> {
+  const run = await RunFolder.read(path);
+  const { facts, settings } = run.finished('extract');
+  const texts = given.texts === undefined ? await readSavedTexts(run.file('states')) : undefined;
+  if (texts?.some(({ text }) => text === ''))
+    throw new UserError(`${path} holds states without their texts. Name a file of texts too.`);
+  const inherited = {
+    maxTokens: settings.maxTokens ?? undefined,
+    pooling: settings.pooling ?? undefined,
+    seed: facts.seed,
+    sample: texts ? 'all' : facts.sample,
+    trained: facts.trained.texts > 0 && !facts.trained.excluded ? 'include' : 'exclude',
+  } as const;
+  const explicit = Object.entries(given).filter(([, value]) => value !== undefined);
+  return {
+    options: { ...inherited, ...Object.fromEntries(explicit) },
+    stages: run.record.stages,
+    borrowed: texts && { run: path, input: facts.input, columns: facts.columns, texts },
+  };
+}

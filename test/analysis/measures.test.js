@@ -1,0 +1,112 @@
+import test from 'ava';
+import fc from 'fast-check';
+import { designOf, equalClasses, permutedLabels } from '../../dist/analysis/design.js';
+import { describeLayer } from '../../dist/analysis/layer.js';
+import { topologyDivergence, unitGram } from '../../dist/analysis/similarity.js';
+import { range } from '../../dist/core/arrays.js';
+import { dot, matrixFromRows } from '../../dist/core/matrix.js';
+import { seededRandom } from '../../dist/core/random.js';
+import { persistence } from '../../dist/index.js';
+import { groupedFolds } from '../../dist/stats/folds.js';
+import { probeAccuracy } from '../../dist/stats/probe.js';
+import { bettiCurveDistance } from '../../dist/topology/measures/summary.js';
+import { mergesOf } from '../../dist/topology/merges.js';
+import { metricOfPoints } from '../../dist/topology/metric.js';
+import { fixture } from '../support/files.js';
+import { recipeOf } from '../support/noise.js';
+import { assertClose, gaussianCloud, PROPERTY, rotatedInto } from '../support/numbers.js';
+
+const { labels, groups, lengths, expected, ...reference } = fixture('analysis.json');
+const [wide, narrow] = [reference.wide, reference.narrow].map(matrixFromRows);
+const rows = range(labels.length);
+const folds = range(5).map((fold) => ({
+  train: rows.filter((row) => groups[row] % 5 !== fold),
+  test: rows.filter((row) => groups[row] % 5 === fold),
+}));
+const designs = fc.array(fc.record({ label: fc.nat(2), group: fc.nat(25) }), { minLength: 40, maxLength: 70 });
+
+test('a layer’s baselines, confounds and divergence equal scikit-learn’s and GUDHI’s', async (t) => {
+  const design = { ...designOf(labels.map(String), groups, 0), folds };
+  const task = { states: wide, previous: narrow, groups, lengths, design, recipe: recipeOf('none', 60) };
+  const { measures } = await describeLayer({ ...task, settings: { permutations: 0, seed: 0 } });
+  for (const [name, value] of Object.entries(expected)) assertClose(t, [measures[name]], [value], 1e-5, name);
+  assertClose(t, [probeAccuracy(narrow, labels, 3, folds)], [reference.narrowProbe], 1e-12);
+  assertClose(t, [dot(unitGram(wide), unitGram(narrow))], [reference.cka], 1e-12);
+});
+
+test('a cloud does not diverge from itself, turned and scaled', (t) => {
+  const points = gaussianCloud(30, 4);
+  const [own, other] = [points, rotatedInto(9, points).map((point) => point.map((value) => 1000 * value))].map(
+    matrixFromRows,
+  );
+  assertClose(t, [topologyDivergence(own, other), dot(unitGram(own), unitGram(other))], [0, 1], 1e-9);
+});
+
+test('merges are the H0 bars, with the parts that they join', (t) => {
+  const line = [0, 1, 1, 10, 12, 13, 30].map((value) => [value]);
+  const merges = mergesOf(metricOfPoints(matrixFromRows(line)), 3);
+  t.deepEqual(merges.at(-1), { death: 17, rows: [6], joins: 6, apart: 0 });
+  t.like(merges.at(-2), { death: 9, joins: 3, apart: 7 });
+  const points = gaussianCloud(40, 5);
+  const deaths = persistence(points).diagrams[0].filter((value) => value > 0 && value < Infinity);
+  assertClose(
+    t,
+    mergesOf(metricOfPoints(matrixFromRows(points)), 3).map(({ death }) => death),
+    deaths,
+    1e-12,
+  );
+});
+
+test('the distance between Betti curves is the area between them', (t) => {
+  t.is(bettiCurveDistance(Float64Array.of(0, 4, 1, 2), Float64Array.of(3, 6)), 6);
+  t.is(bettiCurveDistance(new Float64Array(), new Float64Array()), 0);
+});
+
+test('folds test each text once, and never part a group', (t) => {
+  const property = fc.property(designs, (items) => {
+    const own = items.map(({ group }) => group);
+    const made = groupedFolds(
+      items.map(({ label }) => label),
+      own,
+      seededRandom(0, 'folds'),
+    );
+    t.deepEqual(
+      made.flatMap(({ test }) => test).sort((a, b) => a - b),
+      range(items.length),
+    );
+    for (const { train, test } of made) t.false(test.some((row) => train.some((other) => own[other] === own[row])));
+  });
+  fc.assert(property, PROPERTY);
+});
+
+test('a shuffle keeps the labels of each mixed group, and keeps the other groups of one label', (t) => {
+  const property = fc.property(designs, (items) => {
+    const design = designOf(
+      items.map(({ label }) => String(label)),
+      items.map(({ group }) => group),
+      0,
+    );
+    fc.pre(design !== undefined);
+    const permuted = permutedLabels(design, seededRandom(0, 'shuffle'));
+    for (const members of design.groups) {
+      const [before, after] = [design.labels, permuted].map((own) => members.map((member) => own[member]).sort());
+      if (new Set(before).size > 1) t.deepEqual(after, before);
+      else t.is(new Set(after).size, 1);
+    }
+    t.is(new Set(equalClasses(design, permuted).map(({ length }) => length)).size, 1);
+  });
+  fc.assert(property, PROPERTY);
+});
+
+test('unlabelled texts, and labels with too few groups, are not compared', (t) => {
+  const names = [...'aaaaabbbbbccccc', '', ''];
+  t.deepEqual(designOf(names, range(17).with(14, 13), 0).rows, range(10));
+  t.is(
+    designOf(
+      names,
+      names.map((name) => name.charCodeAt(0)),
+      0,
+    ),
+    undefined,
+  );
+});

@@ -1,0 +1,108 @@
+import test from 'ava';
+import { drawStates, nullModelOf, rotationOf } from '../../dist/analysis/null-model.js';
+import { differsInShape } from '../../dist/analysis/results.js';
+import { range } from '../../dist/core/arrays.js';
+import { centred, columnMeans, matrixFromRows, rowProducts, transpose } from '../../dist/core/matrix.js';
+import { seededRandom } from '../../dist/core/random.js';
+import { testFamily } from '../../dist/stats/significance.js';
+import {
+  anisotropic,
+  classTests,
+  fallingDeviations,
+  nullTests,
+  recipeOf,
+  withClusters,
+  withLoop,
+} from '../support/noise.js';
+import { assertClose, distance, rowsOf } from '../support/numbers.js';
+
+const RECIPE = recipeOf('subspace', 8);
+const noise = (seed, count = 60, width = 70) =>
+  anisotropic(count, fallingDeviations(width), seededRandom(seed, 'noise'));
+const times = (factor, points) => points.map((point) => point.map((value) => factor * value));
+const passed = (tests) => tests.map((own) => Object.keys(own).filter((name) => own[name].significant));
+
+test('a p-value counts the observed value among the draws, and is corrected by the maximum', (t) => {
+  const drawn = range(19);
+  const [alone] = testFamily([{ observed: 16.5, drawn }]);
+  t.like(alone, { p: 3 / 20, correctedP: 3 / 20, nullMean: 9, significant: false });
+  assertClose(t, [alone.effect, alone.limit], [7.5 / Math.sqrt(30), 18], 1e-6);
+  // The other member has the same values, and its largest in other draws.
+  const [first] = testFamily([
+    { observed: 16.5, drawn },
+    { observed: 0, drawn: drawn.with(0, 16.5).with(1, 18).with(18, 1) },
+  ]);
+  t.is(first.correctedP, 5 / 20);
+  t.like(testFamily([{ observed: 0, drawn: drawn.map(() => 0) }])[0], { correctedP: 1, effect: null });
+});
+
+test('the correction holds the level over many layers', (t) => {
+  const random = seededRandom(0, 'family');
+  const family = () =>
+    range(6).map((layer) => ({ observed: layer + random(), drawn: range(19).map(() => layer + random()) }));
+  const flagged = range(400).filter(() => testFamily(family()).some(({ significant }) => significant)).length;
+  t.true(flagged > 8 && flagged < 32, `${flagged} of 400`);
+});
+
+test('the rotation keeps the covariance, and a draw has the observed norms about the observed mean', (t) => {
+  const states = matrixFromRows(noise(0, 20, 6).map((point) => point.map((value) => value + 3)));
+  const [model, rotation] = [nullModelOf(states, recipeOf('top-bottom', 4)), rotationOf(20, 0, 0)];
+  const scatter = (points) => rowProducts(transpose(points), transpose(points)).data;
+  assertClose(t, scatter(rowProducts(rotation.frame, model.contrasts)), scatter(centred(states)), 1e-9);
+  const norms = (points) =>
+    rowsOf(points)
+      .map((point) => distance(point, columnMeans(states)))
+      .sort((a, b) => a - b);
+  assertClose(t, norms(drawStates(model, rotation)), norms(states), 1e-9);
+});
+
+test('drawing in the span of the texts gives the distances of drawing in full, duplicates and all', (t) => {
+  const points = noise(1, 12, 30);
+  const states = matrixFromRows([...points, points[0]]);
+  const [narrow, full] = [RECIPE, recipeOf('top-bottom', 8)].map((recipe) =>
+    rowsOf(drawStates(nullModelOf(states, recipe), rotationOf(13, 0, 0))),
+  );
+  t.deepEqual([narrow[0].length, full[0].length], [13, 30]);
+  assertClose(
+    t,
+    narrow.map((point) => distance(point, narrow[0])),
+    full.map((point) => distance(point, full[0])),
+    1e-6,
+  );
+});
+
+test('a planted loop and planted clusters are found in their own layers, at any scale', async (t) => {
+  const layers = [noise(2), withLoop(noise(3), 6, seededRandom(0, 'loop')), withClusters(noise(4), 6)];
+  const tests = await nullTests(layers, RECIPE, { draws: 39, alphaDraws: 39 });
+  t.deepEqual(passed(tests), [[], ['ripsLoop', 'alphaLoop'], ['clusters']]);
+  const scaled = await nullTests(layers.with(1, times(1000, layers[1])).with(0, times(1e-3, layers[0])), RECIPE, {
+    draws: 39,
+    alphaDraws: 39,
+  });
+  const pValues = (all) => all.flatMap((own) => Object.values(own).map(({ correctedP }) => correctedP));
+  t.deepEqual(pValues(scaled), pValues(tests));
+});
+
+test('a class that is shrunk or moved does not differ in shape, and a ring does', (t) => {
+  const labels = range(100).map((row) => row % 2);
+  const altered = (seed, alter) => {
+    const points = noise(seed, 100, 6);
+    const others = alter(points);
+    return points.map((point, row) => (labels[row] ? others[row] : point));
+  };
+  const layers = [
+    altered(5, (points) => times(0.5, points)),
+    altered(6, (points) => points.map((point) => point.with(0, point[0] + 50))),
+    altered(7, (points) => withLoop(times(0.05, points), 1.6, seededRandom(0, 'ring'))),
+  ];
+  const tests = classTests(layers, labels, range(100), { permutations: 39, alphaClasses: true });
+  t.deepEqual(
+    tests.map(({ spread }) => spread.significant),
+    [true, false, false],
+  );
+  t.deepEqual(
+    tests.map((own) => differsInShape({ tests: own })),
+    [false, false, true],
+  );
+  t.true(tests[2].shapeAlpha.effect > 3);
+});

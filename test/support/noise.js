@@ -1,0 +1,81 @@
+// Clouds with no structure, clouds with planted structure, and the analysis of either. The calibration bench uses them too.
+import { compareClasses } from '../../dist/analysis/class-tests.js';
+import {
+  cloudOf,
+  clusterGap,
+  clusterMerges,
+  diagramsOf,
+  longestBar,
+  normalisedMetric,
+} from '../../dist/analysis/cloud.js';
+import { testLayers } from '../../dist/analysis/conclude.js';
+import { designOf } from '../../dist/analysis/design.js';
+import { drawNull, nullModelOf } from '../../dist/analysis/null-model.js';
+import { mean, range } from '../../dist/core/arrays.js';
+import { matrixFromRows } from '../../dist/core/matrix.js';
+import { gaussian } from '../../dist/core/random.js';
+
+export function anisotropic(count, deviations, random) {
+  return range(count).map(() => deviations.map((deviation) => deviation * gaussian(random)));
+}
+
+/** Variances fall as 1/k, much as a layer's do. */
+export function fallingDeviations(width) {
+  return range(width).map((axis) => (axis + 1) ** -0.5);
+}
+
+export function layerNormed(points) {
+  return points.map((point) => {
+    const centre = mean(point);
+    const deviation = Math.sqrt(mean(point.map((value) => (value - centre) ** 2)));
+    return point.map((value) => (value - centre) / deviation);
+  });
+}
+
+/** Multivariate, with five degrees of freedom. */
+export function studentT(points, random) {
+  return points.map((point) => {
+    const stretch = mean(range(5).map(() => gaussian(random) ** 2)) ** -0.5;
+    return point.map((value) => value * stretch);
+  });
+}
+
+export function withLoop(points, radius, random) {
+  return points.map((point) => {
+    const angle = 2 * Math.PI * random();
+    return point.with(-1, point.at(-1) + radius * Math.cos(angle)).with(-2, point.at(-2) + radius * Math.sin(angle));
+  });
+}
+
+export function withClusters(points, gap) {
+  return points.map((point, row) => point.with(-1, point.at(-1) + gap * (row % 2)));
+}
+
+export function recipeOf(method, dims, iterations = 2) {
+  return { reduction: { method, dims, iterations, seed: 0 }, metric: 'euclidean' };
+}
+
+/** Each layer's tests against the null. */
+export async function nullTests(layers, recipe, { draws = 19, alphaDraws = 19, seed = 0 } = {}) {
+  const states = layers.map(matrixFromRows);
+  const models = states.map((own) => nullModelOf(own, recipe));
+  const [described, drawn] = [[], []];
+  for (const own of states) {
+    const metric = normalisedMetric(await cloudOf(own, recipe));
+    const [ripsLongest, alphaLongest] = ['rips', 'alpha'].map((complex) => longestBar(diagramsOf(metric, complex)[1]));
+    described.push({ measures: { ripsLongest, alphaLongest, clusterGap: clusterGap(clusterMerges(metric)) } });
+  }
+  for (const draw of range(Math.max(draws, alphaDraws)))
+    drawn.push(await drawNull({ models, draw, recipe, settings: { draws, alphaDraws, seed } }));
+  return testLayers(described, drawn);
+}
+
+/** Each layer's tests between the classes. */
+export function classTests(layers, labels, groups, { permutations = 19, alphaClasses = false, seed = 0 } = {}) {
+  const design = designOf(labels.map(String), groups, seed);
+  const described = layers.map((points) => ({
+    measures: {},
+    classStatistics: compareClasses(matrixFromRows(points), design, { permutations, alphaClasses, seed }).statistics,
+  }));
+  return testLayers(described, []);
+}
