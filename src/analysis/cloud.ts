@@ -18,9 +18,12 @@ export interface CloudRecipe {
 /** A cluster holds at least this share of the texts, and this many. */
 const CLUSTER = { share: 0.1, texts: 4 };
 
-export async function cloudOf(states: Matrix, { reduction, metric }: CloudRecipe): Promise<Matrix> {
-  const { points } = await reducePoints(states, reduction);
+export function inMetric(points: Matrix, { metric }: CloudRecipe): Matrix {
   return metric === 'chord' ? unitRows(points) : points;
+}
+
+export async function cloudOf(states: Matrix, recipe: CloudRecipe): Promise<Matrix> {
+  return inMetric((await reducePoints(states, recipe.reduction)).points, recipe);
 }
 
 /** The same in all dimensions. Directions are taken from the mean where the reducer takes them from there. */

@@ -1,4 +1,7 @@
-/** The null: clouds with a layer's covariance and its texts' distances from the mean, and no other structure. */
+/**
+ * The nulls. For loops: states with a layer's covariance and its texts' distances from the mean, and no other structure.
+ * Those distances would bring two far clusters back, so the null for clusters keeps only the reduced states' covariance.
+ */
 import { range, sum } from '../core/arrays.js';
 import {
   addMultiple,
@@ -15,22 +18,29 @@ import { sharedArray } from '../core/parallel.js';
 import { seededRandom, shuffled } from '../core/random.js';
 import { spanOf } from '../core/span.js';
 import { gaussianMatrix, orthonormalise } from '../reduce/linear-algebra.js';
+import { reducePoints } from '../reduce/reduce.js';
 import {
   type CloudRecipe,
   cloudOf,
   clusterGap,
   clusterMerges,
   diagramsOf,
+  inMetric,
   longestBar,
   normalisedMetric,
 } from './cloud.js';
 import type { AnalysisSettings, NullTest } from './results.js';
 
-export interface NullModel {
+interface Rotatable {
   /** [coordinates, texts − 1]: each coordinate's centred values, in an orthonormal basis of the centred vectors. */
   contrasts: Matrix;
-  norms: number[];
   mean: Float64Array;
+}
+
+export interface NullModel {
+  states: Rotatable;
+  norms: number[];
+  reduced: Rotatable;
 }
 
 /** One draw's randomness, which all layers share. */
@@ -47,29 +57,34 @@ function ignoresAxes({ reduction: { method, iterations }, metric }: CloudRecipe)
 }
 
 /** Helmert's basis: each row against the mean of those before it. */
-function contrastsOf(offsets: Matrix): Matrix {
-  const contrasts = zeros(offsets.rows - 1, offsets.columns);
-  const total = new Float64Array(offsets.columns);
-  for (let count = 1; count < offsets.rows; count++) {
-    addMultiple(total, 1, rowOf(offsets, count - 1));
+function contrastsOf(points: Matrix): Matrix {
+  const contrasts = zeros(points.rows - 1, points.columns);
+  const total = new Float64Array(points.columns);
+  for (let count = 1; count < points.rows; count++) {
+    addMultiple(total, 1, rowOf(points, count - 1));
     const weight = 1 / Math.sqrt(count * (count + 1));
     addMultiple(rowOf(contrasts, count - 1), weight, total);
-    addMultiple(rowOf(contrasts, count - 1), -count * weight, rowOf(offsets, count));
+    addMultiple(rowOf(contrasts, count - 1), -count * weight, rowOf(points, count));
   }
   return transpose(contrasts);
 }
 
-export function nullModelOf(states: Matrix, recipe: CloudRecipe): NullModel {
+/** In memory that all threads share. */
+function rotatable(points: Matrix): Rotatable {
+  const contrasts = contrastsOf(points);
+  const data = sharedArray(Float64Array, contrasts.data.length);
+  data.set(contrasts.data);
+  return { contrasts: { ...contrasts, data }, mean: columnMeans(points) };
+}
+
+export async function nullModelOf(states: Matrix, recipe: CloudRecipe): Promise<NullModel> {
   const offsets = centred(states);
   // Fewer coordinates make every draw cheaper.
   const narrow = ignoresAxes(recipe) ? spanOf(offsets)?.coordinates : undefined;
-  const contrasts = contrastsOf(narrow ?? offsets);
-  const data = sharedArray(Float64Array, contrasts.data.length);
-  data.set(contrasts.data);
   return {
-    contrasts: { ...contrasts, data },
+    states: rotatable(narrow ?? states),
     norms: range(states.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
-    mean: narrow ? new Float64Array(narrow.columns) : columnMeans(states),
+    reduced: rotatable((await reducePoints(states, recipe.reduction)).points),
   };
 }
 
@@ -84,14 +99,15 @@ export function rotationOf(texts: number, seed: number, draw: number): Rotation 
   return { frame: transpose(orthonormalise(vectors)), order: shuffled(range(texts), random) };
 }
 
-export function drawStates({ contrasts, norms, mean }: NullModel, { frame, order }: Rotation): Matrix {
-  const states = rowProducts(frame, contrasts);
-  for (let row = 0; row < states.rows; row++) {
-    const state = rowOf(states, row);
-    const stretch = norms[order[row]] / Math.sqrt(dot(state, state));
-    for (let column = 0; column < state.length; column++) state[column] = mean[column] + stretch * state[column];
+/** With `norms`, the rows are stretched to those, in the rotation's order. */
+export function rotated({ contrasts, mean }: Rotatable, { frame, order }: Rotation, norms?: number[]): Matrix {
+  const points = rowProducts(frame, contrasts);
+  for (let row = 0; row < points.rows; row++) {
+    const point = rowOf(points, row);
+    const stretch = norms ? norms[order[row]] / Math.sqrt(dot(point, point)) : 1;
+    for (let column = 0; column < point.length; column++) point[column] = mean[column] + stretch * point[column];
   }
-  return states;
+  return points;
 }
 
 export interface DrawTask {
@@ -108,12 +124,12 @@ export type DrawnStatistics = Partial<Record<NullTest, number>>;
 export async function drawNull({ models, draw, recipe, settings }: DrawTask): Promise<DrawnStatistics[]> {
   const rotation = rotationOf(models[0].norms.length, settings.seed, draw);
   const layers: DrawnStatistics[] = [];
-  for (const model of models) {
-    const metric = normalisedMetric(await cloudOf(drawStates(model, rotation), recipe));
+  for (const { states, norms, reduced } of models) {
+    const metric = normalisedMetric(await cloudOf(rotated(states, rotation, norms), recipe));
     layers.push({
       ...(draw < settings.draws && {
         ripsLoop: longestBar(diagramsOf(metric, 'rips')[1]),
-        clusters: clusterGap(clusterMerges(metric)),
+        clusters: clusterGap(clusterMerges(normalisedMetric(inMetric(rotated(reduced, rotation), recipe)))),
       }),
       ...(draw < settings.alphaDraws && { alphaLoop: longestBar(diagramsOf(metric, 'alpha')[1]) }),
     });

@@ -75,7 +75,7 @@ async function chooseTexts(
 }
 
 /** Each layer, and each draw of the null through all layers, is a piece. */
-function computePieces(
+async function computePieces(
   run: RunFolder,
   layers: ShapedLayer[],
   facts: TextFacts,
@@ -87,7 +87,8 @@ function computePieces(
   const isTestable = layers.length > 0 && facts.groups.length >= FEWEST_TESTED;
   const drawPieces = range(isTestable ? Math.max(settings.draws, settings.alphaDraws) : 0).map((draw) => ({ draw }));
   const layerPieces = layers.map((_, layer) => ({ layer }));
-  const models = drawPieces.length > 0 ? layers.map(({ states }) => nullModelOf(states, recipe)) : [];
+  const models =
+    drawPieces.length > 0 ? await Promise.all(layers.map(({ states }) => nullModelOf(states, recipe))) : [];
   return withAnalysisThreads(threads, layers.length + drawPieces.length, async (call, concurrency) => {
     const read = await runJob<{ layer: number } | { draw: number }, LayerDescription | DrawnStatistics[]>(
       {

@@ -1,5 +1,5 @@
 import test from 'ava';
-import { drawStates, nullModelOf, rotationOf } from '../../dist/analysis/null-model.js';
+import { nullModelOf, rotated, rotationOf } from '../../dist/analysis/null-model.js';
 import { differsInShape } from '../../dist/analysis/results.js';
 import { range } from '../../dist/core/arrays.js';
 import { centred, columnMeans, matrixFromRows, rowProducts, transpose } from '../../dist/core/matrix.js';
@@ -44,24 +44,23 @@ test('the correction holds the level over many layers', (t) => {
   t.true(flagged > 8 && flagged < 32, `${flagged} of 400`);
 });
 
-test('the rotation keeps the covariance, and a draw has the observed norms about the observed mean', (t) => {
+test('the rotation keeps the covariance, and a draw has the observed norms about the observed mean', async (t) => {
   const states = matrixFromRows(noise(0, 20, 6).map((point) => point.map((value) => value + 3)));
-  const [model, rotation] = [nullModelOf(states, recipeOf('top-bottom', 4)), rotationOf(20, 0, 0)];
+  const [model, rotation] = [await nullModelOf(states, recipeOf('top-bottom', 4)), rotationOf(20, 0, 0)];
   const scatter = (points) => rowProducts(transpose(points), transpose(points)).data;
-  assertClose(t, scatter(rowProducts(rotation.frame, model.contrasts)), scatter(centred(states)), 1e-9);
+  assertClose(t, scatter(centred(rotated(model.states, rotation))), scatter(centred(states)), 1e-9);
   const norms = (points) =>
     rowsOf(points)
       .map((point) => distance(point, columnMeans(states)))
       .sort((a, b) => a - b);
-  assertClose(t, norms(drawStates(model, rotation)), norms(states), 1e-9);
+  assertClose(t, norms(rotated(model.states, rotation, model.norms)), norms(states), 1e-9);
 });
 
-test('drawing in the span of the texts gives the distances of drawing in full, duplicates and all', (t) => {
+test('drawing in the span of the texts gives the distances of drawing in full, duplicates and all', async (t) => {
   const points = noise(1, 12, 30);
   const states = matrixFromRows([...points, points[0]]);
-  const [narrow, full] = [RECIPE, recipeOf('top-bottom', 8)].map((recipe) =>
-    rowsOf(drawStates(nullModelOf(states, recipe), rotationOf(13, 0, 0))),
-  );
+  const models = [await nullModelOf(states, RECIPE), await nullModelOf(states, recipeOf('top-bottom', 8))];
+  const [narrow, full] = models.map((model) => rowsOf(rotated(model.states, rotationOf(13, 0, 0), model.norms)));
   t.deepEqual([narrow[0].length, full[0].length], [13, 30]);
   assertClose(
     t,
@@ -81,6 +80,10 @@ test('a planted loop and planted clusters are found in their own layers, at any 
   });
   const pValues = (all) => all.flatMap((own) => Object.values(own).map(({ correctedP }) => correctedP));
   t.deepEqual(pValues(scaled), pValues(tests));
+});
+
+test('two clusters that hold nearly all the variance are found', async (t) => {
+  t.deepEqual(passed(await nullTests([withClusters(noise(8), 200)], RECIPE, { alphaDraws: 0 })), [['clusters']]);
 });
 
 test('a class that is shrunk or moved does not differ in shape, and a ring does', (t) => {

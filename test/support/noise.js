@@ -58,7 +58,7 @@ export function recipeOf(method, dims, iterations = 2) {
 /** Each layer's tests against the null. */
 export async function nullTests(layers, recipe, { draws = 19, alphaDraws = 19, seed = 0 } = {}) {
   const states = layers.map(matrixFromRows);
-  const models = states.map((own) => nullModelOf(own, recipe));
+  const models = await Promise.all(states.map((own) => nullModelOf(own, recipe)));
   const [described, drawn] = [[], []];
   for (const own of states) {
     const metric = normalisedMetric(await cloudOf(own, recipe));
