@@ -59,6 +59,11 @@ async function calibrateNull() {
     'Anisotropic Gaussian': gaussianNoise,
     'After layer norm': (random) => layerNormed(gaussianNoise(random)),
     'Student-t': (random) => studentT(gaussianNoise(random), random),
+    // Like two texts on one subject.
+    'Gaussian in close pairs': (random) => {
+      const [centres, offsets] = [gaussianNoise(random), gaussianNoise(random)];
+      return offsets.map((offset, row) => offset.map((value, axis) => centres[row >> 1][axis] + 0.7 * value));
+    },
   };
   for (const layer of REAL_LAYERS) {
     const deviations = spectrumOf(await run.states(layer));

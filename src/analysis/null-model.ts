@@ -1,7 +1,4 @@
-/**
- * The nulls. For loops: states with a layer's covariance and its texts' distances from the mean, and no other structure.
- * Those distances would bring two far clusters back, so the null for clusters keeps only the reduced states' covariance.
- */
+/** The null: states with a layer's covariance and its texts' distances from the mean, and no other structure. */
 import { range, sum } from '../core/arrays.js';
 import {
   addMultiple,
@@ -19,6 +16,7 @@ import { seededRandom, shuffled } from '../core/random.js';
 import { spanOf } from '../core/span.js';
 import { gaussianMatrix, orthonormalise } from '../reduce/linear-algebra.js';
 import { reducePoints } from '../reduce/reduce.js';
+import type { Metric } from '../topology/metric.js';
 import {
   type CloudRecipe,
   cloudOf,
@@ -77,12 +75,24 @@ function rotatable(points: Matrix): Rotatable {
   return { contrasts: { ...contrasts, data }, mean: columnMeans(points) };
 }
 
+/**
+ * Restoring the norms takes variance from the leading directions: to first order, one with a share s of it loses a
+ * fraction 2s. That shortens the null's loops, and flags too much noise, so each direction is first stretched by 1 + s.
+ */
+function compensated(offsets: Matrix): Matrix {
+  const data = offsets.data.slice();
+  const { data: stretches } = rowProducts(rowProducts(offsets, offsets), transpose(offsets));
+  addMultiple(data, 1 / dot(offsets.data, offsets.data), stretches);
+  return { ...offsets, data };
+}
+
 export async function nullModelOf(states: Matrix, recipe: CloudRecipe): Promise<NullModel> {
   const offsets = centred(states);
+  const stretched = compensated(offsets);
   // Fewer coordinates make every draw cheaper.
-  const narrow = ignoresAxes(recipe) ? spanOf(offsets)?.coordinates : undefined;
+  const narrow = ignoresAxes(recipe) ? spanOf(stretched)?.coordinates : undefined;
   return {
-    states: rotatable(narrow ?? states),
+    states: narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(states) },
     norms: range(states.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
     reduced: rotatable((await reducePoints(states, recipe.reduction)).points),
   };
@@ -121,6 +131,17 @@ export interface DrawTask {
 /** One layer's statistics in one draw. A test that has had all its draws is absent. */
 export type DrawnStatistics = Partial<Record<NullTest, number>>;
 
+/**
+ * Noise with even norms has small gaps, which only the draw with restored norms matches. But those norms would also
+ * bring two far clusters back, so past this gap only the plainly rotated cloud counts.
+ */
+const WIDEST_GAP_OF_NORMS = 0.2;
+
+function drawnGap(withNorms: Metric, plain: Matrix): number {
+  const [even, bare] = [withNorms, normalisedMetric(plain)].map((metric) => clusterGap(clusterMerges(metric)));
+  return Math.max(bare, Math.min(even, WIDEST_GAP_OF_NORMS));
+}
+
 export async function drawNull({ models, draw, recipe, settings }: DrawTask): Promise<DrawnStatistics[]> {
   const rotation = rotationOf(models[0].norms.length, settings.seed, draw);
   const layers: DrawnStatistics[] = [];
@@ -129,7 +150,7 @@ export async function drawNull({ models, draw, recipe, settings }: DrawTask): Pr
     layers.push({
       ...(draw < settings.draws && {
         ripsLoop: longestBar(diagramsOf(metric, 'rips')[1]),
-        clusters: clusterGap(clusterMerges(normalisedMetric(inMetric(rotated(reduced, rotation), recipe)))),
+        clusters: drawnGap(metric, inMetric(rotated(reduced, rotation), recipe)),
       }),
       ...(draw < settings.alphaDraws && { alphaLoop: longestBar(diagramsOf(metric, 'alpha')[1]) }),
     });

@@ -32,7 +32,7 @@ function testSentences({ testing, analysis }: Made): string[] {
   return [
     `The analysis took ${counted(rows.length, 'text')} (seed ${seed}), and divided distances by each cloud’s mean distance.`,
     (ran.ripsLoop || ran.alphaLoop) &&
-      `The longest loop was tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order, and reduces them likewise (${draws} draws for Rips, ${alphaDraws} for Alpha). The gap between single-linkage clusters was tested against the Rips draws’ rotations of the reduced states.`,
+      `The longest loop was tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${draws} draws for Rips, ${alphaDraws} for Alpha). The gap between single-linkage clusters was tested against the Rips draws and, past 0.2 mean distances, against their rotations of the reduced states alone.`,
     ran.spread &&
       `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances) and, each at its own mean distance, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by ${permutations} permutations within mixed groups and of whole single-label groups.`,
     Object.keys(ran).length > 0 &&

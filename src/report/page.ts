@@ -75,7 +75,7 @@ ${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, homology.maxDim)}
 </ul>
 
 <h2 id="tests">What differs from noise</h2>
-<p>The null for loops keeps each layer’s covariance and its texts’ distances from the mean; that for clusters keeps only the covariance. To exceed it is to
+<p>The null keeps each layer’s covariance and its texts’ distances from the mean, and nothing else. To exceed it is to
 differ from that noise, which does not make a feature meaningful. Not to exceed it shows no absence of weaker ones.</p>
 ${figureGrid(sections.tests)}
 ${rowsTable(testRows(analysis))}

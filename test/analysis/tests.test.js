@@ -1,7 +1,7 @@
 import test from 'ava';
 import { nullModelOf, rotated, rotationOf } from '../../dist/analysis/null-model.js';
 import { differsInShape } from '../../dist/analysis/results.js';
-import { range } from '../../dist/core/arrays.js';
+import { mean, range } from '../../dist/core/arrays.js';
 import { centred, columnMeans, matrixFromRows, rowProducts, transpose } from '../../dist/core/matrix.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { testFamily } from '../../dist/stats/significance.js';
@@ -9,6 +9,7 @@ import {
   anisotropic,
   classTests,
   fallingDeviations,
+  layerNormed,
   nullTests,
   recipeOf,
   withClusters,
@@ -46,14 +47,22 @@ test('the correction holds the level over many layers', (t) => {
 
 test('the rotation keeps the covariance, and a draw has the observed norms about the observed mean', async (t) => {
   const states = matrixFromRows(noise(0, 20, 6).map((point) => point.map((value) => value + 3)));
-  const [model, rotation] = [await nullModelOf(states, recipeOf('top-bottom', 4)), rotationOf(20, 0, 0)];
+  const [model, rotation] = [await nullModelOf(states, recipeOf('none', 6)), rotationOf(20, 0, 0)];
   const scatter = (points) => rowProducts(transpose(points), transpose(points)).data;
-  assertClose(t, scatter(centred(rotated(model.states, rotation))), scatter(centred(states)), 1e-9);
+  assertClose(t, scatter(centred(rotated(model.reduced, rotation))), scatter(centred(states)), 1e-9);
   const norms = (points) =>
     rowsOf(points)
       .map((point) => distance(point, columnMeans(states)))
       .sort((a, b) => a - b);
   assertClose(t, norms(rotated(model.states, rotation, model.norms)), norms(states), 1e-9);
+});
+
+test('restoring even norms leaves the leading direction its share of the variance', async (t) => {
+  const states = matrixFromRows(layerNormed(noise(9, 200, 40)));
+  const model = await nullModelOf(states, recipeOf('top-bottom', 4));
+  const varianceOf = (points) => mean(rowsOf(centred(points)).map(([first]) => first ** 2));
+  const drawn = range(20).map((draw) => varianceOf(rotated(model.states, rotationOf(200, 0, draw), model.norms)));
+  assertClose(t, [mean(drawn) / varianceOf(states)], [1], 0.08);
 });
 
 test('drawing in the span of the texts gives the distances of drawing in full, duplicates and all', async (t) => {
