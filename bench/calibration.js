@@ -7,7 +7,6 @@ import { range } from '../dist/core/arrays.js';
 import { centred, columnMeans, rowProducts } from '../dist/core/matrix.js';
 import { seededRandom, shuffled } from '../dist/core/random.js';
 import { extract, openRun } from '../dist/index.js';
-import { reducePoints } from '../dist/reduce/reduce.js';
 import {
   anisotropic,
   classTests,
@@ -78,13 +77,11 @@ async function calibrateNull() {
 
   const found = async (points, seed, ...parts) =>
     Object.fromEntries(Object.entries(await against(points, seed)).filter(([part]) => parts.includes(part)));
-  await share(
-    'Planted loop',
-    PLANTED,
-    (random, seed) => found(withLoop(gaussianNoise(random), 5, random), seed, 'Rips', 'Alpha'),
-    1,
-    0.9,
-  );
+  // The noise's own radius is 2.5.
+  for (const radius of [2, 3, 5, 20]) {
+    const trial = (random, seed) => found(withLoop(gaussianNoise(random), radius, random), seed, 'Rips', 'Alpha');
+    await share(`Planted loop of radius ${radius}`, PLANTED, trial, 1, radius > 2.5 ? 0.9 : 0);
+  }
   await share(
     'Planted clusters',
     PLANTED,
@@ -96,8 +93,8 @@ async function calibrateNull() {
 
 async function calibrateClasses() {
   const layers = [];
-  for (const layer of REAL_LAYERS)
-    layers.push(rowsOf((await reducePoints(await run.states(layer), recipeOf('subspace', DIMS).reduction)).points));
+  for (const layer of ['04', '12']) layers.push(rowsOf(await run.states(layer)));
+  const recipe = recipeOf('subspace', DIMS);
   const verdict = (tests) => ({
     spread: tests.some(({ spread }) => spread.significant),
     shape: tests.some((own) => differsInShape({ tests: own })),
@@ -125,19 +122,19 @@ async function calibrateClasses() {
     await share(
       name,
       CLOUDS,
-      (random, seed) => verdict(classTests(realPairs(random), ...design(random), { seed })),
+      async (random, seed) => verdict(await classTests(realPairs(random), ...design(random), recipe, { seed })),
       MOST_FLAGGED,
     );
 
-  const shrunk = (random, seed) => {
+  const shrunk = async (random, seed) => {
     const labels = halves(POINTS, random);
-    const points = anisotropic(POINTS, fallingDeviations(DIMS), random).map((point, row) =>
+    const points = gaussianNoise(random).map((point, row) =>
       point.map((value) => (labels[row] ? 0.6 * value + 1 : value)),
     );
-    return verdict(classTests([points], labels, range(POINTS), { seed }));
+    const { spread, shape } = verdict(await classTests([points], labels, range(POINTS), recipe, { seed }));
+    return { 'spread missed': !spread, shape };
   };
-  await share('A shrunk class', CLOUDS, (...given) => ({ spread: shrunk(...given).spread }), 1, 0.9);
-  await share('A shrunk class', CLOUDS, (...given) => ({ shape: shrunk(...given).shape }), MOST_FLAGGED);
+  await share('A shrunk class', CLOUDS, shrunk, MOST_FLAGGED);
 }
 
 if (process.env.PART !== 'classes') await calibrateNull();

@@ -7,9 +7,10 @@ const LEVELS = [
   ['core'],
   ['io', 'engine', 'topology', 'stats'],
   ['data', 'jobs', 'model', 'reduce'],
-  ['offload', 'extract', 'train', 'explain', 'analysis'],
+  ['offload', 'extract', 'train', 'explain', 'analysis', 'detect'],
   ['report'],
   ['workflows'],
+  ['serve'],
   ['cli', 'index.ts'],
 ];
 const levelOf = (folder) => LEVELS.findIndex((folders) => folders.includes(folder));

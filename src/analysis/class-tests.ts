@@ -1,12 +1,21 @@
 /** Whether the classes differ in spread, and whether they still differ in shape once spread is taken out. */
 import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
-import { centred, type Matrix, rowOf, selectRows, squaredDistances, zeros } from '../core/matrix.js';
+import {
+  addMultiple,
+  centred,
+  columnMeans,
+  type Matrix,
+  rowOf,
+  selectRows,
+  squaredDistances,
+  zeros,
+} from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
 import type { Statistic } from '../stats/significance.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
 import { bettiCurveDistance, measureDiagram } from '../topology/measures/summary.js';
 import { meanDistance, metricOfPoints } from '../topology/metric.js';
-import { diagramsOf, normalisedMetric } from './cloud.js';
+import { type CloudRecipe, cloudOf, diagramsOf, normalisedMetric } from './cloud.js';
 import { type Design, equalClasses, permutedLabels } from './design.js';
 import type { AnalysisSettings, TestName } from './results.js';
 
@@ -14,25 +23,29 @@ import type { AnalysisSettings, TestName } from './results.js';
 export type ClassDiagrams = { rips: Diagram[]; alpha?: Diagram[] };
 
 export interface ClassComparison {
-  /** Each class's mean distance. */
+  /** Each class's mean distance in the full states, over that of all. */
   spreads: number[];
   diagrams: ClassDiagrams[];
   statistics: Partial<Record<TestName, Statistic>>;
 }
 
-/** The cloud with each class transformed on its own. */
-function byClass(points: Matrix, labels: readonly number[], transform: (own: Matrix) => Matrix): Matrix {
-  const result = zeros(points.rows, points.columns);
-  for (const rows of positionsByKey(labels).values()) {
-    const own = transform(selectRows(points, rows));
-    for (const [place, row] of rows.entries()) rowOf(result, row).set(rowOf(own, place));
-  }
-  return result;
+function spreadOf(points: Matrix): number {
+  return meanDistance(metricOfPoints(points));
 }
 
-function atUnitSpread(points: Matrix): Matrix {
-  const spread = meanDistance(metricOfPoints(points)) || 1;
-  return { ...points, data: points.data.map((value) => value / spread) };
+/** Each class moved to the mean of all and, if a spread is given, brought to that. */
+function aligned(states: Matrix, labels: readonly number[], spread?: number): Matrix {
+  const result = zeros(states.rows, states.columns);
+  const centre = columnMeans(states);
+  for (const rows of positionsByKey(labels).values()) {
+    const offsets = centred(selectRows(states, rows));
+    const stretch = spread === undefined ? 1 : spread / (spreadOf(offsets) || 1);
+    for (const [place, row] of rows.entries()) {
+      rowOf(result, row).set(centre);
+      addMultiple(rowOf(result, row), stretch, rowOf(offsets, place));
+    }
+  }
+  return result;
 }
 
 function widestGap<Item>(items: readonly Item[], gap: (first: Item, second: Item) => number): number {
@@ -61,15 +74,21 @@ function shapeStatistics(diagrams: readonly ClassDiagrams[]): Partial<Record<Tes
 }
 
 /**
- * `points` are those of the design's rows. Shuffled labels must mix classes that differ in nothing but what is tested, so
- * each class is first centred, and for shape also brought to one spread.
+ * `states` are those of the design's rows. Shuffled labels must mix classes that differ in nothing but what is tested, so
+ * the classes are first aligned. That comes before the reduction, which would fit the loosest class best.
  */
-export function compareClasses(points: Matrix, design: Design, settings: AnalysisSettings): ClassComparison {
-  const moved = byClass(points, design.labels, centred);
-  const rescaled = byClass(moved, design.labels, atUnitSpread);
-  const distances = squaredDistances(moved).data.map(Math.sqrt);
+export async function compareClasses(
+  states: Matrix,
+  design: Design,
+  recipe: CloudRecipe,
+  settings: AnalysisSettings,
+): Promise<ClassComparison> {
+  const moved = aligned(states, design.labels);
+  const scale = spreadOf(states) || 1;
+  const rescaled = await cloudOf(aligned(states, design.labels, scale), recipe);
+  const distances = squaredDistances(moved).data.map((squared) => Math.sqrt(squared) / scale);
   const spreadAmong = (rows: number[]): number =>
-    sum(rows.map((row) => rows.reduce((total, other) => total + distances[row * points.rows + other], 0))) /
+    sum(rows.map((row) => rows.reduce((total, other) => total + distances[row * states.rows + other], 0))) /
     (rows.length * (rows.length - 1) || 1);
   const measure = (labels: readonly number[]): Omit<ClassComparison, 'statistics'> => {
     const members = equalClasses(design, labels);

@@ -19,12 +19,22 @@ export const MAX_CLASSES = 8;
 /** Each fold needs a group of every class. */
 export const FEWEST_GROUPS = FOLDS;
 
-/** `groups` has a number for each text. There is no design unless two labels have enough groups. */
-export function designOf(names: readonly string[], groups: readonly number[], seed: number): Design | undefined {
-  const classes = [...positionsByKey(names)]
+/**
+ * `groups` has a number for each text. There is no design unless two labels have enough groups. A label with less than
+ * `leastShare` of the second commonest one's texts is left out, since all classes are cut to the size of the smallest.
+ */
+export function designOf(
+  names: readonly string[],
+  groups: readonly number[],
+  seed: number,
+  leastShare = 0,
+): Design | undefined {
+  const commonestFirst = [...positionsByKey(names)]
     .filter(([name, rows]) => name !== '' && new Set(rows.map((row) => groups[row])).size >= FEWEST_GROUPS)
     .map(([name, { length }]) => ({ name, texts: length }))
-    .sort((a, b) => b.texts - a.texts)
+    .sort((a, b) => b.texts - a.texts);
+  const classes = commonestFirst
+    .filter(({ texts }) => texts >= leastShare * commonestFirst[1]?.texts)
     .slice(0, MAX_CLASSES)
     .sort((a, b) => (a.name < b.name ? -1 : 1));
   if (classes.length < 2) return undefined;

@@ -5,7 +5,7 @@ import { probeAccuracy } from '../stats/probe.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
 import { bottleneck } from '../topology/measures/bottleneck.js';
 import type { Merge } from '../topology/merges.js';
-import { type Metric, meanDistance, metricOfPoints } from '../topology/metric.js';
+import type { Metric } from '../topology/metric.js';
 import { homologyOf } from '../topology/persistence.js';
 import {
   betweenClassShare,
@@ -114,8 +114,7 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
   const [rips, alpha] = [longestLoops(metric, 'rips'), longestLoops(metric, 'alpha')];
   const merges = clusterMerges(metric);
   const top = topCoordinates(offsets);
-  const classes = design && compareClasses(selectRows(cloud, design.rows), design, settings);
-  const scale = meanDistance(metricOfPoints(cloud)) || 1;
+  const classes = design && (await compareClasses(selectRows(states, design.rows), design, recipe, settings));
   return {
     measures: {
       ...(design && classMeasures(states, squared, groups, design)),
@@ -134,7 +133,7 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
     loops: { rips: rips.loops, alpha: alpha.loops },
     merges: notableMerges(merges),
     topCoordinates: top.coordinates,
-    classSpreads: classes?.spreads.map((spread) => spread / scale) ?? [],
+    classSpreads: classes?.spreads ?? [],
     classStatistics: classes?.statistics ?? {},
     classDiagrams: classes ? plainDiagrams(classes) : [],
   };

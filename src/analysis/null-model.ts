@@ -16,6 +16,7 @@ import { seededRandom, shuffled } from '../core/random.js';
 import { spanOf } from '../core/span.js';
 import { gaussianMatrix, orthonormalise } from '../reduce/linear-algebra.js';
 import { reducePoints } from '../reduce/reduce.js';
+import type { Complex } from '../topology/diagram.js';
 import type { Metric } from '../topology/metric.js';
 import {
   type CloudRecipe,
@@ -132,27 +133,27 @@ export interface DrawTask {
 export type DrawnStatistics = Partial<Record<NullTest, number>>;
 
 /**
- * Noise with even norms has small gaps, which only the draw with restored norms matches. But those norms would also
- * bring two far clusters back, so past this gap only the plainly rotated cloud counts.
+ * Noise with even norms has longer loops and gaps than Gaussian noise, which is why norms are restored. But they would
+ * also rebuild a ring around the mean, or two far clusters. Past these lengths, only the plainly rotated cloud counts.
  */
-const WIDEST_GAP_OF_NORMS = 0.2;
-
-function drawnGap(withNorms: Metric, plain: Matrix): number {
-  const [even, bare] = [withNorms, normalisedMetric(plain)].map((metric) => clusterGap(clusterMerges(metric)));
-  return Math.max(bare, Math.min(even, WIDEST_GAP_OF_NORMS));
-}
+const MOST_FROM_NORMS = { loop: 0.35, gap: 0.2 };
 
 export async function drawNull({ models, draw, recipe, settings }: DrawTask): Promise<DrawnStatistics[]> {
   const rotation = rotationOf(models[0].norms.length, settings.seed, draw);
   const layers: DrawnStatistics[] = [];
   for (const { states, norms, reduced } of models) {
-    const metric = normalisedMetric(await cloudOf(rotated(states, rotation, norms), recipe));
+    const withNorms = normalisedMetric(await cloudOf(rotated(states, rotation, norms), recipe));
+    const plain = (): Metric => normalisedMetric(inMetric(rotated(reduced, rotation), recipe));
+    const drawn = (measure: (metric: Metric) => number, most: number): number => {
+      const length = measure(withNorms);
+      return length <= most ? length : Math.max(most, measure(plain()));
+    };
+    const loopOf = (complex: Complex): number =>
+      drawn((metric) => longestBar(diagramsOf(metric, complex)[1]), MOST_FROM_NORMS.loop);
+    const gapOf = (metric: Metric): number => clusterGap(clusterMerges(metric));
     layers.push({
-      ...(draw < settings.draws && {
-        ripsLoop: longestBar(diagramsOf(metric, 'rips')[1]),
-        clusters: drawnGap(metric, inMetric(rotated(reduced, rotation), recipe)),
-      }),
-      ...(draw < settings.alphaDraws && { alphaLoop: longestBar(diagramsOf(metric, 'alpha')[1]) }),
+      ...(draw < settings.draws && { ripsLoop: loopOf('rips'), clusters: drawn(gapOf, MOST_FROM_NORMS.gap) }),
+      ...(draw < settings.alphaDraws && { alphaLoop: loopOf('alpha') }),
     });
   }
   return layers;

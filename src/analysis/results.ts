@@ -3,6 +3,9 @@ import type { Test } from '../stats/significance.js';
 import type { Complex } from '../topology/diagram.js';
 import type { Merge } from '../topology/merges.js';
 
+/** Fewer texts have no loops to test, and no correlation to speak of. */
+export const FEWEST_TESTED = 8;
+
 export const MEASURES = [
   'probeAccuracy',
   'neighbourAccuracy',
@@ -53,13 +56,16 @@ export interface LayerAnalysis {
   merges: Merge[];
   /** The coordinates with the most variance, counted from 0. */
   topCoordinates: number[];
-  /** For each class. */
+  /** Each class's mean distance in the full states, over that of all. */
   classSpreads: number[];
 }
 
 export interface Analysis {
   /** The texts that were analysed. */
   rows: number[];
+  /** Those that were left out, since an earlier one has the same states. */
+  duplicates: number[];
+  largestGroup: number;
   /** Those that were compared, if there are at least two. */
   classes: { name: string; texts: number }[];
   /** How many texts of each class its diagrams and tests take. */

@@ -1,7 +1,7 @@
 /** The results of `analyze`, `sweep` and `compare`. */
 import type { Analysis } from '../analysis/results.js';
 import { COMPARISON_NOTE, comparisonRows, comparisonSentences } from '../report/comparison.js';
-import { TESTS_NOTE, testRows } from '../report/test-words.js';
+import { testRows, testsNote } from '../report/test-words.js';
 import { verdicts } from '../report/verdicts.js';
 import type { AnalyzeResult } from '../workflows/analyze.js';
 import type { CompareResult } from '../workflows/compare.js';
@@ -10,7 +10,7 @@ import { describeExtraction, type Output, output } from './outputs.js';
 import { alignedTable, printable } from './terminal.js';
 
 function describeAnalysis(analysis: Analysis): string[] {
-  const table = `${alignedTable(testRows(analysis))}\nLengths are in mean distances. ${TESTS_NOTE}`;
+  const table = `${alignedTable(testRows(analysis))}\nLengths are in mean distances. ${testsNote(analysis)}`.trim();
   return [...(analysis.layers.length > 0 ? [table] : []), verdicts(analysis).map(printable).join('\n')];
 }
 

@@ -15,6 +15,8 @@ export interface Command {
   argument: string;
   help: string;
   flags: FlagName[];
+  /** A flag that may be given several times. Of any other, the last counts. */
+  repeatable?: FlagName;
   /** Where a flag means something else for this command. */
   ownHelp?: Partial<Record<FlagName, string>>;
   /** The options are as the user typed them, and the workflow's schema checks them. */
@@ -69,6 +71,8 @@ const FILE_FLAGS: FlagName[] = [
 const REDUCE_FLAGS: FlagName[] = ['method', 'dims', 'iterations', 'standardize'];
 const ANALYZE_FLAGS: FlagName[] = ['tested', 'draws', 'alphaDraws', 'permutations', 'alphaClasses'];
 const REPORT_FLAGS: FlagName[] = ['scales', 'tsne', 'excerpt'];
+const FEATURE_FLAGS: FlagName[] = ['encoder', 'lexicon', 'parser'];
+const ALL_BY_DEFAULT = 'How many texts to use (default all)';
 export const COMMON_FLAGS: FlagName[] = ['force', 'device', 'threads', 'seed', 'json', 'quiet'];
 
 export const COMMANDS: Command[] = [
@@ -166,7 +170,7 @@ export const COMMANDS: Command[] = [
     flags: [...READING_FLAGS, ...TRAINING_FLAGS],
     ownHelp: {
       out: 'Model folder (default: one under models/, named from the input and options)',
-      sample: 'How many texts to use (default all)',
+      sample: ALL_BY_DEFAULT,
     },
     async run(texts, options) {
       const { finetune } = await import('../workflows/finetune.js');
@@ -179,7 +183,7 @@ export const COMMANDS: Command[] = [
     help: 'Label a file, or standard input, with a trained classifier',
     flags: READING_FLAGS,
     ownHelp: {
-      model: 'Folder or hub id of a trained classifier (required)',
+      model: 'Folder or hub id of a trained classifier or detector (required)',
       out: 'Write every probability to this CSV file',
     },
     async run(texts, options) {
@@ -209,6 +213,64 @@ export const COMMANDS: Command[] = [
         import('./explain-output.js'),
       ]);
       return ofExplain(await explain({ ...options, [isRun ? 'run' : 'texts']: path }));
+    },
+  },
+  {
+    name: 'sentences',
+    argument: '<texts>',
+    help: "Tell classes apart by the topology of each text's sentences",
+    flags: ['out', 'sample', 'complex', 'embedding', 'encoder', ...COLUMN_FLAGS],
+    ownHelp: {
+      sample: ALL_BY_DEFAULT,
+      complex: 'rips on angles (default), or alpha on chords',
+      encoder: `Hub id or folder of the sentence encoder (default ${DEFAULTS.encoder})`,
+    },
+    async run(texts, options) {
+      const { sentences } = await import('../workflows/sentences.js');
+      return (await import('./detect-output.js')).ofSentences(await sentences({ ...options, texts }));
+    },
+  },
+  {
+    name: 'features',
+    argument: '<texts>',
+    help: "Measure each text's readability, grammar, meaning and sentence topology, as CSV",
+    flags: ['out', 'sample', ...FEATURE_FLAGS, ...COLUMN_FLAGS],
+    ownHelp: { out: 'Write the table to this file', sample: ALL_BY_DEFAULT },
+    async run(texts, options) {
+      const { features, featuresCsv } = await import('../workflows/features.js');
+      const result = await features({ ...options, texts });
+      return {
+        json: () => result,
+        text: () => (result.file ? `Features: ${result.file}` : featuresCsv(result.rows).trim()),
+      };
+    },
+  },
+  {
+    name: 'train-detector',
+    argument: '<texts>',
+    help: 'Train a glass-box detector on the features of texts with two labels',
+    flags: ['out', 'sample', 'test', 'testShare', 'bags', 'pairs', ...FEATURE_FLAGS, ...COLUMN_FLAGS],
+    ownHelp: {
+      out: 'Model folder (default: one under models/, named from the input and options)',
+      sample: ALL_BY_DEFAULT,
+    },
+    async run(texts, options) {
+      const { trainDetector } = await import('../workflows/train-detector.js');
+      return (await import('./detect-output.js')).ofDetector(await trainDetector({ ...options, texts }));
+    },
+  },
+  {
+    name: 'serve',
+    argument: '',
+    help: 'Answer POST /analyze over HTTP, with a page to paste a text into',
+    flags: ['model', 'host', 'port', 'queue', ...FEATURE_FLAGS],
+    repeatable: 'model',
+    ownHelp: { model: 'A trained classifier or detector. Repeat the flag for several (required)' },
+    async run(_, options) {
+      const { serve } = await import('../serve/server.js');
+      const { url, close } = await serve(options as { model: string[] });
+      for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, close);
+      return outputs.output({ url }, `Listening on ${url}. Stop with Ctrl-C.`);
     },
   },
   {

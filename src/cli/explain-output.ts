@@ -1,6 +1,7 @@
 /** Explanations in the terminal. */
 import { WriteStream } from 'node:tty';
-import type { Explanation } from '../core/explanation.js';
+import { CAUTION } from '../core/caution.js';
+import { type Explanation, isPartOfText } from '../core/explanation.js';
 import { counted, rounded, shortened, signed } from '../core/words.js';
 import { describeEstimate, type Stretch, stretchesOf, strongestFirst } from '../report/attributions.js';
 import type { ExplainResult } from '../workflows/explain.js';
@@ -34,7 +35,7 @@ function showExplanation(explanation: Explanation, { by, explanations }: Explain
   const rows = strongestFirst(explanation)
     .slice(0, isAlone ? PLAYERS_SHOWN.alone : PLAYERS_SHOWN.amongMany)
     .map(({ text, shap, standardError }) => [signed(shap), rounded(standardError, 2), shortened(text, 70)]);
-  const stretches = by === 'dimension' ? [] : stretchesOf(explanation);
+  const stretches = isPartOfText(by) ? stretchesOf(explanation) : [];
   const isColoured = hasColours();
   const text = stretches.map((stretch) => showStretch(stretch, isColoured)).join('');
   return [printable(heading), text, alignedTable([['value', 'std. error', by], ...rows], [2])]
@@ -51,6 +52,7 @@ export function ofExplain(result: ExplainResult): Output {
       [
         ...explanations.slice(0, TEXTS_SHOWN).map((explanation) => showExplanation(explanation, result)),
         ...(hidden > 0 ? [`And ${counted(hidden, 'more text')}.`] : []),
+        ...(result.by === 'feature' ? [CAUTION] : []),
         ...(report ? [`Values: ${json}, ${csv}\nReport: ${report}`] : []),
       ].join('\n\n'),
   };

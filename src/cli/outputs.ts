@@ -108,7 +108,7 @@ export function ofPredict(result: PredictResult): Output {
   const accuracy = agreement
     ? [`Accuracy on ${counted(agreement.texts, 'labelled text')}: ${describeAccuracy(agreement)}`]
     : [];
-  return output(result, listing, ...accuracy);
+  return output(result, listing, ...accuracy, ...(result.caution ? [result.caution] : []));
 }
 
 export function ofDevices(result: DevicesResult): Output {

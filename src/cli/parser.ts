@@ -18,7 +18,6 @@ function baseParser(args: string[], helpCommand: string): Argv {
     .parserConfiguration({
       'camel-case-expansion': false,
       'dot-notation': false,
-      'duplicate-arguments-array': false,
       'parse-positional-numbers': false,
     })
     .locale('en')
@@ -58,7 +57,10 @@ async function execute(command: Command, parsed: Arguments): Promise<void> {
     throw new UserError(`${command.name} needs ${command.argument}. ${advice}`);
   const given = flagsOf(command).filter(([, key]) => parsed[key] !== undefined);
   const { json, quiet, ...options } = Object.fromEntries(
-    given.map(([name, key]) => [name, convertFlag(FLAGS[name], parsed[key])]),
+    given.map(([name, key]) => {
+      const values = [parsed[key]].flat().map((value) => convertFlag(FLAGS[name], value));
+      return [name, command.repeatable === name ? values : values.at(-1)];
+    }),
   );
   const display = new ProgressDisplay();
   try {

@@ -70,3 +70,14 @@ export function* inBatches<Item>(items: Iterable<Item>, size: number): Generator
   }
   if (batch.length > 0) yield batch;
 }
+
+/** Of equally common items, the one that comes first. */
+export function commonest<Item>(items: readonly Item[]): Item | undefined {
+  return [...positionsByKey(items)].sort((a, b) => b[1].length - a[1].length)[0]?.[0];
+}
+
+/** The population's standard deviation. */
+export function deviation(values: readonly number[]): number {
+  const centre = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
+}

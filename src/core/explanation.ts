@@ -1,7 +1,11 @@
 /** What explaining a text gives. */
 
-export const PLAYER_KINDS = ['word', 'sentence', 'dimension'] as const;
+export const PLAYER_KINDS = ['word', 'sentence', 'dimension', 'feature'] as const;
 export type PlayerKind = (typeof PLAYER_KINDS)[number];
+
+export function isPartOfText(by: PlayerKind): boolean {
+  return by === 'word' || by === 'sentence';
+}
 
 /** How a set of Shapley values was found. */
 export type Estimator = 'exact' | 'linear' | 'gaussian-process';
@@ -13,16 +17,16 @@ export interface Span {
 }
 
 export interface Player {
-  /** The word or sentence, or the dimension's name. */
+  /** The word or sentence, or the name of the dimension or feature. */
   text: string;
-  /** Offsets into the text, in UTF-16 units; null for a dimension. */
+  /** Offsets into the text, in UTF-16 units; null for a dimension or a feature. */
   start: number | null;
   end: number | null;
   shap: number;
   standardError: number;
   /** Past the token limit, so the model never read it and its value is 0. */
   unseen: boolean;
-  /** For a dimension, the text's coordinate in `reduced.h5`. */
+  /** For a dimension, the text's coordinate in `reduced.h5`. For a feature, its value. */
   coordinate?: number;
 }
 

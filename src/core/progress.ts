@@ -4,7 +4,7 @@ export type ProgressEvent =
   | {
       kind: 'progress';
       task: string;
-      unit: 'bytes' | 'tokens' | 'layers' | 'steps' | 'devices';
+      unit: 'bytes' | 'tokens' | 'texts' | 'layers' | 'steps' | 'devices';
       done: number;
       total: number;
       detail?: string;

@@ -3,6 +3,8 @@
 export const CALIBRATIONS = ['none', 'scale', 'refit'] as const;
 export type Calibration = (typeof CALIBRATIONS)[number];
 
+export const HEADS = ['linear', 'bilstm'] as const;
+
 export const CLASS_WEIGHTS = ['none', 'balanced'] as const;
 
 export interface Recipe {

@@ -14,6 +14,14 @@ function plainText(text: string): string {
   return text.normalize('NFKC').toLowerCase().replace(/\s+/g, '');
 }
 
+function fingerprintOf(form: unknown): string {
+  return sha256OfJson(form).slice(0, 16);
+}
+
+export function textFingerprint(text: string): string {
+  return fingerprintOf(plainText(text));
+}
+
 /** A number for each text, which it shares with its group and its duplicates. */
 export function groupNumbers(texts: readonly LabelledText[]): number[] {
   const linked = texts.map(({ text, group }) => ({
@@ -25,24 +33,25 @@ export function groupNumbers(texts: readonly LabelledText[]): number[] {
 }
 
 /** Texts are duplicates if they differ only in case, spacing or Unicode form, or if the model reads the same tokens. */
-export function identify({ text, group }: LabelledText, ids: Int32Array): Identity {
-  const fingerprints = [plainText(text), [ids.join()]].map((form) => sha256OfJson(form).slice(0, 16));
+export function identify({ text, group }: LabelledText, ids?: Int32Array): Identity {
+  const fingerprints = [textFingerprint(text), ...(ids ? [fingerprintOf([ids.join()])] : [])];
   return { fingerprints, keys: group ? [...fingerprints, `group ${group}`] : fingerprints };
 }
 
 export interface Learner {
   seenTexts: ReadonlySet<string>;
-  tokenLimit: number;
-  tokenizer: { tokenize(text: string, maxTokens: number): { ids: Int32Array } };
+  /** A detector has neither. */
+  tokenLimit?: number;
+  tokenizer?: { tokenize(text: string, maxTokens: number): { ids: Int32Array } };
 }
 
 /** The texts that the model has not learnt from, and that are not linked to one that it has. */
 export function unseenTexts(
   texts: readonly LabelledText[],
-  { seenTexts, tokenizer, tokenLimit }: Learner,
+  { seenTexts, tokenizer, tokenLimit = Infinity }: Learner,
 ): LabelledText[] {
   if (seenTexts.size === 0) return [...texts];
-  const identities = texts.map((text) => identify(text, tokenizer.tokenize(text.text, tokenLimit).ids));
+  const identities = texts.map((text) => identify(text, tokenizer?.tokenize(text.text, tokenLimit).ids));
   return linkedSets(identities)
     .filter((rows) => !rows.some((row) => identities[row].fingerprints.some((print) => seenTexts.has(print))))
     .flat()

@@ -14,6 +14,8 @@ export interface StoredStack {
   /** The table at a position along the first or second of three axes. Of two axes, the array itself. */
   tableAt(axis: number, position: number): Promise<ArrayLike<number>>;
   head?(): Promise<ArrayLike<number>>;
+  /** Of the layers, where each is a table of its own. */
+  names?: string[];
   /** What the file says of each text. */
   columns: Partial<Record<(typeof COLUMNS)[number], string[]>>;
 }
@@ -83,6 +85,7 @@ function hdf5Stack(place: Hdf5Place): Promise<StoredStack> {
     const hasHead = own.length === 3 && isDataset(head) && String(head.shape) === String(own.slice(1));
     return {
       shape: paths.length > 1 ? [paths.length, ...own] : own,
+      names: paths.length > 1 ? paths : undefined,
       isByLayer: paths.length > 1 || hasHead,
       columns: Object.fromEntries(columns),
       head: hasHead ? () => values(HEAD) : undefined,

@@ -161,8 +161,30 @@ function requireLabels(table: Table, labels: string[] | undefined): void {
     throw new UserError(`${table.source}, ${table.rows[missing].place}, has no label. Fill it in, or delete it.`);
 }
 
+/** A column of lists, for texts that come already split. */
+function sentenceLists(table: Table): string[][] | undefined {
+  const column = table.columns.map(plainName).indexOf('sentences');
+  if (!table.rows.some(({ cells }) => Array.isArray(cells[column]))) return undefined;
+  return table.rows.map(({ place, cells: { [column]: cell } }) => {
+    if (Array.isArray(cell) && cell.every((sentence) => typeof sentence === 'string'))
+      return cell.map((sentence) => sentence.toWellFormed());
+    throw new UserError(
+      `${table.source}, ${place}: "sentences" is not a list of strings, as it is elsewhere. Make it one.`,
+    );
+  });
+}
+
+/** Where there is no text column, the sentences joined up become one. */
+function withJoinedText(table: Table, sentences: string[][] | undefined): Table {
+  if (!sentences || table.columns.some((name) => USUAL_COLUMNS.text.includes(plainName(name)))) return table;
+  const rows = table.rows.map(({ place, cells }, row) => ({ place, cells: [sentences[row].join(' '), ...cells] }));
+  return { ...table, columns: ['text', ...table.columns], rows };
+}
+
 export interface TextTable {
   texts: LabelledText[];
+  /** Of each text, if the input gives them. */
+  sentences?: string[][];
   /** The name of the column that was taken for each role. */
   columns: Partial<Record<Role, string>>;
 }
@@ -176,7 +198,9 @@ export async function readTextTable(
   choices: ReadingRules,
   listener: ProgressListener,
 ): Promise<TextTable> {
-  const table = await readTable(source, choices, listener);
+  const stored = await readTable(source, choices, listener);
+  const sentences = sentenceLists(stored);
+  const table = withJoinedText(stored, sentences);
   const columns: TextTable['columns'] = {};
   const read = (role: Role): string[] | undefined => {
     const column = findColumn(table, role, choices[`${role}Column`]);
@@ -210,6 +234,7 @@ export async function readTextTable(
   note(listener, `Read ${counted(texts.length, 'text')}. Columns: ${used.join(', ')}.${labelNote}`);
   return {
     columns,
+    sentences,
     texts: texts.map((text, row) => ({ id: ids[row], text, label: labels?.[row] ?? '', group: groups?.[row] ?? '' })),
   };
 }

@@ -41,6 +41,13 @@ export class FreeAxes {
     return shape.map((axis) => (typeof axis === 'string' ? (this.axes.get(axis) as FreeAxis).standIn : axis));
   }
 
+  /** A traced shape with a name in place of each free length. */
+  named(shape: readonly number[]): InputSpec['shape'] {
+    const nameOf = (length: number): string =>
+      [...this.axes].find(([, { standIn }]) => standIn === length)?.[0] ?? `free ${length}`;
+    return shape.map((length) => (this.isFree(length) ? nameOf(length) : length));
+  }
+
   isFree(length: number): boolean {
     return length > 0 && [...this.axes.values()].some(({ standIn }) => length % standIn === 0);
   }

@@ -33,11 +33,15 @@ export interface Graph {
   outputs: Record<string, GraphOutput>;
   nodes: GraphNode[];
   constants: Constant[];
+  /** The shapes of some float values, with a name for each free length. */
+  declared: Map<string, InputSpec['shape']>;
 }
 
 export class GraphBuilder {
   private readonly nodes: GraphNode[] = [];
   private readonly constants: Constant[] = [];
+  readonly declared = new Map<string, InputSpec['shape']>();
+  private readonly lists = new Map<string, string>();
 
   constructor(private readonly inputs: Record<string, InputSpec>) {}
 
@@ -61,7 +65,10 @@ export class GraphBuilder {
 
   /** A constant list of int64, the type in which ONNX takes shapes and axes. */
   integers(values: readonly number[]): string {
-    return this.constant(BigInt64Array.from(values, BigInt), [values.length], 'int64');
+    const name =
+      this.lists.get(values.join()) ?? this.constant(BigInt64Array.from(values, BigInt), [values.length], 'int64');
+    this.lists.set(values.join(), name);
+    return name;
   }
 
   /** Drops whatever no output needs. */
@@ -84,6 +91,7 @@ export class GraphBuilder {
       outputs: Object.fromEntries(outputs),
       nodes: nodes.reverse(),
       constants: this.constants.filter(({ name }) => needed.has(name)),
+      declared: new Map([...this.declared].filter(([name]) => needed.has(name))),
     };
   }
 }

@@ -1,5 +1,5 @@
 /** The ONNX nodes for each TensorFlow.js kernel that networks and their gradients use. */
-import { range } from '../core/arrays.js';
+import { range, sum } from '../core/arrays.js';
 import { ELEMENT_TYPES } from './onnx-format.js';
 import { tf } from './tfjs.js';
 import type { Recording } from './tracer.js';
@@ -75,6 +75,40 @@ const largestOfRows: Kernel = (recording, { x }, { k }: tf.TopKAttrs) => {
   return [recording.tensor(values, shape), recording.tensor(indices, shape, 'int32')];
 };
 
+function joined(recording: Recording, parts: (Info | string)[], axis: number, shape: number[]): Info {
+  return recording.tensor(recording.node('Concat', parts, { axis }), shape);
+}
+
+const concatenation: Kernel = (recording, inputs, { axis: given }: tf.ConcatAttrs) => {
+  const parts = Object.values(inputs);
+  const [axis] = tf.util.parseAxisParam(given, parts[0].shape);
+  return joined(recording, parts, axis, parts[0].shape.with(axis, sum(parts.map(({ shape }) => shape[axis]))));
+};
+
+const stacking: Kernel = (recording, inputs, { axis }: tf.PackAttrs) => {
+  const parts = Object.values(inputs);
+  const axes = recording.graph.integers([axis]);
+  const widened = parts.map((part) => recording.node('Unsqueeze', [part, axes]));
+  return joined(recording, widened, axis, parts[0].shape.toSpliced(axis, 0, parts.length));
+};
+
+/** Like `unstacking`, along an axis of fixed length. */
+const splitting: Kernel = (recording, { x }, { numOrSizeSplits, axis: given }: tf.SplitVAttrs) => {
+  const [axis] = tf.util.parseAxisParam(given, x.shape);
+  const sizes = tf.backend_util.prepareSplitSize(x, numOrSizeSplits, axis);
+  return sizes.map((size, part) => {
+    const start = sum(sizes.slice(0, part));
+    const bounds = [start, start + size, axis].map((value) => recording.graph.integers([value]));
+    return recording.tensor(recording.node('Slice', [x, ...bounds]), x.shape.with(axis, size));
+  });
+};
+
+const unstacking: Kernel = (recording, { value }, { axis }: tf.UnpackAttrs) =>
+  range(value.shape[axis]).map((position) => {
+    const index = recording.graph.constant(Int32Array.of(position), [], 'int32');
+    return recording.tensor(recording.node('Gather', [value, index], { axis }), value.shape.toSpliced(axis, 1));
+  });
+
 /** Kernels of our own, for steps that ONNX has as one node. `ops.ts` defines what they mean. */
 const FUSED_KERNELS: Record<string, Kernel> = {
   Linear: (recording, { x, weight, bias }) =>
@@ -82,6 +116,11 @@ const FUSED_KERNELS: Record<string, Kernel> = {
   LayerNorm: (recording, { x, weight, bias }, { epsilon }: { epsilon: number }) =>
     recording.tensor(recording.node('LayerNormalization', [x, weight, bias], { epsilon: { float: epsilon } }), x.shape),
   Gelu: unary('Gelu'),
+  DeclareShape: (recording, { x }) => {
+    const value = recording.node('Identity', [x]);
+    recording.graph.declared.set(value, recording.freeAxes.named(x.shape));
+    return recording.tensor(value, x.shape);
+  },
   SumOfSquares: (recording, { x }) => recording.tensor(recording.node('ReduceSumSquare', [x], { keepdims: 0 }), []),
   Window: (recording, { values, start }, { shape }: { shape: number[] }) => {
     const { freeAxes } = recording;
@@ -112,6 +151,11 @@ export const KERNELS: Record<string, Kernel> = {
   Relu: unary('Relu'),
   Sqrt: unary('Sqrt'),
   Tanh: unary('Tanh'),
+  Sigmoid: unary('Sigmoid'),
+  Concat: concatenation,
+  Pack: stacking,
+  SplitV: splitting,
+  Unpack: unstacking,
   Sum: reduction('ReduceSum'),
   Mean: reduction('ReduceMean'),
   Max: (recording, inputs, { reductionIndices, keepDims }: tf.MaxAttrs) =>

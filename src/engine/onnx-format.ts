@@ -10,7 +10,7 @@ const SCHEMA = `
   message Opset { optional string domain = 1; optional int64 version = 2; }
   message Graph {
     repeated Node nodes = 1; optional string name = 2; repeated Tensor constants = 5;
-    repeated Value inputs = 11; repeated Value outputs = 12;
+    repeated Value inputs = 11; repeated Value outputs = 12; repeated Value declared = 13;
   }
   message Node {
     repeated string inputs = 1; repeated string outputs = 2; optional string operator = 4;
@@ -90,6 +90,7 @@ export function encodeModel(graph: Graph, withheld: boolean): EncodedModel {
         name,
         type: encodeType(dtype, shape),
       })),
+      declared: Array.from(graph.declared, ([name, shape]) => ({ name, type: encodeType('float32', shape) })),
       outputs: [
         ...(withheld ? [{ name: WITHHOLDER.output, type: { sequence: { element: encodeType('float32') } } }] : []),
         ...Object.values(graph.outputs).map(({ value, dtype }) => ({ name: value, type: encodeType(dtype) })),

@@ -7,10 +7,19 @@ import { encodeModel } from './onnx-format.js';
 
 export type SessionOptions = InferenceSession.SessionOptions;
 
+/** More come only from an unrolled loop, which takes longer to optimise than that saves. */
+const MOST_OPTIMISED_NODES = 15_000;
+
 export function createSession(graph: Graph, options: SessionOptions, withheld = false): Promise<InferenceSession> {
   const { model, externalData } = encodeModel(graph, withheld);
   // A memory plan is kept for every shape seen, and lengths vary without end. Errors are thrown, so they need no log.
-  return InferenceSession.create(model, { externalData, logSeverityLevel: 4, enableMemPattern: false, ...options });
+  return InferenceSession.create(model, {
+    externalData,
+    logSeverityLevel: 4,
+    enableMemPattern: false,
+    graphOptimizationLevel: graph.nodes.length > MOST_OPTIMISED_NODES ? 'disabled' : 'all',
+    ...options,
+  });
 }
 
 /** Shares the array's memory. */

@@ -98,6 +98,19 @@ export function crossEntropy(logits: tf.Tensor, targets: tf.Tensor): tf.Tensor {
   })(logits);
 }
 
+/**
+ * Tells the runtime a shape that it cannot infer. Without it, ONNX Runtime takes all values in an unrolled loop to differ
+ * in size, and planning their memory takes minutes.
+ */
+export function withDeclaredShape(x: tf.Tensor): tf.Tensor {
+  return fused('DeclareShape', { x }, {}, () => x);
+}
+
+tf.registerGradient({
+  kernelName: 'DeclareShape',
+  gradFunc: (dy) => ({ x: () => withDeclaredShape(dy as tf.Tensor) }),
+});
+
 export function sumOfSquares(x: tf.Tensor): tf.Tensor {
   return fused('SumOfSquares', { x }, {}, () => tf.sum(tf.square(x)));
 }

@@ -44,9 +44,11 @@ function statesComputation(config: ModelConfig, heads: Heads, pooling: Pooling):
       }
       outputs[names[blocks - 1]] = pool(states);
       // When nothing reads the other tokens, the last block computes [CLS] alone.
-      const last = bert.block(blocks - 1, states, padding, pooling === 'cls' ? clsOf(states) : states);
-      outputs[names[blocks]] = pooling === 'cls' ? last : pool(last);
-      if (heads.hasPooler) outputs[HEAD] = bert.head(pooling === 'cls' ? last : clsOf(last));
+      const isClsAlone = pooling === 'cls' && !config.bilstm;
+      const last = bert.block(blocks - 1, states, padding, isClsAlone ? clsOf(states) : states);
+      outputs[names[blocks]] = isClsAlone ? last : pool(last);
+      if (heads.hasPooler)
+        outputs[HEAD] = isClsAlone ? bert.head(last) : bert.headOfTokens(last, { positions, padding, clsRows });
       if (heads.classes) outputs.logits = bert.logits(outputs[HEAD]);
       return outputs;
     },

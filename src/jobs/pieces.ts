@@ -45,7 +45,7 @@ export interface Job<Piece, Result = PieceResult> {
   /** A result is a `PieceResult` unless this says otherwise. */
   format?: keyof typeof FORMATS;
   /** How much of the job a piece is, in the unit of the progress bar. */
-  unit: 'tokens' | 'layers' | 'steps';
+  unit: 'tokens' | 'texts' | 'layers' | 'steps';
   sizeOf(piece: Piece): number;
   /** How many pieces may be computed at a time. */
   concurrency: number;
@@ -123,12 +123,18 @@ export async function runJob<Piece, Result = PieceResult>(
   return (piece) => format.read(pathOf(piece)) as Promise<Result>;
 }
 
-/** Computes a job that is too short to be worth resuming, and holds its results in memory. */
-export async function runUnsaved<Piece, Result>(
+/** The results of all the pieces, in memory. Without a folder to keep them in, the job does not resume. */
+export async function resultsOf<Piece, Result>(
   job: Job<Piece, Result>,
+  folder: string | undefined,
   listener: ProgressListener,
-): Promise<PieceReader<Piece, Result>> {
+): Promise<Result[]> {
   const results = new Map<Piece, Result>();
-  await computePending(job, [...job.pieces], (piece, result) => results.set(piece, result), listener);
-  return async (piece) => results.get(piece) as Result;
+  if (folder === undefined) {
+    await computePending(job, [...job.pieces], (piece, result) => results.set(piece, result), listener);
+  } else {
+    const read = await runJob(job, folder, listener);
+    for (const piece of job.pieces) results.set(piece, await read(piece));
+  }
+  return job.pieces.map((piece) => results.get(piece) as Result);
 }

@@ -1,4 +1,10 @@
 import { Piscina } from 'piscina';
+import { usableMemory } from '../core/machine.js';
+
+/** As many of the wanted threads as half the memory allows, and at least one. */
+export function fittingThreads(wanted: number, bytesEach: number): number {
+  return Math.max(1, Math.min(wanted, Math.floor(usableMemory() / 2 / bytesEach)));
+}
 
 /** Calls a function of the worker module on a free thread. */
 export type ThreadCall<Module> = <Name extends keyof Module & string>(
@@ -6,17 +12,22 @@ export type ThreadCall<Module> = <Name extends keyof Module & string>(
   task: Module[Name] extends (task: infer Task) => unknown ? Task : never,
 ) => Promise<Module[Name] extends (task: never) => infer Result ? Awaited<Result> : never>;
 
-/** Lends `use` a pool of threads that run `module`, and closes the pool afterwards. */
-export async function withThreads<Module, Result>(
+/** A pool of threads that run `module`. */
+export function openThreads<Module>(
+  module: URL,
+  threads: number,
+): { call: ThreadCall<Module>; close(): Promise<void> } {
+  // The host's own flags, such as --input-type, may be illegal in a worker.
+  const pool = new Piscina({ filename: module.href, minThreads: threads, maxThreads: threads, execArgv: [] });
+  return { call: (name, task) => pool.run(task, { name }), close: () => pool.destroy() };
+}
+
+/** Lends `use` such a pool, and closes it afterwards. */
+export function withThreads<Module, Result>(
   module: URL,
   threads: number,
   use: (call: ThreadCall<Module>) => Promise<Result>,
 ): Promise<Result> {
-  // The host's own flags, such as --input-type, may be illegal in a worker.
-  const pool = new Piscina({ filename: module.href, minThreads: threads, maxThreads: threads, execArgv: [] });
-  try {
-    return await use((name, task) => pool.run(task, { name }));
-  } finally {
-    await pool.destroy();
-  }
+  const { call, close } = openThreads<Module>(module, threads);
+  return use(call).finally(close);
 }

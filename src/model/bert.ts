@@ -7,6 +7,7 @@ import type { Tensors } from '../engine/computation.js';
 import { gelu, geluTanh, layerNorm, linear } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
 import { attend, comesLater } from './attention.js';
+import { finalStates } from './bilstm.js';
 import type { ModelConfig } from './config.js';
 
 export const ACTIVATIONS: Record<ModelConfig['hidden_act'], (x: tf.Tensor) => tf.Tensor> = {
@@ -76,17 +77,38 @@ export class Bert {
     return this.dense('classifier', this.dropout(head, 'classifier'));
   }
 
-  /** Runs the blocks from `first` on, and gives [CLS], [batch, width]. The last block computes nothing else. */
-  lastCls(first: number, input: tf.Tensor, padding: tf.Tensor, clsRows: tf.Tensor): tf.Tensor {
-    const last = this.config.num_hidden_layers - 1;
+  /** The vector that the classifier reads, from all the last block's states, [tokens, width]. */
+  headOfTokens(states: tf.Tensor, batch: Tensors): tf.Tensor {
+    const { bilstm } = this.config;
+    return bilstm
+      ? tf.relu(finalStates(bilstm, this.weights, states, batch))
+      : this.head(tf.gather(states, batch.clsRows));
+  }
+
+  /** Runs the blocks from `first` up to `end`. */
+  blocks(first: number, end: number, input: tf.Tensor, padding: tf.Tensor): tf.Tensor {
     let states = input;
-    for (let index = first; index < last; index++) states = this.block(index, states, padding);
+    for (let index = first; index < end; index++) states = this.block(index, states, padding);
+    return states;
+  }
+
+  /** Runs the blocks from `first` on, and gives [CLS], [batch, width]. The last block computes nothing else. */
+  lastCls(first: number, input: tf.Tensor, { padding, clsRows }: Tensors): tf.Tensor {
+    const last = this.config.num_hidden_layers - 1;
+    const states = this.blocks(first, last, input, padding);
     return this.block(last, states, padding, tf.gather(states, clsRows));
   }
 
+  /** Runs the blocks from `first` on, and then the head. */
+  headFrom(first: number, input: tf.Tensor, batch: Tensors): tf.Tensor {
+    const { bilstm, num_hidden_layers } = this.config;
+    if (!bilstm) return this.head(this.lastCls(first, input, batch));
+    return this.headOfTokens(this.blocks(first, num_hidden_layers, input, batch.padding), batch);
+  }
+
   /** The whole network on a batch from `padBatch`. */
-  classify({ ids, positions, padding, clsRows }: Tensors): { head: tf.Tensor; logits: tf.Tensor } {
-    const head = this.head(this.lastCls(0, this.embed(ids, positions), padding, clsRows));
+  classify(batch: Tensors): { head: tf.Tensor; logits: tf.Tensor } {
+    const head = this.headFrom(0, this.embed(batch.ids, batch.positions), batch);
     return { head, logits: this.logits(head) };
   }
 

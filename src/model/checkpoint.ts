@@ -31,6 +31,8 @@ export interface Checkpoint {
   find(file: string): Promise<string | undefined>;
   /** Downloads the weights if need be, so it comes after all quick checks. */
   openWeights(): Promise<WeightsFile>;
+  /** The same for a sentence encoder: the path of its ONNX graph. */
+  findOnnx(): Promise<string>;
 }
 
 interface ModelFiles {
@@ -41,6 +43,8 @@ interface ModelFiles {
   markComplete(): Promise<void>;
 }
 
+const ONNX_GRAPH = 'onnx/model.onnx';
+
 /** The files that decide what a model computes. */
 const FOLDER_FILES = [
   'config.json',
@@ -49,6 +53,7 @@ const FOLDER_FILES = [
   'tokenizer_config.json',
   'vocab.txt',
   'added_tokens.json',
+  ONNX_GRAPH,
 ];
 
 const FOLDER_REVISION = 'sha256:';
@@ -78,20 +83,20 @@ function folderFiles(folder: string): ModelFiles {
   };
 }
 
-async function locate(model: string, listener: ProgressListener): Promise<ModelFiles> {
+async function locate(model: string, listener: ProgressListener, commit?: string): Promise<ModelFiles> {
   const onDisk = await statOf(model);
   if (onDisk?.isDirectory()) return folderFiles(model);
   if (onDisk) throw new UserError(`${model} is a file. Give the folder that holds config.json, or a hub id.`);
   const { HubSnapshot, isHubId } = await import('../io/hub/snapshot.js');
   if (!isHubId(model))
     throw new UserError(`The model folder ${model} does not exist. Check the path, or give a hub id.`);
-  const snapshot = await HubSnapshot.open(model, listener);
+  const snapshot = commit ? HubSnapshot.at(model, commit, listener) : await HubSnapshot.open(model, listener);
   return {
     isFolder: false,
     isCacheOnly: snapshot.isCacheOnly,
     find: (file) => snapshot.find(file),
     revision: async () => snapshot.commit,
-    markComplete: () => snapshot.markComplete(),
+    markComplete: async () => (commit ? undefined : snapshot.markComplete()),
   };
 }
 
@@ -109,8 +114,9 @@ export function requireEncoder({ name, config }: Checkpoint): void {
   );
 }
 
-export async function openCheckpoint(model: string, listener: ProgressListener): Promise<Checkpoint> {
-  const files = await locate(model, listener);
+/** A hub model is taken at `commit`, or else at its newest. */
+export async function openCheckpoint(model: string, listener: ProgressListener, commit?: string): Promise<Checkpoint> {
+  const files = await locate(model, listener, commit);
   const required = async (file: string, remedy: string): Promise<string> => {
     const path = await files.find(file);
     if (path) return path;
@@ -120,6 +126,10 @@ export async function openCheckpoint(model: string, listener: ProgressListener):
   if (files.isFolder && (await files.find(UNFINISHED)) && !(await files.find('config.json'))) {
     throw new UserError(`${model} has not finished training. Run its finetune command again: it resumes.`);
   }
+  if (files.isFolder && (await files.find('detector.json')))
+    throw new UserError(
+      `${model} is a detector, not a transformer. It works with predict, explain --by feature and serve.`,
+    );
   const config = await readConfig(await required('config.json', 'Give a folder that save_pretrained wrote.'), model);
   const tokenizer = await loadTokenizer(model, config.model_type, files.find);
   const seenPath = declaresClassifier(config) ? await files.find(SEEN_TEXTS) : undefined;
@@ -137,6 +147,11 @@ export async function openCheckpoint(model: string, listener: ProgressListener):
       const weights = await openWeights(path, config);
       await files.markComplete();
       return weights;
+    },
+    async findOnnx(): Promise<string> {
+      const path = await required(ONNX_GRAPH, 'Choose an encoder that was exported for Transformers.js.');
+      await files.markComplete();
+      return path;
     },
   };
 }

@@ -5,7 +5,7 @@ import type { Computation, Device } from '../engine/computation.js';
 import { BATCH_INPUTS, padBatch, runFitting } from './batch.js';
 import { planBatches } from './batch-plan.js';
 import { Bert } from './bert.js';
-import type { ModelConfig } from './config.js';
+import { headWidth, type ModelConfig } from './config.js';
 
 /** A row for each text. */
 export interface Classified {
@@ -34,7 +34,7 @@ export async function createClassifier(
   });
   return {
     async run(texts, onTokens): Promise<Classified> {
-      const result = { logits: zeros(texts.length, classCount), head: zeros(texts.length, config.hidden_size) };
+      const result = { logits: zeros(texts.length, classCount), head: zeros(texts.length, headWidth(config)) };
       const batches = planBatches(texts, device.batchTokens);
       const total = batches.flat().reduce((tokens, { ids }) => tokens + ids.length, 0);
       let done = 0;

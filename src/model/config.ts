@@ -8,6 +8,10 @@ const activation = z.enum(['gelu', 'gelu_new', 'gelu_pytorch_tanh', 'relu']);
 const positive = z.int().positive();
 const rate = z.number().min(0).lt(1);
 
+/** A head of our own, in place of the pooler. It is unrolled for `steps` tokens. */
+const biLstmSchema = z.object({ layers: positive.max(16), width: positive, steps: positive.max(512) });
+export type BiLstmConfig = z.infer<typeof biLstmSchema>;
+
 /** The defaults are those of Hugging Face's `BertConfig`. */
 const configSchema = z.object({
   model_type: z.enum(MODEL_TYPES).default('bert'),
@@ -29,6 +33,7 @@ const configSchema = z.object({
   hidden_act: activation.default('gelu'),
   position_embedding_type: z.literal('absolute').optional(),
   is_decoder: z.literal(false).optional(),
+  bilstm: biLstmSchema.optional(),
   id2label: z.record(z.string(), z.coerce.string()).nullish(),
 });
 
@@ -115,8 +120,14 @@ export function operationsPerToken({
 }
 
 /** RoBERTa numbers its positions on from its padding token's id. */
-export function mostTokens({ model_type, max_position_embeddings, pad_token_id }: ModelConfig): number {
-  return max_position_embeddings - (model_type === 'roberta' ? Number(pad_token_id) + 1 : 0);
+export function mostTokens({ model_type, max_position_embeddings, pad_token_id, bilstm }: ModelConfig): number {
+  const positions = max_position_embeddings - (model_type === 'roberta' ? Number(pad_token_id) + 1 : 0);
+  return Math.min(positions, bilstm?.steps ?? Infinity);
+}
+
+/** Of the vector that the classifier reads. */
+export function headWidth({ bilstm, hidden_size }: ModelConfig): number {
+  return bilstm ? 2 * bilstm.width : hidden_size;
 }
 
 export async function readConfig(path: string, model: string): Promise<ModelConfig> {
@@ -132,7 +143,8 @@ export async function readConfig(path: string, model: string): Promise<ModelConf
 }
 
 /** Whether the config says that the model labels whole texts; undefined if it names no architecture. */
-export function declaresClassifier({ model_type, architectures }: ModelConfig): boolean | undefined {
+export function declaresClassifier({ model_type, architectures, bilstm }: ModelConfig): boolean | undefined {
+  if (bilstm) return true;
   if (!architectures?.length) return undefined;
   return architectures.some((name) => name === FAMILIES[model_type].classifierArchitecture);
 }

@@ -6,6 +6,8 @@ export type ModelType = (typeof MODEL_TYPES)[number];
 export interface Family {
   /** Stands before the names of all weights but the classifier's, in a model that has any head. */
   prefix: string;
+  /** Hugging Face's class for the bare network. */
+  architecture: string;
   /** Hugging Face's class that labels whole texts. A decoder has none that Bettiscope runs. */
   classifierArchitecture?: string;
   /** Parts of BERT's names, and what this family has in their place. They apply in order. */
@@ -13,9 +15,15 @@ export interface Family {
 }
 
 export const FAMILIES: Record<ModelType, Family> = {
-  bert: { prefix: 'bert.', classifierArchitecture: 'BertForSequenceClassification', renames: [] },
+  bert: {
+    prefix: 'bert.',
+    architecture: 'BertModel',
+    classifierArchitecture: 'BertForSequenceClassification',
+    renames: [],
+  },
   roberta: {
     prefix: 'roberta.',
+    architecture: 'RobertaModel',
     classifierArchitecture: 'RobertaForSequenceClassification',
     // RoBERTa's own pooler is never trained or read: its classifier brings another.
     renames: [
@@ -25,6 +33,7 @@ export const FAMILIES: Record<ModelType, Family> = {
   },
   distilbert: {
     prefix: 'distilbert.',
+    architecture: 'DistilBertModel',
     classifierArchitecture: 'DistilBertForSequenceClassification',
     renames: [
       ['encoder.', 'transformer.'],
@@ -37,7 +46,7 @@ export const FAMILIES: Record<ModelType, Family> = {
       ['pooler.dense', 'pre_classifier'],
     ],
   },
-  gpt2: { prefix: 'transformer.', renames: [] },
+  gpt2: { prefix: 'transformer.', architecture: 'GPT2Model', renames: [] },
 };
 
 /** Each token of a decoder sees only those before it, so it has no [CLS] and no [MASK]. */
@@ -53,7 +62,7 @@ export function familyName(type: ModelType, name: string): string {
 /** The name that a weight has in a saved classifier. */
 export function savedName(type: ModelType, name: string): string {
   const own = familyName(type, name);
-  return /^(pre_)?classifier\./.test(own) ? own : FAMILIES[type].prefix + own;
+  return /^((pre_)?classifier|lstm)\./.test(own) ? own : FAMILIES[type].prefix + own;
 }
 
 /** A file's name for a weight, without the prefix and with LayerNorm's old names brought up to date. */

@@ -6,6 +6,7 @@ import type { FloatTensor } from '../core/tensor.js';
 import { readJson, toJson, writeAtomically } from '../io/files.js';
 import { writeSafetensors } from '../io/safetensors.js';
 import { type Checkpoint, SEEN_TEXTS } from './checkpoint.js';
+import type { BiLstmConfig } from './config.js';
 import { FAMILIES, type ModelType, savedName } from './families.js';
 
 export const TOKENIZER_FILES = ['tokenizer.json', 'vocab.txt', 'added_tokens.json', 'special_tokens_map.json'];
@@ -13,6 +14,7 @@ export const TOKENIZER_FILES = ['tokenizer.json', 'vocab.txt', 'added_tokens.jso
 export interface ClassifierToSave {
   classes: string[];
   maxTokens: number;
+  bilstm: BiLstmConfig | undefined;
   weights: Record<string, FloatTensor>;
   /** Fingerprints of the texts that it has learnt from. */
   seen: ReadonlySet<string>;
@@ -47,7 +49,7 @@ export async function readInheritance(base: Checkpoint): Promise<Inheritance> {
 export async function saveClassifier(
   folder: string,
   base: Inheritance,
-  { classes, maxTokens, weights, seen }: ClassifierToSave,
+  { classes, maxTokens, bilstm, weights, seen }: ClassifierToSave,
 ): Promise<void> {
   const { _name_or_path, _num_labels, num_labels, torch_dtype, finetuning_task, ...config } = base.config;
   const { name_or_path, ...tokenizerConfig } = base.tokenizerConfig;
@@ -55,7 +57,8 @@ export async function saveClassifier(
     'config.json': {
       ...config,
       model_type: base.type,
-      architectures: [FAMILIES[base.type].classifierArchitecture],
+      architectures: [FAMILIES[base.type][bilstm ? 'architecture' : 'classifierArchitecture']],
+      bilstm,
       problem_type: 'single_label_classification',
       dtype: 'float32',
       id2label: Object.fromEntries(classes.entries()),

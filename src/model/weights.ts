@@ -3,7 +3,7 @@ import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import type { FloatTensor } from '../core/tensor.js';
 import { indexSafetensors, readTensors, type SafetensorsIndex } from '../io/safetensors.js';
-import { declaresClassifier, type ModelConfig } from './config.js';
+import { declaresClassifier, headWidth, type ModelConfig } from './config.js';
 import { bareName, familyName, isDecoder } from './families.js';
 
 /** What follows the last block. */
@@ -39,6 +39,19 @@ function decoderShapes(config: ModelConfig): Map<string, number[]> {
   return shapes;
 }
 
+function lstmShapes({ bilstm, hidden_size }: ModelConfig): [string, number[]][] {
+  if (!bilstm) return [];
+  const { layers, width } = bilstm;
+  return range(layers).flatMap((layer) =>
+    [`l${layer}`, `l${layer}_reverse`].flatMap((place): [string, number[]][] => [
+      [`lstm.weight_ih_${place}`, [4 * width, layer === 0 ? hidden_size : 2 * width]],
+      [`lstm.weight_hh_${place}`, [4 * width, width]],
+      [`lstm.bias_ih_${place}`, [4 * width]],
+      [`lstm.bias_hh_${place}`, [4 * width]],
+    ]),
+  );
+}
+
 export function weightShapes(config: ModelConfig, { hasPooler, classes }: Heads): Map<string, number[]> {
   if (isDecoder(config.model_type)) return decoderShapes(config);
   const { hidden_size: width, intermediate_size: inner } = config;
@@ -62,8 +75,10 @@ export function weightShapes(config: ModelConfig, { hasPooler, classes }: Heads)
     withBias(`${block}.output.dense`, width, inner);
     withBias(`${block}.output.LayerNorm`, width);
   }
-  if (hasPooler) withBias('pooler.dense', width, width);
-  if (classes) withBias('classifier', classes.length, width);
+  // Beside a BiLSTM nothing reads the pooler, but BERT's is pretrained, and Python expects it.
+  if (hasPooler && (!config.bilstm || config.model_type === 'bert')) withBias('pooler.dense', width, width);
+  for (const [name, shape] of lstmShapes(config)) shapes.set(name, shape);
+  if (classes) withBias('classifier', classes.length, headWidth(config));
   return shapes;
 }
 

@@ -64,7 +64,9 @@ async function reduceDistinct(points: Matrix, settings: ReduceSettings, heavy: A
   }
 }
 
-export async function reducePoints(points: Matrix, settings: ReduceSettings, heavy = IN_FLOAT64): Promise<Reduction> {
+export async function reducePoints(points: Matrix, asked: ReduceSettings, heavy = IN_FLOAT64): Promise<Reduction> {
+  // A head may be narrower than the layers before it.
+  const settings = { ...asked, dims: Math.min(asked.dims, points.columns) };
   if (!isOnePoint(points)) return withEqualRowsEqual(points, await reduceDistinct(points, settings, heavy));
   // Reducing one row alone keeps rounding noise from being blown up into a shape.
   const alone = await reduceDistinct(selectRows(points, [0]), settings, IN_FLOAT64);

@@ -1,6 +1,6 @@
 /** Figures of Shapley values: one text's waterfall, and over many texts importance, beeswarm and deletion. */
 import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
-import { type Explanation, type Player, viewName } from '../core/explanation.js';
+import { type Explanation, isPartOfText, type Player, viewName } from '../core/explanation.js';
 import { counted, rounded, shortened, signed } from '../core/words.js';
 import { type ExplanationStudy, meanDeletion, mostImportant, strongestFirst, towardsClass } from './attributions.js';
 import { drawFigure, type Figure } from './figure.js';
@@ -117,10 +117,10 @@ function drawBeeswarm(study: ExplanationStudy, label: number, all: Player[][]): 
     .sort((a, b) => size(b) - size(a))
     .slice(0, SUMMARY_PLAYERS);
   const binWidth = maximum(dimensions.flat().map(({ shap }) => Math.abs(shap))) / 30 || 1;
-  const title = `Layer ${study.layer}: towards ${shortened(study.classes[label], LABEL_LENGTH)}`;
+  const title = `${study.layer ? `Layer ${study.layer}` : 'Features'}: towards ${shortened(study.classes[label], LABEL_LENGTH)}`;
   return drawFigure(
     `${viewName(study)}-beeswarm-${label + 1}`,
-    `${title}: each text's value on the leading dimensions`,
+    `${title}: each text's value on the leading ${study.by}s`,
     {
       width: PLOT_SIZE.width,
       height: 26 * dimensions.length,
@@ -141,7 +141,11 @@ function drawBeeswarm(study: ExplanationStudy, label: number, all: Player[][]): 
           field: 'coordinate',
           type: 'quantitative',
           scale: { domain: [0, 0.5, 1], range: [AGAINST, '#bbbbbb', TOWARDS], interpolate: 'lab' },
-          legend: { title: 'Coordinate', values: [0, 1], labelExpr: "datum.value ? 'high' : 'low'" },
+          legend: {
+            title: study.layer ? 'Coordinate' : 'Value',
+            values: [0, 1],
+            labelExpr: "datum.value ? 'high' : 'low'",
+          },
         },
       },
     },
@@ -176,7 +180,10 @@ export function drawSummaries(study: ExplanationStudy): Promise<Figure[]> {
     .filter(({ texts }) => texts.length > 0)
     .sort((a, b) => b.texts.length - a.texts.length)
     // The beeswarms of two classes are mirror images.
-    .slice(0, by === 'dimension' && classes.length === 2 ? 1 : MAX_CLASSES);
-  const draw = by === 'dimension' ? drawBeeswarm : drawImportance;
-  return Promise.all([...byClass.map(({ label, texts }) => draw(study, label, texts)), drawDeletion(study)]);
+    .slice(0, !isPartOfText(by) && classes.length === 2 ? 1 : MAX_CLASSES);
+  const draw = isPartOfText(by) ? drawImportance : drawBeeswarm;
+  return Promise.all([
+    ...byClass.map(({ label, texts }) => draw(study, label, texts)),
+    ...(by === 'feature' ? [] : [drawDeletion(study)]),
+  ]);
 }

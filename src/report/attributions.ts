@@ -12,7 +12,7 @@ export interface ExplanationStudy {
   by: PlayerKind;
   layer: string | null;
   backgroundIds: string[] | null;
-  maxTokens: number;
+  maxTokens: number | null;
   seed: number;
   tolerance: number | null;
   textsRead: number;
@@ -97,6 +97,8 @@ const ESTIMATOR_NAMES = {
 
 /** As in "exact, from 32 evaluations". */
 export function describeEstimate({ estimator, evaluations }: Explanation): string {
+  // A detector's values are read off its tables.
+  if (evaluations === 1) return ESTIMATOR_NAMES[estimator];
   return `${ESTIMATOR_NAMES[estimator]}, from ${evaluations.toLocaleString('en-US')} evaluations`;
 }
 

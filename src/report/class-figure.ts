@@ -1,34 +1,28 @@
 /** Each class's own Rips loops. */
 import { barsOf, type Diagram } from '../topology/diagram.js';
 import { type Chart, chart } from './chart.js';
+import { legendEntries } from './legend.js';
 import { COLOURS, PLOT_SIZE, SHAPES } from './style.js';
 
-/** `entries` are the classes' names in the legend, and `legend` is all of it, so that colours match the map's. */
-export function classChart(
-  layer: string,
-  loops: readonly Diagram[],
-  entries: string[],
-  legend: string[],
-  size: number,
-): Chart {
+export function classChart(layer: string, loops: readonly Diagram[], names: readonly string[], size: number): Chart {
+  const { entries } = legendEntries(names.flatMap((name) => new Array<string>(size).fill(name)));
   const values = loops.flatMap((diagram, label) =>
     barsOf(diagram).map(([birth, death]) => ({ label: entries[label], birth, ratio: death / birth })),
   );
-  const domain = [...new Set(entries)];
   const byClass = (choices: string[]) =>
     ({
       field: 'label',
       type: 'nominal',
-      scale: { domain, range: domain.map((entry) => choices[legend.indexOf(entry)]) as string[] },
+      scale: { domain: entries, range: choices },
       legend: { title: null, columns: 2 },
     }) as const;
   const axis = (field: string, title: string) =>
-    ({ field, title, type: 'quantitative', scale: { zero: false }, axis: { tickCount: 5 } }) as const;
+    ({ field, title, type: 'quantitative', scale: { zero: false }, axis: { tickCount: 5, format: '.3~g' } }) as const;
   return chart(`layer-${layer}-classes`, `Layer ${layer}: the Rips loops of each class`, {
     ...PLOT_SIZE,
     title: {
       text: `Layer ${layer}: Rips loops by class`,
-      subtitle: `${size} texts of each, in its own mean distances`,
+      subtitle: 'Each class in its own mean distances',
     },
     data: { values },
     mark: { type: 'point', size: 16, strokeWidth: 1.2, opacity: 0.9 },

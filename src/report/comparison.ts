@@ -1,6 +1,5 @@
 /** Runs side by side: what is known of them, and what changed, in words and as a table. */
 import { type Analysis, differsInShape, type LayerAnalysis, type TestName } from '../analysis/results.js';
-import { maximum } from '../core/arrays.js';
 import { HEAD } from '../core/layers.js';
 import { percent } from '../core/words.js';
 import { fixed, layerList } from './test-words.js';
@@ -18,7 +17,8 @@ export interface LayerChange {
 export interface ComparedRun {
   name: string;
   analysis: Analysis;
-  /** Empty for the first run. */
+  /** Both are against the run before, and so empty for the first. Settings are as in "--dims 20, not 50". */
+  changedSettings: string[];
   changes: LayerChange[];
 }
 
@@ -51,16 +51,16 @@ function runSentence({ name, analysis: { layers } }: ComparedRun): string {
   return `${name}: ${clauses.join('; ') || 'nothing was tested'}.`;
 }
 
-function changeSentence({ name, changes }: ComparedRun, before: ComparedRun): string {
+function changeSentence({ name, changes, changedSettings }: ComparedRun, before: ComparedRun): string {
   if (changes.length === 0) return `${before.name} and ${name} have no layer in common.`;
   const [least] = changes.toSorted((a, b) => a.cka - b.cka);
   const [most] = changes.toSorted((a, b) => b.divergence - a.divergence);
   const states =
     least.cka > 0.9995
       ? 'the full states are alike in every layer'
-      : `the states change most at layer ${least.layer} (CKA ${fixed(least.cka)}, against up to ${fixed(maximum(changes.map(({ cka }) => cka)))} elsewhere)`;
+      : `the states change most at layer ${least.layer} (CKA ${fixed(least.cka)})`;
   const topology = most.divergence > 1e-6 ? `diverges most at layer ${most.layer}` : 'is the same';
-  return `From ${before.name} to ${name}, ${states}, and the topology of the reduced states ${topology}.`;
+  return `From ${before.name} to ${name}, ${states}, and the topology of the reduced states ${topology}.${changedSettings.length > 0 ? ` ${name} has other settings: ${changedSettings.join('; ')}.` : ''}`;
 }
 
 export function comparisonSentences(runs: readonly ComparedRun[]): string[] {

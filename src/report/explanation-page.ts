@@ -1,6 +1,7 @@
 /** The report of a set of explanations: one offline page. */
 import { maximum, median, range, sum } from '../core/arrays.js';
-import type { Explanation } from '../core/explanation.js';
+import { CAUTION } from '../core/caution.js';
+import { type Explanation, isPartOfText } from '../core/explanation.js';
 import { VERSION } from '../core/version.js';
 import { counted, rounded, signed } from '../core/words.js';
 import { drawSummaries, drawWaterfall } from './attribution-figures.js';
@@ -28,23 +29,24 @@ function colouredStretch({ text, player, strength }: Stretch): Markup {
   return html`<span class="player" style="background: ${tint(strength)}" title="${signed(player.shap)}${error}">${text}</span>`;
 }
 
-function textSection(explanation: Explanation, isByDimension: boolean, waterfall: Figure): Markup {
+function textSection(explanation: Explanation, isTinted: boolean, waterfall: Figure): Markup {
   const { id, text, label, predicted, target, players } = explanation;
   const largest = rounded(maximum(players.map(({ shap }) => Math.abs(shap))));
   const facts = [
     `Values towards ${target}, ${describeEstimate(explanation)}.`,
-    isByDimension ? '' : `The deepest colour is ${largest}.`,
+    isTinted ? `The deepest colour is ${largest}.` : '',
     players.some(({ unseen }) => unseen) ? 'The grey text is past the token limit, and unseen by the model.' : '',
   ];
   return html`<section class="explained">
 <h3>Text ${id} <span class="quiet">${label ? `labelled ${label}, ` : ''}predicted ${predicted}</span></h3>
-<div><p class="text" dir="auto">${isByDimension ? text : stretchesOf(explanation).map(colouredStretch)}</p>
+<div><p class="text" dir="auto">${isTinted ? stretchesOf(explanation).map(colouredStretch) : text}</p>
 <p class="quiet">${facts.join(' ')}</p></div>
 ${figureGrid([waterfall])}
 </section>\n`;
 }
 
 function deletionFinding({ by, explanations }: ExplanationStudy): string[] {
+  if (by === 'feature') return [CAUTION];
   const curve = meanDeletion(explanations);
   const { share, ranked, random } = curve[QUOTED_STEP];
   if (median(explanations.map((explanation) => strongestFirst(explanation).length)) * share < 1) return [];
@@ -70,6 +72,8 @@ function findings(study: ExplanationStudy): string[] {
 }
 
 function absence({ by, layer, backgroundIds }: ExplanationStudy): string {
+  if (by === 'feature')
+    return 'An absent feature takes its values in the training texts, and the margin is averaged over them.';
   return backgroundIds
     ? `Along an absent dimension, the [CLS] state of layer ${layer} takes a background text’s coordinate, and the margin is averaged over ${counted(backgroundIds.length, 'background text')}.`
     : `An absent ${by}’s tokens are replaced by the model’s mask token.`;
@@ -79,7 +83,7 @@ function settingsOf(study: ExplanationStudy): Record<string, string> {
   const { explanations, backgroundIds, tolerance } = study;
   const evaluations = sum(explanations.map((explanation) => explanation.evaluations));
   return {
-    Texts: `${study.input}: ${explanations.length} of ${study.textsRead} explained, at most ${study.maxTokens} tokens each`,
+    Texts: `${study.input}: ${explanations.length} of ${study.textsRead} explained${study.maxTokens ? `, at most ${study.maxTokens} tokens each` : ''}`,
     Model: `${study.model} at ${study.modelRevision}, on ${study.device}`,
     ...(backgroundIds && { Background: backgroundIds.join(', ') }),
     Sampling: `${counted(evaluations, 'evaluation')}, seed ${study.seed}${tolerance ? `, tolerance ${tolerance}` : ''}`,
@@ -104,16 +108,16 @@ export async function renderExplanations(study: ExplanationStudy): Promise<Repor
 <ul>${findings(study).map((sentence) => html`<li>${sentence}</li>`)}</ul>
 <p>A Shapley value is a ${by}’s share of the margin: the explained class’s logit minus the log-sum-exp of the others, which
 is its log odds. ${absence(study)} The values of a text add up to its margin minus the base value, the margin with every
-${by} absent. They tell what this model responds to, not what is true of the text.</p>
+${by} absent. They tell what this model responds to, not what is true of the text, and are no evidence against a person.</p>
 
 <h2>Over all texts</h2>
 ${figureGrid(summaries)}
 
 <h2>Text by text</h2>
 <p><span class="key" style="background: ${tint(1)}">Orange</span> adds to the margin, and
-<span class="key" style="background: ${tint(-1)}">blue</span> takes from it.${by === 'dimension' ? '' : ` Point at a ${by} for its value.`}
+<span class="key" style="background: ${tint(-1)}">blue</span> takes from it.${isPartOfText(by) ? ` Point at a ${by} for its value.` : ''}
 In a waterfall, a black line is a value’s 95% interval.${waterfalls.length < explanations.length ? ` The first ${waterfalls.length} texts are shown; the JSON and CSV files have all.` : ''}</p>
-${waterfalls.map((waterfall, index) => textSection(explanations[index], by === 'dimension', waterfall))}
+${waterfalls.map((waterfall, index) => textSection(explanations[index], isPartOfText(by), waterfall))}
 <h2>Settings</h2>
 ${factsTable(settingsOf(study))}
 </main>`;

@@ -80,20 +80,28 @@ function loopsPastNull(
   );
 }
 
-export function pageLayer(layer: LayerResults, study: Study, cast: Cast, axes: BettiAxes): PageLayer {
+export function pageLayer(layer: LayerResults, study: Study, axes: BettiAxes): PageLayer {
   const { name, analysis, maps, classLoops } = layer;
   const summary = summaryOf(layer, study);
   if (!analysis || !maps) return { name, summary };
   const positions = new Map(study.texts.map(({ row }, position) => [row, position]));
   const bars = longBars(analysis);
   const { classes, classSize } = study.analysis;
-  const entries = classes.map((own) => cast.texts.find(({ label }) => label === own.name)?.entry ?? own.name);
   const charts = [
     ...higherDimensions(study.homology).map((dimension) =>
       diagramChart(layer, dimension, dimension === 1 ? loopsPastNull(layer, analysis, study) : []),
     ),
     bettiChart(layer, axes),
-    ...(classes.length > 0 ? [classChart(name, classLoops, entries, cast.entries, classSize)] : []),
+    ...(classes.length > 0
+      ? [
+          classChart(
+            name,
+            classLoops,
+            classes.map((own) => own.name),
+            classSize,
+          ),
+        ]
+      : []),
   ];
   const pageBars = bars.map(({ name, verdict, rows, isCycle }) => ({
     name,

@@ -6,7 +6,7 @@ import { verdicts } from './verdicts.js';
 
 function distortionFinding({ layers, reduction, extraction }: Study): string[] {
   const measured = layers.flatMap(({ distortion }) => distortion ?? []);
-  if (reduction.method === 'none' || measured.length === 0) return [];
+  if (reduction.dims === extraction.width || measured.length === 0) return [];
   const error = median(measured.map(({ rescaledError }) => rescaledError));
   const kept = median(measured.map(({ neighboursKept }) => neighboursKept));
   return [

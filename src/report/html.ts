@@ -58,6 +58,7 @@ const STYLE = new Markup(`
   .reading { max-height: 23rem; overflow-y: auto; font-size: 0.9rem; border-left: 3px solid #ddd; padding-left: 0.8rem; }
   .reading p { margin: 0.2rem 0 0.7rem; }
   .reading h4 { margin: 0; overflow-wrap: anywhere; }
+  textarea { font: inherit; width: 100%; max-width: 52rem; box-sizing: border-box; display: block; margin: 0.3rem 0 0.6rem; }
   [hidden] { display: none !important; }
 `);
 
@@ -65,6 +66,8 @@ const STYLE = new Markup(`
 export interface Program {
   source: string;
   data: unknown;
+  /** Whether it may send requests to the server that the page came from. */
+  callsHome?: boolean;
 }
 
 /** Enough for any figure, at a third of the size. */
@@ -80,7 +83,7 @@ function scripts({ source, data }: Program): Markup {
 /** A whole page that can load nothing, and run nothing but its own program. */
 export function htmlDocument(title: string, body: Markup, program?: Program): string {
   const allowed = program
-    ? `; script-src 'sha256-${createHash('sha256').update(program.source).digest('base64')}'`
+    ? `; script-src 'sha256-${createHash('sha256').update(program.source).digest('base64')}'${program.callsHome ? "; connect-src 'self'" : ''}`
     : '';
   return html`<!doctype html>
 <html lang="en">
@@ -106,10 +109,10 @@ export function figureGrid(figures: Figure[]): Markup {
 }
 
 /** A table whose first column names its rows. */
-export function rowsTable([headings, ...rows]: string[][]): Markup {
+export function rowsTable([headings, ...rows]: string[][], id?: string): Markup {
   const line = ([name, ...cells]: string[]): Markup =>
     html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
-  return html`<div class="scrolls" tabindex="0"><table><thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead><tbody>${rows.map(line)}</tbody></table></div>`;
+  return html`<div class="scrolls" tabindex="0"><table${id ? html` id="${id}"` : ''}><thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead><tbody>${rows.map(line)}</tbody></table></div>`;
 }
 
 export function factsTable(facts: Record<string, string>): Markup {

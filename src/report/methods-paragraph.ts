@@ -30,11 +30,11 @@ function testSentences({ testing, analysis }: Made): string[] {
   const { rows, classes, classSize, layers } = analysis;
   const ran = layers[0]?.tests ?? {};
   return [
-    `The analysis took ${counted(rows.length, 'text')} (seed ${seed}), and divided distances by each cloud’s mean distance.`,
+    `The analysis took ${counted(rows.length, 'distinct text')} (seed ${seed}), computed their H0 and H1, and divided distances by each cloud’s mean distance.`,
     (ran.ripsLoop || ran.alphaLoop) &&
-      `The longest loop was tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${draws} draws for Rips, ${alphaDraws} for Alpha). The gap between single-linkage clusters was tested against the Rips draws and, past 0.2 mean distances, against their rotations of the reduced states alone.`,
+      `The longest loop and the gap between single-linkage clusters were tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${draws} draws for Rips and clusters, ${alphaDraws} for Alpha). A draw’s loop past 0.35 or gap past 0.2 counted only as far as the rotation alone gave it.`,
     ran.spread &&
-      `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances) and, each at its own mean distance, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by ${permutations} permutations within mixed groups and of whole single-label groups.`,
+      `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances in the full states) and, brought to one centre and spread before the reduction, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by ${permutations} permutations within mixed groups and of whole single-label groups.`,
     Object.keys(ran).length > 0 &&
       'Draws were shared across layers, and each test was corrected over layers by the maximum, at the 5% level.',
     classes.length > 0 &&

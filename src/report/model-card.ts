@@ -17,10 +17,13 @@ export function modelCard(summary: TrainingSummary): string {
   const { baseModel, settings, classes, scores } = summary;
   // The hub accepts only one of its own models there.
   const lineage = settings.modelRevision.startsWith('sha256:') ? '' : `base_model: ${JSON.stringify(baseModel)}\n`;
+  const isLinear = settings.head === 'linear';
+  const python = isLinear
+    ? 'from transformers import pipeline\n\npipeline("text-classification", model="THIS_FOLDER")("A text to label.", truncation=True)'
+    : 'from transformers import AutoModel\n\nAutoModel.from_pretrained("THIS_FOLDER")  # The encoder, without the BiLSTM head.';
   return `---
 library_name: transformers
-pipeline_tag: text-classification
-${lineage}tags: [bettiscope]
+${isLinear ? 'pipeline_tag: text-classification\n' : ''}${lineage}tags: [bettiscope]
 ---
 
 # Classifier of ${literal(summary.input)}
@@ -32,9 +35,7 @@ bettiscope predict texts.csv --model THIS_FOLDER
 \`\`\`
 
 \`\`\`python
-from transformers import pipeline
-
-pipeline("text-classification", model="THIS_FOLDER")("A text to label.", truncation=True)
+${python}
 \`\`\`
 
 ## Results

@@ -13,7 +13,7 @@ import type { ExplorerData, PageLayer } from './page-data.js';
 import { programOf } from './program.js';
 import { type LayoutName, lengthUnit, type Study } from './study.js';
 import { bettiTable } from './tables.js';
-import { TESTS_NOTE, testRows } from './test-words.js';
+import { testRows, testsNote } from './test-words.js';
 import { type Trend, trendCharts } from './trend-chart.js';
 import { diagramTrends, distortionTrends } from './trend-figures.js';
 
@@ -79,7 +79,7 @@ ${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, homology.maxDim)}
 differ from that noise, which does not make a feature meaningful. Not to exceed it shows no absence of weaker ones.</p>
 ${figureGrid(sections.tests)}
 ${rowsTable(testRows(analysis))}
-<p class="quiet">${TESTS_NOTE} Lengths are in mean distances. The shape effect counts standard deviations above shuffled labels.</p>
+<p class="quiet">${testsNote(analysis)} Lengths are in mean distances. The shape effect counts standard deviations above shuffled labels.</p>
 
 <h2 id="classes">Classes, and length as a confound</h2>
 <p>Topology says something new only where these plain measures do not. Classes that differ in the lengths of
@@ -108,7 +108,7 @@ ${figureGrid(sections.reduction)}
 
 export async function renderReport(study: Study, onLayer: (done: number) => void): Promise<Report> {
   const [cast, axes] = [castOf(study), bettiAxes(study.layers)];
-  const layers = study.layers.map((layer) => pageLayer(layer, study, cast, axes));
+  const layers = study.layers.map((layer) => pageLayer(layer, study, axes));
   const layerFigures: Figure[][] = [];
   for (const layer of layers)
     onLayer(layerFigures.push(await Promise.all(layerCharts(layer, cast, study).map(drawChart))));

@@ -5,7 +5,7 @@ import type { PageData } from './page-data.js';
 
 /** One of the scripts in `browser/`, with what it needs to save the page's `figures` as CSV. */
 export async function programOf(
-  script: 'explorer' | 'figures',
+  script: 'explorer' | 'figures' | 'paste',
   figures: readonly Figure[],
   more = {},
 ): Promise<Program> {

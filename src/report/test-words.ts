@@ -22,7 +22,10 @@ export function shapeTest({ tests }: LayerAnalysis): Test | undefined {
   return SHAPE_TESTS.flatMap((name) => tests[name] ?? []).sort((a, b) => a.correctedP - b.correctedP)[0];
 }
 
-export const TESTS_NOTE = 'In brackets are p-values, corrected across layers; a star marks those of at most 0.05.';
+export function testsNote({ layers }: Pick<Analysis, 'layers'>): string {
+  const isTested = layers.some(({ tests }) => Object.keys(tests).length > 0);
+  return isTested ? 'In brackets are p-values, corrected across layers; a star marks those of at most 0.05.' : '';
+}
 
 /** With its headings. */
 export function testRows({ layers, classes }: Pick<Analysis, 'layers' | 'classes'>): string[][] {

@@ -2,19 +2,13 @@
 import { maximum, sum } from '../core/arrays.js';
 import { counted, percent, quotedList } from '../core/words.js';
 import type { Report } from './figure.js';
-import { factsTable, figureGrid, html, htmlDocument, type Markup } from './html.js';
+import { factsTable, figureGrid, html, htmlDocument, type Markup, rowsTable } from './html.js';
 import { drawTrainingFigures } from './training-figures.js';
 import { classRows, describeAccuracy, describeTraining, scoreRows, type TrainingSummary } from './training-summary.js';
 
 const MAX_CONFUSION_CLASSES = 60;
 /** With fewer other texts than this, 1% of them is none. */
 const FEWEST_FOR_ONE_PERCENT = 100;
-
-function table(id: string, [heading, ...rows]: string[][]): Markup {
-  const row = ([name, ...cells]: string[]): Markup =>
-    html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
-  return html`<div class="scrolls"><table id="${id}"><thead><tr>${heading.map((cell) => html`<th>${cell}</th>`)}</tr></thead><tbody>${rows.map(row)}</tbody></table></div>`;
-}
 
 function confusionTable({ classes, scores }: TrainingSummary): Markup {
   if (classes.length > MAX_CONFUSION_CLASSES)
@@ -69,16 +63,17 @@ export async function renderTrainingReport(summary: TrainingSummary): Promise<Re
 <h2>In short</h2>
 <ul>${findings(summary).map((sentence) => html`<li>${sentence}</li>`)}</ul>
 <p>The test texts played no part in training, and share no group or duplicate with those that did. The results hold for
-texts like these, and say nothing of texts from another source.</p>
+texts like these, and say nothing of texts from another source. If this model detects machine-written text, its answer is no
+evidence against a person.</p>
 
 <h2>Against baselines</h2>
 <p>The baselines are logistic regressions on the same split. They read whole texts, and the model the first ${summary.settings.maxTokens} tokens.</p>
-${table('scores', scoreRows(summary))}
+${rowsTable(scoreRows(summary), 'scores')}
 
 <h2>By class</h2>
 <p>Each class against the rest. A detection rate is the share of the class that is caught at the threshold where at most
 1% or 5% of the other test texts are.${isCoarse ? ' With fewer than 100 other texts, 1% allows no false positive at all.' : ''}</p>
-${table('classes', classRows(summary))}
+${rowsTable(classRows(summary), 'classes')}
 <h3>Confusion matrix</h3>
 ${confusionTable(summary)}
 

@@ -1,6 +1,6 @@
 /** What a fine-tuning run found, and the tables of it that the report, the model card and the terminal share. */
 import { sum } from '../core/arrays.js';
-import type { History, Recipe } from '../core/training.js';
+import type { HEADS, History, Recipe } from '../core/training.js';
 import { percent } from '../core/words.js';
 import type { Part } from '../data/split.js';
 import type { Scores } from '../stats/scores.js';
@@ -9,6 +9,7 @@ import type { Scores } from '../stats/scores.js';
 export interface TrainingSettings extends Recipe {
   modelRevision: string;
   maxTokens: number;
+  head: (typeof HEADS)[number];
   inputHash: string;
 }
 

@@ -1,13 +1,18 @@
 /** What the analysis found, in plain sentences. */
 import { FEWEST_GROUPS } from '../analysis/design.js';
-import { type Analysis, differsInShape, type LayerAnalysis, type Measure, type TestName } from '../analysis/results.js';
-import { maximum } from '../core/arrays.js';
-import { percent, rounded, shortened } from '../core/words.js';
+import {
+  type Analysis,
+  differsInShape,
+  FEWEST_TESTED,
+  type LayerAnalysis,
+  type Measure,
+  type TestName,
+} from '../analysis/results.js';
+import { maximum, sum } from '../core/arrays.js';
+import { counted, percent, rounded, shortened } from '../core/words.js';
+import { wilsonInterval } from '../stats/scores.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../topology/diagram.js';
 import { fixed, layerList, pValue } from './test-words.js';
-
-/** In mean distances. Noise without a hole has no Rips loops of this length. */
-const RING = 0.4;
 
 /** The layer with the most of a measure, and how much. */
 export function peakOf(
@@ -29,20 +34,31 @@ function passing(layers: readonly LayerAnalysis[], name: TestName): LayerAnalysi
   return layers.filter(({ tests }) => tests[name]?.significant);
 }
 
-function separation({ layers, classes, chanceAccuracy, lengthAccuracy }: Analysis): string {
+function separation({ layers, rows, classes, chanceAccuracy, lengthAccuracy }: Analysis): string {
   const [best, widest] = [peakOf(layers, 'probeAccuracy'), peakOf(layers, 'betweenClassShare')];
   if (!best)
     return `No classes were compared: that takes two labels with ${FEWEST_GROUPS} separate texts or groups each.`;
-  const byLength = lengthAccuracy === null ? '' : `, and length alone ${fixed(lengthAccuracy)}`;
-  const share = widest
-    ? ` At most ${percent(widest.value)} of the variance lies between them, at layer ${widest.layer}.`
-    : '';
-  return `A linear probe tells the classes ${new Intl.ListFormat('en-GB').format(classes.map(nameOf))} apart best at layer ${best.layer}, with an accuracy of ${fixed(best.value)}; chance gives ${fixed(chanceAccuracy)}${byLength}.${share}`;
+  const texts = sum(classes.map((own) => own.texts));
+  const names = new Intl.ListFormat('en-GB').format(classes.map(nameOf));
+  const accuracies = `at layer ${best.layer}, with an accuracy of ${fixed(best.value)}; chance gives ${fixed(chanceAccuracy)}${lengthAccuracy === null ? '' : `, and length alone ${fixed(lengthAccuracy)}`}`;
+  const isClear = wilsonInterval(best.value, texts)[0] > Number(chanceAccuracy);
+  return [
+    isClear
+      ? `A linear probe tells the classes ${names} apart best ${accuracies}.`
+      : `In no layer does a linear probe tell the classes ${names} apart clearly better than chance. It does best ${accuracies}.`,
+    widest &&
+      `At most ${percent(widest.value)} of the variance lies between them, at layer ${widest.layer} (${percent((classes.length - 1) / (texts - 1))} by chance).`,
+    texts < rows.length &&
+      `Left out of all that compares classes: ${counted(rows.length - texts, 'text')} with no label or a rarer one.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-function loops({ layers }: Analysis): string {
+function loops({ layers, rows }: Analysis): string {
   const tested = COMPLEXES.filter((complex) => layers[0].tests[`${complex}Loop`]);
-  if (tested.length === 0) return 'Loops were not tested against the null, so none of them is a finding.';
+  if (tested.length === 0)
+    return `Loops were not tested against the null${rows.length < FEWEST_TESTED ? `, which takes ${FEWEST_TESTED} distinct texts` : ''}, so none of them is a finding.`;
   const smallestP = (name: TestName): string =>
     pValue(Math.min(...layers.map(({ tests }) => tests[name]?.correctedP ?? 1)));
   const sentences = tested.map((complex) => {
@@ -52,32 +68,24 @@ function loops({ layers }: Analysis): string {
       ? `No ${COMPLEX_NAMES[complex]} loop exceeds the null in any layer ${chance}.`
       : `The longest ${COMPLEX_NAMES[complex]} loop exceeds the null at ${layerList(found)} ${chance}.`;
   });
-  return [...sentences, ...hollowness(layers)].join(' ');
+  return sentences.join(' ');
 }
 
-function hollowness(layers: readonly LayerAnalysis[]): string[] {
-  const hollow = layers.filter(
-    ({ tests: { ripsLoop } }) => ripsLoop && !ripsLoop.significant && ripsLoop.nullMean > RING,
-  );
-  if (hollow.length === 0) return [];
-  return [
-    `At ${layerList(hollow)} the null is itself a ring, as it keeps the texts’ distances from the mean, so the test cannot judge a loop around the mean: look at the map.`,
-  ];
-}
-
-function clusters({ layers }: Analysis): string[] {
+function clusters({ layers, largestGroup }: Analysis): string[] {
   if (!layers[0].tests.clusters) return [];
   const found = passing(layers, 'clusters');
   if (found.length > 0)
-    return [`The texts fall into clusters that stay apart for longer than the null’s at ${layerList(found)}.`];
+    return [
+      `The texts fall into clusters that stay apart for longer than the null’s at ${layerList(found)}.${largestGroup > 2 ? ` The null ignores groups, which hold up to ${largestGroup} texts here and may themselves be the clusters.` : ''}`,
+    ];
   const longest = layers.flatMap(({ merges }) => merges.slice(0, 1));
   const lone = longest.filter(({ rows }) => rows.length === 1).length;
   return [
-    `No layer has clusters that exceed the null. In ${lone} of ${layers.length}, the longest H0 bar only splits off one text.`,
+    `No layer has clusters that exceed the null. In ${lone} of ${counted(layers.length, 'layer')}, the longest H0 bar only splits off one text.`,
   ];
 }
 
-function classDifferences({ layers, classes }: Analysis): string[] {
+function classDifferences({ layers, classes, classSize }: Analysis): string[] {
   if (!layers[0].tests.spread) return [];
   const [spread, shape] = [passing(layers, 'spread'), layers.filter(differsInShape)];
   const widest = peakOf(spread, 'spreadRatio');
@@ -87,7 +95,7 @@ function classDifferences({ layers, classes }: Analysis): string[] {
     : 'No layer shows a difference in spread between the classes.';
   const byShape =
     shape.length > 0 ? `they differ in shape at ${layerList(shape)}` : 'no layer shows a difference in shape';
-  return [`${bySpread} With spread taken out, ${byShape}.`];
+  return [`${bySpread} With spread taken out, ${byShape}. Both tests took ${classSize} texts of each class.`];
 }
 
 function lengthConfound({ layers }: Analysis): string[] {
@@ -106,5 +114,10 @@ export function verdicts(analysis: Analysis): string[] {
     ...clusters(analysis),
     ...classDifferences(analysis),
     ...lengthConfound(analysis),
+    ...(analysis.duplicates.length > 0
+      ? [
+          `Left out of the analysis: ${counted(analysis.duplicates.length, 'text')} with the same states as an earlier one.`,
+        ]
+      : []),
   ];
 }

@@ -25,6 +25,8 @@ export interface LogisticProblem {
   penalty: number;
   /** Logits [rows, classes] that the fitted ones are added to. */
   offsets?: Matrix;
+  /** Of the summed loss's gradient. */
+  tolerance?: number;
 }
 
 export function denseRows(matrix: Matrix): SparseRow[] {
@@ -45,7 +47,15 @@ export function logitsOf({ weight, bias }: LinearLayer, rows: readonly SparseRow
   return logits;
 }
 
-export function fitLogistic({ rows, width, labels, classWeights, penalty, offsets }: LogisticProblem): LinearLayer {
+export function fitLogistic({
+  rows,
+  width,
+  labels,
+  classWeights,
+  penalty,
+  offsets,
+  tolerance,
+}: LogisticProblem): LinearLayer {
   const classCount = classWeights.length;
   // For two classes scikit-learn penalises one vector, of which each of ours is half.
   const strength = classCount === 2 ? 2 * penalty : penalty;
@@ -73,5 +83,5 @@ export function fitLogistic({ rows, width, labels, classWeights, penalty, offset
     });
     return loss;
   };
-  return layerOf(minimise(objective, classCount * (width + 1)));
+  return layerOf(minimise(objective, classCount * (width + 1), tolerance));
 }

@@ -59,12 +59,12 @@ function searchLine(objective: Objective, from: Probe, direction: Float64Array):
 }
 
 /** Starts from zeros. */
-export function minimise(objective: Objective, size: number): Float64Array {
+export function minimise(objective: Objective, size: number, tolerance = GRADIENT_TOLERANCE): Float64Array {
   let current = probe(objective, new Float64Array(size));
   const moves: Move[] = [];
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
     const { point, gradient } = current;
-    if (gradient.every((slope) => Math.abs(slope) < GRADIENT_TOLERANCE)) break;
+    if (gradient.every((slope) => Math.abs(slope) < tolerance)) break;
     const next = searchLine(objective, current, descentDirection(gradient, moves));
     if (!next) break;
     const step = next.point.map((value, index) => value - point[index]);

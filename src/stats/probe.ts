@@ -7,14 +7,14 @@ import type { Fold } from './folds.js';
 import { denseRows, fitLogistic, logitsOf } from './logistic.js';
 import { predictedClass } from './softmax.js';
 
-/** The accuracy, over all test folds, of scikit-learn's `StandardScaler` and `LogisticRegression` with their defaults. */
-export function probeAccuracy(
+/** Each case's class, as predicted from the other folds by scikit-learn's `StandardScaler` and `LogisticRegression` with their defaults. */
+export function probePredictions(
   features: Matrix,
   labels: readonly number[],
   classCount: number,
   folds: readonly Fold[],
-): number {
-  let right = 0;
+): number[] {
+  const predictions = new Array<number>(labels.length);
   for (const { train, test } of folds) {
     const fitted = selectRows(features, train);
     const standardise = standardiser(fitted);
@@ -28,9 +28,16 @@ export function probeAccuracy(
       labels: train.map((row) => labels[row]),
       classWeights: range(classCount).map(() => 1),
       penalty: 1,
+      // A hundredth of scikit-learn's.
+      tolerance: 1e-6 * train.length,
     });
     const logits = logitsOf(layer, denseRows(span?.project(unseen) ?? unseen));
-    right += test.filter((row, position) => predictedClass(rowOf(logits, position)) === labels[row]).length;
+    for (const [position, row] of test.entries()) predictions[row] = predictedClass(rowOf(logits, position));
   }
-  return right / labels.length;
+  return predictions;
+}
+
+export function probeAccuracy(...problem: Parameters<typeof probePredictions>): number {
+  const [, labels] = problem;
+  return probePredictions(...problem).filter((label, row) => label === labels[row]).length / labels.length;
 }

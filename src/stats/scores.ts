@@ -38,7 +38,7 @@ export interface Scores {
   classes: ClassScores[];
 }
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 const RELIABILITY_BINS = 10;
 
 export function wilsonInterval(share: number, count: number): [number, number] {

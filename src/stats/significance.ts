@@ -1,5 +1,5 @@
 /** Monte Carlo tests that are corrected as a family, by the maximum (Westfall and Young). */
-import { maximum, mean, range, sum } from '../core/arrays.js';
+import { deviation, maximum, mean, range } from '../core/arrays.js';
 
 export const LEVEL = 0.05;
 /** With fewer, no p-value can reach the level. */
@@ -27,15 +27,14 @@ export interface Test {
 const TIE = 1e-9;
 const BISECTIONS = 60;
 
-function deviationOf(values: readonly number[]): number {
-  const centre = mean(values);
-  const deviation = Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / values.length);
-  return deviation > TIE * Math.abs(centre) ? deviation : 0;
+function spreadOf(values: readonly number[]): number {
+  const spread = deviation(values);
+  return spread > TIE * Math.abs(mean(values)) ? spread : 0;
 }
 
 function studentised(values: readonly number[]): number[] {
-  const [centre, deviation] = [mean(values), deviationOf(values)];
-  return values.map((value) => (deviation > 0 ? (value - centre) / deviation : 0));
+  const [centre, spread] = [mean(values), spreadOf(values)];
+  return values.map((value) => (spread > 0 ? (value - centre) / spread : 0));
 }
 
 /** The share of the values that reach the first, which counts itself. */
@@ -68,11 +67,11 @@ export function testFamily(family: readonly Statistic[], { studentise = true } =
       shareReachingFirst(
         scoresOf([value, ...drawn]).map((score, draw) => (draw === 0 ? score : Math.max(score, rivals[draw]))),
       );
-    const [nullMean, deviation, correctedP] = [mean(drawn), deviationOf(drawn), correctedAt(observed)];
+    const [nullMean, spread, correctedP] = [mean(drawn), spreadOf(drawn), correctedAt(observed)];
     return {
       observed,
       nullMean,
-      effect: deviation > 0 ? (observed - nullMean) / deviation : null,
+      effect: spread > 0 ? (observed - nullMean) / spread : null,
       p: shareReachingFirst([observed, ...drawn]),
       correctedP,
       significant: correctedP <= LEVEL,

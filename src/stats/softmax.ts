@@ -1,8 +1,12 @@
-import { maximum, sum } from '../core/arrays.js';
+import { maximum } from '../core/arrays.js';
 
 export function logSumExp(values: Float64Array): number {
-  const largest = maximum(values);
-  return largest + Math.log(sum(values.map((value) => Math.exp(value - largest))));
+  // Plain loops, since every fit calls this for every case at every step.
+  let largest = -Infinity;
+  for (let at = 0; at < values.length; at++) if (values[at] > largest) largest = values[at];
+  let total = 0;
+  for (let at = 0; at < values.length; at++) total += Math.exp(values[at] - largest);
+  return largest + Math.log(total);
 }
 
 export function softmax(logits: Float64Array): Float64Array {

@@ -35,8 +35,11 @@ export function initialMoments(trained: Record<string, FloatTensor>): Record<str
   );
 }
 
+/** An LSTM starts from nothing, and would hardly move at a rate that suits a pretrained encoder. */
+const LSTM_SPEED = 20;
+
 function decays(name: string): boolean {
-  return !name.endsWith('.bias') && !name.includes('LayerNorm');
+  return !name.includes('.bias') && !name.includes('LayerNorm');
 }
 
 /** The new weights and moments, and `gradientNorm` before clipping. */
@@ -58,7 +61,10 @@ export function adamWUpdate(
       tf.mul(held[`square/${name}`], SQUARE_DECAY),
       tf.mul(tf.mul(gradient, squareShare), gradient),
     );
-    const change = tf.mul(tf.div(mean, tf.add(tf.sqrt(square), epsilon)), stepSize);
+    const change = tf.mul(
+      tf.div(mean, tf.add(tf.sqrt(square), epsilon)),
+      name.startsWith('lstm.') ? tf.mul(stepSize, LSTM_SPEED) : stepSize,
+    );
     outputs[`mean/${name}`] = mean;
     outputs[`square/${name}`] = square;
     outputs[name] = tf.sub(decays(name) ? tf.mul(held[name], shrinkage) : held[name], change);

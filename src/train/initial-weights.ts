@@ -3,6 +3,8 @@ import { type FloatTensor, sizeOf } from '../core/tensor.js';
 import type { ModelConfig } from '../model/config.js';
 import { type WeightsFile, weightShapes } from '../model/weights.js';
 
+const LSTM_WEIGHT = 'lstm.weight_hh_l0';
+
 /** The base model's weights, with a new pooler if it has none, and a new classifier unless it has one for these labels. */
 export async function initialWeights(
   config: ModelConfig,
@@ -11,7 +13,8 @@ export async function initialWeights(
   seed: number,
 ): Promise<Record<string, FloatTensor>> {
   const stored = await base.load();
-  const keepsClassifier = JSON.stringify(base.classes) === JSON.stringify(classes);
+  const keepsClassifier =
+    JSON.stringify(base.classes) === JSON.stringify(classes) && LSTM_WEIGHT in stored === Boolean(config.bilstm);
   const weights: Record<string, FloatTensor> = {};
   for (const [name, shape] of weightShapes(config, { hasPooler: true, classes })) {
     if (name in stored && (keepsClassifier || !name.startsWith('classifier.'))) {
@@ -20,7 +23,10 @@ export async function initialWeights(
     }
     const random = seededRandom(seed, name);
     const spread = name.endsWith('.bias') ? 0 : config.initializer_range;
-    weights[name] = { shape, data: new Float32Array(sizeOf(shape)).map(() => spread * gaussian(random)) };
+    // As PyTorch starts an LSTM.
+    const reach = config.bilstm && name.startsWith('lstm.') ? config.bilstm.width ** -0.5 : 0;
+    const draw = (): number => (reach > 0 ? reach * (2 * random() - 1) : spread * gaussian(random));
+    weights[name] = { shape, data: new Float32Array(sizeOf(shape)).map(draw) };
   }
   return weights;
 }

@@ -24,7 +24,8 @@ export interface StepResult {
   gradientNorm: number;
 }
 
-function isTrained(name: string, freeze: number): boolean {
+function isTrained(name: string, { bilstm }: ModelConfig, freeze: number): boolean {
+  if (bilstm && name.startsWith('pooler.')) return false;
   // Softmax ignores a key's bias, so its gradient is only rounding noise, which Adam would blow up into steps.
   if (name.endsWith('.key.bias')) return false;
   if (name.startsWith('embeddings.')) return freeze === 0;
@@ -64,7 +65,7 @@ export class Trainer {
     examples: readonly Example[],
     private readonly recipe: Recipe,
   ) {
-    const trained = Object.entries(weights).filter(([name]) => isTrained(name, recipe.freeze));
+    const trained = Object.entries(weights).filter(([name]) => isTrained(name, config, recipe.freeze));
     this.trained = Object.fromEntries(trained);
     this.state = { ...this.trained, ...initialMoments(this.trained) };
     this.classWeights = classWeightsOf(examples, weights['classifier.bias'].shape[0], recipe);

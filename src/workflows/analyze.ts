@@ -1,18 +1,19 @@
 /** A run's states to `analysis.json`: tests against the null, tests between classes, baselines and confounds. */
+import { createHash } from 'node:crypto';
 import type * as z from 'zod';
 import { testLayers } from '../analysis/conclude.js';
 import { chanceAccuracy, designOf, equalClasses } from '../analysis/design.js';
 import type { LayerDescription, TextFacts } from '../analysis/layer.js';
 import { type DrawnStatistics, nullModelOf } from '../analysis/null-model.js';
-import type { Analysis, AnalysisSettings, LayerAnalysis } from '../analysis/results.js';
+import { type Analysis, type AnalysisSettings, FEWEST_TESTED, type LayerAnalysis } from '../analysis/results.js';
 import { unitGram } from '../analysis/similarity.js';
-import { range } from '../core/arrays.js';
-import { dot, type Matrix, matrixFromRows } from '../core/matrix.js';
+import { maximum, positionsByKey, range } from '../core/arrays.js';
+import { dot, type Matrix, matrixFromRows, rowOf } from '../core/matrix.js';
 import { note } from '../core/progress.js';
 import { counted } from '../core/words.js';
 import { groupNumbers } from '../data/fingerprint.js';
 import { sampleRows } from '../data/sample.js';
-import { runJob } from '../jobs/pieces.js';
+import { resultsOf } from '../jobs/pieces.js';
 import { isOnePoint } from '../reduce/reduce.js';
 import { probeAccuracy } from '../stats/probe.js';
 import { withAnalysisThreads } from './analysis-threads.js';
@@ -21,7 +22,7 @@ import { analysedStates, recipeOf } from './run/analysed-states.js';
 import { readAnalysis, writeAnalysis } from './run/analysis-file.js';
 import { readRows } from './run/diagrams-file.js';
 import { RunFolder, type Workspace } from './run/folder.js';
-import { readSavedTexts, readTokenCounts } from './run/states-file.js';
+import { readSavedTexts, readStates, readTokenCounts } from './run/states-file.js';
 
 type Options = Omit<z.output<typeof analyzeSchema>, 'run'>;
 type Running = Pick<Options, 'threads' | 'onProgress'>;
@@ -37,8 +38,7 @@ interface ShapedLayer {
   states: Matrix;
 }
 
-/** Fewer texts have no loops to test. */
-const FEWEST_TESTED = 8;
+const LEAST_CLASS_SHARE = 1 / 3;
 /** About how many draws of the null one layer's other work costs. */
 const LAYER_STEPS = 4;
 
@@ -49,18 +49,29 @@ export function analysisSettings(options: Partial<Options>, earlier?: AnalysisSe
   return { tested, draws, alphaDraws, permutations, alphaClasses, seed };
 }
 
+/** Neither the null nor a shuffle knows of copies, so they would pass for structure. */
+async function withoutDuplicates(run: RunFolder, rows: number[]): Promise<number[]> {
+  const hashes = rows.map(() => createHash('sha256'));
+  for (const layer of run.finished('extract').facts.layers) {
+    const states = await readStates(run.file('states'), layer);
+    for (const [place, row] of rows.entries()) hashes[place].update(rowOf(states, row));
+  }
+  return Array.from(positionsByKey(hashes.map((hash) => hash.digest('hex'))).values(), ([first]) => rows[first]);
+}
+
 async function chooseTexts(
   run: RunFolder,
   { tested, seed }: AnalysisSettings,
-): Promise<TextFacts & { rows: number[] }> {
+): Promise<TextFacts & Pick<Analysis, 'rows' | 'duplicates'>> {
   const saved = await readSavedTexts(run.file('states'));
   const candidates = await readRows(run.file('diagrams'));
-  const rows = sampleRows(
+  const sampled = sampleRows(
     candidates.map((row) => saved[row]),
     tested,
     seed,
     'analysis',
   ).map((place) => candidates[place]);
+  const rows = await withoutDuplicates(run, sampled);
   const texts = rows.map((row) => saved[row]);
   const counts = await readTokenCounts(run.file('states'));
   const lengths = rows.map((row) => counts?.tokens[row] ?? saved[row].text.length);
@@ -68,9 +79,10 @@ async function chooseTexts(
   const names = texts.map(({ label }) => label);
   return {
     rows,
+    duplicates: sampled.filter((row) => !rows.includes(row)),
     groups,
-    lengths: new Set(lengths).size > 1 ? lengths : undefined,
-    design: designOf(names, groups, seed),
+    lengths: rows.length >= FEWEST_TESTED && new Set(lengths).size > 1 ? lengths : undefined,
+    design: designOf(names, groups, seed, LEAST_CLASS_SHARE),
   };
 }
 
@@ -90,7 +102,7 @@ async function computePieces(
   const models =
     drawPieces.length > 0 ? await Promise.all(layers.map(({ states }) => nullModelOf(states, recipe))) : [];
   return withAnalysisThreads(threads, layers.length + drawPieces.length, async (call, concurrency) => {
-    const read = await runJob<{ layer: number } | { draw: number }, LayerDescription | DrawnStatistics[]>(
+    const results = await resultsOf<{ layer: number } | { draw: number }, LayerDescription | DrawnStatistics[]>(
       {
         name: 'analyze',
         settings: lineage,
@@ -108,11 +120,10 @@ async function computePieces(
       pieces,
       onProgress,
     );
-    const descriptions: LayerDescription[] = [];
-    const draws: DrawnStatistics[][] = [];
-    for (const piece of layerPieces) descriptions.push((await read(piece)) as LayerDescription);
-    for (const piece of drawPieces) draws.push((await read(piece)) as DrawnStatistics[]);
-    return { descriptions, draws };
+    return {
+      descriptions: results.slice(0, layers.length) as LayerDescription[],
+      draws: results.slice(layers.length) as DrawnStatistics[][],
+    };
   });
 }
 
@@ -123,7 +134,10 @@ function barsOfRun({ loops, merges }: LayerDescription, rows: number[]): Pick<La
   return { loops: { rips: inRun(loops.rips), alpha: inRun(loops.alpha) }, merges: inRun(merges) };
 }
 
-function classFacts({ design, lengths }: TextFacts): Omit<Analysis, 'rows' | 'layers' | 'cka'> {
+function classFacts({
+  design,
+  lengths,
+}: TextFacts): Pick<Analysis, 'classes' | 'classSize' | 'chanceAccuracy' | 'lengthAccuracy'> {
   if (!design) return { classes: [], classSize: 0, chanceAccuracy: null, lengthAccuracy: null };
   const { classes, rows, labels, folds } = design;
   const logLengths = lengths && matrixFromRows(rows.map((row) => [Math.log1p(lengths[row])]));
@@ -137,9 +151,9 @@ function classFacts({ design, lengths }: TextFacts): Omit<Analysis, 'rows' | 'la
 
 export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running: Running): Promise<void> {
   return run.perform('analyze', settings, async (workspace) => {
-    const { rows, ...facts } = await chooseTexts(run, settings);
+    const { rows, duplicates, ...facts } = await chooseTexts(run, settings);
     const available = run.finished('homology').facts.texts;
-    if (rows.length < available)
+    if (rows.length + duplicates.length < available)
       note(running.onProgress, `Analysing ${rows.length} of ${counted(available, 'text')}. Change that with --tested.`);
     const layers: ShapedLayer[] = [];
     for (const layer of run.finished('extract').facts.layers) {
@@ -159,8 +173,13 @@ export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running:
       topCoordinates: description.topCoordinates,
       classSpreads: description.classSpreads,
     }));
+    const largestGroup = maximum(Array.from(positionsByKey(facts.groups).values(), ({ length }) => length));
     const classDiagrams = descriptions.map((description) => description.classDiagrams);
-    await writeAnalysis(workspace.output, { rows, ...classFacts(facts), layers: analysed, cka }, classDiagrams);
+    await writeAnalysis(
+      workspace.output,
+      { rows, duplicates, largestGroup, ...classFacts(facts), layers: analysed, cka },
+      classDiagrams,
+    );
     return { texts: rows.length };
   });
 }

@@ -7,14 +7,14 @@ import { UserError } from '../core/errors.js';
 import { recordsToCsv } from '../io/csv.js';
 import { readJson, toJson, writeAtomically } from '../io/files.js';
 import { withLockedFolder } from '../io/lock.js';
-import { runUnsaved } from '../jobs/pieces.js';
+import { resultsOf } from '../jobs/pieces.js';
 import type { ComparedRun, LayerChange } from '../report/comparison.js';
 import { textFindings } from '../report/findings.js';
 import { methodsParagraph } from '../report/methods-paragraph.js';
 import { withAnalysisThreads } from './analysis-threads.js';
 import { ensureAnalysis } from './analyze.js';
 import { type CompareOptions, compareSchema, parseOptions } from './options.js';
-import { changedSetting, defaultFolder } from './records.js';
+import { changedSetting, changedSettings, defaultFolder } from './records.js';
 import { howMade } from './report.js';
 import { analysedStates, recipeOf } from './run/analysed-states.js';
 import { readAnalysis } from './run/analysis-file.js';
@@ -37,26 +37,43 @@ function forShell(word: string): string {
   return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** The command that makes a run of `run`'s model and reducer, which compares with `pattern`. */
+/** The command that makes a run of `run`'s model, reducer and metric, which compares with `pattern`. */
 function mendingCommand(run: RunFolder, pattern: RunFolder): string {
-  const [own, other] = [run, pattern].map((each) => each.record.stages.reduce?.settings);
-  const flags = [
-    ...(own && own.method !== other?.method ? [`--method ${own.method}`] : []),
-    ...(own && own.dims !== other?.dims && own.method !== 'none' ? [`--dims ${own.dims}`] : []),
-    ...(own?.method === 'subspace' && own.iterations !== other?.iterations ? [`--iterations ${own.iterations}`] : []),
-    ...(own && own.standardize !== other?.standardize ? [own.standardize ? '--standardize' : '--no-standardize'] : []),
-  ];
+  const [own, other] = [run, pattern].map(({ record: { stages } }) => {
+    const { method, dims, iterations, standardize } = stages.reduce?.settings ?? {};
+    const sizes = {
+      dims: method === 'none' ? undefined : dims,
+      iterations: method === 'subspace' ? iterations : undefined,
+    };
+    return new Map(Object.entries({ method, ...sizes, standardize, metric: stages.homology?.settings.metric }));
+  });
+  const flags = [...own]
+    .filter(([name, value]) => value !== undefined && value !== other.get(name))
+    .map(([name, value]) => (typeof value === 'boolean' ? `--${value ? '' : 'no-'}${name}` : `--${name} ${value}`));
   return [
     `bettiscope sweep --like ${forShell(pattern.path)} --model ${forShell(run.finished('extract').facts.model)}`,
     ...flags,
   ].join(' ');
 }
 
+function isImported(run: RunFolder): boolean {
+  return run.finished('extract').settings.maxTokens === null;
+}
+
+/** Those that a reader might take for the model's doing. */
+function settingsAgainst(run: RunFolder, before: RunFolder): string[] {
+  const [own, other] = [run, before].map((each) => ({
+    ...each.finished('reduce').settings,
+    metric: each.finished('homology').settings.metric,
+    ...each.finished('analyze').settings,
+  }));
+  return changedSettings(own, other);
+}
+
 function refuse(run: RunFolder, pattern: RunFolder, difference: string): never {
-  const remedy =
-    run.finished('extract').settings.maxTokens === null
-      ? `Import its states again with the texts and options of ${pattern.path}`
-      : `Run "${mendingCommand(run, pattern)}", and compare that`;
+  const remedy = isImported(run)
+    ? `Import its states again with the texts and options of ${pattern.path}`
+    : `Run "${mendingCommand(run, pattern)}", and compare that`;
   throw new UserError(
     `${run.path} cannot be compared with ${pattern.path}: it was made with ${difference}. ${remedy}.`,
   );
@@ -68,7 +85,7 @@ function patternOf(runs: RunFolder[]): RunFolder {
     const { texts, excluded } = run.finished('extract').facts.trained;
     return excluded ? texts : 0;
   };
-  return runs.toSorted((a, b) => leftOut(b) - leftOut(a))[0];
+  return runs.toSorted((a, b) => leftOut(b) - leftOut(a) || Number(isImported(a)) - Number(isImported(b)))[0];
 }
 
 function requireSameInput(runs: RunFolder[]): void {
@@ -103,12 +120,13 @@ async function changesOf(
         .filter(({ layer }) => analyses[before].layers.some((own) => own.layer === layer))
         .map(({ layer }) => ({ run: before + 1, layer })),
     );
+  const shared = analyses[0].rows.filter((row) => analyses.every(({ rows }) => rows.includes(row)));
   const side = async (run: number, layer: string) => ({
-    states: await analysedStates(runs[run], layer, analyses[run].rows),
+    states: await analysedStates(runs[run], layer, shared),
     recipe: recipeOf(runs[run]),
   });
-  const read = await withAnalysisThreads(threads, pieces.length, (call, concurrency) =>
-    runUnsaved<(typeof pieces)[number], LayerChange>(
+  const changes = await withAnalysisThreads(threads, pieces.length, (call, concurrency) =>
+    resultsOf<(typeof pieces)[number], LayerChange>(
       {
         name: 'compare',
         settings: null,
@@ -121,10 +139,11 @@ async function changesOf(
           ...(await call('compareStates', [await side(run - 1, layer), await side(run, layer)])),
         }),
       },
+      undefined,
       onProgress,
     ),
   );
-  return Promise.all(runs.map((_, position) => Promise.all(pieces.filter(({ run }) => run === position).map(read))));
+  return runs.map((_, position) => changes.filter((_, piece) => pieces[piece].run === position));
 }
 
 /** A comparison of the same runs is drawn afresh. Nothing else is overwritten unless forced. */
@@ -162,11 +181,17 @@ export async function compare(given: CompareOptions): Promise<CompareResult> {
   }
   const analyses = await Promise.all(paths.map(readAnalysis));
   const pattern = patternOf(runs);
-  const stranger = analyses.findIndex(({ rows }) => String(rows) !== String(analyses[runs.indexOf(pattern)].rows));
+  const samples = analyses.map(({ rows, duplicates }) => String([...rows, ...duplicates].sort()));
+  const stranger = samples.findIndex((sample) => sample !== samples[runs.indexOf(pattern)]);
   if (stranger >= 0) refuse(runs[stranger], pattern, 'another --sample, --tested or --seed after extraction');
 
   const changes = await changesOf(runs, analyses, options);
-  const compared = namesOf(paths).map((name, run) => ({ name, analysis: analyses[run], changes: changes[run] }));
+  const compared = namesOf(paths).map((name, run) => ({
+    name,
+    analysis: analyses[run],
+    changedSettings: run > 0 ? settingsAgainst(runs[run], runs[run - 1]) : [],
+    changes: changes[run],
+  }));
   const methods = runs.map((run, position) => {
     const made = { ...howMade(run), analysis: analyses[position] };
     return [methodsParagraph(made), ...textFindings(made.extraction)].join(' ');

@@ -8,8 +8,9 @@ import { writeAtomically } from '../io/files.js';
 import { shareableName } from '../model/checkpoint.js';
 import { toleranceShortfall } from '../report/attributions.js';
 import type { Report } from '../report/figure.js';
-import { type ExplanationPlan, planExplanation, viewSettings } from './explain/plan.js';
-import { playAll } from './explain/play.js';
+import { isDetector } from './detector/saved.js';
+import { requireSenseOf } from './explain/plan.js';
+import { detectorTask, type ExplanationTask, transformerTask } from './explain/task.js';
 import { type ExplainOptions, explainSchema, type ParsedExplainOptions } from './explain-options.js';
 import { parseOptions } from './options.js';
 import { defaultFolder } from './records.js';
@@ -33,67 +34,73 @@ export interface ExplainResult {
   explanations: Explanation[];
 }
 
-async function play(plan: ExplanationPlan, workspace: Workspace): Promise<ViewOutcome> {
-  const { device, explanations } = await playAll(plan, workspace);
-  const { input, checkpoint, classes, background = null } = plan;
-  return { facts: { input, model: checkpoint.name, device, classes, backgroundIds: background }, explanations };
+async function play(task: ExplanationTask, workspace: Workspace): Promise<ViewOutcome> {
+  const { device, explanations } = await task.play(workspace);
+  const { input, model, classes, background = null } = task;
+  return { facts: { input, model, device, classes, backgroundIds: background }, explanations };
 }
 
-async function drawPage(plan: ExplanationPlan, settings: ViewSettings, outcome: ViewOutcome): Promise<Report> {
+async function drawPage(task: ExplanationTask, settings: ViewSettings, outcome: ViewOutcome): Promise<Report> {
   const { renderExplanations } = await import('../report/explanation-page.js');
   return renderExplanations({
     ...settings,
     ...outcome.facts,
-    input: basename(plan.input),
-    model: shareableName(plan.checkpoint.name, settings.modelRevision),
-    textsRead: plan.all.length,
+    input: basename(task.input),
+    model: shareableName(task.model, settings.modelRevision),
+    textsRead: task.textsRead,
     explanations: outcome.explanations,
   });
 }
 
-async function explainInto(run: RunFolder, plan: ExplanationPlan, settings: ViewSettings): Promise<ExplainResult> {
-  const { by, layer, classes, options } = plan;
+async function explainInto(
+  run: RunFolder,
+  task: ExplanationTask,
+  settings: ViewSettings,
+  options: ParsedExplainOptions,
+): Promise<ExplainResult> {
+  const { by, layer, classes } = task;
   const view = new View(run, settings, options.run !== undefined);
   const [page, table] = options.run
     ? [`explanations-${view.name}.html`, `explanations-${view.name}.csv`]
     : [FILES.report, FILES.explanationsCsv];
   const [report, csv] = [page, table].map((file) => join(run.path, file));
-  const saved = await view.saved(plan.texts.map(({ id }) => id));
+  const saved = await view.saved(task.texts.map(({ id }) => id));
   if (saved) note(options.onProgress, `explain is already done in ${run.path}.`);
 
   // Where only the page or the table is lost, it is made again from the saved values.
   const produce = async (workspace: Workspace): Promise<ViewOutcome> => {
-    const outcome = saved ?? (await play(plan, workspace));
-    await saveReport(workspace.output, await drawPage(plan, settings, outcome), page);
+    const outcome = saved ?? (await play(task, workspace));
+    await saveReport(workspace.output, await drawPage(task, settings, outcome), page);
     const contents = saved && existsSync(csv) ? await readFile(csv) : explanationsCsv(outcome.explanations);
     await writeAtomically(join(workspace.output, table), contents);
     return outcome;
   };
-  const { facts, explanations } = saved && view.hasFiles(table) ? saved : await view.produce(produce);
+  const { facts, explanations } = saved && view.hasFiles() ? saved : await view.produce(produce);
   const paths = { run: run.path, report, json: run.file('explanations'), csv };
   return { by, layer, classes, device: facts.device, ...paths, explanations };
 }
 
 async function explainAsAsked(options: ParsedExplainOptions): Promise<ExplainResult> {
-  const { force } = options;
+  const { force, model } = options;
+  requireSenseOf(options);
   if (options.run !== undefined) {
     return RunFolder.open(options.run, { create: false, force }, async (run) => {
-      const plan = await planExplanation(options, run);
+      const task = await transformerTask(options, run);
       const before = JSON.stringify(run.record.views);
-      const result = await explainInto(run, plan, await viewSettings(plan));
+      const result = await explainInto(run, task, await task.settings(), options);
       // The sweep's page shows the texts with their attributions.
       const { report } = run.record.stages;
-      if (report && plan.by !== 'dimension' && JSON.stringify(run.record.views) !== before)
+      if (report && task.by !== 'dimension' && JSON.stringify(run.record.views) !== before)
         await reportInto(run, report.settings, options);
       return result;
     });
   }
-  const plan = await planExplanation(options);
+  const task = await (model && isDetector(model) ? detectorTask(model, options) : transformerTask(options));
   if (options.text !== undefined && options.out === undefined)
-    return { by: plan.by, classes: plan.classes, ...(await playAll(plan)) };
-  const settings = await viewSettings(plan);
-  const path = options.out ?? defaultFolder('runs', plan.input, settings);
-  return RunFolder.open(path, { create: true, force }, (run) => explainInto(run, plan, settings));
+    return { by: task.by, classes: task.classes, ...(await task.play()) };
+  const settings = await task.settings();
+  const path = options.out ?? defaultFolder('runs', task.input, settings);
+  return RunFolder.open(path, { create: true, force }, (run) => explainInto(run, task, settings, options));
 }
 
 /** Explains one text, a file of them, or the texts of a run. Only a lone text without `out` is not saved. */

@@ -17,6 +17,7 @@ import { sha256OfJson } from '../io/files.js';
 import { type PieceReader, runJob } from '../jobs/pieces.js';
 import { type DistinctText, planBatches } from '../model/batch-plan.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
+import { headWidth } from '../model/config.js';
 import { isDecoder } from '../model/families.js';
 import type { WeightsFile } from '../model/weights.js';
 import { chooseDevice, requireDevice } from './devices/choose.js';
@@ -184,7 +185,16 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
     const { classes } = weights;
     const { model, sample, seed = DEFAULTS.seed } = options;
     const { pooling } = settings;
-    const contents = { texts, tokenized, layers, width, classes, pooling, batches: savedBatches(batches, read) };
+    const contents = {
+      texts,
+      tokenized,
+      layers,
+      width,
+      headWidth: headWidth(config),
+      classes,
+      pooling,
+      batches: savedBatches(batches, read),
+    };
     await writeStates(join(workspace.output, FILES.states), contents);
     const { input, columns, textsRead, trained } = plan;
     return {

@@ -13,10 +13,9 @@ import { PARTS, type Part } from '../data/split.js';
 import type { Device } from '../engine/computation.js';
 import { sha256OfJson, statOf } from '../io/files.js';
 import { withLockedFolder } from '../io/lock.js';
-import { STANDARD_INPUT } from '../io/text.js';
 import { type Checkpoint, openCheckpoint, requireEncoder } from '../model/checkpoint.js';
 import { type Classified, createClassifier } from '../model/classifier.js';
-import { operationsPerToken } from '../model/config.js';
+import { type ModelConfig, operationsPerToken } from '../model/config.js';
 import { readInheritance, saveClassifier } from '../model/save.js';
 import type { TrainingSettings, TrainingSummary } from '../report/training-summary.js';
 import { denseRows, logitsOf } from '../stats/logistic.js';
@@ -35,7 +34,7 @@ import { type Case, readTrainingTexts, splitTexts } from './model/data.js';
 import { writeDocuments } from './model/documents.js';
 import { ModelFolder } from './model/folder.js';
 import { parseOptions } from './options.js';
-import { defaultFolder } from './records.js';
+import { defaultFolder, inputName } from './records.js';
 import { tokenLimit } from './tokenize.js';
 import { type FinetuneOptions, finetuneSchema, type ParsedFinetuneOptions, recipeOf } from './training-options.js';
 
@@ -52,6 +51,8 @@ interface Plan {
   input: string;
   columns: Record<string, string>;
   base: Checkpoint;
+  /** The base model's, with the head that is asked for. */
+  config: ModelConfig;
   classes: string[];
   parts: Record<Part, Case[]>;
   settings: TrainingSettings;
@@ -70,6 +71,23 @@ function labelsOf(cases: Case[]): number[] {
   return cases.map(({ label }) => label);
 }
 
+/** The source notebook's. It is unrolled, so its graph grows with the tokens. */
+const BILSTM = { layers: 4, width: 64, mostTokens: 128 };
+
+function withHead(
+  base: Checkpoint,
+  { head, maxTokens: asked }: ParsedFinetuneOptions,
+): { config: ModelConfig; maxTokens: number } {
+  const config = { ...base.config, bilstm: undefined };
+  const maxTokens = tokenLimit({ ...base, config }, asked);
+  if (head === 'linear') return { config, maxTokens };
+  const { layers, width } = base.config.bilstm ?? BILSTM;
+  if ((asked ?? 0) > BILSTM.mostTokens)
+    throw new UserError(`--head bilstm reads at most ${BILSTM.mostTokens} tokens. Lower --max-tokens.`);
+  const steps = Math.min(maxTokens, BILSTM.mostTokens);
+  return { config: { ...config, bilstm: { layers, width, steps } }, maxTokens: steps };
+}
+
 async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
   const texts = await readTrainingTexts(options);
   const base = await openCheckpoint(options.model, options.onProgress);
@@ -84,7 +102,7 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
   ) {
     throw new UserError('--out is the folder of --model, which training reads. Choose another --out.');
   }
-  const maxTokens = tokenLimit(base, options.maxTokens);
+  const { config, maxTokens } = withHead(base, options);
   const parts = splitTexts(texts, base, maxTokens, options);
   const contents = PARTS.map((part) =>
     parts[part].map(({ id, text, label }) => sha256OfJson([id, text, texts.classes[label]])),
@@ -92,28 +110,36 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
   const settings = {
     modelRevision: await base.revision(),
     maxTokens,
+    head: options.head,
     ...recipeOf(options),
     inputHash: sha256OfJson(contents),
   };
-  const input =
-    typeof options.texts === 'string' && options.texts !== STANDARD_INPUT ? basename(options.texts) : 'texts';
-  return { options, input, columns: texts.columns, base, classes: texts.classes, parts, settings };
+  return {
+    options,
+    input: inputName(options.texts),
+    columns: texts.columns,
+    base,
+    config,
+    classes: texts.classes,
+    parts,
+    settings,
+  };
 }
 
 /** Trains from the last checkpoint, if any, and leaves the best weights in `weights`. */
 async function trainBest(
-  { options, base, parts, settings }: Plan,
+  { options, config, parts, settings }: Plan,
   device: Device,
   weights: Record<string, FloatTensor>,
   folder: string,
 ): Promise<Trained> {
   const { onProgress, checkpointSeconds } = options;
-  const trainer = new Trainer(device, base.config, weights, parts.train, settings);
+  const trainer = new Trainer(device, config, weights, parts.train, settings);
   const schedule = new Schedule(parts.train, settings);
   const checkpoints = new Checkpoints(folder, trainer);
   const history = await checkpoints.resume();
   if (history.losses.length > 0) note(onProgress, `Resuming after step ${history.losses.length} of ${schedule.steps}.`);
-  const classifier = await createClassifier(device, base.config, { constants: {}, variables: weights });
+  const classifier = await createClassifier(device, config, { constants: {}, variables: weights });
   const classify = (part: Part): Promise<Classified> => classifier.run(parts[part].map(({ ids }) => ids));
   const validate = async (): Promise<Omit<Evaluation, 'step'>> => {
     const [{ logits }, labels] = [await classify('validation'), labelsOf(parts.validation)];
@@ -154,9 +180,9 @@ function trainingWork({ base, parts, settings }: Plan, weights: Record<string, F
 }
 
 async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSummary> {
-  const { options, base, classes, parts, settings } = plan;
+  const { options, base, config, classes, parts, settings } = plan;
   const inheritance = await readInheritance(base);
-  const weights = await initialWeights(base.config, await base.openWeights(), classes, settings.seed);
+  const weights = await initialWeights(config, await base.openWeights(), classes, settings.seed);
   const device = await chooseDevice(options, trainingWork(plan, weights));
   const sizes = PARTS.map((part) => `${parts[part].length} ${part}`).join(', ');
   note(options.onProgress, `Training on ${device.name} with ${classes.length} classes. Texts: ${sizes}.`);
@@ -200,7 +226,13 @@ async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSumma
     ...base.seenTexts,
     ...[...parts.train, ...parts.validation].flatMap(({ fingerprints }) => fingerprints),
   ]);
-  await saveClassifier(folder.staging, inheritance, { classes, maxTokens: settings.maxTokens, weights, seen });
+  await saveClassifier(folder.staging, inheritance, {
+    classes,
+    maxTokens: settings.maxTokens,
+    bilstm: config.bilstm,
+    weights,
+    seen,
+  });
   await writeDocuments(folder.staging, summary, parts, testLogits);
   await folder.finish(summary);
   return summary;

@@ -150,7 +150,7 @@ export async function homology(given: HomologyOptions): Promise<HomologyResult> 
         if (!run.isCurrent('reduce', reduction)) await reduceInto(run, reduction, options);
         note(
           options.onProgress,
-          `Reduced to ${reduction.dims} dimensions by ${reduction.method}. For another way, run reduce first.`,
+          `Reduced to ${counted(reduction.dims, 'dimension')} by ${reduction.method}. For another way, run reduce first.`,
         );
       }
       const { seed } = run.finished('reduce').settings;

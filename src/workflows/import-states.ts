@@ -52,6 +52,11 @@ async function importInto<Result>(
     onProgress,
     `Taking ${path} as ${counted(layers.length, 'layer')} of ${counted(texts.length, 'text')}, ${width} wide.`,
   );
+  if (stored.names)
+    note(
+      onProgress,
+      `The layers are named by position: ${stored.names.map((name, layer) => `${name} is ${layers[layer]}`).join(', ')}.`,
+    );
   const place = hdf5Place(path);
   const file = place?.file ?? path;
   const settings = {

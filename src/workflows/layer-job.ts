@@ -1,8 +1,7 @@
-import { usableMemory } from '../core/machine.js';
 import type { ProgressListener } from '../core/progress.js';
 import type { Device } from '../engine/computation.js';
 import { type PieceReader, type PieceResult, runJob } from '../jobs/pieces.js';
-import { type ThreadCall, withThreads } from '../jobs/threads.js';
+import { fittingThreads, type ThreadCall, withThreads } from '../jobs/threads.js';
 import type * as LayerWorker from './layer-worker.js';
 import type { Workspace } from './run/folder.js';
 
@@ -23,8 +22,7 @@ export function runLayerJob(
   workspace: Workspace,
   listener: ProgressListener,
 ): Promise<PieceReader<string>> {
-  const fitting = Math.floor(usableMemory() / 2 / job.bytesPerLayer);
-  const concurrency = job.device ? 1 : Math.max(1, Math.min(job.threads, job.layers.length, fitting));
+  const concurrency = job.device ? 1 : fittingThreads(Math.min(job.threads, job.layers.length), job.bytesPerLayer);
   return withThreads(
     new URL('../workflows/layer-worker.js', import.meta.url),
     concurrency,

@@ -1,22 +1,21 @@
 /** Labels texts with a trained classifier. */
 
 import { mean } from '../core/arrays.js';
+import { CAUTION } from '../core/caution.js';
 import { rowOf } from '../core/matrix.js';
 import { note, type ProgressListener } from '../core/progress.js';
-import { release } from '../core/tensor.js';
 import { counted } from '../core/words.js';
-import { unseenTexts } from '../data/fingerprint.js';
+import { type Learner, unseenTexts } from '../data/fingerprint.js';
 import { type LabelledText, plainLabel, readTextTable } from '../data/texts.js';
 import { toCsv } from '../io/csv.js';
 import { atPath, requireNewFile, writeAtomically } from '../io/files.js';
-import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
-import { createClassifier } from '../model/classifier.js';
 import { wilsonInterval } from '../stats/scores.js';
 import { predictedClass, softmax } from '../stats/softmax.js';
-import { chooseDevice, requireDevice } from './devices/choose.js';
+import { isDetector } from './detector/saved.js';
+import { requireDevice } from './devices/choose.js';
+import { byDetector, byTransformer } from './labellers.js';
 import { parseOptions } from './options.js';
-import { readingWork, tokenizeAll, tokenLimit } from './tokenize.js';
-import { openClassifier, requireFiniteLogits } from './trained-classifier.js';
+import { withPiecesBeside } from './result-folder.js';
 import { type PredictOptions, predictSchema } from './training-options.js';
 
 export interface Prediction {
@@ -36,6 +35,8 @@ export interface PredictResult {
   file?: string;
   /** Against the labels in the input, over the texts that the model is not known to have learnt from. */
   agreement?: { texts: number; accuracy: number; accuracyInterval: [number, number] };
+  /** From a detector. */
+  caution?: string;
   predictions: Prediction[];
 }
 
@@ -43,7 +44,7 @@ function agreementOf(
   texts: LabelledText[],
   predictions: Prediction[],
   classes: string[],
-  checkpoint: Checkpoint,
+  learner: Learner,
   listener: ProgressListener,
 ): PredictResult['agreement'] {
   const labelled = texts.filter(({ label }) => label !== '');
@@ -53,7 +54,7 @@ function agreementOf(
     note(listener, "The input has labels that are not the model's, so no accuracy is given.");
     return undefined;
   }
-  const unseen = new Set(unseenTexts(texts, checkpoint));
+  const unseen = new Set(unseenTexts(texts, learner));
   const hits = texts.flatMap((text, row) =>
     text.label && unseen.has(text) ? [Number(plainLabel(text.label) === plainLabel(predictions[row].label))] : [],
   );
@@ -68,61 +69,43 @@ function agreementOf(
     : undefined;
 }
 
+export function predictionOf(
+  classes: readonly string[],
+  logits: Float64Array,
+): Omit<Prediction, 'id' | 'text' | 'truncated'> {
+  const probabilities = Object.fromEntries(
+    Array.from(softmax(logits), (probability, label) => [classes[label], probability]),
+  );
+  return { label: classes[predictedClass(logits)], probabilities, logits: Array.from(logits) };
+}
+
+/** Labels texts with a fine-tuned model or a detector. With `out`, the same call resumes after an interruption. */
 export async function predict(given: PredictOptions): Promise<PredictResult> {
   const options = parseOptions(predictSchema, given);
   const { onProgress, out } = options;
   await requireDevice(options);
   if (out) await requireNewFile(out, options.force);
   const { texts } = await readTextTable(options.texts, { ...options, allowsPlainLines: true }, onProgress);
-  const checkpoint = await openCheckpoint(options.model, onProgress);
-  const maxTokens = tokenLimit(checkpoint, options.maxTokens);
-  const { classes, loadWeights } = await openClassifier(checkpoint, onProgress);
-  const weights = await loadWeights();
-  const tokenized = tokenizeAll(texts, checkpoint, maxTokens, onProgress);
-
-  const device = await chooseDevice(options, readingWork(checkpoint, tokenized));
-  note(onProgress, `Labelling on ${device.name}.`);
-  const classifier = await createClassifier(device, checkpoint.config, { constants: weights });
-  release(weights);
-  const onTokens = (done: number, total: number): void =>
-    onProgress({ kind: 'progress', task: 'predict', unit: 'tokens', done, total });
-  const { logits } = await classifier
-    .run(
-      tokenized.map(({ ids }) => ids),
-      onTokens,
-    )
-    .finally(classifier.dispose);
-  requireFiniteLogits(logits, checkpoint);
-
-  const predictions = texts.map(({ id, text }, row): Prediction => {
-    const own = rowOf(logits, row);
-    const probabilities = Object.fromEntries(
-      Array.from(softmax(own), (probability, label) => [classes[label], probability]),
-    );
-    return {
+  return withPiecesBeside(out, async (pieces) => {
+    const labeller = isDetector(options.model) ? byDetector : byTransformer;
+    const { classes, device, logits, truncated, learner } = await labeller(texts, options, pieces);
+    const predictions = texts.map(({ id, text }, row) => ({
       id,
       text,
-      label: classes[predictedClass(own)],
-      probabilities,
-      logits: Array.from(own),
-      truncated: tokenized[row].truncated,
-    };
+      ...predictionOf(classes, rowOf(logits, row)),
+      truncated: truncated[row],
+    }));
+    if (out) {
+      const rows = predictions.map(({ id, label, probabilities }) => [
+        id,
+        label,
+        ...classes.map((name) => probabilities[name]),
+      ]);
+      await atPath(out, () =>
+        writeAtomically(out, toCsv([['id', 'label', ...classes.map((name) => `p(${name})`)], ...rows])),
+      );
+    }
+    const agreement = agreementOf(texts, predictions, classes, learner, onProgress);
+    return { classes, device, file: out, agreement, ...(labeller === byDetector && { caution: CAUTION }), predictions };
   });
-  if (out) {
-    const rows = predictions.map(({ id, label, probabilities }) => [
-      id,
-      label,
-      ...classes.map((name) => probabilities[name]),
-    ]);
-    await atPath(out, () =>
-      writeAtomically(out, toCsv([['id', 'label', ...classes.map((name) => `p(${name})`)], ...rows])),
-    );
-  }
-  return {
-    classes,
-    device: device.name,
-    file: out,
-    agreement: agreementOf(texts, predictions, classes, checkpoint, onProgress),
-    predictions,
-  };
 }

@@ -1,13 +1,19 @@
 /** What the records of runs and of models share. */
 import { statSync } from 'node:fs';
-import { join, parse } from 'node:path';
+import { basename, join, parse } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { readJson, sha256OfJson } from '../io/files.js';
+import { STANDARD_INPUT } from '../io/text.js';
 import { flagOf } from './options.js';
 
 /** Recorded files are deleted when results are redone, so a path must not lead out of their folder. */
 export const ownFile = z.string().regex(/^(figures\/)?\w[\w.-]*$/);
+
+/** Without its folders, since reports are passed around. */
+export function inputName(source: unknown): string {
+  return typeof source === 'string' && source !== STANDARD_INPUT ? basename(source) : 'texts';
+}
 
 /** The same input and settings give the same name, so a repeated command resumes and another never collides. */
 export function defaultFolder(parent: 'runs' | 'models', input: string, settings: unknown): string {
@@ -30,19 +36,26 @@ export async function readVersioned<Value>(
   return readJson(path, schema, remedy);
 }
 
-/** The first difference between recorded and wanted settings, in words that follow "made with". */
-export function changedSetting(recorded: object, wanted: object): string | undefined {
+/** The differences between recorded and wanted settings, in words that follow "made with". */
+export function changedSettings(recorded: object, wanted: object): string[] {
   const before = new Map(Object.entries(recorded));
-  const [name, value] = Object.entries(wanted).find(([key, own]) => String(before.get(key)) !== String(own)) ?? [];
-  if (name === 'inputHash') return 'other texts (the files, their columns, or how they are sampled or split)';
-  if (name === 'modelRevision') return 'another model, or another revision of it';
-  return name && `${flagOf(name)} ${before.get(name) ?? 'unset'}, not ${value ?? 'unset'}`;
+  return Object.entries(wanted)
+    .filter(([name, value]) => String(before.get(name)) !== String(value))
+    .map(([name, value]) => {
+      if (name === 'inputHash') return 'other texts (the files, their columns, or how they are sampled or split)';
+      if (name === 'modelRevision') return 'another model, or another revision of it';
+      return `${flagOf(name)} ${before.get(name) ?? 'unset'}, not ${value ?? 'unset'}`;
+    });
 }
 
-/** Whether the recorded files are there, with their recorded sizes unless people may have edited them. */
-export function areIntact(folder: string, sizes: Record<string, number>, editable: readonly string[]): boolean {
+export function changedSetting(recorded: object, wanted: object): string | undefined {
+  return changedSettings(recorded, wanted)[0];
+}
+
+/** Whether the recorded files are there, with their recorded sizes unless they are for people: spreadsheets save tables again, and a model card gets rewritten. */
+export function areIntact(folder: string, sizes: Record<string, number>): boolean {
   return Object.entries(sizes).every(([name, size]) => {
     const found = statSync(join(folder, name), { throwIfNoEntry: false });
-    return found !== undefined && (found.size === size || editable.includes(name));
+    return found !== undefined && (found.size === size || /\.(csv|md)$/.test(name));
   });
 }

@@ -1,6 +1,6 @@
 /** The options of `finetune` and `predict`. */
 import * as z from 'zod';
-import { CALIBRATIONS, CLASS_WEIGHTS, type Recipe } from '../core/training.js';
+import { CALIBRATIONS, CLASS_WEIGHTS, HEADS, type Recipe } from '../core/training.js';
 import { DEFAULT_RECIPE } from '../train/recipe.js';
 import {
   common,
@@ -49,7 +49,7 @@ export const finetuneSchema = z.strictObject({
   out: name.optional(),
   force: toggle.default(false),
   sample: sample.default('all'),
-  head: oneOf(['linear']).default('linear'),
+  head: oneOf(HEADS).default('linear'),
   validation: texts.optional(),
   test: texts.optional(),
   validationShare: partShare.optional(),

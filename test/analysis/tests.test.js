@@ -95,7 +95,7 @@ test('two clusters that hold nearly all the variance are found', async (t) => {
   t.deepEqual(passed(await nullTests([withClusters(noise(8), 200)], RECIPE, { alphaDraws: 0 })), [['clusters']]);
 });
 
-test('a class that is shrunk or moved does not differ in shape, and a ring does', (t) => {
+test('a class that is shrunk or moved does not differ in shape, and a ring does', async (t) => {
   const labels = range(100).map((row) => row % 2);
   const altered = (seed, alter) => {
     const points = noise(seed, 100, 6);
@@ -107,7 +107,10 @@ test('a class that is shrunk or moved does not differ in shape, and a ring does'
     altered(6, (points) => points.map((point) => point.with(0, point[0] + 50))),
     altered(7, (points) => withLoop(times(0.05, points), 1.6, seededRandom(0, 'ring'))),
   ];
-  const tests = classTests(layers, labels, range(100), { permutations: 39, alphaClasses: true });
+  const tests = await classTests(layers, labels, range(100), recipeOf('none', 6), {
+    permutations: 39,
+    alphaClasses: true,
+  });
   t.deepEqual(
     tests.map(({ spread }) => spread.significant),
     [true, false, false],
@@ -117,4 +120,16 @@ test('a class that is shrunk or moved does not differ in shape, and a ring does'
     [false, false, true],
   );
   t.true(tests[2].shapeAlpha.effect > 3);
+});
+
+test('the reducer does not make a shrunk class differ in shape, nor look tighter than it is', async (t) => {
+  const labels = range(80).map((row) => row % 2);
+  const white = (seed) => anisotropic(80, new Array(200).fill(1), seededRandom(seed, 'white'));
+  const layers = range(3).map((seed) =>
+    white(seed).map((point, row) => (labels[row] ? times(0.7, [point])[0] : point)),
+  );
+  for (const tests of await classTests(layers, labels, range(80), recipeOf('subspace', 20))) {
+    t.false(differsInShape({ tests }));
+    assertClose(t, [Math.exp(-tests.spread.observed)], [0.7], 0.03);
+  }
 });

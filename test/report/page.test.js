@@ -77,9 +77,9 @@ test('the opening says what exceeds the null, and the bars beyond it are marked'
   t.true(Math.abs(Math.max(...steps) / persistence(ring).scale - birth) < 1e-5);
 });
 
-test('a ring that the null reproduces is not passed over in silence', async (t) => {
+test('a ring that holds nearly all the variance is found, though restored norms would rebuild it', async (t) => {
   const { markup } = await render(t, [withLoop(gaussianCloud(50, 4, 1), 12, seededRandom(0, 'ring'))]);
-  t.regex(markup, /At layer 00 the null is itself a ring/);
+  t.regex(markup, /The longest Rips loop exceeds the null at layer 00/);
 });
 
 test('noise is reported as noise, and users’ text stays text', async (t) => {
@@ -129,4 +129,20 @@ test('rare labels share a legend entry, and long ones stay apart', (t) => {
     new Set(legendEntries(['1', '2'].map((middle) => `${'x'.repeat(20)}${middle}${'x'.repeat(20)}`)).entries).size,
     2,
   );
+});
+
+test('copies and rare labels are left out and counted, and pass for no structure', async (t) => {
+  const points = gaussianCloud(65, 20, 3);
+  const labelOf = (row) => (row < 60 ? 'ab'[row % 2] : 'rare');
+  const rows = [...points.keys(), ...[0, 2, 4, 6].flatMap((row) => new Array(7).fill(row))];
+  const texts = rows.map((row) => ({ label: labelOf(row) }));
+  const { markup } = await render(t, [rows.map((row) => points[row])], { texts });
+  for (const sentence of [
+    /clearly better than chance/,
+    /5 texts with no label or a rarer one/,
+    /28 texts with the same states/,
+    /No layer has clusters/,
+    /no layer shows a difference in shape\. Both tests took 30 texts/,
+  ])
+    t.regex(markup.slice(0, markup.indexOf('<svg')), sentence);
 });

@@ -71,11 +71,22 @@ export async function nullTests(layers, recipe, { draws = 19, alphaDraws = 19, s
 }
 
 /** Each layer's tests between the classes. */
-export function classTests(layers, labels, groups, { permutations = 19, alphaClasses = false, seed = 0 } = {}) {
+export async function classTests(
+  layers,
+  labels,
+  groups,
+  recipe,
+  { permutations = 19, alphaClasses = false, seed = 0 } = {},
+) {
   const design = designOf(labels.map(String), groups, seed);
-  const described = layers.map((points) => ({
-    measures: {},
-    classStatistics: compareClasses(matrixFromRows(points), design, { permutations, alphaClasses, seed }).statistics,
-  }));
+  const described = [];
+  for (const points of layers) {
+    const { statistics } = await compareClasses(matrixFromRows(points), design, recipe, {
+      permutations,
+      alphaClasses,
+      seed,
+    });
+    described.push({ measures: {}, classStatistics: statistics });
+  }
   return testLayers(described, []);
 }

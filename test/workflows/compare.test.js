@@ -22,6 +22,7 @@ test('--like takes a run’s texts and settings but not its model, given flags w
   const out = scratch(t);
   const { runs, csv } = await compare({ runs: [first, second, third], out });
   t.deepEqual(runs[0].changes, []);
+  t.deepEqual(runs[1].changedSettings, ['--method top-bottom, not subspace', '--iterations 0, not 2']);
   assertClose(
     t,
     runs[1].changes.map(({ cka }) => cka),
@@ -53,12 +54,12 @@ test('runs of other texts, token limits or pooling are refused, with a command t
 
   const other = await staged({});
   await reduce({ run: other, method: 'pca', dims: 5 });
-  await homology({ run: other, sample: 12 });
+  await homology({ run: other, sample: 12, metric: 'chord' });
   const { status, stderr } = await bettiscope(['compare', first, other, '--quiet'], { cwd: scratch(t) });
   t.is(status, 2);
   const mended = scratch(t);
   await bettiscope([.../"bettiscope (.*)"/.exec(stderr)[1].split(' '), '--out', mended]);
-  t.is(settingsOf(mended)[1].method, 'pca');
+  t.deepEqual([settingsOf(mended)[1].method, settingsOf(mended)[2].metric], ['pca', 'chord']);
   t.regex(
     (await bettiscope(['compare', first, mended], { cwd: scratch(t) })).stdout,
     /full states are alike in every layer/,

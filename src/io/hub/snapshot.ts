@@ -32,6 +32,10 @@ function explained(error: unknown, repo: string): unknown {
   );
 }
 
+function rootOf(repo: string, { cache }: HubSettings): string {
+  return join(cache, `models--${repo.replace('/', '--')}`);
+}
+
 export class HubSnapshot {
   private constructor(
     readonly repo: string,
@@ -41,13 +45,25 @@ export class HubSnapshot {
     private readonly listener: ProgressListener,
   ) {}
 
+  /** A commit that is known already. The hub is asked only for files that the cache lacks. */
+  static at(repo: string, commit: string, listener: ProgressListener, settings = hubSettings()): HubSnapshot {
+    if (!/^\w+$/.test(commit)) throw new UserError(`${repo} has no commit ${commit}. Check where that is named.`);
+    return new HubSnapshot(
+      repo,
+      commit,
+      rootOf(repo, settings),
+      settings.offline ? undefined : new HubClient(settings),
+      listener,
+    );
+  }
+
   /** The newest commit if the hub answers, else the cached one. */
   static async open(
     repo: string,
     listener: ProgressListener,
     settings: HubSettings = hubSettings(),
   ): Promise<HubSnapshot> {
-    const root = join(settings.cache, `models--${repo.replace('/', '--')}`);
+    const root = rootOf(repo, settings);
     const ref = join(root, 'refs', 'main');
     const cachedCommit = existsSync(ref) ? (await readFile(ref, 'utf8')).trim() : undefined;
     if (settings.offline) {

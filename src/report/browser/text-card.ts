@@ -5,8 +5,7 @@ import type { PageText } from '../page-data.js';
 import { tint } from '../style.js';
 import { element } from './dom.js';
 
-function tinted({ excerpt, attribution }: PageText): (Node | string)[] {
-  const spans = attribution?.spans ?? [];
+export function tintedText(excerpt: string, spans: [start: number, end: number, shap: number][]): (Node | string)[] {
   const largest = maximum(spans.map(([, , shap]) => Math.abs(shap))) || 1;
   const parts = spans.flatMap(([start, end, shap], position) => {
     const player = element('span', { className: 'player', title: signed(shap) }, excerpt.slice(start, end));
@@ -27,6 +26,6 @@ export function textCard(text: PageText, lengthUnit: string): HTMLElement {
     {},
     element('h4', {}, `${id} `, element('span', { className: 'quiet' }, facts)),
     ...key,
-    element('p', { dir: 'auto' }, ...tinted(text), isCut ? '…' : ''),
+    element('p', { dir: 'auto' }, ...tintedText(text.excerpt, attribution?.spans ?? []), isCut ? '…' : ''),
   );
 }

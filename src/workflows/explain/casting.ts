@@ -12,8 +12,8 @@ import { modestEvaluations, TOKENS_PER_TEXT } from '../../explain/budget.js';
 import { dimensionArena } from '../../explain/dimension-game.js';
 import { type Arena, type Subject, seenPlayers } from '../../explain/model-game.js';
 import { sentencesOf, wordsOf } from '../../explain/segments.js';
-import { blocksBefore, splitNetwork } from '../../explain/split-network.js';
-import { textArena, textSubject } from '../../explain/text-game.js';
+import { blocksBefore, isOneVector, splitNetwork } from '../../explain/split-network.js';
+import { type TextSubject, textArena, textSubject } from '../../explain/text-game.js';
 import { createClassifier } from '../../model/classifier.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import type { ParsedExplainOptions as Options } from '../explain-options.js';
@@ -60,11 +60,12 @@ export function castOfTexts(source: Source, options: Options): Cast {
     const words = wordsOf(text, ids, tokenizer);
     if (words.length === 0)
       throw new UserError(`Text ${quoted(id)} has only invisible characters. Give it at least one word, or delete it.`);
-    return { word: textSubject(text, ids, words), sentence: textSubject(text, ids, sentencesOf(text, words)) };
+    return { text, ids, words };
   });
-  const [words, sentences] = [segmented.map(({ word }) => word), segmented.map(({ sentence }) => sentence)];
-  const by = options.by ?? chooseKind(words, sentences, options);
-  const subjects = by === 'word' ? words : sentences;
+  const subjectsBy = (kind: PlayerKind): TextSubject[] =>
+    segmented.map(({ text, ids, words }) => textSubject(text, ids, kind === 'word' ? words : sentencesOf(text, words)));
+  const by = options.by ?? chooseKind(subjectsBy('word'), subjectsBy('sentence'), options);
+  const subjects = subjectsBy(by);
   return {
     by,
     subjects,
@@ -113,10 +114,10 @@ export async function castOfDimensions(run: RunFolder, source: Source, options: 
     background: rowProducts(selectRows(offsets, background), basis),
   };
   const reduced = await readReduced(run.file('reduced'), layer);
-  const runsBlocks = blocksBefore(layer, config) < config.num_hidden_layers;
+  const runsOnTokens = !isOneVector(layer, config);
   const subjects = tokenIds(source, options).map((ids, index) => ({
     ids,
-    tokensPerEvaluation: background.length * (runsBlocks ? ids.length : 1),
+    tokensPerEvaluation: background.length * (runsOnTokens ? ids.length : 1),
     players: range(basis.rows).map((direction) => ({
       text: `dimension ${direction}`,
       start: null,

@@ -6,9 +6,9 @@ import { counted, quoted, quotedList } from '../../core/words.js';
 import { type LabelledText, plainLabel } from '../../data/texts.js';
 import { affordableEvaluations, requireBudget, TOLERANCE_CAP } from '../../explain/budget.js';
 import { seenPlayers } from '../../explain/model-game.js';
-import { sha256OfJson } from '../../io/files.js';
 import { requireDevice } from '../devices/choose.js';
 import type { ParsedExplainOptions as Options } from '../explain-options.js';
+import { hashOfTexts } from '../extract.js';
 import type { RunFolder } from '../run/folder.js';
 import type { ViewSettings } from '../run/record.js';
 import { openClassifier, type TrainedClassifier } from '../trained-classifier.js';
@@ -24,7 +24,7 @@ export interface ExplanationPlan extends Source, Cast, TrainedClassifier {
   target: number | undefined;
 }
 
-function requireSenseOf({ text, texts, run, by, layer, background }: Options): void {
+export function requireSenseOf({ text, texts, run, by, layer, background }: Options): void {
   const inputs = [text, texts, run].filter((input) => input !== undefined).length;
   if (inputs !== 1)
     throw new UserError(`explain takes one of a file of texts, a run folder or --text, not ${inputs}. Give one.`);
@@ -34,7 +34,7 @@ function requireSenseOf({ text, texts, run, by, layer, background }: Options): v
     throw new UserError(`${layer === undefined ? '--background' : '--layer'} applies to --by dimension. Add that.`);
 }
 
-function findTarget(classes: string[], asked: string | undefined): number | undefined {
+export function findTarget(classes: string[], asked: string | undefined): number | undefined {
   if (asked === undefined) return undefined;
   const target = classes.includes(asked) ? classes.indexOf(asked) : classes.map(plainLabel).indexOf(plainLabel(asked));
   if (target >= 0) return target;
@@ -56,7 +56,8 @@ function budgetsOf({ by, subjects }: Cast, texts: LabelledText[], { evaluations,
 
 /** `run` is the open folder of `options.run`, if that is given. */
 export async function planExplanation(options: Options, run?: RunFolder): Promise<ExplanationPlan> {
-  requireSenseOf(options);
+  if (options.by === 'feature')
+    throw new UserError('--by feature needs a detector, and a file of texts or --text. Train one with train-detector.');
   await requireDevice(options);
   const source = await (run ? sourceOfRun(run, options) : sourceOfTexts(options));
   const classifier = await openClassifier(source.checkpoint, options.onProgress);
@@ -75,7 +76,7 @@ export async function viewSettings(plan: ExplanationPlan): Promise<ViewSettings>
     layer: plan.layer ?? null,
     maxTokens: plan.maxTokens,
     seed,
-    inputHash: sha256OfJson(plan.texts.map(sha256OfJson)),
+    inputHash: hashOfTexts(plan.texts),
     background: plan.background?.length ?? null,
     target: plan.target === undefined ? null : plan.classes[plan.target],
     evaluations: evaluations ?? null,

@@ -11,7 +11,7 @@ import { DELETION_EVALUATIONS, deletionCurves } from '../../explain/deletion.js'
 import { Evaluator } from '../../explain/game.js';
 import { type Arena, seenPlayers } from '../../explain/model-game.js';
 import { solve } from '../../explain/solver.js';
-import { type Job, runJob, runUnsaved } from '../../jobs/pieces.js';
+import { type Job, resultsOf } from '../../jobs/pieces.js';
 import { operationsPerToken } from '../../model/config.js';
 import { predictedClass } from '../../stats/softmax.js';
 import { chooseDevice, networkWork } from '../devices/choose.js';
@@ -122,12 +122,7 @@ export async function playAll(
       announce: (pending) => noteCost(session, pending, evaluations, tokens),
       compute: (index, advance) => explainText(session, index, advance),
     };
-    const read = await (workspace
-      ? runJob(job, workspace.pieces, options.onProgress)
-      : runUnsaved(job, options.onProgress));
-    const explanations: Explanation[] = [];
-    for (const index of job.pieces) explanations.push(await read(index));
-    return { device: device.name, explanations };
+    return { device: device.name, explanations: await resultsOf(job, workspace?.pieces, options.onProgress) };
   } finally {
     await session.arena.dispose();
   }

@@ -40,21 +40,21 @@ function loneText(text: string): LabelledText {
   return { id: '1', text: text.toWellFormed(), label: '', group: '' };
 }
 
-export async function sourceOfTexts(options: Options): Promise<Source> {
-  const { text, texts, model, onProgress } = options;
-  if (model === undefined) throw new UserError('explain needs a trained classifier. Name one with --model.');
+export async function textsToExplain(options: Options): Promise<Pick<Source, 'input' | 'all' | 'rows'>> {
+  const { text, texts, onProgress } = options;
   const all =
     text === undefined
       ? (await readTextTable(texts as TextSource, { ...options, allowsPlainLines: true }, onProgress)).texts
       : [loneText(text)];
+  return { input: typeof texts === 'string' && texts !== '-' ? texts : 'texts', all, rows: sampled(all, options) };
+}
+
+export async function sourceOfTexts(options: Options): Promise<Source> {
+  const { model, onProgress } = options;
+  if (model === undefined) throw new UserError('explain needs a trained classifier. Name one with --model.');
+  const chosen = await textsToExplain(options);
   const checkpoint = await openCheckpoint(model, onProgress);
-  return {
-    input: typeof texts === 'string' && texts !== '-' ? texts : 'texts',
-    all,
-    rows: sampled(all, options),
-    checkpoint,
-    maxTokens: tokenLimit(checkpoint, options.maxTokens),
-  };
+  return { ...chosen, checkpoint, maxTokens: tokenLimit(checkpoint, options.maxTokens) };
 }
 
 export async function sourceOfRun(run: RunFolder, options: Options): Promise<Source> {

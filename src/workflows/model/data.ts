@@ -5,7 +5,7 @@ import { counted, quoted, quotedList } from '../../core/words.js';
 import { identify } from '../../data/fingerprint.js';
 import { sampleRows } from '../../data/sample.js';
 import { linkedSets, PARTS, type Part, splitItems } from '../../data/split.js';
-import { type LabelledText, plainLabel, readTextTable, type TextSource } from '../../data/texts.js';
+import { type ColumnChoices, type LabelledText, plainLabel, readTextTable, type TextSource } from '../../data/texts.js';
 import type { Checkpoint } from '../../model/checkpoint.js';
 import type { TokenizedText } from '../../model/tokenizer/tokenizer.js';
 import { DEFAULTS } from '../options.js';
@@ -27,7 +27,10 @@ export interface TrainingTexts {
   classes: string[];
 }
 
-export async function readTrainingTexts(options: ParsedFinetuneOptions): Promise<TrainingTexts> {
+type ReadingOptions = ColumnChoices &
+  Pick<ParsedFinetuneOptions, 'texts' | 'validation' | 'test' | 'sample' | 'seed' | 'onProgress'>;
+
+export async function readTrainingTexts(options: ReadingOptions): Promise<TrainingTexts> {
   const read = (source: TextSource): ReturnType<typeof readTextTable> =>
     readTextTable(source, { ...options, needsLabels: true }, options.onProgress);
   const { texts, columns } = await read(options.texts);

@@ -20,9 +20,6 @@ const recordSchema = z.looseObject({ settings: settingsSchema, files: z.record(o
 
 type ModelRecord = TrainingSummary & { format: number; files: Record<string, number> };
 
-/** People rewrite a model card, and spreadsheets save tables again. */
-const EDITABLE = ['README.md', 'splits.csv'];
-
 export class ModelFolder {
   readonly checkpoints: string;
   /** Where the new model is put together. */
@@ -53,7 +50,7 @@ export class ModelFolder {
         `${this.path} holds ${held} with ${change}. Add --force to discard that, or use another --out.`,
       );
     }
-    if (record && areIntact(this.path, record.files, EDITABLE)) {
+    if (record && areIntact(this.path, record.files)) {
       const { format, files, ...summary } = record;
       return summary;
     }

@@ -130,9 +130,7 @@ export class RunFolder {
   /** Whether the stage has finished with these settings, and its files are still there. */
   isCurrent<Name extends Stage>(stage: Name, settings: Settings<Name>): boolean {
     const files = this.record.stages[stage]?.files;
-    // A spreadsheet may have saved a table again; that is no reason to overwrite it.
-    const tables = Object.keys(files ?? {}).filter((name) => name.endsWith('.csv'));
-    return files !== undefined && !this.changeIn(stage, settings) && areIntact(this.path, files, tables);
+    return files !== undefined && !this.changeIn(stage, settings) && areIntact(this.path, files);
   }
 
   /** Whether a stage that was asked for by name has work to do. Forced, it always has. */

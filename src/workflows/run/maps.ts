@@ -4,7 +4,7 @@ import * as z from 'zod';
 import type { Analysis } from '../../analysis/results.js';
 import type { ProgressListener } from '../../core/progress.js';
 import { readJson, writeAtomically } from '../../io/files.js';
-import { runJob } from '../../jobs/pieces.js';
+import { resultsOf } from '../../jobs/pieces.js';
 import type { LayerMaps } from '../../report/study.js';
 import { withAnalysisThreads } from '../analysis-threads.js';
 import { areIntact } from '../records.js';
@@ -13,7 +13,7 @@ import { FILES, type RunFolder, type Workspace } from './folder.js';
 
 async function savedMaps(run: RunFolder, tsne: boolean): Promise<LayerMaps[] | undefined> {
   const { report } = run.record.stages;
-  if (report?.settings.tsne !== tsne || !areIntact(run.path, { [FILES.maps]: report.files[FILES.maps] }, []))
+  if (report?.settings.tsne !== tsne || !areIntact(run.path, { [FILES.maps]: report.files[FILES.maps] }))
     return undefined;
   return readJson(run.file('maps'), z.custom<LayerMaps[]>(Array.isArray), 'Delete it, and run report again.');
 }
@@ -29,8 +29,8 @@ export async function mapsOfRun(
   const names = layers.map(({ layer }) => layer);
   const maps =
     (await savedMaps(run, tsne)) ??
-    (await withAnalysisThreads(threads, names.length, async (call, concurrency) => {
-      const read = await runJob<string, LayerMaps>(
+    (await withAnalysisThreads(threads, names.length, (call, concurrency) =>
+      resultsOf<string, LayerMaps>(
         {
           name: 'maps',
           settings: workspace.lineage,
@@ -43,9 +43,8 @@ export async function mapsOfRun(
         },
         workspace.pieces,
         onProgress,
-      );
-      return Promise.all(names.map(read));
-    }));
+      ),
+    ));
   await writeAtomically(join(workspace.output, FILES.maps), JSON.stringify(maps));
   return maps;
 }

@@ -97,7 +97,7 @@ const viewSchema = z.object({
     modelRevision: z.string(),
     by: z.enum(PLAYER_KINDS),
     layer: z.string().nullable(),
-    maxTokens: z.int(),
+    maxTokens: z.int().nullable(),
     seed: z.int(),
     inputHash: z.string(),
     background: z.int().nullable(),

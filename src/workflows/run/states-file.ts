@@ -20,6 +20,7 @@ export interface StatesContents {
   tokenized: readonly TokenizedText[];
   layers: readonly string[];
   width: number;
+  headWidth: number;
   classes: readonly string[] | undefined;
   pooling: string;
   /** Vectors by layer name. Vector i of each tensor belongs to all the texts in `rows[i]`. */
@@ -66,7 +67,7 @@ export function writeStates(path: string, contents: StatesContents): Promise<voi
     const stateLayers = layers.filter((layer) => layer !== HEAD);
     const states = createFloatTable(file, 'states', [stateLayers.length, texts.length, width]);
     states.create_attribute('pooling', contents.pooling);
-    const head = layers.includes(HEAD) ? createFloatTable(file, HEAD, [texts.length, width]) : undefined;
+    const head = layers.includes(HEAD) ? createFloatTable(file, HEAD, [texts.length, contents.headWidth]) : undefined;
     const logits = classes && createFloatTable(file, 'logits', [texts.length, classes.length]);
     if (classes) logits?.create_attribute('classes', [...classes]);
 

@@ -47,9 +47,9 @@ export class View {
     return explanations ? { facts: record.facts, explanations } : undefined;
   }
 
-  /** Whether the page, the figures and the table are still there. A spreadsheet may have saved the table again. */
-  hasFiles(table: string): boolean {
-    return areIntact(this.run.path, this.run.record.views[this.name].files, [table]);
+  /** Whether the page, the figures and the table are still there. */
+  hasFiles(): boolean {
+    return areIntact(this.run.path, this.run.record.views[this.name].files);
   }
 
   produce(work: (workspace: Workspace) => Promise<ViewOutcome>): Promise<ViewOutcome> {

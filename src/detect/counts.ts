@@ -1,0 +1,57 @@
+/** Counts of sentences, tokens, lemmas, entities and noun chunks. */
+import compromise from 'compromise';
+import { mean } from '../core/arrays.js';
+import { type Token, tokensOf } from './tagger.js';
+
+const MEANING_BEARING = new Set(['NOUN', 'PROPN', 'VERB', 'ADJ', 'ADV']);
+
+/** One letter for each token, so that a chunk is a pattern. */
+const CHUNK_LETTERS: Record<string, string> = { DET: 'D', ADJ: 'A', NUM: 'A', NOUN: 'N', PROPN: 'N', PRON: 'P' };
+const POSSESSIVE = /^(my|your|his|her|its|our|their|whose)$/i;
+const NOUN_CHUNK = /D?[AN]*N|P/g;
+
+/** A mean over nothing is 0. The count beside it tells the two apart. */
+export function meanOrZero(values: readonly number[]): number {
+  return values.length > 0 ? mean(values) : 0;
+}
+
+function meanLength(texts: readonly string[]): number {
+  return meanOrZero(texts.map((text) => [...text].length));
+}
+
+function nounChunks(tokens: readonly Token[]): string[] {
+  const letters = tokens.map(({ text, tag }) => (POSSESSIVE.test(text) ? 'D' : (CHUNK_LETTERS[tag] ?? '-'))).join('');
+  return Array.from(letters.matchAll(NOUN_CHUNK), ({ index, 0: { length } }) =>
+    tokens
+      .slice(index, index + length)
+      .map(({ text }) => text)
+      .join(' '),
+  );
+}
+
+/** People, places and organisations. */
+function entitiesIn(sentence: string): string[] {
+  const names: string[] = compromise(sentence).topics().out('array');
+  return names.map((name) => name.replace(/^\P{L}+|(?<=\p{L})\P{L}+$/gu, ''));
+}
+
+export function countFeatures(sentences: readonly string[]): Record<string, number> {
+  const bySentence = sentences.map(tokensOf);
+  const tokens = bySentence.flat();
+  const words = tokens.filter(({ isWord }) => isWord);
+  const [chunks, entities] = [bySentence.flatMap(nounChunks), sentences.flatMap(entitiesIn)];
+  return {
+    semantic_density: meanOrZero(words.map(({ tag }) => Number(MEANING_BEARING.has(tag)))),
+    num_sentences: sentences.length,
+    num_tokens: tokens.length,
+    num_unique_lemmas: new Set(words.map(({ lemma }) => lemma)).size,
+    average_token_length: meanLength(tokens.map(({ text }) => text)),
+    average_sentence_length: tokens.length / sentences.length,
+    num_entities: entities.length,
+    num_noun_chunks: chunks.length,
+    num_pos_tags: new Set(tokens.map(({ tag }) => tag)).size,
+    num_distinct_entities: new Set(entities.map((name) => name.toLowerCase())).size,
+    average_entity_length: meanLength(entities),
+    average_noun_chunk_length: meanLength(chunks),
+  };
+}

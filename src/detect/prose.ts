@@ -1,0 +1,30 @@
+/** A text as sentences and words, in a form that does not depend on how it was wrapped or spaced. */
+import { sentenceStarts } from '../data/sentences.js';
+
+/** Hyphens and apostrophes join a word, and so do the marks inside a number. */
+const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['-]|(?<=\d)[.,](?=\d))[\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*/gu;
+
+export function tidied(text: string): string {
+  return (
+    text
+      .normalize()
+      .replace(/[\u00AD\u200B\uFEFF]/g, '')
+      .replace(/[\s\u0085]+/g, ' ')
+      .replace(/[‘’]/g, "'")
+      .replace(/[“”]/g, '"')
+      // A line may have been broken after any hyphen.
+      .replace(/(?<=[^\s-]-+) /g, '')
+      .replace(/ (?=[.,;:!?]+(?: |$))/g, '')
+      .trim()
+  );
+}
+
+export function wordsIn(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
+/** Of a tidied text. */
+export function sentencesIn(text: string): string[] {
+  const starts = sentenceStarts(text);
+  return starts.map((start, position) => text.slice(start, starts[position + 1]).trim()).filter(Boolean);
+}

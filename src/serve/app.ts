@@ -1,0 +1,100 @@
+/** The routes. */
+import swagger from '@fastify/swagger';
+import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
+import {
+  jsonSchemaTransform,
+  serializerCompiler,
+  validatorCompiler,
+  type ZodTypeProvider,
+} from 'fastify-type-provider-zod';
+import { CAUTION } from '../core/caution.js';
+import { errorMessage } from '../core/errors.js';
+import { note, type ProgressListener } from '../core/progress.js';
+import type { Verdict } from '../core/verdict.js';
+import { VERSION } from '../core/version.js';
+import { pastePage } from '../report/paste-page.js';
+import { Queue } from './queue.js';
+import { failure, healthSchema, MAX_BODY_BYTES, requestSchema, verdictSchema } from './schemas.js';
+import type { Outcome } from './worker.js';
+
+export interface AppOptions {
+  analyze(text: string): Promise<Outcome<Verdict>>;
+  host: string;
+  queue: number;
+  onProgress: ProgressListener;
+}
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
+const RECEIVING_MS = 30_000;
+const ADVICE = 'Send JSON such as {"text": "…"}, with the content type application/json.';
+
+const FAILURES = {
+  400: failure('The body is not as described, or its text has no words'),
+  413: failure(`The body is over ${MAX_BODY_BYTES} bytes`),
+  415: failure('The body is not JSON'),
+  503: failure('Too many requests are waiting'),
+};
+
+function handleErrors(app: FastifyInstance, listener: ProgressListener): void {
+  app.setNotFoundHandler((_, reply) => reply.code(404).send({ error: 'There is no such route. See /openapi.json.' }));
+  app.setErrorHandler((error: FastifyError, _, reply) => {
+    const { statusCode = 500 } = error;
+    if (statusCode === 413)
+      return reply
+        .code(413)
+        .send({ error: `The body is over the limit of ${MAX_BODY_BYTES} bytes. Shorten the text.` });
+    if (statusCode < 500) return reply.code(statusCode).send({ error: `The request is not understood. ${ADVICE}` });
+    note(listener, `A request failed: ${errorMessage(error)}`);
+    return reply.code(500).send({ error: 'The analysis failed. The server’s log says why.' });
+  });
+}
+
+export async function createApp({
+  analyze,
+  host,
+  queue: mostWaiting,
+  onProgress,
+}: AppOptions): Promise<FastifyInstance> {
+  const app = Fastify({
+    bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: RECEIVING_MS,
+    forceCloseConnections: true,
+  }).withTypeProvider<ZodTypeProvider>();
+  app.setValidatorCompiler(validatorCompiler).setSerializerCompiler(serializerCompiler);
+  // Any web page may send plain text here without asking, and may point a name of its own at this machine.
+  app.removeContentTypeParser('text/plain');
+  app.addHook('onRequest', async ({ hostname }, reply) => {
+    if (LOOPBACK.test(host) && !LOOPBACK.test(hostname))
+      await reply
+        .code(403)
+        .send({ error: 'This server answers only as localhost. Use that name, or start it with --host.' });
+  });
+  handleErrors(app, onProgress);
+  await app.register(swagger, {
+    openapi: { info: { title: 'Bettiscope', version: VERSION, description: CAUTION } },
+    transform: jsonSchemaTransform,
+  });
+
+  const [queue, page] = [new Queue(mostWaiting), await pastePage()];
+  app.get('/', { schema: { hide: true } }, (_, reply) => reply.type('text/html; charset=utf-8').send(page));
+  app.get('/openapi.json', { schema: { hide: true } }, () => app.swagger());
+  app.get(
+    '/health',
+    { schema: { summary: 'Answers at once, however busy the models are', response: { 200: healthSchema } } },
+    () => ({ status: 'ok' as const, requests: queue.length }),
+  );
+  const schema = {
+    summary: "Each model's prediction and attributions, and the text's features",
+    body: requestSchema,
+    response: { 200: verdictSchema, ...FAILURES },
+  };
+  app.post('/analyze', { schema }, async ({ body, socket }, reply) => {
+    if (queue.isFull)
+      return reply.code(503).header('retry-after', 1).send({ error: 'Too many requests are waiting. Try again soon.' });
+    const outcome = await queue.run(async () =>
+      socket.destroyed ? { refusal: 'The client has left.' } : analyze(body.text.toWellFormed()),
+    );
+    return 'value' in outcome ? outcome.value : reply.code(400).send({ error: outcome.refusal });
+  });
+  return app;
+}

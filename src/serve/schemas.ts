@@ -1,0 +1,48 @@
+/** The bodies of requests and answers. The OpenAPI document is made from these. */
+import * as z from 'zod';
+import { PLAYER_KINDS } from '../core/explanation.js';
+import type { Verdict } from '../core/verdict.js';
+
+export const MAX_BODY_BYTES = 100_000;
+
+export const requestSchema = z.object({ text: z.string() });
+
+const player = z.object({
+  text: z.string().describe('The word, the sentence or the name of the feature'),
+  start: z.int().nullable().describe('In UTF-16 units; null for a feature'),
+  end: z.int().nullable(),
+  shap: z.number(),
+  standardError: z.number(),
+  unseen: z.boolean().describe('Past the token limit'),
+  coordinate: z.number().optional().describe("A feature's value"),
+});
+
+export const verdictSchema = z.object({
+  predictions: z.array(
+    z.object({
+      model: z.string(),
+      label: z.string(),
+      probabilities: z.record(z.string(), z.number()),
+      truncated: z.boolean(),
+    }),
+  ),
+  features: z.record(z.string(), z.number()),
+  attributions: z.array(
+    z.object({
+      model: z.string(),
+      by: z.enum(PLAYER_KINDS),
+      target: z.string(),
+      baseValue: z.number(),
+      value: z.number().describe("The target's log odds: the base value plus all the players' values"),
+      players: z.array(player),
+    }),
+  ),
+  explanation: z.string(),
+  caution: z.string(),
+}) satisfies z.ZodType<Verdict>;
+
+export const healthSchema = z.object({ status: z.literal('ok'), requests: z.int().describe('At work or waiting') });
+
+export function failure(meaning: string): z.ZodObject<{ error: z.ZodString }> {
+  return z.object({ error: z.string() }).describe(meaning);
+}

@@ -1,0 +1,43 @@
+/** Texts to a table of features. */
+import { sampleRows } from '../data/sample.js';
+import { readTextTable } from '../data/texts.js';
+import type { Features } from '../detect/features.js';
+import { recordsToCsv } from '../io/csv.js';
+import { atPath, requireNewFile, writeAtomically } from '../io/files.js';
+import { type FeaturesOptions, featuresSchema } from './detect-options.js';
+import { featureRecipe, measureTexts } from './detector/measurer.js';
+import { parseOptions } from './options.js';
+import { withPiecesBeside } from './result-folder.js';
+
+export interface FeatureRow {
+  id: string;
+  label: string;
+  group: string;
+  features: Features;
+}
+
+export interface FeaturesResult {
+  /** The path of the CSV file, if one was asked for. */
+  file?: string;
+  rows: FeatureRow[];
+}
+
+export function featuresCsv(rows: readonly FeatureRow[]): string {
+  return recordsToCsv(rows.map(({ features, ...names }) => ({ ...names, ...features })));
+}
+
+/** Measures each text's readability, grammar, meaning and sentence topology. */
+export async function features(given: FeaturesOptions): Promise<FeaturesResult> {
+  const options = parseOptions(featuresSchema, given);
+  const { out, onProgress } = options;
+  if (out) await requireNewFile(out, options.force);
+  const { texts: all } = await readTextTable(options.texts, { ...options, allowsPlainLines: true }, onProgress);
+  const texts = sampleRows(all, options.sample, options.seed).map((row) => all[row]);
+  const recipe = await featureRecipe(options, onProgress);
+  return withPiecesBeside(out, async (pieces) => {
+    const measured = await measureTexts(texts, recipe, options, pieces);
+    const rows = texts.map(({ id, label, group }, row) => ({ id, label, group, features: measured[row] }));
+    if (out) await atPath(out, () => writeAtomically(out, featuresCsv(rows)));
+    return { file: out, rows };
+  });
+}

@@ -1,0 +1,206 @@
+/** Sentence topology: how well the shape of a text's cloud of sentences tells the classes apart. */
+import { join } from 'node:path';
+import type * as z from 'zod';
+import { designOf, FEWEST_GROUPS } from '../analysis/design.js';
+import { inBatches, range } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import type { Matrix } from '../core/matrix.js';
+import { note } from '../core/progress.js';
+import { counted, quoted } from '../core/words.js';
+import { groupNumbers } from '../data/fingerprint.js';
+import { sampleRows } from '../data/sample.js';
+import { type LabelledText, readTextTable } from '../data/texts.js';
+import { sentencesIn, tidied } from '../detect/prose.js';
+import { bagProducts, type CloudSetting, EMBEDDINGS, type Products } from '../detect/sentence-cloud.js';
+import { baselineAccuracy, type Sample, type SettingOutcome } from '../detect/sentence-study.js';
+import { tokensOf } from '../detect/tagger.js';
+import { recordsToCsv } from '../io/csv.js';
+import { sha256OfJson, writeAtomically } from '../io/files.js';
+import { type Job, resultsOf } from '../jobs/pieces.js';
+import { fittingThreads, type ThreadCall, withThreads } from '../jobs/threads.js';
+import { type Checkpoint, openCheckpoint, shareableName } from '../model/checkpoint.js';
+import { type SentenceFindings, type SentenceTables, sentenceTables } from '../report/sentence-tables.js';
+import { type SentencesOptions, sentencesSchema } from './detect-options.js';
+import { openEncoder, requireFewSentences, sentenceProducts, TEXTS_PER_PIECE } from './detector/measurer.js';
+import { parseOptions } from './options.js';
+import { defaultFolder, inputName } from './records.js';
+import { produceInto } from './result-folder.js';
+import type { Workspace } from './run/folder.js';
+import { saveReport } from './save-report.js';
+import type * as SentencesWorker from './sentences-worker.js';
+
+type Options = z.output<typeof sentencesSchema>;
+type SplitText = LabelledText & { sentences: string[] };
+
+export interface SentencesResult extends SentenceTables {
+  run: string;
+  /** The path of `report.html`. */
+  report: string;
+}
+
+const FEWEST_SENTENCES = 5;
+/** The SVM holds a number for every pair of texts, several times over. */
+const MAX_TEXTS = 5000;
+const BYTES_PER_PAIR = 24;
+
+async function readSplitTexts(options: Options): Promise<SplitText[]> {
+  const { texts, sentences } = await readTextTable(
+    options.texts,
+    { ...options, needsLabels: true },
+    options.onProgress,
+  );
+  const rows = sampleRows(texts, options.sample, options.seed);
+  if (rows.length > MAX_TEXTS)
+    throw new UserError(`sentences takes at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
+  return rows.map((row) => ({
+    ...texts[row],
+    sentences: sentences?.[row].map(tidied).filter(Boolean) ?? sentencesIn(tidied(texts[row].text)),
+  }));
+}
+
+function sampleOf(texts: SplitText[], labels: Set<string>, seed: number): { sample: Sample; names: string[] } {
+  const groups = groupNumbers(texts);
+  const design = designOf(
+    texts.map(({ label }) => label),
+    groups,
+    seed,
+  );
+  const names = design?.classes.map(({ name }) => name) ?? [];
+  if (!design || names.length < labels.size) {
+    const rarest = [...labels]
+      .filter((label) => !names.includes(label))
+      .map((label) => `${texts.filter((text) => text.label === label).length} ${quoted(label)}`);
+    throw new UserError(
+      `sentences needs 2 to 8 labels, each with ${FEWEST_GROUPS} separate texts or groups of at least ${FEWEST_SENTENCES} sentences, but such texts are: ${rarest.slice(0, 4).join(', ')}. Give more, or longer ones.`,
+    );
+  }
+  return { names, sample: { labels: design.labels, classCount: names.length, folds: design.folds, groups } };
+}
+
+async function embed(
+  texts: SplitText[],
+  encoder: Checkpoint,
+  { pieces, lineage }: Workspace,
+  options: Options,
+): Promise<Matrix[]> {
+  const batches = [
+    ...inBatches(
+      texts.map(({ sentences }) => sentences),
+      TEXTS_PER_PIECE,
+    ),
+  ];
+  const opened = await openEncoder(encoder, options.threads);
+  const job: Job<number, number[][]> = {
+    name: 'embed',
+    settings: [lineage, 'embed'],
+    pieces: range(batches.length),
+    format: 'json',
+    unit: 'texts',
+    sizeOf: (batch) => batches[batch].length,
+    concurrency: 1,
+    compute: async (batch) => (await sentenceProducts(opened, batches[batch])).map(({ data }) => [...data]),
+  };
+  const products = (await resultsOf(job, pieces, options.onProgress).finally(opened.dispose)).flat();
+  return texts.map(({ sentences: { length } }, text) => ({
+    rows: length,
+    columns: length,
+    data: Float64Array.from(products[text]),
+  }));
+}
+
+function settingsOf({ complex, embedding }: Options): CloudSetting[] {
+  // A mix of angles is no Euclidean distance, which Alpha needs.
+  const embeddings = embedding ? [embedding] : complex === 'alpha' ? (['bow', 'sbert'] as const) : EMBEDDINGS;
+  return embeddings.flatMap((own) => [false, true].map((smoothed) => ({ embedding: own, smoothed, complex })));
+}
+
+function studyAll(
+  texts: Partial<Products>[],
+  sample: Sample,
+  { pieces, lineage }: Workspace,
+  options: Options,
+): Promise<SettingOutcome[]> {
+  const settings = settingsOf(options);
+  const concurrency = fittingThreads(Math.min(options.threads, settings.length), BYTES_PER_PAIR * texts.length ** 2);
+  return withThreads(
+    new URL('../workflows/sentences-worker.js', import.meta.url),
+    concurrency,
+    (call: ThreadCall<typeof SentencesWorker>) =>
+      resultsOf<CloudSetting, SettingOutcome>(
+        {
+          name: 'classify',
+          settings: lineage,
+          pieces: settings,
+          format: 'json',
+          unit: 'steps',
+          sizeOf: () => 1,
+          concurrency,
+          compute: (setting) => call('studySetting', { texts, sample, setting }),
+        },
+        pieces,
+        options.onProgress,
+      ),
+  );
+}
+
+function lemmasOf(sentence: string): string[] {
+  return tokensOf(sentence).flatMap(({ lemma, isWord }) => (isWord ? [lemma] : []));
+}
+
+/** Runs every embedding, smoothing, dimension and classifier, and writes a report. */
+export async function sentences(given: SentencesOptions): Promise<SentencesResult> {
+  const options = parseOptions(sentencesSchema, given);
+  const { complex, embedding, seed, force, onProgress } = options;
+  const all = await readSplitTexts(options);
+  const texts = all.filter(({ sentences }) => sentences.length >= FEWEST_SENTENCES);
+  for (const { id, sentences } of texts) requireFewSentences(id, sentences);
+  note(onProgress, `Left out ${counted(all.length - texts.length, 'text')} of under ${FEWEST_SENTENCES} sentences.`);
+  const { sample, names } = sampleOf(texts, new Set(all.map(({ label }) => label)), seed);
+  const encoder = embedding === 'bow' ? undefined : await openCheckpoint(options.encoder, onProgress);
+  const modelRevision = (await encoder?.revision()) ?? null;
+  const settings = {
+    modelRevision,
+    complex,
+    embedding: embedding ?? null,
+    seed,
+    inputHash: sha256OfJson(all.map(sha256OfJson)),
+  };
+  const input = inputName(options.texts);
+  const path = options.out ?? defaultFolder('runs', input, settings);
+
+  const tables = await produceInto(
+    { path, record: 'sentences.json', settings, force, onProgress },
+    async (workspace) => {
+      const sbert = encoder && (await embed(texts, encoder, workspace, options));
+      const products = texts.map(({ sentences }, text) => ({
+        bow: bagProducts(sentences.map(lemmasOf)),
+        sbert: sbert?.[text],
+      }));
+      const outcomes = await studyAll(products, sample, workspace, options);
+      const countOf = (among: SplitText[], name: string): number => among.filter(({ label }) => label === name).length;
+      const findings: SentenceFindings = {
+        input,
+        encoder: modelRevision && `${shareableName(options.encoder, modelRevision)} at ${modelRevision}`,
+        seed,
+        classes: names.map((name) => ({
+          name,
+          texts: countOf(texts, name),
+          leftOut: countOf(all, name) - countOf(texts, name),
+        })),
+        sentenceCount: baselineAccuracy(
+          texts.map(({ sentences }) => sentences.length),
+          sample,
+        ),
+        settings: settingsOf(options).map((setting, position) => ({ ...setting, ...outcomes[position] })),
+      };
+      const made = sentenceTables(findings);
+      await saveReport(workspace.output, await (await import('../report/sentence-page.js')).renderSentences(findings));
+      for (const name of ['results', 'bars', 'baselines'] as const) {
+        const rows = made[name].map(({ interval: [low, high], ...row }) => ({ ...row, low, high }));
+        await writeAtomically(join(workspace.output, `${name}.csv`), recordsToCsv(rows));
+      }
+      return made;
+    },
+  );
+  return { run: path, report: join(path, 'report.html'), ...tables };
+}

@@ -1,0 +1,159 @@
+/** Labelled texts to a glass-box detector: an Explainable Boosting Machine on their features. */
+import { basename, join, resolve } from 'node:path';
+import type * as z from 'zod';
+import { UserError } from '../core/errors.js';
+import { matrixFromRows } from '../core/matrix.js';
+import { note } from '../core/progress.js';
+import { counted, quoted, quotedList } from '../core/words.js';
+import { groupNumbers, textFingerprint } from '../data/fingerprint.js';
+import { splitItems } from '../data/split.js';
+import type { LabelledText } from '../data/texts.js';
+import { toCsv } from '../io/csv.js';
+import { sha256OfJson, writeAtomically } from '../io/files.js';
+import { isFolderRevision, shareableName } from '../model/checkpoint.js';
+import type { DetectorSummary } from '../report/detector-summary.js';
+import { fitBoostedModel } from '../stats/boosting/fit.js';
+import { importanceOf } from '../stats/boosting/model.js';
+import { FOLDS } from '../stats/folds.js';
+import { scoreLogits } from '../stats/scores.js';
+import { type DetectorOptions, detectorSchema } from './detect-options.js';
+import { type FeatureRecipe, featureRecipe, measureTexts } from './detector/measurer.js';
+import { DETECTOR_FILES, type Detector, detectorLogits, featureValues } from './detector/saved.js';
+import { readTrainingTexts } from './model/data.js';
+import { DEFAULTS, parseOptions } from './options.js';
+import { defaultFolder, inputName } from './records.js';
+import { produceInto } from './result-folder.js';
+import type { Workspace } from './run/folder.js';
+import { saveReport } from './save-report.js';
+
+type Options = z.output<typeof detectorSchema>;
+type Parts = Record<'train' | 'test', LabelledText[]>;
+
+export interface DetectorResult extends DetectorSummary {
+  /** The detector's folder. */
+  model: string;
+  /** The path of its `report.html`. */
+  report: string;
+}
+
+/** No test text is a duplicate of a training text, or of its group. */
+function splitOf({ train, test }: Parts, { testShare, seed, onProgress }: Options): Parts {
+  const groups = groupNumbers([...train, ...test]);
+  if (test.length > 0) {
+    if (testShare !== undefined) throw new UserError('--test and --test-share both choose those texts. Leave one out.');
+    const tested = new Set(groups.slice(train.length));
+    const kept = train.filter((_, row) => !tested.has(groups[row]));
+    if (kept.length < train.length)
+      note(
+        onProgress,
+        `Left out ${counted(train.length - kept.length, 'text')} with a duplicate or a group in the --test texts.`,
+      );
+    return { train: kept, test };
+  }
+  const share = testShare ?? DEFAULTS.partShare;
+  const parts = splitItems(
+    train.map(({ label }, row) => ({ label, keys: [String(groups[row])] })),
+    { train: 1 - share, validation: 0, test: share },
+    seed,
+  );
+  return {
+    train: train.filter((_, row) => parts[row] === 'train'),
+    test: train.filter((_, row) => parts[row] === 'test'),
+  };
+}
+
+function requireEnough({ train }: Parts, classes: string[]): void {
+  if (classes.length > 2)
+    throw new UserError(
+      `A detector tells two classes apart, but the labels are ${quotedList(classes)}. Merge them, or use finetune.`,
+    );
+  const groups = groupNumbers(train);
+  const scarce = classes.find((name) => new Set(groups.filter((_, row) => train[row].label === name)).size < FOLDS);
+  if (scarce !== undefined)
+    throw new UserError(
+      `Training needs ${FOLDS} separate texts or groups labelled ${quoted(scarce)}, beside the test texts. Give more.`,
+    );
+}
+
+/** An encoder in a folder must be found again from any working folder. */
+function portable(recipe: FeatureRecipe): FeatureRecipe {
+  const { encoder } = recipe;
+  return encoder && isFolderRevision(encoder.revision)
+    ? { ...recipe, encoder: { ...encoder, model: resolve(encoder.model) } }
+    : recipe;
+}
+
+async function trainInto(
+  workspace: Workspace,
+  parts: Parts,
+  classes: string[],
+  recipe: FeatureRecipe,
+  options: Options,
+): Promise<DetectorSummary> {
+  const { bags, pairs, seed, onProgress } = options;
+  const { train, test } = parts;
+  const measured = await measureTexts([...train, ...test], recipe, options, workspace.pieces);
+  const features = Object.keys(measured[0]);
+  const labelsOf = (texts: LabelledText[]): number[] => texts.map(({ label }) => classes.indexOf(label));
+  let done = 0;
+  const model = fitBoostedModel(
+    {
+      features: matrixFromRows(train.map((_, row) => featureValues({ features }, measured[row]))),
+      labels: labelsOf(train),
+      groups: groupNumbers(train),
+    },
+    { bags, pairs, seed },
+    () => onProgress({ kind: 'progress', task: 'boost', unit: 'steps', done: ++done, total: 2 * bags }),
+  );
+  const seenTexts = [...new Set(train.map(({ text }) => textFingerprint(text)))].sort();
+  const detector: Detector = { classes, features, recipe: portable(recipe), seenTexts, ...model };
+  const summary: DetectorSummary = {
+    input: inputName(options.texts),
+    testInput: options.test === undefined ? null : inputName(options.test),
+    encoder:
+      recipe.encoder && `${shareableName(recipe.encoder.model, recipe.encoder.revision)} at ${recipe.encoder.revision}`,
+    lexicon: options.lexicon === undefined ? null : basename(options.lexicon),
+    parser: recipe.parser,
+    bags,
+    seed,
+    classes,
+    features: features.length,
+    trained: train.length,
+    scores: scoreLogits(detectorLogits(detector, measured.slice(train.length)), labelsOf(test)),
+    terms: model.terms
+      .map((term) => ({ features: term.axes.map(({ feature }) => features[feature]), importance: importanceOf(term) }))
+      .sort((a, b) => b.importance - a.importance),
+  };
+  const splits = (['train', 'test'] as const).flatMap((part) => parts[part].map(({ id, label }) => [id, part, label]));
+  await writeAtomically(join(workspace.output, DETECTOR_FILES.model), JSON.stringify(detector));
+  await writeAtomically(join(workspace.output, 'splits.csv'), toCsv([['id', 'part', 'label'], ...splits]));
+  await saveReport(
+    workspace.output,
+    await (await import('../report/detector-page.js')).renderDetector(summary, detector),
+  );
+  return summary;
+}
+
+/** Trains a detector, tests it, and saves it with a report. The same call resumes after an interruption. */
+export async function trainDetector(given: DetectorOptions): Promise<DetectorResult> {
+  const options = parseOptions(detectorSchema, given);
+  const { bags, pairs, seed, force, onProgress } = options;
+  const { given: texts, classes } = await readTrainingTexts(options);
+  const parts = splitOf(texts, options);
+  requireEnough(parts, classes);
+  const recipe = await featureRecipe(options, onProgress);
+  const settings = {
+    encoder: recipe.encoder?.revision ?? 'none',
+    lexicon: recipe.lexicon && `of checksum ${sha256OfJson(recipe.lexicon).slice(0, 12)}`,
+    parser: recipe.parser,
+    bags,
+    pairs,
+    seed,
+    inputHash: sha256OfJson([parts.train, parts.test].map((part) => part.map(sha256OfJson))),
+  };
+  const path = options.out ?? defaultFolder('models', inputName(options.texts), settings);
+  const summary = await produceInto({ path, record: DETECTOR_FILES.record, settings, force, onProgress }, (workspace) =>
+    trainInto(workspace, parts, classes, recipe, options),
+  );
+  return { model: path, report: join(path, 'report.html'), ...summary };
+}
