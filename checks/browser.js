@@ -2,12 +2,13 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { programPath } from './support.js';
 
-/** Opens a file in Chromium. `faults` gathers errors, dialogs and requests for anything else. */
+/** Opens a file, or a local server's page, in Chromium. `faults` gathers errors, dialogs and requests for anything else. */
 export async function openPage(t, path) {
   const browser = await chromium.launch({ executablePath: programPath('chromium') });
   t.teardown(() => browser.close());
-  const page = await (await browser.newContext({ offline: true })).newPage();
-  const url = pathToFileURL(path).href;
+  const isServed = path.startsWith('http://127.0.0.1:');
+  const page = await (await browser.newContext({ offline: !isServed })).newPage();
+  const url = isServed ? path : pathToFileURL(path).href;
   const faults = [];
   page.on('request', (request) => request.url() === url || faults.push(request.url()));
   page.on('console', (message) => faults.push(message.text()));

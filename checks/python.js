@@ -41,6 +41,18 @@ with torch.inference_mode():
     states = torch.stack([states_of(ids) for ids in tokenizer(job["texts"], truncation=True).input_ids], 1)
 print(json.dumps({"ids": tokenizer(job["tokenized"], truncation=True).input_ids, "states": states.flatten().tolist()}))`;
 
+const ENCODER_WITH_PYTHON = `
+import json, sys
+from transformers import AutoModel
+loading = AutoModel.from_pretrained(sys.argv[1], output_loading_info=True)[1]
+print(json.dumps([str(fault) for kind, faults in loading.items() if kind != "unexpected_keys" for fault in faults]))`;
+
+const SYLLABLES_WITH_PYTHON = `
+import cmudict, json, sys
+listed = cmudict.dict()
+counts = lambda word: [sum(sound[-1].isdigit() for sound in sounds) for sounds in listed[word]]
+print(json.dumps([[word, counts(word)] for word in json.load(open(sys.argv[1], encoding="utf-8")) if word in listed]))`;
+
 async function python(t, script, ...args) {
   const { stdout, stderr } = await runProgram(process.env.PYTHON ?? 'python3', ['-c', script, ...args]);
   t.not(stdout, '', stderr);
@@ -54,3 +66,9 @@ export const maskedMargins = (t, model, target, words) => python(t, MASK_WITH_PY
 
 export const statesByPython = (t, job) =>
   python(t, STATES_WITH_PYTHON, scratchFile(t, 'job.json', JSON.stringify(job)));
+
+export const encoderFaults = (t, model) => python(t, ENCODER_WITH_PYTHON, model);
+
+/** Each listed word with the syllables of each of its pronunciations. */
+export const syllablesByCmudict = (t, words) =>
+  python(t, SYLLABLES_WITH_PYTHON, scratchFile(t, 'words.json', JSON.stringify(words)));

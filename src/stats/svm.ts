@@ -89,5 +89,5 @@ export function fitSvmClassifier(
       return (row: number): number => (decide(row) > 0 ? first : second);
     }),
   );
-  return (row) => commonest(contests.map((winnerOf) => winnerOf(row))) ?? classes[0];
+  return (row) => commonest(contests.map((winnerOf) => winnerOf(row)).sort((a, b) => a - b)) ?? classes[0];
 }

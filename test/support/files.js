@@ -8,6 +8,7 @@ import { indexSafetensors, readTensors, writeSafetensors } from '../../dist/io/s
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli/main.js');
 export const TINY_BERT = join(ROOT, 'test/fixtures/tiny-bert');
+export const TINY_ENCODER = join(ROOT, 'test/fixtures/tiny-encoder');
 export const SAMPLE = join(ROOT, 'examples/two-topics.csv');
 
 export function readJson(...path) {
