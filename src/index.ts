@@ -31,6 +31,8 @@ export type { DiagramMeasures } from './topology/measures/summary.js';
 export type { Persistence } from './topology/persistence.js';
 export { type AnalyzeResult, analyze } from './workflows/analyze.js';
 export { type AlphaComplexResult, alphaComplex, persistence } from './workflows/cloud-topology.js';
+export { runShard, type ShardResult } from './workflows/cluster/shard.js';
+export { type SlurmOptions, type SubmitResult, submit } from './workflows/cluster/submit.js';
 export { type CompareResult, compare } from './workflows/compare.js';
 export type { DetectorOptions, FeaturesOptions, SentencesOptions, ServeOptions } from './workflows/detect-options.js';
 export type { DeviceReport } from './workflows/devices/report.js';

@@ -1,5 +1,6 @@
 /** The commands. Each loads its workflow only when it runs, so that light commands start at once. */
 
+import { join } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { quoted } from '../core/words.js';
 import { hdf5Place } from '../data/hdf5-cloud.js';
@@ -8,6 +9,7 @@ import { statOf } from '../io/files.js';
 import { DEFAULTS } from '../workflows/options.js';
 import type { FlagName } from './flags.js';
 import * as outputs from './outputs.js';
+import { runSpread, SPREAD_FLAGS } from './spread.js';
 
 export interface Command {
   name: string;
@@ -23,10 +25,10 @@ export interface Command {
   run(argument: string, options: object, ...more: string[]): Promise<outputs.Output>;
 }
 
-const COLUMN_FLAGS: FlagName[] = ['textColumn', 'labelColumn', 'idColumn', 'groupColumn'];
+const COLUMN_FLAGS: FlagName[] = ['textColumn', 'labelColumn', 'idColumn', 'groupColumn', 'classColumns', 'sheet'];
 const READING_FLAGS: FlagName[] = ['model', 'out', 'maxTokens', ...COLUMN_FLAGS];
 const IMPORT_FLAGS: FlagName[] = ['out', 'texts', 'layerAxis', ...COLUMN_FLAGS];
-const EXTRACT_FLAGS: FlagName[] = [...READING_FLAGS, 'sample', 'pooling', 'trained'];
+const EXTRACT_FLAGS: FlagName[] = [...READING_FLAGS, 'sample', 'pooling', 'trained', ...SPREAD_FLAGS];
 const TRAINING_FLAGS: FlagName[] = [
   'sample',
   'validation',
@@ -79,11 +81,10 @@ export const COMMANDS: Command[] = [
   {
     name: 'sweep',
     argument: '[texts]',
-    help: 'Run all five stages on a CSV, TSV or JSON Lines file, or on the bundled sample',
+    help: 'Run all five stages on a table or folder of texts, or on the bundled sample',
     flags: [...EXTRACT_FLAGS, 'like', ...REDUCE_FLAGS, ...HOMOLOGY_FLAGS, ...ANALYZE_FLAGS, ...REPORT_FLAGS],
     async run(texts, options) {
-      const { sweep } = await import('../workflows/sweep.js');
-      return (await import('./analysis-output.js')).ofSweep(await sweep({ ...options, texts }));
+      return runSpread('sweep', { ...options, texts }, (await import('./analysis-output.js')).ofSweep);
     },
   },
   {
@@ -91,10 +92,7 @@ export const COMMANDS: Command[] = [
     argument: '<texts>',
     help: "Save every layer's state of each text to states.h5",
     flags: EXTRACT_FLAGS,
-    async run(texts, options) {
-      const { extract } = await import('../workflows/extract.js');
-      return outputs.ofExtract(await extract({ ...options, texts }));
-    },
+    run: (texts, options) => runSpread('extract', { ...options, texts }, outputs.ofExtract),
   },
   {
     name: 'reduce',
@@ -111,7 +109,7 @@ export const COMMANDS: Command[] = [
     name: 'homology',
     argument: '<path>',
     help: "Compute Rips and Alpha diagrams of a run's layers, or of a file of points or distances",
-    flags: [...HOMOLOGY_FLAGS, 'sample', ...FILE_FLAGS, ...IMPORT_FLAGS],
+    flags: [...HOMOLOGY_FLAGS, 'sample', ...FILE_FLAGS, ...IMPORT_FLAGS, ...SPREAD_FLAGS],
     ownHelp: {
       sample: `How many texts or points to use, or "all" (default ${DEFAULTS.sample} of a run, all of a file)`,
       out: 'For a cloud: save the bars with their simplices, as .csv or .h5. For layers of states: the run folder',
@@ -120,10 +118,9 @@ export const COMMANDS: Command[] = [
       const found = await statOf(hdf5Place(path)?.file ?? path);
       if (!found && path !== '-')
         throw new UserError(`${path} does not exist. Give a run folder, or a file of points or distances.`);
-      if (found?.isDirectory() || (await holdsLayers(path))) {
-        const { homology } = await import('../workflows/homology.js');
-        return outputs.ofHomology(await homology({ ...options, run: path }));
-      }
+      const isSpread = SPREAD_FLAGS.some((flag) => flag in options);
+      if (found?.isDirectory() || isSpread || (await holdsLayers(path)))
+        return runSpread('homology', { ...options, run: path }, outputs.ofHomology);
       const { homologyOfFile } = await import('../workflows/file-homology.js');
       const { ofFileHomology } = await import('./file-homology-output.js');
       return ofFileHomology(
@@ -197,7 +194,7 @@ export const COMMANDS: Command[] = [
     name: 'explain',
     argument: '[path]',
     help: "Explain a classifier's answers by Kernel SHAP: for a file of texts, a run folder, or --text",
-    flags: ['text', ...READING_FLAGS, 'sample', ...EXPLAIN_FLAGS],
+    flags: ['text', ...READING_FLAGS, 'sample', ...EXPLAIN_FLAGS, ...SPREAD_FLAGS],
     ownHelp: {
       model: "Folder or hub id of a trained classifier (for a run: the run's own)",
       sample: `How many texts to explain, or "all" (default ${DEFAULTS.explained})`,
@@ -205,14 +202,14 @@ export const COMMANDS: Command[] = [
     async run(given, options) {
       const path = given ?? ('text' in options || process.stdin.isTTY ? undefined : '-');
       const found = given === undefined || given === '-' ? undefined : await statOf(given);
-      if (!found && given?.includes(' '))
+      if (!found && given?.includes(' ') && !given.startsWith('hf://'))
         throw new UserError(`${quoted(given)} does not exist. To explain it as a text, put --text before it.`);
-      const isRun = found?.isDirectory();
-      const [{ explain }, { ofExplain }] = await Promise.all([
-        import('../workflows/explain.js'),
-        import('./explain-output.js'),
-      ]);
-      return ofExplain(await explain({ ...options, [isRun ? 'run' : 'texts']: path }));
+      const isRun = found?.isDirectory() && (await statOf(join(given, 'run.json')));
+      return runSpread(
+        'explain',
+        { ...options, [isRun ? 'run' : 'texts']: path },
+        (await import('./explain-output.js')).ofExplain,
+      );
     },
   },
   {

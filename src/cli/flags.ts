@@ -9,7 +9,7 @@ import { DEFAULT_RECIPE as RECIPE } from '../train/recipe.js';
 import { DEFAULTS } from '../workflows/options.js';
 
 export interface Flag {
-  kind: 'text' | 'number' | 'numbers' | 'toggle';
+  kind: 'text' | 'texts' | 'number' | 'numbers' | 'toggle';
   help: string;
 }
 
@@ -26,6 +26,11 @@ export const FLAGS = {
   labelColumn: { kind: 'text', help: 'Column of labels, or "none"' },
   idColumn: { kind: 'text', help: 'Column of ids, or "none"' },
   groupColumn: { kind: 'text', help: 'Column of groups that a sample keeps whole, or "none"' },
+  classColumns: {
+    kind: 'texts',
+    help: 'For a table with a column of texts for each class: those columns, as A,B or LABEL=A,LABEL=B',
+  },
+  sheet: { kind: 'text', help: 'Sheet of an .xlsx file (default: the one with a text column)' },
   trained: {
     kind: 'text',
     help: 'Texts that the model was fine-tuned on: include or exclude (default: sweep excludes, extract includes)',
@@ -142,6 +147,15 @@ export const FLAGS = {
   host: { kind: 'text', help: 'Address to listen on. Anyone who reaches it can use it (default 127.0.0.1)' },
   port: { kind: 'number', help: `Port to listen on; 0 for any free one (default ${DEFAULTS.port})` },
   queue: { kind: 'number', help: `How many requests may wait (default ${DEFAULTS.queue})` },
+  executor: { kind: 'text', help: 'Where the work runs: local (default) or slurm' },
+  shard: { kind: 'text', help: 'Do only share I/N of the next stage. The command without this flag merges the shares' },
+  tasks: { kind: 'number', help: `For Slurm: tasks in a job array (default ${DEFAULTS.tasks})` },
+  partition: { kind: 'text', help: 'For Slurm: the partition' },
+  account: { kind: 'text', help: 'For Slurm: the account' },
+  gpus: { kind: 'text', help: 'For Slurm: GPUs for each task, such as 1 or a100:1' },
+  time: { kind: 'text', help: 'For Slurm: time for each task, such as 2:00:00' },
+  memory: { kind: 'text', help: 'For Slurm: memory for each task, such as 8G' },
+  wait: { kind: 'toggle', help: 'For Slurm: wait for the jobs, and print the result' },
   force: { kind: 'toggle', help: 'Overwrite finished results' },
   device: { kind: 'text', help: `Where the heavy work runs: ${DEVICE_CHOICES.join(', ')} (default auto)` },
   threads: { kind: 'number', help: 'Threads to use (default: all cores)' },
@@ -158,6 +172,7 @@ function numberOrText(text: string): number | string {
 }
 
 export function convertFlag({ kind }: Flag, value: unknown): unknown {
+  if (kind === 'texts') return String(value).split(',');
   if (kind === 'number') return numberOrText(String(value));
   return kind === 'numbers' ? String(value).split(',').map(numberOrText) : value;
 }

@@ -7,6 +7,8 @@ export interface Table {
   source: string;
   columns: string[];
   rows: TableRow[];
+  /** Whether a comma in a number may be its decimal mark. */
+  hasDecimalCommas?: boolean;
 }
 
 export interface TableRow {
@@ -28,6 +30,13 @@ export function plainName(name: string): string {
 
 export function isBlank(cell: string): boolean {
   return cell.trim() === '';
+}
+
+/** A number, a truth value or a date as a CSV file would have it. */
+export function cellText(cell: unknown): string {
+  if (cell instanceof Date) return (cell.toJSON() ?? '').replace('T00:00:00.000Z', '');
+  if (typeof cell === 'object' && cell !== null) return '(a list or an object)';
+  return Number.isNaN(cell) ? '' : String(cell ?? '');
 }
 
 /** The position of the column that the user named with `flag`. */

@@ -3,10 +3,9 @@ import { positionsByKey } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { ignoreProgress, note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
-import { readProse, STANDARD_INPUT } from '../io/text.js';
-import { opensWithHeader, parseDelimited } from './delimited.js';
-import { parseJsonLines, tableOfLines, tableOfRecords } from './records.js';
-import { isBlank, NO_COLUMN, namedColumn, plainName, type Table, usualColumn } from './table.js';
+import { cellText, isBlank, NO_COLUMN, namedColumn, plainName, type Table, usualColumn } from './table.js';
+import { readTable, type TableHints, type TextSource } from './tables/source.js';
+import { lengthened, parseClassColumns } from './tables/wide.js';
 
 export interface LabelledText {
   id: string;
@@ -17,14 +16,17 @@ export interface LabelledText {
   group: string;
 }
 
-/** A file's path, or the texts themselves. */
-export type TextSource = string | readonly (string | object)[];
+export type { TextSource };
 
 export interface ColumnChoices {
   textColumn?: string;
   labelColumn?: string;
   idColumn?: string;
   groupColumn?: string;
+  /** For a table with a column of texts for each class. An entry is a column's name, or `LABEL=COLUMN`. */
+  classColumns?: readonly string[];
+  /** Of a spreadsheet. */
+  sheet?: string;
 }
 
 export interface ReadingRules extends ColumnChoices {
@@ -59,33 +61,21 @@ export const USUAL_COLUMNS: Record<Role, string[]> = {
 
 export const MAX_TEXT_LENGTH = 1_000_000;
 
-async function readTable(
-  source: TextSource,
-  { textColumn, labelColumn, allowsPlainLines, textIsOptional }: ReadingRules,
-  listener: ProgressListener,
-): Promise<Table> {
-  if (typeof source !== 'string') {
-    const records = source.map((item, index) => ({
-      place: `item ${index + 1}`,
-      record: typeof item === 'string' ? { text: item } : item,
-    }));
-    return tableOfRecords('The list of texts', records);
-  }
-  const { text, encoding } = await readProse(source);
-  const name = source === STANDARD_INPUT ? 'Standard input' : source;
-  if (isBlank(text)) throw new UserError(`${name} is empty. Give a table with a "text" column.`);
-  if (!/^(utf|ascii)/i.test(encoding)) {
-    note(listener, `${name} is not valid UTF-8 throughout, so it is read as ${encoding}. If that is wrong, mend it.`);
-  }
-  if (/\.(jsonl|ndjson|json)$/i.test(source) || /^\s*\{\s*"/.test(text)) return parseJsonLines(name, text);
-  const mayBeLines = allowsPlainLines && !textColumn && (source === STANDARD_INPUT || /\.txt$/i.test(source));
-  if (mayBeLines && !opensWithHeader(text, USUAL_COLUMNS.text)) {
-    note(listener, `${name} has no header that names a text column, so each line is one text.`);
-    return tableOfLines(name, text);
-  }
-  const textNames = textColumn ? [plainName(textColumn)] : USUAL_COLUMNS.text;
-  const labelNames = labelColumn ? [plainName(labelColumn)] : USUAL_COLUMNS.label;
-  return parseDelimited(name, text, textIsOptional ? [...textNames, ...labelNames] : textNames, listener);
+function tableHints({
+  textColumn,
+  labelColumn,
+  classColumns,
+  sheet,
+  allowsPlainLines,
+  textIsOptional,
+}: ReadingRules): TableHints {
+  const named = classColumns ? parseClassColumns(classColumns).map(({ column }) => column) : textColumn && [textColumn];
+  const labelNames = textIsOptional ? (labelColumn ? [labelColumn] : USUAL_COLUMNS.label) : [];
+  return {
+    textNames: [...(named || USUAL_COLUMNS.text), ...labelNames].map(plainName),
+    sheet,
+    allowsPlainLines: Boolean(allowsPlainLines && !named),
+  };
 }
 
 function findColumn(table: Table, role: Role, choice: string | undefined): number | undefined {
@@ -100,13 +90,23 @@ function columnValues(table: Table, column: number): string[] {
     const refuse = (fault: string): never => {
       throw new UserError(`${table.source}, ${place}: ${quoted(table.columns[column])} ${fault}.`);
     };
-    if (typeof cell === 'object') refuse('holds a list or an object. Make it a string, or choose another column');
+    if (typeof cell === 'object' && !(cell instanceof Date))
+      refuse('holds a list or an object. Make it a string, or choose another column');
     if (Number.isInteger(cell) && !Number.isSafeInteger(cell)) refuse('is too large to read exactly. Put it in quotes');
-    const value = String(cell).toWellFormed();
+    const value = cellText(cell).toWellFormed();
     if (value.includes('\0')) refuse('holds a zero character, which HDF5 cannot store. Remove it');
     if (value.length > MAX_TEXT_LENGTH)
       refuse(`is over the limit of ${counted(MAX_TEXT_LENGTH, 'character')}. Shorten it`);
     return value;
+  });
+}
+
+/** Of a column of ids, labels or groups. */
+function nameValues(table: Table, column: number): string[] {
+  return columnValues(table, column).map((value) => {
+    // After a space, a quote does not open a cell, and so stays in the value.
+    const name = value.replace(/^\s+"(.*)"$/, '$1').trim();
+    return table.hasDecimalCommas ? name.replace(/^(-?\d+),(\d+)$/, '$1.$2') : name;
   });
 }
 
@@ -181,6 +181,27 @@ function withJoinedText(table: Table, sentences: string[][] | undefined): Table 
   return { ...table, columns: ['text', ...table.columns], rows };
 }
 
+function longTable(
+  wide: Table,
+  classColumns: readonly string[],
+  choices: ColumnChoices,
+  listener: ProgressListener,
+): Table {
+  if (choices.textColumn ?? choices.labelColumn)
+    throw new UserError('--class-columns gives both texts and labels. Leave out --text-column and --label-column.');
+  const [ids, groups] = (['id', 'group'] as const).map((role) => {
+    const column = findColumn(wide, role, choices[`${role}Column`]);
+    return column === undefined ? undefined : nameValues(wide, column);
+  });
+  return lengthened(
+    wide,
+    parseClassColumns(classColumns),
+    uniqueIds(wide, ids, choices.idColumn !== undefined, listener),
+    groups,
+    listener,
+  );
+}
+
 export interface TextTable {
   texts: LabelledText[];
   /** Of each text, if the input gives them. */
@@ -195,27 +216,29 @@ export async function readTexts(source: TextSource, choices: ColumnChoices = {})
 
 export async function readTextTable(
   source: TextSource,
-  choices: ReadingRules,
+  given: ReadingRules,
   listener: ProgressListener,
 ): Promise<TextTable> {
-  const stored = await readTable(source, choices, listener);
-  const sentences = sentenceLists(stored);
-  const table = withJoinedText(stored, sentences);
+  const stored = await readTable(source, tableHints(given), listener);
+  const { classColumns } = given;
+  const sentences = classColumns ? undefined : sentenceLists(stored);
+  const table = classColumns ? longTable(stored, classColumns, given, listener) : withJoinedText(stored, sentences);
+  const choices: ReadingRules = classColumns
+    ? { needsLabels: given.needsLabels, groupColumn: given.groupColumn === NO_COLUMN ? NO_COLUMN : undefined }
+    : given;
   const columns: TextTable['columns'] = {};
   const read = (role: Role): string[] | undefined => {
     const column = findColumn(table, role, choices[`${role}Column`]);
     if (column === undefined) return undefined;
     columns[role] = table.columns[column];
-    const values = columnValues(table, column);
-    // After a space, a quote does not open a cell, and so stays in the value.
-    return role === 'text' ? values : values.map((value) => value.replace(/^\s+"(.*)"$/, '$1').trim());
+    return role === 'text' ? columnValues(table, column) : nameValues(table, column);
   };
 
-  const given = read('text');
-  const texts = given ?? (choices.textIsOptional && table.rows.length > 0 ? table.rows.map(() => '') : undefined);
+  const texts =
+    read('text') ?? (choices.textIsOptional && table.rows.length > 0 ? table.rows.map(() => '') : undefined);
   if (!texts && table.columns.length > 0) {
     throw new UserError(
-      `${table.source} has no usual text column. Give --text-column one of ${quotedList(table.columns)}.`,
+      `${table.source} has no usual text column. Give --text-column one of ${quotedList(table.columns)}, or --class-columns one for each class.`,
     );
   }
   if (!texts?.length) throw new UserError(`${table.source} has no texts. Add some.`);
@@ -230,10 +253,11 @@ export async function readTextTable(
   const groups = read('group');
   const unlabelled = labels?.filter(isBlank).length ?? texts.length;
   const labelNote = unlabelled === 0 ? '' : ` ${unlabelled === texts.length ? 'All' : unlabelled} without a label.`;
-  const used = Object.entries(columns).map(([role, name]) => `${role} ${quoted(name)}`);
+  const taken = classColumns ? { text: classColumns.join(', ') } : columns;
+  const used = Object.entries(taken).map(([role, name]) => `${role} ${quoted(name)}`);
   note(listener, `Read ${counted(texts.length, 'text')}. Columns: ${used.join(', ')}.${labelNote}`);
   return {
-    columns,
+    columns: taken,
     sentences,
     texts: texts.map((text, row) => ({ id: ids[row], text, label: labels?.[row] ?? '', group: groups?.[row] ?? '' })),
   };

@@ -4,7 +4,7 @@ import { UserError } from '../core/errors.js';
 import { atPath } from './files.js';
 
 /** A file is read as one string, and JavaScript's strings end just under 512 MiB. */
-const MAX_BYTES = 500e6;
+export const MAX_BYTES = 500e6;
 
 /** Those that Excel writes. A few accents cannot tell Windows-1252 from other code pages, so none is guessed. */
 const ENCODINGS = ['ascii', 'utf-8', 'utf-8-sig', 'utf-16', 'cp1252'];
@@ -35,7 +35,7 @@ export async function readBytes(path: string): Promise<Buffer> {
 }
 
 function notText(path: string): UserError {
-  return new UserError(`${path} is not plain text in a known encoding. Save it as CSV in UTF-8.`);
+  return new UserError(`${path} is not plain text in a known encoding. Unpack it, or save it as CSV in UTF-8.`);
 }
 
 function requireText(path: string, text: string): string {
@@ -43,13 +43,22 @@ function requireText(path: string, text: string): string {
   return text;
 }
 
-/** Reads a file of prose, in the encoding that it was saved in. */
-export async function readProse(path: string): Promise<{ text: string; encoding: string }> {
-  const bytes = await readBytes(path);
+export interface Prose {
+  text: string;
+  /** Otherwise it was taken for Windows-1252. */
+  isUnicode: boolean;
+}
+
+/** In the encoding that it was saved in. */
+export async function decodeProse(source: string, bytes: Buffer): Promise<Prose> {
   const { chardet } = await import('jschardet');
   const { encoding } = chardet.detect(bytes, { maxBytes: MAX_BYTES, includeEncodings: ENCODINGS });
-  if (!encoding) throw notText(path);
-  return { text: requireText(path, legacyHookDecode(bytes, encoding)), encoding };
+  if (!encoding) throw notText(source);
+  return { text: requireText(source, legacyHookDecode(bytes, encoding)), isUnicode: /^(utf|ascii)/i.test(encoding) };
+}
+
+export async function readProse(path: string): Promise<Prose> {
+  return decodeProse(path, await readBytes(path));
 }
 
 /** Reads a file of numbers, for which only a byte-order mark matters. */

@@ -1,4 +1,5 @@
 /** Long work as keyed pieces. Each is saved whole when done, so an interrupted job redoes only those in flight. */
+import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { range, sum } from '../core/arrays.js';
@@ -8,6 +9,7 @@ import type { HostTensor } from '../core/tensor.js';
 import { VERSION } from '../core/version.js';
 import { readJson, sha256OfJson, writeAtomically } from '../io/files.js';
 import { indexSafetensors, readTensors, writeSafetensors } from '../io/safetensors.js';
+import { PartDone, type Shard, shardName, shareOf } from './shard.js';
 
 export type PieceResult = Record<string, HostTensor>;
 
@@ -53,6 +55,13 @@ export interface Job<Piece, Result = PieceResult> {
   announce?(pending: readonly Piece[]): Promise<void>;
   /** A long piece can `advance` the progress bar as it goes. */
   compute(piece: Piece, advance: (amount: number) => void): Promise<Result>;
+}
+
+export interface PieceStore {
+  /** The folder that keeps them. */
+  pieces: string;
+  /** With this, a job computes only its share and then ends in `PartDone`. */
+  shard?: Shard;
 }
 
 /** Reads a finished piece from disk. Results are not held in memory, so that memory stays flat. */
@@ -106,12 +115,13 @@ async function computePending<Piece, Result>(
   }
 }
 
-/** Computes the pieces that `folder` does not have yet. */
+/** Computes the pieces that the store does not have yet. */
 export async function runJob<Piece, Result = PieceResult>(
-  job: Job<Piece, Result>,
-  folder: string,
+  whole: Job<Piece, Result>,
+  { pieces: folder, shard }: PieceStore,
   listener: ProgressListener,
 ): Promise<PieceReader<Piece, Result>> {
+  const job = shard ? { ...whole, pieces: shareOf(whole.pieces, shard) } : whole;
   const format = FORMATS[job.format ?? 'tensors'];
   const pathOf = (piece: Piece): string =>
     join(folder, `${sha256OfJson([VERSION, job.settings, piece]).slice(0, 32)}.${format.extension}`);
@@ -119,21 +129,28 @@ export async function runJob<Piece, Result = PieceResult>(
   for (const piece of job.pieces) if (!(await isSaved(pathOf(piece), format))) pending.push(piece);
   const saved = job.pieces.length - pending.length;
   if (saved > 0) note(listener, `Resuming ${job.name}: ${saved} of ${job.pieces.length} pieces are done.`);
-  await computePending(job, pending, (piece, result) => format.write(pathOf(piece), result as never), listener);
+  const keep = async (piece: Piece, result: Result): Promise<void> => {
+    // Shards of different counts may be at the same piece.
+    const own = shard ? `${pathOf(piece)}.${shardName(shard)}` : pathOf(piece);
+    await format.write(own, result as never);
+    if (shard) await rename(own, pathOf(piece));
+  };
+  await computePending(job, pending, keep, listener);
+  if (shard) throw new PartDone();
   return (piece) => format.read(pathOf(piece)) as Promise<Result>;
 }
 
-/** The results of all the pieces, in memory. Without a folder to keep them in, the job does not resume. */
+/** The results of all the pieces, in memory. Without a store to keep them in, the job does not resume. */
 export async function resultsOf<Piece, Result>(
   job: Job<Piece, Result>,
-  folder: string | undefined,
+  store: PieceStore | undefined,
   listener: ProgressListener,
 ): Promise<Result[]> {
   const results = new Map<Piece, Result>();
-  if (folder === undefined) {
+  if (store === undefined) {
     await computePending(job, [...job.pieces], (piece, result) => results.set(piece, result), listener);
   } else {
-    const read = await runJob(job, folder, listener);
+    const read = await runJob(job, store, listener);
     for (const piece of job.pieces) results.set(piece, await read(piece));
   }
   return job.pieces.map((piece) => results.get(piece) as Result);

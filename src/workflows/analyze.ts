@@ -92,7 +92,7 @@ async function computePieces(
   layers: ShapedLayer[],
   facts: TextFacts,
   settings: AnalysisSettings,
-  { pieces, lineage }: Workspace,
+  workspace: Workspace,
   { threads, onProgress }: Running,
 ): Promise<{ descriptions: LayerDescription[]; draws: DrawnStatistics[][] }> {
   const recipe = recipeOf(run);
@@ -105,7 +105,7 @@ async function computePieces(
     const results = await resultsOf<{ layer: number } | { draw: number }, LayerDescription | DrawnStatistics[]>(
       {
         name: 'analyze',
-        settings: lineage,
+        settings: workspace.lineage,
         pieces: [...layerPieces, ...drawPieces],
         format: 'json',
         unit: 'steps',
@@ -117,7 +117,7 @@ async function computePieces(
           return call('describeLayer', { ...facts, states, previous, recipe, settings });
         },
       },
-      pieces,
+      workspace,
       onProgress,
     );
     return {

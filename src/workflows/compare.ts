@@ -4,6 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { analysisTable } from '../analysis/table.js';
 import { UserError } from '../core/errors.js';
+import { forShell } from '../core/words.js';
 import { recordsToCsv } from '../io/csv.js';
 import { readJson, toJson, writeAtomically } from '../io/files.js';
 import { withLockedFolder } from '../io/lock.js';
@@ -32,10 +33,6 @@ export interface CompareResult {
 }
 
 const NUMBERS = { json: 'comparison.json', csv: 'comparison.csv' };
-
-function forShell(word: string): string {
-  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
 
 /** The command that makes a run of `run`'s model, reducer and metric, which compares with `pattern`. */
 function mendingCommand(run: RunFolder, pattern: RunFolder): string {

@@ -17,6 +17,7 @@ import { defaultFolder } from './records.js';
 import { reportInto } from './report.js';
 import { explanationsCsv } from './run/explanations-file.js';
 import { FILES, RunFolder, type Workspace } from './run/folder.js';
+import type { Part } from './run/part.js';
 import type { ViewSettings } from './run/record.js';
 import { View, type ViewOutcome } from './run/view.js';
 import { saveReport } from './save-report.js';
@@ -80,11 +81,11 @@ async function explainInto(
   return { by, layer, classes, device: facts.device, ...paths, explanations };
 }
 
-async function explainAsAsked(options: ParsedExplainOptions): Promise<ExplainResult> {
+async function explainAsAsked(options: ParsedExplainOptions, part?: Part): Promise<ExplainResult> {
   const { force, model } = options;
   requireSenseOf(options);
   if (options.run !== undefined) {
-    return RunFolder.open(options.run, { create: false, force }, async (run) => {
+    return RunFolder.open(options.run, { create: false, force, part }, async (run) => {
       const task = await transformerTask(options, run);
       const before = JSON.stringify(run.record.views);
       const result = await explainInto(run, task, await task.settings(), options);
@@ -100,13 +101,13 @@ async function explainAsAsked(options: ParsedExplainOptions): Promise<ExplainRes
     return { by: task.by, classes: task.classes, ...(await task.play()) };
   const settings = await task.settings();
   const path = options.out ?? defaultFolder('runs', task.input, settings);
-  return RunFolder.open(path, { create: true, force }, (run) => explainInto(run, task, settings, options));
+  return RunFolder.open(path, { create: true, force, part }, (run) => explainInto(run, task, settings, options));
 }
 
 /** Explains one text, a file of them, or the texts of a run. Only a lone text without `out` is not saved. */
-export async function explain(given: ExplainOptions): Promise<ExplainResult> {
+export async function explain(given: ExplainOptions, part?: Part): Promise<ExplainResult> {
   const options = parseOptions(explainSchema, given);
-  const result = await explainAsAsked(options);
+  const result = await explainAsAsked(options, part);
   for (const shortfall of toleranceShortfall(result.explanations, options.tolerance ?? null))
     note(options.onProgress, `${shortfall} Raise --evaluations${result.run ? ', and add --force' : ''}.`);
   return result;

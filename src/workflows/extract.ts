@@ -24,6 +24,7 @@ import { chooseDevice, requireDevice } from './devices/choose.js';
 import { DEFAULTS, type ExtractOptions, extractSchema, parseOptions } from './options.js';
 import { defaultFolder } from './records.js';
 import { FILES, RunFolder, type Workspace } from './run/folder.js';
+import type { Part } from './run/part.js';
 import type { Facts, Settings } from './run/record.js';
 import { type StatesContents, writeStates } from './run/states-file.js';
 import { noteSample } from './sample-note.js';
@@ -152,7 +153,7 @@ async function computeBatches(
           return vectors;
         },
       },
-      workspace.pieces,
+      workspace,
       options.onProgress,
     );
   } finally {
@@ -221,11 +222,11 @@ export function extractResult(run: RunFolder): ExtractResult {
 }
 
 /** Saves every layer's state of each text in a run folder. */
-export async function extract(given: ExtractOptions): Promise<ExtractResult> {
+export async function extract(given: ExtractOptions, part?: Part): Promise<ExtractResult> {
   const options = parseOptions(extractSchema, given);
   const plan = await planExtraction(options);
   const path = options.out ?? defaultFolder('runs', plan.input, plan.settings);
-  return RunFolder.open(path, { create: true, force: options.force }, async (run) => {
+  return RunFolder.open(path, { create: true, force: options.force, part }, async (run) => {
     if (run.needs('extract', plan.settings, options.onProgress)) await extractInto(run, plan);
     return extractResult(run);
   });

@@ -34,8 +34,8 @@ export async function features(given: FeaturesOptions): Promise<FeaturesResult> 
   const { texts: all } = await readTextTable(options.texts, { ...options, allowsPlainLines: true }, onProgress);
   const texts = sampleRows(all, options.sample, options.seed).map((row) => all[row]);
   const recipe = await featureRecipe(options, onProgress);
-  return withPiecesBeside(out, async (pieces) => {
-    const measured = await measureTexts(texts, recipe, options, pieces);
+  return withPiecesBeside(out, async (store) => {
+    const measured = await measureTexts(texts, recipe, options, store);
     const rows = texts.map(({ id, label, group }, row) => ({ id, label, group, features: measured[row] }));
     if (out) await atPath(out, () => writeAtomically(out, featuresCsv(rows)));
     return { file: out, rows };

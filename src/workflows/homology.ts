@@ -21,6 +21,7 @@ import { DEFAULTS, type HomologyOptions, homologySchema, parseOptions } from './
 import { reduceInto, reduceSettings } from './reduce.js';
 import { cyclesOfTable, type LayerHomology, writeLayerHomology, writeRows } from './run/diagrams-file.js';
 import { FILES, type RunFolder } from './run/folder.js';
+import type { Part } from './run/part.js';
 import type { Settings } from './run/record.js';
 import { readLabelsAndGroups, readReduced } from './run/states-file.js';
 import { readSummary, type SummaryRow, summariseLayer, writeSummary } from './run/summary.js';
@@ -134,11 +135,11 @@ export async function homologyResult(run: RunFolder): Promise<HomologyResult> {
 }
 
 /** Computes the Rips and Alpha diagrams of each reduced layer of a run. A file of states is first made a run. */
-export async function homology(given: HomologyOptions): Promise<HomologyResult> {
+export async function homology(given: HomologyOptions, part?: Part): Promise<HomologyResult> {
   const options = parseOptions(homologySchema, given);
   await requireDevice(options);
   return openOrImport(
-    options,
+    { ...options, part },
     [options.sample, options.maxDim, options.metric, options.cycles, options.simplices, options.seed],
     async (run) => {
       if (run.path !== options.run) {

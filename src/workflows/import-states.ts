@@ -15,6 +15,7 @@ import { hashOfTexts, MAX_TEXTS } from './extract.js';
 import { DEFAULTS, flagOf, importing, type reduceSchema } from './options.js';
 import { defaultFolder } from './records.js';
 import { FILES, RunFolder } from './run/folder.js';
+import type { Part } from './run/part.js';
 import { writeImportedStates } from './run/states-file.js';
 
 type Options = Pick<z.output<typeof reduceSchema>, keyof typeof importing | 'run' | 'force' | 'seed' | 'onProgress'>;
@@ -104,7 +105,7 @@ async function importInto<Result>(
 
 /** Opens a run folder, or makes one of a file of states. `laterSettings` go into the name of that. */
 export async function openOrImport<Result>(
-  options: Options,
+  options: Options & { part?: Part },
   laterSettings: unknown,
   use: (run: RunFolder) => Promise<Result>,
 ): Promise<Result> {
@@ -112,5 +113,5 @@ export async function openOrImport<Result>(
     return importInto(options, laterSettings, use);
   const stray = Object.keys(importing).find((option) => options[option as keyof Options] !== undefined);
   if (stray) throw new UserError(`${flagOf(stray)} applies to a file, not to a run. Leave it out.`);
-  return RunFolder.open(options.run, { create: false, force: options.force }, use);
+  return RunFolder.open(options.run, { create: false, force: options.force, part: options.part }, use);
 }

@@ -1,4 +1,4 @@
-/** Texts to logits, by a fine-tuned model or by a detector. With a folder for the pieces, both resume. */
+/** Texts to logits, by a fine-tuned model or by a detector. With a store for the pieces, both resume. */
 import type * as z from 'zod';
 import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
@@ -8,7 +8,7 @@ import { release } from '../core/tensor.js';
 import type { Learner } from '../data/fingerprint.js';
 import type { LabelledText } from '../data/texts.js';
 import { sha256OfJson } from '../io/files.js';
-import { type Job, resultsOf } from '../jobs/pieces.js';
+import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
 import { planBatches } from '../model/batch-plan.js';
 import { openCheckpoint } from '../model/checkpoint.js';
 import { createClassifier } from '../model/classifier.js';
@@ -28,7 +28,7 @@ interface Labelled {
   learner: Learner;
 }
 
-export async function byTransformer(texts: LabelledText[], options: Options, pieces?: string): Promise<Labelled> {
+export async function byTransformer(texts: LabelledText[], options: Options, store?: PieceStore): Promise<Labelled> {
   const { onProgress } = options;
   const checkpoint = await openCheckpoint(options.model, onProgress);
   const maxTokens = tokenLimit(checkpoint, options.maxTokens);
@@ -46,7 +46,7 @@ export async function byTransformer(texts: LabelledText[], options: Options, pie
   );
   const job: Job<number, number[]> = {
     name: 'predict',
-    settings: pieces && [
+    settings: store && [
       await checkpoint.revision(),
       device.name,
       sha256OfJson(batches.map((batch) => sha256OfJson(batch.map(({ ids }) => ids.join())))),
@@ -62,7 +62,7 @@ export async function byTransformer(texts: LabelledText[], options: Options, pie
       return [...logits.data];
     },
   };
-  const values = (await resultsOf(job, pieces, onProgress).finally(classifier.dispose)).flat();
+  const values = (await resultsOf(job, store, onProgress).finally(classifier.dispose)).flat();
   const logits = zeros(texts.length, classes.length);
   for (const [position, { rows }] of batches.flat().entries()) {
     for (const row of rows)
@@ -77,12 +77,12 @@ export async function byTransformer(texts: LabelledText[], options: Options, pie
   };
 }
 
-export async function byDetector(texts: LabelledText[], options: Options, pieces?: string): Promise<Labelled> {
+export async function byDetector(texts: LabelledText[], options: Options, store?: PieceStore): Promise<Labelled> {
   if (options.maxTokens !== undefined)
     throw new UserError('--max-tokens does not apply to a detector, which reads whole texts. Leave it out.');
   const detector = await readDetector(options.model);
   const { measureTexts } = await import('./detector/measurer.js');
-  const logits = detectorLogits(detector, await measureTexts(texts, detector.recipe, options, pieces));
+  const logits = detectorLogits(detector, await measureTexts(texts, detector.recipe, options, store));
   const learner = { seenTexts: new Set(detector.seenTexts) };
   return { classes: detector.classes, device: 'cpu', logits, truncated: texts.map(() => false), learner };
 }

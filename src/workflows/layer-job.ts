@@ -37,7 +37,7 @@ export function runLayerJob(
           concurrency,
           compute: (layer) => job.compute(layer, call),
         },
-        workspace.pieces,
+        workspace,
         listener,
       ),
   );

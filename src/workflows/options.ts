@@ -25,6 +25,7 @@ export const DEFAULTS = {
   pairs: 10,
   port: 8000,
   queue: 16,
+  tasks: 4,
   tested: 300,
   draws: 99,
   alphaDraws: 19,
@@ -85,11 +86,17 @@ export const common = {
     .default(() => ignoreProgress),
 };
 export const writing = { ...common, force: toggle.default(false) };
+const NAMES = { error: 'a list of columns, such as human_text,machine_text or human=original,ai=sampled' };
 export const columns = {
   textColumn: name.optional(),
   labelColumn: name.optional(),
   idColumn: name.optional(),
   groupColumn: name.optional(),
+  classColumns: z
+    .array(z.string(NAMES).regex(/^\s*[^\s=]/, NAMES), NAMES)
+    .min(1, NAMES)
+    .optional(),
+  sheet: name.optional(),
 };
 export const reading = { ...columns, maxTokens: whole(3).optional() };
 /** For a file of states in place of a run. */

@@ -86,9 +86,9 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
   await requireDevice(options);
   if (out) await requireNewFile(out, options.force);
   const { texts } = await readTextTable(options.texts, { ...options, allowsPlainLines: true }, onProgress);
-  return withPiecesBeside(out, async (pieces) => {
+  return withPiecesBeside(out, async (store) => {
     const labeller = isDetector(options.model) ? byDetector : byTransformer;
-    const { classes, device, logits, truncated, learner } = await labeller(texts, options, pieces);
+    const { classes, device, logits, truncated, learner } = await labeller(texts, options, store);
     const predictions = texts.map(({ id, text }, row) => ({
       id,
       text,

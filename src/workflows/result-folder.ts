@@ -7,7 +7,8 @@ import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { VERSION } from '../core/version.js';
 import { moveFiles, removeIfEmpty, sizesOfFiles, toJson, writeAtomically } from '../io/files.js';
-import { LOCK_NAME, withLockedFolder } from '../io/lock.js';
+import { isLockName, withLockedFolder } from '../io/lock.js';
+import type { PieceStore } from '../jobs/pieces.js';
 import { areIntact, changedSetting, ownFile, readVersioned } from './records.js';
 import type { Workspace } from './run/folder.js';
 
@@ -45,7 +46,7 @@ export function produceInto<Result>(
     const old = existsSync(recordPath) ? await readResultRecord(recordPath) : undefined;
     if (!old) {
       const other = (await readdir(path)).find(
-        (name) => name !== LOCK_NAME && !name.startsWith('.') && !name.startsWith(production.record),
+        (name) => !isLockName(name) && !name.startsWith('.') && !name.startsWith(production.record),
       );
       if (other) throw new UserError(`${path} already holds ${other}. Choose an empty --out.`);
       await save({ files: {} });
@@ -78,12 +79,12 @@ export function produceInto<Result>(
 /** For a command whose result is one file, if any: a folder beside it for the pieces, until `use` has finished. */
 export function withPiecesBeside<Result>(
   file: string | undefined,
-  use: (pieces?: string) => Promise<Result>,
+  use: (store?: PieceStore) => Promise<Result>,
 ): Promise<Result> {
   if (file === undefined) return use();
   const folder = `${file}.unfinished`;
   return withLockedFolder(folder, async () => {
-    const result = await use(join(folder, 'pieces'));
+    const result = await use({ pieces: join(folder, 'pieces') });
     await rm(join(folder, 'pieces'), { recursive: true, force: true });
     return result;
   }).finally(() => removeIfEmpty(folder));

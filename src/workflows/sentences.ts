@@ -80,7 +80,7 @@ function sampleOf(texts: SplitText[], labels: Set<string>, seed: number): { samp
 async function embed(
   texts: SplitText[],
   encoder: Checkpoint,
-  { pieces, lineage }: Workspace,
+  workspace: Workspace,
   options: Options,
 ): Promise<Matrix[]> {
   const batches = [
@@ -92,7 +92,7 @@ async function embed(
   const opened = await openEncoder(encoder, options.threads);
   const job: Job<number, number[][]> = {
     name: 'embed',
-    settings: [lineage, 'embed'],
+    settings: [workspace.lineage, 'embed'],
     pieces: range(batches.length),
     format: 'json',
     unit: 'texts',
@@ -100,7 +100,7 @@ async function embed(
     concurrency: 1,
     compute: async (batch) => (await sentenceProducts(opened, batches[batch])).map(({ data }) => [...data]),
   };
-  const products = (await resultsOf(job, pieces, options.onProgress).finally(opened.dispose)).flat();
+  const products = (await resultsOf(job, workspace, options.onProgress).finally(opened.dispose)).flat();
   return texts.map(({ sentences: { length } }, text) => ({
     rows: length,
     columns: length,
@@ -117,7 +117,7 @@ function settingsOf({ complex, embedding }: Options): CloudSetting[] {
 function studyAll(
   texts: Partial<Products>[],
   sample: Sample,
-  { pieces, lineage }: Workspace,
+  workspace: Workspace,
   options: Options,
 ): Promise<SettingOutcome[]> {
   const settings = settingsOf(options);
@@ -129,7 +129,7 @@ function studyAll(
       resultsOf<CloudSetting, SettingOutcome>(
         {
           name: 'classify',
-          settings: lineage,
+          settings: workspace.lineage,
           pieces: settings,
           format: 'json',
           unit: 'steps',
@@ -137,7 +137,7 @@ function studyAll(
           concurrency,
           compute: (setting) => call('studySetting', { texts, sample, setting }),
         },
-        pieces,
+        workspace,
         options.onProgress,
       ),
   );

@@ -9,6 +9,7 @@ import { defaultFolder } from './records.js';
 import { type ReduceResult, reduceInto, reduceResult, reduceSettings } from './reduce.js';
 import { type ReportResult, reportInto, reportResult, reportSettings } from './report.js';
 import { RunFolder } from './run/folder.js';
+import type { Part } from './run/part.js';
 import { STAGES, type Stage } from './run/record.js';
 import type { SummaryRow } from './run/summary.js';
 import { likenessOf } from './sweep-like.js';
@@ -23,7 +24,7 @@ export interface SweepResult extends ReportResult {
 const BUNDLED_SAMPLE = fileURLToPath(new URL('../../examples/two-topics.csv', import.meta.url));
 
 /** Extracts, reduces, computes homology, analyses and writes the report. Stages that are already done are kept. */
-export async function sweep(given: SweepOptions = {}): Promise<SweepResult> {
+export async function sweep(given: SweepOptions = {}, part?: Part): Promise<SweepResult> {
   const { like: likePath } = parseOptions(sweepSchema, given);
   const like = likePath === undefined ? undefined : await likenessOf(likePath, given);
   const options = parseOptions(sweepSchema, like?.options ?? given);
@@ -49,7 +50,7 @@ export async function sweep(given: SweepOptions = {}): Promise<SweepResult> {
 
   return RunFolder.open(
     options.out ?? defaultFolder('runs', plan.input, settings),
-    { create: true, force },
+    { create: true, force, part },
     async (run) => {
       for (const stage of STAGES) run.guard(stage, settings[stage]);
       const work: Record<Stage, () => Promise<void>> = {

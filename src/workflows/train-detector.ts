@@ -92,7 +92,7 @@ async function trainInto(
 ): Promise<DetectorSummary> {
   const { bags, pairs, seed, onProgress } = options;
   const { train, test } = parts;
-  const measured = await measureTexts([...train, ...test], recipe, options, workspace.pieces);
+  const measured = await measureTexts([...train, ...test], recipe, options, workspace);
   const features = Object.keys(measured[0]);
   const labelsOf = (texts: LabelledText[]): number[] => texts.map(({ label }) => classes.indexOf(label));
   let done = 0;

@@ -92,9 +92,10 @@ test('what is faulty or ambiguous is refused by cause and place', async (t) => {
     ['label,text\nx,"never closed\ny,b\n', /row 2, has a stray or unclosed quote/],
     ['label,text\nx,a\ny, \n', /row 3, has an empty text/],
     ['{"text": "a"}\n{"text": \n', /line 2, is not valid JSON/],
-    ['{"text": ["a"]}\n', /line 1: "text" holds a list/],
+    ['{"text": ["a"]}\n{"text": "b"}\n', /line 1: "text" holds a list/],
     ['{"text": "a", "id": 1234567890123456789}\n', /too large to read exactly/],
-    [Buffer.from([0x50, 0x4b, 3, 4, 0, 0, 0, 8, 0xff, 0xfe, 1]), /not plain text/],
+    [Buffer.from([0x50, 0x4b, 3, 4, 0, 0, 0, 8, 0xff, 0xfe, 1]), /no whole \.xlsx file/],
+    [Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 8, 0xff, 0xfe, 1]), /not plain text/],
     ['id,text\n1,a\n1,b\n', /row 3, repeats the id "1"/, { idColumn: 'id' }],
     ['text\na\n', /no column "kind"/, { labelColumn: 'kind' }],
   ];

@@ -14,7 +14,7 @@ async function squares(folder, { settings = 'a', failAt } = {}) {
   const pieces = [0, 1, 2, 3];
   const read = await runJob(
     { name: 'squares', settings, pieces, unit: 'layers', sizeOf: () => 1, concurrency: 1, compute },
-    folder,
+    { pieces: folder },
     () => {},
   );
   return { computed, results: await Promise.all(pieces.map(async (piece) => (await read(piece)).square.data[0])) };

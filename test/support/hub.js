@@ -39,7 +39,7 @@ export async function mockHub(t) {
     logged('hub', (request, response, file) => {
       if (request.url.startsWith('/old-name/'))
         return response.writeHead(307, { location: request.url.replace('old-name', 'test/tiny') }).end();
-      if (!request.url.startsWith('/test/tiny/resolve/')) return response.writeHead(401).end();
+      if (!/^(\/datasets)?\/test\/tiny\/resolve\//.test(request.url)) return response.writeHead(401).end();
       const bytes = files.get(file);
       if (!bytes) return response.writeHead(404).end();
       const isLarge = file.endsWith('.safetensors');

@@ -58,7 +58,8 @@ export class HubClient {
 
   /** Asks about a file. A caller that has a cached copy to fall back on need not wait for retries. */
   lookUp(repo: string, revision: string, file: string, retry = true): Promise<RemoteFile> {
-    const address = (at: string): string => `${this.settings.endpoint}/${repo}/resolve/${at}/${file}`;
+    const address = (at: string): string =>
+      `${this.settings.endpoint}/${repo}/resolve/${at}/${file.split('/').map(encodeURIComponent).join('/')}`;
     const attempt = async (): Promise<RemoteFile> => {
       const { headers } = await this.head(new URL(address(revision)));
       const commit = headers.get('x-repo-commit') ?? '';

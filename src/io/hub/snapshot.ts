@@ -20,7 +20,16 @@ export function isHubId(name: string): boolean {
   return /^\w[\w.-]*(\/\w[\w.-]*)?$/.test(name) && !/--|\.\./.test(name);
 }
 
+/** A dataset's repository is `datasets/OWNER/NAME`. */
+function isDataset(repo: string): boolean {
+  return repo.split('/').length === 3;
+}
+
 function explained(error: unknown, repo: string): unknown {
+  if (error instanceof HubRefusal && isDataset(repo))
+    return new UserError(
+      `The hub will not give that file of ${repo} (${error.message}). Check both names; for a private dataset, set HF_TOKEN.`,
+    );
   if (error instanceof HubRefusal) {
     return new UserError(
       `"${repo}" is neither a folder nor a model that the hub will give (${error.message}). Check the name; for a private model, set HF_TOKEN.`,
@@ -33,7 +42,7 @@ function explained(error: unknown, repo: string): unknown {
 }
 
 function rootOf(repo: string, { cache }: HubSettings): string {
-  return join(cache, `models--${repo.replace('/', '--')}`);
+  return join(cache, (isDataset(repo) ? repo : `models/${repo}`).replaceAll('/', '--'));
 }
 
 export class HubSnapshot {
@@ -62,6 +71,7 @@ export class HubSnapshot {
     repo: string,
     listener: ProgressListener,
     settings: HubSettings = hubSettings(),
+    knownFile = 'config.json',
   ): Promise<HubSnapshot> {
     const root = rootOf(repo, settings);
     const ref = join(root, 'refs', 'main');
@@ -69,13 +79,13 @@ export class HubSnapshot {
     if (settings.offline) {
       if (!cachedCommit)
         throw new UserError(
-          `"${repo}" is not in the cache, and HF_HUB_OFFLINE is set. Unset it, or give a model folder.`,
+          `"${repo}" is not in the cache, and HF_HUB_OFFLINE is set. Unset it, or give a ${isDataset(repo) ? 'file' : 'model folder'}.`,
         );
       return new HubSnapshot(repo, cachedCommit, root, undefined, listener);
     }
     const client = new HubClient(settings);
     try {
-      const { commit } = await client.lookUp(repo, 'main', 'config.json', !cachedCommit);
+      const { commit } = await client.lookUp(repo, 'main', knownFile, !cachedCommit);
       return new HubSnapshot(repo, commit, root, client, listener);
     } catch (error) {
       if (!cachedCommit || !(error instanceof HubUnavailable || error instanceof HubRefusal))

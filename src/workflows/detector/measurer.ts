@@ -10,7 +10,7 @@ import { parseSentences } from '../../detect/link-grammar.js';
 import { sentencesIn, tidied, wordsIn } from '../../detect/prose.js';
 import { sha256OfJson } from '../../io/files.js';
 import { readProse } from '../../io/text.js';
-import { type Job, resultsOf } from '../../jobs/pieces.js';
+import { type Job, type PieceStore, resultsOf } from '../../jobs/pieces.js';
 import { type Checkpoint, openCheckpoint } from '../../model/checkpoint.js';
 import type { SentenceEncoder } from '../../model/sentence-encoder.js';
 import type { MeasuringOptions } from '../detect-options.js';
@@ -131,12 +131,12 @@ export async function openMeasurer(recipe: FeatureRecipe, running: Running): Pro
   };
 }
 
-/** With a folder for the pieces, it resumes. */
+/** With a store for the pieces, it resumes. */
 export async function measureTexts(
   texts: readonly { id: string; text: string }[],
   recipe: FeatureRecipe,
   running: Running,
-  pieces?: string,
+  store?: PieceStore,
 ): Promise<Features[]> {
   const batches = [...inBatches(texts.map(sentencesToMeasure), TEXTS_PER_PIECE)];
   const measurer = await openMeasurer(recipe, running);
@@ -150,5 +150,5 @@ export async function measureTexts(
     concurrency: 1,
     compute: (batch) => measurer.measure(batches[batch]),
   };
-  return (await resultsOf(job, pieces, running.onProgress).finally(measurer.dispose)).flat();
+  return (await resultsOf(job, store, running.onProgress).finally(measurer.dispose)).flat();
 }

@@ -122,7 +122,7 @@ export async function playAll(
       announce: (pending) => noteCost(session, pending, evaluations, tokens),
       compute: (index, advance) => explainText(session, index, advance),
     };
-    return { device: device.name, explanations: await resultsOf(job, workspace?.pieces, options.onProgress) };
+    return { device: device.name, explanations: await resultsOf(job, workspace, options.onProgress) };
   } finally {
     await session.arena.dispose();
   }

@@ -73,7 +73,7 @@ export async function detectorTask(model: string, options: Options): Promise<Exp
     }),
     async play(workspace) {
       const { measureTexts } = await import('../detector/measurer.js');
-      const measured = await measureTexts(texts, detector.recipe, options, workspace?.pieces);
+      const measured = await measureTexts(texts, detector.recipe, options, workspace);
       const explanations = texts.map(({ id, text, label }, row) => ({
         id,
         text,

@@ -1,11 +1,11 @@
 /** The folder of a model that is being fine-tuned. A finished model stays until its successor is whole. */
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../../core/errors.js';
 import { moveFiles, readJson, removeIfEmpty, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
-import { LOCK_NAME } from '../../io/lock.js';
+import { isLockName } from '../../io/lock.js';
 import { UNFINISHED } from '../../model/checkpoint.js';
 import { TOKENIZER_FILES } from '../../model/save.js';
 import type { TrainingSettings, TrainingSummary } from '../../report/training-summary.js';
@@ -57,7 +57,8 @@ export class ModelFolder {
     if (record)
       throw new UserError(`Files of the model in ${this.path} are missing or changed. Add --force to train it again.`);
     const isOurs = (name: string): boolean =>
-      name === LOCK_NAME || (name === UNFINISHED && existsSync(this.settingsPath));
+      isLockName(name) ||
+      (name === UNFINISHED && readdirSync(this.checkpoints).some((file) => file.startsWith('settings.json')));
     await removeIfEmpty(this.checkpoints);
     const other = (await readdir(this.path)).find((name) => !isOurs(name) && !name.startsWith('.'));
     if (other) throw new UserError(`${this.path} already holds ${other}. Choose an empty --out, or add --force.`);

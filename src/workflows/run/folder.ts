@@ -7,8 +7,11 @@ import { note, type ProgressListener } from '../../core/progress.js';
 import { VERSION } from '../../core/version.js';
 import { moveFiles, removeIfEmpty, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
 import { withLockedFolder } from '../../io/lock.js';
+import type { PieceStore } from '../../jobs/pieces.js';
+import { shardName } from '../../jobs/shard.js';
 import { areIntact, changedSetting } from '../records.js';
 import { writeView } from './explanations-file.js';
+import { type Part, Stopped, workOnShare } from './part.js';
 import {
   type Facts,
   type Finished,
@@ -40,10 +43,8 @@ export const FILES = {
   pieces: 'pieces',
 } as const;
 
-/** Where a stage works. Both folders are deleted once it has finished. */
-export interface Workspace {
-  /** Kept across interruptions. */
-  pieces: string;
+/** Where a stage works. Its pieces are kept across interruptions. Both folders are deleted once it has finished. */
+export interface Workspace extends PieceStore {
   /** What the stage writes here is moved into the run folder. */
   output: string;
   /** Identifies the settings of this stage and of all before it. */
@@ -53,6 +54,7 @@ export interface Workspace {
 export interface OpenChoices {
   create: boolean;
   force: boolean;
+  part?: Part;
 }
 
 /** How new results take the place of old ones, once they are whole. */
@@ -71,6 +73,7 @@ export class RunFolder {
     readonly path: string,
     readonly record: RunRecord,
     readonly force: boolean,
+    private readonly part?: Part,
   ) {}
 
   /** For reading alone. */
@@ -83,7 +86,7 @@ export class RunFolder {
   /** Locks the folder while `use` works on it. */
   static async open<Result>(
     path: string,
-    { create, force }: OpenChoices,
+    { create, force, part }: OpenChoices,
     use: (run: RunFolder) => Promise<Result>,
   ): Promise<Result> {
     const recordPath = join(path, FILES.record);
@@ -93,12 +96,15 @@ export class RunFolder {
       if (taken && !force)
         throw new UserError(`${path} is not a run folder, yet holds ${taken}. Choose another --out, or add --force.`);
     }
-    return withLockedFolder(path, async () => {
+    const enter = async (): Promise<Result> => {
       const record: RunRecord = existsSync(recordPath)
         ? await readRecord(recordPath)
         : { format: FORMAT, stages: {}, views: {} };
-      return use(new RunFolder(path, record, force));
-    });
+      return use(new RunFolder(path, record, force, part));
+    };
+    return part?.kind === 'survey'
+      ? enter()
+      : withLockedFolder(path, enter, part?.kind === 'shard' ? shardName(part.shard) : undefined);
   }
 
   file(name: keyof typeof FILES): string {
@@ -170,7 +176,15 @@ export class RunFolder {
     const started = performance.now();
     const pieces = join(this.file('pieces'), name);
     const output = join(pieces, 'output');
+    const { part } = this;
+    const stopped = new Stopped(this.path, name, pieces, lineage);
+    if (part?.kind === 'survey' || (part?.kind === 'until' && part.stage === name)) throw stopped;
     if (!existsSync(this.file('record'))) await this.save();
+    if (part?.kind === 'shard') {
+      const { shard } = part;
+      await workOnShare(shard, pieces, (unused) => work({ pieces, shard, lineage, output: unused }));
+      throw stopped;
+    }
     await rm(output, { recursive: true, force: true });
     await mkdir(output, { recursive: true });
     const outcome = await work({ pieces, output, lineage });

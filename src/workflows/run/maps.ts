@@ -41,7 +41,7 @@ export async function mapsOfRun(
           concurrency,
           compute: async (layer) => call('mapLayer', { states: await analysedStates(run, layer, rows), tsne, seed }),
         },
-        workspace.pieces,
+        workspace,
         onProgress,
       ),
     ));

@@ -1,6 +1,6 @@
-/** Tables whose rows are objects: JSON Lines, or records given to the library. */
-import { UserError } from '../core/errors.js';
-import { isBlank, type Table } from './table.js';
+/** Tables whose rows are objects: JSON, or records given to the library. */
+import { UserError } from '../../core/errors.js';
+import { isBlank, type Table } from '../table.js';
 
 export interface PlacedRecord {
   place: string;
@@ -20,21 +20,22 @@ export function tableOfRecords(source: string, records: readonly PlacedRecord[])
   return {
     source,
     columns,
-    rows: objects.map((object, row) => ({ place: records[row].place, cells: columns.map((name) => object[name]) })),
+    rows: objects.map((object, row) => ({
+      place: records[row].place,
+      cells: columns.map((name) => (Object.hasOwn(object, name) ? object[name] : undefined)),
+    })),
   };
 }
 
-export function parseJsonLines(source: string, text: string): Table {
-  const records = text.split(/\r\n?|\n/).flatMap((line, index): PlacedRecord[] => {
-    if (isBlank(line)) return [];
-    const place = `line ${index + 1}`;
-    try {
-      return [{ place, record: JSON.parse(line.trim()) }];
-    } catch {
-      throw new UserError(`${source}, ${place}, is not valid JSON. JSON Lines has one whole object on each line.`);
-    }
-  });
-  return tableOfRecords(source, records);
+/** Of a list of texts, or of records. */
+export function tableOfItems(source: string, items: readonly unknown[]): Table {
+  return tableOfRecords(
+    source,
+    items.map((item, index) => ({
+      place: `item ${index + 1}`,
+      record: typeof item === 'string' ? { text: item } : item,
+    })),
+  );
 }
 
 /** One text to a line, with its line number as its id. */

@@ -1,0 +1,17 @@
+/** What a Slurm job runs: `task.js JOB_FILE shard`, or `task.js JOB_FILE merge [NEXT_STAGE]`. */
+import { readFile } from 'node:fs/promises';
+import { doPart } from '../workflows/cluster/commands.js';
+import { runShard } from '../workflows/cluster/shard.js';
+import type { JobFile } from '../workflows/cluster/submit.js';
+import { reportFailure } from './failure.js';
+import { ProgressDisplay } from './progress.js';
+
+const [file, kind, stage] = process.argv.slice(2);
+try {
+  const { command, options: saved, tasks }: JobFile = JSON.parse(await readFile(file, 'utf8'));
+  const options = { ...saved, onProgress: new ProgressDisplay().listener };
+  if (kind === 'shard') await runShard(command, options, `${process.env.SLURM_ARRAY_TASK_ID}/${tasks}`);
+  else await doPart(command, options, stage ? { kind: 'until', stage } : undefined);
+} catch (error) {
+  reportFailure(error);
+}

@@ -1,0 +1,100 @@
+/** JSON in the shapes that Python and R save tables in, and JSON Lines. */
+import { errorMessage, UserError } from '../../core/errors.js';
+import { quoted, quotedList } from '../../core/words.js';
+import { isBlank, plainName, type Table } from '../table.js';
+import { tableOfItems, tableOfRecords } from './records.js';
+
+type Fields = Record<string, unknown>;
+
+function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function parsed(text: string): { value: unknown } | { fault: string } {
+  try {
+    return { value: JSON.parse(text.trim()) };
+  } catch (error) {
+    return { fault: errorMessage(error) };
+  }
+}
+
+function tableOfJsonLines(source: string, lines: string[]): Table {
+  const records = lines.flatMap((line, index) => {
+    if (isBlank(line)) return [];
+    const [place, outcome] = [`line ${index + 1}`, parsed(line)];
+    if ('value' in outcome) return [{ place, record: outcome.value }];
+    throw new UserError(`${source}, ${place}, is not valid JSON. JSON Lines has one whole object on each line.`);
+  });
+  return tableOfRecords(source, records);
+}
+
+function tableOfColumns(source: string, lists: [string, unknown[]][]): Table {
+  const [[firstName, first]] = lists;
+  const odd = lists.find(([, values]) => values.length !== first.length);
+  if (odd)
+    throw new UserError(
+      `${source} has ${first.length} items in ${quoted(firstName)}, but ${odd[1].length} in ${quoted(odd[0])}. Make them equally long, with null where one is missing.`,
+    );
+  const rows = first.map((_, row) => ({ place: `item ${row + 1}`, cells: lists.map(([, values]) => values[row]) }));
+  return { source, columns: lists.map(([name]) => name), rows };
+}
+
+function tableOfObject(source: string, document: Fields, textNames: readonly string[]): Table {
+  const fields = Object.entries(document);
+  const lists = fields.filter((field): field is [string, unknown[]] => Array.isArray(field[1]));
+  const { columns, data } = document;
+  // pandas's orient="split".
+  if (
+    Array.isArray(columns) &&
+    Array.isArray(data) &&
+    data.every((row) => Array.isArray(row) && row.length === columns.length)
+  )
+    return {
+      source,
+      columns: columns.map(String),
+      rows: data.map((cells, row) => ({ place: `item ${row + 1}`, cells })),
+    };
+  const isOneRecord = fields.some(
+    ([name, value]) =>
+      (typeof value === 'string' && textNames.includes(plainName(name))) ||
+      (name === 'sentences' && 'label' in document && !Array.isArray(document.label)),
+  );
+  if (isOneRecord) return tableOfItems(source, [document]);
+
+  const ofRecords = lists.filter(([, values]) => values.length > 0 && values.every(isObject));
+  if (ofRecords.length > 1)
+    throw new UserError(
+      `${source} holds the lists ${quotedList(ofRecords.map(([name]) => name))}. Save the one that you mean on its own.`,
+    );
+  if (ofRecords.length === 1 && !lists.some(([name]) => textNames.includes(plainName(name))))
+    return tableOfItems(source, ofRecords[0][1]);
+  if (lists.length > 0) return tableOfColumns(source, lists);
+  if (fields.length === 0 || !fields.every(([, value]) => isObject(value))) return tableOfItems(source, [document]);
+
+  // pandas's default has an object for each column, and its orient="index" one for each row.
+  const nested = fields as [string, Fields][];
+  if (Object.keys(nested[0][1]).some((name) => textNames.includes(plainName(name))))
+    return tableOfRecords(
+      source,
+      nested.map(([key, record]) => ({ place: `item ${quoted(key)}`, record })),
+    );
+  const keys = [...new Set(nested.flatMap(([, column]) => Object.keys(column)))];
+  return tableOfColumns(
+    source,
+    nested.map(([name, column]) => [name, keys.map((key) => column[key])]),
+  );
+}
+
+export function parseJson(source: string, text: string, textNames: readonly string[]): Table {
+  const whole = parsed(text);
+  if ('value' in whole) {
+    if (isObject(whole.value)) return tableOfObject(source, whole.value, textNames);
+    if (Array.isArray(whole.value)) return tableOfItems(source, whole.value);
+  }
+  const lines = text.split(/\r\n?|\n/);
+  const opensAsLines =
+    /\.(jsonl|ndjson)$/i.test(source) || 'value' in parsed(lines.find((line) => !isBlank(line)) ?? '');
+  if ('fault' in whole && !opensAsLines)
+    throw new UserError(`${source} is not valid JSON (${whole.fault}). Mend it, or save it again.`);
+  return tableOfJsonLines(source, lines);
+}

@@ -1,0 +1,156 @@
+/** `--executor slurm`: a job array for each heavy stage that is still to do, and after each a job that merges it. */
+import { realpath } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import * as z from 'zod';
+import { range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { ignoreProgress, note, type ProgressListener } from '../../core/progress.js';
+import { PACKAGE_ROOT } from '../../core/version.js';
+import { sha256OfJson, writeAtomically } from '../../io/files.js';
+import { releaseLocksOfJob, withLockedFolder } from '../../io/lock.js';
+import { cancelJobs, liveJobs, type Resources, submitJob } from '../../jobs/slurm.js';
+import { DEFAULTS, name, parseOptions, toggle, whole } from '../options.js';
+import { Stopped } from '../run/part.js';
+import { STAGES, type Stage } from '../run/record.js';
+import { doPart, type OptionsOf, type ResultOf, type SpreadCommand, spreadOptions } from './commands.js';
+import { MAX_SHARDS } from './shard.js';
+
+const nameOrNumber = z.union([name, z.number().transform(String)], { error: 'a value that Slurm takes' }).optional();
+const slurmSchema = z.strictObject({
+  tasks: whole(1, MAX_SHARDS).default(DEFAULTS.tasks),
+  partition: name.optional(),
+  account: name.optional(),
+  gpus: nameOrNumber,
+  time: nameOrNumber,
+  memory: nameOrNumber,
+  wait: toggle.default(false),
+});
+export type SlurmOptions = z.input<typeof slurmSchema>;
+
+export interface SubmittedJob {
+  id: string;
+  /** Such as "extract" or "merge extract". */
+  work: string;
+  tasks?: number[];
+}
+
+export type SubmitResult<Command extends SpreadCommand> =
+  | { finished: true; result: ResultOf<Command> }
+  /** `jobs` is empty if those in `waitingFor` were there already. */
+  | { finished: false; run: string; logs: string; jobs: SubmittedJob[]; waitingFor: string[] };
+
+/** What a task reads. */
+export interface JobFile {
+  command: SpreadCommand;
+  options: object;
+  tasks: number;
+}
+
+const FOLDER = 'slurm';
+const TASK = fileURLToPath(new URL('dist/cli/task.js', PACKAGE_ROOT));
+/** A sweep's other stages are short, and run in the merging jobs. */
+const HEAVY_STAGES: Stage[] = ['extract', 'homology', 'analyze'];
+const POLL_MS = 2000;
+
+interface Step {
+  work: string;
+  /** For `task.ts`. */
+  args: string[];
+  tasks?: number[];
+}
+
+function stepsOf(command: SpreadCommand, pending: Stopped, count: number, device: string): Step[] {
+  const first = pending.stage as Stage;
+  const stages =
+    command === 'sweep' ? HEAVY_STAGES.filter((stage) => STAGES.indexOf(stage) >= STAGES.indexOf(first)) : [first];
+  const merge = (work: string, next?: string): Step => ({ work, args: ['merge', ...(next ? [next] : [])] });
+  const spread = stages.flatMap((stage, position) => {
+    const tasks = range(count)
+      .map((task) => task + 1)
+      .filter((index) => stage !== first || !pending.has({ index, count }, device));
+    return [
+      ...(tasks.length > 0 ? [{ work: stage, args: ['shard'], tasks }] : []),
+      merge(`merge ${stage}`, stages[position + 1]),
+    ];
+  });
+  return stages[0] === first ? spread : [merge(first, stages[0]), ...spread];
+}
+
+async function submitSteps(
+  steps: Step[],
+  jobName: string,
+  logs: string,
+  job: JobFile,
+  resources: Resources,
+): Promise<SubmittedJob[]> {
+  const file = resolve(logs, 'job.json');
+  await writeAtomically(file, JSON.stringify(job));
+  const jobs: SubmittedJob[] = [];
+  try {
+    for (const { work, args, tasks } of steps) {
+      const [command, log] = [[process.execPath, TASK, file, ...args], resolve(logs, work.replace(' ', '-'))];
+      jobs.push({
+        id: await submitJob({ name: jobName, command, log, tasks, after: jobs.at(-1)?.id, resources }),
+        work,
+        tasks,
+      });
+    }
+  } catch (error) {
+    if (jobs.length > 0) await cancelJobs(jobName);
+    throw error;
+  }
+  return jobs;
+}
+
+async function waitFor(jobName: string): Promise<void> {
+  // Jobs wait for each other for a moment between stages, but for good only after a failure, when Slurm removes them.
+  while ((await liveJobs(jobName)).ids.length > 0) await sleep(POLL_MS);
+}
+
+/** Submits what is missing of a command to Slurm. Once nothing is, it gives the command's result. */
+export async function submit<Command extends SpreadCommand>(
+  command: Command,
+  given: OptionsOf<Command>,
+  slurm: SlurmOptions = {},
+): Promise<SubmitResult<Command>> {
+  const { tasks, wait, ...asked } = parseOptions(slurmSchema, slurm);
+  const { onProgress = ignoreProgress, ...options } = (await spreadOptions(given)) as {
+    onProgress?: ProgressListener;
+    device: string;
+    threads?: number;
+    run?: string;
+  };
+  if (asked.gpus && asked.gpus !== '0' && (given.device ?? 'auto') === 'auto')
+    throw new UserError('All tasks must use one kind of device. Beside --gpus, name it, as in --device cuda.');
+  // The login node need not have the device.
+  const survey = (more: object) => doPart(command, { ...options, device: 'cpu', ...more }, { kind: 'survey' });
+  const pending = await survey({ onProgress });
+  if (!(pending instanceof Stopped)) return { finished: true, result: pending };
+
+  const { run } = pending;
+  const logs = join(run, FOLDER);
+  const { jobName, jobs, waitingFor } = await withLockedFolder(logs, async () => {
+    const jobName = `bettiscope-${sha256OfJson(await realpath(run)).slice(0, 12)}`;
+    const live = await liveJobs(jobName);
+    if (!live.allWait) return { jobName, jobs: [], waitingFor: live.ids };
+    if (live.ids.length > 0) await cancelJobs(jobName);
+    await releaseLocksOfJob(run, jobName);
+    const job = { command, tasks, options: options.run === undefined ? { ...options, out: run } : options };
+    const jobs = await submitSteps(stepsOf(command, pending, tasks, options.device), jobName, logs, job, {
+      ...asked,
+      threads: options.threads,
+    });
+    return { jobName, jobs, waitingFor: jobs.map(({ id }) => id) };
+  });
+  if (!wait) return { finished: false, run, logs, jobs, waitingFor };
+
+  note(onProgress, `Waiting for the Slurm jobs ${waitingFor.join(', ')}. They go on if you stop this.`);
+  await waitFor(jobName);
+  const outcome = await survey({ force: false });
+  if (!(outcome instanceof Stopped)) return { finished: true, result: outcome };
+  throw new Error(
+    `A Slurm job failed at ${outcome.stage}. Read the logs in ${logs}, and run this again to submit what is missing.`,
+  );
+}

@@ -1,0 +1,55 @@
+/** The ways in which a process may do only a part of a run's work. Each ends with `PartDone`. */
+import { existsSync } from 'node:fs';
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { sha256OfJson, writeAtomically } from '../../io/files.js';
+import { PartDone, type Shard, shardName } from '../../jobs/shard.js';
+
+export type Part =
+  /** Its share of the first unfinished stage's pieces, beside other shards. */
+  | { kind: 'shard'; shard: Shard }
+  /** All that comes before a stage. */
+  | { kind: 'until'; stage: string }
+  /** Nothing: it only finds out what is to do. */
+  | { kind: 'survey' };
+
+/** The stage at which a part ended. */
+export class Stopped extends PartDone {
+  constructor(
+    readonly run: string,
+    readonly stage: string,
+    private readonly pieces: string,
+    private readonly lineage: unknown,
+  ) {
+    super(`${run} has not finished ${stage}.`);
+  }
+
+  /** Whether this shard has done its share, with these settings and on this device. */
+  has(shard: Shard, device: string): boolean {
+    return existsSync(this.markOf(shard, device));
+  }
+
+  mark(shard: Shard, device: string): Promise<void> {
+    return writeAtomically(this.markOf(shard, device), '');
+  }
+
+  private markOf(shard: Shard, device: string): string {
+    return join(this.pieces, `${shardName(shard)}.${sha256OfJson([this.lineage, device]).slice(0, 16)}.done`);
+  }
+}
+
+/** Does a shard's share of a stage. What the stage may write beside its pieces is thrown away. */
+export async function workOnShare(
+  shard: Shard,
+  pieces: string,
+  work: (output: string) => Promise<unknown>,
+): Promise<void> {
+  const output = join(pieces, shardName(shard));
+  await mkdir(output, { recursive: true });
+  try {
+    await work(output);
+  } catch (error) {
+    if (!(error instanceof PartDone)) throw error;
+  }
+  await rm(output, { recursive: true, force: true });
+}
