@@ -51,6 +51,7 @@ test('a sweep in four tasks, one of them killed, equals the local sweep', async 
 
   t.like((await resultOf(...sweep, spread, ...onSlurm)).jobs[0], { work: 'extract', tasks: [2] });
   t.deepEqual((await resultOf(...sweep, spread, ...onSlurm)).jobs, []);
+  t.regex((await bettiscope([...sweep, spread, ...onSlurm, '--seed', 1], { env })).stderr, /other options/);
   t.like(await resultOf(...sweep, spread, ...onSlurm, '--wait'), { run: spread, extraction: { texts: 200 } });
   await resultOf(...sweep, local);
   const explain = ['--by', 'sentence', '--sample', 4];

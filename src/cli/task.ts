@@ -8,10 +8,10 @@ import { ProgressDisplay } from './progress.js';
 
 const [file, kind, stage] = process.argv.slice(2);
 try {
-  const { command, options: saved, tasks }: JobFile = JSON.parse(await readFile(file, 'utf8'));
+  const { command, options: saved, tasks, submitted }: JobFile = JSON.parse(await readFile(file, 'utf8'));
   const options = { ...saved, onProgress: new ProgressDisplay().listener };
-  if (kind === 'shard') await runShard(command, options, `${process.env.SLURM_ARRAY_TASK_ID}/${tasks}`);
-  else await doPart(command, options, stage ? { kind: 'until', stage } : undefined);
+  if (kind === 'shard') await runShard(command, options, `${process.env.SLURM_ARRAY_TASK_ID}/${tasks}`, submitted);
+  else await doPart(command, options, { kind: 'until', stage, submitted });
 } catch (error) {
   reportFailure(error);
 }

@@ -11,7 +11,12 @@ export interface Identity {
 }
 
 function plainText(text: string): string {
-  return text.normalize('NFKC').toLowerCase().replace(/\s+/g, '');
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s\p{Cf}]+/gu, '')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"');
 }
 
 function fingerprintOf(form: unknown): string {
@@ -32,7 +37,7 @@ export function groupNumbers(texts: readonly LabelledText[]): number[] {
   return numbers;
 }
 
-/** Texts are duplicates if they differ only in case, spacing or Unicode form, or if the model reads the same tokens. */
+/** Texts are duplicates if they differ only in case, spacing, style of quotes or Unicode form, or if the model reads the same tokens. */
 export function identify({ text, group }: LabelledText, ids?: Int32Array): Identity {
   const fingerprints = [textFingerprint(text), ...(ids ? [fingerprintOf([ids.join()])] : [])];
   return { fingerprints, keys: group ? [...fingerprints, `group ${group}`] : fingerprints };

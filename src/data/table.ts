@@ -17,6 +17,26 @@ export interface TableRow {
   cells: unknown[];
 }
 
+export const USUAL_COLUMNS: Record<'text' | 'label' | 'id' | 'group', string[]> = {
+  text: [
+    'text',
+    'texts',
+    'sentence',
+    'content',
+    'body',
+    'document',
+    'abstract',
+    'essay',
+    'review',
+    'comment',
+    'message',
+    'tweet',
+  ],
+  label: ['label', 'labels', 'class', 'category', 'target', 'topic', 'sentiment', 'generated'],
+  id: ['id', 'idx', 'uid', 'text_id', 'doc_id'],
+  group: ['group', 'group_id', 'pair', 'pair_id'],
+};
+
 /** The value of a column option that turns the column off. */
 export const NO_COLUMN = 'none';
 

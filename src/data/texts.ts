@@ -3,7 +3,16 @@ import { positionsByKey } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { ignoreProgress, note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
-import { cellText, isBlank, NO_COLUMN, namedColumn, plainName, type Table, usualColumn } from './table.js';
+import {
+  cellText,
+  isBlank,
+  NO_COLUMN,
+  namedColumn,
+  plainName,
+  type Table,
+  USUAL_COLUMNS,
+  usualColumn,
+} from './table.js';
 import { readTable, type TableHints, type TextSource } from './tables/source.js';
 import { lengthened, parseClassColumns } from './tables/wide.js';
 
@@ -38,26 +47,6 @@ export interface ReadingRules extends ColumnChoices {
 }
 
 type Role = keyof LabelledText;
-
-export const USUAL_COLUMNS: Record<Role, string[]> = {
-  text: [
-    'text',
-    'texts',
-    'sentence',
-    'content',
-    'body',
-    'document',
-    'abstract',
-    'essay',
-    'review',
-    'comment',
-    'message',
-    'tweet',
-  ],
-  label: ['label', 'labels', 'class', 'category', 'target', 'topic', 'sentiment', 'generated'],
-  id: ['id', 'idx', 'uid', 'text_id', 'doc_id'],
-  group: ['group', 'group_id', 'pair', 'pair_id'],
-};
 
 export const MAX_TEXT_LENGTH = 1_000_000;
 
@@ -106,7 +95,7 @@ function nameValues(table: Table, column: number): string[] {
   return columnValues(table, column).map((value) => {
     // After a space, a quote does not open a cell, and so stays in the value.
     const name = value.replace(/^\s+"(.*)"$/, '$1').trim();
-    return table.hasDecimalCommas ? name.replace(/^(-?\d+),(\d+)$/, '$1.$2') : name;
+    return table.hasDecimalCommas ? name.replace(/^(-?\d+),(?!\d{3}$)(\d+)$/, '$1.$2') : name;
   });
 }
 
@@ -245,6 +234,13 @@ export async function readTextTable(
   const empty = choices.textIsOptional ? -1 : texts.findIndex(isBlank);
   if (empty >= 0)
     throw new UserError(`${table.source}, ${table.rows[empty].place}, has an empty text. Fill it in, or delete it.`);
+
+  const broken = table.rows.filter((_, row) => texts[row].includes('\uFFFD'));
+  if (broken.length > 0)
+    note(
+      listener,
+      `${table.source} has � in place of bytes that could not be read, in ${counted(broken.length, 'text')}, first at ${broken[0].place}.`,
+    );
 
   const givenLabels = read('label');
   if (choices.needsLabels) requireLabels(table, givenLabels);

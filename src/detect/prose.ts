@@ -12,9 +12,13 @@ export function tidied(text: string): string {
       .replace(/[\s\u0085]+/g, ' ')
       .replace(/[‘’]/g, "'")
       .replace(/[“”]/g, '"')
-      // A line may have been broken after any hyphen.
-      .replace(/(?<=[^\s-]-+) /g, '')
-      .replace(/ (?=[.,;:!?]+(?: |$))/g, '')
+      // A line may have been broken after any hyphen, and on either side of a dash.
+      .replace(/(?<=[^ -])(-+) /g, '$1')
+      .replace(/ ?([–—]) ?/g, '$1')
+      .replace(/(?<=[([]) | (?=[)\]]|[.,;:!?]+["']?(?: |$))/g, '')
+      .replace(/(?<=\p{L}[,;])(?=\p{L})|(?<=\p{Ll}[.!?]")(?=\p{Lu})/gu, ' ')
+      // The taggers' time grows with the square of a token's length.
+      .replace(/[^ ]{100}(?=[^ ])/gu, '$& ')
       .trim()
   );
 }

@@ -9,7 +9,7 @@ export async function pastePage(): Promise<string> {
 <main>
 <p><b>${CAUTION}</b></p>
 <form id="paste">
-<label for="text">Paste a text. It goes only to this server, which keeps nothing.</label>
+<label for="text">Paste a text like those that the models learnt from. Features assume English. It goes only to this server, which keeps nothing.</label>
 <textarea id="text" rows="10" required dir="auto"></textarea>
 <button id="send">Analyse</button>
 </form>

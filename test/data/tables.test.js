@@ -187,3 +187,32 @@ test('no text that we write as CSV can start a formula', (t) => {
   });
   fc.assert(property, PROPERTY);
 });
+
+test('titles, metadata and data are not taken for headers, nor the other way round', async (t) => {
+  const clean = await readTexts([
+    { text: 'One, two', label: 'a' },
+    { text: 'Three', label: 'b' },
+  ]);
+  const rows = '"One, two",a\nThree,b\n';
+  const files = [
+    ...['Source,Lab 3', 'Comment,exported today', 'Abstract,'].map((title) => `${title}\ntext,label\n${rows}`),
+    'label, text\na, "One, two"\nb, Three\n',
+    JSON.stringify({ message: 'success', results: clean }),
+    JSON.stringify({ comment: 'mine', text: ['One, two', 'Three'], label: ['a', 'b'] }),
+  ];
+  for (const contents of files) t.deepEqual(await readTexts(scratchFile(t, 'texts.csv', contents)), clean, contents);
+  const faults = [
+    [',answer,genre\n0,foo,essay\n1,bar,poem\n', /one of "", "answer", "genre"/],
+    ['kind,answers\nx,"a; b; c; d"\n', /one of "kind", "answers"/],
+    ['text\tlabel\n"Stray\ta\n"He said ""hi"""\tb\n', /stray or unclosed quote/],
+    [
+      Buffer.concat([Buffer.from('text\nCafé crème\n'), Buffer.from('Na\xefve words\n', 'latin1')]),
+      /mixes encodings: line 2/,
+    ],
+    ['{"text": "a"}\n{"text": "b", "x": NaN}\n', /line 2.*null in place of NaN/],
+  ];
+  for (const [contents, message] of faults)
+    await t.throwsAsync(readTexts(scratchFile(t, 'texts.csv', contents)), { message });
+  t.regex((await withNotes(['Fine', 'caf\uFFFD'])).notes, /first at item 2/);
+  t.regex((await withNotes(join(ROOT, 'test/fixtures/formulas.xlsx'))).notes, /2 cells with an error.*"A3", "A4"/);
+});

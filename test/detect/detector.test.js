@@ -85,7 +85,15 @@ test('a detector carries its lexicon, predicts, and explains its own log odds by
 test('test texts of another file are never learnt from, and three classes or a taken folder are refused', async (t) => {
   const texts = essays(12);
   const options = { texts, encoder: 'none', bags: 1, out: scratch(t) };
-  t.like(await trainDetector({ ...options, test: texts.slice(0, 3) }), { trained: 20, scores: { texts: 3 } });
+  t.like(
+    await trainDetector({
+      ...options,
+      test: texts
+        .slice(0, 3)
+        .map(({ text, label }) => ({ label, text: text.replace(' ', '\u200B\n').replaceAll("'", '’') })),
+    }),
+    { trained: 20, scores: { texts: 3 } },
+  );
   await t.throwsAsync(trainDetector(options), { message: /other texts.*--force/ });
   await t.throwsAsync(trainDetector({ ...options, out: TINY_BERT, force: true }), {
     message: /already holds config\.json/,

@@ -3,7 +3,9 @@ import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import test from 'ava';
 import fc from 'fast-check';
+import { range } from '../../dist/core/arrays.js';
 import { parseLexicon } from '../../dist/detect/lexicon.js';
+import { tokensOf } from '../../dist/detect/tagger.js';
 import { parseTree, treeFeatures } from '../../dist/detect/trees.js';
 import { features } from '../../dist/index.js';
 import { empathFile } from '../../dist/io/empath.js';
@@ -61,19 +63,31 @@ test('entities are people, places and organisations', async (t) => {
 
 test('wrapping and spacing change no feature', async (t) => {
   const text =
-    'A well-known comet, pre- and post-impact, hit Jupiter in 1994. "Why?" asked Dr. Smith - twice. It\'s 3.5 km wide.';
+    'A well-known comet, pre- and post-impact, hit Jupiter—hard—in 1994 (or so). "Why?" asked Dr. Smith - twice. It\'s 3.5 km wide.';
   const gaps = fc.array(fc.constantFrom(' ', '  ', '\n', '\r\n', '\n\n', '\t', '\u00A0', ' \n '), {
-    minLength: 30,
-    maxLength: 30,
+    minLength: 40,
+    maxLength: 40,
   });
   const variants = fc
     .sample(gaps, { ...PROPERTY, numRuns: 20 })
-    .map((own) => `${own.pop()}${text.replace(/ |(?<=\w-)(?=\w)/g, () => own.pop())}\n`);
+    .map((own) => `${own.pop()}${text.replace(/ |(?<=\w[-—]|\()(?=\w)/g, () => own.pop())}\n`);
   const [clean, ...others] = await measured([text, ...variants, text.replace(/[,.](?= )/g, ' $&')], {
     encoder: TINY_ENCODER,
   });
   t.is(clean.num_sentences, 3);
   for (const other of others) t.deepEqual(other, clean);
+});
+
+test('a text’s features do not depend on the texts before it, however many new words they have', async (t) => {
+  const text = "My teacher's book is red.";
+  const strange = range(30).map((part) =>
+    range(2000)
+      .map((word) => `zq${(part * 2000 + word).toString(36)}x`)
+      .join(' '),
+  );
+  const [first, , again] = await measured([text, "It was my teacher's.", text]);
+  for (const words of strange) tokensOf(words);
+  t.deepEqual([again, ...(await measured([text]))], [first, first]);
 });
 
 test('the encoder gives PyTorch’s unit mean vectors, and flow is the deviation of their consecutive cosines', async (t) => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
 import { range } from '../../dist/core/arrays.js';
-import { explain, extract, homology, openRun, reduce, runShard } from '../../dist/index.js';
+import { explain, extract, homology, openRun, reduce, runShard, submit } from '../../dist/index.js';
 import { releaseLocksOfJob, tryLock, withLockedFolder } from '../../dist/io/lock.js';
 import { bettiscope, runProgram, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 
@@ -53,6 +53,21 @@ test('a changed input reuses none of the shards’ pieces', async (t) => {
     await extract({ ...options, texts: ['one', 'six'], out: scratch(t) }),
   ];
   t.deepEqual(...(await Promise.all([changed, fresh].map(async ({ run }) => (await openRun(run)).states('03')))));
+});
+
+test('redoing a stage drops the pieces of later ones; a job repeats no work when forced, and refuses changed input', async (t) => {
+  const extraction = { texts: ['one', 'two', 'six'], model: TINY_BERT, out: scratch(t), threads: 1 };
+  const { run } = await extract(extraction);
+  await reduce({ run, threads: 1 });
+  await runShard('homology', { run, threads: 1 }, '1/2');
+  await extract({ ...extraction, force: true });
+  t.false(existsSync(join(run, 'pieces')));
+  t.like(await submit('extract', { ...extraction, force: true }), { finished: true, result: { texts: 3 } });
+  const changed = runShard('extract', { ...extraction, out: scratch(t) }, '1/2', {
+    stage: 'extract',
+    key: 'of other texts',
+  });
+  await t.throwsAsync(changed, { message: /has changed since this job was submitted/ });
 });
 
 test('shards and a writer keep each other out, and a dead job’s locks can be released', async (t) => {

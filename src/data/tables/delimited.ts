@@ -20,6 +20,24 @@ function layoutFor(text: string, delimiter: string, textNames: readonly string[]
   };
 }
 
+/** For a file that was typed with a space after every delimiter. */
+function spacedOut(text: string, layout: Layout): Layout {
+  const delimiter = `${layout.delimiter} `;
+  const rows = Papa.parse<string[]>(text, { delimiter, preview: ROWS_SEARCHED_FOR_HEADER }).data.slice(
+    layout.headerRow,
+  );
+  const isSpaced = (cells: string[]): boolean =>
+    filledCount(cells) === 0 || (cells.length === layout.width && !cells[0].includes(layout.delimiter));
+  return layout.width > 1 && rows.every(isSpaced) ? { ...layout, delimiter } : layout;
+}
+
+/** The best first: one that names a text column, or else that parts an earlier row; and then the widest. */
+function byMerit(a: Layout, b: Layout): number {
+  const startOf = ({ namesText, width, headerRow }: Layout): number =>
+    namesText ? -1 : width > 1 ? headerRow : ROWS_SEARCHED_FOR_HEADER;
+  return startOf(a) - startOf(b) || b.width - a.width;
+}
+
 function parseRows(source: string, text: string, { delimiter, headerRow }: Layout): Papa.ParseResult<string[]> {
   const withQuotes = Papa.parse<string[]>(text, { delimiter });
   if (delimiter !== '\t') return withQuotes;
@@ -28,7 +46,9 @@ function parseRows(source: string, text: string, { delimiter, headerRow }: Layou
   const width = literal.data[headerRow].length;
   const isRegular = literal.data.slice(headerRow).every((cells) => cells.length === width || filledCount(cells) === 0);
   if (!isRegular) return withQuotes;
-  if (withQuotes.errors.length > 0) return literal;
+  // Doubled quotes show that this file does quote, and so that its fault is one to report.
+  if (withQuotes.errors.length > 0)
+    return literal.data.flat().some((cell) => /^".*"".*"$/.test(cell)) ? withQuotes : literal;
   if (width === 1 || literal.data.length === withQuotes.data.length) return withQuotes;
   const row = withQuotes.data.findIndex((cells) => cells.some((cell) => cell.includes('\n'))) + 1;
   throw new UserError(
@@ -50,12 +70,10 @@ export function parseDelimited(
   const text = saved.replace(/\r\n?/g, '\n');
   // Of equally good layouts the first stays first, so a one-column .tsv is split at tabs.
   const delimiters = /\.(tsv|tab|txt)$/i.test(source) ? ['\t', ...DELIMITERS] : DELIMITERS;
-  const [layout] = delimiters
-    .map((delimiter) => layoutFor(text, delimiter, textNames))
-    .sort((a, b) => Number(b.namesText) - Number(a.namesText) || b.width - a.width);
+  const [layout] = delimiters.map((delimiter) => layoutFor(text, delimiter, textNames)).sort(byMerit);
   requireHeader(source, layout);
 
-  const { data, errors } = parseRows(source, text, layout);
+  const { data, errors } = parseRows(source, text, spacedOut(text, layout));
   if (layout.namesText && errors.length > 0) {
     const row = (errors[0].row ?? 0) + 1;
     throw new UserError(

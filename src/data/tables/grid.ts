@@ -2,7 +2,7 @@
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
-import { isBlank, plainName, type Table } from '../table.js';
+import { isBlank, plainName, type Table, USUAL_COLUMNS } from '../table.js';
 
 export const ROWS_SEARCHED_FOR_HEADER = 20;
 
@@ -17,18 +17,29 @@ export function filledCount(cells: string[]): number {
   return cells.filter((cell) => !isBlank(cell)).length;
 }
 
-/** The header is the row that names the text column, below at most some narrower title rows. */
+function spanOf(cells: string[]): number {
+  return cells.findLastIndex((cell) => !isBlank(cell)) + 1;
+}
+
+/**
+ * The header is the first row that has the chief name for texts and another known name. Failing that, it is the first that
+ * names a text column below nothing but narrower titles, since a row of data may hold a word such as "essay" too.
+ */
 export function findHeader(grid: string[][], textNames: readonly string[]): Header {
-  const rows = grid.slice(0, ROWS_SEARCHED_FOR_HEADER);
-  const widths = rows.map(filledCount);
-  const named = rows.findIndex(
-    (cells, row) =>
-      cells.some((cell) => textNames.includes(plainName(cell))) &&
-      widths.slice(0, row).every((width) => width < widths[row]),
+  const rows = grid.slice(0, ROWS_SEARCHED_FOR_HEADER).map((cells) => cells.map(plainName));
+  const known = [...textNames.slice(1), ...USUAL_COLUMNS.label, ...USUAL_COLUMNS.id, ...USUAL_COLUMNS.group];
+  const certain = rows.findIndex(
+    (names) => names.includes(textNames[0]) && names.some((name) => name !== textNames[0] && known.includes(name)),
   );
-  // Without such a row, the widest gives the names that the user can choose from.
-  const headerRow = named >= 0 ? named : widths.findIndex((width) => width > 0 && width === Math.max(...widths));
-  return { headerRow, width: widths[headerRow] ?? 0, namesText: named >= 0 };
+  const likely = rows.findIndex(
+    (names, row) =>
+      names.some((name) => textNames.includes(name)) &&
+      rows.slice(0, row).every((above) => spanOf(above) < spanOf(names)),
+  );
+  // Without either, a row is still needed for the names that the user can choose from.
+  const filled = [2, 1].map((least) => rows.findIndex((names) => filledCount(names) >= least));
+  const headerRow = [certain, likely, ...filled].find((row) => row >= 0) ?? -1;
+  return { headerRow, width: filledCount(rows[headerRow] ?? []), namesText: certain >= 0 || likely >= 0 };
 }
 
 export function requireHeader(source: string, { headerRow }: Header): void {
@@ -49,7 +60,7 @@ export function tableOfGrid(
   // Without a text column nothing below matters, and the caller's message is the useful one.
   if (!namesText) return table;
   let skipped = grid.slice(0, headerRow).filter((cells) => filledCount(cells) > 0).length;
-  const namedWidth = header.findLastIndex((name) => !isBlank(name)) + 1;
+  const namedWidth = spanOf(header);
   for (let row = headerRow + 1; row < grid.length; row++) {
     const cells = grid[row];
     if (filledCount(cells) === 0) continue;
@@ -63,6 +74,10 @@ export function tableOfGrid(
       table.rows.push({ place: `row ${row + 1}`, cells });
     }
   }
-  if (skipped > 0) note(listener, `Skipped ${counted(skipped, 'title or repeated header row')} of ${source}.`);
+  if (skipped > 0)
+    note(
+      listener,
+      `Skipped ${counted(skipped, 'title or repeated header row')} of ${source}. Its header is row ${headerRow + 1}.`,
+    );
   return table;
 }

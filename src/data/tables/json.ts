@@ -23,7 +23,9 @@ function tableOfJsonLines(source: string, lines: string[]): Table {
     if (isBlank(line)) return [];
     const [place, outcome] = [`line ${index + 1}`, parsed(line)];
     if ('value' in outcome) return [{ place, record: outcome.value }];
-    throw new UserError(`${source}, ${place}, is not valid JSON. JSON Lines has one whole object on each line.`);
+    throw new UserError(
+      `${source}, ${place}, is not valid JSON. ${/: ?NaN\b/.test(line) ? 'Write null in place of NaN' : 'JSON Lines has one whole object on each line'}.`,
+    );
   });
   return tableOfRecords(source, records);
 }
@@ -59,9 +61,15 @@ function tableOfObject(source: string, document: Fields, textNames: readonly str
       (typeof value === 'string' && textNames.includes(plainName(name))) ||
       (name === 'sentences' && 'label' in document && !Array.isArray(document.label)),
   );
-  if (isOneRecord) return tableOfItems(source, [document]);
-
+  const namesText = (record: unknown): boolean =>
+    Object.keys(record as Fields).some((name) => textNames.includes(plainName(name)) || name === 'sentences');
   const ofRecords = lists.filter(([, values]) => values.length > 0 && values.every(isObject));
+  // A field such as "comment" may stand beside the list that is meant.
+  const holdsTexts =
+    ofRecords.some(([, values]) => values.some(namesText)) ||
+    lists.some(([name]) => textNames.includes(plainName(name)));
+  if (isOneRecord && !holdsTexts) return tableOfItems(source, [document]);
+
   if (ofRecords.length > 1)
     throw new UserError(
       `${source} holds the lists ${quotedList(ofRecords.map(([name]) => name))}. Save the one that you mean on its own.`,
@@ -73,7 +81,7 @@ function tableOfObject(source: string, document: Fields, textNames: readonly str
 
   // pandas's default has an object for each column, and its orient="index" one for each row.
   const nested = fields as [string, Fields][];
-  if (Object.keys(nested[0][1]).some((name) => textNames.includes(plainName(name))))
+  if (namesText(nested[0][1]))
     return tableOfRecords(
       source,
       nested.map(([key, record]) => ({ place: `item ${quoted(key)}`, record })),

@@ -20,6 +20,8 @@ export interface TableHints {
   allowsPlainLines: boolean;
 }
 
+/** What accents and curly quotes in UTF-8 look like when they are read as Windows-1252. */
+const UTF8_AS_WINDOWS = /Ã[¡-¿]|â€/;
 const MARKS = { parquet: 'PAR1', zip: 'PK\x03\x04' };
 
 async function parseText(
@@ -31,6 +33,11 @@ async function parseText(
 ): Promise<Table> {
   const { text, isUnicode } = await decodeProse(name, bytes);
   if (isBlank(text)) throw new UserError(`${name} is empty. Give a table with a "text" column.`);
+  const garbled = isUnicode ? -1 : text.search(UTF8_AS_WINDOWS);
+  if (garbled >= 0)
+    throw new UserError(
+      `${name} mixes encodings: line ${text.slice(0, garbled).split('\n').length} is UTF-8, and some other line is not. Save it all as UTF-8.`,
+    );
   if (!isUnicode)
     note(listener, `${name} is not valid UTF-8 throughout, so it is read as Windows-1252. If that is wrong, mend it.`);
   if (/\.(jsonl|ndjson|json)$/i.test(source) || /^\s*(\[\s*\{|\{)\s*"|^\s*\[\s*".*"\s*\]\s*$/s.test(text))

@@ -1,8 +1,9 @@
 /** `--executor slurm`: a job array for each heavy stage that is still to do, and after each a job that merges it. */
-import { realpath } from 'node:fs/promises';
+import { readFile, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
@@ -12,7 +13,7 @@ import { sha256OfJson, writeAtomically } from '../../io/files.js';
 import { releaseLocksOfJob, withLockedFolder } from '../../io/lock.js';
 import { cancelJobs, liveJobs, type Resources, submitJob } from '../../jobs/slurm.js';
 import { DEFAULTS, name, parseOptions, toggle, whole } from '../options.js';
-import { Stopped } from '../run/part.js';
+import { type Pending, Stopped } from '../run/part.js';
 import { STAGES, type Stage } from '../run/record.js';
 import { doPart, type OptionsOf, type ResultOf, type SpreadCommand, spreadOptions } from './commands.js';
 import { MAX_SHARDS } from './shard.js';
@@ -46,9 +47,11 @@ export interface JobFile {
   command: SpreadCommand;
   options: object;
   tasks: number;
+  submitted: Pending;
 }
 
 const FOLDER = 'slurm';
+const JOB_FILE = 'job.json';
 const TASK = fileURLToPath(new URL('dist/cli/task.js', PACKAGE_ROOT));
 /** A sweep's other stages are short, and run in the merging jobs. */
 const HEAVY_STAGES: Stage[] = ['extract', 'homology', 'analyze'];
@@ -85,7 +88,7 @@ async function submitSteps(
   job: JobFile,
   resources: Resources,
 ): Promise<SubmittedJob[]> {
-  const file = resolve(logs, 'job.json');
+  const file = resolve(logs, JOB_FILE);
   await writeAtomically(file, JSON.stringify(job));
   const jobs: SubmittedJob[] = [];
   try {
@@ -102,6 +105,14 @@ async function submitSteps(
     throw error;
   }
   return jobs;
+}
+
+async function requireSameJob(logs: string, { command, options }: JobFile, ids: string[]): Promise<void> {
+  const queued: JobFile = JSON.parse(await readFile(join(logs, JOB_FILE), 'utf8'));
+  if (queued.command === command && isDeepStrictEqual(queued.options, JSON.parse(JSON.stringify(options)))) return;
+  throw new UserError(
+    `Slurm is at work on this run with another command or other options. Wait for that, or run "scancel ${ids.join(' ')}".`,
+  );
 }
 
 async function waitFor(jobName: string): Promise<void> {
@@ -131,13 +142,17 @@ export async function submit<Command extends SpreadCommand>(
 
   const { run } = pending;
   const logs = join(run, FOLDER);
+  const submitted = { stage: pending.stage, key: pending.key };
+  const job = { command, tasks, submitted, options: options.run === undefined ? { ...options, out: run } : options };
   const { jobName, jobs, waitingFor } = await withLockedFolder(logs, async () => {
     const jobName = `bettiscope-${sha256OfJson(await realpath(run)).slice(0, 12)}`;
     const live = await liveJobs(jobName);
-    if (!live.allWait) return { jobName, jobs: [], waitingFor: live.ids };
+    if (!live.allWait) {
+      await requireSameJob(logs, job, live.ids);
+      return { jobName, jobs: [], waitingFor: live.ids };
+    }
     if (live.ids.length > 0) await cancelJobs(jobName);
     await releaseLocksOfJob(run, jobName);
-    const job = { command, tasks, options: options.run === undefined ? { ...options, out: run } : options };
     const jobs = await submitSteps(stepsOf(command, pending, tasks, options.device), jobName, logs, job, {
       ...asked,
       threads: options.threads,
@@ -148,7 +163,7 @@ export async function submit<Command extends SpreadCommand>(
 
   note(onProgress, `Waiting for the Slurm jobs ${waitingFor.join(', ')}. They go on if you stop this.`);
   await waitFor(jobName);
-  const outcome = await survey({ force: false });
+  const outcome = await survey({});
   if (!(outcome instanceof Stopped)) return { finished: true, result: outcome };
   throw new Error(
     `A Slurm job failed at ${outcome.stage}. Read the logs in ${logs}, and run this again to submit what is missing.`,

@@ -3,7 +3,7 @@ import { inBatches, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { type Matrix, rowProducts, selectRows } from '../../core/matrix.js';
 import type { ProgressListener } from '../../core/progress.js';
-import { counted, quoted } from '../../core/words.js';
+import { counted, quoted, quotedList } from '../../core/words.js';
 import { type Features, featuresOf } from '../../detect/features.js';
 import { categoryShares, type Lexicon, parseLexicon } from '../../detect/lexicon.js';
 import { parseSentences } from '../../detect/link-grammar.js';
@@ -138,6 +138,9 @@ export async function measureTexts(
   running: Running,
   store?: PieceStore,
 ): Promise<Features[]> {
+  const wordless = texts.filter(({ text }) => wordsIn(text).length === 0).map(({ id }) => id);
+  if (wordless.length > 1)
+    throw new UserError(`The texts ${quotedList(wordless)} have no words. Give them some, or delete them.`);
   const batches = [...inBatches(texts.map(sentencesToMeasure), TEXTS_PER_PIECE)];
   const measurer = await openMeasurer(recipe, running);
   const job: Job<number, Features[]> = {

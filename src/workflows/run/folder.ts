@@ -1,11 +1,11 @@
 /** A run folder: one writer at a time, and a stage's old results stay until its new ones are whole. */
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { VERSION } from '../../core/version.js';
-import { moveFiles, removeIfEmpty, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
+import { moveFiles, removeIfEmpty, sha256OfJson, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
 import { withLockedFolder } from '../../io/lock.js';
 import type { PieceStore } from '../../jobs/pieces.js';
 import { shardName } from '../../jobs/shard.js';
@@ -107,6 +107,11 @@ export class RunFolder {
       : withLockedFolder(path, enter, part?.kind === 'shard' ? shardName(part.shard) : undefined);
   }
 
+  /** Whether to redo what is done with the same settings. Spread work is run again and again until it is done, so never. */
+  get repeats(): boolean {
+    return this.force && !this.part;
+  }
+
   file(name: keyof typeof FILES): string {
     return join(this.path, FILES[name]);
   }
@@ -142,7 +147,7 @@ export class RunFolder {
   /** Whether a stage that was asked for by name has work to do. Forced, it always has. */
   needs<Name extends Stage>(stage: Name, settings: Settings<Name>, listener: ProgressListener): boolean {
     this.guard(stage, settings);
-    if (this.force || !this.isCurrent(stage, settings)) return true;
+    if (this.repeats || !this.isCurrent(stage, settings)) return true;
     note(listener, `${stage} is already done in ${this.path}.`);
     return false;
   }
@@ -159,7 +164,10 @@ export class RunFolder {
     const isRepair = !this.force && this.record.stages[stage] !== undefined;
     await this.replaceResults(stage, lineage, work, {
       forget: async () => {
-        if (!isRepair) await this.forgetViews(this.viewsBuiltOn(stage));
+        if (!isRepair) {
+          await this.forgetViews(this.viewsBuiltOn(stage));
+          await this.forgetPiecesAfter(stage);
+        }
         await this.forgetStages(isRepair ? [stage] : STAGES.slice(position));
       },
       record: (facts, finished) => Object.assign(this.record.stages, { [stage]: { settings, facts, ...finished } }),
@@ -177,7 +185,11 @@ export class RunFolder {
     const pieces = join(this.file('pieces'), name);
     const output = join(pieces, 'output');
     const { part } = this;
-    const stopped = new Stopped(this.path, name, pieces, lineage);
+    const stopped = new Stopped(this.path, name, pieces, sha256OfJson(lineage));
+    if (part?.submitted?.stage === name && part.submitted.key !== stopped.key)
+      throw new UserError(
+        `The input or the model of ${this.path} has changed since this job was submitted. Submit it again.`,
+      );
     if (part?.kind === 'survey' || (part?.kind === 'until' && part.stage === name)) throw stopped;
     if (!existsSync(this.file('record'))) await this.save();
     if (part?.kind === 'shard') {
@@ -224,6 +236,15 @@ export class RunFolder {
   private changeIn(stage: Stage, settings: object): string | undefined {
     const recorded = this.record.stages[stage]?.settings;
     return recorded && changedSetting(recorded, settings);
+  }
+
+  /** Their keys do not tell which results of this stage they came from: another device's may differ. */
+  private async forgetPiecesAfter(stage: Stage): Promise<void> {
+    const later: readonly string[] = STAGES.slice(STAGES.indexOf(stage) + 1);
+    for (const name of await readdir(this.file('pieces'))) {
+      const isBuiltOn = later.includes(name) || (later.includes('homology') && name.startsWith('explain-dimension'));
+      if (isBuiltOn) await rm(join(this.file('pieces'), name), { recursive: true, force: true });
+    }
   }
 
   private async forgetStages(stages: readonly Stage[]): Promise<void> {

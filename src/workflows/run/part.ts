@@ -1,25 +1,36 @@
-/** The ways in which a process may do only a part of a run's work. Each ends with `PartDone`. */
+/** The ways in which a process may do only a part of a run's work. One that leaves work undone ends with `Stopped`. */
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sha256OfJson, writeAtomically } from '../../io/files.js';
 import { PartDone, type Shard, shardName } from '../../jobs/shard.js';
 
+/** A stage, and a hash of its input and settings. */
+export interface Pending {
+  stage: string;
+  key: string;
+}
+
 export type Part =
   /** Its share of the first unfinished stage's pieces, beside other shards. */
-  | { kind: 'shard'; shard: Shard }
-  /** All that comes before a stage. */
-  | { kind: 'until'; stage: string }
-  /** Nothing: it only finds out what is to do. */
-  | { kind: 'survey' };
+  (
+    | { kind: 'shard'; shard: Shard }
+    /** All that comes before a stage, or all if none is named. */
+    | { kind: 'until'; stage?: string }
+    /** Nothing: it only finds out what is to do. */
+    | { kind: 'survey' }
+  ) & {
+    /** What was to do when a job was submitted. */
+    submitted?: Pending;
+  };
 
 /** The stage at which a part ended. */
-export class Stopped extends PartDone {
+export class Stopped extends PartDone implements Pending {
   constructor(
     readonly run: string,
     readonly stage: string,
     private readonly pieces: string,
-    private readonly lineage: unknown,
+    readonly key: string,
   ) {
     super(`${run} has not finished ${stage}.`);
   }
@@ -34,7 +45,7 @@ export class Stopped extends PartDone {
   }
 
   private markOf(shard: Shard, device: string): string {
-    return join(this.pieces, `${shardName(shard)}.${sha256OfJson([this.lineage, device]).slice(0, 16)}.done`);
+    return join(this.pieces, `${shardName(shard)}.${sha256OfJson([this.key, device]).slice(0, 16)}.done`);
   }
 }
 

@@ -43,7 +43,11 @@ export class View {
   async saved(ids: string[]): Promise<ViewOutcome | undefined> {
     const { run, name } = this;
     const record = run.record.views[name];
-    const explanations = record && !run.force && (await readView(run.file('explanations'), name, ids));
+    const explanations =
+      record &&
+      !run.repeats &&
+      !changedSetting(record.settings, this.settings) &&
+      (await readView(run.file('explanations'), name, ids));
     return explanations ? { facts: record.facts, explanations } : undefined;
   }
 
