@@ -99,6 +99,7 @@ test('Python loads the encoder of a BiLSTM model whole', async (t) => {
     model: TINY_BERT,
     head: 'bilstm',
     maxTokens: 8,
+    dropout: 0.1,
     epochs: 1,
     out: scratch(t),
   });

@@ -10,7 +10,7 @@ import type { DeviceTensors, InputSpec, Tensors } from '../engine/computation.js
 import { windowOf } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
 import { type Dropout, type DropoutKind, dropoutSites } from '../model/bert.js';
-import type { ModelConfig } from '../model/config.js';
+import { headWidth, type ModelConfig } from '../model/config.js';
 
 /** How many places a window can start at. */
 const STARTS = 2 ** 20;
@@ -40,7 +40,9 @@ export class DropoutMasks {
       classifier: recipe.dropout ?? config.classifier_dropout ?? hidden,
     };
     this.inputs = { maskStarts: { dtype: 'int32', shape: [dropoutSites(config)] } };
-    const size = STARTS + limits.tokens * Math.max(config.hidden_size, config.num_attention_heads * limits.length);
+    const size =
+      STARTS +
+      limits.tokens * Math.max(config.hidden_size, headWidth(config), config.num_attention_heads * limits.length);
     for (const rate of new Set(Object.values(this.rates))) {
       if (rate === 0) continue;
       const random = seededRandom(recipe.seed, 'dropout');

@@ -124,7 +124,8 @@ for (const [name, [contents, isSound]] of Object.entries(PARSERS)) {
     const path = join(scratch(t), name);
     writeFileSync(path, contents);
     t.true(await isSound(path));
-    for (const run of range(RUNS)) {
+    // Each Parquet file starts a thread.
+    for (const run of range(name.endsWith('.parquet') ? RUNS / 10 : RUNS)) {
       writeFileSync(path, damaged(Buffer.from(contents), seededRandom(run, name)));
       try {
         t.true(await isSound(path), `run ${run}`);

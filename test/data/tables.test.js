@@ -216,3 +216,14 @@ test('titles, metadata and data are not taken for headers, nor the other way rou
   t.regex((await withNotes(['Fine', 'caf\uFFFD'])).notes, /first at item 2/);
   t.regex((await withNotes(join(ROOT, 'test/fixtures/formulas.xlsx'))).notes, /2 cells with an error.*"A3", "A4"/);
 });
+
+test('a Parquet file whose decoding never ends is refused', async (t) => {
+  const whole = readFileSync(saved('snappy.parquet'));
+  // As the fuzz test found it.
+  const path = scratchFile(
+    t,
+    'cut.parquet',
+    Buffer.concat([whole.subarray(0, 861), whole.subarray(867)]).fill(0xf9, 2596, 2597),
+  );
+  await t.throwsAsync(readTexts(path), { name: 'UserError', message: /reading it does not end/ });
+});

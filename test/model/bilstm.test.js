@@ -53,7 +53,6 @@ test('a BiLSTM model learns, and predict, explain and sweep agree on its logits'
     epochs: 10,
     patience: 0,
     learningRate: 5e-4,
-    dropout: 0.05,
     threads: 1,
   };
   const { model, scores } = await finetune({ ...options, out: scratch(t) });
