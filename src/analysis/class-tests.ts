@@ -1,9 +1,10 @@
 /** Whether the classes differ in spread, and whether they still differ in shape once spread is taken out. */
-import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
+import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import {
   addMultiple,
   centred,
   columnMeans,
+  dot,
   type Matrix,
   rowOf,
   selectRows,
@@ -29,23 +30,49 @@ export interface ClassComparison {
   statistics: Partial<Record<TestName, Statistic>>;
 }
 
+const CHANCE_SHUFFLES = 8;
+
 function spreadOf(points: Matrix): number {
   return meanDistance(metricOfPoints(points));
 }
 
-/** Each class moved to the mean of all and, if a spread is given, brought to that. */
-function aligned(states: Matrix, labels: readonly number[], spread?: number): Matrix {
-  const result = zeros(states.rows, states.columns);
-  const centre = columnMeans(states);
+/** Each class on its own, about its own mean. */
+function classOffsets(states: Matrix, labels: readonly number[]): Matrix {
+  const offsets = zeros(states.rows, states.columns);
   for (const rows of positionsByKey(labels).values()) {
-    const offsets = centred(selectRows(states, rows));
-    const stretch = spread === undefined ? 1 : spread / (spreadOf(offsets) || 1);
-    for (const [place, row] of rows.entries()) {
-      rowOf(result, row).set(centre);
-      addMultiple(rowOf(result, row), stretch, rowOf(offsets, place));
-    }
+    const own = centred(selectRows(states, rows));
+    for (const [place, row] of rows.entries()) rowOf(offsets, row).set(rowOf(own, place));
   }
-  return result;
+  return offsets;
+}
+
+/** The sum of squares between the classes' means. */
+function betweenClasses(states: Matrix, labels: readonly number[]): number {
+  const [total, within] = [centred(states), classOffsets(states, labels)].map(({ data }) => dot(data, data));
+  return Math.max(0, total - within);
+}
+
+/**
+ * The classes moved together until their means differ no more than those of shuffled labels do, and with `spread`, each
+ * brought to that. Moving them all the way would make shuffles differ too little, and the tests too eager.
+ */
+function aligned(states: Matrix, design: Design, seed: number, spread?: number): Matrix {
+  const offsets = classOffsets(states, design.labels);
+  const means = { ...states, data: states.data.map((value, index) => value - offsets.data[index]) };
+  for (const rows of spread === undefined ? [] : positionsByKey(design.labels).values()) {
+    const stretch = (spread as number) / (spreadOf(selectRows(offsets, rows)) || 1);
+    for (const row of rows) addMultiple(rowOf(offsets, row), stretch - 1, rowOf(offsets, row));
+  }
+  const random = seededRandom(seed, 'chance');
+  const byChance = mean(range(CHANCE_SHUFFLES).map(() => betweenClasses(offsets, permutedLabels(design, random))));
+  const kept = Math.min(1, Math.sqrt(byChance / betweenClasses(states, design.labels)) || 0);
+  const centre = columnMeans(states);
+  return {
+    ...states,
+    data: offsets.data.map(
+      (offset, index) => offset + kept * means.data[index] + (1 - kept) * centre[index % states.columns],
+    ),
+  };
 }
 
 function widestGap<Item>(items: readonly Item[], gap: (first: Item, second: Item) => number): number {
@@ -83,9 +110,9 @@ export async function compareClasses(
   recipe: CloudRecipe,
   settings: AnalysisSettings,
 ): Promise<ClassComparison> {
-  const moved = aligned(states, design.labels);
+  const moved = aligned(states, design, settings.seed);
   const scale = spreadOf(states) || 1;
-  const rescaled = await cloudOf(aligned(states, design.labels, scale), recipe);
+  const rescaled = await cloudOf(aligned(states, design, settings.seed, scale), recipe);
   const distances = squaredDistances(moved).data.map((squared) => Math.sqrt(squared) / scale);
   const spreadAmong = (rows: number[]): number =>
     sum(rows.map((row) => rows.reduce((total, other) => total + distances[row * states.rows + other], 0))) /

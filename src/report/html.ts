@@ -39,6 +39,8 @@ const STYLE = new Markup(`
   .player:hover { outline: 1px solid #1a1a1a; }
   .unseen { color: #767676; font-style: italic; }
   .scrolls { overflow-x: auto; }
+  .scrolls td { white-space: nowrap; }
+  .figures + .scrolls { margin-top: 1.2rem; }
   table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: 0.9rem; }
   th, td { padding: 0.2rem 0.6rem; text-align: right; border-bottom: 1px solid #e5e5e5; }
   th[colspan] { text-align: center; border-left: 8px solid white; border-bottom-color: #999; }

@@ -34,7 +34,7 @@ function testSentences({ testing, analysis }: Made): string[] {
     (ran.ripsLoop || ran.alphaLoop) &&
       `The longest loop and the gap between single-linkage clusters were tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${draws} draws for Rips and clusters, ${alphaDraws} for Alpha). A draw’s loop past 0.35 or gap past 0.2 counted only as far as the rotation alone gave it.`,
     ran.spread &&
-      `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances in the full states) and, brought to one centre and spread before the reduction, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by ${permutations} permutations within mixed groups and of whole single-label groups.`,
+      `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances in the full states) and, brought together and to one spread before the reduction, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by ${permutations} permutations within mixed groups and of whole single-label groups.`,
     Object.keys(ran).length > 0 &&
       'Draws were shared across layers, and each test was corrected over layers by the maximum, at the 5% level.',
     classes.length > 0 &&

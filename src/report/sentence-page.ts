@@ -89,6 +89,7 @@ function imagesChart(setting: Setting, entries: string[]): Chart {
     width: 80,
     height: 80,
     spacing: 18,
+    view: { stroke: '#dddddd' },
     data: { values },
     transform: [
       { calculate: `datum.birth + ${side}`, as: 'birthEnd' },

@@ -56,8 +56,8 @@ export function settingName({ embedding, smoothed }: Partial<Named>): string {
   return `${embedding}${smoothed ? ', smoothed' : ''}`;
 }
 
-export function withInterval(value: number, [low, high]: [number, number], digits = 3): string {
-  return `${value.toFixed(digits)} (${low.toFixed(digits)}–${high.toFixed(digits)})`;
+export function withInterval(value: number, [low, high]: [number, number]): string {
+  return `${value.toFixed(3)} (${low.toFixed(2)}–${high.toFixed(2)})`;
 }
 
 export function accuracyWithInterval({ accuracy, interval }: Accuracy): string {
