@@ -16,7 +16,7 @@ import type { Statistic } from '../stats/significance.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
 import { bettiCurveDistance, measureDiagram } from '../topology/measures/summary.js';
 import { meanDistance, metricOfPoints } from '../topology/metric.js';
-import { type CloudRecipe, cloudOf, diagramsOf, normalisedMetric } from './cloud.js';
+import { type CloudRecipe, diagramsOf, evenlyReduced, normalisedMetric } from './cloud.js';
 import { type Design, equalClasses, permutedLabels } from './design.js';
 import type { AnalysisSettings, TestName } from './results.js';
 
@@ -112,7 +112,7 @@ export async function compareClasses(
 ): Promise<ClassComparison> {
   const moved = aligned(states, design, settings.seed);
   const scale = spreadOf(states) || 1;
-  const rescaled = await cloudOf(aligned(states, design, settings.seed, scale), recipe);
+  const rescaled = await evenlyReduced(aligned(states, design, settings.seed, scale), recipe);
   const distances = squaredDistances(moved).data.map((squared) => Math.sqrt(squared) / scale);
   const spreadAmong = (rows: number[]): number =>
     sum(rows.map((row) => rows.reduce((total, other) => total + distances[row * states.rows + other], 0))) /

@@ -1,6 +1,6 @@
 /** From a layer's states to the cloud whose topology is measured. The observed states and every null draw go this way. */
-import { maximum } from '../core/arrays.js';
-import { centred, type Matrix } from '../core/matrix.js';
+import { maximum, range } from '../core/arrays.js';
+import { centred, dot, type Matrix, rowOf, rowProducts } from '../core/matrix.js';
 import type { ReduceSettings } from '../reduce/methods.js';
 import { reducePoints } from '../reduce/reduce.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
@@ -24,6 +24,23 @@ export function inMetric(points: Matrix, { metric }: CloudRecipe): Matrix {
 
 export async function cloudOf(states: Matrix, recipe: CloudRecipe): Promise<Matrix> {
   return inMetric((await reducePoints(states, recipe.reduction)).points, recipe);
+}
+
+/**
+ * A basis fits best the texts that lie farthest out, and so changes the shape of a tighter class. This fits it to the
+ * texts' directions alone.
+ */
+export async function evenlyReduced(states: Matrix, recipe: CloudRecipe): Promise<Matrix> {
+  const { method } = recipe.reduction;
+  if (method !== 'pca' && method !== 'subspace') return cloudOf(states, recipe);
+  const offsets = centred(states);
+  const lengths = range(offsets.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row))) || 1);
+  const directions = {
+    ...offsets,
+    data: offsets.data.map((value, index) => value / lengths[Math.floor(index / offsets.columns)]),
+  };
+  const { basis } = await reducePoints(directions, recipe.reduction);
+  return basis ? inMetric(rowProducts(offsets, basis), recipe) : offsets;
 }
 
 /** The same in all dimensions. Directions are taken from the mean where the reducer takes them from there. */
