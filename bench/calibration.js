@@ -80,7 +80,7 @@ async function calibrateNull() {
   // The noise's own radius is 2.5.
   for (const radius of [2, 3, 5, 20]) {
     const trial = (random, seed) => found(withLoop(gaussianNoise(random), radius, random), seed, 'Rips', 'Alpha');
-    await share(`Planted loop of radius ${radius}`, PLANTED, trial, 1, radius > 2.5 ? 0.9 : 0);
+    await share(`Planted loop of radius ${radius}`, PLANTED, trial, 1, 0.9);
   }
   await share(
     'Planted clusters',
@@ -134,7 +134,7 @@ async function calibrateClasses() {
     const { spread, shape } = verdict(await classTests([points], labels, range(POINTS), recipe, { seed }));
     return { 'spread missed': !spread, shape };
   };
-  await share('A shrunk class', CLOUDS, shrunk, MOST_FLAGGED);
+  await share('A shrunk class', 5 * CLOUDS, shrunk, MOST_FLAGGED);
 }
 
 if (process.env.PART !== 'classes') await calibrateNull();

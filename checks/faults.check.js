@@ -19,7 +19,7 @@ const COMMANDS = {
   sweep: { flags: [...MODEL, '--sample', 40, '--dims', 5, '--draws', 19, '--permutations', 19] },
   finetune: { flags: [...MODEL, '--epochs', 2, '--max-tokens', 32, '--dropout', 0.1, '--checkpoint-seconds', 0] },
   explain: { flags: [...MODEL, '--by', 'sentence', '--sample', 6, '--max-tokens', 200] },
-  predict: { flags: [...MODEL, '--force'], file: 'labels.csv' },
+  predict: { flags: [...MODEL, '--force'], file: 'labels.csv', blocks: 1 },
   features: { flags: [...ENCODER, '--force'], file: 'features.csv' },
   sentences: { flags: [...ENCODER, '--embedding', 'sbert'] },
   'train-detector': { flags: [...ENCODER, '--bags', 3] },
@@ -35,7 +35,7 @@ async function killedAfter(args, milliseconds, signal) {
   return received === signal;
 }
 
-for (const [position, [name, { flags, file = '' }]] of Object.entries(COMMANDS).entries()) {
+for (const [position, [name, { flags, file = '', blocks = 4 }]] of Object.entries(COMMANDS).entries()) {
   test.serial(`${name} ends with the same results after kills and a full disk`, async (t) => {
     const texts = scratchFile(t, 'texts.json', JSON.stringify(essays(60)));
     const argsFor = (folder) => [name, texts, ...flags, '--threads', 2, '--out', join(folder, file)].map(String);
@@ -54,10 +54,10 @@ for (const [position, [name, { flags, file = '' }]] of Object.entries(COMMANDS).
     for (let isFirst = true; left > 0 || isFirst; isFirst = false) {
       const folder = scratch(t);
       if (isFirst) {
-        // No file may grow past 2 kB.
+        // No file may grow past so many blocks of 512 bytes.
         const full = await runProgram('sh', [
           '-c',
-          'ulimit -f 4; exec "$@"',
+          `ulimit -f ${blocks}; exec "$@"`,
           'sh',
           process.execPath,
           CLI,

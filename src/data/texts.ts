@@ -1,6 +1,7 @@
 /** Reads texts with their ids, labels and groups. */
-import { positionsByKey } from '../core/arrays.js';
+import { positionsByKey, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
+import { collectGarbage } from '../core/machine.js';
 import { ignoreProgress, note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import {
@@ -203,11 +204,20 @@ export async function readTexts(source: TextSource, choices: ColumnChoices = {})
   return (await readTextTable(source, choices, ignoreProgress)).texts;
 }
 
+/** Reading leaves several copies of a file behind. Past this many characters, that is most of the memory. */
+const LARGE_INPUT = 5e6;
+
 export async function readTextTable(
   source: TextSource,
-  given: ReadingRules,
+  rules: ReadingRules,
   listener: ProgressListener,
 ): Promise<TextTable> {
+  const table = await textsOf(source, rules, listener);
+  if (sum(table.texts.map(({ text }) => text.length)) > LARGE_INPUT) collectGarbage();
+  return table;
+}
+
+async function textsOf(source: TextSource, given: ReadingRules, listener: ProgressListener): Promise<TextTable> {
   const stored = await readTable(source, tableHints(given), listener);
   const { classColumns } = given;
   const sentences = classColumns ? undefined : sentenceLists(stored);

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream, existsSync, type Stats, statSync } from 'node:fs';
-import { mkdir, open, readdir, readFile, rename, rm, rmdir } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { ZodType } from 'zod';
 import { errorCode, errorMessage, UserError } from '../core/errors.js';
@@ -44,11 +44,10 @@ export async function readJson<Value>(path: string, schema: ZodType<Value>, reme
   throw new UserError(`${path} has a bad "${issue.path.join('.')}" (${issue.message}). ${remedy}`);
 }
 
-/** Writes a file whole or not at all. */
-export async function writeAtomically(path: string, contents: string | Buffer): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const { default: writeFileAtomic } = await import('write-file-atomic');
-  await writeFileAtomic(path, contents);
+/** Writes a file whole or not at all, even if other processes write it too. */
+export function writeAtomically(path: string, contents: string | Buffer): Promise<void> {
+  // Not write-file-atomic: on a full disk, it takes a short write for a whole one.
+  return buildAtomically(path, (temporary) => writeFile(temporary, contents), `${path}.${randomUUID()}.partial`);
 }
 
 export function toJson(value: unknown): string {
@@ -62,8 +61,11 @@ export async function requireNewFile(path: string, force: boolean): Promise<void
 }
 
 /** For writers that need a path: `build` fills a temporary file, which takes its name only once it is whole. */
-export async function buildAtomically(path: string, build: (temporary: string) => Promise<void>): Promise<void> {
-  const temporary = `${path}.partial`;
+export async function buildAtomically(
+  path: string,
+  build: (temporary: string) => Promise<void>,
+  temporary = `${path}.partial`,
+): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   try {
     await build(temporary);

@@ -23,8 +23,9 @@ function briefly(error: unknown): string {
   return /error message = '([^']+)'/.exec(message)?.[1] ?? message.trim().split('\n').at(-1)?.trim() ?? message;
 }
 
+/** When closing a file fails, the message is empty. */
 function isHdf5Error(error: unknown): boolean {
-  return /HDF5-DIAG/.test(errorMessage(error));
+  return /^$|HDF5-DIAG/.test(errorMessage(error));
 }
 
 export async function readHdf5<Result>(
@@ -56,7 +57,9 @@ export function writeHdf5(path: string, write: (file: File) => void | Promise<vo
       }
     } catch (error) {
       if (!isHdf5Error(error)) throw error;
-      throw new Error(`Could not write ${path} (${briefly(error)}). Check the disk, then run the command again.`);
+      throw new Error(
+        `Could not write ${path} (${briefly(error) || 'closing failed'}). Make room on the disk, then run the command again.`,
+      );
     }
   });
 }

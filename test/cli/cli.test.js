@@ -39,7 +39,7 @@ const MISTAKES = [
   [['swep'], /Unknown argument: swep/],
   [['extract'], /extract needs <texts>/],
   [['sweep', 'missing.csv'], /missing\.csv does not exist/],
-  [['sweep', '.'], /is a folder/],
+  [['sweep', '.'], /holds no .txt files/],
   [['homology', 'missing'], /missing does not exist/],
   [['homology', `${SAMPLE}/x`], /two-topics\.csv\/x (goes through a file|does not exist)/],
   [['finetune', SAMPLE, '--model', TINY_BERT, '--freeze', '4'], /has 3 blocks/],

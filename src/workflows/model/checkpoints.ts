@@ -84,9 +84,9 @@ export class Checkpoints {
     const { bavail, bsize, blocks } = await statfs(this.folder);
     // Some network file systems report no size at all.
     if (blocks === 0 || bavail * bsize >= needed) return;
-    const [need, free] = [needed, bavail * bsize].map((bytes) => `${Math.ceil(bytes / 1e6)} MB`);
+    const [need, free] = [Math.ceil(needed / 1e6), Math.floor((bavail * bsize) / 1e6)];
     throw new UserError(
-      `Checkpoints need ${need}, but the disk of ${this.folder} has ${free} free. Make room, or choose another --out.`,
+      `Checkpoints need ${need} MB, but the disk of ${this.folder} has ${free} MB free. Make room, or choose another --out.`,
     );
   }
 }
