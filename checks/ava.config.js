@@ -1,1 +1,10 @@
-export default { files: ['checks/*.check.js'], workerThreads: false, serial: true, concurrency: 1, timeout: '8m' };
+// Two files run side by side, each one test at a time. The longest starts first.
+const isLongest = (file) => Number(file.endsWith('package.check.js'));
+
+export default {
+  files: ['checks/*.check.js'],
+  workerThreads: false,
+  concurrency: 2,
+  sortTestFiles: (first, second) => isLongest(second) - isLongest(first) || first.localeCompare(second),
+  timeout: '8m',
+};

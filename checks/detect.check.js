@@ -15,7 +15,7 @@ import { dataFile, resultOf } from './support.js';
 const ABSTRACTS = dataFile('texts/abstracts.csv');
 const LEXICON = dataFile('lexicon/empath-categories.tsv');
 
-test('syllables agree with cmudict on 95% of the abstracts’ running words', async (t) => {
+test.serial('syllables agree with cmudict on 95% of the abstracts’ running words', async (t) => {
   const words = (await readTexts(ABSTRACTS)).flatMap(({ text }) => wordsIn(tidied(text).toLowerCase()));
   const listed = new Map(await syllablesByCmudict(t, [...new Set(words)]));
   const agreeing = new Set(
@@ -26,7 +26,7 @@ test('syllables agree with cmudict on 95% of the abstracts’ running words', as
   t.true(share >= 0.95);
 });
 
-test('the authors’ sentences give their bar counts, and SBERT’s H0 an accuracy of 0.74', async (t) => {
+test.serial('the authors’ sentences give their bar counts, and SBERT’s H0 an accuracy of 0.74', async (t) => {
   const { bars, results, report } = await resultOf(
     'sentences',
     dataFile('texts/abstracts-sentences.jsonl'),
@@ -48,7 +48,7 @@ test('the authors’ sentences give their bar counts, and SBERT’s H0 an accura
   t.deepEqual(faults, []);
 });
 
-test('Link Grammar’s trees stay with their sentences, whatever a sentence starts with', async (t) => {
+test.serial('Link Grammar’s trees stay with their sentences, whatever a sentence starts with', async (t) => {
   const sentences = [
     'The dog runs.',
     'Of of the.',
@@ -67,33 +67,36 @@ test('Link Grammar’s trees stay with their sentences, whatever a sentence star
   t.regex(JSON.stringify(trees[6]), /sleep/);
 });
 
-test('a detector with every feature learns the abstracts, and its server’s page shows hostile text literally', async (t) => {
-  t.is(await sha256OfFiles([LEXICON]), EMPATH.sha256);
-  const flags = ['--sample', 100, '--lexicon', LEXICON, '--parser', 'link-grammar', '--test-share', 0.3];
-  const { model, report, features, scores } = await resultOf(
-    'train-detector',
-    ABSTRACTS,
-    ...flags,
-    '--out',
-    scratch(t),
-  );
-  t.is(features, 6 + 3 + 18 + 1 + 13 + 194);
-  t.true(scores.auroc > 0.85);
-  t.deepEqual((await openPage(t, report)).faults, []);
+test.serial(
+  'a detector with every feature learns the abstracts, and its server’s page shows hostile text literally',
+  async (t) => {
+    t.is(await sha256OfFiles([LEXICON]), EMPATH.sha256);
+    const flags = ['--sample', 100, '--lexicon', LEXICON, '--parser', 'link-grammar', '--test-share', 0.3];
+    const { model, report, features, scores } = await resultOf(
+      'train-detector',
+      ABSTRACTS,
+      ...flags,
+      '--out',
+      scratch(t),
+    );
+    t.is(features, 6 + 3 + 18 + 1 + 13 + 194);
+    t.true(scores.auroc > 0.85);
+    t.deepEqual((await openPage(t, report)).faults, []);
 
-  const { url, close } = await serve({ model: [model, TINY_BERT], port: 0 });
-  t.teardown(close);
-  const { page, faults } = await openPage(t, `${url}/`);
-  const text = 'If x<y </script> <img src=x onerror=alert(1)> holds. We show it.';
-  await page.getByRole('textbox').fill(text);
-  await page.getByRole('button').press('Enter');
-  t.is(await page.locator('#verdict .text').textContent(), text);
-  t.regex(await page.locator('main').textContent(), /no evidence against a person[\s\S]*answers “/);
-  t.is(await page.locator('img').count(), 0);
-  t.deepEqual(faults, [`${url}/analyze`]);
-});
+    const { url, close } = await serve({ model: [model, TINY_BERT], port: 0 });
+    t.teardown(close);
+    const { page, faults } = await openPage(t, `${url}/`);
+    const text = 'If x<y </script> <img src=x onerror=alert(1)> holds. We show it.';
+    await page.getByRole('textbox').fill(text);
+    await page.getByRole('button').press('Enter');
+    t.is(await page.locator('#verdict .text').textContent(), text);
+    t.regex(await page.locator('main').textContent(), /no evidence against a person[\s\S]*answers “/);
+    t.is(await page.locator('img').count(), 0);
+    t.deepEqual(faults, [`${url}/analyze`]);
+  },
+);
 
-test('Python loads the encoder of a BiLSTM model whole', async (t) => {
+test.serial('Python loads the encoder of a BiLSTM model whole', async (t) => {
   const { model } = await finetune({
     texts: SAMPLE,
     model: TINY_BERT,

@@ -24,12 +24,12 @@ for (const device of DEVICES) {
   // With a GPU's batch sizes, whatever the adapter.
   deviceSuite(device, () => openDevice(device, 2));
 
-  test(`${device}: Shapley values equal PyTorch’s by brute force`, async (t) => {
+  test.serial(`${device}: Shapley values equal PyTorch’s by brute force`, async (t) => {
     const { text, shap } = fixture('explanations.json').sentence;
     assertClose(t, valuesOf(await explain({ text, by: 'sentence', model: TINY_BERT, device })), shap, 1e-4);
   });
 
-  test(`${device}: a sweep runs there whole, says so, and agrees with the CPU’s`, async (t) => {
+  test.serial(`${device}: a sweep runs there whole, says so, and agrees with the CPU’s`, async (t) => {
     const options = { texts: SAMPLE, model: TINY_BERT, sample: 30, maxTokens: 16, dims: 4, maxDim: 2 };
     const [own, cpu] = [
       await sweep({ ...options, device, out: scratch(t) }),
@@ -55,7 +55,7 @@ for (const device of DEVICES) {
     t.deepEqual(await (await openRun(own.run)).diagrams('03'), diagrams);
   });
 
-  test(`${device}: the model that it trains and saves is the one that the CPU trains`, async (t) => {
+  test.serial(`${device}: the model that it trains and saves is the one that the CPU trains`, async (t) => {
     const options = { ...EASY_TRAINING, texts: easyTexts(45), epochs: 2, calibration: 'none' };
     const [own, cpu] = [
       await finetune({ ...options, device, out: scratch(t) }),
@@ -67,7 +67,7 @@ for (const device of DEVICES) {
     assertClose(t, await logitsOf({ model: own.model, device }), await logitsOf({ model: cpu.model }), 1e-3);
   });
 
-  test(`${device}: a short text through bert-base-uncased agrees with the CPU`, async (t) => {
+  test.serial(`${device}: a short text through bert-base-uncased agrees with the CPU`, async (t) => {
     const texts = join(import.meta.dirname, 'one-text.csv');
     const runs = [
       await resultOf('extract', texts, '--device', device, '--out', scratch(t)),
@@ -80,15 +80,18 @@ for (const device of DEVICES) {
   });
 }
 
-test('devices lists each one that was checked as usable, and auto takes none that is not hardware', async (t) => {
-  const { devices: listed, automatic } = await devices();
-  for (const { name, usable, difference, speeds } of listed.filter(({ name }) => DEVICES.includes(name)))
-    t.true(usable && difference < 1e-4 && speeds.network > 0, name);
-  t.true(automatic === 'cpu' || listed.find(({ name }) => name === automatic).isHardware);
-});
+test.serial(
+  'devices lists each one that was checked as usable, and auto takes none that is not hardware',
+  async (t) => {
+    const { devices: listed, automatic } = await devices();
+    for (const { name, usable, difference, speeds } of listed.filter(({ name }) => DEVICES.includes(name)))
+      t.true(usable && difference < 1e-4 && speeds.network > 0, name);
+    t.true(automatic === 'cpu' || listed.find(({ name }) => name === automatic).isHardware);
+  },
+);
 
 if (DEVICES.includes('webgpu')) {
-  test('webgpu: a loaded driver without a GPU does not make a software adapter hardware', async (t) => {
+  test.serial('webgpu: a loaded driver without a GPU does not make a software adapter hardware', async (t) => {
     const software = process.env.VK_ICD_FILENAMES;
     const idle = scratchFile(
       t,
@@ -104,7 +107,7 @@ if (DEVICES.includes('webgpu')) {
     t.is(JSON.parse(stdout).devices[0].isHardware, !software?.includes('lvp'));
   });
 
-  test('webgpu: its own refusal of a batch of 250 GB makes batches shrink, and it works on', async (t) => {
+  test.serial('webgpu: its own refusal of a batch of 250 GB makes batches shrink, and it works on', async (t) => {
     const device = await openDevice('webgpu', 2);
     const free = (...shape) => ({ dtype: 'float32', shape });
     const program = await device.compile({
@@ -126,7 +129,7 @@ if (DEVICES.includes('webgpu')) {
     t.deepEqual(found, [Float32Array.of(2), Float32Array.of(2)]);
   });
 
-  test('webgpu: only arithmetic on shapes is left to the CPU, and no variable comes back to it', async (t) => {
+  test.serial('webgpu: only arithmetic on shapes is left to the CPU, and no variable comes back to it', async (t) => {
     const folder = scratch(t);
     let programs = 0;
     const profiling = {

@@ -25,7 +25,7 @@ async function assertSoundPage(t, { run, report }, figureCount) {
   return page;
 }
 
-test('the page shows each text literally, coloured by its values', async (t) => {
+test.serial('the page shows each text literally, coloured by its values', async (t) => {
   const result = await explain({ texts: TEXTS, model: TINY_BERT, maxTokens: 24, out: scratch(t) });
   const page = await assertSoundPage(t, result, 4);
   t.deepEqual(
@@ -57,7 +57,7 @@ test('the page shows each text literally, coloured by its values', async (t) => 
   t.true((await page.locator('.explained figure').first().textContent()).includes('</'));
 });
 
-test('the page of dimensions has a point for each text and dimension', async (t) => {
+test.serial('the page of dimensions has a point for each text and dimension', async (t) => {
   const { run } = await sweep({ texts: SAMPLE, model: TINY_BERT, sample: 12, dims: 5, out: scratch(t) });
   const page = await assertSoundPage(t, await explain({ run, by: 'dimension', layer: 2, target: 'low' }), 14);
   t.is(await page.locator('figure').first().locator('.role-mark path').count(), 12 * 5);

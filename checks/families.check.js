@@ -26,25 +26,28 @@ const abstracts = table.data.map(({ text }) => text);
 const texts = [...FAMILY_REFERENCES.roberta.cases.map(({ text }) => text), abstracts.slice(0, 4).join('\n\n')];
 
 for (const [model, pooling] of Object.entries(POOLINGS)) {
-  test(`${model}: token ids equal Hugging Face’s, and states are within 1e-3 of PyTorch’s (3e-3 above 1,000)`, async (t) => {
-    const input = scratchFile(t, 'texts.jsonl', texts.map((text) => JSON.stringify({ text })).join('\n'));
-    const { file } = await resultOf('extract', input, '--model', model, '--out', scratch(t));
-    const tokenized = [...texts, ...abstracts];
-    const expected = await statesByPython(t, { model, pooling, texts, tokenized });
-    const { tokenizer, tokenLimit } = await openCheckpoint(model, () => {});
-    const differing = tokenized.filter(
-      (text, row) => tokenizer.tokenize(text, tokenLimit).ids.join() !== expected.ids[row].join(),
-    );
-    t.deepEqual(differing, []);
-    const states = await readHdf5(file, (opened) => opened.get('states').value);
-    t.log('largest difference', assertClose(t, states, expected.states, 3e-3));
-    // GPT-2's first token has coordinates near 3,000, where 1e-3 is four steps of float32 and CPUs round differently.
-    const ordinary = (values) => values.filter((_, index) => Math.abs(expected.states[index]) < 1000);
-    assertClose(t, ordinary(states), ordinary(expected.states), 1e-3);
-  });
+  test.serial(
+    `${model}: token ids equal Hugging Face’s, and states are within 1e-3 of PyTorch’s (3e-3 above 1,000)`,
+    async (t) => {
+      const input = scratchFile(t, 'texts.jsonl', texts.map((text) => JSON.stringify({ text })).join('\n'));
+      const { file } = await resultOf('extract', input, '--model', model, '--out', scratch(t));
+      const tokenized = [...texts, ...abstracts];
+      const expected = await statesByPython(t, { model, pooling, texts, tokenized });
+      const { tokenizer, tokenLimit } = await openCheckpoint(model, () => {});
+      const differing = tokenized.filter(
+        (text, row) => tokenizer.tokenize(text, tokenLimit).ids.join() !== expected.ids[row].join(),
+      );
+      t.deepEqual(differing, []);
+      const states = await readHdf5(file, (opened) => opened.get('states').value);
+      t.log('largest difference', assertClose(t, states, expected.states, 3e-3));
+      // GPT-2's first token has coordinates near 3,000, where 1e-3 is four steps of float32 and CPUs round differently.
+      const ordinary = (values) => values.filter((_, index) => Math.abs(expected.states[index]) < 1000);
+      assertClose(t, ordinary(states), ordinary(expected.states), 1e-3);
+    },
+  );
 }
 
-test('a published DistilBERT classifier’s Shapley values equal those of PyTorch by brute force', async (t) => {
+test.serial('a published DistilBERT classifier’s Shapley values equal those of PyTorch by brute force', async (t) => {
   const words = ['A', 'charmless', 'yet', 'oddly', 'watchable', 'film'];
   const [found] = (await resultOf('explain', '--text', words.join(' '), '--model', SENTIMENT)).explanations;
   const margins = await maskedMargins(t, SENTIMENT, found.target, words);
@@ -53,7 +56,7 @@ test('a published DistilBERT classifier’s Shapley values equal those of PyTorc
 });
 
 for (const family of ['roberta', 'distilbert']) {
-  test(`Python loads a fine-tuned ${family} whole, and gives the same logits and Shapley values`, async (t) => {
+  test.serial(`Python loads a fine-tuned ${family} whole, and gives the same logits and Shapley values`, async (t) => {
     const out = join(scratch(t), 'model');
     const { model, classes } = await finetune({ texts: SAMPLE, model: tinyModel(family), epochs: 1, out });
     const words = ['Stir', ' the', ' soup', '\n\ngently'];

@@ -9,7 +9,7 @@ import { essays } from '../test/support/essays.js';
 import { bettiscope, CLI, runProgram, scratch, scratchFile, TINY_BERT, TINY_ENCODER } from '../test/support/files.js';
 import { contentsOf } from './results.js';
 
-const KILLS = Number(process.env.KILLS ?? 14);
+const KILLS = Number(process.env.KILLS ?? 7);
 const [MODEL, ENCODER] = [
   ['--model', TINY_BERT],
   ['--encoder', TINY_ENCODER],

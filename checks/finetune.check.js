@@ -15,7 +15,7 @@ const folder = mkdtempSync(join(tmpdir(), 'bettiscope-'));
 test.after.always(() => rmSync(folder, { recursive: true, force: true }));
 const trained = resultOf('finetune', SAMPLE, '--epochs', 1, '--max-tokens', 20, '--out', join(folder, 'model'));
 
-test('a real classifier’s Shapley values equal those of PyTorch by brute force', async (t) => {
+test.serial('a real classifier’s Shapley values equal those of PyTorch by brute force', async (t) => {
   const { model } = await trained;
   const words = ['Naïve', 'stargazers', 'over-salt', 'the', 'minestrone', 'at', 'dusk'];
   const [found] = (await resultOf('explain', '--text', words.join(' '), '--model', model)).explanations;
@@ -24,7 +24,7 @@ test('a real classifier’s Shapley values equal those of PyTorch by brute force
   t.log('largest difference', assertClose(t, ours, [table[0], table.at(-1), ...bruteForce(table)], 1e-3));
 });
 
-test('bert-base learns the bundled topics, and Python loads it whole and gives the same logits', async (t) => {
+test.serial('bert-base learns the bundled topics, and Python loads it whole and gives the same logits', async (t) => {
   const { model, scores, classes } = await trained;
   t.true(scores.model.accuracy > 0.85);
   const texts = ['Mars is bright tonight.', 'Stir the soup, and then stir it again. '.repeat(9)];
@@ -42,13 +42,13 @@ test('bert-base learns the bundled topics, and Python loads it whole and gives t
   );
 });
 
-test('predict refuses the base model', async (t) => {
+test.serial('predict refuses the base model', async (t) => {
   const { status, stderr } = await bettiscope(['predict', SAMPLE, '--model', 'google-bert/bert-base-uncased']);
   t.is(status, 2);
   t.regex(stderr, /has no trained head/);
 });
 
-test('the training report opens offline and shows labels literally', async (t) => {
+test.serial('the training report opens offline and shows labels literally', async (t) => {
   const { report, classes, scores } = await finetune({ ...EASY_TRAINING, out: scratch(t) });
   const { page, faults } = await openPage(t, report);
   t.is(await page.locator('figure svg').count(), 3);

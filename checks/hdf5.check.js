@@ -16,7 +16,7 @@ print(json.dumps({
     "lastDeath": str(diagrams["head/rips/h0"][-1, 1]),
 }))`;
 
-test('h5py and h5dump read a run’s files', async (t) => {
+test.serial('h5py and h5dump read a run’s files', async (t) => {
   const texts = fixture('tiny-bert.json').cases.map(({ text }) => text);
   const { run: path } = await sweep({ texts, model: TINY_BERT, dims: 5, out: scratch(t) });
   const run = await openRun(path);

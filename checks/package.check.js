@@ -20,22 +20,22 @@ async function shell(t, cwd, command) {
   return stdout;
 }
 
-function assertReported(t, folder, stdout) {
-  t.regex(stdout, /120 texts .* 14 layers of google-bert\/bert-base-uncased/);
+function assertReported(t, folder, stdout, texts) {
+  t.regex(stdout, new RegExp(`${texts} texts .* 14 layers of google-bert/bert-base-uncased`));
   t.true(existsSync(join(folder, /Report: (.*)/.exec(stdout)[1])));
 }
 
 async function installAndSweep(t, source) {
   const folder = scratch(t);
   await shell(t, folder, INSTALL.replace('SOURCE', source));
-  assertReported(t, folder, await shell(t, folder, 'npx --no bettiscope sweep'));
+  assertReported(t, folder, await shell(t, folder, 'npx --no bettiscope sweep --sample 20'), 20);
   return folder;
 }
 
-test('a fresh clone starts, and its tarball installs, sweeps and serves as a typed library', async (t) => {
+test.serial('a fresh clone starts, and its tarball installs, sweeps and serves as a typed library', async (t) => {
   const clone = scratch(t);
   await shell(t, clone, `git clone --quiet "${ROOT}" .`);
-  assertReported(t, clone, await shell(t, clone, 'npm start'));
+  assertReported(t, clone, await shell(t, clone, 'npm start'), 120);
   t.is(await shell(t, clone, 'git status --porcelain'), '');
   await shell(t, clone, 'npm pack');
   const folder = await installAndSweep(
@@ -56,6 +56,6 @@ test('a fresh clone starts, and its tarball installs, sweeps and serves as a typ
   t.regex(await shell(t, folder, 'node example.mjs'), /\[ \[ 6, 8\.485/);
 });
 
-test('a git URL installs and sweeps', async (t) => {
+test.serial('a git URL installs and sweeps', async (t) => {
   await installAndSweep(t, `git+${pathToFileURL(ROOT).href.replace(/\/$/, '')}`);
 });

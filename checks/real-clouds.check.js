@@ -18,7 +18,7 @@ const RIPSER_CASES = [
 ];
 
 for (const [name, format, dimension, threshold] of RIPSER_CASES) {
-  test(`Rips equals Ripser up to H${dimension} on ${name}`, async (t) => {
+  test.serial(`Rips equals Ripser up to H${dimension} on ${name}`, async (t) => {
     const flags = ['--format', format, ...(threshold ? ['--threshold', String(threshold)] : []), dataFile(name)];
     const { stdout } = await runProgram(programPath('ripser'), ['--dim', String(dimension), ...flags]);
     const expected = stdout
@@ -38,7 +38,7 @@ for (const [name, format, dimension, threshold] of RIPSER_CASES) {
 
 for (const [name, references] of Object.entries(readJson(dataFile('reference/cls-diagrams.json')))) {
   for (const [diagram, { bars, total, longest }] of Object.entries(references)) {
-    test(`${diagram} of ${name} has the reference count, total and longest bar`, async (t) => {
+    test.serial(`${diagram} of ${name} has the reference count, total and longest bar`, async (t) => {
       const [complex, dimension] = diagram.split(' h');
       const { measures } = await resultOf(
         'homology',
@@ -54,7 +54,7 @@ for (const [name, references] of Object.entries(readJson(dataFile('reference/cls
   }
 }
 
-test('the explicit complex of the paper’s points in 15-D gives the implicit diagram', async (t) => {
+test.serial('the explicit complex of the paper’s points in 15-D gives the implicit diagram', async (t) => {
   const flags = [dataFile('clouds/CDHWdata_3.csv'), '--complex', 'alpha', '--max-dim', 2, '--threshold', 10];
   const [explicit, implicit] = [
     await resultOf('homology', ...flags, '--explicit'),
@@ -63,7 +63,7 @@ test('the explicit complex of the paper’s points in 15-D gives the implicit di
   assertSameDiagrams(t, explicit.diagrams, implicit.diagrams, 1e-8);
 });
 
-test('Alpha equals GUDHI bar for bar in 50-D', async (t) => {
+test.serial('Alpha equals GUDHI bar for bar in 50-D', async (t) => {
   const [, ...lines] = readFileSync(dataFile('reference/cls-100-alpha-h1.csv'), 'utf8').trim().split('\n');
   const { diagrams } = await resultOf('homology', dataFile('reference/cls-100.csv'), '--complex', 'alpha');
   t.is(diagrams[1].length, lines.length);
@@ -74,7 +74,7 @@ test('Alpha equals GUDHI bar for bar in 50-D', async (t) => {
   );
 });
 
-test('the paper’s 93 points give the corrected table', async (t) => {
+test.serial('the paper’s 93 points give the corrected table', async (t) => {
   const loops = async (complex) =>
     (await resultOf('homology', dataFile('clouds/CDHWdata_3.csv'), '--complex', complex, '--diameters', '3,5,7,7.8,10'))
       .betti.counts[1];
@@ -82,7 +82,7 @@ test('the paper’s 93 points give the corrected table', async (t) => {
   t.deepEqual(await loops('alpha'), [0, 14, 83, 26, 4]);
 });
 
-test('Alpha finds the one void of a sphere whose distances are off by rounding', async (t) => {
+test.serial('Alpha finds the one void of a sphere whose distances are off by rounding', async (t) => {
   const sphere = dataFile('clouds/sphere_3_192.lower_distance_matrix');
   const [, , voids] = (await resultOf('homology', sphere, '--complex', 'alpha', '--max-dim', 2)).diagrams;
   assertClose(

@@ -13,7 +13,7 @@ async function saved(page, name) {
   return readFileSync(await download.path(), 'utf8');
 }
 
-test('the report works offline, by mouse and by keyboard, and shows hostile text literally', async (t) => {
+test.serial('the report works offline, by mouse and by keyboard, and shows hostile text literally', async (t) => {
   const texts = (await readTexts(SAMPLE)).map(({ text }, row) => ({
     text: `${HOSTILE} ${text}`,
     label: LABELS[row % 2],

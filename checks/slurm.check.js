@@ -17,7 +17,7 @@ async function startSlurm(t) {
   return { SLURM_CONF: stdout.trim() };
 }
 
-test('a sweep in four tasks, one of them killed, equals the local sweep', async (t) => {
+test.serial('a sweep in four tasks, one of them killed, equals the local sweep', async (t) => {
   const env = await startSlurm(t);
   const slurm = async (program, ...args) => (await runProgram(program, args, { env })).stdout.trim();
   const resultOf = async (...args) => {

@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { EnvHttpProxyAgent, fetch } from 'undici';
 import { errorMessage } from '../core/errors.js';
-import { sha256OfFiles, writeAtomically } from './files.js';
+import { sha256OfFiles, writeSharedFile } from './files.js';
 
 const COMMIT = '3f77509adf4e48a5f90aa991e2169ef23a0393dd';
 export const EMPATH = {
@@ -31,6 +31,6 @@ export async function empathFile(
     new Error(`Could not fetch Empath (${cause}). Save ${url}, and give its path to --lexicon.`);
   const contents = await download(url).catch((error) => Promise.reject(failure(errorMessage(error.cause ?? error))));
   if (createHash('sha256').update(contents).digest('hex') !== sha256) throw failure('its checksum is wrong');
-  await writeAtomically(path, contents);
+  await writeSharedFile(path, contents);
   return path;
 }

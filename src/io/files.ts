@@ -44,9 +44,13 @@ export async function readJson<Value>(path: string, schema: ZodType<Value>, reme
   throw new UserError(`${path} has a bad "${issue.path.join('.')}" (${issue.message}). ${remedy}`);
 }
 
-/** Writes a file whole or not at all, even if other processes write it too. */
+/** Writes a file whole or not at all. Not by write-file-atomic: on a full disk, that takes a short write for a whole one. */
 export function writeAtomically(path: string, contents: string | Buffer): Promise<void> {
-  // Not write-file-atomic: on a full disk, it takes a short write for a whole one.
+  return buildAtomically(path, (temporary) => writeFile(temporary, contents));
+}
+
+/** The same for a file that other processes may be writing too. A kill can leave its temporary file behind. */
+export function writeSharedFile(path: string, contents: string | Buffer): Promise<void> {
   return buildAtomically(path, (temporary) => writeFile(temporary, contents), `${path}.${randomUUID()}.partial`);
 }
 

@@ -5,7 +5,7 @@ import { dirname, join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
-import { atPath, buildAtomically, writeAtomically } from '../files.js';
+import { atPath, buildAtomically, writeSharedFile } from '../files.js';
 import { tryLock } from '../lock.js';
 import { HubClient, HubRefusal, HubUnavailable, type RemoteFile } from './client.js';
 import { type HubSettings, hubSettings } from './settings.js';
@@ -111,7 +111,7 @@ export class HubSnapshot {
       return path;
     } catch (error) {
       if (!(error instanceof HubRefusal && error.status === 404)) throw explained(error, this.repo);
-      if (error.reason === 'EntryNotFound') await writeAtomically(absenceMark, '');
+      if (error.reason === 'EntryNotFound') await writeSharedFile(absenceMark, '');
       return undefined;
     }
   }
@@ -120,7 +120,7 @@ export class HubSnapshot {
   async markComplete(): Promise<void> {
     const ref = join(this.root, 'refs', 'main');
     if (!existsSync(ref) || (await readFile(ref, 'utf8')).trim() !== this.commit)
-      await writeAtomically(ref, this.commit);
+      await writeSharedFile(ref, this.commit);
   }
 
   private async fetchInto(path: string, client: HubClient, remote: RemoteFile): Promise<void> {

@@ -5,7 +5,15 @@ import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { VERSION } from '../../core/version.js';
-import { moveFiles, removeIfEmpty, sha256OfJson, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
+import {
+  moveFiles,
+  removeIfEmpty,
+  sha256OfJson,
+  sizesOfFiles,
+  toJson,
+  writeAtomically,
+  writeSharedFile,
+} from '../../io/files.js';
 import { withLockedFolder } from '../../io/lock.js';
 import type { PieceStore } from '../../jobs/pieces.js';
 import { shardName } from '../../jobs/shard.js';
@@ -259,6 +267,7 @@ export class RunFolder {
   }
 
   private save(): Promise<void> {
-    return writeAtomically(this.file('record'), toJson(this.record));
+    const write = this.part?.kind === 'shard' ? writeSharedFile : writeAtomically;
+    return write(this.file('record'), toJson(this.record));
   }
 }
