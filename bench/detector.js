@@ -1,5 +1,6 @@
 // The boosting machine beside InterpretML's, on the same features and split, within each set and across the two.
 // `node bench/detector.js [ABSTRACTS.csv ESSAYS.csv]` takes tables that `features` wrote, or else makes them.
+// SEED seeds both machines, but not the split.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
@@ -12,6 +13,7 @@ import { DEFAULTS } from '../dist/workflows/options.js';
 import { bettiscope, dataFile, here, measure, PYTHON, scratch, THREADS, target, writeJsonLines } from './support.js';
 
 const NAMES = ['abstracts', 'essays'];
+const seed = Number(process.env.SEED ?? 0);
 
 function partsOf(name, given) {
   const path = given ?? join(scratch, `${name}.csv`);
@@ -43,12 +45,13 @@ const sets = NAMES.map((name, position) => partsOf(name, process.argv[2 + positi
 const tests = sets.map(({ test }) => test);
 for (const [position, { train }] of sets.entries()) {
   const started = performance.now();
-  const model = fitBoostedModel({ ...train, features: matrixFromRows(train.features) }, DEFAULTS);
+  const model = fitBoostedModel({ ...train, features: matrixFromRows(train.features) }, { ...DEFAULTS, seed });
   const seconds = (performance.now() - started) / 1000;
   const peer = measure(PYTHON, [
     here('peers/ebm.py'),
     writeJsonLines('cases.jsonl', [train, ...tests]),
     String(THREADS),
+    String(seed),
   ]);
   console.log(`Trained on ${NAMES[position]} in ${seconds.toFixed(1)} s, and InterpretML in ${peer.seconds} s`);
   for (const [other, { features, labels }] of tests.entries()) {

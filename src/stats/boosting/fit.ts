@@ -20,8 +20,8 @@ export interface Cases {
   groups: readonly number[];
 }
 
-const BINS = { shape: 128, pair: 16 };
-const SMOOTHING_ROUNDS = 50;
+const BINS = { shape: 128, pair: 32 };
+const SMOOTHING_ROUNDS = 75;
 /** Pairs are sought among this many of the most important features. */
 const PAIR_CANDIDATES = 50;
 
