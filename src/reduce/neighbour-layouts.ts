@@ -45,7 +45,12 @@ export function umapLayout(points: Matrix, seed: number): Matrix {
 
 export function tsneLayout(points: Matrix, seed: number): Matrix {
   const Model: new (settings: object) => Tsne = createRequire(import.meta.url)('tsne-js');
-  const tsne = new Model({ ...TSNE_SETTINGS, perplexity: Math.min(TSNE_SETTINGS.perplexity, (points.rows - 1) / 3) });
+  const tsne = new Model({
+    ...TSNE_SETTINGS,
+    perplexity: Math.min(TSNE_SETTINGS.perplexity, (points.rows - 1) / 3),
+    // Gradients shrink with the number of points, so a fixed rate throws a small cloud's points about.
+    learningRate: points.rows / 4,
+  });
   // tsne-js takes no seed, and draws only here.
   const unseeded = Math.random;
   Math.random = seededRandom(seed, 'tsne');

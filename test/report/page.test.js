@@ -113,13 +113,18 @@ test('few or identical points give a page without NaN', async (t) => {
 });
 
 test('UMAP and t-SNE keep clusters apart, and repeat with their seed at any scale', (t) => {
-  const points = withClusters(gaussianCloud(40, 5), 15);
-  for (const layout of [umapLayout, tsneLayout]) {
-    const map = rowsOf(layout(matrixFromRows(points), 0));
-    const nearest = (row) => [...map.keys()].sort((a, b) => distance(map[a], map[row]) - distance(map[b], map[row]))[1];
-    t.true([...map.keys()].every((row) => nearest(row) % 2 === row % 2));
-    t.deepEqual(rowsOf(layout(matrixFromRows(points.map((point) => point.map((value) => value * 1024))), 0)), map);
-  }
+  for (const [seed, count] of [10, 14, 20, 30, 40].entries())
+    for (const layout of [umapLayout, tsneLayout]) {
+      const points = withClusters(gaussianCloud(count, 5), 15);
+      const map = rowsOf(layout(matrixFromRows(points), seed));
+      const nearest = (row) =>
+        [...map.keys()].sort((a, b) => distance(map[a], map[row]) - distance(map[b], map[row]))[1];
+      t.true(
+        [...map.keys()].every((row) => nearest(row) % 2 === row % 2),
+        `${layout.name} of ${count}`,
+      );
+      t.deepEqual(rowsOf(layout(matrixFromRows(points.map((point) => point.map((value) => value * 1024))), seed)), map);
+    }
 });
 
 test('rare labels share a legend entry, and long ones stay apart', (t) => {
