@@ -17,6 +17,8 @@ export interface Command {
   argument: string;
   help: string;
   flags: FlagName[];
+  /** The common flags that would do nothing here. */
+  lacks?: FlagName[];
   /** A flag that may be given several times. Of any other, the last counts. */
   repeatable?: FlagName;
   /** Where a flag means something else for this command. */
@@ -134,6 +136,7 @@ export const COMMANDS: Command[] = [
     argument: '<run>',
     help: "Test a run's loops against noise and its classes against each other, beside plain baselines",
     flags: ANALYZE_FLAGS,
+    lacks: ['device'],
     async run(run, options) {
       const { analyze } = await import('../workflows/analyze.js');
       return (await import('./analysis-output.js')).ofAnalyze(await analyze({ ...options, run }));
@@ -144,6 +147,7 @@ export const COMMANDS: Command[] = [
     argument: '<run>',
     help: "Draw a run's report.html and figures",
     flags: REPORT_FLAGS,
+    lacks: ['device'],
     async run(run, options) {
       const { report } = await import('../workflows/report.js');
       return outputs.ofReport(await report({ ...options, run }));
@@ -154,6 +158,7 @@ export const COMMANDS: Command[] = [
     argument: '<runs..>',
     help: 'Set runs of the same texts side by side',
     flags: ['out'],
+    lacks: ['device'],
     ownHelp: { out: 'Folder for the comparison (default: one under runs/)' },
     async run(first, options, ...others) {
       const { compare } = await import('../workflows/compare.js');
@@ -166,6 +171,7 @@ export const COMMANDS: Command[] = [
     help: 'Train a classifier on labelled texts',
     flags: [...READING_FLAGS, ...TRAINING_FLAGS],
     ownHelp: {
+      model: `Hub id or folder of a BERT, RoBERTa or DistilBERT (default ${DEFAULTS.model})`,
       out: 'Model folder (default: one under models/, named from the input and options)',
       sample: ALL_BY_DEFAULT,
     },
@@ -217,6 +223,7 @@ export const COMMANDS: Command[] = [
     argument: '<texts>',
     help: "Tell classes apart by the topology of each text's sentences",
     flags: ['out', 'sample', 'complex', 'embedding', 'encoder', ...COLUMN_FLAGS],
+    lacks: ['device'],
     ownHelp: {
       sample: ALL_BY_DEFAULT,
       complex: 'rips on angles (default), or alpha on chords',
@@ -232,6 +239,7 @@ export const COMMANDS: Command[] = [
     argument: '<texts>',
     help: "Measure each text's readability, grammar, meaning and sentence topology, as CSV",
     flags: ['out', 'sample', ...FEATURE_FLAGS, ...COLUMN_FLAGS],
+    lacks: ['device'],
     ownHelp: { out: 'Write the table to this file', sample: ALL_BY_DEFAULT },
     async run(texts, options) {
       const { features, featuresCsv } = await import('../workflows/features.js');
@@ -247,6 +255,7 @@ export const COMMANDS: Command[] = [
     argument: '<texts>',
     help: 'Train a glass-box detector on the features of texts with two labels',
     flags: ['out', 'sample', 'test', 'testShare', 'bags', 'pairs', ...FEATURE_FLAGS, ...COLUMN_FLAGS],
+    lacks: ['device'],
     ownHelp: {
       out: 'Model folder (default: one under models/, named from the input and options)',
       sample: ALL_BY_DEFAULT,
@@ -261,6 +270,7 @@ export const COMMANDS: Command[] = [
     argument: '',
     help: 'Answer POST /analyze over HTTP, with a page to paste a text into',
     flags: ['model', 'host', 'port', 'queue', ...FEATURE_FLAGS],
+    lacks: ['force'],
     repeatable: 'model',
     ownHelp: { model: 'A trained classifier or detector. Repeat the flag for several (required)' },
     async run(_, options) {
@@ -275,6 +285,7 @@ export const COMMANDS: Command[] = [
     argument: '',
     help: 'Check each device against the CPU, and measure its speed',
     flags: [],
+    lacks: ['force', 'seed'],
     ownHelp: { device: 'Check only this device' },
     async run(_, options) {
       const { devices } = await import('../workflows/devices.js');

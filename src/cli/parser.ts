@@ -9,7 +9,8 @@ import { printJson } from './json.js';
 import { ProgressDisplay } from './progress.js';
 
 function flagsOf(command: Command): [name: FlagName, key: string][] {
-  return [...command.flags, ...COMMON_FLAGS].map((name) => [name, flagOf(name).slice(2)]);
+  const common = COMMON_FLAGS.filter((name) => !command.lacks?.includes(name));
+  return [...command.flags, ...common].map((name) => [name, flagOf(name).slice(2)]);
 }
 
 function baseParser(args: string[], helpCommand: string): Argv {

@@ -26,7 +26,7 @@ export function sampleRows(
   items: readonly Sampled[],
   size: number | 'all',
   seed: number,
-  purpose = 'sample',
+  { purpose = 'sample', flag = '--sample' } = {},
 ): number[] {
   if (size === 'all' || size >= items.length) return range(items.length);
   const random = seededRandom(seed, purpose);
@@ -55,8 +55,18 @@ export function sampleRows(
   const labelsKept = new Set(sample.map((row) => items[row].label)).size;
   if (labelsKept < Math.min(2, labels.length, size)) {
     throw new UserError(
-      `The groups are too large for a balanced sample of ${size}, and groups stay whole. Raise --sample, or read the texts with --group-column none.`,
+      `The groups are too large for a balanced sample of ${size}, and groups stay whole. Raise ${flag}, or start again from the file with --group-column none.`,
     );
   }
   return sample;
+}
+
+/** For a sample that tests nothing, and so may part groups and be smaller than any of them. */
+export function sampleIgnoringGroups(items: readonly Sampled[], size: number, seed: number, purpose: string): number[] {
+  return sampleRows(
+    items.map(({ label }) => ({ label, group: '' })),
+    size,
+    seed,
+    { purpose },
+  );
 }

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { UserError } from '../core/errors.js';
@@ -54,7 +55,10 @@ export async function decodeProse(source: string, bytes: Buffer): Promise<Prose>
   const { chardet } = await import('jschardet');
   const { encoding } = chardet.detect(bytes, { maxBytes: MAX_BYTES, includeEncodings: ENCODINGS });
   if (!encoding) throw notText(source);
-  return { text: requireText(source, legacyHookDecode(bytes, encoding)), isUnicode: /^(utf|ascii)/i.test(encoding) };
+  return {
+    text: requireText(source, legacyHookDecode(bytes, encoding)),
+    isUnicode: /^utf/i.test(encoding) || isAscii(bytes),
+  };
 }
 
 export async function readProse(path: string): Promise<Prose> {

@@ -69,7 +69,7 @@ async function chooseTexts(
     candidates.map((row) => saved[row]),
     tested,
     seed,
-    'analysis',
+    { purpose: 'analysis', flag: '--tested' },
   ).map((place) => candidates[place]);
   const rows = await withoutDuplicates(run, sampled);
   const texts = rows.map((row) => saved[row]);

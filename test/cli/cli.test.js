@@ -81,6 +81,13 @@ test('--help lists the commands and their flags', async (t) => {
   t.regex((await bettiscope(['sweep', '--help'])).stdout, /--max-tokens/);
 });
 
+test('a command that runs on the CPU neither offers nor takes --device', async (t) => {
+  for (const command of ['analyze', 'report', 'compare', 'sentences', 'features', 'train-detector']) {
+    t.notRegex((await bettiscope([command, '--help'])).stdout, /--device/);
+    t.regex((await bettiscope([command, 'any', '--device', 'cuda'])).stderr, /Unknown argument: device/);
+  }
+});
+
 test('durations are short', (t) => {
   t.deepEqual([0.4, 59.7, 135, 7300].map(duration), ['0 s', '1 min 0 s', '2 min 15 s', '2 h 1 min']);
 });

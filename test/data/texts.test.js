@@ -2,6 +2,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { readTexts } from '../../dist/index.js';
+import { decodeProse } from '../../dist/io/text.js';
 import { scratchFile } from '../support/files.js';
 import { PROPERTY } from '../support/numbers.js';
 
@@ -101,4 +102,11 @@ test('what is faulty or ambiguous is refused by cause and place', async (t) => {
   ];
   for (const [contents, message, choices] of faults)
     await t.throwsAsync(read(t, contents, 'texts.csv', choices), { name: 'UserError', message });
+});
+
+test('a control character does not make UTF-8 pass for another encoding', async (t) => {
+  for (const ending of ['\f', '\x7f', '\x1b[0m', '\x01', '\f é']) {
+    const text = `${'Some plain words. '.repeat(20)}${ending}`;
+    t.deepEqual(await decodeProse('file', Buffer.from(text)), { text, isUnicode: true });
+  }
 });

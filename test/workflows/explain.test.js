@@ -179,6 +179,15 @@ test('a file gives 20 texts, saved alike as JSON and CSV, and a killed job resum
   t.deepEqual((await explainOne(text, { maxTokens: 24, evaluations: 64 })).players, players);
 });
 
+test('a sample may be smaller than any group', async (t) => {
+  const texts = ['one', 'two', 'three', 'four'].map((text, row) => ({
+    text,
+    label: `${row % 2}`,
+    group: `${row >> 1}`,
+  }));
+  t.is((await explain({ ...TINY, texts, sample: 1, out: scratch(t) })).explanations.length, 1);
+});
+
 test('finished explanations are replaced only by force, and repaired if lost', async (t) => {
   const options = { ...TINY, texts: [{ id: '__proto__', text: '=star. The dough' }], out: scratch(t) };
   const first = await explain(options);

@@ -6,7 +6,7 @@ import { centred, identity, rowOf, rowProducts, selectRows } from '../../core/ma
 import { note } from '../../core/progress.js';
 import type { FloatTensor } from '../../core/tensor.js';
 import { counted, quoted } from '../../core/words.js';
-import { sampleRows } from '../../data/sample.js';
+import { sampleIgnoringGroups } from '../../data/sample.js';
 import type { Device } from '../../engine/computation.js';
 import { modestEvaluations, TOKENS_PER_TEXT } from '../../explain/budget.js';
 import { dimensionArena } from '../../explain/dimension-game.js';
@@ -105,9 +105,12 @@ export async function castOfDimensions(run: RunFolder, source: Source, options: 
     );
   }
 
-  // Groups are left out of it, since a background is no test set and may be smaller than any of them.
-  const alone = source.all.map(({ label }) => ({ label, group: '' }));
-  const background = sampleRows(alone, options.background ?? DEFAULTS.background, options.seed, 'background');
+  const background = sampleIgnoringGroups(
+    source.all,
+    options.background ?? DEFAULTS.background,
+    options.seed,
+    'background',
+  );
   const offsets = centred(states);
   const coordinates = {
     subjects: rowProducts(selectRows(offsets, source.rows), basis),

@@ -1,7 +1,7 @@
 /** The texts to explain and the model that reads them: from the options, or from a run. */
 import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
-import { sampleRows } from '../../data/sample.js';
+import { sampleIgnoringGroups } from '../../data/sample.js';
 import { isBlank } from '../../data/table.js';
 import { type LabelledText, MAX_TEXT_LENGTH, readTextTable, type TextSource } from '../../data/texts.js';
 import { statOf } from '../../io/files.js';
@@ -25,7 +25,7 @@ export interface Source {
 
 function sampled(all: LabelledText[], { sample, seed, onProgress }: Options): number[] {
   if (sample === 'all' || sample >= all.length) return range(all.length);
-  const rows = sampleRows(all, sample, seed);
+  const rows = sampleIgnoringGroups(all, sample, seed, 'sample');
   noteSample(
     rows.map((row) => all[row]),
     all.length,
