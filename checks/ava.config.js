@@ -1,10 +1,10 @@
-// Three files run side by side, each one test at a time. Those that wait much start first, so that no core idles.
-const waitsMuch = (file) => Number(/(package|slurm)\.check\.js$/.test(file));
+// Two files run side by side, each one test at a time. The longest starts first.
+const isLongest = (file) => Number(file.endsWith('package.check.js'));
 
 export default {
   files: ['checks/*.check.js'],
   workerThreads: false,
-  concurrency: 3,
-  sortTestFiles: (first, second) => waitsMuch(second) - waitsMuch(first) || first.localeCompare(second),
+  concurrency: 2,
+  sortTestFiles: (first, second) => isLongest(second) - isLongest(first) || first.localeCompare(second),
   timeout: '8m',
 };
