@@ -6,7 +6,7 @@ import { ROOT } from './support/files.js';
 const LEVELS = [
   ['core'],
   ['io', 'engine', 'topology', 'stats'],
-  ['data', 'jobs', 'model', 'reduce'],
+  ['data', 'store', 'jobs', 'model', 'reduce'],
   ['offload', 'extract', 'train', 'explain', 'analysis', 'detect'],
   ['report'],
   ['workflows'],
