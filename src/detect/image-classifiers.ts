@@ -10,8 +10,9 @@ import {
   squaredDistances,
   transpose,
 } from '../core/matrix.js';
+import { standardiser } from '../core/standardise.js';
 import type { Fold } from '../stats/folds.js';
-import { fitLogistic, logitsOf, type SparseRow } from '../stats/logistic.js';
+import { denseRows, fitLogistic, logitsOf, type SparseRow } from '../stats/logistic.js';
 import { predictedClass } from '../stats/softmax.js';
 import { fitSvmClassifier, type Kernel } from '../stats/svm.js';
 
@@ -58,9 +59,26 @@ function scalesOf(blocks: readonly Block[], train: readonly number[]): number[] 
 
 type Predictor = (row: number) => number;
 
-function logistic(blocks: readonly Block[], { train }: Fold, { labels, classCount }: Labelling): Predictor {
-  const scales = scalesOf(blocks, train);
-  const rows = labels.map((_, row): SparseRow => {
+function logisticOn(
+  rows: readonly SparseRow[],
+  width: number,
+  { train }: Fold,
+  { labels, classCount }: Labelling,
+): Predictor {
+  const layer = fitLogistic({
+    rows: train.map((row) => rows[row]),
+    width,
+    labels: train.map((row) => labels[row]),
+    classWeights: range(classCount).map(() => 1),
+    penalty: 1 / LOGISTIC_COST,
+    tolerance: LOGISTIC_TOLERANCE * train.length,
+  });
+  return (row) => predictedClass(logitsOf(layer, [rows[row]]).data);
+}
+
+function logistic(blocks: readonly Block[], fold: Fold, labelling: Labelling): Predictor {
+  const scales = scalesOf(blocks, fold.train);
+  const rows = labelling.labels.map((_, row): SparseRow => {
     const [columns, values]: number[][] = [[], []];
     let start = 0;
     for (const [block, { pixels }] of blocks.entries()) {
@@ -74,15 +92,7 @@ function logistic(blocks: readonly Block[], { train }: Fold, { labels, classCoun
     }
     return { columns: new Int32Array(columns), values: new Float64Array(values) };
   });
-  const layer = fitLogistic({
-    rows: train.map((row) => rows[row]),
-    width: sum(blocks.map(({ pixels }) => pixels.columns)),
-    labels: train.map((row) => labels[row]),
-    classWeights: range(classCount).map(() => 1),
-    penalty: 1 / LOGISTIC_COST,
-    tolerance: LOGISTIC_TOLERANCE * train.length,
-  });
-  return (row) => predictedClass(logitsOf(layer, [rows[row]]).data);
+  return logisticOn(rows, sum(blocks.map(({ pixels }) => pixels.columns)), fold, labelling);
 }
 
 /** The class whose summed image, divided by its own total, has the largest dot product with the text's. */
@@ -135,11 +145,23 @@ function svm(blocks: readonly Block[], fold: Fold, { labels, folds }: Labelling)
 }
 
 /** Each text's class, as predicted from the other folds. */
-export function crossPredict(classifier: ImageClassifier, blocks: readonly Block[], labelling: Labelling): number[] {
-  const predictions = new Array<number>(labelling.labels.length);
-  for (const fold of labelling.folds) {
-    const predict = { logistic, binning, svm }[classifier](blocks, fold, labelling);
+function overFolds({ labels, folds }: Labelling, fitFold: (fold: Fold) => Predictor): number[] {
+  const predictions = new Array<number>(labels.length);
+  for (const fold of folds) {
+    const predict = fitFold(fold);
     for (const row of fold.test) predictions[row] = predict(row);
   }
   return predictions;
+}
+
+export function crossPredict(classifier: ImageClassifier, blocks: readonly Block[], labelling: Labelling): number[] {
+  return overFolds(labelling, (fold) => ({ logistic, binning, svm })[classifier](blocks, fold, labelling));
+}
+
+/** The baseline without images: logistic regression on one standardised number for each text. */
+export function crossPredictByNumber(values: readonly number[], labelling: Labelling): number[] {
+  const column = { rows: values.length, columns: 1, data: Float64Array.from(values) };
+  return overFolds(labelling, (fold) =>
+    logisticOn(denseRows(standardiser(selectRows(column, fold.train))(column)), 1, fold, labelling),
+  );
 }

@@ -2,10 +2,16 @@
 import { commonest, mean, range, sum } from '../core/arrays.js';
 import { columnMeans, type Matrix, matrixFromRows, selectRows } from '../core/matrix.js';
 import { type Estimate, groupedMean, groupedShare } from '../stats/intervals.js';
-import { probePredictions } from '../stats/probe.js';
 import { barCount, type Complex, type Diagram } from '../topology/diagram.js';
 import { imageOf } from '../topology/measures/vectors.js';
-import { blockOf, CLASSIFIERS, crossPredict, type ImageClassifier, type Labelling } from './image-classifiers.js';
+import {
+  blockOf,
+  CLASSIFIERS,
+  crossPredict,
+  crossPredictByNumber,
+  type ImageClassifier,
+  type Labelling,
+} from './image-classifiers.js';
 import {
   type CloudSetting,
   DIMENSIONS,
@@ -24,10 +30,15 @@ export interface Accuracy {
   interval: [number, number];
 }
 
+/** An accuracy, with the prediction for each text that it counts. */
+export interface Predicted extends Accuracy {
+  predictions: number[];
+}
+
 export interface SettingOutcome {
-  results: (Accuracy & { dimension: number | 'all'; classifier: ImageClassifier | 'vote' })[];
+  results: (Predicted & { dimension: number | 'all'; classifier: ImageClassifier | 'vote' })[];
   /** Of logistic regression on the mean distance between a text's sentences. */
-  meanDistance: Accuracy;
+  meanDistance: Predicted;
   classes: {
     /** By dimension. H0 counts the bar that never dies. */
     bars: { total: number; perText: Estimate }[];
@@ -57,21 +68,21 @@ export function persistenceImage(diagram: Diagram, dimension: number, extent: nu
   return imageOf(diagram, axis(dimension === 0 ? VARIANCES.atBirthOfH0 : VARIANCES.usual), axis(VARIANCES.usual)).data;
 }
 
-function accuracyOf(predictions: readonly number[], { labels, groups }: Sample): Accuracy {
+function accuracyOf(predictions: number[], { labels, groups }: Sample): Predicted {
   const { value, interval } = groupedShare(
     predictions.map((label, row) => label === labels[row]),
     groups,
   );
-  return { accuracy: value, interval };
+  return { accuracy: value, interval, predictions };
 }
 
 /** Of logistic regression on one number for each text. */
-export function baselineAccuracy(values: readonly number[], sample: Sample): Accuracy {
-  const features = matrixFromRows(values.map((value) => [value]));
-  return accuracyOf(probePredictions(features, sample.labels, sample.classCount, sample.folds), sample);
+export function baselineAccuracy(values: readonly number[], sample: Sample): Predicted {
+  return accuracyOf(crossPredictByNumber(values, sample), sample);
 }
 
-function classify(images: Matrix[], sample: Sample): SettingOutcome['results'] {
+/** Every classifier on each dimension's images, and on all. */
+export function classify(images: Matrix[], sample: Sample): SettingOutcome['results'] {
   const blocks = images.map(blockOf);
   const predicted = CLASSIFIERS.flatMap((classifier) =>
     [...DIMENSIONS, 'all' as const].map((dimension) => ({

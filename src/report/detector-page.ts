@@ -1,11 +1,18 @@
 /** A detector's page: its scores, and the shapes that it is the sum of. */
-import { sum } from '../core/arrays.js';
 import { CAUTION } from '../core/caution.js';
 import { VERSION } from '../core/version.js';
-import { counted, percent, rounded, shortened } from '../core/words.js';
+import { counted, rounded, shortened } from '../core/words.js';
 import { type BoostedModel, importanceOf, type Term } from '../stats/boosting/model.js';
+import { beatsChance } from '../stats/comparisons.js';
 import { type Chart, chart } from './chart.js';
-import { type DetectorSummary, detectorScoreRows, termName } from './detector-summary.js';
+import { describeInterval } from './classifier-verdicts.js';
+import {
+  type DetectorSummary,
+  detectorScoreRows,
+  detectorTestTexts,
+  detectorVerdicts,
+  termName,
+} from './detector-summary.js';
 import { drawChart, type Report } from './figure.js';
 import { factsTable, figureGrid, html, htmlDocument, rowsTable } from './html.js';
 import { programOf } from './program.js';
@@ -98,7 +105,7 @@ export async function renderDetector(
   summary: DetectorSummary,
   { terms, features }: BoostedModel & { features: string[] },
 ): Promise<Report> {
-  const { input, testInput, classes, scores } = summary;
+  const { input, testInput, classes, scores, comparisons, errorRates = [] } = summary;
   const towards = shortened(classes[1], 18);
   const ranked = terms.toSorted((a, b) => importanceOf(b) - importanceOf(a));
   const draw = (axes: number, most: number, make: typeof shapeChart) =>
@@ -109,28 +116,30 @@ export async function renderDetector(
         .map((term) => drawChart(make(term, features, towards))),
     );
   const [shapes, pairs] = [await draw(1, SHOWN.shapes, shapeChart), await draw(2, SHOWN.pairs, pairChart)];
-  const mistakes = scores.confusion.flatMap((counts, label) =>
-    sum(counts) > 0
-      ? [
-          `It calls ${percent(counts[1 - label] / sum(counts))} of the ${sum(counts)} “${classes[label]}” texts “${classes[1 - label]}”.`,
-        ]
+  const mistakes = errorRates.flatMap((rate, label) =>
+    rate
+      ? `It calls ${scores.confusion[label][1 - label]} of the ${scores.classes[label].texts} “${classes[label]}” texts “${classes[1 - label]}”, an error rate of ${describeInterval(rate)}.`
       : [],
   );
+  const mayBeNoise = comparisons && !beatsChance(comparisons);
   const title = `Detector of ${input}`;
   const body = html`
 <header><h1>${title}</h1>
 <p class="quiet">An Explainable Boosting Machine on ${counted(summary.features, 'feature')} of ${counted(summary.trained, 'text')}</p></header>
 <main>
+<h2>In short</h2>
+<ul>${[...detectorVerdicts(summary), ...mistakes].map((sentence) => html`<li>${sentence}</li>`)}</ul>
 <p><b>${CAUTION}</b></p>
-<h2>On ${testInput ?? 'held-out texts'}</h2>
-<p>The test texts share no group or duplicate with those that it learnt from. ${testInput ? '' : 'They come from the same source, so these scores say nothing of texts from another. '}${mistakes.join(' ')}</p>
+<h2>On ${detectorTestTexts(summary)}</h2>
+<p>The test texts share no group or duplicate with those that it learnt from. ${testInput ? '' : 'They come from the same source, so these scores say nothing of texts from another. '}The baselines are logistic regressions on the same training texts.</p>
 ${rowsTable(detectorScoreRows(summary))}
 <h2>What it reads</h2>
 <p>The log odds of “${classes[1]}” are a constant plus one number from each term. A term’s importance is that number’s mean
-size over the training texts. Features that go together share their importance.</p>
+size over the training texts. Features that go together share their importance. Terms describe the detector, and
+are no test of how the classes differ.${mayBeNoise ? ' As it is not shown to beat chance, they may all be noise.' : ''}</p>
 ${rowsTable([['Term', 'Importance'], ...summary.terms.slice(0, SHOWN.terms).map((term) => [termName(term), rounded(term.importance, 2)])])}
 <h2>Shapes</h2>
-<p>The most important features. Grey is one standard deviation over the bags. Past either end, a shape stays level.</p>
+<p>The most important features. Grey is one standard deviation over the bags, which share most of their texts, so it is no confidence interval. Past either end, a shape stays level.</p>
 ${figureGrid(shapes)}
 ${pairs.length > 0 ? html`<h2>Pairs</h2><p>What two features add together, beyond their own shapes.</p>${figureGrid(pairs)}` : ''}
 <h2>Settings</h2>

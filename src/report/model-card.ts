@@ -1,6 +1,13 @@
 /** A model's README.md, with the metadata that the Hugging Face hub reads. */
-import { counted } from '../core/words.js';
-import { classRows, describeTraining, scoreRows, type TrainingSummary } from './training-summary.js';
+import { describeTestTexts } from './classifier-verdicts.js';
+import {
+  classRows,
+  confidenceVerdicts,
+  describeTraining,
+  scoreRows,
+  type TrainingSummary,
+  trainingVerdicts,
+} from './training-summary.js';
 
 /** Labels and file names must not act as Markdown or HTML. */
 function literal(text: string): string {
@@ -14,7 +21,8 @@ function table([heading, ...rows]: string[][]): string {
 }
 
 export function modelCard(summary: TrainingSummary): string {
-  const { baseModel, settings, classes, scores } = summary;
+  const { baseModel, settings, classes, scores, comparisons, testInput } = summary;
+  const verdicts = [...trainingVerdicts(summary), ...confidenceVerdicts(summary)];
   // The hub accepts only one of its own models there.
   const lineage = settings.modelRevision.startsWith('sha256:') ? '' : `base_model: ${JSON.stringify(baseModel)}\n`;
   const isLinear = settings.head === 'linear';
@@ -28,6 +36,8 @@ ${isLinear ? 'pipeline_tag: text-classification\n' : ''}${lineage}tags: [bettisc
 
 # Classifier of ${literal(summary.input)}
 
+${verdicts.map((sentence) => `- ${literal(sentence)}`).join('\n')}
+
 ${literal(baseModel)}, fine-tuned to put a text in one of ${classes.length} classes. It reads the first ${settings.maxTokens} tokens.
 
 \`\`\`sh
@@ -40,7 +50,7 @@ ${python}
 
 ## Results
 
-On ${counted(scores.model.texts, 'test text')} that played no part in training. They show how the model does on texts
+On ${literal(describeTestTexts(scores.model.texts, comparisons?.groups, testInput))}, which played no part in training. They show how the model does on texts
 like these, and say nothing of texts from another source. \`report.html\` has the curves.
 
 ${table(scoreRows(summary))}

@@ -15,7 +15,7 @@ import {
   accuracyWithInterval,
   type SentenceFindings,
   type SentenceTables,
-  sentenceTables,
+  sentenceVerdicts,
   settingName,
   withInterval,
 } from './sentence-tables.js';
@@ -113,14 +113,11 @@ function imagesChart(setting: Setting, entries: string[]): Chart {
   });
 }
 
-function summary({ results, baselines, classes }: SentenceTables): string[] {
-  const [best] = results.toSorted((a, b) => b.accuracy - a.accuracy);
-  const [rival] = baselines.toSorted((a, b) => b.accuracy - a.accuracy);
+function summary(tables: SentenceTables): string[] {
+  const { classes } = tables;
   const texts = sum(classes.map((own) => own.texts));
-  const dimension = best.dimension === 'all' ? 'all dimensions' : `H${best.dimension}`;
   return [
-    `The best of ${results.length} settings is ${best.classifier} on ${dimension} of ${settingName(best)}, with an accuracy of ${accuracyWithInterval(best)}. The best of so many is a little too hopeful.`,
-    `Without topology, the ${rival.baseline}${rival.embedding ? ` of ${settingName(rival)}` : ''} gives ${accuracyWithInterval(rival)}, and always naming the commonest class ${(maximum(classes.map((own) => own.texts)) / texts).toFixed(3)}.`,
+    ...sentenceVerdicts(tables),
     `${counted(texts, 'text')} were used. Left out for having under 5 sentences: ${classes.map(({ name, leftOut }) => `${leftOut} “${name}”`).join(', ')}.`,
   ];
 }
@@ -141,11 +138,10 @@ function methods({ settings: [{ complex }], encoder, seed }: SentenceFindings): 
     complex === 'alpha'
       ? 'the chord between the vectors’ directions'
       : '(2/π) arccos of their cosine, or 1 if that is negative; mix-α is α of the first’s distance and 1 − α of the second’s';
-  return `Each text is a cloud of its sentences, as bags of lemmas (bow) or SBERT vectors (sbert${encoder ? `: ${encoder}` : ''}). The distance is ${distance}. Smoothing adds half of each neighbouring sentence’s vector. ${COMPLEX_NAMES[complex]} diagrams up to H2 become ${PIXELS} × ${PIXELS} persistence images, weighted by lifetime. Accuracies are over five folds that keep groups and duplicates whole (seed ${seed}); scaling and the SVM’s cost are fitted within the training folds. Intervals are 95%, and allow for groups but not for the choice of folds. Software: Bettiscope ${VERSION}.`;
+  return `Each text is a cloud of its sentences, as bags of lemmas (bow) or SBERT vectors (sbert${encoder ? `: ${encoder}` : ''}). The distance is ${distance}. Smoothing adds half of each neighbouring sentence’s vector. ${COMPLEX_NAMES[complex]} diagrams up to H2 become ${PIXELS} × ${PIXELS} persistence images, weighted by lifetime. Accuracies are over five folds that keep groups and duplicates whole (seed ${seed}); scaling and the SVM’s cost are fitted within the training folds. Intervals are 95%, and allow for groups. Those of the summary also allow for the folds’ shared training texts and, by Bonferroni’s correction, for the choice of setting. Software: Bettiscope ${VERSION}.`;
 }
 
-export async function renderSentences(findings: SentenceFindings): Promise<Report> {
-  const tables = sentenceTables(findings);
+export async function renderSentences(findings: SentenceFindings, tables: SentenceTables): Promise<Report> {
   const labels = findings.classes.flatMap(({ name, texts }) => new Array<string>(texts).fill(name));
   const { entries } = legendEntries(labels);
   const [images, histograms] = await Promise.all(
@@ -165,7 +161,8 @@ export async function renderSentences(findings: SentenceFindings): Promise<Repor
 ${rowsTable(barRows(findings))}
 <h2>Accuracy</h2>
 <p>“All” joins the three images, and the vote is among the three logistic regressions. The mean distance uses no
-topology. Nor does the number of sentences, which alone gives ${accuracyWithInterval(findings.sentenceCount)}.</p>
+topology. Nor does the number of sentences, which alone gives ${accuracyWithInterval(findings.sentenceCount)}. Each interval
+is for its cell alone, so among so many, a few will miss by luck. Only the summary above allows for that.</p>
 <h3>Logistic regression</h3>
 ${rowsTable(accuracyRows(tables, 'logistic'))}
 <h3>Support vector machine</h3>

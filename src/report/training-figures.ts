@@ -74,8 +74,8 @@ function drawAccuracy(summary: TrainingSummary): Promise<Figure> {
 }
 
 function drawReliability({ scores }: TrainingSummary): Promise<Figure> {
-  const bins = scores.model.reliability.map((bin) => {
-    const [low, high] = wilsonInterval(bin.accuracy, bin.texts);
+  const bins = scores.model.reliability.map(({ interval, ...bin }) => {
+    const [low, high] = interval ?? wilsonInterval(bin.accuracy, bin.texts);
     return { ...bin, low, high };
   });
   const axis = (field: string, title: string) =>

@@ -1,10 +1,18 @@
 /** The report of a fine-tuning run: one offline page. */
 import { maximum, sum } from '../core/arrays.js';
-import { counted, percent, quotedList } from '../core/words.js';
+import { quotedList } from '../core/words.js';
+import { describeInterval } from './classifier-verdicts.js';
 import type { Report } from './figure.js';
 import { factsTable, figureGrid, html, htmlDocument, type Markup, rowsTable } from './html.js';
 import { drawTrainingFigures } from './training-figures.js';
-import { classRows, describeAccuracy, describeTraining, scoreRows, type TrainingSummary } from './training-summary.js';
+import {
+  classRows,
+  confidenceVerdicts,
+  describeTraining,
+  scoreRows,
+  type TrainingSummary,
+  trainingVerdicts,
+} from './training-summary.js';
 
 const MAX_CONFUSION_CLASSES = 60;
 /** With fewer other texts than this, 1% of them is none. */
@@ -21,22 +29,12 @@ function confusionTable({ classes, scores }: TrainingSummary): Markup {
   return html`<div class="scrolls"><table id="confusion"><thead><tr><th class="quiet">True ↓ Predicted →</th>${classes.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody>${rows}</tbody></table></div>`;
 }
 
-function findings({
-  scores: { model, tfidf, length },
-  classes,
-  counts,
-  history,
-  plannedSteps,
-}: TrainingSummary): string[] {
-  const rival = Math.max(tfidf.accuracy, length.accuracy);
-  const comparison =
-    model.accuracyInterval[0] > rival
-      ? 'The model’s whole interval is above both.'
-      : 'These test texts do not show the model to be better than both.';
+function findings(summary: TrainingSummary): string[] {
+  const { scores, classes, counts, history, plannedSteps } = summary;
   return [
-    `On ${counted(model.texts, 'test text')}, the accuracy is ${describeAccuracy(model)}. Always answering the commonest class would give ${(maximum(counts.test) / model.texts).toFixed(3)}.`,
-    `Word frequencies (TF-IDF) give ${tfidf.accuracy.toFixed(3)}, and length alone ${length.accuracy.toFixed(3)}. ${comparison}`,
-    `On average, the predicted class’s probability is ${percent(model.calibrationError).replace('%', ' points')} away from how often it is right.`,
+    ...trainingVerdicts(summary),
+    `Its accuracy is ${describeInterval({ value: scores.model.accuracy, interval: scores.model.accuracyInterval })}.`,
+    ...confidenceVerdicts(summary),
     ...(['validation', 'test'] as const).flatMap((part) => {
       const missing = classes.filter((_, label) => counts[part][label] === 0);
       return missing.length > 0 ? [`The ${part} texts have none labelled ${quotedList(missing)}.`] : [];
@@ -63,16 +61,17 @@ export async function renderTrainingReport(summary: TrainingSummary): Promise<Re
 <h2>In short</h2>
 <ul>${findings(summary).map((sentence) => html`<li>${sentence}</li>`)}</ul>
 <p>The test texts played no part in training, and share no group or duplicate with those that did. The results hold for
-texts like these, and say nothing of texts from another source. If this model detects machine-written text, its answer is no
+this one trained model on texts like these, and say nothing of texts from another source. If this model detects machine-written text, its answer is no
 evidence against a person.</p>
 
 <h2>Against baselines</h2>
-<p>The baselines are logistic regressions on the same split. They read whole texts, and the model the first ${summary.settings.maxTokens} tokens.</p>
+<p>The baselines are logistic regressions on the same split. They read whole texts, and the model the first ${summary.settings.maxTokens} tokens.
+Differences are judged text by text, so they can be clear where two intervals below overlap.</p>
 ${rowsTable(scoreRows(summary), 'scores')}
 
 <h2>By class</h2>
 <p>Each class against the rest. A detection rate is the share of the class that is caught at the threshold where at most
-1% or 5% of the other test texts are.${isCoarse ? ' With fewer than 100 other texts, 1% allows no false positive at all.' : ''}</p>
+1% or 5% of the other test texts are. That threshold is chosen on these texts, so expect less on new ones.${isCoarse ? ' With fewer than 100 other texts, 1% allows no false positive at all.' : ''}</p>
 ${rowsTable(classRows(summary), 'classes')}
 <h3>Confusion matrix</h3>
 ${confusionTable(summary)}

@@ -3,7 +3,11 @@ import { sum } from '../core/arrays.js';
 import type { HEADS, History, Recipe } from '../core/training.js';
 import { percent } from '../core/words.js';
 import type { Part } from '../data/split.js';
+import { type Comparisons, sideOf } from '../stats/comparisons.js';
+import type { Estimate } from '../stats/intervals.js';
 import type { Scores } from '../stats/scores.js';
+import type { BaselineScores } from '../train/baselines.js';
+import { classifierVerdicts, describeInterval, describeTestTexts } from './classifier-verdicts.js';
 
 /** All that decides the trained weights. */
 export interface TrainingSettings extends Recipe {
@@ -13,10 +17,14 @@ export interface TrainingSettings extends Recipe {
   inputHash: string;
 }
 
+/** The optional fields are absent from the results of versions that did not record them. */
 export interface TrainingSummary {
   /** Of Bettiscope. */
   version: string;
   input: string;
+  /** The user's own file for that part, or null if the part was split off the input. */
+  validationInput?: string | null;
+  testInput?: string | null;
   columns: Record<string, string>;
   baseModel: string;
   device: string;
@@ -30,7 +38,25 @@ export interface TrainingSummary {
   bestStep: number;
   history: History;
   /** On the test texts. */
-  scores: Record<'model' | 'uncalibrated' | 'tfidf' | 'length', Scores>;
+  scores: Record<'model' | 'uncalibrated', Scores> & BaselineScores;
+  comparisons?: Comparisons;
+  /** The mean probability of the predicted class, minus the accuracy. */
+  overconfidence?: Estimate;
+}
+
+/** Whether the model beats chance and its baselines. What speaks against it comes first. */
+export function trainingVerdicts({ scores, comparisons, testInput }: TrainingSummary): string[] {
+  const texts = describeTestTexts(scores.model.texts, comparisons?.groups, testInput);
+  return classifierVerdicts('The model', texts, comparisons);
+}
+
+/** The calibration error cannot decide this, since on few texts it is large for true probabilities too. */
+export function confidenceVerdicts({ overconfidence }: Pick<TrainingSummary, 'overconfidence'>): string[] {
+  if (!overconfidence) return [];
+  const finding = ['too unsure', 'not shown to be too sure or too unsure', 'too sure'][sideOf(overconfidence) + 1];
+  return [
+    `On average, the model is ${finding}: the predicted class’s mean probability minus the accuracy is ${describeInterval(overconfidence)}.`,
+  ];
 }
 
 function fixed(value: number | null): string {
@@ -44,14 +70,8 @@ export function describeAccuracy({
   return `${fixed(accuracy)} (${fixed(low)} to ${fixed(high)})`;
 }
 
-/** A heading row, then the model and its baselines. */
-export function scoreRows({ scores, settings }: TrainingSummary): string[][] {
-  const named: [string, Scores][] = [
-    ['Fine-tuned model', scores.model],
-    ['TF-IDF', scores.tfidf],
-    ['Length alone', scores.length],
-  ];
-  if (settings.calibration !== 'none') named.splice(1, 0, ['before calibration', scores.uncalibrated]);
+/** A heading row, then each classifier that is named. */
+export function classifierRows(named: [string, Scores][]): string[][] {
   return [
     ['Classifier', 'Accuracy (95% interval)', 'Macro F1', 'AUROC', 'Log loss', 'Calibration error'],
     ...named.map(([name, own]) => [
@@ -60,6 +80,20 @@ export function scoreRows({ scores, settings }: TrainingSummary): string[][] {
       ...[own.f1, own.auroc, own.logLoss, own.calibrationError].map(fixed),
     ]),
   ];
+}
+
+export function namedBaselines({ tfidf, length }: BaselineScores): [string, Scores][] {
+  return [
+    ['TF-IDF', tfidf],
+    ['Length alone', length],
+  ];
+}
+
+/** A heading row, then the model and its baselines. */
+export function scoreRows({ scores, settings }: TrainingSummary): string[][] {
+  const named: [string, Scores][] = [['Fine-tuned model', scores.model]];
+  if (settings.calibration !== 'none') named.push(['before calibration', scores.uncalibrated]);
+  return classifierRows([...named, ...namedBaselines(scores)]);
 }
 
 /** A heading row, then each class against the rest. */
@@ -93,9 +127,16 @@ function describeDropout({ dropout, dropoutUntil }: Recipe): string {
 
 export function describeTraining(summary: TrainingSummary): Record<string, string> {
   const { settings, counts, history } = summary;
+  const describePart = (part: Part, own?: string | null): string => {
+    const size = sum(counts[part]).toLocaleString('en-US');
+    if (own === undefined) return size;
+    return own === null ? `${size}, split off ${summary.input}` : `${size} of ${own}, given as --${part}`;
+  };
   const columns = Object.entries(summary.columns).map(([role, name]) => `${role} “${name}”`);
   return {
-    Texts: `${summary.input}: ${sum(counts.train)} to train on, ${sum(counts.validation)} to validate, ${sum(counts.test)} to test. Columns: ${columns.join(', ')}`,
+    'Training texts': `${describePart('train')} of ${summary.input}. Columns: ${columns.join(', ')}`,
+    'Validation texts': describePart('validation', summary.validationInput),
+    'Test texts': describePart('test', summary.testInput),
     'Base model': `${summary.baseModel} at ${settings.modelRevision}`,
     'Token limit': `${settings.maxTokens} (${summary.truncated} texts truncated)`,
     Trained: settings.freeze > 0 ? `All above the embeddings and block ${settings.freeze}` : 'All layers',

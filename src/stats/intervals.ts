@@ -1,29 +1,135 @@
 /** 95% intervals that allow for the likeness of texts within a group. */
-import { mean, positionsByKey, sum } from '../core/arrays.js';
-import { wilsonInterval, Z_95 } from './scores.js';
+import { positionsByKey, sum } from '../core/arrays.js';
+import { criticalT } from './student.js';
+
+export type Interval = [number, number];
 
 export interface Estimate {
   value: number;
-  interval: [number, number];
+  interval: Interval;
 }
 
-/** The cluster-robust variance of the mean. */
-function varianceOfMean(values: readonly number[], groups: readonly number[]): number {
-  const centre = mean(values);
-  const squares = [...positionsByKey(groups).values()].map((rows) => sum(rows.map((row) => values[row] - centre)) ** 2);
-  return ((sum(squares) / values.length ** 2) * squares.length) / Math.max(1, squares.length - 1);
+export const Z_95 = 1.959963984540054;
+const LEVEL = 0.05;
+/** Five groups all fall on one side by luck more often than once in twenty times. */
+export const FEWEST_INDEPENDENT = 6;
+
+export function wilsonInterval(share: number, count: number): Interval {
+  const slack = Z_95 ** 2 / count;
+  const reach = Math.sqrt(slack * share * (1 - share) + slack ** 2 / 4);
+  return [
+    Math.max(0, (share + slack / 2 - reach) / (1 + slack)),
+    Math.min(1, (share + slack / 2 + reach) / (1 + slack)),
+  ];
+}
+
+/** A group's weight, and the weighted sum of its values. */
+interface Tally {
+  weight: number;
+  total: number;
+}
+
+function talliesOf(values: readonly number[], groups: readonly number[], weights?: readonly number[]): Tally[] {
+  return [...positionsByKey(groups).values()].map((rows) => ({
+    weight: sum(rows.map((row) => weights?.[row] ?? 1)),
+    total: sum(rows.map((row) => (weights?.[row] ?? 1) * values[row])),
+  }));
+}
+
+/** The mean and its cluster-robust variance, in which a group's residual is corrected for its pull on the mean (CR2). */
+function meanOf(tallies: readonly Tally[]): { value: number; variance: number } {
+  const whole = sum(tallies.map(({ weight }) => weight));
+  const value = sum(tallies.map(({ total }) => total)) / whole;
+  const squares = tallies.map(({ weight, total }) => (total - weight * value) ** 2 / (1 - weight / whole));
+  return { value, variance: tallies.length > 1 ? sum(squares) / whole ** 2 : Number.NaN };
+}
+
+/** Kish's number of equal weights that these are worth. */
+function effectiveCount(weights: readonly number[]): number {
+  return sum(weights) ** 2 / sum(weights.map((weight) => weight * weight));
+}
+
+/** How many standard errors an interval reaches. Few groups, or very unequal ones, tell little of the variance. */
+function reachOf(tallies: readonly Tally[], level = LEVEL): number {
+  return criticalT(Math.max(1, Math.round(effectiveCount(tallies.map(({ weight }) => weight))) - 1), level);
+}
+
+/** Student's interval over the groups. With one group it has no ends. */
+export function groupedSignedMean(values: readonly number[], groups: readonly number[]): Estimate {
+  const tallies = talliesOf(values, groups);
+  const { value, variance } = meanOf(tallies);
+  const reach = tallies.length > 1 ? reachOf(tallies) * Math.sqrt(variance) : Infinity;
+  return { value, interval: [value - reach, value + reach] };
 }
 
 /** Of values that are never negative. */
 export function groupedMean(values: readonly number[], groups: readonly number[]): Estimate {
-  const [value, reach] = [mean(values), Z_95 * Math.sqrt(varianceOfMean(values, groups))];
-  return { value, interval: [Math.max(0, value - reach), value + reach] };
+  const { value, interval } = groupedSignedMean(values, groups);
+  return { value, interval: [Math.max(0, interval[0]), interval[1]] };
 }
 
-/** Wilson's interval, for as many independent texts as the groups are worth, and never for more than there are. */
+/** Wilson's interval, for as many independent texts as the groups are worth (Korn and Graubard), and never for more than there are. */
 export function groupedShare(hits: readonly boolean[], groups: readonly number[]): Estimate {
-  const values = hits.map(Number);
-  const value = mean(values);
-  const worth = (value * (1 - value)) / varianceOfMean(values, groups) || new Set(groups).size;
-  return { value, interval: wilsonInterval(value, Math.min(hits.length, worth)) };
+  const tallies = talliesOf(hits.map(Number), groups);
+  const { value, variance } = meanOf(tallies);
+  const worth = ((value * (1 - value)) / variance) * (Z_95 / reachOf(tallies)) ** 2 || tallies.length;
+  const count = tallies.length === hits.length ? hits.length : Math.min(hits.length, Math.max(1, worth));
+  return { value, interval: wilsonInterval(value, count) };
+}
+
+/** What widens an interval beyond the luck of the texts. */
+export interface Allowances {
+  /** The estimate was picked from this many, whose intervals then hold all together (Bonferroni). */
+  choices?: number;
+  varianceFactor?: number;
+}
+
+/**
+ * Student's interval after adding texts with the values `added`, which also mark the ends of the range. They keep the
+ * interval from shrinking to a point where nearly all values are equal.
+ */
+function adjustedMean(
+  values: readonly number[],
+  groups: readonly number[],
+  added: readonly number[],
+  { choices = 1, varianceFactor = 1 }: Allowances,
+  weights?: readonly number[],
+): Estimate {
+  const tallies = talliesOf(values, groups, weights);
+  const { value } = meanOf(tallies);
+  const [least, most] = [Math.min(...added), Math.max(...added)];
+  if (tallies.length < FEWEST_INDEPENDENT) return { value, interval: [least, most] };
+  const weight = weights ? sum(weights) / effectiveCount(weights) : 1;
+  const adjusted = meanOf([...tallies, ...added.map((own) => ({ weight, total: weight * own }))]);
+  const reach = reachOf(tallies, LEVEL / choices) * Math.sqrt(varianceFactor * adjusted.variance);
+  return {
+    value,
+    interval: [
+      Math.max(least, Math.min(value, adjusted.value - reach)),
+      Math.min(most, Math.max(value, adjusted.value + reach)),
+    ],
+  };
+}
+
+/** The mean difference of two shares on the same texts: Bonett and Price's interval, over groups. */
+export function pairedDifference(
+  first: readonly number[],
+  second: readonly number[],
+  groups: readonly number[],
+  allowances: Allowances = {},
+): Estimate {
+  const differences = first.map((own, row) => own - second[row]);
+  return adjustedMean(differences, groups, [-1, 1], allowances);
+}
+
+/** The mean over classes of the share that is right: Agresti and Coull's interval, over groups. */
+export function balancedAccuracy(
+  hits: readonly number[],
+  labels: readonly number[],
+  groups: readonly number[],
+  allowances: Allowances = {},
+): Estimate {
+  const members = positionsByKey(labels);
+  const weights = labels.map((label) => 1 / (members.get(label) as number[]).length);
+  return adjustedMean(hits, groups, [0, 0, 1, 1], allowances, weights);
 }

@@ -1,7 +1,7 @@
 /** Multinomial logistic regression with an L2 penalty on all but the biases. */
+import { range } from '../core/arrays.js';
 import { addMultiple, dot, type Matrix, rowOf, zeros } from '../core/matrix.js';
 import { minimise } from './minimise.js';
-import { logSumExp } from './softmax.js';
 
 /** The features of one case that are not zero. */
 export interface SparseRow {
@@ -27,6 +27,8 @@ export interface LogisticProblem {
   offsets?: Matrix;
   /** Of the summed loss's gradient. */
   tolerance?: number;
+  /** A fit to a similar problem, from which fewer steps are needed than from zeros. */
+  start?: LinearLayer;
 }
 
 export function denseRows(matrix: Matrix): SparseRow[] {
@@ -34,18 +36,107 @@ export function denseRows(matrix: Matrix): SparseRow[] {
   return Array.from({ length: matrix.rows }, (_, row) => ({ columns, values: rowOf(matrix, row) }));
 }
 
-export function logitsOf({ weight, bias }: LinearLayer, rows: readonly SparseRow[]): Matrix {
-  const logits = zeros(rows.length, bias.length);
-  rows.forEach(({ columns, values }, row) => {
-    for (let label = 0; label < bias.length; label++) {
-      let logit = bias[label];
-      for (let entry = 0; entry < values.length; entry++)
-        logit += values[entry] * weight.data[label * weight.columns + columns[entry]];
-      logits.data[row * bias.length + label] = logit;
+/** The rows' entries end to end. Those of row i lie from `starts[i]` up to `starts[i + 1]`. */
+interface PackedRows {
+  starts: Int32Array;
+  columns: Int32Array;
+  values: Float64Array;
+}
+
+function packed(rows: readonly SparseRow[]): PackedRows {
+  const starts = new Int32Array(rows.length + 1);
+  for (const [row, { values }] of rows.entries()) starts[row + 1] = starts[row] + values.length;
+  const [columns, values] = [new Int32Array(starts[rows.length]), new Float64Array(starts[rows.length])];
+  for (const [row, own] of rows.entries()) {
+    columns.set(own.columns, starts[row]);
+    values.set(own.values, starts[row]);
+  }
+  return { starts, columns, values };
+}
+
+/**
+ * Writes the logits of the rows from `first` up to `end`, from the start of `logits`. Two classes share each read of
+ * an entry, and at an odd end the last class stands in twice.
+ */
+function fillLogits(
+  { weight, bias }: LinearLayer,
+  { starts, columns, values }: PackedRows,
+  first: number,
+  end: number,
+  logits: Float64Array,
+): void {
+  const classCount = bias.length;
+  const { data } = weight;
+  for (let label = 0; label < classCount; label += 2) {
+    const next = Math.min(label + 1, classCount - 1);
+    const ownStart = label * weight.columns;
+    const nextStart = next * weight.columns;
+    for (let row = first; row < end; row++) {
+      let own = bias[label];
+      let following = bias[next];
+      for (let entry = starts[row], last = starts[row + 1]; entry < last; entry++) {
+        own += values[entry] * data[(ownStart + columns[entry]) | 0];
+        following += values[entry] * data[(nextStart + columns[entry]) | 0];
+      }
+      logits[(row - first) * classCount + label] = own;
+      logits[(row - first) * classCount + next] = following;
     }
-  });
+  }
+}
+
+/** The transpose of `fillLogits`: takes the loss's slopes along the logits back to the layer. */
+function addGradient(
+  { weight, bias }: LinearLayer,
+  { starts, columns, values }: PackedRows,
+  first: number,
+  end: number,
+  slopes: Float64Array,
+): void {
+  const classCount = bias.length;
+  const { data } = weight;
+  for (let label = 0; label < classCount; label += 2) {
+    const next = Math.min(label + 1, classCount - 1);
+    const ownStart = label * weight.columns;
+    const nextStart = next * weight.columns;
+    for (let row = first; row < end; row++) {
+      const own = slopes[(row - first) * classCount + label];
+      const following = next > label ? slopes[(row - first) * classCount + next] : 0;
+      bias[label] += own;
+      bias[next] += following;
+      for (let entry = starts[row], last = starts[row + 1]; entry < last; entry++) {
+        const column = columns[entry];
+        const value = values[entry];
+        data[(ownStart + column) | 0] += own * value;
+        data[(nextStart + column) | 0] += following * value;
+      }
+    }
+  }
+}
+
+export function logitsOf(layer: LinearLayer, rows: readonly SparseRow[]): Matrix {
+  const logits = zeros(rows.length, layer.bias.length);
+  fillLogits(layer, packed(rows), 0, rows.length, logits.data);
   return logits;
 }
+
+/** Gives one case's weighted cross-entropy, and leaves its slopes in place of the logits. */
+function crossEntropy(logits: Float64Array, actual: number, weight: number): number {
+  let largest = -Infinity;
+  for (let label = 0; label < logits.length; label++) if (logits[label] > largest) largest = logits[label];
+  const shortfall = largest - logits[actual];
+  let total = 0;
+  for (let label = 0; label < logits.length; label++) {
+    logits[label] = Math.exp(logits[label] - largest);
+    total += logits[label];
+  }
+  const factor = weight / total;
+  for (let label = 0; label < logits.length; label++) logits[label] *= factor;
+  logits[actual] -= weight;
+  return weight * (shortfall + Math.log(total));
+}
+
+/** Few enough for their entries and logits to stay in the processor's cache while the classes pass over them. */
+const ROWS_AT_ONCE = 64;
 
 export function fitLogistic({
   rows,
@@ -55,6 +146,7 @@ export function fitLogistic({
   penalty,
   offsets,
   tolerance,
+  start,
 }: LogisticProblem): LinearLayer {
   const classCount = classWeights.length;
   // For two classes scikit-learn penalises one vector, of which each of ours is half.
@@ -63,25 +155,28 @@ export function fitLogistic({
     weight: { rows: classCount, columns: width, data: flat.subarray(classCount) },
     bias: flat.subarray(0, classCount),
   });
+  const entries = packed(rows);
+  const logits = zeros(ROWS_AT_ONCE, classCount);
+  const logitRows = range(ROWS_AT_ONCE).map((row) => rowOf(logits, row));
   const objective = (point: Float64Array, flatGradient: Float64Array): number => {
     const [layer, gradient] = [layerOf(point), layerOf(flatGradient)];
-    const logits = logitsOf(layer, rows);
-    if (offsets) addMultiple(logits.data, 1, offsets.data);
     let loss = (strength / 2) * dot(layer.weight.data, layer.weight.data);
     addMultiple(gradient.weight.data, strength, layer.weight.data);
-    rows.forEach(({ columns, values }, row) => {
-      const own = rowOf(logits, row);
-      const normaliser = logSumExp(own);
-      const weight = classWeights[labels[row]];
-      loss += weight * (normaliser - own[labels[row]]);
-      for (let label = 0; label < classCount; label++) {
-        const error = weight * (Math.exp(own[label] - normaliser) - Number(label === labels[row]));
-        gradient.bias[label] += error;
-        for (let entry = 0; entry < values.length; entry++)
-          gradient.weight.data[label * width + columns[entry]] += error * values[entry];
+    for (let first = 0; first < rows.length; first += ROWS_AT_ONCE) {
+      const end = Math.min(rows.length, first + ROWS_AT_ONCE);
+      fillLogits(layer, entries, first, end, logits.data);
+      for (let row = first; row < end; row++) {
+        if (offsets) addMultiple(logitRows[row - first], 1, rowOf(offsets, row));
+        loss += crossEntropy(logitRows[row - first], labels[row], classWeights[labels[row]]);
       }
-    });
+      addGradient(gradient, entries, first, end, logits.data);
+    }
     return loss;
   };
-  return layerOf(minimise(objective, classCount * (width + 1), tolerance));
+  const point = new Float64Array(classCount * (width + 1));
+  if (start) {
+    point.set(start.bias);
+    point.set(start.weight.data, classCount);
+  }
+  return layerOf(minimise(objective, point, tolerance));
 }

@@ -27,9 +27,16 @@ function probe(objective: Objective, point: Float64Array): Probe {
   return { point, value: objective(point, gradient), gradient };
 }
 
+/** `from` plus `factor` times `other`. A plain loop, since `map` is several times slower on a million weights. */
+function moved(from: Float64Array, factor: number, other: Float64Array): Float64Array {
+  const result = from.slice();
+  addMultiple(result, factor, other);
+  return result;
+}
+
 /** The two-loop recursion: minus the gradient, times the inverse Hessian that the moves imply. */
 function descentDirection(gradient: Float64Array, moves: Move[]): Float64Array {
-  const direction = gradient.map((slope) => -slope);
+  const direction = moved(new Float64Array(gradient.length), -1, gradient);
   const shares = moves.toReversed().map(({ step, gradientChange, curvature }) => {
     const share = dot(step, direction) / curvature;
     addMultiple(direction, -share, gradientChange);
@@ -39,7 +46,7 @@ function descentDirection(gradient: Float64Array, moves: Move[]): Float64Array {
   const scale = last
     ? last.curvature / dot(last.gradientChange, last.gradientChange)
     : 1 / Math.sqrt(dot(gradient, gradient));
-  const scaled = direction.map((value) => value * scale);
+  const scaled = moved(new Float64Array(direction.length), scale, direction);
   for (const { step, gradientChange, curvature } of moves) {
     addMultiple(scaled, (shares.pop() as number) - dot(gradientChange, scaled) / curvature, step);
   }
@@ -49,26 +56,22 @@ function descentDirection(gradient: Float64Array, moves: Move[]): Float64Array {
 function searchLine(objective: Objective, from: Probe, direction: Float64Array): Probe | undefined {
   const slope = dot(from.gradient, direction);
   for (let length = 1; length > SHORTEST_STEP; length /= 2) {
-    const next = probe(
-      objective,
-      from.point.map((value, index) => value + length * direction[index]),
-    );
+    const next = probe(objective, moved(from.point, length, direction));
     if (next.value < from.value + SUFFICIENT_DECREASE * length * slope) return next;
   }
   return undefined;
 }
 
-/** Starts from zeros. */
-export function minimise(objective: Objective, size: number, tolerance = GRADIENT_TOLERANCE): Float64Array {
-  let current = probe(objective, new Float64Array(size));
+export function minimise(objective: Objective, start: Float64Array, tolerance = GRADIENT_TOLERANCE): Float64Array {
+  let current = probe(objective, start);
   const moves: Move[] = [];
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
     const { point, gradient } = current;
     if (gradient.every((slope) => Math.abs(slope) < tolerance)) break;
     const next = searchLine(objective, current, descentDirection(gradient, moves));
     if (!next) break;
-    const step = next.point.map((value, index) => value - point[index]);
-    const gradientChange = next.gradient.map((slope, index) => slope - gradient[index]);
+    const step = moved(next.point, -1, point);
+    const gradientChange = moved(next.gradient, -1, gradient);
     const curvature = dot(step, gradientChange);
     if (curvature > 0) moves.push({ step, gradientChange, curvature });
     if (moves.length > REMEMBERED_MOVES) moves.shift();

@@ -1,7 +1,10 @@
 /** How well logits predict labels. A score is null where the cases cannot define it. */
-import { mean, positionsByKey, range, sum } from '../core/arrays.js';
+import { firstAtLeast, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Matrix, rowOf } from '../core/matrix.js';
-import { logitMargin, logSumExp, predictedClass, softmax } from './softmax.js';
+import { groupedShare, type Interval } from './intervals.js';
+import { logitMargins, logSumExp, predictedClass } from './softmax.js';
+
+export { wilsonInterval, Z_95 } from './intervals.js';
 
 /** One class against the rest. */
 export interface ClassScores {
@@ -19,13 +22,15 @@ export interface ReliabilityBin {
   texts: number;
   confidence: number;
   accuracy: number;
+  /** Absent from the results of versions that did not record it. */
+  interval?: Interval;
 }
 
 export interface Scores {
   texts: number;
   accuracy: number;
-  /** Wilson's 95% interval. */
-  accuracyInterval: [number, number];
+  /** Wilson's 95% interval, which allows for groups. */
+  accuracyInterval: Interval;
   /** Means over the classes for which they are defined. */
   f1: number | null;
   auroc: number | null;
@@ -38,58 +43,33 @@ export interface Scores {
   classes: ClassScores[];
 }
 
-export const Z_95 = 1.959963984540054;
 const RELIABILITY_BINS = 10;
-
-export function wilsonInterval(share: number, count: number): [number, number] {
-  const slack = Z_95 ** 2 / count;
-  const reach = Math.sqrt(slack * share * (1 - share) + slack ** 2 / 4);
-  return [
-    Math.max(0, (share + slack / 2 - reach) / (1 + slack)),
-    Math.min(1, (share + slack / 2 + reach) / (1 + slack)),
-  ];
-}
-
-/** The corners of the ROC curve as counts, from the highest score down. Ties make one corner. */
-function rocCorners(scores: number[], isPositive: boolean[]): { caught: number; mistaken: number }[] {
-  const corners = [{ caught: 0, mistaken: 0 }];
-  for (const [, rows] of [...positionsByKey(scores)].sort((a, b) => b[0] - a[0])) {
-    const positives = rows.filter((row) => isPositive[row]).length;
-    const { caught, mistaken } = corners[corners.length - 1];
-    corners.push({ caught: caught + positives, mistaken: mistaken + rows.length - positives });
-  }
-  return corners;
-}
 
 function ratio(part: number, whole: number): number | null {
   return whole > 0 ? part / whole : null;
 }
 
+/** `margins` has a row for each text. */
 function scoreClass(
-  logits: Float64Array[],
+  margins: Float64Array[],
   labels: readonly number[],
   confusion: number[][],
   label: number,
 ): ClassScores {
   const hits = confusion[label][label];
-  const texts = sum(confusion[label]);
-  const others = labels.length - texts;
   const predicted = sum(confusion.map((counts) => counts[label]));
-  const corners = rocCorners(
-    logits.map((own) => logitMargin(own, label)),
-    labels.map((actual) => actual === label),
-  );
-  const area = sum(
-    corners
-      .slice(1)
-      .map(
-        ({ caught, mistaken }, before) =>
-          ((mistaken - corners[before].mistaken) * (caught + corners[before].caught)) / 2,
-      ),
-  );
+  const own: number[] = [];
+  const rest: number[] = [];
+  for (let row = 0; row < labels.length; row++) (labels[row] === label ? own : rest).push(margins[row][label]);
+  const [texts, others] = [own.length, rest.length];
+  const rising = Float64Array.from(rest).sort();
+  const countBelow = (margin: number): number => firstAtLeast(others, (place) => rising[place], margin);
+  const countAbove = (margin: number): number => firstAtLeast(others, (place) => -rising[others - 1 - place], -margin);
+  // Mann and Whitney's count of pairs in the right order, in which a tie is half.
+  const area = sum(own.map((margin) => (others + countBelow(margin) - countAbove(margin)) / 2));
   const detectionAt = (percent: number): number | null =>
     others > 0
-      ? ratio(corners.findLast(({ mistaken }) => 100 * mistaken <= percent * others)?.caught ?? 0, texts)
+      ? ratio(own.filter((margin) => 100 * (others - countBelow(margin)) <= percent * others).length, texts)
       : null;
   return {
     texts,
@@ -102,16 +82,18 @@ function scoreClass(
   };
 }
 
-function reliabilityOf(confidences: number[], isRight: number[]): ReliabilityBin[] {
+function reliabilityOf(confidences: number[], isRight: boolean[], groups: readonly number[]): ReliabilityBin[] {
   const bins = positionsByKey(
     confidences.map((confidence) => Math.min(RELIABILITY_BINS - 1, Math.floor(confidence * RELIABILITY_BINS))),
   );
   return [...bins.values()]
-    .map((rows) => ({
-      texts: rows.length,
-      confidence: mean(rows.map((row) => confidences[row])),
-      accuracy: mean(rows.map((row) => isRight[row])),
-    }))
+    .map((rows) => {
+      const { value, interval } = groupedShare(
+        rows.map((row) => isRight[row]),
+        rows.map((row) => groups[row]),
+      );
+      return { texts: rows.length, confidence: mean(rows.map((row) => confidences[row])), accuracy: value, interval };
+    })
     .sort((a, b) => a.confidence - b.confidence);
 }
 
@@ -128,25 +110,37 @@ export function accuracyOf(logits: Matrix, labels: readonly number[]): number {
   return mean(labels.map((label, row) => Number(predictedClass(rowOf(logits, row)) === label)));
 }
 
-export function scoreLogits(logits: Matrix, labels: readonly number[]): Scores {
-  const rows = range(logits.rows).map((row) => rowOf(logits, row));
-  const predictions = rows.map(predictedClass);
+export function predictionsOf(logits: Matrix): number[] {
+  return range(logits.rows).map((row) => predictedClass(rowOf(logits, row)));
+}
+
+/** The probability of each text's predicted class. */
+export function confidencesOf(logits: Matrix): number[] {
+  return predictionsOf(logits).map((label, row) => Math.exp(rowOf(logits, row)[label] - logSumExp(rowOf(logits, row))));
+}
+
+/** Texts that share a number in `groups` are not independent. */
+export function scoreLogits(
+  logits: Matrix,
+  labels: readonly number[],
+  groups: readonly number[] = range(labels.length),
+): Scores {
+  const margins = range(logits.rows).map((row) => logitMargins(rowOf(logits, row)));
+  const predictions = predictionsOf(logits);
   const confusion = range(logits.columns).map(() => new Array<number>(logits.columns).fill(0));
   for (const [row, label] of labels.entries()) confusion[label][predictions[row]]++;
-  const classes = range(logits.columns).map((label) => scoreClass(rows, labels, confusion, label));
+  const classes = range(logits.columns).map((label) => scoreClass(margins, labels, confusion, label));
   const macro = (name: 'f1' | 'auroc'): number | null => {
     const defined = classes.flatMap((scores) => scores[name] ?? []);
     return ratio(sum(defined), defined.length);
   };
-  const accuracy = accuracyOf(logits, labels);
-  const reliability = reliabilityOf(
-    rows.map((own, row) => softmax(own)[predictions[row]]),
-    labels.map((label, row) => Number(label === predictions[row])),
-  );
+  const isRight = labels.map((label, row) => label === predictions[row]);
+  const { value: accuracy, interval: accuracyInterval } = groupedShare(isRight, groups);
+  const reliability = reliabilityOf(confidencesOf(logits), isRight, groups);
   return {
     texts: labels.length,
     accuracy,
-    accuracyInterval: wilsonInterval(accuracy, labels.length),
+    accuracyInterval,
     f1: macro('f1'),
     auroc: macro('auroc'),
     logLoss: logLoss(logits, labels),

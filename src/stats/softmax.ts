@@ -1,4 +1,4 @@
-import { maximum } from '../core/arrays.js';
+import { maximum, sum } from '../core/arrays.js';
 
 export function logSumExp(values: Float64Array): number {
   // Plain loops, since every fit calls this for every case at every step.
@@ -17,6 +17,17 @@ export function softmax(logits: Float64Array): Float64Array {
 /** A class's logit minus the log-sum-exp of the others: its log odds, which stay distinct where probabilities round to 1. */
 export function logitMargin(logits: Float64Array, label: number): number {
   return logits[label] - logSumExp(logits.filter((_, other) => other !== label));
+}
+
+/** Every class's margin, in one pass over the logits. */
+export function logitMargins(logits: Float64Array): Float64Array {
+  const top = predictedClass(logits);
+  const odds = logits.map((logit) => Math.exp(logit - logits[top]));
+  const total = sum(odds);
+  // Only the largest can cancel the total when it is taken away.
+  return logits.map((logit, label) =>
+    label === top ? logitMargin(logits, top) : logit - logits[top] - Math.log(total - odds[label]),
+  );
 }
 
 /** The first of the most probable classes. */

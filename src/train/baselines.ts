@@ -1,15 +1,34 @@
-/** What a fine-tuned model must beat: logistic regression on words, and on length alone. Both read whole texts. */
-import { mean } from '../core/arrays.js';
-import type { Part } from '../data/split.js';
-import { fitLogistic, logitsOf, type SparseRow } from '../stats/logistic.js';
-import { logLoss, type Scores, scoreLogits } from '../stats/scores.js';
+/** What a classifier must beat: logistic regression on words or on length alone, and the commonest class. */
+import { commonest, deviation, mean } from '../core/arrays.js';
+import type { Matrix } from '../core/matrix.js';
+import type { ProgressListener } from '../core/progress.js';
+import { type Comparisons, compareClassifier } from '../stats/comparisons.js';
+import { fitLogistic, type LinearLayer, logitsOf } from '../stats/logistic.js';
+import { logLoss, predictionsOf, type Scores, scoreLogits } from '../stats/scores.js';
 import { fitTfidf, type Vocabulary } from '../stats/tfidf.js';
 
-export type Dataset = Record<Part, readonly { text: string; label: number }[]>;
+type Labelled = readonly { text: string; label: number }[];
 
+export interface Dataset {
+  train: Labelled;
+  /** They choose the penalty. */
+  validation: Labelled;
+  test: Labelled;
+  /** Of the test texts. */
+  groups: readonly number[];
+  classWeights: readonly number[];
+  /** For a rival that was trained on the validation texts too. */
+  learnsFromValidation?: boolean;
+}
+
+export type BaselineScores = Record<'tfidf' | 'length', Scores>;
+
+/** Strongest first, since each fit starts from the one before. */
 const PENALTIES = [1, 0.1, 0.01];
 /** Words times classes. It bounds the fit's memory at about 200 MB. */
 const MOST_WEIGHTS = 1e6;
+/** Of the mean loss's gradient: a tenth of scikit-learn's. */
+const TOLERANCE = 1e-5;
 
 /** The standardised logarithms of a text's characters and words. */
 function fitLengths(texts: readonly string[]): Vocabulary {
@@ -19,36 +38,62 @@ function fitLengths(texts: readonly string[]): Vocabulary {
   ];
   const standardised = measures.map((measure) => {
     const values = texts.map(measure);
-    const centre = mean(values);
     // The floor keeps rounding noise from being blown up where all lengths are equal.
-    const deviation = Math.max(Math.sqrt(mean(values.map((value) => (value - centre) ** 2))), 1e-3);
-    return (text: string) => (measure(text) - centre) / deviation;
+    const [centre, spread] = [mean(values), Math.max(deviation(values), 1e-3)];
+    return (text: string) => (measure(text) - centre) / spread;
   });
   return { width: 2, vectorOf: (text) => ({ columns: [0, 1], values: standardised.map((measure) => measure(text)) }) };
 }
 
-/** Fits on the training part, chooses the penalty on the validation part, and scores the test part. */
-function scoreFeatures(
+/** The test texts' logits. The penalty is lowered for as long as the validation loss falls. */
+function fitBaseline(
   fitFeatures: (texts: string[]) => Vocabulary,
   dataset: Dataset,
-  classWeights: readonly number[],
-): Scores {
-  const { width, vectorOf } = fitFeatures(dataset.train.map(({ text }) => text));
-  const [train, validation, test] = [dataset.train, dataset.validation, dataset.test].map(
-    (cases): { rows: SparseRow[]; labels: number[] } => ({
-      rows: cases.map(({ text }) => vectorOf(text)),
-      labels: cases.map(({ label }) => label),
-    }),
-  );
-  const [best] = PENALTIES.map((penalty) => fitLogistic({ ...train, width, classWeights, penalty }))
-    .map((layer) => ({ layer, loss: logLoss(logitsOf(layer, validation.rows), validation.labels, classWeights) }))
-    .sort((a, b) => a.loss - b.loss);
-  return scoreLogits(logitsOf(best.layer, test.rows), test.labels);
+  onFit: (done: number) => void,
+): Matrix {
+  const { classWeights, learnsFromValidation } = dataset;
+  const learnt = learnsFromValidation ? [...dataset.train, ...dataset.validation] : dataset.train;
+  const { width, vectorOf } = fitFeatures(learnt.map(({ text }) => text));
+  const [train, validation, test] = [dataset.train, dataset.validation, dataset.test].map((cases) => ({
+    rows: cases.map(({ text }) => vectorOf(text)),
+    labels: cases.map(({ label }) => label),
+  }));
+  const fitTo = ({ rows, labels }: typeof train, penalty: number, start?: LinearLayer): LinearLayer =>
+    fitLogistic({ rows, labels, width, classWeights, penalty, start, tolerance: TOLERANCE * rows.length });
+
+  let best: { layer: LinearLayer; penalty: number; loss: number } | undefined;
+  for (const [done, penalty] of PENALTIES.entries()) {
+    onFit(done);
+    const layer = fitTo(train, penalty, best?.layer);
+    const loss = logLoss(logitsOf(layer, validation.rows), validation.labels, classWeights);
+    if (best && !(loss < best.loss)) break;
+    best = { layer, penalty, loss };
+  }
+  const { layer, penalty } = best as NonNullable<typeof best>;
+  const both = { rows: [...train.rows, ...validation.rows], labels: learnt.map(({ label }) => label) };
+  return logitsOf(learnsFromValidation ? fitTo(both, penalty, layer) : layer, test.rows);
 }
 
-export function scoreBaselines(dataset: Dataset, classWeights: readonly number[]): { tfidf: Scores; length: Scores } {
-  return {
-    tfidf: scoreFeatures((texts) => fitTfidf(texts, MOST_WEIGHTS / classWeights.length), dataset, classWeights),
-    length: scoreFeatures(fitLengths, dataset, classWeights),
+/** Fits and scores the baselines, and compares the classifier that gave `testLogits` with them and with chance. */
+export function compareWithBaselines(
+  testLogits: Matrix,
+  dataset: Dataset,
+  listener: ProgressListener,
+): { baselines: BaselineScores; comparisons: Comparisons } {
+  const { train, validation, test, groups, classWeights, learnsFromValidation } = dataset;
+  const total = 2 * PENALTIES.length;
+  const report = (done: number): void => listener({ kind: 'progress', task: 'baselines', unit: 'steps', done, total });
+  report(0);
+  const tfidf = fitBaseline((texts) => fitTfidf(texts, MOST_WEIGHTS / classWeights.length), dataset, report);
+  const length = fitBaseline(fitLengths, dataset, (done) => report(PENALTIES.length + done));
+  const usual = commonest([...train, ...(learnsFromValidation ? validation : [])].map(({ label }) => label)) as number;
+  const labels = test.map(({ label }) => label);
+  const baselines = { tfidf: scoreLogits(tfidf, labels, groups), length: scoreLogits(length, labels, groups) };
+  const rivals = {
+    'TF-IDF': predictionsOf(tfidf),
+    'length alone': predictionsOf(length),
+    'the commonest class': labels.map(() => usual),
   };
+  report(total);
+  return { baselines, comparisons: compareClassifier(predictionsOf(testLogits), rivals, { labels, groups }) };
 }

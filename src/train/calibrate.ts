@@ -42,24 +42,27 @@ function fitScale(
   mayShift: boolean,
 ): { factor: number; shifts: Float64Array } {
   const classCount = logits.columns;
-  const fitted = minimise((point, gradient) => {
-    // Fitting the factor's logarithm keeps it positive.
-    const factor = Math.exp(point[classCount]);
-    let loss = (PENALTY / 2) * dot(point, point);
-    addMultiple(gradient, PENALTY, point);
-    labels.forEach((actual, row) => {
-      const raw = rowOf(logits, row);
-      const scaled = raw.map((logit, label) => factor * logit + point[label]);
-      const normaliser = logSumExp(scaled);
-      loss += classWeights[actual] * (normaliser - scaled[actual]);
-      for (let label = 0; label < classCount; label++) {
-        const error = classWeights[actual] * (Math.exp(scaled[label] - normaliser) - Number(label === actual));
-        if (mayShift) gradient[label] += error;
-        gradient[classCount] += error * factor * raw[label];
-      }
-    });
-    return loss;
-  }, classCount + 1);
+  const fitted = minimise(
+    (point, gradient) => {
+      // Fitting the factor's logarithm keeps it positive.
+      const factor = Math.exp(point[classCount]);
+      let loss = (PENALTY / 2) * dot(point, point);
+      addMultiple(gradient, PENALTY, point);
+      labels.forEach((actual, row) => {
+        const raw = rowOf(logits, row);
+        const scaled = raw.map((logit, label) => factor * logit + point[label]);
+        const normaliser = logSumExp(scaled);
+        loss += classWeights[actual] * (normaliser - scaled[actual]);
+        for (let label = 0; label < classCount; label++) {
+          const error = classWeights[actual] * (Math.exp(scaled[label] - normaliser) - Number(label === actual));
+          if (mayShift) gradient[label] += error;
+          gradient[classCount] += error * factor * raw[label];
+        }
+      });
+      return loss;
+    },
+    new Float64Array(classCount + 1),
+  );
   return { factor: Math.exp(fitted[classCount]), shifts: fitted.subarray(0, classCount) };
 }
 

@@ -4,11 +4,13 @@ import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
+import type { Matrix } from '../core/matrix.js';
 import { note } from '../core/progress.js';
 import type { FloatTensor } from '../core/tensor.js';
 import type { Evaluation, History } from '../core/training.js';
 import { VERSION } from '../core/version.js';
 import { counted } from '../core/words.js';
+import { groupNumbers } from '../data/fingerprint.js';
 import { PARTS, type Part } from '../data/split.js';
 import type { Device } from '../engine/computation.js';
 import { sha256OfJson, statOf } from '../io/files.js';
@@ -18,9 +20,11 @@ import { type Classified, createClassifier } from '../model/classifier.js';
 import { type ModelConfig, operationsPerToken } from '../model/config.js';
 import { readInheritance, saveClassifier } from '../model/save.js';
 import type { TrainingSettings, TrainingSummary } from '../report/training-summary.js';
+import { hitsOf } from '../stats/comparisons.js';
+import { pairedDifference } from '../stats/intervals.js';
 import { denseRows, logitsOf } from '../stats/logistic.js';
-import { accuracyOf, logLoss, scoreLogits } from '../stats/scores.js';
-import { scoreBaselines } from '../train/baselines.js';
+import { accuracyOf, confidencesOf, logLoss, predictionsOf, scoreLogits } from '../stats/scores.js';
+import { compareWithBaselines } from '../train/baselines.js';
 import { calibrate, calibrationWeights, lastLayerOf } from '../train/calibrate.js';
 import { bestEvaluation } from '../train/history.js';
 import { initialWeights } from '../train/initial-weights.js';
@@ -30,7 +34,7 @@ import { Schedule } from '../train/schedule.js';
 import { Trainer } from '../train/trainer.js';
 import { chooseDevice, networkWork, requireDevice, type Work } from './devices/choose.js';
 import { Checkpoints } from './model/checkpoints.js';
-import { type Case, readTrainingTexts, splitTexts } from './model/data.js';
+import { type Case, readTrainingTexts, splitTexts, type TrainingTexts } from './model/data.js';
 import { writeDocuments } from './model/documents.js';
 import { ModelFolder } from './model/folder.js';
 import { parseOptions } from './options.js';
@@ -55,6 +59,8 @@ interface Plan {
   config: ModelConfig;
   classes: string[];
   parts: Record<Part, Case[]>;
+  /** Test texts that share a number are not independent. */
+  testGroups: number[];
   settings: TrainingSettings;
 }
 
@@ -65,6 +71,13 @@ interface Trained {
   classWeights: number[];
   validation: Classified;
   test: Classified;
+}
+
+/** A model that is saved, with what its report needs. */
+interface Saved extends Trained {
+  device: string;
+  /** After calibration. */
+  testLogits: Matrix;
 }
 
 function labelsOf(cases: Case[]): number[] {
@@ -86,6 +99,11 @@ function withHead(
     throw new UserError(`--head bilstm reads at most ${BILSTM.mostTokens} tokens. Lower --max-tokens.`);
   const steps = Math.min(maxTokens, BILSTM.mostTokens);
   return { config: { ...config, bilstm: { layers, width, steps } }, maxTokens: steps };
+}
+
+function groupsOfTest({ given }: TrainingTexts, test: Case[]): number[] {
+  const groupOf = new Map((given.test.length > 0 ? given.test : given.train).map(({ id, group }) => [id, group]));
+  return groupNumbers(test.map(({ id, text }) => ({ id, text, label: '', group: groupOf.get(id) ?? '' })));
 }
 
 async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
@@ -122,6 +140,7 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
     config,
     classes: texts.classes,
     parts,
+    testGroups: groupsOfTest(texts, parts.test),
     settings,
   };
 }
@@ -179,7 +198,13 @@ function trainingWork({ base, parts, settings }: Plan, weights: Record<string, F
   return networkWork(3 * tokens * operationsPerToken(base.config), 6 * bytes * steps);
 }
 
-async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSummary> {
+function countsOf({ parts, classes }: Plan): Record<Part, number[]> {
+  const [train, validation, test] = PARTS.map((part) => classCounts(parts[part], classes.length));
+  return { train, validation, test };
+}
+
+/** Trains, calibrates and saves the model. */
+async function saveModel(folder: ModelFolder, plan: Plan): Promise<Saved> {
   const { options, base, config, classes, parts, settings } = plan;
   const inheritance = await readInheritance(base);
   const weights = await initialWeights(config, await base.openWeights(), classes, settings.seed);
@@ -187,39 +212,14 @@ async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSumma
   const sizes = PARTS.map((part) => `${parts[part].length} ${part}`).join(', ');
   note(options.onProgress, `Training on ${device.name} with ${classes.length} classes. Texts: ${sizes}.`);
   await folder.begin();
-  const { history, plannedSteps, classWeights, validation, test } = await trainBest(
-    plan,
-    device,
-    weights,
-    folder.checkpoints,
-  );
+  const trained = await trainBest(plan, device, weights, folder.checkpoints);
 
-  const countsIn = (part: Part): number[] => classCounts(parts[part], classes.length);
-  const balance = calibrationWeights(countsIn('train'), countsIn('validation'), classWeights);
+  const { classWeights, validation, test } = trained;
+  const counts = countsOf(plan);
+  const balance = calibrationWeights(counts.train, counts.validation, classWeights);
   const layer = calibrate(settings.calibration, lastLayerOf(weights), validation, labelsOf(parts.validation), balance);
   weights['classifier.weight'].data.set(layer.weight.data);
   weights['classifier.bias'].data.set(layer.bias);
-  const testLogits = logitsOf(lastLayerOf(weights), denseRows(test.head));
-  note(options.onProgress, 'Fitting the baselines.');
-  const summary: TrainingSummary = {
-    version: VERSION,
-    input: plan.input,
-    columns: plan.columns,
-    baseModel: base.isFolder ? basename(realpathSync(base.name)) : base.name,
-    device: device.name,
-    settings,
-    classes,
-    counts: { train: countsIn('train'), validation: countsIn('validation'), test: countsIn('test') },
-    truncated: PARTS.flatMap((part) => parts[part]).filter(({ truncated }) => truncated).length,
-    plannedSteps,
-    bestStep: (bestEvaluation(history) as Evaluation).step,
-    history,
-    scores: {
-      model: scoreLogits(testLogits, labelsOf(parts.test)),
-      uncalibrated: scoreLogits(test.logits, labelsOf(parts.test)),
-      ...scoreBaselines(parts, classWeights),
-    },
-  };
 
   // The validation texts chose the checkpoint and calibrated it, so they count as learnt from.
   const seen = new Set([
@@ -233,9 +233,57 @@ async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSumma
     weights,
     seen,
   });
-  await writeDocuments(folder.staging, summary, parts, testLogits);
+  return { ...trained, device: device.name, testLogits: logitsOf(lastLayerOf(weights), denseRows(test.head)) };
+}
+
+/** Scores the model, and compares it with its baselines. */
+function summarise(
+  plan: Plan,
+  { device, history, plannedSteps, classWeights, test, testLogits }: Saved,
+): TrainingSummary {
+  const { options, base, parts, testGroups: groups } = plan;
+  const labels = labelsOf(parts.test);
+  const { baselines, comparisons } = compareWithBaselines(
+    testLogits,
+    { ...parts, groups, classWeights },
+    options.onProgress,
+  );
+  return {
+    version: VERSION,
+    input: plan.input,
+    validationInput: options.validation ? inputName(options.validation) : null,
+    testInput: options.test ? inputName(options.test) : null,
+    columns: plan.columns,
+    baseModel: base.isFolder ? basename(realpathSync(base.name)) : base.name,
+    device,
+    settings: plan.settings,
+    classes: plan.classes,
+    counts: countsOf(plan),
+    truncated: PARTS.flatMap((part) => parts[part]).filter(({ truncated }) => truncated).length,
+    plannedSteps,
+    bestStep: (bestEvaluation(history) as Evaluation).step,
+    history,
+    scores: {
+      model: scoreLogits(testLogits, labels, groups),
+      uncalibrated: scoreLogits(test.logits, labels, groups),
+      ...baselines,
+    },
+    comparisons,
+    overconfidence: pairedDifference(confidencesOf(testLogits), hitsOf(predictionsOf(testLogits), labels), groups),
+  };
+}
+
+/** Fits the baselines, and writes the card and the report beside the saved model. */
+async function documentModel(folder: ModelFolder, plan: Plan, saved: Saved): Promise<TrainingSummary> {
+  const summary = summarise(plan, saved);
+  await writeDocuments(folder.staging, summary, plan.parts, saved.testLogits);
   await folder.finish(summary);
   return summary;
+}
+
+async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSummary> {
+  const saved = await saveModel(folder, plan);
+  return documentModel(folder, plan, saved);
 }
 
 /** Trains a classifier, tests it, and saves it with a report. The same call resumes after an interruption. */

@@ -129,7 +129,7 @@ function studyAll(
       resultsOf<CloudSetting, SettingOutcome>(
         {
           name: 'classify',
-          settings: workspace.lineage,
+          settings: [workspace.lineage, 'predictions'],
           pieces: settings,
           format: 'json',
           unit: 'steps',
@@ -187,6 +187,7 @@ export async function sentences(given: SentencesOptions): Promise<SentencesResul
           texts: countOf(texts, name),
           leftOut: countOf(all, name) - countOf(texts, name),
         })),
+        sample,
         sentenceCount: baselineAccuracy(
           texts.map(({ sentences }) => sentences.length),
           sample,
@@ -194,7 +195,10 @@ export async function sentences(given: SentencesOptions): Promise<SentencesResul
         settings: settingsOf(options).map((setting, position) => ({ ...setting, ...outcomes[position] })),
       };
       const made = sentenceTables(findings);
-      await saveReport(workspace.output, await (await import('../report/sentence-page.js')).renderSentences(findings));
+      await saveReport(
+        workspace.output,
+        await (await import('../report/sentence-page.js')).renderSentences(findings, made),
+      );
       for (const name of ['results', 'bars', 'baselines'] as const) {
         const rows = made[name].map(({ interval: [low, high], ...row }) => ({ ...row, low, high }));
         await writeAtomically(join(workspace.output, `${name}.csv`), recordsToCsv(rows));

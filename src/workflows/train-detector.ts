@@ -2,8 +2,9 @@
 import { basename, join, resolve } from 'node:path';
 import type * as z from 'zod';
 import { UserError } from '../core/errors.js';
-import { matrixFromRows } from '../core/matrix.js';
+import { type Matrix, matrixFromRows } from '../core/matrix.js';
 import { note } from '../core/progress.js';
+import { seededRandom } from '../core/random.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { groupNumbers, textFingerprint } from '../data/fingerprint.js';
 import { splitItems } from '../data/split.js';
@@ -14,8 +15,10 @@ import { isFolderRevision, shareableName } from '../model/checkpoint.js';
 import type { DetectorSummary } from '../report/detector-summary.js';
 import { fitBoostedModel } from '../stats/boosting/fit.js';
 import { importanceOf } from '../stats/boosting/model.js';
-import { FOLDS } from '../stats/folds.js';
-import { scoreLogits } from '../stats/scores.js';
+import { FOLDS, groupedFolds } from '../stats/folds.js';
+import { groupedShare } from '../stats/intervals.js';
+import { predictionsOf, scoreLogits } from '../stats/scores.js';
+import { compareWithBaselines } from '../train/baselines.js';
 import { type DetectorOptions, detectorSchema } from './detect-options.js';
 import { type FeatureRecipe, featureRecipe, measureTexts } from './detector/measurer.js';
 import { DETECTOR_FILES, type Detector, detectorLogits, featureValues } from './detector/saved.js';
@@ -83,6 +86,40 @@ function portable(recipe: FeatureRecipe): FeatureRecipe {
     : recipe;
 }
 
+/** The baselines choose their penalty on a fifth of the training texts, and then learn from all, as the detector did. */
+function testDetector(
+  logits: Matrix,
+  parts: Parts,
+  classes: string[],
+  { seed, onProgress }: Options,
+): Pick<DetectorSummary, 'scores' | 'baselines' | 'comparisons' | 'errorRates'> {
+  const [train, test] = [parts.train, parts.test].map((texts) =>
+    texts.map(({ text, label }) => ({ text, label: classes.indexOf(label) })),
+  );
+  const [trainLabels, labels] = [train, test].map((cases) => cases.map(({ label }) => label));
+  const [fold] = groupedFolds(trainLabels, groupNumbers(parts.train), seededRandom(seed, 'baselines'));
+  const groups = groupNumbers(parts.test);
+  const dataset = {
+    train: fold.train.map((row) => train[row]),
+    validation: fold.test.map((row) => train[row]),
+    test,
+    groups,
+    classWeights: classes.map(() => 1),
+    learnsFromValidation: true,
+  };
+  const predictions = predictionsOf(logits);
+  const errorRates = classes.map((_, label) => {
+    const ofClass = (values: number[]): number[] => values.filter((_, row) => labels[row] === label);
+    const isWrong = ofClass(predictions).map((predicted) => predicted !== label);
+    return isWrong.length > 0 ? groupedShare(isWrong, ofClass(groups)) : null;
+  });
+  return {
+    scores: scoreLogits(logits, labels, groups),
+    ...compareWithBaselines(logits, dataset, onProgress),
+    errorRates,
+  };
+}
+
 async function trainInto(
   workspace: Workspace,
   parts: Parts,
@@ -94,12 +131,11 @@ async function trainInto(
   const { train, test } = parts;
   const measured = await measureTexts([...train, ...test], recipe, options, workspace);
   const features = Object.keys(measured[0]);
-  const labelsOf = (texts: LabelledText[]): number[] => texts.map(({ label }) => classes.indexOf(label));
   let done = 0;
   const model = fitBoostedModel(
     {
       features: matrixFromRows(train.map((_, row) => featureValues({ features }, measured[row]))),
-      labels: labelsOf(train),
+      labels: train.map(({ label }) => classes.indexOf(label)),
       groups: groupNumbers(train),
     },
     { bags, pairs, seed },
@@ -119,7 +155,7 @@ async function trainInto(
     classes,
     features: features.length,
     trained: train.length,
-    scores: scoreLogits(detectorLogits(detector, measured.slice(train.length)), labelsOf(test)),
+    ...testDetector(detectorLogits(detector, measured.slice(train.length)), parts, classes, options),
     terms: model.terms
       .map((term) => ({ features: term.axes.map(({ feature }) => features[feature]), importance: importanceOf(term) }))
       .sort((a, b) => b.importance - a.importance),

@@ -134,10 +134,10 @@ test('twins that always agree count as one text in an interval', (t) => {
       hits,
       range(400).map((row) => row >> 1),
     ).interval,
-    wilsonInterval(0.75, 199),
-    1e-9,
+    wilsonInterval(0.75, 199 * (1.959964 / 1.971957) ** 2),
+    1e-7,
   );
-  assertClose(t, groupedShare(hits, range(400)).interval, wilsonInterval(0.75, 399), 1e-9);
+  assertClose(t, groupedShare(hits, range(400)).interval, wilsonInterval(0.75, 400), 1e-9);
 });
 
 test('one command gives every setting, counts the short texts, and finds texts that repeat themselves', async (t) => {

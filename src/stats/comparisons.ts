@@ -1,0 +1,59 @@
+/** A classifier against chance and against its baselines, all on the same texts. */
+import { mean } from '../core/arrays.js';
+import { type Allowances, balancedAccuracy, type Estimate, pairedDifference } from './intervals.js';
+
+export interface TestTexts {
+  labels: readonly number[];
+  /** Texts that share a number are not independent. */
+  groups: readonly number[];
+}
+
+export interface BaselineComparison {
+  name: string;
+  accuracy: number;
+  /** The classifier's accuracy minus the baseline's. */
+  difference: Estimate;
+}
+
+export interface Comparisons {
+  /** How many independent groups the texts form. */
+  groups: number;
+  balancedAccuracy: Estimate;
+  /** The most that answers unrelated to the labels give on average, however unequal the classes are. */
+  chance: number;
+  baselines: BaselineComparison[];
+}
+
+/** 1 for each right prediction, and 0 for each wrong one. */
+export function hitsOf(predictions: readonly number[], labels: readonly number[]): number[] {
+  return predictions.map((label, row) => Number(label === labels[row]));
+}
+
+/** `baselines` has each one's predictions under its name. */
+export function compareClassifier(
+  predictions: readonly number[],
+  baselines: Record<string, readonly number[]>,
+  { labels, groups }: TestTexts,
+  allowances?: Allowances,
+): Comparisons {
+  const hits = hitsOf(predictions, labels);
+  return {
+    groups: new Set(groups).size,
+    balancedAccuracy: balancedAccuracy(hits, labels, groups, allowances),
+    chance: 1 / new Set(labels).size,
+    baselines: Object.entries(baselines).map(([name, own]) => {
+      const rival = hitsOf(own, labels);
+      return { name, accuracy: mean(rival), difference: pairedDifference(hits, rival, groups, allowances) };
+    }),
+  };
+}
+
+/** Where an interval lies from a value: 1 if wholly above, −1 if wholly below, and otherwise 0. */
+export function sideOf({ interval: [low, high] }: Estimate, value = 0): -1 | 0 | 1 {
+  if (low > value) return 1;
+  return high < value ? -1 : 0;
+}
+
+export function beatsChance({ balancedAccuracy, chance }: Comparisons): boolean {
+  return sideOf(balancedAccuracy, chance) > 0;
+}
