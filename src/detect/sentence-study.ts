@@ -81,8 +81,7 @@ export function baselineAccuracy(values: readonly number[], sample: Sample): Pre
   return accuracyOf(crossPredictByNumber(values, sample), sample);
 }
 
-/** Every classifier on each dimension's images, and on all. */
-export function classify(images: Matrix[], sample: Sample): SettingOutcome['results'] {
+function classify(images: Matrix[], sample: Sample): SettingOutcome['results'] {
   const blocks = images.map(blockOf);
   const predicted = CLASSIFIERS.flatMap((classifier) =>
     [...DIMENSIONS, 'all' as const].map((dimension) => ({

@@ -2,6 +2,7 @@
 import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Explanation, isPartOfText, type Player, viewName } from '../core/explanation.js';
 import { counted, rounded, shortened, signed } from '../core/words.js';
+import { Z_95 } from '../stats/intervals.js';
 import { type ExplanationStudy, meanDeletion, mostImportant, strongestFirst, towardsClass } from './attributions.js';
 import { drawFigure, type Figure } from './figure.js';
 import { AGAINST, NEUTRAL, PLOT_SIZE, TOWARDS } from './style.js';
@@ -46,7 +47,7 @@ export function drawWaterfall(study: ExplanationStudy, index: number): Promise<F
   const steps = waterfallSteps(explanation, study.by);
   const values = steps.map(({ shap, error }, row) => {
     const to = value - sum(steps.slice(0, row).map((above) => above.shap));
-    const [from, low, high] = [to - shap, to - 1.96 * error, to + 1.96 * error];
+    const [from, low, high] = [to - shap, to - Z_95 * error, to + Z_95 * error];
     return { row, from, to, low, high, colour: shap < 0 ? AGAINST : TOWARDS, amount: signed(shap) };
   });
   const y = ROWS;

@@ -12,9 +12,9 @@ export function describeInterval({ value, interval: [low, high] }: Estimate): st
   return `${value.toFixed(3)} (95% interval ${low.toFixed(3)} to ${high.toFixed(3)})`;
 }
 
-/** As in "40 test texts of new.csv, in 20 groups". */
+/** As in "40 test texts from new.csv in 20 groups". */
 export function describeTestTexts(texts: number, groups = texts, file?: string | null): string {
-  return `${counted(texts, 'test text')}${file ? ` of ${file}` : ''}${groups < texts ? ` in ${counted(groups, 'group')}` : ''}`;
+  return `${counted(texts, 'test text')}${file ? ` from ${file}` : ''}${groups < texts ? ` in ${counted(groups, 'group')}` : ''}`;
 }
 
 function againstBaseline(subject: string, { name, accuracy, difference }: BaselineComparison): string {

@@ -4,23 +4,22 @@ import { CAUTION } from '../core/caution.js';
 import { type Explanation, isPartOfText } from '../core/explanation.js';
 import { VERSION } from '../core/version.js';
 import { counted, rounded, signed } from '../core/words.js';
+import { Z_95 } from '../stats/intervals.js';
 import { drawSummaries, drawWaterfall } from './attribution-figures.js';
 import {
   describeEstimate,
   type ExplanationStudy,
-  meanDeletion,
   type Stretch,
   stretchesOf,
   strongestFirst,
   toleranceShortfall,
 } from './attributions.js';
+import { deletionVerdicts, type GroupedStudy } from './deletion-verdict.js';
 import type { Figure, Report } from './figure.js';
 import { factsTable, figureGrid, html, htmlDocument, type Markup } from './html.js';
 import { tint } from './style.js';
 
 const MAX_TEXTS_SHOWN = 200;
-/** The step of the deletion curve that the summary quotes. */
-const QUOTED_STEP = 3;
 
 function colouredStretch({ text, player, strength }: Stretch): Markup {
   if (!player) return html`${text}`;
@@ -45,27 +44,17 @@ ${figureGrid([waterfall])}
 </section>\n`;
 }
 
-function deletionFinding({ by, explanations }: ExplanationStudy): string[] {
-  if (by === 'feature') return [CAUTION];
-  const curve = meanDeletion(explanations);
-  const { share, ranked, random } = curve[QUOTED_STEP];
-  if (median(explanations.map((explanation) => strongestFirst(explanation).length)) * share < 1) return [];
-  return [
-    `Removing about ${Math.round(100 * share)}% of the ${by}s, those with the largest values, takes the mean margin from ${rounded(curve[0].ranked)} to ${rounded(ranked)}. Removing as many at random takes it to ${rounded(random)}.`,
-  ];
-}
-
-function findings(study: ExplanationStudy): string[] {
+function findings(study: GroupedStudy): string[] {
   const { by, explanations, tolerance } = study;
   const sampled = explanations.filter(({ estimator }) => estimator !== 'exact');
   const players = sampled.flatMap(strongestFirst);
-  const clear = players.filter(({ shap, standardError }) => Math.abs(shap) > 1.96 * standardError);
+  const clear = players.filter(({ shap, standardError }) => Math.abs(shap) > Z_95 * standardError);
   const cut = explanations.filter((explanation) => explanation.players.some(({ unseen }) => unseen));
   return [
-    ...deletionFinding(study),
+    ...(by === 'feature' ? [CAUTION] : deletionVerdicts(study)),
     sampled.length === 0
-      ? 'All values are exact.'
-      : `The values of ${sampled.length} of ${counted(explanations.length, 'text')} are estimates, with a median standard error of ${rounded(median(players.map(({ standardError }) => standardError)), 2)}. The 95% interval leaves out zero for ${clear.length} of their ${counted(players.length, by)}.`,
+      ? `All values are exact${study.backgroundIds ? ', for these background texts' : ''}.`
+      : `The values of ${sampled.length} of ${counted(explanations.length, 'text')} are estimates, with a median standard error of ${rounded(median(players.map(({ standardError }) => standardError)), 2)}. The 95% interval leaves out zero for ${clear.length} of their ${counted(players.length, by)}; if all were truly zero, it would for about ${Math.round(0.05 * players.length)}.`,
     ...toleranceShortfall(explanations, tolerance),
     ...(cut.length > 0 ? [`${cut.length} of ${counted(explanations.length, 'text')} ran past the token limit.`] : []),
   ];
@@ -91,7 +80,7 @@ function settingsOf(study: ExplanationStudy): Record<string, string> {
   };
 }
 
-export async function renderExplanations(study: ExplanationStudy): Promise<Report> {
+export async function renderExplanations(study: GroupedStudy): Promise<Report> {
   const { by, explanations } = study;
   const summaries = await drawSummaries(study);
   const waterfalls: Figure[] = [];
@@ -111,12 +100,13 @@ is its log odds. ${absence(study)} The values of a text add up to its margin min
 ${by} absent. They tell what this model responds to, not what is true of the text, and are no evidence against a person.</p>
 
 <h2>Over all texts</h2>
+<p>The order of the ${by}s describes ${explanations.length === 1 ? 'this text' : `these ${explanations.length} texts`}, and is not tested: other texts may rank them otherwise.</p>
 ${figureGrid(summaries)}
 
 <h2>Text by text</h2>
 <p><span class="key" style="background: ${tint(1)}">Orange</span> adds to the margin, and
 <span class="key" style="background: ${tint(-1)}">blue</span> takes from it.${isPartOfText(by) ? ` Point at a ${by} for its value.` : ''}
-In a waterfall, a black line is a value’s 95% interval.${waterfalls.length < explanations.length ? ` The first ${waterfalls.length} texts are shown; the JSON and CSV files have all.` : ''}</p>
+In a waterfall, a black line is a value’s 95% interval, for the sampling of coalitions.${waterfalls.length < explanations.length ? ` The first ${waterfalls.length} texts are shown; the JSON and CSV files have all.` : ''}</p>
 ${waterfalls.map((waterfall, index) => textSection(explanations[index], isPartOfText(by), waterfall))}
 <h2>Settings</h2>
 ${factsTable(settingsOf(study))}

@@ -80,14 +80,14 @@ export function sentenceTables({ classes, settings, sample, sentenceCount }: Sen
 }
 
 /** Whether the best setting beats chance, and every baseline without topology. What speaks against it comes first. */
-export function sentenceVerdicts({ classes, results, best }: SentenceTables): string[] {
+export function sentenceVerdicts({ classes, results, baselines, best }: SentenceTables): string[] {
   if (!best) return [UNTESTED];
   const own = results[best.position];
   const dimension = own.dimension === 'all' ? 'all dimensions' : `H${own.dimension}`;
   const texts = counted(sum(classes.map(({ texts }) => texts)), 'text');
   return [
     ...classifierVerdicts('The best topological setting', texts, best.comparisons),
-    `That setting is ${own.classifier} on ${dimension} of ${settingName(own)}, with an accuracy of ${own.accuracy.toFixed(3)}. These intervals allow for its choice among ${results.length}, and the baseline is the one that it is furthest from beating.`,
+    `That setting is ${own.classifier} on ${dimension} of ${settingName(own)}, with an accuracy of ${own.accuracy.toFixed(3)}. These intervals allow for its choice among ${results.length}. Of the ${baselines.length + 1} baselines, the hardest to beat is named.`,
   ];
 }
 

@@ -2,8 +2,11 @@
 import { maximum, sum } from '../core/arrays.js';
 import { type Comparisons, compareClassifier, hitsOf, sideOf, type TestTexts } from './comparisons.js';
 
-/** Each fold's texts train the other folds' classifiers, so right answers are more alike than those of a held-out test. */
-const VARIANCE_FACTOR = 1;
+/**
+ * Each fold's texts train the other folds' classifiers, so accuracy varies more than on held-out texts. With this
+ * factor, shuffled labels beat chance about as rarely as they do in a held-out test: `bench/claims.js` measures it.
+ */
+const VARIANCE_FACTOR = 1.5;
 
 /** Each setting and baseline is given as its predictions. Only the baseline that is furthest from beaten is kept. */
 export function compareBest(

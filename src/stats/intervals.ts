@@ -1,5 +1,5 @@
 /** 95% intervals that allow for the likeness of texts within a group. */
-import { positionsByKey, sum } from '../core/arrays.js';
+import { positionsByKey, range, sum } from '../core/arrays.js';
 import { criticalT } from './student.js';
 
 export type Interval = [number, number];
@@ -96,10 +96,12 @@ function adjustedMean(
   weights?: readonly number[],
 ): Estimate {
   const tallies = talliesOf(values, groups, weights);
-  const { value } = meanOf(tallies);
+  const { value, variance } = meanOf(tallies);
   const [least, most] = [Math.min(...added), Math.max(...added)];
   if (tallies.length < FEWEST_INDEPENDENT) return { value, interval: [least, most] };
-  const weight = weights ? sum(weights) / effectiveCount(weights) : 1;
+  // An added text weighs as much as the real ones that are together worth one independent text.
+  const designEffect = variance / meanOf(talliesOf(values, range(values.length), weights)).variance || 1;
+  const weight = Math.max(1, designEffect) * (weights ? sum(weights) / effectiveCount(weights) : 1);
   const adjusted = meanOf([...tallies, ...added.map((own) => ({ weight, total: weight * own }))]);
   const reach = reachOf(tallies, LEVEL / choices) * Math.sqrt(varianceFactor * adjusted.variance);
   return {

@@ -1,6 +1,7 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
+import { ofDetector } from '../../dist/cli/detect-output.js';
 import { mean, range } from '../../dist/core/arrays.js';
 import { matrixFromRows } from '../../dist/core/matrix.js';
 import { seededRandom } from '../../dist/core/random.js';
@@ -80,6 +81,27 @@ test('a detector carries its lexicon, predicts, and explains its own log odds by
   await t.throwsAsync(sweep({ ...options, out: scratch(t) }), { message: /is a detector, not a transformer/ });
   truncateSync(join(trained.model, 'model.json'), 100);
   await t.throwsAsync(predict({ ...options, texts }), { name: 'UserError', message: /model\.json is not valid JSON/ });
+});
+
+test('a detector is set against chance and baselines, and an older result prints without a claim', async (t) => {
+  const options = {
+    encoder: 'none',
+    bags: 1,
+    pairs: 0,
+    test: essays(12, 1).map(({ group, ...text }) => ({ ...text, group: `new ${group}` })),
+  };
+  const texts = essays(16);
+  const good = await trainDetector({ ...options, texts, out: scratch(t) });
+  t.regex(ofDetector(good).text(), /^The detector beats chance.*in 12 groups.*\nThe detector is better than TF-IDF/);
+
+  const other = { narrow: 'wide', wide: 'narrow' };
+  const misled = texts.map((text) => ({ ...text, label: other[text.label] }));
+  const bad = await trainDetector({ ...options, texts: misled, out: scratch(t) });
+  t.regex(ofDetector(bad).text(), /^The detector is not shown to beat chance.*is worse than the commonest class/s);
+  t.regex(readFileSync(bad.report, 'utf8'), /<ul><li>The detector is not shown to beat chance.*may all be noise/s);
+
+  const { baselines, comparisons, errorRates, ...older } = good;
+  t.regex(ofDetector(older).text(), /^This result was saved without a test.*\nDetector +[01]\.\d/s);
 });
 
 test('test texts of another file are never learnt from, and three classes or a taken folder are refused', async (t) => {

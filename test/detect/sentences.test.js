@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import test from 'ava';
+import { ofSentences } from '../../dist/cli/detect-output.js';
 import { range } from '../../dist/core/arrays.js';
 import { matrixFromRows, rowProducts, squaredDistances } from '../../dist/core/matrix.js';
-import { seededRandom } from '../../dist/core/random.js';
+import { seededRandom, shuffled } from '../../dist/core/random.js';
 import { blockOf, CLASSIFIERS, crossPredict } from '../../dist/detect/image-classifiers.js';
 import { bagProducts, sentenceDistances } from '../../dist/detect/sentence-cloud.js';
 import { persistenceImage } from '../../dist/detect/sentence-study.js';
@@ -128,6 +129,7 @@ test('binning takes the class whose normalised image overlaps most, however brig
 
 test('twins that always agree count as one text in an interval', (t) => {
   const hits = range(400).map((row) => row % 8 < 6);
+  // The normal quantile over Student’s makes up for the variance being estimated.
   assertClose(
     t,
     groupedShare(
@@ -154,8 +156,24 @@ test('one command gives every setting, counts the short texts, and finds texts t
   );
   for (const name of ['logistic', 'svm']) t.true(ofBags.find(({ classifier }) => classifier === name).accuracy > 0.9);
   t.regex(readFileSync(result.report, 'utf8'), /no evidence against a person/);
+  t.regex(
+    ofSentences(result).text(),
+    /^The best topological setting is not shown to be better than the mean distance.*\n.*beats chance.*\n.*among 130/,
+  );
+  t.regex(
+    ofSentences({ ...result, best: undefined }).text(),
+    /^This result was saved without a test.*\nbow +[01]\.\d/s,
+  );
   t.deepEqual(await sentences(options), result);
   await t.throwsAsync(sentences({ ...options, seed: 1 }), { message: /--seed 0, not 1\. Add --force/ });
+});
+
+test('labels that say nothing of the texts are called so first', async (t) => {
+  const random = seededRandom(0, 'labels');
+  const labels = range(20).flatMap(() => shuffled(['a', 'b'], random));
+  const texts = essays(20).map((text, row) => ({ ...text, label: labels[row] }));
+  const { report } = await sentences({ texts, embedding: 'bow', out: scratch(t), threads: 1 });
+  t.regex(readFileSync(report, 'utf8'), /<ul><li>The best topological setting is not shown to beat chance/);
 });
 
 test('texts that come split are not split again, and Alpha takes single embeddings', async (t) => {

@@ -17,6 +17,11 @@ test('scores equal scikit-learn’s', (t) => {
   assertClose(t, scores.classes.flatMap(Object.values), expected.classes.flat(), 1e-12);
 });
 
+test('tied texts count half in AUROC, and are caught only together', (t) => {
+  const logits = [3, 2, 2, 1].map((logit) => [logit, 0, 0]);
+  t.like(scoreLogits(matrixFromRows(logits), [0, 0, 1, 2]).classes[0], { auroc: 0.875, detectionAt5: 0.5 });
+});
+
 test('calibration error is the mean gap between confidence and accuracy', (t) => {
   // Four texts at 0.75 of which one is right, and one at 0.95 that is right.
   const logits = [...new Array(4).fill([Math.log(3), 0]), [0, Math.log(19)]];

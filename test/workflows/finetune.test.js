@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import test from 'ava';
 import Papa from 'papaparse';
 import { extract, finetune, openRun, predict, sweep } from '../../dist/index.js';
+import { modelCard } from '../../dist/report/model-card.js';
+import { trainingVerdicts } from '../../dist/report/training-summary.js';
 import { alteredModel, CLI, readJson, runProgram, runUntilKilled, scratch, scratchFile } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
 import { EASY_TRAINING, easyTexts } from '../support/training.js';
@@ -17,7 +19,9 @@ const idsIn = (folder, part) =>
 const textsIn = (folder, part) => EASY_TRAINING.texts.filter(({ id }) => idsIn(folder, part).includes(id));
 
 test('it learns three classes, and the saved model gives the reported scores', async (t) => {
-  const { model, scores, classes } = await trained(t, { maxTokens: 14 });
+  const result = await trained(t, { maxTokens: 14 });
+  const { model, scores, classes } = result;
+  t.regex(trainingVerdicts(result).join('\n'), /^The model is not shown to be better than TF-IDF.*model beats chance/s);
   t.true(scores.model.accuracy > 0.9 && scores.tfidf.accuracy > 0.9);
   t.like(readJson(model, 'config.json'), {
     id2label: { ...classes },
@@ -41,6 +45,39 @@ test('it learns three classes, and the saved model gives the reported scores', a
   t.true(splitsIn(model).some(({ label }) => label === "'=digits <b>"));
   for (const file of ['report.html', 'README.md'])
     t.notRegex(readFileSync(join(model, file), 'utf8'), /digits <b>|NaN|undefined/);
+});
+
+test('a model that learnt nothing is called so first, after it is saved, and each part’s file is named', async (t) => {
+  const pairs = easyTexts(30, 4).map((text, row) => ({ ...text, group: `pair ${row >> 1}` }));
+  const [texts, own] = [EASY_TRAINING.texts, pairs].map((rows, file) =>
+    scratchFile(t, ['old.csv', 'new.csv'][file], Papa.unparse(rows)),
+  );
+  const out = scratch(t);
+  const saved = [];
+  const onProgress = ({ task }) =>
+    task === 'baselines' &&
+    saved.push(readdirSync(out, { recursive: true }).some((name) => name.endsWith('config.json')));
+  const result = await trained(t, {
+    texts,
+    test: own,
+    out,
+    epochs: 1,
+    learningRate: 1e-9,
+    calibration: 'none',
+    onProgress,
+  });
+  t.true(saved.length > 2 && saved.every(Boolean));
+  t.like(readJson(out, 'training.json'), { input: 'old.csv', validationInput: null, testInput: 'new.csv' });
+  const verdicts = trainingVerdicts(result);
+  t.regex(verdicts[0], /^The model is not shown to beat chance: on 30 test texts from new\.csv in 15 groups/);
+  t.regex(verdicts[1], /^The model is worse than TF-IDF/);
+  const [page, card] = ['report.html', 'README.md'].map((file) => readFileSync(join(out, file), 'utf8'));
+  t.true(page.includes(`<ul><li>${verdicts[0]}`) && card.includes(`old.csv\n\n- ${verdicts[0]}`));
+  for (const document of [page, card]) t.regex(document, /split off old\.csv.*30 of new\.csv, given as --test/s);
+
+  const { comparisons, overconfidence, validationInput, testInput, ...older } = result;
+  t.regex(trainingVerdicts(older).join(), /^This result was saved without a test/);
+  t.notRegex(modelCard(older), /undefined|split off|beat/);
 });
 
 test('it stops early, and keeps the weights with the lowest validation loss', async (t) => {
