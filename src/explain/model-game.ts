@@ -18,6 +18,13 @@ export function seenPlayers({ players }: Subject): number {
   return players.filter(({ unseen }) => !unseen).length;
 }
 
+/** The players with their values, in the order of the text. Those that the model has not seen have 0. */
+export function valuedPlayers({ players }: Subject, shap: number[], standardErrors: number[]): Player[] {
+  return players
+    .map((name, player) => ({ ...name, shap: shap[player] ?? 0, standardError: standardErrors[player] ?? 0 }))
+    .sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+}
+
 export interface OpenText {
   /** Of the text as it is. */
   logits: Float64Array;

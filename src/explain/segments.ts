@@ -5,7 +5,7 @@ import { CJK } from '../model/tokenizer/normalizer.js';
 import type { Tokenizer } from '../model/tokenizer/tokenizer.js';
 
 export interface Segment extends Span {
-  /** Its place among the text's token ids, from the first up to but without the second. Empty past the token limit. */
+  /** Its place among the text's token ids, from the first up to but without the second. Empty if truncation cut it off. */
   tokens: [number, number];
 }
 
@@ -32,36 +32,58 @@ function candidateWords(text: string, alone: string): Span[] {
   })).filter(({ start, end }) => start < end);
 }
 
+/** A word that has not ended after this many candidates is tried only at doubling lengths, to keep the time linear. */
+const PATIENCE = 16;
+
+/** The tokens of a stretch of the text. Words repeat, so each is tokenized once. */
+function stretchTokenizer(text: string, { pieces, innerPieces }: Tokenizer): (from: number, to: number) => number[] {
+  const known = new Map<string, number[]>();
+  return (from, to) => {
+    const stretch = text.slice(from, to);
+    if (from === 0) return pieces(stretch);
+    const ids = known.get(stretch) ?? innerPieces(stretch);
+    known.set(stretch, ids);
+    return ids;
+  };
+}
+
 /**
- * `ids` are those of the whole text, from [CLS] to [SEP]. Where the tokenizer does not part two words, as in a literal
+ * `ids` are those that the model reads, from [CLS] to [SEP]. Where the tokenizer does not part two words, as in a literal
  * "[SEP]" or an added token with a space in it, they are one. A word's tokens include those of the space before it,
  * which a byte-level tokenizer keeps, and the last word's those after it.
  */
-export function wordsOf(text: string, ids: Int32Array, { pieces, innerPieces, partsChinese }: Tokenizer): Segment[] {
-  const spans = candidateWords(text, partsChinese ? CJK.source : '[]');
+export function wordsOf(text: string, ids: Int32Array, tokenizer: Tokenizer): Segment[] {
+  const spans = candidateWords(text, tokenizer.partsChinese ? CJK.source : '[]');
   if (spans.length === 0) return [];
   const reach = (index: number): number => (index === spans.length - 1 ? text.length : spans[index].end);
-  const between = (from: number, to: number): number[] => (from === 0 ? pieces : innerPieces)(text.slice(from, to));
-  const separator = ids.length - 1;
+  const between = stretchTokenizer(text, tokenizer);
+  const read = ids.length - 2;
+  // The text's own tokens up to the last that is read, of which the first `skipped` are not.
+  const known = tokenizer.truncationSide === 'left' ? tokenizer.pieces(text) : ids.subarray(1, -1);
+  const skipped = known.length - read;
+  const placeOf = (token: number): number => 1 + Math.max(0, token - skipped);
   const words: Segment[] = [];
-  let position = 1;
+  let position = 0;
   let first = 0;
   for (const [index, { end }] of spans.entries()) {
+    const [joined, isLast] = [index - first + 1, index === spans.length - 1];
+    if (joined > PATIENCE && !Number.isInteger(Math.log2(joined)) && !isLast) continue;
     const [from, to] = [first === 0 ? 0 : reach(first - 1), reach(index)];
     const own = between(from, to);
-    const seen = own.slice(0, separator - position);
+    const checked = own.slice(0, known.length - position);
     const endsBefore = (next: number): boolean =>
       String(between(from, reach(next))) === String([...own, ...between(to, reach(next))]);
     const isWhole =
-      seen.every((id, offset) => id === ids[position + offset]) &&
-      (index === spans.length - 1 || seen.length === 0 || endsBefore(index + 1));
+      checked.every((id, offset) => id === known[position + offset]) &&
+      (isLast || checked.length === 0 || endsBefore(index + 1));
     if (!isWhole) continue;
     // To BERT, invisible characters have no tokens, and are no word.
-    if (own.length > 0) words.push({ start: spans[first].start, end, tokens: [position, position + seen.length] });
-    position += seen.length;
+    if (own.length > 0)
+      words.push({ start: spans[first].start, end, tokens: [placeOf(position), placeOf(position + checked.length)] });
+    position += checked.length;
     first = index + 1;
   }
-  if (position !== separator) throw new Error('The words of a text do not add up to its tokens');
+  if (position !== known.length) throw new Error('The words of a text do not add up to its tokens');
   return words;
 }
 

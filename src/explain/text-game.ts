@@ -12,11 +12,12 @@ export interface TextSubject extends Subject {
 }
 
 export function textSubject(text: string, ids: Int32Array, segments: readonly Segment[]): TextSubject {
-  const players = segments.map((segment) => {
+  const seen = segments.filter(isSeen);
+  const players = [...seen, ...segments.filter((segment) => !isSeen(segment))].map((segment) => {
     const { start, end } = segment;
     return { text: text.slice(start, end), start, end, unseen: !isSeen(segment) };
   });
-  return { ids, players, segments: segments.filter(isSeen), tokensPerEvaluation: ids.length };
+  return { ids, players, segments: seen, tokensPerEvaluation: ids.length };
 }
 
 function masked({ ids, segments }: TextSubject, coalition: Coalition, maskId: number): Int32Array {

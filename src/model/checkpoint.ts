@@ -6,8 +6,9 @@ import { UserError } from '../core/errors.js';
 import type { ProgressListener } from '../core/progress.js';
 import { readJson, sha256OfFiles, statOf } from '../io/files.js';
 import { declaresClassifier, type ModelConfig, mostTokens, readConfig } from './config.js';
-import { isDecoder, type ModelType } from './families.js';
-import type { FindFile, Tokenizer } from './tokenizer/tokenizer.js';
+import { isDecoder } from './families.js';
+import type { FindFile } from './tokenizer/settings.js';
+import type { Tokenizer } from './tokenizer/tokenizer.js';
 import { openWeights, type WeightsFile } from './weights.js';
 
 /** In a model that we fine-tuned, the fingerprints of the texts that it learnt from. */
@@ -37,7 +38,7 @@ export interface Checkpoint {
 
 interface ModelFiles {
   isFolder: boolean;
-  isCacheOnly: boolean;
+  isCacheOnly(): boolean;
   find(file: string): Promise<string | undefined>;
   revision(): Promise<string>;
   markComplete(): Promise<void>;
@@ -45,7 +46,7 @@ interface ModelFiles {
 
 const ONNX_GRAPH = 'onnx/model.onnx';
 
-/** The files that decide what a model computes. */
+/** The files whose hash is a folder's revision. Saved runs and detectors hold such hashes, so the list must not change. */
 const FOLDER_FILES = [
   'config.json',
   'model.safetensors',
@@ -76,7 +77,7 @@ function folderFiles(folder: string): ModelFiles {
   const present = FOLDER_FILES.map((file) => join(folder, file)).filter((path) => existsSync(path));
   return {
     isFolder: true,
-    isCacheOnly: false,
+    isCacheOnly: () => false,
     find: async (file) => (existsSync(join(folder, file)) ? join(folder, file) : undefined),
     revision: async () => folderRevision(await sha256OfFiles(present)),
     markComplete: async () => {},
@@ -93,7 +94,7 @@ async function locate(model: string, listener: ProgressListener, commit?: string
   const snapshot = commit ? HubSnapshot.at(model, commit, listener) : await HubSnapshot.open(model, listener);
   return {
     isFolder: false,
-    isCacheOnly: snapshot.isCacheOnly,
+    isCacheOnly: () => snapshot.isCacheOnly,
     find: (file) => snapshot.find(file),
     revision: async () => snapshot.commit,
     markComplete: async () => (commit ? undefined : snapshot.markComplete()),
@@ -101,10 +102,10 @@ async function locate(model: string, listener: ProgressListener, commit?: string
 }
 
 /** Transformers.js is slow to load, and importing the library should not be. */
-async function loadTokenizer(model: string, type: ModelType, find: FindFile): Promise<Tokenizer> {
-  if (type === 'bert' || type === 'distilbert')
-    return (await import('./tokenizer/word-pieces.js')).loadWordPieces(model, find);
-  return (await import('./tokenizer/byte-pairs.js')).loadBytePairs(model, find, isDecoder(type));
+async function loadTokenizer(model: string, config: ModelConfig, find: FindFile): Promise<Tokenizer> {
+  if (config.model_type === 'bert' || config.model_type === 'distilbert')
+    return (await import('./tokenizer/word-pieces.js')).loadWordPieces(model, config, find);
+  return (await import('./tokenizer/byte-pairs.js')).loadBytePairs(model, config, find);
 }
 
 export function requireEncoder({ name, config }: Checkpoint): void {
@@ -120,7 +121,8 @@ export async function openCheckpoint(model: string, listener: ProgressListener, 
   const required = async (file: string, remedy: string): Promise<string> => {
     const path = await files.find(file);
     if (path) return path;
-    if (files.isCacheOnly) throw new UserError(`The cache lacks ${file} of ${model}. Run once with the hub in reach.`);
+    if (files.isCacheOnly())
+      throw new UserError(`The cache lacks ${file} of ${model}. Run once with the hub in reach.`);
     throw new UserError(`${model} has no ${file}. ${remedy}`);
   };
   if (files.isFolder && (await files.find(UNFINISHED)) && !(await files.find('config.json'))) {
@@ -130,8 +132,12 @@ export async function openCheckpoint(model: string, listener: ProgressListener, 
     throw new UserError(
       `${model} is a detector, not a transformer. It works with predict, explain --by feature and serve.`,
     );
-  const config = await readConfig(await required('config.json', 'Give a folder that save_pretrained wrote.'), model);
-  const tokenizer = await loadTokenizer(model, config.model_type, files.find);
+  const remedy =
+    commit && !files.isFolder
+      ? `It was sought at the recorded commit ${commit}. Name the model that has that commit.`
+      : 'Give a folder that save_pretrained wrote.';
+  const config = await readConfig(await required('config.json', remedy), model);
+  const tokenizer = await loadTokenizer(model, config, files.find);
   const seenPath = declaresClassifier(config) ? await files.find(SEEN_TEXTS) : undefined;
   return {
     name: model,

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { readJson } from '../io/files.js';
 import { FAMILIES, MODEL_TYPES, type ModelType } from './families.js';
+import { unsupported } from './unsupported.js';
 
 const activation = z.enum(['gelu', 'gelu_new', 'gelu_pytorch_tanh', 'relu']);
 const positive = z.int().positive();
@@ -12,8 +13,26 @@ const rate = z.number().min(0).lt(1);
 const biLstmSchema = z.object({ layers: positive.max(16), width: positive, steps: positive.max(512) });
 export type BiLstmConfig = z.infer<typeof biLstmSchema>;
 
+/** Keys that Python heeds in every family. */
+const commonSchema = z.object({
+  tokenizer_class: z.string().nullish(),
+  auto_map: unsupported("a model's own Python code"),
+  quantization_config: unsupported('quantisation'),
+  pruned_heads: unsupported('pruning attention heads'),
+  per_layer_config: unsupported('a block with settings of its own'),
+  configuration_files: unsupported('a choice among several config files'),
+  transformers_weights: z.literal('model.safetensors').nullish(),
+});
+
+/** In DistilBERT and GPT-2, these names of BERT's overrule the family's own. */
+const aliases = {
+  hidden_size: positive.optional(),
+  num_hidden_layers: positive.optional(),
+  num_attention_heads: positive.optional(),
+};
+
 /** The defaults are those of Hugging Face's `BertConfig`. */
-const configSchema = z.object({
+const configSchema = commonSchema.extend({
   model_type: z.enum(MODEL_TYPES).default('bert'),
   architectures: z.array(z.string()).nullish(),
   vocab_size: positive.default(30522),
@@ -32,7 +51,8 @@ const configSchema = z.object({
   problem_type: z.string().nullish(),
   hidden_act: activation.default('gelu'),
   position_embedding_type: z.literal('absolute').optional(),
-  is_decoder: z.literal(false).optional(),
+  is_decoder: unsupported('an encoder that is used as a decoder'),
+  is_causal: unsupported('causal attention in an encoder'),
   bilstm: biLstmSchema.optional(),
   id2label: z.record(z.string(), z.coerce.string()).nullish(),
 });
@@ -47,6 +67,7 @@ const robertaSchema = configSchema.extend({
 
 const distilBertSchema = configSchema
   .extend({
+    ...aliases,
     dim: positive.default(768),
     n_layers: positive.default(6),
     n_heads: positive.default(12),
@@ -59,9 +80,9 @@ const distilBertSchema = configSchema
   .transform((own) =>
     configWith({
       ...own,
-      hidden_size: own.dim,
-      num_hidden_layers: own.n_layers,
-      num_attention_heads: own.n_heads,
+      hidden_size: own.hidden_size ?? own.dim,
+      num_hidden_layers: own.num_hidden_layers ?? own.n_layers,
+      num_attention_heads: own.num_attention_heads ?? own.n_heads,
       intermediate_size: own.hidden_dim,
       hidden_act: own.activation,
       hidden_dropout_prob: own.dropout,
@@ -71,8 +92,11 @@ const distilBertSchema = configSchema
     }),
   );
 
-const gpt2Schema = z
-  .object({
+const gpt2Schema = commonSchema
+  .extend({
+    ...aliases,
+    max_position_embeddings: positive.optional(),
+    is_causal: z.literal(true).optional(),
     vocab_size: positive.default(50257),
     n_embd: positive.default(768),
     n_layer: positive.default(12),
@@ -87,12 +111,13 @@ const gpt2Schema = z
   .transform((own) =>
     configWith({
       model_type: 'gpt2',
+      tokenizer_class: own.tokenizer_class,
       vocab_size: own.vocab_size,
-      hidden_size: own.n_embd,
-      num_hidden_layers: own.n_layer,
-      num_attention_heads: own.n_head,
-      intermediate_size: own.n_inner ?? 4 * own.n_embd,
-      max_position_embeddings: own.n_positions,
+      hidden_size: own.hidden_size ?? own.n_embd,
+      num_hidden_layers: own.num_hidden_layers ?? own.n_layer,
+      num_attention_heads: own.num_attention_heads ?? own.n_head,
+      intermediate_size: own.n_inner ?? 4 * (own.hidden_size ?? own.n_embd),
+      max_position_embeddings: own.max_position_embeddings ?? own.n_positions,
       hidden_act: own.activation_function,
       layer_norm_eps: own.layer_norm_epsilon,
     }),

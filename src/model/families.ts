@@ -10,21 +10,27 @@ export interface Family {
   architecture: string;
   /** Hugging Face's class that labels whole texts. A decoder has none that Bettiscope runs. */
   classifierArchitecture?: string;
+  /** Hugging Face's classes for its tokenizer, without the ending "Fast". */
+  tokenizerClasses: string[];
   /** Parts of BERT's names, and what this family has in their place. They apply in order. */
   renames: [string | RegExp, string][];
 }
+
+const WORD_PIECE_CLASSES = ['BertTokenizer', 'DistilBertTokenizer'];
 
 export const FAMILIES: Record<ModelType, Family> = {
   bert: {
     prefix: 'bert.',
     architecture: 'BertModel',
     classifierArchitecture: 'BertForSequenceClassification',
+    tokenizerClasses: WORD_PIECE_CLASSES,
     renames: [],
   },
   roberta: {
     prefix: 'roberta.',
     architecture: 'RobertaModel',
     classifierArchitecture: 'RobertaForSequenceClassification',
+    tokenizerClasses: ['RobertaTokenizer'],
     // RoBERTa's own pooler is never trained or read: its classifier brings another.
     renames: [
       ['classifier.', 'classifier.out_proj.'],
@@ -35,6 +41,7 @@ export const FAMILIES: Record<ModelType, Family> = {
     prefix: 'distilbert.',
     architecture: 'DistilBertModel',
     classifierArchitecture: 'DistilBertForSequenceClassification',
+    tokenizerClasses: WORD_PIECE_CLASSES,
     renames: [
       ['encoder.', 'transformer.'],
       [/self\.([qkv])\w+/, '$1_lin'],
@@ -46,7 +53,7 @@ export const FAMILIES: Record<ModelType, Family> = {
       ['pooler.dense', 'pre_classifier'],
     ],
   },
-  gpt2: { prefix: 'transformer.', architecture: 'GPT2Model', renames: [] },
+  gpt2: { prefix: 'transformer.', architecture: 'GPT2Model', tokenizerClasses: ['GPT2Tokenizer'], renames: [] },
 };
 
 /** Each token of a decoder sees only those before it, so it has no [CLS] and no [MASK]. */

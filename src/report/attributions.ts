@@ -32,12 +32,13 @@ export function stretchesOf({ text, players }: Explanation): Stretch[] {
   const largest = maximum(players.map(({ shap }) => Math.abs(shap))) || 1;
   const stretches: Stretch[] = [];
   let position = 0;
-  for (const player of players) {
-    const start = player.start as number;
+  const inOrder = players.toSorted((a, b) => (a.start as number) - (b.start as number));
+  for (const [index, player] of inOrder.entries()) {
+    if (player.unseen && inOrder[index - 1]?.unseen) continue;
+    const [start, last] = [player.start as number, player.unseen ? inOrder.findLast(({ unseen }) => unseen) : player];
     stretches.push({ text: text.slice(position, start), strength: 0 });
-    position = player.unseen ? text.length : (player.end as number);
+    position = last?.end as number;
     stretches.push({ text: text.slice(start, position), player, strength: player.shap / largest });
-    if (player.unseen) break;
   }
   return [...stretches, { text: text.slice(position), strength: 0 }];
 }

@@ -13,7 +13,7 @@ const player = z.object({
   end: z.int().nullable(),
   shap: z.number(),
   standardError: z.number(),
-  unseen: z.boolean().describe('Past the token limit'),
+  unseen: z.boolean().describe('Cut off by the token limit'),
   coordinate: z.number().optional().describe("A feature's value"),
 });
 

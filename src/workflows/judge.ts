@@ -9,7 +9,7 @@ import type { Features } from '../detect/features.js';
 import type { DeviceChoice } from '../engine/device-names.js';
 import { modestEvaluations } from '../explain/budget.js';
 import { Evaluator } from '../explain/game.js';
-import { seenPlayers } from '../explain/model-game.js';
+import { seenPlayers, valuedPlayers } from '../explain/model-game.js';
 import { sentencesOf, wordsOf } from '../explain/segments.js';
 import { solve } from '../explain/solver.js';
 import { textArena, textSubject } from '../explain/text-game.js';
@@ -64,11 +64,7 @@ async function transformerMember(model: string, options: JudgeOptions): Promise<
       { evaluations: modestEvaluations(seenPlayers(subject)), estimator: 'auto' },
       seededRandom(options.seed ?? DEFAULTS.seed, `coalitions of ${text}`),
     );
-    const players = subject.players.map((name, player) => ({
-      ...name,
-      shap: shap[player] ?? 0,
-      standardError: standardErrors[player] ?? 0,
-    }));
+    const players = valuedPlayers(subject, shap, standardErrors);
     return {
       prediction: { label, probabilities, truncated },
       attribution: { by, target: label, baseValue, value, players },

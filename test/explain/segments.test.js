@@ -38,6 +38,15 @@ test('words past the limit are unseen, and a sentence is cut there', (t) => {
   t.is(shown(text, sentencesOf(text, words)), 'The star.|And the abc|~dough.|~The end.');
 });
 
+test('under left truncation the first words are unseen, and the word at the cut keeps its last tokens', (t) => {
+  const [text, left] = ['The star. And the abc dough. The end.', { ...tokenizer, truncationSide: 'left' }];
+  const ids = Int32Array.of(101, ...tokenizer.pieces('abc dough. The end.').slice(1), 102);
+  const words = wordsOf(text, ids, left);
+  t.is(shown(text, words), '~The|~star|~.|~And|~the|abc|dough|.|The|end|.');
+  t.deepEqual(words[5].tokens, [1, 3]);
+  t.is(shown(text, sentencesOf(text, words)), '~The star.|~And the|abc dough.|The end.');
+});
+
 test('sentences survive abbreviations, quotes, wrapped lines and missing spaces', (t) => {
   for (const expected of [
     'Dr. Lee saw 3.5 stars, e.g. these.| "It was\nwrapped."| (So) it is.| Yes',

@@ -122,11 +122,11 @@ test('RoBERTa’s unused pooler is not mistaken for its classifier’s layer', a
   await assertFamilyStates(t, cpu, 'roberta', await alteredModel(t, { model: tinyModel('roberta'), tensors }));
 });
 
-for (const add_prefix_space of [false, true]) {
-  test(`byte pairs: words share out all tokens, ${add_prefix_space ? 'with' : 'without'} a leading space`, async (t) => {
+for (const settings of [{}, { add_prefix_space: true }, { truncation_side: 'left' }]) {
+  test(`byte pairs: words share out all tokens, with the settings ${JSON.stringify(settings)}`, async (t) => {
     const folder = scratch(t);
     cpSync(tinyModel('roberta'), folder, { recursive: true });
-    writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify({ add_prefix_space }));
+    writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify(settings));
     const { tokenizer } = await open(folder);
     const plain = 'Fine.\n\nThe (7) star,\n7 tails';
     t.deepEqual(

@@ -1,124 +1,77 @@
-/** BERT's WordPiece tokenizer through Transformers.js, giving the ids that Python's `AutoTokenizer` gives. */
-import '../../engine/privacy.js';
+/** BERT's WordPiece tokenizer, giving the ids that Python's `AutoTokenizer` gives. */
 import { readFile } from 'node:fs/promises';
-import { PreTrainedTokenizer } from '@huggingface/transformers';
 import * as z from 'zod';
 import { UserError } from '../../core/errors.js';
-import { readJson } from '../../io/files.js';
+import type { ModelConfig } from '../config.js';
 import { bertNormalizer } from './normalizer.js';
-import {
-  addedTokenSchema,
-  addedTokensSchema,
-  type FindFile,
-  framed,
-  GENERAL_CLASSES,
-  REMEDY,
-  readSettings,
-  type Tokenizer,
-  tokenName,
-  vocabularySchema,
-} from './tokenizer.js';
+import { type FindFile, REMEDY, readDefinition, readSettings } from './settings.js';
+import { subwordEncoder } from './subword-model.js';
+import { assemble, commonSchema, type Tokenizer, vocabularySchema } from './tokenizer.js';
 
-const settingsSchema = z.object({
-  tokenizer_class: z
-    .enum(['BertTokenizer', 'BertTokenizerFast', 'DistilBertTokenizer', 'DistilBertTokenizerFast', ...GENERAL_CLASSES])
-    .nullish(),
-  do_lower_case: z.boolean().optional(),
-  strip_accents: z.boolean().nullish(),
-  tokenize_chinese_chars: z.boolean().optional(),
-  model_max_length: z.number().min(3).nullish(),
-  added_tokens_decoder: z.record(z.string(), addedTokenSchema).default({}),
-  cls_token: tokenName.default('[CLS]'),
-  sep_token: tokenName.default('[SEP]'),
-  unk_token: tokenName.default('[UNK]'),
-  pad_token: tokenName.default('[PAD]'),
-  mask_token: tokenName.default('[MASK]'),
+const SPECIAL_TOKENS = {
+  unk_token: '[UNK]',
+  sep_token: '[SEP]',
+  pad_token: '[PAD]',
+  cls_token: '[CLS]',
+  mask_token: '[MASK]',
+};
+
+const modelSchema = z.object({
+  type: z.literal('WordPiece').default('WordPiece'),
+  continuing_subword_prefix: z.string().default('##'),
+  max_input_chars_per_word: z.int().default(100),
+  unk_token: z.string().default(SPECIAL_TOKENS.unk_token),
+  vocab: vocabularySchema,
 });
-type Settings = z.infer<typeof settingsSchema>;
 
-const definitionSchema = z.object({
-  added_tokens: addedTokensSchema,
+const definitionSchema = commonSchema.extend({
   normalizer: z.object({
     type: z.literal('BertNormalizer'),
+    clean_text: z.literal(true).optional(),
     lowercase: z.boolean().default(true),
     strip_accents: z.boolean().nullish(),
     handle_chinese_chars: z.boolean().default(true),
   }),
   pre_tokenizer: z.object({ type: z.literal('BertPreTokenizer') }),
-  model: z.looseObject({
-    type: z.literal('WordPiece').default('WordPiece'),
-    continuing_subword_prefix: z.string(),
-    unk_token: z.string(),
-    vocab: vocabularySchema,
-  }),
+  model: modelSchema,
 });
 type Definition = z.infer<typeof definitionSchema>;
 
 /** Older checkpoints have no `tokenizer.json`, only a list of word pieces. */
-async function definitionFromVocabulary(path: string, settings: Settings, find: FindFile): Promise<Definition> {
-  const pieces = (await readFile(path, 'utf8')).replace(/\r?\n$/, '').split(/\r?\n/);
-  const addedPath = await find('added_tokens.json');
-  const added = addedPath ? await readJson(addedPath, z.record(z.string(), z.int()), REMEDY) : {};
+async function definitionFromVocabulary(path: string): Promise<Definition> {
+  const pieces = (await readFile(path, 'utf8')).replace(/\n$/, '').split('\n');
   return definitionSchema.parse({
-    added_tokens: [
-      ...Object.entries(settings.added_tokens_decoder).map(([id, token]) => ({ ...token, id: Number(id) })),
-      ...Object.entries(added).map(([content, id]) => ({ content, id, normalized: true })),
-    ].filter((token, position, all) => all.findIndex(({ id }) => id === token.id) === position),
     normalizer: { type: 'BertNormalizer' },
     pre_tokenizer: { type: 'BertPreTokenizer' },
-    model: {
-      continuing_subword_prefix: '##',
-      unk_token: settings.unk_token,
-      vocab: Object.fromEntries(pieces.map((piece, id) => [piece, id])),
-    },
+    model: { vocab: Object.fromEntries(pieces.map((piece, id) => [piece.replace(/\p{White_Space}+$/u, ''), id])) },
   });
 }
 
-async function readDefinition(model: string, settings: Settings, find: FindFile): Promise<Definition> {
+async function findDefinition(model: string, find: FindFile, isGeneral: boolean): Promise<Definition> {
   const path = await find('tokenizer.json');
-  if (path) return readJson(path, definitionSchema, REMEDY);
+  if (path) return readDefinition(path, definitionSchema);
+  if (isGeneral) throw new UserError(`${model} has no tokenizer.json, which its "tokenizer_class" needs. ${REMEDY}`);
   const vocabularyPath = await find('vocab.txt');
-  if (vocabularyPath) return definitionFromVocabulary(vocabularyPath, settings, find);
+  if (vocabularyPath) return definitionFromVocabulary(vocabularyPath);
   throw new UserError(`${model} has neither tokenizer.json nor vocab.txt. ${REMEDY}`);
 }
 
-export async function loadWordPieces(model: string, find: FindFile): Promise<Tokenizer> {
-  const settings = await readSettings(find, settingsSchema);
-  const definition = await readDefinition(model, settings, find);
-
-  const addedTokens = [...definition.added_tokens];
-  const { cls_token, sep_token, unk_token, pad_token, mask_token } = settings;
-  const [cls, sep, maskId] = [cls_token, sep_token, mask_token, unk_token, pad_token].map((content) => {
-    const added = addedTokens.find((token) => token.content === content);
-    if (added) return added.id;
-    const id = definition.model.vocab[content];
-    if (id === undefined) throw new UserError(`The vocabulary of ${model} lacks ${content}. ${REMEDY}`);
-    addedTokens.push({ id, content, special: true, normalized: false });
-    return id;
+export async function loadWordPieces(name: string, config: ModelConfig, find: FindFile): Promise<Tokenizer> {
+  const settings = await readSettings(name, config, find, SPECIAL_TOKENS);
+  const { saved, isGeneral, roles } = settings;
+  const file = await findDefinition(name, find, isGeneral);
+  const model = isGeneral
+    ? file.model
+    : modelSchema.parse({ vocab: file.model.vocab, unk_token: roles.unk_token?.content });
+  if (!Object.hasOwn(model.vocab, model.unk_token))
+    throw new UserError(`The vocabulary of ${name} lacks its "unk_token" ${model.unk_token}. ${REMEDY}`);
+  const { lowercase, strip_accents, handle_chinese_chars } = isGeneral
+    ? file.normalizer
+    : { ...saved, lowercase: saved.do_lower_case, handle_chinese_chars: saved.tokenize_chinese_chars };
+  const tokenizer = assemble(name, settings, file, {
+    normalize: bertNormalizer({ lowercase, strip_accents: strip_accents ?? lowercase, handle_chinese_chars }),
+    encode: subwordEncoder(file.pre_tokenizer, model),
+    mask: SPECIAL_TOKENS.mask_token,
   });
-
-  // As in Python, tokenizer_config.json overrules tokenizer.json.
-  const lowercase = settings.do_lower_case ?? definition.normalizer.lowercase;
-  const normalizer = {
-    type: 'BertNormalizer',
-    clean_text: true,
-    lowercase,
-    strip_accents: settings.strip_accents ?? definition.normalizer.strip_accents ?? lowercase,
-    handle_chinese_chars: settings.tokenize_chinese_chars ?? definition.normalizer.handle_chinese_chars,
-  };
-  const wordPieces = new PreTrainedTokenizer(
-    { ...definition, added_tokens: addedTokens, normalizer, post_processor: null, decoder: null },
-    {},
-  );
-  wordPieces._tokenizer.normalizer.normalize = bertNormalizer(normalizer);
-
-  const pieces = (text: string): number[] => wordPieces.encode(text, { add_special_tokens: false });
-  return {
-    maxLength: settings.model_max_length ?? Infinity,
-    maskId,
-    partsChinese: normalizer.handle_chinese_chars,
-    pieces,
-    innerPieces: pieces,
-    tokenize: (text, maxTokens) => framed([cls], pieces(text), [sep], maxTokens),
-  };
+  return { ...tokenizer, partsChinese: handle_chinese_chars, innerPieces: tokenizer.pieces };
 }
