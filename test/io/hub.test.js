@@ -1,10 +1,20 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import test from 'ava';
 import { hubSettings } from '../../dist/io/hub/settings.js';
 import { HubSnapshot } from '../../dist/io/hub/snapshot.js';
-import { bettiscope, readJson, SAMPLE, scratch } from '../support/files.js';
+import { bettiscope, readJson, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 import { mockHub } from '../support/hub.js';
 
 const WEIGHTS = 'model.safetensors';
@@ -57,6 +67,52 @@ test('a broken download resumes where it stopped, within a process and in the ne
     downloads(hub).map(({ headers }) => headers.range),
     [undefined, 'bytes=20000-', 'bytes=20000-'],
   );
+});
+
+test('a server that ignores the range starts the file afresh', async (t) => {
+  const hub = await mockHub(t);
+  const bytes = hub.files.get(WEIGHTS);
+  const partial = join(hub.repo, 'blobs', `${createHash('sha256').update(bytes).digest('hex')}.bettiscope.incomplete`);
+  mkdirSync(dirname(partial), { recursive: true });
+  writeFileSync(partial, bytes.subarray(0, 100));
+  hub.intercept = (request, response) => isDownload(request) && response.end(bytes);
+  t.deepEqual(readFileSync(await (await open(hub)).find(WEIGHTS)), bytes);
+  t.deepEqual(
+    downloads(hub).map(({ headers }) => headers.range),
+    ['bytes=100-'],
+  );
+});
+
+test('a download needs no truncation, which Windows refuses on a file that is open for appending', async (t) => {
+  const refusing = `import { open } from 'node:fs/promises';
+    const file = await open(process.execPath);
+    file.constructor.prototype.truncate = () => Promise.reject(new Error('EPERM'));
+    await file.close();`;
+  const NODE_OPTIONS = `--import ${pathToFileURL(scratchFile(t, 'windows.mjs', refusing))}`;
+  t.like(await extract(t, await mockHub(t), { NODE_OPTIONS }), { status: 0, stderr: '' });
+});
+
+test('explain opens the commit that a run recorded, from the cache or the hub, and not the newest', async (t) => {
+  const hub = await mockHub(t);
+  const { out } = await extract(t, hub);
+  const explain = async (env) => {
+    const flags = ['--sample', 1, '--by', 'sentence', '--force', '--json', '--quiet'];
+    const { stdout, stderr } = await bettiscope(['explain', out, ...flags], { env: { ...hub.env, ...env } });
+    t.is(stderr, '');
+    return JSON.parse(stdout).explanations;
+  };
+  const expected = await explain();
+  const recorded = hub.commit;
+  hub.publish('d'.repeat(40), {
+    'config.json': JSON.stringify({ ...readJson(TINY_BERT, 'config.json'), hidden_act: 'relu' }),
+  });
+  t.is(readJson((await extract(t, hub)).out, 'run.json').stages.extract.settings.modelRevision, hub.commit);
+  t.deepEqual(await explain({ HF_HUB_OFFLINE: '1' }), expected);
+  rmSync(join(hub.repo, 'snapshots', recorded), { recursive: true });
+  t.deepEqual(await explain(), expected);
+  t.is(readFileSync(join(hub.repo, 'refs/main'), 'utf8'), hub.commit);
+  hub.close();
+  t.deepEqual(await explain(), expected);
 });
 
 test('busy answers and corrupt bytes are retried', async (t) => {

@@ -18,6 +18,13 @@ async function listen(t, handler) {
 export async function mockHub(t) {
   const files = new Map(readdirSync(TINY_BERT).map((name) => [name, readFileSync(join(TINY_BERT, name))]));
   const hub = { files, commit: 'c'.repeat(40), requests: [], intercept: () => false };
+  const earlier = new Map();
+  /** Makes a new commit with some small files changed. The last one stays. */
+  hub.publish = (commit, changed) => {
+    earlier.set(hub.commit, new Map(files));
+    hub.commit = commit;
+    for (const [name, contents] of Object.entries(changed)) files.set(name, Buffer.from(contents));
+  };
 
   const send = (request, response, bytes, headers) => {
     const start = Number(/^bytes=(\d+)-$/.exec(request.headers.range)?.[1] ?? 0);
@@ -40,14 +47,16 @@ export async function mockHub(t) {
       if (request.url.startsWith('/old-name/'))
         return response.writeHead(307, { location: request.url.replace('old-name', 'test/tiny') }).end();
       if (!/^(\/datasets)?\/test\/tiny\/resolve\//.test(request.url)) return response.writeHead(401).end();
-      const bytes = files.get(file);
+      const asked = /\/resolve\/(\w+)\//.exec(request.url)[1];
+      const commit = earlier.has(asked) ? asked : hub.commit;
+      const bytes = (earlier.get(commit) ?? files).get(file);
       if (!bytes) return response.writeHead(404).end();
       const isLarge = file.endsWith('.safetensors');
       const etag = `"${createHash(isLarge ? 'sha256' : 'sha1')
         .update(bytes)
         .digest('hex')}"`;
-      if (!isLarge) return send(request, response, bytes, { etag, 'x-repo-commit': hub.commit });
-      const linked = { 'x-repo-commit': hub.commit, 'x-linked-etag': etag, 'x-linked-size': bytes.length };
+      if (!isLarge) return send(request, response, bytes, { etag, 'x-repo-commit': commit });
+      const linked = { 'x-repo-commit': commit, 'x-linked-etag': etag, 'x-linked-size': bytes.length };
       return response.writeHead(302, { ...linked, location: `${store.url}/${file}` }).end();
     }),
   );

@@ -3,7 +3,7 @@ import { open, rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
 import { errorMessage } from '../../core/errors.js';
-import { sha256OfFiles } from '../files.js';
+import { sha256OfFiles, statOf } from '../files.js';
 import type { HubSettings } from './settings.js';
 
 export interface RemoteFile {
@@ -96,16 +96,15 @@ export class HubClient {
   }
 
   private async appendRest(remote: RemoteFile, path: string, onBytes: (done: number) => void): Promise<void> {
-    const file = await open(path, 'a');
+    let done = (await statOf(path))?.size ?? -1;
+    if (done === remote.size) return;
+    const range = done > 0 && done < remote.size ? { range: `bytes=${done}-` } : undefined;
+    const response = await this.request(remote.url, {}, range);
+    const resumes = range !== undefined && response.status === 206;
+    if (!resumes) done = 0;
+    // Windows cannot truncate a file that is open for appending, so a fresh start opens it for writing.
+    const file = await open(path, resumes ? 'a' : 'w');
     try {
-      let done = (await file.stat()).size;
-      if (done === remote.size) return;
-      const range = done > 0 && done < remote.size ? { range: `bytes=${done}-` } : undefined;
-      const response = await this.request(remote.url, {}, range);
-      if (response.status !== 206) {
-        await file.truncate(0);
-        done = 0;
-      }
       onBytes(done);
       const reader = response.body?.getReader();
       while (reader) {

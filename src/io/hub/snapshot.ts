@@ -41,6 +41,14 @@ function explained(error: unknown, repo: string): unknown {
   );
 }
 
+function isFromHub(error: unknown): error is Error {
+  return error instanceof HubUnavailable || error instanceof HubRefusal;
+}
+
+function noteFallback(listener: ProgressListener, repo: string, { message }: Error): void {
+  note(listener, `The hub did not confirm ${repo} (${message}), so the cached copy is used.`);
+}
+
 function rootOf(repo: string, { cache }: HubSettings): string {
   return join(cache, (isDataset(repo) ? repo : `models/${repo}`).replaceAll('/', '--'));
 }
@@ -50,20 +58,18 @@ export class HubSnapshot {
     readonly repo: string,
     readonly commit: string,
     private readonly root: string,
-    private readonly client: HubClient | undefined,
+    private client: HubClient | undefined,
     private readonly listener: ProgressListener,
+    /** Whether the hub has yet to show that it answers, for a commit that the cache holds. */
+    private mayFallBack = false,
   ) {}
 
-  /** A commit that is known already. The hub is asked only for files that the cache lacks. */
+  /** A commit that is known already. The hub is asked only for files that the cache lacks, and need not answer. */
   static at(repo: string, commit: string, listener: ProgressListener, settings = hubSettings()): HubSnapshot {
     if (!/^\w+$/.test(commit)) throw new UserError(`${repo} has no commit ${commit}. Check where that is named.`);
-    return new HubSnapshot(
-      repo,
-      commit,
-      rootOf(repo, settings),
-      settings.offline ? undefined : new HubClient(settings),
-      listener,
-    );
+    const root = rootOf(repo, settings);
+    const client = settings.offline ? undefined : new HubClient(settings);
+    return new HubSnapshot(repo, commit, root, client, listener, existsSync(join(root, 'snapshots', commit)));
   }
 
   /** The newest commit if the hub answers, else the cached one. */
@@ -88,9 +94,8 @@ export class HubSnapshot {
       const { commit } = await client.lookUp(repo, 'main', knownFile, !cachedCommit);
       return new HubSnapshot(repo, commit, root, client, listener);
     } catch (error) {
-      if (!cachedCommit || !(error instanceof HubUnavailable || error instanceof HubRefusal))
-        throw explained(error, repo);
-      note(listener, `The hub did not confirm ${repo} (${error.message}), so the cached copy is used.`);
+      if (!cachedCommit || !isFromHub(error)) throw explained(error, repo);
+      noteFallback(listener, repo, error);
       return new HubSnapshot(repo, cachedCommit, root, undefined, listener);
     }
   }
@@ -107,11 +112,18 @@ export class HubSnapshot {
     const absenceMark = join(this.root, '.no_exist', this.commit, file);
     if (existsSync(absenceMark) || !this.client) return undefined;
     try {
-      await this.fetchInto(path, this.client, await this.client.lookUp(this.repo, this.commit, file));
+      const remote = await this.client.lookUp(this.repo, this.commit, file, !this.mayFallBack);
+      this.mayFallBack = false;
+      await this.fetchInto(path, this.client, remote);
       return path;
     } catch (error) {
-      if (!(error instanceof HubRefusal && error.status === 404)) throw explained(error, this.repo);
-      if (error.reason === 'EntryNotFound') await writeSharedFile(absenceMark, '');
+      if (error instanceof HubRefusal && error.status === 404) {
+        if (error.reason === 'EntryNotFound') await writeSharedFile(absenceMark, '');
+        return undefined;
+      }
+      if (!this.mayFallBack || !isFromHub(error)) throw explained(error, this.repo);
+      noteFallback(this.listener, this.repo, error);
+      this.client = undefined;
       return undefined;
     }
   }

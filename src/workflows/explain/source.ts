@@ -64,9 +64,10 @@ export async function sourceOfRun(run: RunFolder, options: Options): Promise<Sou
   if (settings.maxTokens === null)
     throw new UserError(`${run.path} holds states from elsewhere, and no model. Explain a file of texts with --model.`);
   const model = options.model ?? facts.model;
-  if (isFolderRevision(settings.modelRevision) && !(await statOf(model)))
+  const commit = isFolderRevision(settings.modelRevision) ? undefined : settings.modelRevision;
+  if (!commit && !(await statOf(model)))
     throw new UserError(`The model of ${run.path} is not at ${model}. Give its path with --model.`);
-  const checkpoint = await openCheckpoint(model, options.onProgress);
+  const checkpoint = await openCheckpoint(model, options.onProgress, commit);
   if ((await checkpoint.revision()) !== settings.modelRevision)
     throw new UserError(`${model} is not the model that ${run.path} was made with. Give that one with --model.`);
   const all = await readSavedTexts(run.file('states'));
