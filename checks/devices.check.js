@@ -3,15 +3,16 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
+import { sizeOf } from '../dist/core/tensor.js';
 import { inFittingBatches } from '../dist/engine/batching.js';
-import { CPU_BATCHES, openDevice } from '../dist/engine/device.js';
+import { CPU_BATCHES, GPU_BATCHES, openDevice } from '../dist/engine/device.js';
 import { tf } from '../dist/engine/tfjs.js';
 import { webgpuRunner } from '../dist/engine/webgpu.js';
 import { devices, explain, extract, finetune, homology, openRun, predict, sweep } from '../dist/index.js';
 import { arithmeticOn } from '../dist/offload/arithmetic.js';
 import { PROPOSED } from '../dist/topology/scan/proposals.js';
 import { persistenceOn } from '../dist/workflows/device-topology.js';
-import { assertStates, deviceSuite, trainSteps } from '../test/support/device-suite.js';
+import { assertOversizedWork, assertStates, deviceSuite, trainSteps } from '../test/support/device-suite.js';
 import { bettiscope, fixture, readJson, SAMPLE, scratch, scratchFile, TINY_BERT } from '../test/support/files.js';
 import { assertClose, gaussianCloud } from '../test/support/numbers.js';
 import { EASY_TRAINING, easyTexts } from '../test/support/training.js';
@@ -90,7 +91,43 @@ test.serial(
   },
 );
 
+/** WebGPU, with ONNX Runtime's own record of every node that it has run. */
+async function profiledDevice(t, batches) {
+  const folder = scratch(t);
+  let programs = 0;
+  const profiling = {
+    enableProfiling: true,
+    get profileFilePrefix() {
+      return join(folder, String(programs++));
+    },
+  };
+  return {
+    device: { name: 'webgpu', ...batches, ...(await webgpuRunner(2, profiling)) },
+    profiledNodes: () =>
+      readdirSync(folder)
+        .flatMap((file) => JSON.parse(readFileSync(join(folder, file), 'utf8')))
+        .filter(({ cat, args }) => cat === 'Node' && args.provider)
+        .map(({ args }) => args),
+  };
+}
+
 if (DEVICES.includes('webgpu')) {
+  test.serial('webgpu: no operator is given more rows than one dispatch holds', (t) =>
+    assertOversizedWork(t, async (work, name) => {
+      const { device, profiledNodes } = await profiledDevice(t, GPU_BATCHES);
+      const found = await work(device);
+      const rows = profiledNodes().flatMap(
+        ({ op_name, input_type_shape: [{ float } = {}], output_type_shape: [output] }) => {
+          if (/Softmax|TopK|LayerNorm/.test(op_name)) return sizeOf(float.slice(0, -1));
+          return op_name.startsWith('Reduce') && sizeOf(float) >= 32 * sizeOf(output.float) ? sizeOf(output.float) : [];
+        },
+      );
+      const most = Math.max(...rows);
+      t.true(most > 60_000 && most <= 65_535, `${name}: ${most}`);
+      return found;
+    }),
+  );
+
   test.serial('webgpu: a loaded driver without a GPU does not make a software adapter hardware', async (t) => {
     const software = process.env.VK_ICD_FILENAMES;
     const idle = scratchFile(
@@ -130,15 +167,7 @@ if (DEVICES.includes('webgpu')) {
   });
 
   test.serial('webgpu: only arithmetic on shapes is left to the CPU, and no variable comes back to it', async (t) => {
-    const folder = scratch(t);
-    let programs = 0;
-    const profiling = {
-      enableProfiling: true,
-      get profileFilePrefix() {
-        return join(folder, String(programs++));
-      },
-    };
-    const device = { name: 'webgpu', ...CPU_BATCHES, ...(await webgpuRunner(2, profiling)) };
+    const { device, profiledNodes } = await profiledDevice(t, CPU_BATCHES);
     await assertStates(t, device, 'mean');
     await trainSteps(device, 1, { usesDropout: true });
     await trainSteps(device, 1, { batchSize: 2, accumulate: 2 });
@@ -147,10 +176,7 @@ if (DEVICES.includes('webgpu')) {
     await arithmeticOn(device).extremes(points, 25, 25);
     for (const complex of ['rips', 'alpha']) await persistenceOn(device, gaussianCloud(50, 6), { complex, maxDim: 2 });
 
-    const nodes = readdirSync(folder)
-      .flatMap((file) => JSON.parse(readFileSync(join(folder, file), 'utf8')))
-      .filter(({ cat, args }) => cat === 'Node' && args.provider)
-      .map(({ args }) => args);
+    const nodes = profiledNodes();
     const isOnShapes = ({ output_type_shape: outputs }) =>
       outputs.every(({ int64 }) => int64?.length <= 1 && (int64[0] ?? 1) <= 8);
     // The proposed blocks are a result, and are narrowed to 32 bits on arrival.

@@ -1,6 +1,7 @@
-/** Batches that shrink when a device's memory runs out. */
+/** Batches that shrink when a device's memory runs out, or when they are more than WebGPU can dispatch. */
 import { errorMessage, UserError } from '../core/errors.js';
 import type { Device } from './computation.js';
+import { MOST_WORKGROUPS, OversizedDispatch } from './dispatch.js';
 
 const OUT_OF_MEMORY = [
   // ONNX Runtime, CUDA and TensorFlow.
@@ -11,6 +12,10 @@ const OUT_OF_MEMORY = [
 
 /** Passes on any other error, and explains one that no smaller batch could avoid. */
 export function requireShrinkable(error: unknown, items: number, { name }: Pick<Device, 'name'>): void {
+  if (error instanceof OversizedDispatch) {
+    if (items > 1) return;
+    throw new UserError(`${error.message}, even on the smallest batch. Use --device cpu, or lower --max-tokens.`);
+  }
   if (!OUT_OF_MEMORY.some((sign) => sign.test(errorMessage(error)))) throw error;
   if (items > 1) return;
   const remedy = name === 'cpu' ? 'Free some' : 'Use --device cpu, free some';
@@ -20,6 +25,11 @@ export function requireShrinkable(error: unknown, items: number, { name }: Pick<
       cause: error,
     },
   );
+}
+
+/** How much of a batch to try after it failed. Of memory, nobody says how much was lacking. */
+export function shareToRetry(error: unknown): number {
+  return error instanceof OversizedDispatch ? MOST_WORKGROUPS / error.workgroups : 1 / 2;
 }
 
 /** Calls `work` on ranges of `count` items, each as large as `tokensEach` tokens. The device remembers what fitted. */
@@ -36,7 +46,7 @@ export async function inFittingBatches(
       from += size;
     } catch (error) {
       requireShrinkable(error, size, device);
-      device.batchTokens = (size * tokensEach) / 2;
+      device.batchTokens = size * tokensEach * shareToRetry(error);
     }
   }
 }

@@ -4,7 +4,7 @@
  * and the graph computes it afresh on each run.
  */
 import type { Computation, InputSpec } from './computation.js';
-import type { GraphBuilder } from './graph.js';
+import type { Factors, GraphBuilder } from './graph.js';
 
 const PRIMES = [1009, 1013, 1019, 1021, 1031, 1033, 1039, 1049, 1051, 1061];
 
@@ -46,6 +46,12 @@ export class FreeAxes {
     const nameOf = (length: number): string =>
       [...this.axes].find(([, { standIn }]) => standIn === length)?.[0] ?? `free ${length}`;
     return shape.map((length) => (this.isFree(length) ? nameOf(length) : length));
+  }
+
+  /** What a traced length is made of. */
+  factorsOf(traced: number): Factors {
+    const axis = [...this.axes].find(([, { standIn }]) => traced > 0 && traced % standIn === 0);
+    return axis ? [axis[0], ...this.factorsOf(traced / axis[1].standIn)] : [traced];
   }
 
   isFree(length: number): boolean {

@@ -4,6 +4,16 @@ import type { InputSpec } from './computation.js';
 export type AttributeValue = number | number[] | string | { float: number };
 export type Attributes = Record<string, AttributeValue>;
 
+/** A length as a product of numbers and of free axes. */
+export type Factors = (number | string)[];
+
+/** What a node that works row by row is given. `dispatch.ts` says why it matters. */
+export interface Rows {
+  count: Factors;
+  /** The length of each, in a reduction. */
+  reduced?: Factors;
+}
+
 export interface GraphNode {
   operator: string;
   inputs: string[];
@@ -11,6 +21,7 @@ export interface GraphNode {
   /** For the few operators that have one. */
   secondOutput?: string;
   attributes: Attributes;
+  rows?: Rows;
 }
 
 export interface Constant {
@@ -55,6 +66,11 @@ export class GraphBuilder {
     const output = `${operator}:${this.nodes.length}`;
     this.nodes.push({ operator, inputs, output, secondOutput: `${output}:second`, attributes });
     return [output, `${output}:second`];
+  }
+
+  /** Notes the rows of the node that was added last. */
+  noteRows(rows: Rows): void {
+    this.nodes[this.nodes.length - 1].rows = rows;
   }
 
   constant(data: ArrayBufferView, shape: number[], dtype: string): string {

@@ -1,5 +1,6 @@
 /** The ONNX nodes for each TensorFlow.js kernel that networks and their gradients use. */
 import { range, sum } from '../core/arrays.js';
+import type { Attributes } from './graph.js';
 import { ELEMENT_TYPES } from './onnx-format.js';
 import { tf } from './tfjs.js';
 import type { Recording } from './tracer.js';
@@ -26,6 +27,14 @@ function binary(operator: string): Kernel {
   };
 }
 
+/** An operator that keeps the shape of its first input, and works along the last axis. */
+function rowByRow(recording: Recording, operator: string, inputs: Info[], attributes: Attributes): Info {
+  const [{ shape }] = inputs;
+  const value = recording.node(operator, inputs, attributes);
+  recording.noteRows(shape.slice(0, -1));
+  return recording.tensor(value, shape);
+}
+
 function reduction(operator: string): Kernel {
   return (recording, { x }, { axis, keepDims }: tf.SumAttrs) => {
     const axes = tf.util.parseAxisParam(axis, x.shape);
@@ -33,6 +42,10 @@ function reduction(operator: string): Kernel {
     if (axes.length === 0) return unchanged(recording, x);
     const shape = x.shape.flatMap((length, position) => (!axes.includes(position) ? [length] : keepDims ? [1] : []));
     const value = recording.node(operator, [x, recording.graph.integers(axes)], { keepdims: keepDims ? 1 : 0 });
+    recording.noteRows(
+      shape,
+      axes.map((position) => x.shape[position]),
+    );
     return recording.tensor(value, shape, x.dtype);
   };
 }
@@ -50,10 +63,10 @@ const matrixProduct: Kernel = (recording, { a, b }, { transposeA, transposeB }: 
     const rank = x.shape.length;
     return recording.node('Transpose', [x], { perm: [...range(rank - 2), rank - 1, rank - 2] });
   };
-  return recording.tensor(
-    recording.node('MatMul', [transposeA ? transposed(a) : a, transposeB ? transposed(b) : b]),
-    shape,
-  );
+  const product = recording.node('MatMul', [transposeA ? transposed(a) : a, transposeB ? transposed(b) : b]);
+  // Its shader checks the rows and columns of a matrix, but not which matrix it is in.
+  recording.noteRows(shape.slice(0, -2));
+  return recording.tensor(product, shape);
 };
 
 /** The gradient of a row lookup. ScatterND would be shorter, but its threads race where an index repeats. */
@@ -70,6 +83,7 @@ const segmentSum: Kernel = (recording, { x, segmentIds }, { numSegments }: tf.Un
 const largestOfRows: Kernel = (recording, { x }, { k }: tf.TopKAttrs) => {
   const { graph } = recording;
   const [values, places] = graph.nodeWithTwoOutputs('TopK', [recording.nameOf(x), graph.integers([k])]);
+  recording.noteRows(x.shape.slice(0, -1));
   const shape = x.shape.with(-1, k);
   const indices = recording.node('Cast', [places], { to: ELEMENT_TYPES.int32 });
   return [recording.tensor(values, shape), recording.tensor(indices, shape, 'int32')];
@@ -114,7 +128,7 @@ const FUSED_KERNELS: Record<string, Kernel> = {
   Linear: (recording, { x, weight, bias }) =>
     recording.tensor(recording.node('Gemm', [x, weight, bias], { transB: 1 }), [x.shape[0], weight.shape[0]]),
   LayerNorm: (recording, { x, weight, bias }, { epsilon }: { epsilon: number }) =>
-    recording.tensor(recording.node('LayerNormalization', [x, weight, bias], { epsilon: { float: epsilon } }), x.shape),
+    rowByRow(recording, 'LayerNormalization', [x, weight, bias], { epsilon: { float: epsilon } }),
   Gelu: unary('Gelu'),
   DeclareShape: (recording, { x }) => {
     const value = recording.node('Identity', [x]);
@@ -175,8 +189,8 @@ export const KERNELS: Record<string, Kernel> = {
     dtype === x.dtype
       ? unchanged(recording, x)
       : recording.tensor(recording.node('Cast', [x], { to: ELEMENT_TYPES[dtype] }), x.shape, dtype),
-  Softmax: (recording, { logits }, { dim }: tf.SoftmaxAttrs) =>
-    recording.tensor(recording.node('Softmax', [logits], { axis: dim }), logits.shape),
+  // TensorFlow.js has it only along the last axis.
+  Softmax: (recording, { logits }) => rowByRow(recording, 'Softmax', [logits], { axis: -1 }),
   Reshape: (recording, { x }, attributes: tf.ReshapeAttrs) => {
     const shape = tf.util.inferFromImplicitShape(attributes.shape, tf.util.sizeFromShape(x.shape));
     if (tf.util.arraysEqual(shape, x.shape)) return unchanged(recording, x);

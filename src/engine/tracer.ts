@@ -1,7 +1,7 @@
 /** A TensorFlow.js backend that computes nothing: its tensors are names of values in an ONNX graph. */
 import { type Computation, graphInputs } from './computation.js';
 import { FreeAxes } from './free-axes.js';
-import { type Attributes, GraphBuilder } from './graph.js';
+import { type Attributes, type Factors, GraphBuilder } from './graph.js';
 import { tf } from './tfjs.js';
 
 export const TRACER = 'bettiscope-tracer';
@@ -46,6 +46,12 @@ export class Recording {
   node(operator: string, inputs: (tf.TensorInfo | string)[], attributes?: Attributes): string {
     const names = inputs.map((input) => (typeof input === 'string' ? input : this.nameOf(input)));
     return this.graph.node(operator, names, attributes);
+  }
+
+  /** The last node has a row for each index of the axes `counted`, and may reduce the axes `reduced` within each. */
+  noteRows(counted: readonly number[], reduced?: readonly number[]): void {
+    const factorsOf = (shape: readonly number[]): Factors => shape.flatMap((length) => this.freeAxes.factorsOf(length));
+    this.graph.noteRows({ count: factorsOf(counted), reduced: reduced && factorsOf(reduced) });
   }
 }
 

@@ -2,6 +2,7 @@
 import './privacy.js';
 import { type InferenceSession, Tensor } from 'onnxruntime-node';
 import type { DeviceTensors, Program, Runner } from './computation.js';
+import { requireBoundedDispatches } from './dispatch.js';
 import { GraphBuilder } from './graph.js';
 import { createSession, hostTensor, ortTensor, type SessionOptions } from './onnx-session.js';
 import { Residents } from './residents.js';
@@ -43,6 +44,7 @@ export async function webgpuRunner(threads: number, sessionOptions: SessionOptio
       });
       return {
         async run(inputs): Promise<DeviceTensors> {
+          requireBoundedDispatches(graph, inputs);
           const feeds: Record<string, Tensor> = {};
           for (const name of session.inputNames) {
             const variable = variables[name];

@@ -3,7 +3,7 @@
 import { maximum, sum } from '../core/arrays.js';
 import { type FloatTensor, zerosLike } from '../core/tensor.js';
 import type { Recipe } from '../core/training.js';
-import { requireShrinkable } from '../engine/batching.js';
+import { requireShrinkable, shareToRetry } from '../engine/batching.js';
 import type { Device, DeviceTensors, Program, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
 import type { ModelConfig } from '../model/config.js';
@@ -72,7 +72,7 @@ export class Trainer {
     this.longest = maximum(examples.map(({ ids }) => ids.length));
   }
 
-  /** Where a GPU's memory runs out, the step starts again in smaller passes. No weight there has changed by then. */
+  /** Where a pass is too large for a GPU, the step starts again in smaller ones. No weight there has changed by then. */
   async step(plan: StepPlan): Promise<StepResult> {
     const { device, recipe } = this;
     for (;;) {
@@ -81,7 +81,7 @@ export class Trainer {
       } catch (error) {
         // The CPU updates in place, so it may have stopped halfway.
         requireShrinkable(error, device.name === 'cpu' ? 1 : this.running.length, device);
-        device.passTokens = (this.running.length * this.running[0].ids.length) / 2;
+        device.passTokens = this.running.length * this.running[0].ids.length * shareToRetry(error);
         await this.disposePrograms();
       }
     }

@@ -2,13 +2,17 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import test from 'ava';
+import { range } from '../../dist/core/arrays.js';
 import { matrixFromRows, squaredDistances } from '../../dist/core/matrix.js';
 import { openDevice } from '../../dist/engine/device.js';
 import { createExtractor } from '../../dist/extract/extractor.js';
 import { persistence } from '../../dist/index.js';
 import { indexSafetensors, readTensors } from '../../dist/io/safetensors.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
+import { configWith } from '../../dist/model/config.js';
+import { randomWeights } from '../../dist/model/random-weights.js';
 import { arithmeticOn } from '../../dist/offload/arithmetic.js';
+import { openSearcher } from '../../dist/offload/cofacet-search.js';
 import { reducePoints } from '../../dist/reduce/reduce.js';
 import { DEFAULT_RECIPE } from '../../dist/train/recipe.js';
 import { Trainer } from '../../dist/train/trainer.js';
@@ -69,6 +73,44 @@ export async function assertStates(t, device, pooling) {
     1e-4,
     'logits',
   );
+}
+
+const MANY_HEADS = configWith({
+  hidden_size: 24,
+  num_attention_heads: 12,
+  intermediate_size: 8,
+  num_hidden_layers: 2,
+  vocab_size: 200,
+  initializer_range: 0.1,
+});
+const manyTexts = range(190).map((text) => Int32Array.from(range(32), (place) => (text * (place + 1) + place) % 200));
+const manyWeights = () => randomWeights(MANY_HEADS, ['a', 'b'], 0);
+
+/** Each is within a GPU's batch, but has more than 65,535 rows for one operator. */
+const OVERSIZED_WORK = {
+  async extraction(device) {
+    const extractor = await createExtractor(device, MANY_HEADS, { load: manyWeights }, 'mean');
+    return (await extractor.run(manyTexts).finally(extractor.dispose))['02'].data;
+  },
+  async training(device) {
+    const examples = manyTexts.map((ids, text) => ({ ids, label: text % 2 }));
+    const trainer = new Trainer(device, MANY_HEADS, manyWeights(), examples, { ...DEFAULT_RECIPE, batchSize: 190 });
+    const result = await trainer.step({ step: 0, examples, learningRate: 1e-4, usesDropout: false });
+    await trainer.dispose();
+    return Object.values(result);
+  },
+  async search(device) {
+    const data = new Float32Array(264 * 264).map((_, at) => Math.abs(Math.sin(at)));
+    const searcher = openSearcher(device, { rows: 264, columns: 264, data, combine: 'sum' });
+    const cutoffs = new Float32Array(264 * 264);
+    return (await searcher.ofEdges(Int32Array.from(range(264)), 264, cutoffs).finally(searcher.dispose)).scores;
+  },
+};
+
+/** `run` does a piece of work on the device under test. */
+export async function assertOversizedWork(t, run) {
+  for (const [name, work] of Object.entries(OVERSIZED_WORK))
+    assertClose(t, await run(work, name), await work(await openDevice('cpu', 1)), 1e-4, name);
 }
 
 const lattice = gaussianCloud(70, 4).map((point) => point.map((value) => Math.round(value)));

@@ -5,6 +5,7 @@ import { errorMessage } from '../../core/errors.js';
 import type { Device } from '../../engine/computation.js';
 import { openDevice } from '../../engine/device.js';
 import type { DeviceName } from '../../engine/device-names.js';
+import { MOST_WORKGROUPS } from '../../engine/dispatch.js';
 import { createClassifier } from '../../model/classifier.js';
 import { configWith, operationsPerToken } from '../../model/config.js';
 import { randomWeights } from '../../model/random-weights.js';
@@ -39,7 +40,20 @@ function searcherOn(device: Device, size: number): Searcher {
   return openSearcher(device, { rows: size, columns: size, data, combine: 'sum' });
 }
 
-/** Of a small model, of two steps of training it, and of a search for cofacets. */
+/**
+ * Of a narrow model with many heads, on more rows of attention than WebGPU dispatches at once. Each batch but the last is
+ * then as large as a real model's may be, for a small part of the work.
+ */
+async function fullSizeOutputsOn(device: Device): Promise<number[]> {
+  const heads = 12;
+  const shape = { hidden_size: 2 * heads, num_attention_heads: heads, intermediate_size: 8, num_hidden_layers: 2 };
+  const config = configWith({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
+  const texts = textsOf(VOCABULARY, () => Math.ceil(MOST_WORKGROUPS / heads / VOCABULARY));
+  const classifier = await createClassifier(device, config, { constants: randomWeights(config, CLASSES, 0) });
+  return [...(await classifier.run(texts).finally(classifier.dispose)).head.data];
+}
+
+/** Of those, of a small model, of two steps of training it, and of a search for cofacets. */
 async function outputsOn(device: Device): Promise<number[]> {
   const shape = { hidden_size: 64, num_attention_heads: 4, intermediate_size: 128, num_hidden_layers: 2 };
   const config = configWith({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
@@ -58,7 +72,7 @@ async function outputsOn(device: Device): Promise<number[]> {
   const searcher = searcherOn(device, size);
   const cutoffs = new Float32Array(2 * size).map((_, query) => (query % 2) * 0.3);
   const { scores } = await searcher.ofEdges(Int32Array.of(1, 2), size, cutoffs).finally(searcher.dispose);
-  return [...outputs, ...scores];
+  return [...outputs, ...scores, ...(await fullSizeOutputsOn(device))];
 }
 
 /** Units a second. Each size runs twice, since the first run may compile shaders. */
