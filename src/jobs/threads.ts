@@ -12,22 +12,13 @@ export type ThreadCall<Module> = <Name extends keyof Module & string>(
   task: Module[Name] extends (task: infer Task) => unknown ? Task : never,
 ) => Promise<Module[Name] extends (task: never) => infer Result ? Awaited<Result> : never>;
 
-/** A pool of threads that run `module`. */
-export function openThreads<Module>(
-  module: URL,
-  threads: number,
-): { call: ThreadCall<Module>; close(): Promise<void> } {
-  // The host's own flags, such as --input-type, may be illegal in a worker.
-  const pool = new Piscina({ filename: module.href, minThreads: threads, maxThreads: threads, execArgv: [] });
-  return { call: (name, task) => pool.run(task, { name }), close: () => pool.destroy() };
-}
-
-/** Lends `use` such a pool, and closes it afterwards. */
+/** Lends `use` a pool of threads that run `module`. They are ended abruptly, so none may call ONNX Runtime. */
 export function withThreads<Module, Result>(
   module: URL,
   threads: number,
   use: (call: ThreadCall<Module>) => Promise<Result>,
 ): Promise<Result> {
-  const { call, close } = openThreads<Module>(module, threads);
-  return use(call).finally(close);
+  // The host's own flags, such as --input-type, may be illegal in a worker.
+  const pool = new Piscina({ filename: module.href, minThreads: threads, maxThreads: threads, execArgv: [] });
+  return use((name, task) => pool.run(task, { name })).finally(() => pool.destroy());
 }

@@ -1,12 +1,11 @@
-/** Loads the models on a thread of their own, and listens. */
+/** Loads the models in a process of their own, and listens. */
 import type { AddressInfo } from 'node:net';
 import { errorCode, UserError } from '../core/errors.js';
 import { note } from '../core/progress.js';
-import { openThreads } from '../jobs/threads.js';
 import { type ServeOptions, serveSchema } from '../workflows/detect-options.js';
 import { parseOptions } from '../workflows/options.js';
 import { createApp } from './app.js';
-import type * as Worker from './worker.js';
+import { ModelProcess } from './model-process.js';
 
 export interface Server {
   url: string;
@@ -23,18 +22,16 @@ const LISTENING_FAULTS: Record<string, string> = {
 export async function serve(given: ServeOptions): Promise<Server> {
   const { onProgress, ...options } = parseOptions(serveSchema, given);
   const { host, port, queue } = options;
-  const thread = openThreads<typeof Worker>(new URL('../serve/worker.js', import.meta.url), 1);
+  const models = new ModelProcess(options);
   try {
     note(onProgress, 'Loading the models.');
-    const loaded = await thread.call('load', options);
-    if ('refusal' in loaded) throw new UserError(loaded.refusal);
-    for (const message of loaded.value) note(onProgress, message);
-    const app = await createApp({ host, queue, onProgress, analyze: (text) => thread.call('analyze', text) });
+    for (const message of await models.load()) note(onProgress, message);
+    const app = await createApp({ host, queue, onProgress, analyze: (text) => models.analyze(text) });
     await app.listen({ host, port });
     const url = `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
-    return { url, close: () => app.close().then(thread.close) };
+    return { url, close: () => app.close().finally(() => models.close()) };
   } catch (error) {
-    await thread.close();
+    await models.close();
     const fault = LISTENING_FAULTS[errorCode(error) ?? ''];
     throw fault ? new UserError(`${host}:${port} ${fault}.`) : error;
   }

@@ -1,33 +1,35 @@
-/** The models' own thread, so that no text keeps the server from answering. */
-import { UserError } from '../core/errors.js';
+/** The models' own process, so that no text keeps the server from answering. */
+import { errorMessage, UserError } from '../core/errors.js';
 import type { Verdict } from '../core/verdict.js';
-import { type JudgeOptions, openJudge } from '../workflows/judge.js';
+import type { JudgeOptions } from '../workflows/judge.js';
 
-/** An error's class does not cross between threads. */
+export type LoadOptions = Omit<JudgeOptions, 'onProgress'>;
+export type Task = { load: LoadOptions } | { text: string };
+/** An error's class does not cross between processes. */
 export type Outcome<Value> = { value: Value } | { refusal: string };
+export type Answer<Value> = Outcome<Value> | { failure: string };
 
 let judge: (text: string) => Promise<Verdict>;
 
-async function outcomeOf<Value>(work: () => Promise<Value>): Promise<Outcome<Value>> {
+/** Gives the notes that came up. */
+async function load(options: LoadOptions): Promise<string[]> {
+  const { openJudge } = await import('../workflows/judge.js');
+  const notes: string[] = [];
+  judge = await openJudge({ ...options, onProgress: (event) => event.kind === 'note' && notes.push(event.message) });
+  // The first text pays for what is loaded lazily, and shows that all works.
+  await judge('This is ready.');
+  return notes;
+}
+
+async function answerTo(task: Task): Promise<Answer<unknown>> {
   try {
-    return { value: await work() };
+    return { value: await ('load' in task ? load(task.load) : judge(task.text)) };
   } catch (error) {
-    if (error instanceof UserError) return { refusal: error.message };
-    throw error;
+    return error instanceof UserError ? { refusal: error.message } : { failure: errorMessage(error) };
   }
 }
 
-/** Gives the notes that came up. */
-export function load(options: Omit<JudgeOptions, 'onProgress'>): Promise<Outcome<string[]>> {
-  return outcomeOf(async () => {
-    const notes: string[] = [];
-    judge = await openJudge({ ...options, onProgress: (event) => event.kind === 'note' && notes.push(event.message) });
-    // The first text pays for what is loaded lazily, and shows that all works.
-    await judge('This is ready.');
-    return notes;
-  });
-}
-
-export function analyze(text: string): Promise<Outcome<Verdict>> {
-  return outcomeOf(() => judge(text));
-}
+// Ctrl-C reaches every process of a terminal's job, but it is the server that decides when this one ends.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+process.on('message', async (task: Task) => process.send?.(await answerTo(task), undefined, undefined, () => {}));

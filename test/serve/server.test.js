@@ -1,8 +1,13 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text as textOf } from 'node:stream/consumers';
 import test from 'ava';
 import { predict, serve, trainDetector } from '../../dist/index.js';
+import { composeExplanation } from '../../dist/report/verdict-words.js';
 import { createApp } from '../../dist/serve/app.js';
+import { ModelProcess } from '../../dist/serve/model-process.js';
 import { essays } from '../support/essays.js';
-import { scratch, TINY_BERT, TINY_ENCODER } from '../support/files.js';
+import { CLI, scratch, TINY_BERT, TINY_ENCODER } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
 
 const VERDICT = { predictions: [], features: {}, attributions: [], explanation: '', caution: '' };
@@ -55,6 +60,48 @@ test('each loaded model answers as predict does, with attributions that add up',
   t.deepEqual(Object.keys(paths['/analyze'].post.responses), ['200', '400', '413', '415', '503']);
   await t.throwsAsync(serve({ model, port: Number(new URL(url).port) }), { name: 'UserError', message: /is in use/ });
   await t.throwsAsync(serve({ model: './nowhere', port: 0 }), { name: 'UserError', message: /does not exist/ });
+});
+
+test('Ctrl-C during a request ends the server with status 0 and no message', async (t) => {
+  const env = { ...process.env, HF_HUB_OFFLINE: '1' };
+  const flags = ['--model', TINY_BERT, '--encoder', 'none', '--port', '0', '--threads', '1', '--json', '--quiet'];
+  const server = spawn(process.execPath, [CLI, 'serve', ...flags], { env, detached: true });
+  t.teardown(() => server.kill());
+  const [errors, ended] = [textOf(server.stderr), once(server, 'exit')];
+  const { url } = JSON.parse((await once(server.stdout, 'data'))[0]);
+  const request = post(url, JSON.stringify({ text: 'The star rose. '.repeat(150) })).catch(() => 'dropped');
+  while ((await (await fetch(`${url}/health`)).json()).requests === 0);
+  // A terminal signals the whole group.
+  process.kill(-server.pid, 'SIGINT');
+  t.deepEqual([await ended, await errors, await request], [[0, null], '', 'dropped']);
+});
+
+test('after the models’ process has crashed, the next text is answered', async (t) => {
+  const models = new ModelProcess({ model: [TINY_BERT], encoder: 'none', device: 'cpu', threads: 1 });
+  t.teardown(() => models.close());
+  await models.load();
+  const lost = models.analyze('The star rose. '.repeat(150));
+  models.child.kill('SIGKILL');
+  await t.throwsAsync(lost, { message: /process ended \(SIGKILL\)/ });
+  t.is((await models.analyze('The star.')).value.predictions.length, 1);
+});
+
+test('a reason is named only if its 95% interval excludes 0', (t) => {
+  const prediction = { model: 'm', label: 'yes', probabilities: { yes: 0.8 }, truncated: false };
+  const sentenceFor = (...values) => {
+    const players = values.map(([text, shap, standardError]) => ({ text, shap, standardError }));
+    return composeExplanation([prediction], [{ by: 'word', players }]).replace(/^.*?0\.80\. /, '');
+  };
+  const unclear = [
+    ['large', 1.9, 1],
+    ['contrary', -1.9, 1],
+  ];
+  t.is(sentenceFor(...unclear), 'No word counts for it with a 95% interval that excludes 0.');
+  t.is(
+    sentenceFor(...unclear, ['small', 0.2, 0.1], ['not', -0.5, 0.05]),
+    'For it, in log odds with 95% intervals: “small” (+0.200 ± 0.20). Against it: “not” (-0.500 ± 0.098).',
+  );
+  t.is(sentenceFor(['exact', 0.01, 0], ['idle', 0, 0]), 'For it, in log odds: “exact” (+0.0100).');
 });
 
 test('a full queue answers 503, /health answers meanwhile, and a failure ends only its own request', async (t) => {

@@ -1,0 +1,77 @@
+/**
+ * The server's end of the models' process. A thread would not do: ending one inside a call to ONNX Runtime aborts the
+ * whole program, whereas a process can be ended at any moment.
+ */
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { UserError } from '../core/errors.js';
+import type { Verdict } from '../core/verdict.js';
+import type { Answer, LoadOptions, Outcome, Task } from './worker.js';
+
+/** It takes one call at a time. */
+export class ModelProcess {
+  private child: ChildProcess | undefined;
+  private isClosed = false;
+
+  constructor(private readonly options: LoadOptions) {}
+
+  /** Starts the process, and gives the notes that came up. */
+  async load(): Promise<string[]> {
+    const child = fork(new URL('../serve/worker.js', import.meta.url), {
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      serialization: 'advanced',
+      // The host's own flags, such as --input-type, may be illegal there.
+      execArgv: [],
+    });
+    this.child = child.once('exit', () => {
+      if (this.child === child) this.child = undefined;
+    });
+    try {
+      const loaded = await this.call<string[]>(child, { load: this.options });
+      if ('refusal' in loaded) throw new UserError(loaded.refusal);
+      return loaded.value;
+    } catch (error) {
+      await this.stop();
+      throw error;
+    }
+  }
+
+  /** After a crash, the next text loads the models again. */
+  async analyze(text: string): Promise<Outcome<Verdict>> {
+    try {
+      if (!this.child && !this.isClosed) await this.load();
+      return await this.call(this.child as ChildProcess, { text });
+    } catch (error) {
+      if (this.isClosed) return { refusal: 'The server has stopped.' };
+      throw error;
+    }
+  }
+
+  /** Drops any text that is at work. */
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.stop();
+  }
+
+  private async stop(): Promise<void> {
+    const { child } = this;
+    this.child = undefined;
+    if (child?.kill('SIGKILL')) await once(child, 'exit');
+  }
+
+  private async call<Value>(child: ChildProcess, task: Task): Promise<Outcome<Value>> {
+    const listening = new AbortController();
+    const { signal } = listening;
+    const ended = async (): Promise<Answer<Value>[]> => {
+      const [status, cause] = await once(child, 'exit', { signal });
+      return [{ failure: `The models' process ended (${cause ?? status}). Check that there is enough memory.` }];
+    };
+    // If the message cannot be sent, the process has ended, and its exit says why.
+    child.send(task, () => {});
+    const [answer]: Answer<Value>[] = await Promise.race([once(child, 'message', { signal }), ended()]).finally(() =>
+      listening.abort(),
+    );
+    if ('failure' in answer) throw new Error(answer.failure);
+    return answer;
+  }
+}
