@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
-const INLINED = ['@exodus/bytes', 'cli-progress', 'papaparse', 'pure-rand', 'yargs', 'zod'];
+const INLINED = ['cli-progress', 'papaparse', 'pure-rand', 'yargs', 'zod'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // With its light dependencies: loading their 200 files one by one takes longer than most diagrams.

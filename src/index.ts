@@ -6,7 +6,7 @@ export { type Matrix, matrixFromRows } from './core/matrix.js';
 export type { ProgressEvent, ProgressListener } from './core/progress.js';
 export type { Recipe } from './core/training.js';
 export type { Verdict } from './core/verdict.js';
-export { type ColumnChoices, type LabelledText, readTexts, type TextSource } from './data/texts.js';
+export type { ColumnChoices, LabelledText, TextSource } from './data/texts.js';
 export type { Coalition, Game } from './explain/game.js';
 export type { ShapleyValues } from './explain/solver.js';
 export type { TableFunction } from './explain/table.js';
@@ -66,6 +66,7 @@ export type {
   SweepOptions,
 } from './workflows/options.js';
 export type { Prediction, PredictResult } from './workflows/predict.js';
+export { readTexts } from './workflows/read-texts.js';
 export { type ReduceResult, reduce } from './workflows/reduce.js';
 export { type ReportResult, report } from './workflows/report.js';
 export type { SummaryRow } from './workflows/run/summary.js';

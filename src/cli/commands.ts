@@ -27,7 +27,17 @@ export interface Command {
   run(argument: string, options: object, ...more: string[]): Promise<outputs.Output>;
 }
 
-const COLUMN_FLAGS: FlagName[] = ['textColumn', 'labelColumn', 'idColumn', 'groupColumn', 'classColumns', 'sheet'];
+const COLUMN_FLAGS: FlagName[] = [
+  'textColumn',
+  'labelColumn',
+  'idColumn',
+  'groupColumn',
+  'classColumns',
+  'sheet',
+  'encoding',
+  'header',
+  'quotes',
+];
 const READING_FLAGS: FlagName[] = ['model', 'out', 'maxTokens', ...COLUMN_FLAGS];
 const IMPORT_FLAGS: FlagName[] = ['out', 'texts', 'layerAxis', ...COLUMN_FLAGS];
 const EXTRACT_FLAGS: FlagName[] = [...READING_FLAGS, 'sample', 'pooling', 'trained', ...SPREAD_FLAGS];
@@ -61,7 +71,6 @@ const FILE_FLAGS: FlagName[] = [
   'threshold',
   'input',
   'format',
-  'header',
   'diameters',
   'against',
   'order',
@@ -114,6 +123,7 @@ export const COMMANDS: Command[] = [
     flags: [...HOMOLOGY_FLAGS, 'sample', ...FILE_FLAGS, ...IMPORT_FLAGS, ...SPREAD_FLAGS],
     ownHelp: {
       sample: `How many texts or points to use, or "all" (default ${DEFAULTS.sample} of a run, all of a file)`,
+      header: 'For a file: its first row names the columns (--no-header: it does not)',
       out: 'For a cloud: save the bars with their simplices, as .csv or .h5. For layers of states: the run folder',
     },
     async run(path, options) {

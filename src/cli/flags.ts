@@ -31,6 +31,9 @@ export const FLAGS = {
     help: 'For a table with a column of texts for each class: those columns, as A,B or LABEL=A,LABEL=B',
   },
   sheet: { kind: 'text', help: 'Sheet of an .xlsx file (default: the one with a text column)' },
+  encoding: { kind: 'text', help: 'Encoding of the file, such as utf-8, windows-1252 or gbk (default: detected)' },
+  header: { kind: 'toggle', help: 'The first row names the columns. With --no-header, they are named 1, 2 and so on' },
+  quotes: { kind: 'toggle', help: 'Quotation marks enclose cells. With --no-quotes, they are part of the texts' },
   trained: {
     kind: 'text',
     help: 'Texts that the model was fine-tuned on: include or exclude (default: sweep excludes, extract includes)',
@@ -120,7 +123,6 @@ export const FLAGS = {
   input: { kind: 'text', help: 'For a file: its rows are points or distances' },
   complex: { kind: 'text', help: 'For a file: rips or alpha (default rips)' },
   diameters: { kind: 'numbers', help: 'For a file: give Betti numbers at these diameters, such as 3,5,7' },
-  header: { kind: 'toggle', help: 'For a file: its first row names the columns (--no-header: it does not)' },
   text: { kind: 'text', help: 'Explain this one text, and without --out only print the result' },
   by: {
     kind: 'text',

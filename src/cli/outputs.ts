@@ -1,7 +1,8 @@
 /** Each command's result, for a person and for a program. */
 
-import { counted, percent, rounded, shortened } from '../core/words.js';
+import { counted, percent, quoted, rounded, shortened } from '../core/words.js';
 import { describeAccuracy, scoreRows } from '../report/training-summary.js';
+import type { Agreement } from '../workflows/agreement.js';
 import type { DevicesResult } from '../workflows/devices.js';
 import type { ExtractResult } from '../workflows/extract.js';
 import type { FinetuneResult } from '../workflows/finetune.js';
@@ -97,17 +98,22 @@ export function ofFinetune(result: FinetuneResult): Output {
 
 const SHOWN_CHARACTERS = 60;
 
+function describeAgreement(agreement: Agreement): string {
+  const { texts, baseline, beatsBaseline } = agreement;
+  const accuracy = `Accuracy on ${counted(texts, 'labelled text')}: ${describeAccuracy(agreement)}`;
+  if (beatsBaseline) return accuracy;
+  return `${accuracy}\nThat is not shown to be better than chance: always naming ${printable(quoted(baseline.label))} scores ${baseline.accuracy.toFixed(3)}.`;
+}
+
 export function ofPredict(result: PredictResult): Output {
   const { predictions, agreement, file } = result;
   const rows = predictions.map(({ id, label, probabilities, text }) =>
-    [id, label, probabilities[label].toFixed(3), shortened(text, SHOWN_CHARACTERS)].map(printable),
+    [id, label || '–', probabilities[label]?.toFixed(3) ?? '–', shortened(text, SHOWN_CHARACTERS)].map(printable),
   );
   const listing = file
-    ? `Labelled ${counted(predictions.length, 'text')}: ${file}`
+    ? `Labelled ${counted(predictions.filter(({ logits }) => logits.length > 0).length, 'text')}: ${file}`
     : alignedTable([['id', 'label', 'probability', 'text'], ...rows], [0, 1, 3]);
-  const accuracy = agreement
-    ? [`Accuracy on ${counted(agreement.texts, 'labelled text')}: ${describeAccuracy(agreement)}`]
-    : [];
+  const accuracy = agreement ? [describeAgreement(agreement)] : [];
   return output(result, listing, ...accuracy, ...(result.caution ? [result.caution] : []));
 }
 

@@ -4,9 +4,10 @@ import { type Matrix, zeros } from './matrix.js';
 
 /**
  * How far entries may be off, as shares of the largest. Float32 distances that come from a matrix product, as
- * `torch.cdist`'s do, are far less exact on the diagonal.
+ * `torch.cdist`'s do, are far less exact on the diagonal: its error grows with the points' distance from the origin, which
+ * for a layer's states is many times their distance from each other.
  */
-const ROUNDING = { symmetry: 1e-5, diagonal: 3e-3 };
+const ROUNDING = { symmetry: 1e-5, diagonal: 0.05 };
 /** Generous, since points are hardly ever this close to a distance matrix by chance. */
 const RESEMBLANCE = { symmetry: 0.05, diagonal: 0.05 };
 
@@ -28,6 +29,18 @@ export function distanceMatrixFault({ rows, columns, data }: Matrix, slack = ROU
 
 export function resemblesDistances(matrix: Matrix): boolean {
   return matrix.rows > 1 && !distanceMatrixFault(mirrored(matrix), RESEMBLANCE);
+}
+
+/** Correlations, cosines and covariances are symmetric, and none exceeds the geometric mean of its two diagonal entries. */
+export function resemblesSimilarities({ rows, columns, data }: Matrix): boolean {
+  const diagonal = (point: number): number => data[point * rows + point];
+  const fits = (value: number, index: number): boolean => {
+    const [i, j] = [Math.floor(index / rows), index % rows];
+    const bound = Math.sqrt(diagonal(i) * diagonal(j));
+    const slack = RESEMBLANCE.symmetry * bound;
+    return diagonal(i) > 0 && Math.abs(value) <= bound + slack && Math.abs(value - data[j * rows + i]) <= slack;
+  };
+  return rows > 1 && rows === columns && data.every(fits);
 }
 
 export type Triangle = 'lower' | 'upper';

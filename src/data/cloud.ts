@@ -4,6 +4,7 @@ import {
   fromTriangle,
   mirrored,
   resemblesDistances,
+  resemblesSimilarities,
   type Triangle,
   triangleOf,
 } from '../core/distance-matrix.js';
@@ -12,8 +13,9 @@ import { type Matrix, matrixFromRows } from '../core/matrix.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import type { HostTensor } from '../core/tensor.js';
 import { counted } from '../core/words.js';
-import { readNumerals } from '../io/text.js';
-import { diagramLines, parseDiagramTable, type StoredDiagrams } from './diagram-table.js';
+import { unpackedName } from '../io/gzip.js';
+import { describeGuess, readNumerals } from '../io/text.js';
+import { diagramLines, parseDiagramTable, refuseBarsWithoutDimension, type StoredDiagrams } from './diagram-table.js';
 import { hdf5Place, readHdf5Contents } from './hdf5-cloud.js';
 import { splitLines } from './number-lines.js';
 import { type NumberTable, parseNumberTable, type TableChoices } from './number-table.js';
@@ -36,6 +38,7 @@ export type CloudKind = 'points' | 'distances';
 export interface CloudChoices extends TableChoices {
   input?: CloudKind;
   format?: Format;
+  encoding?: string;
 }
 
 export interface Cloud {
@@ -62,7 +65,8 @@ const TRIANGLES: Partial<Record<Format, Triangle>> = { 'lower-distance': 'lower'
 /** Fills in what the format or the file's extension implies. */
 function settled(path: string, choices: CloudChoices): CloudChoices {
   const format =
-    choices.format ?? (choices.input === 'points' ? undefined : EXTENSIONS[path.split('.').at(-1) as string]);
+    choices.format ??
+    (choices.input === 'points' ? undefined : EXTENSIONS[unpackedName(path).split('.').at(-1) as string]);
   const implied = format && (format === 'point-cloud' ? 'points' : 'distances');
   if (implied && choices.input && implied !== choices.input)
     throw new UserError(`--format ${format} holds ${implied}, not ${choices.input}. Leave out --input.`);
@@ -71,6 +75,10 @@ function settled(path: string, choices: CloudChoices): CloudChoices {
 
 function ofMatrix(path: string, matrix: Matrix, { input }: CloudChoices): Cloud {
   if (input === 'distances') return { kind: input, matrix: mirrored(matrix) };
+  if (!input && resemblesSimilarities(matrix))
+    throw new UserError(
+      `${path} is symmetric and looks like similarities, such as correlations. Turn each r into a distance, such as sqrt(2 - 2r), for --input distances, or give --input points.`,
+    );
   if (input || !resemblesDistances(matrix)) return { kind: 'points', matrix };
   throw new UserError(
     `${path} is square and looks like a distance matrix. Say which it is: --input distances or --input points.`,
@@ -123,24 +131,42 @@ function withIds(cloud: Cloud, ids: string[] | undefined, listener: ProgressList
   return cloud;
 }
 
+/** Saved diagrams are never in one of Ripser's binary formats, which may be meant for the file that they are set against. */
+function storageOf(path: string, { format }: CloudChoices): 'hdf5' | 'npy' | 'binary' | 'dipha' | 'text' {
+  const name = unpackedName(path);
+  if (hdf5Place(path)) return 'hdf5';
+  if (/\.npy$/i.test(name)) return 'npy';
+  return (format === 'binary' || format === 'dipha') && !/\.csv$/i.test(name) ? format : 'text';
+}
+
+/** Whether the file is text, and so has an encoding and may have a header. */
+export function isTextFile(path: string, choices: CloudChoices): boolean {
+  return storageOf(path, settled(path, choices)) === 'text';
+}
+
 export async function readCloud(
   path: string,
   given: CloudChoices,
   listener: ProgressListener,
 ): Promise<Cloud | SavedDiagrams> {
   const choices = settled(path, given);
-  if (choices.format === 'binary') return { kind: 'distances', matrix: await readBinaryTriangle(path) };
-  if (choices.format === 'dipha') return { kind: 'distances', matrix: await readDipha(path) };
-  if (/\.npy$/i.test(path)) return ofArray(path, await (await import('../io/npy.js')).readNpy(path), choices);
+  const storage = storageOf(path, choices);
+  if (storage === 'binary') return { kind: 'distances', matrix: await readBinaryTriangle(path) };
+  if (storage === 'dipha') return { kind: 'distances', matrix: await readDipha(path) };
+  if (storage === 'npy') return ofArray(path, await (await import('../io/npy.js')).readNpy(path), choices);
   const place = hdf5Place(path);
   if (place) {
     const contents = await readHdf5Contents(place, choices.input === 'points');
     if ('diagrams' in contents) return { kind: 'diagrams', ...contents, isComplete: true };
     return withIds(ofArray(path, contents.array, choices), contents.ids, listener);
   }
-  const lines = splitLines(path, await readNumerals(path), listener);
-  const bars = choices.input ? undefined : diagramLines(lines);
+  const { text, guess } = await readNumerals(path, choices.encoding);
+  if (guess) note(listener, describeGuess(path, guess));
+  const lines = splitLines(path, text, listener);
+  // The header decides, since --input may be meant for the other file of a comparison.
+  const bars = diagramLines(lines);
   if (bars) return { kind: 'diagrams', ...parseDiagramTable(path, bars), isComplete: false };
+  if (!choices.input) refuseBarsWithoutDimension(path, lines);
   // Ripser's own formats have no header, and a line of them may well count 0, 1, 2.
   const header =
     choices.header ??

@@ -26,6 +26,14 @@ export function diagramLines(lines: Line[]): Line[] | undefined {
   return header < 0 ? undefined : lines.slice(header);
 }
 
+/** One diagram's births and deaths would otherwise pass for points in the plane. */
+export function refuseBarsWithoutDimension(path: string, lines: Line[]): void {
+  if (lines.slice(0, MOST_TITLES).some((line) => !columnsIn(line).slice(1, 3).includes(-1)))
+    throw new UserError(
+      `${path} has the columns birth and death, but none named dimension. Add that, or give --input points if they are coordinates.`,
+    );
+}
+
 /** Up to the highest dimension that has a bar. */
 export function parseDiagramTable(path: string, [header, ...lines]: Line[]): StoredDiagrams {
   const [values, cutOff] = [0, 1].map(() => range(MAX_DIMENSION.rips + 1).map((): number[] => []));

@@ -99,7 +99,7 @@ function hdf5Stack(place: Hdf5Place): Promise<StoredStack> {
 }
 
 function isStatesPath(path: string): boolean {
-  return /\.npy$/i.test(path) || hdf5Place(path) !== undefined;
+  return /\.npy(\.gz)?$/i.test(path) || hdf5Place(path) !== undefined;
 }
 
 export async function openStack(path: string): Promise<StoredStack> {
@@ -127,6 +127,8 @@ export function orientStack(
   { shape, isByLayer, tableAt }: StoredStack,
   { layerAxis, texts }: { layerAxis?: number; texts?: number },
 ): StateStack {
+  if (layerAxis !== undefined && (shape.length === 2 || (isByLayer && layerAxis !== 0)))
+    throw new UserError(`${path} itself tells which axis has its texts. Leave out --layer-axis.`);
   if (shape.length === 2) return { layers: 1, texts: shape[0], width: shape[1], layerAt: () => tableAt(0, 0) };
   const [first, second, width] = shape;
   const counted = first === second ? undefined : [second, first].indexOf(texts ?? -1);

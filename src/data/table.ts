@@ -1,6 +1,6 @@
 /** Users' tables as plain cells, and the finding of columns by name. */
 import { UserError } from '../core/errors.js';
-import { quoted, quotedList } from '../core/words.js';
+import { counted, quoted, quotedList } from '../core/words.js';
 
 export interface Table {
   /** Names the table in messages. */
@@ -9,6 +9,10 @@ export interface Table {
   rows: TableRow[];
   /** Whether a comma in a number may be its decimal mark. */
   hasDecimalCommas?: boolean;
+  /** By column, in the order of their numbers, where the file itself names the classes. */
+  classNames?: Map<string, string[]>;
+  /** Where the supposed header names no texts and so may be data: the number of the column that would hold them. */
+  textColumnIfHeaderless?: number;
 }
 
 export interface TableRow {
@@ -37,6 +41,19 @@ export const USUAL_COLUMNS: Record<'text' | 'label' | 'id' | 'group', string[]> 
   group: ['group', 'group_id', 'pair', 'pair_id'],
 };
 
+/** Each row takes some hundred bytes of memory, however few it takes in the file. */
+export const MAX_ROWS = 5_000_000;
+
+export function tooManyRows(source: string): UserError {
+  return new UserError(`${source} is over the limit of ${counted(MAX_ROWS, 'row')}. Split it, or save a sample.`);
+}
+
+export function linesOf(source: string, text: string): string[] {
+  const lines = text.split(/\r\n?|\n/, MAX_ROWS + 2);
+  if (lines.length > MAX_ROWS + 1) throw tooManyRows(source);
+  return lines;
+}
+
 /** The value of a column option that turns the column off. */
 export const NO_COLUMN = 'none';
 
@@ -59,19 +76,23 @@ export function cellText(cell: unknown): string {
   return Number.isNaN(cell) ? '' : String(cell ?? '');
 }
 
+/** A sentence to follow a refusal, if the first row may be no header. */
+export function headerlessAdvice({ textColumnIfHeaderless: column }: Pick<Table, 'textColumnIfHeaderless'>): string {
+  return column ? ` If it has no header, give --no-header --text-column ${column}.` : '';
+}
+
 /** The position of the column that the user named with `flag`. */
-export function namedColumn(
-  { source, columns }: Pick<Table, 'source' | 'columns'>,
-  name: string,
-  flag: string,
-): number {
+export function namedColumn(table: Omit<Table, 'rows'>, name: string, flag: string): number {
+  const { source, columns } = table;
   const positions = (matches: (column: string) => boolean): number[] =>
     columns.flatMap((column, position) => (matches(column) ? [position] : []));
   const exact = positions((column) => column === name);
   const found = exact.length > 0 ? exact : positions((column) => plainName(column) === plainName(name));
   if (found.length === 1) return found[0];
   if (found.length > 1) throw new UserError(`${source} has several columns named ${quoted(name)}. Rename all but one.`);
-  throw new UserError(`${source} has no column ${quoted(name)}. Give ${flag} one of ${quotedList(columns)}.`);
+  throw new UserError(
+    `${source} has no column ${quoted(name)}. Give ${flag} one of ${quotedList(columns)}.${headerlessAdvice(table)}`,
+  );
 }
 
 /** The column with one of the usual names, if any. The first of them wins over the rest, which must not compete. */

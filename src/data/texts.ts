@@ -1,21 +1,18 @@
 /** Reads texts with their ids, labels and groups. */
-import { positionsByKey, sum } from '../core/arrays.js';
+import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { collectGarbage } from '../core/machine.js';
-import { ignoreProgress, note, type ProgressListener } from '../core/progress.js';
+import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
-import {
-  cellText,
-  isBlank,
-  NO_COLUMN,
-  namedColumn,
-  plainName,
-  type Table,
-  USUAL_COLUMNS,
-  usualColumn,
-} from './table.js';
-import { readTable, type TableHints, type TextSource } from './tables/source.js';
+import { columnValues, findColumn, nameValues, type Role, refuseClassLikeGroups, uniqueIds } from './column-values.js';
+import { labelledRows, unifySpellings } from './labels.js';
+import { headerlessAdvice, isBlank, NO_COLUMN, namedColumn, plainName, type Table, USUAL_COLUMNS } from './table.js';
+import type { FileChoices, TableHints } from './tables/hints.js';
+import { readTable, type TextSource } from './tables/source.js';
 import { lengthened, parseClassColumns } from './tables/wide.js';
+
+export { MAX_TEXT_LENGTH } from './column-values.js';
+export { plainLabel } from './labels.js';
 
 export interface LabelledText {
   id: string;
@@ -28,127 +25,42 @@ export interface LabelledText {
 
 export type { TextSource };
 
-export interface ColumnChoices {
+export interface ColumnChoices extends FileChoices {
   textColumn?: string;
   labelColumn?: string;
   idColumn?: string;
   groupColumn?: string;
   /** For a table with a column of texts for each class. An entry is a column's name, or `LABEL=COLUMN`. */
   classColumns?: readonly string[];
-  /** Of a spreadsheet. */
-  sheet?: string;
 }
 
 export interface ReadingRules extends ColumnChoices {
   needsLabels?: boolean;
   /** For a table that describes states, and may have only their labels. */
   textIsOptional?: boolean;
-  /** Whether standard input or a .txt file without a header is read as one text to a line. */
+  /** For a command that takes each text on its own. Standard input or a .txt file may then hold one text to a line. */
   allowsPlainLines?: boolean;
+  /** Whether a sample or a split keeps groups whole. By default, unless plain lines are allowed. */
+  usesGroups?: boolean;
+  /** For a result that has a row for each of the input's. */
+  keepsEmptyTexts?: boolean;
+  isOneOfSeveral?: boolean;
 }
 
-type Role = keyof LabelledText;
-
-export const MAX_TEXT_LENGTH = 1_000_000;
-
-function tableHints({
-  textColumn,
-  labelColumn,
-  classColumns,
-  sheet,
-  allowsPlainLines,
-  textIsOptional,
-}: ReadingRules): TableHints {
-  const named = classColumns ? parseClassColumns(classColumns).map(({ column }) => column) : textColumn && [textColumn];
-  const labelNames = textIsOptional ? (labelColumn ? [labelColumn] : USUAL_COLUMNS.label) : [];
+function tableHints(rules: ReadingRules): TableHints {
+  const { textColumn, labelColumn, idColumn, groupColumn, classColumns, header } = rules;
+  const isColumn = (choice: string | undefined): choice is string => choice !== undefined && choice !== NO_COLUMN;
+  const named = classColumns
+    ? parseClassColumns(classColumns).map(({ column }) => column)
+    : [textColumn].filter(isColumn);
+  const labelNames = rules.textIsOptional ? (isColumn(labelColumn) ? [labelColumn] : USUAL_COLUMNS.label) : [];
+  const isTable = header === true || named.length > 0 || [labelColumn, idColumn, groupColumn].some(isColumn);
   return {
-    textNames: [...(named || USUAL_COLUMNS.text), ...labelNames].map(plainName),
-    sheet,
-    allowsPlainLines: Boolean(allowsPlainLines && !named),
+    ...rules,
+    textNames: [...(named.length > 0 ? named : USUAL_COLUMNS.text), ...labelNames].map(plainName),
+    isTextNamed: named.length > 0,
+    allowsPlainLines: !isTable && Boolean(rules.allowsPlainLines || header === false),
   };
-}
-
-function findColumn(table: Table, role: Role, choice: string | undefined): number | undefined {
-  const flag = `--${role}-column`;
-  if (choice === undefined) return usualColumn(table, USUAL_COLUMNS[role], flag);
-  return choice === NO_COLUMN && role !== 'text' ? undefined : namedColumn(table, choice, flag);
-}
-
-function columnValues(table: Table, column: number): string[] {
-  return table.rows.map(({ place, cells }) => {
-    const cell = cells[column] ?? '';
-    const refuse = (fault: string): never => {
-      throw new UserError(`${table.source}, ${place}: ${quoted(table.columns[column])} ${fault}.`);
-    };
-    if (typeof cell === 'object' && !(cell instanceof Date))
-      refuse('holds a list or an object. Make it a string, or choose another column');
-    if (Number.isInteger(cell) && !Number.isSafeInteger(cell)) refuse('is too large to read exactly. Put it in quotes');
-    const value = cellText(cell).toWellFormed();
-    if (value.includes('\0')) refuse('holds a zero character, which HDF5 cannot store. Remove it');
-    if (value.length > MAX_TEXT_LENGTH)
-      refuse(`is over the limit of ${counted(MAX_TEXT_LENGTH, 'character')}. Shorten it`);
-    return value;
-  });
-}
-
-/** Of a column of ids, labels or groups. */
-function nameValues(table: Table, column: number): string[] {
-  return columnValues(table, column).map((value) => {
-    // After a space, a quote does not open a cell, and so stays in the value.
-    const name = value.replace(/^\s+"(.*)"$/, '$1').trim();
-    return table.hasDecimalCommas ? name.replace(/^(-?\d+),(?!\d{3}$)(\d+)$/, '$1.$2') : name;
-  });
-}
-
-/** Labels that differ only in case, in spacing or as 1 does from 1.0 are one label. */
-export function plainLabel(label: string): string {
-  return label
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/\s+/g, ' ')
-    .replace(/^(-?\d+)\.0+$/, '$1');
-}
-
-/** Gives each label its commonest spelling. */
-function unifySpellings(labels: string[], listener: ProgressListener): string[] {
-  const unified = [...labels];
-  const keys = labels.map(plainLabel);
-  for (const rows of positionsByKey(keys).values()) {
-    const spellings = [...positionsByKey(rows.map((row) => labels[row]))].sort((a, b) => b[1].length - a[1].length);
-    if (spellings.length === 1) continue;
-    note(listener, `The labels ${quotedList(spellings.map(([spelling]) => spelling))} are taken as one.`);
-    for (const row of rows) unified[row] = spellings[0][0];
-  }
-  return unified;
-}
-
-/** The given ids if each is its text's own, else positions counted from 1. */
-function uniqueIds(
-  table: Table,
-  given: string[] | undefined,
-  wasChosen: boolean,
-  listener: ProgressListener,
-): string[] {
-  const positions = table.rows.map((_, row) => String(row + 1));
-  if (!given) return positions;
-  const clash = [...positionsByKey(given)].find(([id, rows]) => id === '' || rows.length > 1);
-  if (!clash) return given;
-  const [id, rows] = clash;
-  const fault = `${table.source}, ${table.rows[rows[id ? 1 : 0]].place}, ${id ? `repeats the id ${quoted(id)}` : 'has no id'}`;
-  if (wasChosen) throw new UserError(`${fault}. Make the ids unique, or use --id-column ${NO_COLUMN}.`);
-  note(listener, `${fault}, so texts are numbered from 1 instead.`);
-  return positions;
-}
-
-function requireLabels(table: Table, labels: string[] | undefined): void {
-  if (!labels)
-    throw new UserError(
-      `${table.source} has no usual label column. Give --label-column one of ${quotedList(table.columns)}.`,
-    );
-  // What pandas and R write for a missing value would otherwise become a class.
-  const missing = labels.findIndex((label) => /^(|nan|NaN|NA|#N\/A|<NA>)$/.test(label));
-  if (missing >= 0)
-    throw new UserError(`${table.source}, ${table.rows[missing].place}, has no label. Fill it in, or delete it.`);
 }
 
 /** A column of lists, for texts that come already split. */
@@ -171,18 +83,39 @@ function withJoinedText(table: Table, sentences: string[][] | undefined): Table 
   return { ...table, columns: ['text', ...table.columns], rows };
 }
 
+function findGroupColumn(table: Table, rules: ReadingRules, labelColumn?: number): number | undefined {
+  const { groupColumn, usesGroups = !rules.allowsPlainLines } = rules;
+  const column = findColumn(table, 'group', groupColumn);
+  if (column === undefined || groupColumn !== undefined) return column;
+  if (column === labelColumn) return undefined;
+  if (usesGroups) refuseClassLikeGroups(table, table.columns[column], nameValues(table, column));
+  return column;
+}
+
+function findTextColumn(table: Table, { textColumn, textIsOptional, header }: ReadingRules): number | undefined {
+  const { source, columns } = table;
+  if (textColumn === NO_COLUMN && textIsOptional) return undefined;
+  const column =
+    textColumn === undefined ? findColumn(table, 'text', undefined) : namedColumn(table, textColumn, '--text-column');
+  if (column !== undefined || columns.length === 0 || (textIsOptional && table.rows.length > 0)) return column;
+  if (header === false && columns.length === 1) return 0;
+  throw new UserError(
+    `${source} has no usual text column. Give --text-column one of ${quotedList(columns)}, or --class-columns one for each class.${headerlessAdvice(table)}`,
+  );
+}
+
 function longTable(
   wide: Table,
   classColumns: readonly string[],
-  choices: ColumnChoices,
+  choices: ReadingRules,
   listener: ProgressListener,
 ): Table {
   if (choices.textColumn ?? choices.labelColumn)
     throw new UserError('--class-columns gives both texts and labels. Leave out --text-column and --label-column.');
-  const [ids, groups] = (['id', 'group'] as const).map((role) => {
-    const column = findColumn(wide, role, choices[`${role}Column`]);
-    return column === undefined ? undefined : nameValues(wide, column);
-  });
+  const idColumn = findColumn(wide, 'id', choices.idColumn);
+  const ids = idColumn === undefined ? undefined : nameValues(wide, idColumn);
+  const groupColumn = findGroupColumn(wide, choices);
+  const groups = groupColumn === undefined ? undefined : nameValues(wide, groupColumn);
   return lengthened(
     wide,
     parseClassColumns(classColumns),
@@ -198,10 +131,8 @@ export interface TextTable {
   sentences?: string[][];
   /** The name of the column that was taken for each role. */
   columns: Partial<Record<Role, string>>;
-}
-
-export async function readTexts(source: TextSource, choices: ColumnChoices = {}): Promise<LabelledText[]> {
-  return (await readTextTable(source, choices, ignoreProgress)).texts;
+  /** In the order of their numbers, where the file itself names the labels. */
+  classNames?: string[];
 }
 
 /** Reading leaves several copies of a file behind. Past this many characters, that is most of the memory. */
@@ -217,54 +148,70 @@ export async function readTextTable(
   return table;
 }
 
+/** The rows that have a text, with notes on those that have none or a damaged one. */
+function rowsWithText(table: Table, texts: string[], rules: ReadingRules, listener: ProgressListener): number[] {
+  const { source } = table;
+  const all = range(texts.length);
+  const empty = rules.textIsOptional ? [] : all.filter((row) => isBlank(texts[row]));
+  if (empty.length === all.length) throw new UserError(`${source} has no texts. Add some.`);
+  const describe = (rows: number[], noun: string): string =>
+    `${counted(rows.length, noun)} of ${source}, first at ${table.rows[rows[0]].place}`;
+  const broken = all.filter((row) => texts[row].includes('\uFFFD'));
+  if (broken.length > 0) note(listener, `� stands for bytes that could not be read, in ${describe(broken, 'text')}.`);
+  if (empty.length === 0) return all;
+  note(listener, `Skipped ${describe(empty, 'empty text')}.`);
+  return rules.keepsEmptyTexts ? all : all.filter((row) => !isBlank(texts[row]));
+}
+
+function noteReading(
+  { texts, columns }: TextTable,
+  { textIsOptional }: ReadingRules,
+  listener: ProgressListener,
+): void {
+  const read = textIsOptional ? texts : texts.filter(({ text }) => !isBlank(text));
+  const unlabelled = read.filter(({ label }) => label === '').length;
+  const labelNote = unlabelled === 0 ? '' : ` ${unlabelled === read.length ? 'All' : unlabelled} without a label.`;
+  const used = Object.entries(columns).map(([role, name]) => `${role} ${quoted(name)}`);
+  note(listener, `Read ${counted(read.length, 'text')}. Columns: ${used.join(', ')}.${labelNote}`);
+}
+
 async function textsOf(source: TextSource, given: ReadingRules, listener: ProgressListener): Promise<TextTable> {
   const stored = await readTable(source, tableHints(given), listener);
   const { classColumns } = given;
   const sentences = classColumns ? undefined : sentenceLists(stored);
   const table = classColumns ? longTable(stored, classColumns, given, listener) : withJoinedText(stored, sentences);
-  const choices: ReadingRules = classColumns
-    ? { needsLabels: given.needsLabels, groupColumn: given.groupColumn === NO_COLUMN ? NO_COLUMN : undefined }
+  const rules: ReadingRules = classColumns
+    ? { needsLabels: given.needsLabels, groupColumn: given.groupColumn === NO_COLUMN ? NO_COLUMN : 'group' }
     : given;
   const columns: TextTable['columns'] = {};
-  const read = (role: Role): string[] | undefined => {
-    const column = findColumn(table, role, choices[`${role}Column`]);
+  const read = (role: Role, column: number | undefined): string[] | undefined => {
     if (column === undefined) return undefined;
     columns[role] = table.columns[column];
     return role === 'text' ? columnValues(table, column) : nameValues(table, column);
   };
 
-  const texts =
-    read('text') ?? (choices.textIsOptional && table.rows.length > 0 ? table.rows.map(() => '') : undefined);
-  if (!texts && table.columns.length > 0) {
-    throw new UserError(
-      `${table.source} has no usual text column. Give --text-column one of ${quotedList(table.columns)}, or --class-columns one for each class.`,
-    );
-  }
-  if (!texts?.length) throw new UserError(`${table.source} has no texts. Add some.`);
-  const empty = choices.textIsOptional ? -1 : texts.findIndex(isBlank);
-  if (empty >= 0)
-    throw new UserError(`${table.source}, ${table.rows[empty].place}, has an empty text. Fill it in, or delete it.`);
-
-  const broken = table.rows.filter((_, row) => texts[row].includes('\uFFFD'));
-  if (broken.length > 0)
-    note(
-      listener,
-      `${table.source} has � in place of bytes that could not be read, in ${counted(broken.length, 'text')}, first at ${broken[0].place}.`,
-    );
-
-  const givenLabels = read('label');
-  if (choices.needsLabels) requireLabels(table, givenLabels);
-  const labels = givenLabels && unifySpellings(givenLabels, listener);
-  const ids = uniqueIds(table, read('id'), choices.idColumn !== undefined, listener);
-  const groups = read('group');
-  const unlabelled = labels?.filter(isBlank).length ?? texts.length;
-  const labelNote = unlabelled === 0 ? '' : ` ${unlabelled === texts.length ? 'All' : unlabelled} without a label.`;
-  const taken = classColumns ? { text: classColumns.join(', ') } : columns;
-  const used = Object.entries(taken).map(([role, name]) => `${role} ${quoted(name)}`);
-  note(listener, `Read ${counted(texts.length, 'text')}. Columns: ${used.join(', ')}.${labelNote}`);
-  return {
-    columns: taken,
-    sentences,
-    texts: texts.map((text, row) => ({ id: ids[row], text, label: labels?.[row] ?? '', group: groups?.[row] ?? '' })),
+  const texts = read('text', findTextColumn(table, rules)) ?? table.rows.map(() => '');
+  const withText = rowsWithText(table, texts, rules, listener);
+  const labelColumn = findColumn(table, 'label', rules.labelColumn);
+  const spelt = read('label', labelColumn);
+  const classNames = table.classNames?.get(columns.label ?? '');
+  const rows = rules.needsLabels ? labelledRows(table, withText, spelt, classNames !== undefined, listener) : withText;
+  const labels = spelt && unifySpellings(spelt, listener);
+  // Rows are numbered before any is left out, so that a text has one id in every command.
+  const givenIds = read('id', findColumn(table, 'id', rules.idColumn));
+  const ids = uniqueIds(table, givenIds, rules.idColumn !== undefined, listener);
+  const groups = read('group', findGroupColumn(table, rules, labelColumn));
+  const result: TextTable = {
+    columns: classColumns ? { text: classColumns.join(', ') } : columns,
+    classNames,
+    sentences: sentences && rows.map((row) => sentences[row]),
+    texts: rows.map((row) => ({
+      id: ids[row],
+      text: texts[row],
+      label: labels?.[row] ?? '',
+      group: groups?.[row] ?? '',
+    })),
   };
+  noteReading(result, rules, listener);
+  return result;
 }

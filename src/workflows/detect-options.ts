@@ -1,9 +1,9 @@
 /** The options of `sentences`, `features`, `train-detector` and `serve`. */
 import * as z from 'zod';
 import { COMPLEXES } from '../topology/diagram.js';
-import { columns, DEFAULTS, name, number, oneOf, sample, texts, whole, writing } from './options.js';
+import { columns, common, DEFAULTS, name, number, oneOf, sample, texts, whole, writingOnCpu } from './options.js';
 
-const onCpu = { ...writing, device: oneOf(['auto', 'cpu']).default('auto'), seed: whole(0).default(DEFAULTS.seed) };
+const onCpu = { ...writingOnCpu, seed: whole(0).default(DEFAULTS.seed) };
 const reading = { ...onCpu, ...columns, texts, out: name.optional(), sample: sample.default('all') };
 
 /** What decides which features a text has. */
@@ -30,7 +30,7 @@ export const detectorSchema = z.strictObject({
 });
 const MODELS = { error: 'from 1 to 8 folders or hub ids' };
 export const serveSchema = z.strictObject({
-  ...writing,
+  ...common,
   ...measuring,
   model: z.union([name.transform((one) => [one]), z.array(name).min(1, MODELS).max(8, MODELS)], MODELS),
   host: name.default('127.0.0.1'),

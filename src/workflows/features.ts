@@ -31,7 +31,8 @@ export async function features(given: FeaturesOptions): Promise<FeaturesResult> 
   const options = parseOptions(featuresSchema, given);
   const { out, onProgress } = options;
   if (out) await requireNewFile(out, options.force);
-  const { texts: all } = await readTextTable(options.texts, { ...options, allowsPlainLines: true }, onProgress);
+  const rules = { ...options, allowsPlainLines: true, usesGroups: options.sample !== 'all' };
+  const { texts: all } = await readTextTable(options.texts, rules, onProgress);
   const texts = sampleRows(all, options.sample, options.seed).map((row) => all[row]);
   const recipe = await featureRecipe(options, onProgress);
   return withPiecesBeside(out, async (store) => {

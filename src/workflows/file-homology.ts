@@ -3,6 +3,7 @@
 import { access } from 'node:fs/promises';
 import { UserError } from '../core/errors.js';
 import type { Matrix } from '../core/matrix.js';
+import { isTextFile } from '../data/cloud.js';
 import { hdf5Place } from '../data/hdf5-cloud.js';
 import { atPath } from '../io/files.js';
 import type { Diagram } from '../topology/diagram.js';
@@ -19,7 +20,7 @@ import {
 } from './diagram-measures.js';
 import { diagramsOfFile, type FileDiagrams } from './file/diagrams.js';
 import { requireOutput, saveHomology } from './file/save.js';
-import { flagOf, parseOptions } from './options.js';
+import { parseOptions, refuseIdle } from './options.js';
 import { type FileHomologyOptions, fileHomologySchema, type ParsedFileOptions } from './topology-options.js';
 
 /** Lists are indexed by dimension. */
@@ -46,12 +47,7 @@ function vectorsOf(diagrams: Diagram[], { resolution, extent }: ParsedFileOption
   return { diameters, byDimension };
 }
 
-async function distancesTo(
-  path: string,
-  own: FileDiagrams,
-  options: ParsedFileOptions,
-): Promise<FileHomologyResult['distances']> {
-  const { order, norm } = options;
+async function diagramsToCompare(path: string, own: FileDiagrams, options: ParsedFileOptions): Promise<FileDiagrams> {
   const other = await diagramsOfFile(path, {
     ...options,
     maxDim: own.diagrams.length - 1,
@@ -63,24 +59,44 @@ async function distancesTo(
     throw new UserError(
       `${path} has values in the unit "${other.unit}", not "${own.unit}". Compare diagrams of one kind.`,
     );
-  return own.diagrams.map((diagram, dimension) => ({
-    bottleneck: bottleneckDistance(diagram, other.diagrams[dimension]),
-    wasserstein: wassersteinDistance(diagram, other.diagrams[dimension], { order, norm }),
+  return other;
+}
+
+function distancesBetween(
+  own: Diagram[],
+  other: Diagram[],
+  { order, norm }: ParsedFileOptions,
+): FileHomologyResult['distances'] {
+  return own.map((diagram, dimension) => ({
+    bottleneck: bottleneckDistance(diagram, other[dimension]),
+    wasserstein: wassersteinDistance(diagram, other[dimension], { order, norm }),
   }));
 }
 
-const CLOUD_OPTIONS = ['complex', 'metric', 'sample', 'input', 'explicit', 'weights', 'cycles', 'simplices'] as const;
-
-/** A flag that would change nothing is more likely a mistake than meant. */
-function refuseIdle(given: FileHomologyOptions, names: readonly (keyof FileHomologyOptions)[], reason: string): void {
-  const idle = names.find((name) => given[name] !== undefined);
-  if (idle) throw new UserError(`${flagOf(idle)} ${reason}.`);
-}
+const CLOUD_OPTIONS = [
+  'complex',
+  'metric',
+  'sample',
+  'input',
+  'format',
+  'header',
+  'idColumn',
+  'explicit',
+  'weights',
+  'cycles',
+  'simplices',
+];
 
 function requireSenseOf(given: FileHomologyOptions): void {
   const { against, vectors, threshold = Infinity, diameters = [], extent = -Infinity } = given;
   if (!against) refuseIdle(given, ['order', 'norm'], 'applies to distances. Add --against');
   if (!vectors) refuseIdle(given, ['resolution', 'extent'], 'applies to vectors. Add --vectors');
+  if (given.cycles && (given.explicit || given.weights))
+    throw new UserError('The explicit Alpha complex gives no cycles. Leave out --cycles.');
+  const hasText = (...paths: (string | undefined)[]): boolean => paths.some((path) => path && isTextFile(path, given));
+  const reason = 'applies to a table in plain text. Leave it out';
+  if (!hasText(given.file, against)) refuseIdle(given, ['header', 'idColumn'], reason);
+  if (!hasText(given.file, against, given.weights)) refuseIdle(given, ['encoding'], reason);
   if (Math.max(extent, ...diameters) > threshold)
     throw new UserError(`Nothing is known past --threshold ${threshold}. Raise it, or lower --diameters or --extent.`);
 }
@@ -94,8 +110,11 @@ export async function homologyOfFile(given: FileHomologyOptions): Promise<FileHo
   if (against) await atPath(against, () => access(hdf5Place(against)?.file ?? against));
   const found = await diagramsOfFile(options.file, options);
   const { diagrams } = found;
-  if (found.input === 'diagrams' && !against)
-    refuseIdle(given, CLOUD_OPTIONS, 'does not apply to saved diagrams. Leave it out');
+  const other = against === undefined ? undefined : await diagramsToCompare(against, found, options);
+  if (found.input === 'diagrams' && (other ?? found).input === 'diagrams') {
+    const idle = options.device === 'auto' || options.device === 'cpu' ? CLOUD_OPTIONS : [...CLOUD_OPTIONS, 'device'];
+    refuseIdle(given, idle, 'does not apply to saved diagrams. Leave it out');
+  }
   const result: FileHomologyResult = {
     ...found,
     measures: diagrams.map(measureDiagram),
@@ -104,5 +123,5 @@ export async function homologyOfFile(given: FileHomologyOptions): Promise<FileHo
     file: out,
   };
   if (out) await saveHomology(out, result);
-  return against ? { ...result, distances: await distancesTo(against, found, options) } : result;
+  return other ? { ...result, distances: distancesBetween(diagrams, other.diagrams, options) } : result;
 }

@@ -5,14 +5,15 @@ import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { HEAD, layerNames } from '../core/layers.js';
 import { note } from '../core/progress.js';
-import { counted } from '../core/words.js';
+import { counted, quoted } from '../core/words.js';
+import { textFingerprint } from '../data/fingerprint.js';
 import { hdf5Place } from '../data/hdf5-cloud.js';
 import { openStack, orientStack, type StoredStack } from '../data/state-stack.js';
 import { readTextTable, type TextTable } from '../data/texts.js';
 import { sha256OfFiles, sha256OfJson, statOf } from '../io/files.js';
 import { folderRevision } from '../model/checkpoint.js';
 import { hashOfTexts, MAX_TEXTS } from './extract.js';
-import { DEFAULTS, flagOf, importing, type reduceSchema } from './options.js';
+import { columns as columnOptions, DEFAULTS, importing, type reduceSchema, refuseIdle } from './options.js';
 import { defaultFolder } from './records.js';
 import { FILES, RunFolder } from './run/folder.js';
 import type { Part } from './run/part.js';
@@ -26,9 +27,32 @@ async function describedTexts({ columns }: StoredStack, options: Options): Promi
     Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[row]])),
   );
   const source = options.texts ?? inFile;
-  return source === undefined
-    ? undefined
-    : readTextTable(source, { ...options, textIsOptional: true }, options.onProgress);
+  if (source === undefined) {
+    refuseIdle(options, Object.keys(columnOptions), 'applies to --texts. Add that');
+    return undefined;
+  }
+  // A run's own groups were checked when it was made.
+  const usesGroups = options.texts !== undefined;
+  return readTextTable(source, { ...options, textIsOptional: true, usesGroups }, options.onProgress);
+}
+
+/** States are matched with `--texts` by position, so whatever the file itself says of its rows must agree. */
+function requireSameOrder(path: string, { text, id }: StoredStack['columns'], { texts, columns }: TextTable): void {
+  const refuse = (role: 'text' | 'id', own: string[], row: number): never => {
+    throw new UserError(
+      `${path} has the ${role} ${quoted(own[row])} in row ${row + 1}, where --texts has ${quoted(texts[row][role])}. Put the rows in the same order, or give --${role}-column none if they are.`,
+    );
+  };
+  if (text?.length === texts.length && text.some(Boolean) && columns.text !== undefined) {
+    const row = text.findIndex((own, row) => own && textFingerprint(own) !== textFingerprint(texts[row].text));
+    if (row >= 0) refuse('text', text, row);
+    return;
+  }
+  // Ids of another scheme say nothing of the order.
+  const known = new Set(id);
+  if (id?.length !== texts.length || columns.id === undefined || !texts.every((given) => known.has(given.id))) return;
+  const row = id.findIndex((own, row) => own !== texts[row].id);
+  if (row >= 0) refuse('id', id, row);
 }
 
 async function importInto<Result>(
@@ -48,6 +72,7 @@ async function importInto<Result>(
     throw new UserError(
       `${path} has the states of ${counted(stack.texts, 'text')}, but ${texts.length} are described. Give --texts a row for each.`,
     );
+  if (described && options.texts !== undefined) requireSameOrder(path, stored.columns, described);
   const layers = layerNames(stack.layers, stored.head !== undefined);
   note(
     onProgress,
@@ -111,7 +136,6 @@ export async function openOrImport<Result>(
 ): Promise<Result> {
   if ((await statOf(hdf5Place(options.run)?.file ?? options.run))?.isFile())
     return importInto(options, laterSettings, use);
-  const stray = Object.keys(importing).find((option) => options[option as keyof Options] !== undefined);
-  if (stray) throw new UserError(`${flagOf(stray)} applies to a file, not to a run. Leave it out.`);
+  refuseIdle(options, Object.keys(importing), 'applies to a file, not to a run. Leave it out');
   return RunFolder.open(options.run, { create: false, force: options.force, part: options.part }, use);
 }

@@ -80,6 +80,8 @@ export async function byTransformer(texts: LabelledText[], options: Options, sto
 export async function byDetector(texts: LabelledText[], options: Options, store?: PieceStore): Promise<Labelled> {
   if (options.maxTokens !== undefined)
     throw new UserError('--max-tokens does not apply to a detector, which reads whole texts. Leave it out.');
+  if (options.device !== 'auto' && options.device !== 'cpu')
+    throw new UserError('A detector runs on the CPU. Leave out --device.');
   const detector = await readDetector(options.model);
   const { measureTexts } = await import('./detector/measurer.js');
   const logits = detectorLogits(detector, await measureTexts(texts, detector.recipe, options, store));

@@ -5,7 +5,7 @@ import { UserError } from '../core/errors.js';
 import { ignoreProgress, type ProgressListener } from '../core/progress.js';
 import { quoted } from '../core/words.js';
 import type { TextSource } from '../data/texts.js';
-import { DEVICE_CHOICES } from '../engine/device-names.js';
+import { DEVICE_CHOICES, type DeviceChoice } from '../engine/device-names.js';
 import { POOLINGS } from '../extract/pooling.js';
 import { METHODS } from '../reduce/methods.js';
 import { FEWEST_DRAWS } from '../stats/significance.js';
@@ -86,6 +86,14 @@ export const common = {
     .default(() => ignoreProgress),
 };
 export const writing = { ...common, force: toggle.default(false) };
+/** For work that no other device can do. */
+export const writingOnCpu = {
+  ...writing,
+  // The wider type lets a sweep, which may be on any device, pass its options on.
+  device: oneOf(['auto', 'cpu'])
+    .default('auto')
+    .transform((device): DeviceChoice => device),
+};
 const NAMES = { error: 'a list of columns, such as human_text,machine_text or human=original,ai=sampled' };
 export const columns = {
   textColumn: name.optional(),
@@ -97,6 +105,9 @@ export const columns = {
     .min(1, NAMES)
     .optional(),
   sheet: name.optional(),
+  encoding: name.optional(),
+  header: toggle.optional(),
+  quotes: toggle.optional(),
 };
 export const reading = { ...columns, maxTokens: whole(3).optional() };
 /** For a file of states in place of a run. */
@@ -153,11 +164,11 @@ export const homologySchema = z.strictObject({
   sample: sample.optional(),
   ...comparing,
 });
-export const analyzeSchema = z.strictObject({ ...writing, ...testing, run: name });
-export const reportSchema = z.strictObject({ ...writing, ...drawing, run: name });
+export const analyzeSchema = z.strictObject({ ...writingOnCpu, ...testing, run: name });
+export const reportSchema = z.strictObject({ ...writingOnCpu, ...drawing, run: name });
 const RUNS = { error: 'from 2 to 8 run folders' };
 export const compareSchema = z.strictObject({
-  ...writing,
+  ...writingOnCpu,
   runs: z.array(name, RUNS).min(2, RUNS).max(8, RUNS),
   out: name.optional(),
 });
@@ -187,12 +198,22 @@ export function flagOf(option: string): string {
   return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
+/** An option that would change nothing is more likely a mistake than meant. `reason` follows its flag. */
+export function refuseIdle(given: object, names: readonly string[], reason: string): void {
+  const [idle, value] =
+    Object.entries(given).find(([name, value]) => names.includes(name) && value !== undefined) ?? [];
+  if (idle) throw new UserError(`${flagOf(value === false ? `no-${idle}` : idle)} ${reason}.`);
+}
+
 export function parseOptions<Schema extends z.ZodObject>(schema: Schema, options: z.input<Schema>): z.output<Schema> {
   const parsed = schema.safeParse(options ?? {});
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  if (issue.code === 'unrecognized_keys')
-    throw new UserError(`${flagOf(issue.keys[0])} does not apply here. Leave it out.`);
+  if (issue.code === 'unrecognized_keys') {
+    const [key] = issue.keys;
+    const flag = flagOf((options as Record<string, unknown>)[key] === false ? `no-${key}` : key);
+    throw new UserError(`${flag} does not apply here. Leave it out.`);
+  }
   if (issue.path.length === 0) throw new UserError("The options must be an object, such as { texts: 'texts.csv' }.");
   const option = String(issue.path[0]);
   const given = (options as Record<string, unknown> | undefined)?.[option];

@@ -1,7 +1,7 @@
 /** `sweep --like RUN`: that run's texts and settings, but for its model and whatever is given. */
 import { UserError } from '../core/errors.js';
 import type { LabelledText } from '../data/texts.js';
-import type { SweepOptions } from './options.js';
+import { columns, refuseIdle, type SweepOptions } from './options.js';
 import { RunFolder } from './run/folder.js';
 import type { RunRecord } from './run/record.js';
 import { readSavedTexts } from './run/states-file.js';
@@ -17,6 +17,12 @@ export interface Likeness {
 export async function likenessOf(path: string, given: SweepOptions): Promise<Likeness> {
   const run = await RunFolder.read(path);
   const { facts, settings } = run.finished('extract');
+  if (given.texts === undefined)
+    refuseIdle(
+      given,
+      Object.keys(columns),
+      'does not apply to the texts of --like. Leave it out, or name a file of texts',
+    );
   const texts = given.texts === undefined ? await readSavedTexts(run.file('states')) : undefined;
   if (texts?.some(({ text }) => text === ''))
     throw new UserError(`${path} holds states without their texts. Name a file of texts too.`);

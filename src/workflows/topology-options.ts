@@ -79,6 +79,7 @@ export const fileHomologySchema = z.strictObject({
   input: input.optional(),
   format: oneOf(FORMATS).optional(),
   idColumn: name.optional(),
+  encoding: name.optional(),
   header: toggle.optional(),
   sample: sample.default('all'),
   threshold: anyNumber.optional(),

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import test from 'ava';
 import { readCloud } from '../../dist/data/cloud.js';
+import { savedCase } from '../support/cases.js';
 import { ROOT, scratchFile } from '../support/files.js';
 import { assertClose, distance, rowsOf } from '../support/numbers.js';
 
@@ -147,4 +149,21 @@ test('a file of another kind that is faulty or ambiguous is refused by cause', a
     [text('My bars\nDeath,Birth,Dim\n2,3,1'), {}, /line 3, is not a dimension, a birth and a later death/],
   ])
     await t.throwsAsync(open(path, choices), { name: 'UserError', message });
+});
+
+test('similarities, and bars without their dimension, are not taken for points unasked', async (t) => {
+  const correlations = readFileSync(savedCase('clouds/correlations.csv'));
+  for (const contents of [correlations, '4,-1\n-1,9\n']) {
+    await t.throwsAsync(read(t, contents), { name: 'UserError', message: /looks like similarities/ });
+    t.true((await read(t, contents, { input: 'points' })).length > 1);
+  }
+  t.is((await read(t, '4,1\n3,9\n')).length, 2);
+  await t.throwsAsync(read(t, 'birth,death\n0,1\n0,2\n0,4\n'), { message: /none named dimension/ });
+});
+
+test('a cloud may be gzipped, and its name still tells its format', async (t) => {
+  const packed = (name, contents) => open(scratchFile(t, `${name}.gz`, gzipSync(contents)));
+  t.deepEqual(rowsOf((await packed('a.csv', POINTS.join('\n'))).matrix), POINTS);
+  t.deepEqual(rowsOf((await packed('a.npy', readFileSync(saved('int64.npy')))).matrix), POINTS);
+  t.is((await packed('a.lower_distance_matrix', '3\n4,5\n')).kind, 'distances');
 });

@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import Papa from 'papaparse';
-import { readTextTable } from '../../dist/data/texts.js';
 import { readTexts } from '../../dist/index.js';
 import { recordsToCsv } from '../../dist/io/csv.js';
+import { withNotes } from '../support/cases.js';
 import { bettiscope, ROOT, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 import { mockHub } from '../support/hub.js';
 import { PROPERTY } from '../support/numbers.js';
@@ -19,12 +19,6 @@ function folderOf(t, files) {
     writeFileSync(join(folder, name), contents);
   }
   return folder;
-}
-
-async function withNotes(source, choices = {}) {
-  const notes = [];
-  const { texts } = await readTextTable(source, choices, ({ message }) => notes.push(message));
-  return { texts, notes: notes.join('\n') };
 }
 
 test('Parquet, xlsx and every JSON that pandas writes give the CSV file’s texts', async (t) => {
@@ -100,7 +94,9 @@ test('any table comes back from any dialect, encoding and JSON shape', async (t)
     };
     for (const [name, contents] of Object.entries(files)) {
       writeFileSync(join(folder, name), encoded(contents, encoding));
-      t.deepEqual(await readTexts(join(folder, name)), await readTexts(records), name);
+      // A few bytes are too few to tell a code page by.
+      const choices = encoding === 'windows' ? { encoding: 'windows-1252' } : {};
+      t.deepEqual(await readTexts(join(folder, name), choices), await readTexts(records), name);
     }
   });
   await fc.assert(property, { ...PROPERTY, numRuns: 100 });
@@ -127,7 +123,7 @@ test('a wide table needs one flag, keeps each row as a group, and accounts for i
 test('a folder’s subfolders are its classes, and what is skipped is named', async (t) => {
   const files = {
     'pos/10.txt': 'Ten.\r\n',
-    'pos/9.txt': Buffer.from('Caf\xe9 cr\xe8me', 'latin1'),
+    'pos/9.txt': Buffer.from('Le caf\xe9 est tr\xe8s bon.', 'latin1'),
     'neg/a': 'One\r\ntwo',
     'pos/.DS_Store': '\0',
     'pos/x.pdf': '\0',
@@ -138,16 +134,14 @@ test('a folder’s subfolders are its classes, and what is skipped is named', as
     texts.map(({ id, text, label }) => [id, text, label]),
     [
       ['neg/a', 'One\ntwo', 'neg'],
-      ['pos/9.txt', 'Café crème', 'pos'],
+      ['pos/9.txt', 'Le café est très bon.', 'pos'],
       ['pos/10.txt', 'Ten.', 'pos'],
     ],
   );
-  t.regex(notes, /Skipped 2 files.*x\.pdf.*README[\s\S]*Windows-1252: "pos\/9\.txt"/);
+  t.regex(notes, /Skipped 2 files.*x\.pdf.*README[\s\S]*pos\/9\.txt is not UTF-8.*"café"/);
   t.like(await readTexts(folderOf(t, { 'a.txt': 'Alone' })), [{ label: '' }]);
   await t.throwsAsync(readTexts(folderOf(t, { 'train/pos/a.txt': 'x' })), { message: /folders within folders/ });
-  await t.throwsAsync(readTexts(folderOf(t, { 'pos/a.txt': 'x', 'pos/b.txt': '' })), {
-    message: /pos\/b\.txt, has an empty text/,
-  });
+  t.regex((await withNotes(folderOf(t, { 'pos/a.txt': 'x', 'pos/b.txt': '' }))).notes, /1 empty text.*pos\/b\.txt/);
 });
 
 test('every command takes a pipe, a folder and a dataset on the hub, which then works offline', async (t) => {
@@ -205,11 +199,6 @@ test('titles, metadata and data are not taken for headers, nor the other way rou
     [',answer,genre\n0,foo,essay\n1,bar,poem\n', /one of "", "answer", "genre"/],
     ['kind,answers\nx,"a; b; c; d"\n', /one of "kind", "answers"/],
     ['text\tlabel\n"Stray\ta\n"He said ""hi"""\tb\n', /stray or unclosed quote/],
-    [
-      Buffer.concat([Buffer.from('text\nCafé crème\n'), Buffer.from('Na\xefve words\n', 'latin1')]),
-      /mixes encodings: line 2/,
-    ],
-    ['{"text": "a"}\n{"text": "b", "x": NaN}\n', /line 2.*null in place of NaN/],
   ];
   for (const [contents, message] of faults)
     await t.throwsAsync(readTexts(scratchFile(t, 'texts.csv', contents)), { message });

@@ -1,8 +1,8 @@
+import { gzipSync } from 'node:zlib';
 import test from 'ava';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { readTexts } from '../../dist/index.js';
-import { decodeProse } from '../../dist/io/text.js';
 import { scratchFile } from '../support/files.js';
 import { PROPERTY } from '../support/numbers.js';
 
@@ -19,7 +19,7 @@ const csv = (rows = ROWS, options = {}) => Papa.unparse(rows, { newline: '\n', .
 const AS_SAVED = {
   clean: csv(),
   'with a byte-order mark and CRLF': `\ufeff${csv().replaceAll('\n', '\r\n')}\r\n`,
-  'in Windows-1252': Buffer.from(csv(), 'latin1'),
+  'that gzip packed': gzipSync(csv()),
   'as tab-separated UTF-16': Buffer.from(`\ufeff${csv(ROWS, { delimiter: '\t' })}`, 'utf16le'),
   'with semicolons and a sep= line': `sep=;\n${csv(ROWS, { delimiter: ';' })}`,
   'with a title and empty rows': csv([['My study', '', ''], [], ROWS[0], ROWS[1], ['', '', ''], ROWS[2], []]),
@@ -30,13 +30,6 @@ const AS_SAVED = {
 for (const [form, contents] of Object.entries(AS_SAVED)) {
   test(`reads a file ${form}`, async (t) => t.deepEqual(await read(t, contents), EXPECTED));
 }
-
-test('UTF-8 with one accent is not taken for a code page, wherever the accent is', async (t) => {
-  const english = 'The thing is that the man and the woman are going to the station of the town';
-  for (const before of [0, 5000]) {
-    t.is((await textsOf(t, `text\n${`${english}\n`.repeat(before)}${english} café\n`)).at(-1), `${english} café`);
-  }
-});
 
 test('any texts survive a round trip through CSV, TSV and JSON Lines', async (t) => {
   const text = fc
@@ -91,22 +84,16 @@ test('what is faulty or ambiguous is refused by cause and place', async (t) => {
     ['label,text\nx,a\nx,b, and more\n', /row 3, has 3 cells/],
     ['text,label\nbroken\nline,x\n', /row 2, has 1 cell/],
     ['label,text\nx,"never closed\ny,b\n', /row 2, has a stray or unclosed quote/],
-    ['label,text\nx,a\ny, \n', /row 3, has an empty text/],
+    ['label,text\nx,\ny, \n', /has no texts/],
     ['{"text": "a"}\n{"text": \n', /line 2, is not valid JSON/],
     ['{"text": ["a"]}\n{"text": "b"}\n', /line 1: "text" holds a list/],
-    ['{"text": "a", "id": 1234567890123456789}\n', /too large to read exactly/],
+    ['{"text": "a", "id": 1.2345678901234568e18}\n', /too large to read exactly/],
     [Buffer.from([0x50, 0x4b, 3, 4, 0, 0, 0, 8, 0xff, 0xfe, 1]), /no whole \.xlsx file/],
-    [Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 8, 0xff, 0xfe, 1]), /not plain text/],
+    [Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 8, 0xff, 0xfe, 1]), /no whole gzip file/],
+    [Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR', 'latin1'), /not plain text/],
     ['id,text\n1,a\n1,b\n', /row 3, repeats the id "1"/, { idColumn: 'id' }],
     ['text\na\n', /no column "kind"/, { labelColumn: 'kind' }],
   ];
   for (const [contents, message, choices] of faults)
     await t.throwsAsync(read(t, contents, 'texts.csv', choices), { name: 'UserError', message });
-});
-
-test('a control character does not make UTF-8 pass for another encoding', async (t) => {
-  for (const ending of ['\f', '\x7f', '\x1b[0m', '\x01', '\f é']) {
-    const text = `${'Some plain words. '.repeat(20)}${ending}`;
-    t.deepEqual(await decodeProse('file', Buffer.from(text)), { text, isUnicode: true });
-  }
 });

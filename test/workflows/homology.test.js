@@ -4,6 +4,7 @@ import test from 'ava';
 import Papa from 'papaparse';
 import { seededRandom, shuffled } from '../../dist/core/random.js';
 import { barsOf, extract, homology, homologyOfFile, openRun, persistence, reduce, report } from '../../dist/index.js';
+import { savedCase } from '../support/cases.js';
 import { bettiscope, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 import { assertClose, assertSameBars, distance, gaussianCloud, rowsOf } from '../support/numbers.js';
 
@@ -131,4 +132,29 @@ test('a flag that would do nothing, or ask past the threshold, is refused', asyn
     [{ threshold: 7, diameters: [9] }, /Nothing is known past/],
   ])
     await t.throwsAsync(homologyOfFile({ file, ...options }), { name: 'UserError', message });
+});
+
+test('--input is for the cloud of a comparison, and saved diagrams stay diagrams on either side', async (t) => {
+  for (const [names, input, expected] of [
+    [['points.csv', 'finite-bars.csv'], 'points', Infinity],
+    [['distances.csv', 'distances-bars.csv'], 'distances', 0],
+  ]) {
+    const paths = names.map((name) => savedCase(`clouds/${name}`));
+    for (const [file, against] of [paths, paths.toReversed()])
+      t.is((await homologyOfFile({ file, against, input })).distances[0].bottleneck.distance, expected);
+  }
+});
+
+test('the diagonal that torch.cdist leaves is rounding, and a note says so', async (t) => {
+  const notes = [];
+  const { measures } = await homologyOfFile({
+    file: savedCase('clouds/torch-cdist.npy'),
+    input: 'distances',
+    onProgress: ({ message }) => notes.push(message),
+  });
+  t.like(measures, [{ bars: 30 }, { bars: 23 }]);
+  t.regex(notes.join(), /diagonal reaches 0\.00957/);
+  await t.throwsAsync(homologyOfFile({ file: savedCase('clouds/correlations.csv'), input: 'distances' }), {
+    message: /not at distance 0 from itself/,
+  });
 });

@@ -96,3 +96,19 @@ test('a run’s own states.h5 comes back whole, and --standardize evens out its 
   );
   assertClose(t, [layers[0].measures.topCoordinatesShare], [5 / variances.length], 1e-9);
 });
+
+test('--texts must be in the order of the file’s own texts or ids', async (t) => {
+  const { file, run } = await extract({ texts: SAMPLE, model: TINY_BERT, sample: 6, out: scratch(t) });
+  const texts = await (await openRun(run)).texts();
+  const relabelled = texts.map(({ id, text }) => ({ id, text, label: 'new' }));
+  const path = `${file}:/states`;
+  t.like(await (await imported(t, path, { texts: relabelled })).texts(), relabelled);
+  const reversed = relabelled.toReversed();
+  await t.throwsAsync(imported(t, path, { texts: reversed }), { message: /has the text .* in row 1, where --texts/ });
+  await t.throwsAsync(imported(t, path, { texts: reversed, textColumn: 'none' }), {
+    message: /has the id .* in row 1/,
+  });
+  t.like(await (await imported(t, path, { texts: reversed, textColumn: 'none', idColumn: 'none' })).texts(), [
+    { label: 'new' },
+  ]);
+});

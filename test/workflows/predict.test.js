@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { predict } from '../../dist/index.js';
+import { ofPredict } from '../../dist/cli/outputs.js';
+import { predict, readTexts } from '../../dist/index.js';
+import { agreementOf } from '../../dist/workflows/agreement.js';
+import { savedCase } from '../support/cases.js';
 import { alteredModel, bettiscope, fixture, scratch, TINY_BERT } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
 
@@ -73,4 +76,68 @@ test('a model that cannot pick a class is refused', async (t) => {
       name: 'UserError',
       message,
     });
+});
+
+test('a table on standard input is not taken for lines, and the flags reach the reader', async (t) => {
+  const run = (name, ...flags) =>
+    bettiscope(['predict', '--model', TINY_BERT, '--json', ...flags], {
+      input: readFileSync(savedCase(`tables/${name}`)),
+    });
+  const { status, stderr } = await run('stdin-unusual-header.csv');
+  t.is(status, 2);
+  t.regex(stderr, /--text-column one of "review_text", "stars"/);
+  const { stdout } = await run(
+    'headerless.tsv',
+    '--no-header',
+    '--no-quotes',
+    '--text-column',
+    1,
+    '--encoding',
+    'latin1',
+  );
+  t.is(JSON.parse(stdout).predictions.length, 3);
+});
+
+test('an empty text keeps its row, without an answer', async (t) => {
+  const out = join(scratch(t), 'labels.csv');
+  const { predictions } = await predict({ texts: savedCase('tables/empty-text.csv'), model: TINY_BERT, out });
+  t.deepEqual(predictions[1], { id: '2', text: '', label: '', probabilities: {}, logits: [], truncated: false });
+  assertClose(
+    t,
+    predictions[2].logits,
+    (await predict({ texts: ['Three'], model: TINY_BERT })).predictions[0].logits,
+    1e-5,
+  );
+  t.is(readFileSync(out, 'utf8').split('\n')[2], '2,,,,');
+});
+
+test('labels match unnamed classes by their numbers, also those that a dataset names', async (t) => {
+  const model = await alteredModel(t, { config: { id2label: { 0: 'LABEL_0', 1: 'LABEL_1', 2: 'LABEL_2' } } });
+  for (const [name, numbers] of [
+    ['int-labels.csv', { 0: 0, 1: 1, 2: 2 }],
+    ['minus-one.parquet', { sky: 0, kitchen: 1 }],
+  ]) {
+    const texts = savedCase(`tables/${name}`);
+    const { predictions, agreement } = await predict({ texts, model });
+    const hits = (await readTexts(texts)).flatMap(({ label }, row) =>
+      label ? [predictions[row].label === `LABEL_${numbers[label]}`] : [],
+    );
+    t.like(agreement, { texts: hits.length, accuracy: hits.filter(Boolean).length / hits.length });
+  }
+  t.is((await predict({ texts: savedCase('tables/int-labels.csv'), model: TINY_BERT })).agreement, undefined);
+});
+
+test('an accuracy is called no better than chance unless its interval lies above the commonest label’s share', async (t) => {
+  const printed = async (rows) => ofPredict(await predict({ texts: rows, model: TINY_BERT })).text();
+  const own = (await predict({ texts: cases.map(({ text }) => text), model: TINY_BERT })).predictions;
+  const rows = (count, { text, label }) => new Array(count).fill({ text, label });
+  t.regex(
+    await printed([...rows(18, own[0]), ...rows(2, { ...own[0], label: own[0].label === 'low' ? 'high' : 'low' })]),
+    /0\.900 .*\nThat is not shown to be better than chance: always naming "\w+" scores 0\.900/,
+  );
+  const texts = [...rows(10, { text: 'One', label: 'a' }), ...rows(10, { text: 'Two', label: 'b' })];
+  const perfect = texts.map(({ label }) => label);
+  const agreement = agreementOf({ texts }, perfect, ['a', 'b'], { seenTexts: new Set() }, () => {});
+  t.like(agreement, { accuracy: 1, baseline: { accuracy: 0.5 }, beatsBaseline: true });
+  t.notRegex(ofPredict({ predictions: [], agreement }).text(), /chance/);
 });

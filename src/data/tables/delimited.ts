@@ -1,48 +1,31 @@
-/** CSV and TSV of texts. The header decides the delimiter, since prose is full of commas and semicolons. */
+/** CSV and TSV of texts, and texts that come one to a line. */
 import Papa from 'papaparse';
 import { UserError } from '../../core/errors.js';
-import type { ProgressListener } from '../../core/progress.js';
-import type { Table } from '../table.js';
-import { filledCount, findHeader, type Header, ROWS_SEARCHED_FOR_HEADER, requireHeader, tableOfGrid } from './grid.js';
+import { note, type ProgressListener } from '../../core/progress.js';
+import { MAX_ROWS, type Table, tooManyRows } from '../table.js';
+import { findLayout, type Layout, NO_QUOTE, SEPARATOR_LINE } from './dialect.js';
+import { tableOfGrid } from './grid.js';
+import { filledCount } from './header.js';
+import type { TableHints } from './hints.js';
+import { isPlainLines, tableOfLines } from './plain-lines.js';
 
-const DELIMITERS = [',', '\t', ';', '|'];
-/** No text has this character, so naming it as the quote turns quoting off. */
-const NO_QUOTE = '\0';
-
-interface Layout extends Header {
-  delimiter: string;
-}
-
-function layoutFor(text: string, delimiter: string, textNames: readonly string[]): Layout {
-  return {
-    delimiter,
-    ...findHeader(Papa.parse<string[]>(text, { delimiter, preview: ROWS_SEARCHED_FOR_HEADER }).data, textNames),
+function parseRows(
+  source: string,
+  text: string,
+  { delimiter, headerRow }: Layout,
+  quotes: boolean | undefined,
+): Papa.ParseResult<string[]> {
+  const parse = (quoteChar: string): Papa.ParseResult<string[]> => {
+    // Beside the rows, there are the header and what follows the last line break.
+    const parsed = Papa.parse<string[]>(text, { delimiter, quoteChar, fastMode: false, preview: MAX_ROWS + 3 });
+    if (parsed.data.length > MAX_ROWS + 2) throw tooManyRows(source);
+    return parsed;
   };
-}
-
-/** For a file that was typed with a space after every delimiter. */
-function spacedOut(text: string, layout: Layout): Layout {
-  const delimiter = `${layout.delimiter} `;
-  const rows = Papa.parse<string[]>(text, { delimiter, preview: ROWS_SEARCHED_FOR_HEADER }).data.slice(
-    layout.headerRow,
-  );
-  const isSpaced = (cells: string[]): boolean =>
-    filledCount(cells) === 0 || (cells.length === layout.width && !cells[0].includes(layout.delimiter));
-  return layout.width > 1 && rows.every(isSpaced) ? { ...layout, delimiter } : layout;
-}
-
-/** The best first: one that names a text column, or else that parts an earlier row; and then the widest. */
-function byMerit(a: Layout, b: Layout): number {
-  const startOf = ({ namesText, width, headerRow }: Layout): number =>
-    namesText ? -1 : width > 1 ? headerRow : ROWS_SEARCHED_FOR_HEADER;
-  return startOf(a) - startOf(b) || b.width - a.width;
-}
-
-function parseRows(source: string, text: string, { delimiter, headerRow }: Layout): Papa.ParseResult<string[]> {
-  const withQuotes = Papa.parse<string[]>(text, { delimiter });
-  if (delimiter !== '\t') return withQuotes;
+  if (quotes === false) return parse(NO_QUOTE);
+  const withQuotes = parse('"');
+  if (quotes || delimiter !== '\t' || headerRow < 0 || !text.includes('"')) return withQuotes;
   // Many TSV files never quote, and there a text that opens with a quotation mark would swallow the next rows.
-  const literal = Papa.parse<string[]>(text, { delimiter, quoteChar: NO_QUOTE });
+  const literal = parse(NO_QUOTE);
   const width = literal.data[headerRow].length;
   const isRegular = literal.data.slice(headerRow).every((cells) => cells.length === width || filledCount(cells) === 0);
   if (!isRegular) return withQuotes;
@@ -52,34 +35,36 @@ function parseRows(source: string, text: string, { delimiter, headerRow }: Layou
   if (width === 1 || literal.data.length === withQuotes.data.length) return withQuotes;
   const row = withQuotes.data.findIndex((cells) => cells.some((cell) => cell.includes('\n'))) + 1;
   throw new UserError(
-    `${source}, row ${row}, opens a quote that may or may not span the next lines. Save the file as CSV or JSON Lines.`,
+    `${source}, row ${row}, opens a quote that may or may not span the next lines. Give --no-quotes if quotation marks are part of the texts, or else --quotes.`,
   );
 }
 
-export function opensWithHeader(text: string, textNames: readonly string[]): boolean {
-  const [firstLine] = text.trimStart().split(/[\r\n]/, 1);
-  return DELIMITERS.some((delimiter) => layoutFor(firstLine, delimiter, textNames).namesText);
-}
-
+/** `fileName` tells by its extension what to expect, and is nothing for standard input. */
 export function parseDelimited(
   source: string,
+  fileName: string | undefined,
   saved: string,
-  textNames: readonly string[],
+  hints: TableHints,
   listener: ProgressListener,
 ): Table {
-  const text = saved.replace(/\r\n?/g, '\n');
-  // Of equally good layouts the first stays first, so a one-column .tsv is split at tabs.
-  const delimiters = /\.(tsv|tab|txt)$/i.test(source) ? ['\t', ...DELIMITERS] : DELIMITERS;
-  const [layout] = delimiters.map((delimiter) => layoutFor(text, delimiter, textNames)).sort(byMerit);
-  requireHeader(source, layout);
+  const whole = saved.replace(/\r\n?/g, '\n');
+  const [separatorLine = '', named] = SEPARATOR_LINE.exec(whole) ?? [];
+  // Its line break stays, so that rows keep their numbers.
+  const text = whole.slice(separatorLine.length);
+  const layout = findLayout(fileName ?? '', text, named, hints);
+  const mayBeLines = hints.allowsPlainLines && !named && (fileName === undefined || /\.txt$/i.test(fileName));
+  if (mayBeLines && isPlainLines(source, text, layout, hints)) {
+    note(listener, `${source} has no header that names a text column, so each line is one text.`);
+    return tableOfLines(source, text);
+  }
 
-  const { data, errors } = parseRows(source, text, spacedOut(text, layout));
-  if (layout.namesText && errors.length > 0) {
+  const { data, errors } = parseRows(source, text, layout, hints.quotes);
+  if ((layout.namesText || hints.header === false) && errors.length > 0) {
     const row = (errors[0].row ?? 0) + 1;
     throw new UserError(
-      `${source}, row ${row}, has a stray or unclosed quote. Put the cell in quotes and double those inside it.`,
+      `${source}, row ${row}, has a stray or unclosed quote. Put the cell in quotes and double those inside it, or give --no-quotes if no cell is in quotes.`,
     );
   }
   const remedy = `Give every row all its cells, and put a text in quotes if it holds ${JSON.stringify(layout.delimiter)} or a line break`;
-  return { ...tableOfGrid(source, data, layout, remedy, listener), hasDecimalCommas: layout.delimiter !== ',' };
+  return { ...tableOfGrid(source, data, layout, hints, remedy, listener), hasDecimalCommas: layout.delimiter !== ',' };
 }

@@ -1,64 +1,28 @@
-/** Rows of cells, from CSV or from a spreadsheet, to a table: finds the header, and accounts for every row. */
+/** Rows of cells, from CSV or from a spreadsheet, to a table that accounts for every row. */
+import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
-import { isBlank, plainName, type Table, USUAL_COLUMNS } from '../table.js';
-
-export const ROWS_SEARCHED_FOR_HEADER = 20;
-
-export interface Header {
-  /** Negative if the first rows are empty. */
-  headerRow: number;
-  width: number;
-  namesText: boolean;
-}
-
-export function filledCount(cells: string[]): number {
-  return cells.filter((cell) => !isBlank(cell)).length;
-}
-
-function spanOf(cells: string[]): number {
-  return cells.findLastIndex((cell) => !isBlank(cell)) + 1;
-}
-
-/**
- * The header is the first row that has the chief name for texts and another known name. Failing that, it is the first that
- * names a text column below nothing but narrower titles, since a row of data may hold a word such as "essay" too.
- */
-export function findHeader(grid: string[][], textNames: readonly string[]): Header {
-  const rows = grid.slice(0, ROWS_SEARCHED_FOR_HEADER).map((cells) => cells.map(plainName));
-  const known = [...textNames.slice(1), ...USUAL_COLUMNS.label, ...USUAL_COLUMNS.id, ...USUAL_COLUMNS.group];
-  const certain = rows.findIndex(
-    (names) => names.includes(textNames[0]) && names.some((name) => name !== textNames[0] && known.includes(name)),
-  );
-  const likely = rows.findIndex(
-    (names, row) =>
-      names.some((name) => textNames.includes(name)) &&
-      rows.slice(0, row).every((above) => spanOf(above) < spanOf(names)),
-  );
-  // Without either, a row is still needed for the names that the user can choose from.
-  const filled = [2, 1].map((least) => rows.findIndex((names) => filledCount(names) >= least));
-  const headerRow = [certain, likely, ...filled].find((row) => row >= 0) ?? -1;
-  return { headerRow, width: filledCount(rows[headerRow] ?? []), namesText: certain >= 0 || likely >= 0 };
-}
-
-export function requireHeader(source: string, { headerRow }: Header): void {
-  if (headerRow < 0)
-    throw new UserError(`${source} has no header in its first rows. Start it with one that names a "text" column.`);
-}
+import type { Table } from '../table.js';
+import { filledCount, type Header, requireHeader, spanOf, wordiestColumn } from './header.js';
+import type { TableHints } from './hints.js';
 
 /** `remedy` is for a row with too many or too few cells. */
 export function tableOfGrid(
   source: string,
   grid: string[][],
-  { headerRow, width, namesText }: Header,
+  found: Header,
+  hints: TableHints,
   remedy: string,
   listener: ProgressListener,
 ): Table {
+  if (hints.header === false) return tableWithoutHeader(source, grid, remedy);
+  requireHeader(source, grid, found, hints);
+  const { headerRow, width, namesText } = found;
   const header = grid[headerRow];
   const table: Table = { source, columns: header.map((name) => name.trim()), rows: [] };
   // Without a text column nothing below matters, and the caller's message is the useful one.
-  if (!namesText) return table;
+  if (!namesText) return { ...table, textColumnIfHeaderless: hints.header ? undefined : wordiestColumn(grid) };
   let skipped = grid.slice(0, headerRow).filter((cells) => filledCount(cells) > 0).length;
   const namedWidth = spanOf(header);
   for (let row = headerRow + 1; row < grid.length; row++) {
@@ -80,4 +44,16 @@ export function tableOfGrid(
       `Skipped ${counted(skipped, 'title or repeated header row')} of ${source}. Its header is row ${headerRow + 1}.`,
     );
   return table;
+}
+
+/** Its columns are named 1, 2 and so on. */
+function tableWithoutHeader(source: string, grid: string[][], remedy: string): Table {
+  const rows = grid.flatMap((cells, row) => (filledCount(cells) > 0 ? [{ place: `row ${row + 1}`, cells }] : []));
+  const odd = rows.find(({ cells }) => cells.length !== rows[0].cells.length);
+  if (odd)
+    throw new UserError(
+      `${source}, ${odd.place}, has ${counted(odd.cells.length, 'cell')}, but ${rows[0].place} has ${rows[0].cells.length}. ${remedy}.`,
+    );
+  const width = rows.reduce((most, { cells }) => Math.max(most, spanOf(cells)), 0);
+  return { source, columns: range(width).map((column) => String(column + 1)), rows };
 }

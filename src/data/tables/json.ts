@@ -1,7 +1,7 @@
 /** JSON in the shapes that Python and R save tables in, and JSON Lines. */
 import { errorMessage, UserError } from '../../core/errors.js';
 import { quoted, quotedList } from '../../core/words.js';
-import { isBlank, plainName, type Table } from '../table.js';
+import { isBlank, linesOf, plainName, type Table } from '../table.js';
 import { tableOfItems, tableOfRecords } from './records.js';
 
 type Fields = Record<string, unknown>;
@@ -10,9 +10,21 @@ function isObject(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** A string, a number, or one of the words that Python writes for what JSON has no number for. */
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:\d[\d.eE+-]*|Infinity)|NaN/g;
+
+/** NaN becomes null. Infinity, and integers too long for a float to hold exactly, become strings. */
+function fromPython(text: string): string {
+  if (!/NaN|Infinity|(?<![\d.])\d{16}/.test(text)) return text;
+  return text.replace(TOKEN, (token) => {
+    if (token === 'NaN') return 'null';
+    return token.replace(/^(-?(?:\d{16,}|Infinity))(?:\.0+)?$/, '"$1"');
+  });
+}
+
 function parsed(text: string): { value: unknown } | { fault: string } {
   try {
-    return { value: JSON.parse(text.trim()) };
+    return { value: JSON.parse(fromPython(text.trim())) };
   } catch (error) {
     return { fault: errorMessage(error) };
   }
@@ -23,9 +35,7 @@ function tableOfJsonLines(source: string, lines: string[]): Table {
     if (isBlank(line)) return [];
     const [place, outcome] = [`line ${index + 1}`, parsed(line)];
     if ('value' in outcome) return [{ place, record: outcome.value }];
-    throw new UserError(
-      `${source}, ${place}, is not valid JSON. ${/: ?NaN\b/.test(line) ? 'Write null in place of NaN' : 'JSON Lines has one whole object on each line'}.`,
-    );
+    throw new UserError(`${source}, ${place}, is not valid JSON. JSON Lines has one whole object on each line.`);
   });
   return tableOfRecords(source, records);
 }
@@ -99,9 +109,9 @@ export function parseJson(source: string, text: string, textNames: readonly stri
     if (isObject(whole.value)) return tableOfObject(source, whole.value, textNames);
     if (Array.isArray(whole.value)) return tableOfItems(source, whole.value);
   }
-  const lines = text.split(/\r\n?|\n/);
+  const lines = linesOf(source, text);
   const opensAsLines =
-    /\.(jsonl|ndjson)$/i.test(source) || 'value' in parsed(lines.find((line) => !isBlank(line)) ?? '');
+    /\.(jsonl|ndjson)(\.gz)?$/i.test(source) || 'value' in parsed(lines.find((line) => !isBlank(line)) ?? '');
   if ('fault' in whole && !opensAsLines)
     throw new UserError(`${source} is not valid JSON (${whole.fault}). Mend it, or save it again.`);
   return tableOfJsonLines(source, lines);

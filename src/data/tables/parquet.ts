@@ -1,25 +1,61 @@
 /** Apache Parquet. */
 import { Piscina } from 'piscina';
+import * as z from 'zod';
 import { errorMessage, UserError } from '../../core/errors.js';
 import { PACKAGE_ROOT } from '../../core/version.js';
-import { MAX_BYTES } from '../../io/text.js';
-import type { decodeParquet } from '../parquet-worker.js';
-import type { Table } from '../table.js';
+import { MAX_BYTES, tooLarge } from '../../io/text.js';
+import type { ParquetOutcome, ParquetTask } from '../parquet-worker.js';
+import { MAX_ROWS, type Table, tooManyRows } from '../table.js';
 
 /** Many times what a sound file takes. */
 const DEADLINE_MS = { always: 15_000, perByte: 0.005 };
 
+const datasetSchema = z.object({ info: z.object({ features: z.record(z.string(), z.unknown()) }) });
+const classLabelSchema = z.object({ _type: z.literal('ClassLabel'), names: z.array(z.string()) });
+/** What the `datasets` library stores for a text without a label, such as one of a hidden test set. */
+const NO_LABEL = -1;
+
+/** The names of each column's classes, which the `datasets` library keeps in the file's metadata. */
+function classNamesIn(source: string, metadata: string | undefined): Map<string, string[]> {
+  let document: unknown;
+  try {
+    document = JSON.parse(metadata ?? '{}');
+  } catch {
+    throw new UserError(`${source} has Hugging Face metadata that is not valid JSON. Save or copy it again.`);
+  }
+  const features = Object.entries(datasetSchema.safeParse(document).data?.info.features ?? {});
+  return new Map(
+    features.flatMap(([column, feature]) => {
+      const { data } = classLabelSchema.safeParse(feature);
+      return data ? [[column, data.names]] : [];
+    }),
+  );
+}
+
+function namedClass(cell: unknown, names: string[] | undefined): unknown {
+  if (!names || (typeof cell !== 'bigint' && typeof cell !== 'number')) return cell;
+  return Number(cell) === NO_LABEL ? null : (names[Number(cell)] ?? cell);
+}
+
 export async function parseParquet(source: string, bytes: Buffer): Promise<Table> {
   const filename = new URL('dist/data/parquet-worker.js', PACKAGE_ROOT).href;
-  const thread = new Piscina({ filename, maxThreads: 1, execArgv: [] });
+  const thread = new Piscina<ParquetTask, ParquetOutcome>({ filename, maxThreads: 1, execArgv: [] });
   const signal = AbortSignal.timeout(Math.ceil(DEADLINE_MS.always + DEADLINE_MS.perByte * bytes.length));
-  const table: Awaited<ReturnType<typeof decodeParquet>> = await thread
-    .run({ file: new Uint8Array(bytes).buffer, mostBytes: MAX_BYTES }, { name: 'decodeParquet', signal })
+  const task = { file: new Uint8Array(bytes).buffer, mostBytes: MAX_BYTES, mostRows: MAX_ROWS };
+  const outcome = await thread
+    .run(task, { name: 'decodeParquet', signal })
     .catch((error) => {
       const cause = signal.aborted ? 'reading it does not end' : errorMessage(error);
       throw new UserError(`${source} is no whole Parquet file (${cause}). Save or copy it again.`);
     })
     .finally(() => thread.destroy());
-  if (!table) throw new UserError(`${source} is over the limit of 500 MB once unpacked. Split it.`);
-  return { source, columns: table.columns, rows: table.rows.map((cells, row) => ({ place: `row ${row + 1}`, cells })) };
+  if ('tooManyRows' in outcome) throw tooManyRows(source);
+  if ('tooManyBytes' in outcome) throw tooLarge(source, true);
+  const { columns } = outcome;
+  const classNames = classNamesIn(source, outcome.huggingFace);
+  const rows = outcome.rows.map((cells, row) => ({
+    place: `row ${row + 1}`,
+    cells: cells.map((cell, column) => namedClass(cell, classNames.get(columns[column]))),
+  }));
+  return { source, columns, rows, classNames };
 }

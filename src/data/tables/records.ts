@@ -1,6 +1,6 @@
 /** Tables whose rows are objects: JSON, or records given to the library. */
 import { UserError } from '../../core/errors.js';
-import { isBlank, type Table } from '../table.js';
+import type { Table } from '../table.js';
 
 export interface PlacedRecord {
   place: string;
@@ -36,10 +36,4 @@ export function tableOfItems(source: string, items: readonly unknown[]): Table {
       record: typeof item === 'string' ? { text: item } : item,
     })),
   );
-}
-
-/** One text to a line, with its line number as its id. */
-export function tableOfLines(source: string, text: string): Table {
-  const rows = text.split(/\r\n?|\n/).map((line, index) => ({ place: `line ${index + 1}`, cells: [line, index + 1] }));
-  return { source, columns: ['text', 'id'], rows: rows.filter(({ cells: [line] }) => !isBlank(line as string)) };
 }

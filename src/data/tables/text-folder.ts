@@ -5,12 +5,13 @@ import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { counted, quoted, quotedList } from '../../core/words.js';
 import { atPath } from '../../io/files.js';
-import { readProse } from '../../io/text.js';
+import { describeGuess, readProse } from '../../io/text.js';
 import type { Table } from '../table.js';
 
 const TEXT_FILE = /(\.(txt|text|md)|^[^.]+|\.\d+)$/i;
 /** What operating systems leave behind. */
 const LITTER = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)/i;
+const GUESSES_SHOWN = 3;
 
 /** Each as the names on the way to it, in an order that no system's locale changes. */
 async function filesIn(folder: string): Promise<string[][]> {
@@ -24,8 +25,23 @@ async function filesIn(folder: string): Promise<string[][]> {
   return files.sort((a, b) => compare(a.join('/'), b.join('/')));
 }
 
-export async function readTextFolder(folder: string, listener: ProgressListener): Promise<Table> {
+/** What `save_to_disk` of the `datasets` library writes is Arrow, beside a file that lists its parts. */
+function refuseSavedDataset(folder: string, files: string[][]): void {
+  const state = files.filter((names) => names.at(-1) === 'state.json');
+  if (state.length === 0 || !files.some((names) => names.at(-1)?.endsWith('.arrow'))) return;
+  const split = (state.find(([name]) => name === 'train') ?? state[0]).slice(0, -1);
+  throw new UserError(
+    `${folder} was written by save_to_disk, whose Arrow files are not read. Convert it in Python: datasets.load_from_disk(${JSON.stringify(join(folder, ...split))}).to_parquet("texts.parquet")`,
+  );
+}
+
+export async function readTextFolder(
+  folder: string,
+  encoding: string | undefined,
+  listener: ProgressListener,
+): Promise<Table> {
   const files = await filesIn(folder);
+  refuseSavedDataset(folder, files);
   const texts = files.filter((names) => TEXT_FILE.test(names[names.length - 1]));
   const deep = texts.find(({ length }) => length > 2);
   if (deep)
@@ -44,13 +60,14 @@ export async function readTextFolder(folder: string, listener: ProgressListener)
     );
 
   const table: Table = { source: folder, columns: ['id', 'text', 'label'].slice(0, depth + 1), rows: [] };
-  const recoded: string[] = [];
+  const guesses: string[] = [];
   for (const names of used) {
-    const { text, isUnicode } = await readProse(join(folder, ...names));
+    const { text, guess } = await readProse(join(folder, ...names), encoding);
     const id = names.join('/').normalize();
-    if (!isUnicode) recoded.push(id);
+    if (guess) guesses.push(describeGuess(id, guess));
     table.rows.push({ place: id, cells: [id, text.replace(/\r\n?/g, '\n').replace(/\n+$/, ''), names[0].normalize()] });
   }
-  if (recoded.length > 0) note(listener, `Not valid UTF-8, and so read as Windows-1252: ${quotedList(recoded, 3)}.`);
+  for (const guess of guesses.slice(0, GUESSES_SHOWN)) note(listener, guess);
+  if (guesses.length > GUESSES_SHOWN) note(listener, `In all, ${guesses.length} files of ${folder} are not UTF-8.`);
   return table;
 }

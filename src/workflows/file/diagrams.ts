@@ -1,10 +1,10 @@
 /** The diagrams of one file: computed from its points or distances, or read as they were saved. */
 
-import { range } from '../../core/arrays.js';
+import { maximum, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { type Matrix, selectRows, transpose } from '../../core/matrix.js';
 import { note } from '../../core/progress.js';
-import { counted, duration } from '../../core/words.js';
+import { counted, duration, rounded } from '../../core/words.js';
 import { type Cloud, readCloud, type SavedDiagrams } from '../../data/cloud.js';
 import { sampleRows } from '../../data/sample.js';
 import type { AlphaComplex } from '../../topology/alpha-complex/build.js';
@@ -77,8 +77,8 @@ function sampled({ kind, matrix }: Cloud, { sample, seed = DEFAULTS.seed, onProg
   return [rows, kind === 'points' ? chosen : selectRows(transpose(chosen), rows)];
 }
 
-async function readWeights(path: string, count: number, { onProgress }: Options): Promise<Float64Array> {
-  const found = await readCloud(path, { input: 'points' }, onProgress);
+async function readWeights(path: string, count: number, { encoding, onProgress }: Options): Promise<Float64Array> {
+  const found = await readCloud(path, { input: 'points', encoding }, onProgress);
   if (
     'matrix' in found &&
     found.matrix.data.length === count &&
@@ -148,11 +148,18 @@ async function ofImplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   return { ...found, ...renumbered(found, rows), complex, unit, points: rows.length, device: device?.name ?? 'cpu' };
 }
 
+function noteDiagonal({ kind, matrix }: Cloud, { onProgress }: Options): void {
+  if (kind !== 'distances') return;
+  const largest = maximum(range(matrix.rows).map((row) => Math.abs(matrix.data[row * matrix.rows + row])));
+  if (largest > 0) note(onProgress, `The diagonal reaches ${rounded(largest)}, which is taken as rounding of 0.`);
+}
+
 export async function diagramsOfFile(path: string, options: Options): Promise<FileDiagrams> {
   const cloud = await readCloud(path, options, options.onProgress);
   if (cloud.kind === 'diagrams') return ofSaved(path, cloud, options);
   const found =
     options.explicit || options.weights ? await ofExplicit(cloud, options) : await ofImplicit(cloud, options);
+  noteDiagonal(cloud, options);
   if (options.metric === 'angular' && found.metric === 'chord')
     note(
       options.onProgress,

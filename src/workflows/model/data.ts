@@ -31,14 +31,17 @@ type ReadingOptions = ColumnChoices &
   Pick<ParsedFinetuneOptions, 'texts' | 'validation' | 'test' | 'sample' | 'seed' | 'onProgress'>;
 
 export async function readTrainingTexts(options: ReadingOptions): Promise<TrainingTexts> {
+  const rules = { ...options, needsLabels: true, isOneOfSeveral: Boolean(options.validation ?? options.test) };
   const read = (source: TextSource): ReturnType<typeof readTextTable> =>
-    readTextTable(source, { ...options, needsLabels: true }, options.onProgress);
-  const { texts, columns } = await read(options.texts);
+    readTextTable(source, rules, options.onProgress);
+  const { texts, columns, classNames = [] } = await read(options.texts);
   const train = sampleRows(texts, options.sample, options.seed).map((row) => texts[row]);
   if (train.length < texts.length)
     note(options.onProgress, `Sampled ${train.length} of ${counted(texts.length, 'text')}.`);
+  // Classes that the file numbers keep their order, so that Python can score the model on the same dataset.
+  const { compare } = new Intl.Collator('en', { numeric: true });
   const classes = [...new Set(train.map(({ label }) => label))].sort(
-    new Intl.Collator('en', { numeric: true }).compare,
+    (a, b) => classNames.indexOf(a) - classNames.indexOf(b) || compare(a, b),
   );
   if (classes.length < 2) {
     const remedy = train.length < texts.length ? 'Raise --sample, or give' : 'Give';

@@ -1,0 +1,62 @@
+/** Labels as people spell them, and texts that lack one. */
+import { positionsByKey } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { note, type ProgressListener } from '../core/progress.js';
+import { counted, quotedList } from '../core/words.js';
+import type { Table } from './table.js';
+
+/** Labels that differ only in case, in spacing or as 1 does from 1.0 are one label. */
+export function plainLabel(label: string): string {
+  return label
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/^(-?\d+)\.0+$/, '$1');
+}
+
+/** Gives each label its commonest spelling. */
+export function unifySpellings(labels: string[], listener: ProgressListener): string[] {
+  const unified = [...labels];
+  const keys = labels.map(plainLabel);
+  for (const rows of positionsByKey(keys).values()) {
+    const spellings = [...positionsByKey(rows.map((row) => labels[row]))].sort((a, b) => b[1].length - a[1].length);
+    if (spellings.length === 1) continue;
+    note(listener, `The labels ${quotedList(spellings.map(([spelling]) => spelling))} are taken as one.`);
+    for (const row of rows) unified[row] = spellings[0][0];
+  }
+  return unified;
+}
+
+/**
+ * Those of `rows` that have a label. Where the file names its classes, a missing label is meant, and its text is left
+ * out. Elsewhere it may be a slip, and is refused.
+ */
+export function labelledRows(
+  table: Table,
+  rows: number[],
+  labels: string[] | undefined,
+  namesClasses: boolean,
+  listener: ProgressListener,
+): number[] {
+  const { source } = table;
+  if (!labels)
+    throw new UserError(
+      `${source} has no usual label column. Give --label-column one of ${quotedList(table.columns)}.`,
+    );
+  if (namesClasses) {
+    const labelled = rows.filter((row) => labels[row] !== '');
+    if (labelled.length === 0)
+      throw new UserError(`${source} marks every text as having no label. Give another split.`);
+    if (labelled.length < rows.length)
+      note(
+        listener,
+        `Left out ${counted(rows.length - labelled.length, 'text')} that ${source} marks as having no label.`,
+      );
+    return labelled;
+  }
+  // What pandas and R write for a missing value would otherwise become a class.
+  const missing = rows.find((row) => /^(|nan|NaN|NA|#N\/A|<NA>)$/.test(labels[row]));
+  if (missing !== undefined)
+    throw new UserError(`${source}, ${table.rows[missing].place}, has no label. Fill it in, or delete it.`);
+  return rows;
+}

@@ -1,0 +1,69 @@
+/** Tells texts that come one to a line from a table, where standard input or a .txt file may be either. */
+import { UserError } from '../../core/errors.js';
+import { quoted, quotedList } from '../../core/words.js';
+import { NUMBER } from '../number-lines.js';
+import { isBlank, linesOf, type Table, USUAL_COLUMNS } from '../table.js';
+import { bodyOf, DELIMITERS, isPunctuation, isRegular, type Layout, layoutFor } from './dialect.js';
+import { filledCount, wordiestColumn } from './header.js';
+import type { TableHints } from './hints.js';
+
+/** At most three words, and no sentence's punctuation. */
+const COLUMN_NAME = /^([\p{L}\p{N}_.:()-]+( [\p{L}\p{N}_.()-]+){0,2})?$/u;
+
+function titleCount({ firstRows, headerRow }: Layout): number {
+  return firstRows.slice(0, headerRow).filter((cells) => filledCount(cells) > 0).length;
+}
+
+/** As in `review_text` or `fullText`. */
+function isCompoundName(line: string): boolean {
+  const parts = line.split(/_|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());
+  return /^\w+$/.test(line) && parts.length > 1 && parts.some((part) => USUAL_COLUMNS.text.includes(part));
+}
+
+/** Whether the rows are parted as prose hardly ever is, although no column has a known name. */
+function resemblesTable(layout: Layout): boolean {
+  const rows = bodyOf(layout);
+  const titles = titleCount(layout);
+  if (rows.length < 2 || rows.length <= titles) return false;
+  const [names, ...data] = rows;
+  if (titles === 0 && names.some((name) => isCompoundName(name.trim()))) return true;
+  const isTight = layout.width > 1 && !isPunctuation(names, layout.delimiter);
+  if (!isRegular(layout)) return isTight && titles === 0 && names.every((name) => COLUMN_NAME.test(name));
+  const isNumeric = (end: number): boolean => data.every((cells) => NUMBER.test((cells.at(end) as string).trim()));
+  return isTight || (data.length > 1 && (isNumeric(0) || isNumeric(-1)));
+}
+
+/** `best` is the layout that the text would have as a table. Throws where the two readings are both likely. */
+export function isPlainLines(source: string, text: string, best: Layout, hints: TableHints): boolean {
+  if (hints.header === false) {
+    const tabbed = layoutFor(text, '\t', hints);
+    if (!isRegular(tabbed) || titleCount(tabbed) > 0) return true;
+    throw new UserError(
+      `${source} has columns parted by tabs. Say which holds the texts, as in --text-column ${wordiestColumn(tabbed.firstRows)}.`,
+    );
+  }
+  if (best.namesText) {
+    const [names] = bodyOf(best);
+    const isFirst = titleCount(best) === 0;
+    const isTight = best.width > 1 && !isPunctuation(names, best.delimiter);
+    const isHeader = isFirst
+      ? isTight || best.isCertain || best.width === 1
+      : isTight && (best.isCertain || isRegular(best));
+    if (isHeader || (best.isCertain && isRegular(best))) return false;
+    if (isFirst)
+      throw new UserError(
+        `${source} opens with ${quoted(names.join(best.delimiter.trim()))}, which may be a header or a text. Give --header, or --no-header for one text to a line.`,
+      );
+  }
+  const table = DELIMITERS.map((delimiter) => layoutFor(text, delimiter, hints)).find(resemblesTable);
+  if (!table) return true;
+  throw new UserError(
+    `${source} looks like a table, but has no usual text column. Give --text-column one of ${quotedList(bodyOf(table)[0].map((name) => name.trim()))}; or --no-header, with --text-column ${wordiestColumn(table.firstRows)} or alone for one text to a line.`,
+  );
+}
+
+/** Each with its line number as its id. */
+export function tableOfLines(source: string, text: string): Table {
+  const rows = linesOf(source, text).map((line, index) => ({ place: `line ${index + 1}`, cells: [line, index + 1] }));
+  return { source, columns: ['text', 'id'], rows: rows.filter(({ cells: [line] }) => !isBlank(line as string)) };
+}

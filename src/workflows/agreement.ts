@@ -1,0 +1,71 @@
+/** How often a model's answers agree with the labels in its input. */
+import { mean, positionsByKey } from '../core/arrays.js';
+import { note, type ProgressListener } from '../core/progress.js';
+import { counted } from '../core/words.js';
+import { type Learner, unseenTexts } from '../data/fingerprint.js';
+import { plainLabel, type TextTable } from '../data/texts.js';
+import { wilsonInterval } from '../stats/scores.js';
+
+export interface Agreement {
+  texts: number;
+  accuracy: number;
+  accuracyInterval: [number, number];
+  /** The commonest label of those texts, and the accuracy of always naming it. */
+  baseline: { label: string; accuracy: number };
+  /** Whether the whole interval lies above that. */
+  beatsBaseline: boolean;
+}
+
+/**
+ * The model's class for each label: by name, or else all by number. Python names a class that has no name `LABEL_0`, and
+ * a file that names its classes also numbers them.
+ */
+function matchClasses(labels: string[], classNames: string[], classes: string[]): Map<string, string> | undefined {
+  const numberOf = (label: string): string =>
+    classNames.includes(label) ? String(classNames.indexOf(label)) : plainLabel(label).replace(/^label_(?=\d+$)/, '');
+  const isNumbered = classes.every((name) => /^(LABEL_)?\d+$/.test(name));
+  const byName = new Map(classes.map((name) => [plainLabel(name), name]));
+  const byNumber = new Map(isNumbered ? classes.map((name) => [name.replace('LABEL_', ''), name]) : []);
+  const ways = [(label: string) => byName.get(plainLabel(label)), (label: string) => byNumber.get(numberOf(label))];
+  const classOf = ways.find((way) => labels.every((label) => way(label) !== undefined));
+  return classOf && new Map(labels.map((label) => [label, classOf(label) as string]));
+}
+
+/** Over the labelled texts that the model is not known to have learnt from. */
+export function agreementOf(
+  { texts, classNames = [] }: Pick<TextTable, 'texts' | 'classNames'>,
+  predicted: string[],
+  classes: string[],
+  learner: Learner,
+  listener: ProgressListener,
+): Agreement | undefined {
+  const labels = texts.map(({ label }) => label).filter(Boolean);
+  if (labels.length === 0) return undefined;
+  const classOf = matchClasses([...new Set(labels)], classNames, classes);
+  if (!classOf) {
+    note(listener, "The input has labels that are not the model's, so no accuracy is given.");
+    return undefined;
+  }
+  const unseen = new Set(unseenTexts(texts, learner));
+  const rows = texts.flatMap((text, row) => (text.label && unseen.has(text) ? [row] : []));
+  const leftOut = labels.length - rows.length;
+  if (leftOut > 0)
+    note(
+      listener,
+      `The accuracy leaves out ${counted(leftOut, 'text')} that the model learnt from, or of the same groups.`,
+    );
+  if (rows.length === 0) return undefined;
+  const accuracy = mean(rows.map((row) => Number(classOf.get(texts[row].label) === predicted[row])));
+  const accuracyInterval = wilsonInterval(accuracy, rows.length);
+  const [[label, { length }]] = [...positionsByKey(rows.map((row) => texts[row].label))].sort(
+    (a, b) => b[1].length - a[1].length,
+  );
+  const baseline = { label, accuracy: length / rows.length };
+  return {
+    texts: rows.length,
+    accuracy,
+    accuracyInterval,
+    baseline,
+    beatsBaseline: accuracyInterval[0] > baseline.accuracy,
+  };
+}
