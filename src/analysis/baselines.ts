@@ -1,7 +1,7 @@
 /** Plain measures of a layer's states, which topology has to add to. */
 import { EigenvalueDecomposition } from 'ml-matrix';
 import { mean, positionsByKey, range, sum } from '../core/arrays.js';
-import { centred, columnMeans, dot, type Matrix, rowOf, rowProducts, selectRows, transpose } from '../core/matrix.js';
+import { centred, columnMeans, dot, type Matrix, rowOf, rowProducts, transpose } from '../core/matrix.js';
 
 export const TOP_COORDINATES = 5;
 
@@ -26,9 +26,12 @@ export function neighbourAccuracy(
   );
 }
 
-/** The maximum-likelihood form of TwoNN (Facco et al.), on distinct points and with neighbours from other groups. */
-export function intrinsicDimension(squared: Matrix, groups: readonly number[]): number | undefined {
-  const distinct = range(squared.rows).filter((row) => rowOf(squared, row).indexOf(0) === row);
+/** The maximum-likelihood form of TwoNN (Facco et al.), on the `distinct` rows and with neighbours from other groups. */
+export function intrinsicDimension(
+  squared: Matrix,
+  groups: readonly number[],
+  distinct: readonly number[],
+): number | undefined {
   const logRatios = distinct.flatMap((row) => {
     const strangers = distinct.filter((other) => groups[other] !== groups[row]);
     const [first, second] = twoNearest(squared, row, strangers).map((other) => rowOf(squared, row)[other]);
@@ -37,14 +40,16 @@ export function intrinsicDimension(squared: Matrix, groups: readonly number[]): 
   return sum(logRatios) > 0 ? 1 / mean(logRatios) : undefined;
 }
 
-export function betweenClassShare(states: Matrix, labels: readonly number[]): number | undefined {
+/** For each labelling, the share of the variance that lies between its classes' means. */
+export function betweenClassShares(states: Matrix, labellings: readonly (readonly number[])[]): number[] {
   const offsets = centred(states);
-  const between = [...positionsByKey(labels).values()].map((rows) => {
-    const centre = columnMeans(selectRows(offsets, rows));
-    return rows.length * dot(centre, centre);
-  });
-  const total = dot(offsets.data, offsets.data);
-  return total > 0 ? sum(between) / total : undefined;
+  const total = dot(offsets.data, offsets.data) || 1;
+  const products = rowProducts(offsets, offsets);
+  const squaredSum = (rows: number[]): number =>
+    sum(rows.map((row) => rows.reduce((own, other) => own + products.data[row * products.columns + other], 0)));
+  return labellings.map(
+    (labels) => sum(Array.from(positionsByKey(labels).values(), (rows) => squaredSum(rows) / rows.length)) / total,
+  );
 }
 
 /** Roy and Vetterli's: the exponential of the entropy of the centred states' singular values. */

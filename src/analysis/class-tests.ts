@@ -17,7 +17,7 @@ import type { Complex, Diagram } from '../topology/diagram.js';
 import { bettiCurveDistance, measureDiagram } from '../topology/measures/summary.js';
 import { meanDistance, metricOfPoints } from '../topology/metric.js';
 import { type CloudRecipe, diagramsOf, evenlyReduced, normalisedMetric } from './cloud.js';
-import { type Design, equalClasses, permutedLabels } from './design.js';
+import { type Design, equalClasses, labellingsOf, permutedLabels } from './design.js';
 import type { AnalysisSettings, TestName } from './results.js';
 
 /** H0 and H1 of one class, in its own mean distances. */
@@ -131,8 +131,8 @@ export async function compareClasses(
   });
 
   const observed = measure(design.labels);
-  const random = seededRandom(settings.seed, 'permutations');
-  const draws = range(settings.permutations).map(() => statisticsOf(measure(permutedLabels(design, random))));
+  const [, ...shuffles] = labellingsOf(design, settings);
+  const draws = shuffles.map((labels) => statisticsOf(measure(labels)));
   const statistics = Object.entries(statisticsOf(observed)).map(([name, value]) => [
     name,
     { observed: value, drawn: draws.map((draw) => draw[name as TestName]) },

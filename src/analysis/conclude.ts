@@ -10,19 +10,27 @@ const OBSERVED: Record<NullTest, Measure> = {
   clusters: 'clusterGap',
 };
 /** Each is held to the level over all its tests in all layers. */
-const FAMILIES: (readonly TestName[])[] = [['ripsLoop'], ['alphaLoop'], ['clusters'], ['spread'], SHAPE_TESTS];
+const FAMILIES: (readonly TestName[])[] = [
+  ['ripsLoop'],
+  ['alphaLoop'],
+  ['clusters'],
+  ['spread'],
+  SHAPE_TESTS,
+  ['betweenClasses'],
+  ['length'],
+];
 
 /** The tests of each layer. `draws` is by draw and then by layer. */
 export function testLayers(
-  layers: readonly Pick<LayerDescription, 'measures' | 'classStatistics'>[],
+  layers: readonly Pick<LayerDescription, 'measures' | 'statistics'>[],
   draws: readonly DrawnStatistics[][],
 ): LayerAnalysis['tests'][] {
-  const statistics = layers.map(({ measures, classStatistics }, layer): Partial<Record<TestName, Statistic>> => {
+  const statistics = layers.map(({ measures, statistics: shuffled }, layer): Partial<Record<TestName, Statistic>> => {
     const againstNull = NULL_TESTS.map((name) => [
       name,
       { observed: measures[OBSERVED[name]], drawn: draws.flatMap((draw) => draw[layer][name] ?? []) },
     ]);
-    return { ...Object.fromEntries(againstNull), ...classStatistics };
+    return { ...Object.fromEntries(againstNull), ...shuffled };
   });
   const tests = layers.map((): LayerAnalysis['tests'] => ({}));
   for (const names of FAMILIES) {

@@ -1,10 +1,15 @@
 /** Which texts are compared by class, and how their labels may be shuffled. */
-import { maximum, positionsByKey, range } from '../core/arrays.js';
+import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Random, seededRandom, shuffled } from '../core/random.js';
 import { FOLDS, type Fold, groupedFolds } from '../stats/folds.js';
 
+export interface ClassSize {
+  name: string;
+  texts: number;
+}
+
 export interface Design {
-  classes: { name: string; texts: number }[];
+  classes: ClassSize[];
   /** The positions of the texts of those classes. All else here counts among these rows. */
   rows: number[];
   /** A position in `classes` for each. */
@@ -14,33 +19,60 @@ export interface Design {
   folds: Fold[];
 }
 
-/** As many as a figure has colours for. */
-export const MAX_CLASSES = 8;
-/** Each fold needs a group of every class. */
-export const FEWEST_GROUPS = FOLDS;
+/** How many texts are in no class, by the reason. */
+export interface Unclassed {
+  noLabel: number;
+  /** Their label has too few separate texts or groups. */
+  fewGroups: number;
+  /** Their label is not among the commonest that are taken. */
+  manyLabels: number;
+}
 
-/**
- * `groups` has a number for each text. There is no design unless two labels have enough groups. A label with less than
- * `leastShare` of the second commonest one's texts is left out, since all classes are cut to the size of the smallest.
- */
-export function designOf(
+export const MAX_CLASSES = 100;
+/** Each fold should have a group of every class. */
+export const FEWEST_GROUPS = FOLDS;
+/** Tests of spread and shape cut all classes to the smallest, so one that is far smaller than the rest is left out. */
+const LEAST_SHARE = 1 / 3;
+
+/** The `most` commonest labels that have enough groups, by name. `groups` has a number for each text. */
+export function classesOf(
   names: readonly string[],
   groups: readonly number[],
-  seed: number,
-  leastShare = 0,
-): Design | undefined {
+  most = MAX_CLASSES,
+): { classes: ClassSize[]; unclassed: Unclassed } {
   const commonestFirst = [...positionsByKey(names)]
     .filter(([name, rows]) => name !== '' && new Set(rows.map((row) => groups[row])).size >= FEWEST_GROUPS)
     .map(([name, { length }]) => ({ name, texts: length }))
     .sort((a, b) => b.texts - a.texts);
-  const classes = commonestFirst
-    .filter(({ texts }) => texts >= leastShare * commonestFirst[1]?.texts)
-    .slice(0, MAX_CLASSES)
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  const textsIn = (classes: ClassSize[]): number => sum(classes.map(({ texts }) => texts));
+  const noLabel = names.filter((name) => name === '').length;
+  return {
+    classes: commonestFirst.slice(0, most).sort((a, b) => (a.name < b.name ? -1 : 1)),
+    unclassed: {
+      noLabel,
+      fewGroups: names.length - noLabel - textsIn(commonestFirst),
+      manyLabels: textsIn(commonestFirst.slice(most)),
+    },
+  };
+}
+
+/** The classes that are large enough beside the second largest for the tests of spread and shape. */
+export function ampleClasses(classes: readonly ClassSize[]): ClassSize[] {
+  const [, second] = classes.map(({ texts }) => texts).sort((a, b) => b - a);
+  return classes.filter(({ texts }) => texts >= LEAST_SHARE * second);
+}
+
+/** There is no design for fewer than two classes. */
+export function designFor(
+  classes: ClassSize[],
+  names: readonly string[],
+  groups: readonly number[],
+  seed: number,
+): Design | undefined {
   if (classes.length < 2) return undefined;
-  const labelOf = (row: number): number => classes.findIndex(({ name }) => name === names[row]);
-  const rows = range(names.length).filter((row) => labelOf(row) >= 0);
-  const [labels, ownGroups] = [rows.map(labelOf), rows.map((row) => groups[row])];
+  const labelOf = new Map(classes.map(({ name }, label) => [name, label]));
+  const rows = range(names.length).filter((row) => labelOf.has(names[row]));
+  const [labels, ownGroups] = [rows.map((row) => labelOf.get(names[row]) as number), rows.map((row) => groups[row])];
   return {
     classes,
     rows,
@@ -50,8 +82,24 @@ export function designOf(
   };
 }
 
+export function designOf(
+  names: readonly string[],
+  groups: readonly number[],
+  seed: number,
+  most = 8,
+): Design | undefined {
+  return designFor(classesOf(names, groups, most).classes, names, groups, seed);
+}
+
 export function chanceAccuracy({ classes, rows }: Design): number {
   return maximum(classes.map(({ texts }) => texts)) / rows.length;
+}
+
+/** A number for each of the design's rows, which it shares with its group. */
+export function groupOfRows({ groups }: Design): number[] {
+  const numbers: number[] = [];
+  for (const [group, members] of groups.entries()) for (const member of members) numbers[member] = group;
+  return numbers;
 }
 
 /** Labels change places within a group that holds several. Groups of one label trade it among themselves, whole. */
@@ -68,10 +116,32 @@ export function permutedLabels({ labels, groups }: Design, random: Random): numb
   return permuted;
 }
 
+/** The true labels, and then the shuffles. Every layer gets the same ones, which the correction across layers needs. */
+export function labellingsOf(
+  design: Design,
+  { permutations, seed }: { permutations: number; seed: number },
+): number[][] {
+  const random = seededRandom(seed, 'permutations');
+  return [design.labels, ...range(permutations).map(() => permutedLabels(design, random))];
+}
+
+/** Groups of one size trade their values, in any order. A group's texts are alike in many ways, so it stays whole. */
+export function permutedValues(values: readonly number[], groups: readonly number[], random: Random): number[] {
+  const permuted = [...values];
+  const members = [...positionsByKey(groups).values()];
+  for (const peers of positionsByKey(members.map(({ length }) => length)).values()) {
+    for (const [place, donor] of shuffled(peers, random).entries()) {
+      for (const [member, row] of shuffled(members[donor], random).entries())
+        permuted[members[peers[place]][member]] = values[row];
+    }
+  }
+  return permuted;
+}
+
 /** Equally many members of each class, since totals and counts grow with the number of points. */
 export function equalClasses({ classes, groups }: Design, labels: readonly number[]): number[][] {
-  const order = groups.flat();
-  const members = classes.map((_, label) => order.filter((member) => labels[member] === label));
+  const members = classes.map((): number[] => []);
+  for (const member of groups.flat()) members[labels[member]].push(member);
   const size = Math.min(...members.map(({ length }) => length));
   return members.map((own) => own.slice(0, size));
 }

@@ -1,14 +1,16 @@
 /** All that is measured of one layer, but for the draws of the null. */
+import { range } from '../core/arrays.js';
 import { centred, type Matrix, rowOf, selectRows, squaredDistances, transpose } from '../core/matrix.js';
+import { seededRandom } from '../core/random.js';
 import { principalLayout } from '../reduce/layout.js';
-import { probeAccuracy } from '../stats/probe.js';
+import { type Statistic, statisticOf } from '../stats/significance.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
 import { bottleneck } from '../topology/measures/bottleneck.js';
 import type { Merge } from '../topology/merges.js';
 import type { Metric } from '../topology/metric.js';
 import { homologyOf } from '../topology/persistence.js';
 import {
-  betweenClassShare,
+  betweenClassShares,
   effectiveRank,
   explainedShare,
   intrinsicDimension,
@@ -26,7 +28,9 @@ import {
   normalisedMetric,
   unreducedCloud,
 } from './cloud.js';
-import type { Design } from './design.js';
+import { distinctRows } from './copies.js';
+import { type Design, labellingsOf, permutedValues } from './design.js';
+import { type LayerProbe, probeLayer } from './probes.js';
 import type { AnalysisSettings, LayerAnalysis, Loop, Measures } from './results.js';
 import { topologyDivergence } from './similarity.js';
 
@@ -36,6 +40,8 @@ export interface TextFacts {
   /** Absent if they are unknown or all the same. */
   lengths?: number[];
   design?: Design;
+  /** Of the classes that are large enough for the tests of spread and shape. */
+  shapeDesign?: Design;
 }
 
 export interface LayerTask extends TextFacts {
@@ -48,7 +54,9 @@ export interface LayerTask extends TextFacts {
 
 /** Plain data, so that it can be saved as a piece. Its rows count among the analysed texts. */
 export interface LayerDescription extends Omit<LayerAnalysis, 'layer' | 'tests'> {
-  classStatistics: ClassComparison['statistics'];
+  /** Those that are tested by shuffling. */
+  statistics: ClassComparison['statistics'];
+  probe?: LayerProbe;
   /** By class and complex: the finite deaths of H0, and the bars of H1. */
   classDiagrams: Partial<Record<Complex, { deaths: number[]; loops: number[] }>>[];
 }
@@ -68,21 +76,17 @@ function notableMerges(merges: Merge[]): Merge[] {
   return merges.toReversed().filter(isNotable);
 }
 
-function classMeasures(states: Matrix, squared: Matrix, groups: number[], design: Design): Measures {
-  const labelled = selectRows(states, design.rows);
-  return {
-    probeAccuracy: probeAccuracy(labelled, design.labels, design.classes.length, design.folds),
-    neighbourAccuracy: neighbourAccuracy(squared, groups, design),
-    betweenClassShare: betweenClassShare(labelled, design.labels),
-  };
-}
-
-async function lengthMeasures(offsets: Matrix, lengths: number[]): Promise<Measures> {
+/** The absolute correlation of the first principal component with the texts' lengths, and with shuffled ones. */
+async function lengthCorrelation(
+  offsets: Matrix,
+  lengths: number[],
+  groups: number[],
+  { permutations, seed }: AnalysisSettings,
+): Promise<Statistic> {
   const data = rowOf(transpose((await principalLayout(offsets)).positions), 0);
-  return {
-    lengthCorrelation: Math.sqrt(explainedShare({ rows: data.length, columns: 1, data }, lengths)),
-    lengthShare: explainedShare(offsets, lengths),
-  };
+  const random = seededRandom(seed, 'lengths');
+  const all = [lengths, ...range(permutations).map(() => permutedValues(lengths, groups, random))];
+  return statisticOf(all.map((own) => Math.sqrt(explainedShare({ rows: data.length, columns: 1, data }, own))));
 }
 
 /** What the reduction did to the diagrams. */
@@ -107,21 +111,27 @@ function plainDiagrams({ diagrams }: ClassComparison): LayerDescription['classDi
 }
 
 export async function describeLayer(task: LayerTask): Promise<LayerDescription> {
-  const { states, previous, groups, lengths, design, recipe, settings } = task;
+  const { states, previous, groups, lengths, design, shapeDesign, recipe, settings } = task;
   const [offsets, squared] = [centred(states), squaredDistances(states)];
   const cloud = await cloudOf(states, recipe);
   const metric = normalisedMetric(cloud);
   const [rips, alpha] = [longestLoops(metric, 'rips'), longestLoops(metric, 'alpha')];
   const merges = clusterMerges(metric);
   const top = topCoordinates(offsets);
-  const classes = design && (await compareClasses(selectRows(states, design.rows), design, recipe, settings));
+  const classes =
+    shapeDesign && (await compareClasses(selectRows(states, shapeDesign.rows), shapeDesign, recipe, settings));
+  const betweenClasses =
+    design && statisticOf(betweenClassShares(selectRows(states, design.rows), labellingsOf(design, settings)));
+  const length = lengths && (await lengthCorrelation(offsets, lengths, groups, settings));
   return {
     measures: {
-      ...(design && classMeasures(states, squared, groups, design)),
-      intrinsicDimension: intrinsicDimension(squared, groups),
+      neighbourAccuracy: design && neighbourAccuracy(squared, groups, design),
+      betweenClassShare: betweenClasses?.observed,
+      intrinsicDimension: intrinsicDimension(squared, groups, distinctRows([states])),
       effectiveRank: effectiveRank(offsets),
       topCoordinatesShare: top.share,
-      ...(lengths && (await lengthMeasures(offsets, lengths))),
+      lengthCorrelation: length?.observed,
+      lengthShare: lengths && explainedShare(offsets, lengths),
       ripsLongest: longestBar(rips.diagrams[1]),
       alphaLongest: longestBar(alpha.diagrams[1]),
       clusterGap: clusterGap(merges),
@@ -134,7 +144,8 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
     merges: notableMerges(merges),
     topCoordinates: top.coordinates,
     classSpreads: classes?.spreads ?? [],
-    classStatistics: classes?.statistics ?? {},
+    statistics: { ...classes?.statistics, betweenClasses, length },
+    probe: design && probeLayer({ states, design, settings }),
     classDiagrams: classes ? plainDiagrams(classes) : [],
   };
 }

@@ -1,7 +1,9 @@
 /** What the analysis of a run finds. Lengths are in mean distances of their own cloud. Rows are positions in the run. */
+import type { Estimate } from '../stats/intervals.js';
 import type { Test } from '../stats/significance.js';
 import type { Complex } from '../topology/diagram.js';
 import type { Merge } from '../topology/merges.js';
+import type { ClassSize, Unclassed } from './design.js';
 
 /** Fewer texts have no loops to test, and no correlation to speak of. */
 export const FEWEST_TESTED = 8;
@@ -36,7 +38,7 @@ export const NULL_TESTS = ['ripsLoop', 'alphaLoop', 'clusters'] as const;
 export type NullTest = (typeof NULL_TESTS)[number];
 /** They are one family: the classes differ in shape if any is significant. */
 export const SHAPE_TESTS = ['shapeH0', 'shapeRips', 'shapeAlpha'] as const;
-export const TESTS = [...NULL_TESTS, 'spread', ...SHAPE_TESTS] as const;
+export const TESTS = [...NULL_TESTS, 'spread', ...SHAPE_TESTS, 'probe', 'betweenClasses', 'length'] as const;
 export type TestName = (typeof TESTS)[number];
 
 export interface Loop {
@@ -50,29 +52,38 @@ export interface LayerAnalysis {
   layer: string;
   measures: Measures;
   tests: Partial<Record<TestName, Test>>;
+  /** The 95% interval of `probeAccuracy`. It is absent where 0.1.0 saved the accuracy of one split. */
+  probeInterval?: [number, number];
+  /** The probe's accuracy minus that of length alone. The intervals of all layers hold together. */
+  gainOverLength?: Estimate;
   /** The longest, longest first. */
   loops: Record<Complex, Loop[]>;
   /** Those of the longest H0 bars, and the one that holds two clusters apart for longest. */
   merges: Merge[];
   /** The coordinates with the most variance, counted from 0. */
   topCoordinates: number[];
-  /** Each class's mean distance in the full states, over that of all. */
+  /** The mean distance of each of `shapeClasses` in the full states, over that of all. */
   classSpreads: number[];
 }
 
 export interface Analysis {
   /** The texts that were analysed. */
   rows: number[];
-  /** Those that were left out, since an earlier one has the same states. */
+  /** Those that were left out, since an earlier one has the same states, to rounding. */
   duplicates: number[];
   largestGroup: number;
   /** Those that were compared, if there are at least two. */
-  classes: { name: string; texts: number }[];
+  classes: (ClassSize & { tooSmallForShape?: true })[];
+  /** 0.1.0 did not record these. */
+  unclassed?: Unclassed;
   /** How many texts of each class its diagrams and tests take. */
   classSize: number;
   /** The accuracy of always naming the commonest class, and of a probe on length alone. */
   chanceAccuracy: number | null;
   lengthAccuracy: number | null;
+  lengthInterval?: [number, number];
+  /** What length is counted in. */
+  lengthUnit?: 'tokens' | 'characters';
   /** Layers that are one point are left out. */
   layers: LayerAnalysis[];
   /** Linear CKA of each pair of those layers. */
@@ -87,6 +98,11 @@ export interface AnalysisSettings {
   permutations: number;
   alphaClasses: boolean;
   seed: number;
+}
+
+/** The classes that have diagrams, and tests of spread and shape. */
+export function shapeClasses({ classes }: Pick<Analysis, 'classes'>): ClassSize[] {
+  return classes.filter(({ tooSmallForShape }) => !tooSmallForShape);
 }
 
 export function differsInShape({ tests }: LayerAnalysis): boolean {

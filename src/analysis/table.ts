@@ -2,7 +2,7 @@
 import { type Analysis, MEASURES, TESTS } from './results.js';
 
 export function analysisTable({ layers }: Pick<Analysis, 'layers'>): Record<string, string | number | null>[] {
-  return layers.map(({ layer, measures, tests }) => {
+  return layers.map(({ layer, measures, tests, probeInterval }) => {
     const tested = TESTS.flatMap((name) => {
       const test = tests[name];
       if (!test) return [];
@@ -10,6 +10,10 @@ export function analysisTable({ layers }: Pick<Analysis, 'layers'>): Record<stri
       const parts = { Observed: observed, NullMean: nullMean, Effect: effect, P: p, CorrectedP: correctedP };
       return Object.entries(parts).map(([part, value]) => [name + part, value]);
     });
-    return { layer, ...Object.fromEntries([...MEASURES.map((name) => [name, measures[name] ?? null]), ...tested]) };
+    return {
+      layer,
+      ...Object.fromEntries([...MEASURES.map((name) => [name, measures[name] ?? null]), ...tested]),
+      ...(probeInterval && { probeLow: probeInterval[0], probeHigh: probeInterval[1] }),
+    };
   });
 }

@@ -11,9 +11,20 @@ type Heading = Omit<Trend, 'series'> & { test?: TestName };
 
 /** How each measure is drawn when it stands alone, or beside that of other runs. */
 export const HEADINGS = {
-  probeAccuracy: { name: 'probe', title: 'Linear probe', axis: 'Cross-validated accuracy', scale: 'free' },
+  probeAccuracy: {
+    name: 'probe',
+    title: 'Linear probe',
+    axis: 'Cross-validated accuracy',
+    scale: 'free',
+    test: 'probe',
+  },
   neighbourAccuracy: { name: 'neighbour', title: 'Nearest neighbour', axis: 'Accuracy', scale: 'free' },
-  betweenClassShare: { name: 'between-classes', title: 'Variance between classes', axis: 'Share' },
+  betweenClassShare: {
+    name: 'between-classes',
+    title: 'Variance between classes',
+    axis: 'Share',
+    test: 'betweenClasses',
+  },
   ripsLongest: { name: 'rips-loop', title: 'Longest Rips loop', axis: OVER_SCALE, test: 'ripsLoop' },
   alphaLongest: { name: 'alpha-loop', title: 'Longest Alpha loop', axis: OVER_SCALE, test: 'alphaLoop' },
   clusterGap: { name: 'cluster-gap', title: 'Gap between clusters', axis: OVER_SCALE, test: 'clusters' },
@@ -31,7 +42,12 @@ export const HEADINGS = {
     title: `The top ${TOP_COORDINATES} coordinates`,
     axis: 'Share of variance',
   },
-  lengthCorrelation: { name: 'length', title: 'First component and text length', axis: 'Absolute correlation' },
+  lengthCorrelation: {
+    name: 'length',
+    title: 'First component and text length',
+    axis: 'Absolute correlation',
+    test: 'length',
+  },
   lengthShare: { name: 'length-share', title: 'Variance that length explains', axis: 'Share' },
   ckaWithPrevious: { name: 'cka-previous', title: 'Likeness to the layer before', axis: 'Linear CKA' },
   divergenceFromPrevious: {
@@ -44,9 +60,10 @@ export type DrawnMeasure = keyof typeof HEADINGS;
 
 export function measureSeries({ layers }: Analysis, measure: Measure, name: string, colour = NEUTRAL): Series {
   const test = (HEADINGS as Partial<Record<Measure, Heading>>)[measure]?.test;
-  const points = layers.map(({ layer, measures, tests }) => ({
+  const points = layers.map(({ layer, measures, tests, probeInterval }) => ({
     layer,
     value: measures[measure],
+    interval: measure === 'probeAccuracy' ? probeInterval : undefined,
     significant: test && tests[test]?.significant,
   }));
   return { name, colour, points };
@@ -86,7 +103,7 @@ export function nullTrends(analysis: Analysis): Trend[] {
   ];
 }
 
-export function classTrends(analysis: Analysis): Trend[] {
+export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
   const effects = (test: TestName, name: string, colour: string): Series => ({
     name,
     colour,
@@ -105,7 +122,7 @@ export function classTrends(analysis: Analysis): Trend[] {
       series: [
         measureSeries(analysis, 'probeAccuracy', 'Linear probe', COLOURS[6]),
         measureSeries(analysis, 'neighbourAccuracy', 'Nearest neighbour', COLOURS[2]),
-        reference(analysis, 'Length alone', '#000000', () => analysis.lengthAccuracy),
+        reference(analysis, `Length in ${lengthUnit}`, '#000000', () => analysis.lengthAccuracy),
         reference(analysis, 'Chance', '#999999', () => analysis.chanceAccuracy),
       ],
     },
@@ -113,7 +130,7 @@ export function classTrends(analysis: Analysis): Trend[] {
     alone(analysis, 'spreadRatio'),
     {
       name: 'shape',
-      title: 'Difference in shape',
+      title: 'Difference in total H0 and Betti-1 curves',
       axis: 'Deviations above shuffled labels',
       series: [
         effects('shapeH0', 'Total H0', NEUTRAL),
@@ -121,8 +138,8 @@ export function classTrends(analysis: Analysis): Trend[] {
         effects('shapeAlpha', 'Alpha loops', COMPLEX_COLOURS.alpha),
       ],
     },
-    alone(analysis, 'lengthCorrelation'),
-    alone(analysis, 'lengthShare'),
+    { ...alone(analysis, 'lengthCorrelation'), title: `First component and length in ${lengthUnit}` },
+    { ...alone(analysis, 'lengthShare'), title: `Variance that length in ${lengthUnit} explains` },
   ];
 }
 

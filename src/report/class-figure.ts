@@ -5,9 +5,9 @@ import { legendEntries } from './legend.js';
 import { COLOURS, PLOT_SIZE, SHAPES } from './style.js';
 
 export function classChart(layer: string, loops: readonly Diagram[], names: readonly string[], size: number): Chart {
-  const { entries } = legendEntries(names.flatMap((name) => new Array<string>(size).fill(name)));
+  const { entries, entryOfText } = legendEntries(names.flatMap((name) => new Array<string>(size).fill(name)));
   const values = loops.flatMap((diagram, label) =>
-    barsOf(diagram).map(([birth, death]) => ({ label: entries[label], birth, ratio: death / birth })),
+    barsOf(diagram).map(([birth, death]) => ({ label: entryOfText[label * size], birth, ratio: death / birth })),
   );
   const byClass = (choices: string[]) =>
     ({

@@ -7,6 +7,7 @@ import {
   comparedLayers,
   comparisonRows,
   comparisonSentences,
+  isClear,
 } from './comparison.js';
 import { drawChart, type Figure, type Report } from './figure.js';
 import { figureGrid, html, htmlDocument, rowsTable } from './html.js';
@@ -24,7 +25,24 @@ function changeTrends(runs: readonly ComparedRun[], names: string[]): Trend[] {
       colour: RUN_COLOURS[run],
       points: changes.map((change) => ({ layer: change.layer, value: change[measure] })),
     }));
+  const gains = runs.map(({ changes }, run) => ({
+    name: names[run],
+    colour: RUN_COLOURS[run],
+    points: changes.map(({ layer, probeGain }) => ({
+      layer,
+      ...probeGain,
+      value: probeGain?.value,
+      significant: probeGain && isClear(probeGain),
+    })),
+  }));
+  const none = comparedLayers(runs).map((layer) => ({ layer, value: 0 }));
   return [
+    {
+      name: 'change-probe',
+      title: 'Probe against the run before',
+      axis: 'Gain in accuracy',
+      series: [...gains, { name: 'No difference', colour: '#999999', isReference: true, points: none }],
+    },
     { name: 'change-cka', title: 'Likeness to the run before', axis: 'Linear CKA', series: series('cka') },
     {
       name: 'change-divergence',
@@ -52,7 +70,7 @@ export async function renderComparison(runs: readonly ComparedRun[], methods: re
 <main>
 <h2>In short</h2>
 <ul>${comparisonSentences(runs).map((sentence) => html`<li>${sentence}</li>`)}</ul>
-<p>Each run is tested on its own. The differences between runs are described, not tested.</p>
+<p>Only the probes are tested against each other. That another test passes in one run and not in the next does not show that the runs differ.</p>
 <h2>What changed</h2>
 ${figureGrid(changes)}
 ${rowsTable(comparisonRows(runs))}

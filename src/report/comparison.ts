@@ -1,9 +1,8 @@
 /** Runs side by side: what is known of them, and what changed, in words and as a table. */
-import { type Analysis, differsInShape, type LayerAnalysis, type TestName } from '../analysis/results.js';
+import { type Analysis, SHAPE_TESTS, type TestName } from '../analysis/results.js';
 import { HEAD } from '../core/layers.js';
-import { percent } from '../core/words.js';
-import { fixed, layerList } from './test-words.js';
-import { peakOf } from './verdicts.js';
+import type { Estimate } from '../stats/intervals.js';
+import { fixed, layerList, passing, SHAPE_STATISTICS } from './test-words.js';
 
 /** One layer of a run against the same layer of the run before it. */
 export interface LayerChange {
@@ -12,6 +11,8 @@ export interface LayerChange {
   cka: number;
   /** Representation Topology Divergence of the reduced states. */
   divergence: number;
+  /** The probe's accuracy minus that of the run before. All the intervals of a comparison hold together. */
+  probeGain?: Estimate;
 }
 
 export interface ComparedRun {
@@ -29,26 +30,49 @@ export function comparedLayers(runs: readonly ComparedRun[]): string[] {
   return [...names].sort((a, b) => depthOf(a) - depthOf(b));
 }
 
+const OUTCOMES: [TestName, string][] = [
+  ['probe', 'the probe beats shuffled labels'],
+  ['ripsLoop', 'the longest Rips loop exceeds the null'],
+  ['alphaLoop', 'the longest Alpha loop exceeds the null'],
+  ['clusters', 'the cluster gap exceeds the null'],
+  ['spread', 'the classes differ in spread'],
+  ...SHAPE_TESTS.map((name): [TestName, string] => [name, `they differ in ${SHAPE_STATISTICS[name].name}`]),
+];
+
 function runSentence({ name, analysis: { layers } }: ComparedRun): string {
-  const [probe, between] = [peakOf(layers, 'probeAccuracy'), peakOf(layers, 'betweenClassShare')];
-  const outcome = (
-    what: string,
-    test: TestName,
-    passes = (layer: LayerAnalysis) => layer.tests[test]?.significant,
-  ): string[] => {
-    const found = layers.filter(passes);
-    return layers[0]?.tests[test] ? [`${what} ${found.length > 0 ? `at ${layerList(found)}` : 'nowhere'}`] : [];
-  };
-  const clauses = [
-    ...(probe ? [`the probe peaks at ${fixed(probe.value)} (layer ${probe.layer})`] : []),
-    ...(between ? [`variance between classes peaks at ${percent(between.value)} (layer ${between.layer})`] : []),
-    ...outcome('Rips loops exceed the null', 'ripsLoop'),
-    ...outcome('Alpha loops exceed it', 'alphaLoop'),
-    ...outcome('clusters exceed it', 'clusters'),
-    ...outcome('the classes differ in spread', 'spread'),
-    ...outcome('they differ in shape', 'shapeH0', differsInShape),
-  ];
+  const clauses = OUTCOMES.filter(([test]) => layers[0]?.tests[test]).map(([test, what]) => {
+    const found = passing(layers, test);
+    return `${what} ${found.length > 0 ? `at ${layerList(found, layers)}` : 'nowhere'}`;
+  });
   return `${name}: ${clauses.join('; ') || 'nothing was tested'}.`;
+}
+
+/** Whether the interval leaves out 0. */
+export function isClear({ interval: [low, high] }: Estimate): boolean {
+  return low > 0 || high < 0;
+}
+
+function gainText({ value, interval }: Estimate): string {
+  const [own, low, high] = [value, ...interval].map((gain) => `${gain < 0 ? '-' : '+'}${fixed(Math.abs(gain))}`);
+  return `${own} (${low} to ${high})`;
+}
+
+function probeSentence({ name, changes }: ComparedRun, before: ComparedRun): string[] {
+  const gains = changes.flatMap(({ layer, probeGain }) => (probeGain ? [{ layer, ...probeGain }] : []));
+  if (gains.length === 0) return [];
+  const clear = gains.filter(isClear);
+  const [largest] = (clear.length > 0 ? clear : gains).toSorted((a, b) => Math.abs(b.value) - Math.abs(a.value));
+  const directions = Object.entries({
+    higher: clear.filter(({ value }) => value > 0),
+    lower: clear.filter(({ value }) => value < 0),
+  }).flatMap(([word, layers]) => (layers.length > 0 ? [`${word} at ${layerList(layers, changes)}`] : []));
+  const outcome =
+    clear.length > 0
+      ? `Against ${before.name}, the probe’s accuracy in ${name} is ${directions.join(', and ')}`
+      : `No layer is shown to differ between ${before.name} and ${name} in the probe’s accuracy`;
+  return [
+    `${outcome}. The largest${clear.length > 0 ? ' such' : ''} difference, with its 95% interval, is ${gainText(largest)}, at layer ${largest.layer}.`,
+  ];
 }
 
 function changeSentence({ name, changes, changedSettings }: ComparedRun, before: ComparedRun): string {
@@ -57,18 +81,21 @@ function changeSentence({ name, changes, changedSettings }: ComparedRun, before:
   const [most] = changes.toSorted((a, b) => b.divergence - a.divergence);
   const states =
     least.cka > 0.9995
-      ? 'the full states are alike in every layer'
-      : `the states change most at layer ${least.layer} (CKA ${fixed(least.cka)})`;
-  const topology = most.divergence > 1e-6 ? `diverges most at layer ${most.layer}` : 'is the same';
-  return `From ${before.name} to ${name}, ${states}, and the topology of the reduced states ${topology}.${changedSettings.length > 0 ? ` ${name} has other settings: ${changedSettings.join('; ')}.` : ''}`;
+      ? 'the full states are alike in every layer (linear CKA above 0.999)'
+      : `the linear CKA of the full states goes down to ${fixed(least.cka)} (layer ${least.layer})`;
+  const topology = most.divergence > 1e-6 ? `up to ${fixed(most.divergence, 1)} (layer ${most.layer})` : '0';
+  return `From ${before.name} to ${name}, ${states}, and the topology divergence of the reduced states is ${topology}. Both describe these texts, and are not tested.${changedSettings.length > 0 ? ` ${name} has other settings: ${changedSettings.join('; ')}.` : ''}`;
 }
 
 export function comparisonSentences(runs: readonly ComparedRun[]): string[] {
-  return [...runs.slice(1).map((run, before) => changeSentence(run, runs[before])), ...runs.map(runSentence)];
+  const changes = runs
+    .slice(1)
+    .flatMap((run, before) => [...probeSentence(run, runs[before]), changeSentence(run, runs[before])]);
+  return [...changes, ...runs.map(runSentence)];
 }
 
 export const COMPARISON_NOTE =
-  'Each cell has the runs in order. CKA and divergence are against the run before. A star marks a loop past the null.';
+  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a loop past the null.';
 
 /** With its headings. */
 export function comparisonRows(runs: readonly ComparedRun[]): string[][] {
@@ -82,6 +109,9 @@ export function comparisonRows(runs: readonly ComparedRun[]): string[][] {
       );
     const cells = [
       own.map((layer) => fixed(layer?.measures.probeAccuracy)),
+      changes
+        .map((change) => change?.probeGain)
+        .map((gain) => (gain ? gainText(gain) + (isClear(gain) ? '*' : ' ') : '–')),
       own.map((layer) => fixed(layer?.measures.betweenClassShare)),
       loop('rips'),
       loop('alpha'),
@@ -90,5 +120,8 @@ export function comparisonRows(runs: readonly ComparedRun[]): string[][] {
     ];
     return [name, ...cells.map((values) => values.join(' / '))];
   });
-  return [['layer', 'probe', 'between classes', 'Rips loop', 'Alpha loop', 'CKA', 'divergence'], ...rows];
+  return [
+    ['layer', 'probe', 'gain in accuracy', 'between classes', 'Rips loop', 'Alpha loop', 'CKA', 'divergence'],
+    ...rows,
+  ];
 }

@@ -1,5 +1,5 @@
 /** The part of the report in which a reader chooses a layer: its markup, and the data that its script draws from. */
-import { exceeds, type LayerAnalysis } from '../analysis/results.js';
+import { exceeds, type LayerAnalysis, shapeClasses } from '../analysis/results.js';
 import { range } from '../core/arrays.js';
 import { HEAD } from '../core/layers.js';
 import { seededRandom, shuffled } from '../core/random.js';
@@ -14,8 +14,7 @@ import { longBars, longBarsChart } from './longest-bars.js';
 import { COLOURINGS, LAYOUT_NAMES } from './map-figure.js';
 import type { PageLayer, PageText } from './page-data.js';
 import { higherDimensions, type LayerResults, type LayoutName, type ShownText, type Study } from './study.js';
-import { fixed } from './test-words.js';
-import { peakOf } from './verdicts.js';
+import { fixed, peakOf, withInterval } from './test-words.js';
 
 export interface Cast {
   texts: PageText[];
@@ -60,7 +59,8 @@ function summaryOf({ name, diagrams, analysis }: LayerResults, { extraction }: S
   const role =
     name === HEAD ? 'the vector that a classifier reads' : extraction.maxTokens === null ? 'imported' : depth;
   const { probeAccuracy, intrinsicDimension } = analysis.measures;
-  const probe = probeAccuracy === undefined ? '' : `, probe accuracy ${fixed(probeAccuracy)}`;
+  const probe =
+    probeAccuracy === undefined ? '' : `, probe accuracy ${withInterval(probeAccuracy, analysis.probeInterval)}`;
   return `Layer ${name} is ${role}. Mean distance ${rounded(diagrams.scale)}, intrinsic dimension ${fixed(intrinsicDimension, 1)}${probe}.`;
 }
 
@@ -86,7 +86,7 @@ export function pageLayer(layer: LayerResults, study: Study, axes: BettiAxes): P
   if (!analysis || !maps) return { name, summary };
   const positions = new Map(study.texts.map(({ row }, position) => [row, position]));
   const bars = longBars(analysis);
-  const { classes, classSize } = study.analysis;
+  const [classes, { classSize }] = [shapeClasses(study.analysis), study.analysis];
   const charts = [
     ...higherDimensions(study.homology).map((dimension) =>
       diagramChart(layer, dimension, dimension === 1 ? loopsPastNull(layer, analysis, study) : []),

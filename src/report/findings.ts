@@ -1,7 +1,7 @@
 /** The report's opening sentences: the analysis's verdicts, and what the reader must know to weigh them. */
 import { median } from '../core/arrays.js';
 import { counted, percent } from '../core/words.js';
-import type { Study } from './study.js';
+import { lengthUnit, type Study } from './study.js';
 import { verdicts } from './verdicts.js';
 
 function distortionFinding({ layers, reduction, extraction }: Study): string[] {
@@ -18,11 +18,15 @@ export function textFindings({ truncated, texts, maxTokens, trained }: Study['ex
   const learnt = `${counted(trained.texts, 'text')} that the model learnt from, or of the same groups`;
   const training = trained.excluded
     ? `The model was not trained on these texts: ${learnt}, were left out.`
-    : `The input has ${learnt}. They were not left out, and flatter the model.`;
+    : `The input has ${learnt}. They were not left out, and may flatter the model.`;
   const truncation = `Truncated to ${maxTokens} tokens: ${truncated} of ${counted(texts, 'text')}. The model never saw the rest of them.`;
   return [...(trained.texts > 0 ? [training] : []), ...(truncated > 0 ? [truncation] : [])];
 }
 
 export function findings(study: Study): string[] {
-  return [...verdicts(study.analysis), ...distortionFinding(study), ...textFindings(study.extraction)];
+  return [
+    ...verdicts({ ...study.analysis, lengthUnit: lengthUnit(study) }),
+    ...distortionFinding(study),
+    ...textFindings(study.extraction),
+  ];
 }

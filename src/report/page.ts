@@ -41,7 +41,7 @@ async function drawSections(study: Study): Promise<Sections> {
     Promise.all([...trends.flatMap((trend) => trendCharts(trend, names)), ...more].map(drawChart));
   return {
     tests: await draw(nullTrends(analysis)),
-    classes: await draw(classTrends(analysis)),
+    classes: await draw(classTrends(analysis, lengthUnit(study))),
     geometry: await draw(geometryTrends(analysis), ...(analysis.layers.length > 1 ? [ckaChart(analysis)] : [])),
     diagrams: await draw(diagramTrends(study)),
     reduction: await draw([...distortionTrends(study), ...reductionTrends(analysis)]),
@@ -79,11 +79,11 @@ ${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, homology.maxDim)}
 differ from that noise, which does not make a feature meaningful. Not to exceed it shows no absence of weaker ones.</p>
 ${figureGrid(sections.tests)}
 ${rowsTable(testRows(analysis))}
-<p class="quiet">${testsNote(analysis)} Lengths are in mean distances. The shape effect counts standard deviations above shuffled labels.</p>
+<p class="quiet">${testsNote(analysis)} Lengths are in mean distances.</p>
 
 <h2 id="classes">Classes, and length as a confound</h2>
 <p>Topology says something new only where these plain measures do not. Classes that differ in the lengths of
-their texts will differ in spread and shape wherever a layer tracks length. The best of many layers’ accuracies is a little too hopeful.</p>
+their texts will differ in spread and shape wherever a layer tracks length. The probe’s band is each layer’s own interval, so layers whose bands overlap are not shown to differ.</p>
 ${figureGrid(sections.classes)}
 
 <h2 id="geometry">Geometry, and layer against layer</h2>

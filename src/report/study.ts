@@ -60,6 +60,8 @@ export interface Study {
   /** Where the Betti table is taken, as multiples of each layer's mean distance. */
   scales: number[];
   tsne: boolean;
+  /** Of the maps. */
+  seed: number;
   /** How many characters of each text the page holds. */
   excerpt: number;
   analysis: Analysis;
@@ -83,6 +85,6 @@ export function distinctDiagrams({ diagrams: { rips, alpha } }: LayerResults): D
   return rips.flatMap((diagram, dimension) => (dimension === 0 ? [diagram] : [diagram, alpha[dimension]]));
 }
 
-export function lengthUnit({ extraction }: Study): string {
+export function lengthUnit({ extraction }: Study): 'tokens' | 'characters' {
   return extraction.maxTokens === null ? 'characters' : 'tokens';
 }

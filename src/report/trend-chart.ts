@@ -5,6 +5,8 @@ import { PLOT_SIZE, SHAPES } from './style.js';
 export interface TrendPoint {
   layer: string;
   value: number | null | undefined;
+  /** Drawn as a band. */
+  interval?: readonly [number, number];
   significant?: boolean;
 }
 
@@ -29,11 +31,12 @@ export function trendCharts({ name, title, axis, scale, series: all }: Trend, la
   const series = all.filter(({ points }) => points.some(({ value }) => value != null));
   if (series.every(({ isReference }) => isReference)) return [];
   const values = series.flatMap(({ name, points }) =>
-    points.map(({ layer, value, significant }) => ({
+    points.map(({ layer, value, interval, significant }) => ({
       series: name,
       layer,
       value: value ?? null,
       ...(significant !== undefined && { significant }),
+      ...(interval && { low: interval[0], high: interval[1] }),
     })),
   );
   const bySeries = <Value extends string | number[]>(range: Value[]) =>
@@ -41,12 +44,24 @@ export function trendCharts({ name, title, axis, scale, series: all }: Trend, la
   const legend = series.length > 1 ? { title: null, columns: 2 } : null;
   const colours = { ...bySeries(series.map(({ colour }) => colour)), legend };
   const isLogarithmic = scale === 'log' && values.every(({ value }) => value !== null && value > 0);
-  const isTested = values.some((row) => 'significant' in row);
+  const hasBand = values.some((row) => 'low' in row);
+  const subtitle = [
+    ...(hasBand ? ['Band: 95% interval'] : []),
+    ...(values.some((row) => 'significant' in row) ? [`Ringed: significant${hasBand ? '' : ' after correction'}`] : []),
+  ].join('. ');
+  const bands = series
+    .filter(({ points }) => points.some(({ interval }) => interval))
+    .map(({ name, colour, points }) => ({
+      transform: [{ filter: { field: 'series', equal: name } }],
+      // An area needs two layers to span.
+      mark: { type: points.length > 1 ? 'area' : 'bar', color: colour, opacity: 0.18 } as const,
+      encoding: { y: { field: 'low', type: 'quantitative', stack: null }, y2: { field: 'high' } } as const,
+    }));
   return [
     chart(name, `${title}, by layer`, {
       ...PLOT_SIZE,
       height: 170,
-      title: isTested ? { text: title, subtitle: 'Ringed: significant after correction' } : title,
+      title: subtitle ? { text: title, subtitle } : title,
       data: { values },
       encoding: {
         x: {
@@ -65,6 +80,7 @@ export function trendCharts({ name, title, axis, scale, series: all }: Trend, la
         },
       },
       layer: [
+        ...bands,
         {
           mark: { type: 'line', strokeWidth: 1.7 },
           encoding: {

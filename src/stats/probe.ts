@@ -36,8 +36,3 @@ export function probePredictions(
   }
   return predictions;
 }
-
-export function probeAccuracy(...problem: Parameters<typeof probePredictions>): number {
-  const [, labels] = problem;
-  return probePredictions(...problem).filter((label, row) => label === labels[row]).length / labels.length;
-}

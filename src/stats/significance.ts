@@ -11,6 +11,11 @@ export interface Statistic {
   drawn: readonly number[];
 }
 
+/** Of the observed value followed by the drawn ones. */
+export function statisticOf([observed, ...drawn]: readonly number[]): Statistic {
+  return { observed, drawn };
+}
+
 export interface Test {
   observed: number;
   nullMean: number;

@@ -1,13 +1,15 @@
 import { type ThreadCall, withThreads } from '../jobs/threads.js';
 import type * as AnalysisWorker from './analysis-worker.js';
 
+export type AnalysisCall = ThreadCall<typeof AnalysisWorker>;
+
 /** Lends `use` as many of the threads as there are pieces to keep busy. */
 export function withAnalysisThreads<Result>(
   threads: number,
   pieces: number,
-  use: (call: ThreadCall<typeof AnalysisWorker>, concurrency: number) => Promise<Result>,
+  use: (call: AnalysisCall, concurrency: number) => Promise<Result>,
 ): Promise<Result> {
   const concurrency = Math.max(1, Math.min(threads, pieces));
   const worker = new URL('../workflows/analysis-worker.js', import.meta.url);
-  return withThreads(worker, concurrency, (call: ThreadCall<typeof AnalysisWorker>) => use(call, concurrency));
+  return withThreads<typeof AnalysisWorker, Result>(worker, concurrency, (call) => use(call, concurrency));
 }

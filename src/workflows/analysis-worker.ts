@@ -6,6 +6,7 @@ import type { LayerMaps } from '../report/study.js';
 
 export { describeLayer } from '../analysis/layer.js';
 export { drawNull } from '../analysis/null-model.js';
+export { probeLayer } from '../analysis/probes.js';
 export { compareStates } from '../analysis/similarity.js';
 
 export async function mapLayer(task: { states: Matrix; tsne: boolean; seed: number }): Promise<LayerMaps> {

@@ -1,21 +1,21 @@
 /** A run's states to `analysis.json`: tests against the null, tests between classes, baselines and confounds. */
-import { createHash } from 'node:crypto';
 import type * as z from 'zod';
 import { testLayers } from '../analysis/conclude.js';
-import { chanceAccuracy, designOf, equalClasses } from '../analysis/design.js';
+import { distinctRows } from '../analysis/copies.js';
+import { ampleClasses, classesOf, designFor, equalClasses } from '../analysis/design.js';
 import type { LayerDescription, TextFacts } from '../analysis/layer.js';
 import { type DrawnStatistics, nullModelOf } from '../analysis/null-model.js';
+import { withProbes } from '../analysis/probes.js';
 import { type Analysis, type AnalysisSettings, FEWEST_TESTED, type LayerAnalysis } from '../analysis/results.js';
 import { unitGram } from '../analysis/similarity.js';
 import { maximum, positionsByKey, range } from '../core/arrays.js';
-import { dot, type Matrix, matrixFromRows, rowOf } from '../core/matrix.js';
+import { dot, type Matrix, selectRows } from '../core/matrix.js';
 import { note } from '../core/progress.js';
 import { counted } from '../core/words.js';
 import { groupNumbers } from '../data/fingerprint.js';
 import { sampleRows } from '../data/sample.js';
 import { resultsOf } from '../jobs/pieces.js';
 import { isOnePoint } from '../reduce/reduce.js';
-import { probeAccuracy } from '../stats/probe.js';
 import { withAnalysisThreads } from './analysis-threads.js';
 import { type AnalyzeOptions, analyzeSchema, DEFAULTS, parseOptions } from './options.js';
 import { analysedStates, recipeOf } from './run/analysed-states.js';
@@ -38,7 +38,6 @@ interface ShapedLayer {
   states: Matrix;
 }
 
-const LEAST_CLASS_SHARE = 1 / 3;
 /** About how many draws of the null one layer's other work costs. */
 const LAYER_STEPS = 4;
 
@@ -51,18 +50,16 @@ export function analysisSettings(options: Partial<Options>, earlier?: AnalysisSe
 
 /** Neither the null nor a shuffle knows of copies, so they would pass for structure. */
 async function withoutDuplicates(run: RunFolder, rows: number[]): Promise<number[]> {
-  const hashes = rows.map(() => createHash('sha256'));
-  for (const layer of run.finished('extract').facts.layers) {
-    const states = await readStates(run.file('states'), layer);
-    for (const [place, row] of rows.entries()) hashes[place].update(rowOf(states, row));
-  }
-  return Array.from(positionsByKey(hashes.map((hash) => hash.digest('hex'))).values(), ([first]) => rows[first]);
+  const layers: Matrix[] = [];
+  for (const layer of run.finished('extract').facts.layers)
+    layers.push(selectRows(await readStates(run.file('states'), layer), rows));
+  return distinctRows(layers).map((place) => rows[place]);
 }
 
 async function chooseTexts(
   run: RunFolder,
   { tested, seed }: AnalysisSettings,
-): Promise<TextFacts & Pick<Analysis, 'rows' | 'duplicates'>> {
+): Promise<Pick<Analysis, 'rows' | 'duplicates'>> {
   const saved = await readSavedTexts(run.file('states'));
   const candidates = await readRows(run.file('diagrams'));
   const sampled = sampleRows(
@@ -72,17 +69,29 @@ async function chooseTexts(
     { purpose: 'analysis', flag: '--tested' },
   ).map((place) => candidates[place]);
   const rows = await withoutDuplicates(run, sampled);
+  return { rows, duplicates: sampled.filter((row) => !rows.includes(row)) };
+}
+
+/** The groups, lengths and classes of some of a run's texts. */
+export async function factsOf(
+  run: RunFolder,
+  rows: readonly number[],
+  seed: number,
+): Promise<TextFacts & Pick<Analysis, 'unclassed' | 'lengthUnit'>> {
+  const saved = await readSavedTexts(run.file('states'));
   const texts = rows.map((row) => saved[row]);
   const counts = await readTokenCounts(run.file('states'));
   const lengths = rows.map((row) => counts?.tokens[row] ?? saved[row].text.length);
   const groups = groupNumbers(texts);
   const names = texts.map(({ label }) => label);
+  const { classes, unclassed } = classesOf(names, groups);
   return {
-    rows,
-    duplicates: sampled.filter((row) => !rows.includes(row)),
     groups,
     lengths: rows.length >= FEWEST_TESTED && new Set(lengths).size > 1 ? lengths : undefined,
-    design: designOf(names, groups, seed, LEAST_CLASS_SHARE),
+    lengthUnit: counts ? 'tokens' : 'characters',
+    unclassed,
+    design: designFor(classes, names, groups, seed),
+    shapeDesign: designFor(ampleClasses(classes), names, groups, seed),
   };
 }
 
@@ -105,7 +114,8 @@ async function computePieces(
     const results = await resultsOf<{ layer: number } | { draw: number }, LayerDescription | DrawnStatistics[]>(
       {
         name: 'analyze',
-        settings: workspace.lineage,
+        // Pieces that were saved without a probe must not be taken for these.
+        settings: [workspace.lineage, 'probed'],
         pieces: [...layerPieces, ...drawPieces],
         format: 'json',
         unit: 'steps',
@@ -134,24 +144,20 @@ function barsOfRun({ loops, merges }: LayerDescription, rows: number[]): Pick<La
   return { loops: { rips: inRun(loops.rips), alpha: inRun(loops.alpha) }, merges: inRun(merges) };
 }
 
-function classFacts({
-  design,
-  lengths,
-}: TextFacts): Pick<Analysis, 'classes' | 'classSize' | 'chanceAccuracy' | 'lengthAccuracy'> {
-  if (!design) return { classes: [], classSize: 0, chanceAccuracy: null, lengthAccuracy: null };
-  const { classes, rows, labels, folds } = design;
-  const logLengths = lengths && matrixFromRows(rows.map((row) => [Math.log1p(lengths[row])]));
+function classFacts({ design, shapeDesign }: TextFacts): Pick<Analysis, 'classes' | 'classSize'> {
+  if (!design || !shapeDesign) return { classes: [], classSize: 0 };
   return {
-    classes,
-    classSize: equalClasses(design, labels)[0].length,
-    chanceAccuracy: chanceAccuracy(design),
-    lengthAccuracy: logLengths ? probeAccuracy(logLengths, labels, classes.length, folds) : null,
+    classes: design.classes.map((own) =>
+      shapeDesign.classes.includes(own) ? own : { ...own, tooSmallForShape: true },
+    ),
+    classSize: equalClasses(shapeDesign, shapeDesign.labels)[0].length,
   };
 }
 
 export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running: Running): Promise<void> {
   return run.perform('analyze', settings, async (workspace) => {
-    const { rows, duplicates, ...facts } = await chooseTexts(run, settings);
+    const { rows, duplicates } = await chooseTexts(run, settings);
+    const { unclassed, lengthUnit, ...facts } = await factsOf(run, rows, settings.seed);
     const available = run.finished('homology').facts.texts;
     if (rows.length + duplicates.length < available)
       note(running.onProgress, `Analysing ${rows.length} of ${counted(available, 'text')}. Change that with --tested.`);
@@ -175,11 +181,14 @@ export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running:
     }));
     const largestGroup = maximum(Array.from(positionsByKey(facts.groups).values(), ({ length }) => length));
     const classDiagrams = descriptions.map((description) => description.classDiagrams);
-    await writeAnalysis(
-      workspace.output,
-      { rows, duplicates, largestGroup, ...classFacts(facts), layers: analysed, cka },
-      classDiagrams,
-    );
+    const unprobed = {
+      ...{ rows, duplicates, largestGroup, ...classFacts(facts), unclassed },
+      ...{ chanceAccuracy: null, lengthAccuracy: null, lengthUnit, layers: analysed, cka },
+    };
+    const { design, lengths } = facts;
+    const probes = descriptions.flatMap(({ probe }) => probe ?? []);
+    const analysis = design ? withProbes(unprobed, probes, { design, lengths, seed: settings.seed }) : unprobed;
+    await writeAnalysis(workspace.output, analysis, classDiagrams);
     return { texts: rows.length };
   });
 }

@@ -2,18 +2,24 @@
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import * as z from 'zod';
+import { groupOfRows } from '../analysis/design.js';
+import { withProbes } from '../analysis/probes.js';
+import type { Analysis } from '../analysis/results.js';
 import { analysisTable } from '../analysis/table.js';
 import { UserError } from '../core/errors.js';
+import { seededRandom } from '../core/random.js';
 import { forShell } from '../core/words.js';
 import { recordsToCsv } from '../io/csv.js';
 import { readJson, toJson, writeAtomically } from '../io/files.js';
 import { withLockedFolder } from '../io/lock.js';
 import { resultsOf } from '../jobs/pieces.js';
-import type { ComparedRun, LayerChange } from '../report/comparison.js';
+import type { ComparedRun } from '../report/comparison.js';
 import { textFindings } from '../report/findings.js';
 import { methodsParagraph } from '../report/methods-paragraph.js';
-import { withAnalysisThreads } from './analysis-threads.js';
-import { ensureAnalysis } from './analyze.js';
+import { accuracyGains } from '../stats/cross-validated.js';
+import type { Estimate } from '../stats/intervals.js';
+import { type AnalysisCall, withAnalysisThreads } from './analysis-threads.js';
+import { ensureAnalysis, factsOf } from './analyze.js';
 import { type CompareOptions, compareSchema, parseOptions } from './options.js';
 import { changedSetting, changedSettings, defaultFolder } from './records.js';
 import { howMade } from './report.js';
@@ -30,6 +36,12 @@ export interface CompareResult {
   report: string;
   json: string;
   csv: string;
+}
+
+/** One layer of one of the runs. */
+interface Place {
+  run: number;
+  layer: string;
 }
 
 const NUMBERS = { json: 'comparison.json', csv: 'comparison.csv' };
@@ -104,43 +116,91 @@ function namesOf(paths: readonly string[]): string[] {
   return new Set(names).size === names.length ? names : names.map((name, position) => `${position + 1}. ${name}`);
 }
 
-/** Of each run but the first, against the one before it. */
-async function changesOf(
+/** Each run is probed afresh, so that all have the same texts and folds and their answers pair up. */
+async function probeAll(
   runs: RunFolder[],
-  analyses: ComparedRun['analysis'][],
+  analyses: Analysis[],
+  { rows, seed }: { rows: number[]; seed: number },
   { threads, onProgress }: Options,
-): Promise<LayerChange[][]> {
-  const pieces = analyses
+): Promise<{ analyses: Analysis[]; gainsAt(places: Place[]): Estimate[] }> {
+  const { design } = await factsOf(runs[0], rows, seed);
+  if (!design) return { analyses, gainsAt: () => [] };
+  const pieces = analyses.flatMap(({ layers }, run) => layers.map(({ layer }) => ({ run, layer })));
+  const probes = await forEachPlace('probe', pieces, { threads, onProgress }, async ({ run, layer }, call) => {
+    const { permutations } = runs[run].finished('analyze').settings;
+    const states = await analysedStates(runs[run], layer, rows);
+    return call('probeLayer', { states, design, settings: { permutations, seed } });
+  });
+  const hitsAt = (run: number, layer: string): number[] =>
+    probes[pieces.findIndex((piece) => piece.run === run && piece.layer === layer)].hits;
+  const probed = analyses.map(async (analysis, run) => {
+    const { lengths } = await factsOf(runs[run], rows, seed);
+    const own = probes.filter((_, piece) => pieces[piece].run === run);
+    return withProbes(analysis, own, { design, lengths, seed });
+  });
+  return {
+    analyses: await Promise.all(probed),
+    gainsAt: (places) =>
+      accuracyGains(
+        places.map(({ run, layer }) => [hitsAt(run - 1, layer), hitsAt(run, layer)]),
+        groupOfRows(design),
+        seededRandom(seed, 'gains'),
+      ),
+  };
+}
+
+function forEachPlace<Result>(
+  name: string,
+  pieces: Place[],
+  { threads, onProgress }: Pick<Options, 'threads' | 'onProgress'>,
+  compute: (place: Place, call: AnalysisCall) => Promise<Result>,
+): Promise<Result[]> {
+  return withAnalysisThreads(threads, pieces.length, (call, concurrency) =>
+    resultsOf<Place, Result>(
+      {
+        name,
+        settings: null,
+        pieces,
+        unit: 'layers',
+        sizeOf: () => 1,
+        concurrency,
+        compute: (place) => compute(place, call),
+      },
+      undefined,
+      onProgress,
+    ),
+  );
+}
+
+/** Each run's analysis with its new probes, and its changes from the run before. */
+async function compareAll(
+  runs: RunFolder[],
+  saved: Analysis[],
+  seed: number,
+  options: Options,
+): Promise<Pick<ComparedRun, 'analysis' | 'changes'>[]> {
+  const rows = saved[0].rows.filter((row) => saved.every((analysis) => analysis.rows.includes(row)));
+  const { analyses, gainsAt } = await probeAll(runs, saved, { rows, seed }, options);
+  const places = analyses
     .slice(1)
     .flatMap(({ layers }, before) =>
       layers
         .filter(({ layer }) => analyses[before].layers.some((own) => own.layer === layer))
         .map(({ layer }) => ({ run: before + 1, layer })),
     );
-  const shared = analyses[0].rows.filter((row) => analyses.every(({ rows }) => rows.includes(row)));
   const side = async (run: number, layer: string) => ({
-    states: await analysedStates(runs[run], layer, shared),
+    states: await analysedStates(runs[run], layer, rows),
     recipe: recipeOf(runs[run]),
   });
-  const changes = await withAnalysisThreads(threads, pieces.length, (call, concurrency) =>
-    resultsOf<(typeof pieces)[number], LayerChange>(
-      {
-        name: 'compare',
-        settings: null,
-        pieces,
-        unit: 'layers',
-        sizeOf: () => 1,
-        concurrency,
-        compute: async ({ run, layer }) => ({
-          layer,
-          ...(await call('compareStates', [await side(run - 1, layer), await side(run, layer)])),
-        }),
-      },
-      undefined,
-      onProgress,
-    ),
+  const likenesses = await forEachPlace('compare', places, options, async ({ run, layer }, call) =>
+    call('compareStates', [await side(run - 1, layer), await side(run, layer)]),
   );
-  return runs.map((_, position) => changes.filter((_, piece) => pieces[piece].run === position));
+  const gains = gainsAt(places);
+  const changes = places.map(({ layer }, place) => ({ layer, ...likenesses[place], probeGain: gains[place] }));
+  return analyses.map((analysis, run) => ({
+    analysis,
+    changes: changes.filter((_, place) => places[place].run === run),
+  }));
 }
 
 /** A comparison of the same runs is drawn afresh. Nothing else is overwritten unless forced. */
@@ -182,21 +242,35 @@ export async function compare(given: CompareOptions): Promise<CompareResult> {
   const stranger = samples.findIndex((sample) => sample !== samples[runs.indexOf(pattern)]);
   if (stranger >= 0) refuse(runs[stranger], pattern, 'another --sample, --tested or --seed after extraction');
 
-  const changes = await changesOf(runs, analyses, options);
+  const { seed = pattern.finished('analyze').settings.seed } = options;
+  const outcomes = await compareAll(runs, analyses, seed, options);
   const compared = namesOf(paths).map((name, run) => ({
     name,
-    analysis: analyses[run],
+    analysis: outcomes[run].analysis,
     changedSettings: run > 0 ? settingsAgainst(runs[run], runs[run - 1]) : [],
-    changes: changes[run],
+    changes: outcomes[run].changes,
   }));
   const methods = runs.map((run, position) => {
-    const made = { ...howMade(run), analysis: analyses[position] };
-    return [methodsParagraph(made), ...textFindings(made.extraction)].join(' ');
+    const made = { ...howMade(run), analysis: outcomes[position].analysis };
+    return [
+      methodsParagraph(made),
+      ...textFindings(made.extraction),
+      ...(made.analysis.classes.length > 0 ? [`The probes’ folds and shuffles were drawn with seed ${seed}.`] : []),
+    ].join(' ');
   });
   const rows = compared.flatMap(({ name, analysis, changes }) =>
     analysisTable(analysis).map((row) => {
       const change = changes.find(({ layer }) => layer === row.layer);
-      return { run: name, ...row, ckaWithRunBefore: change?.cka, divergenceFromRunBefore: change?.divergence };
+      const [probeGainLow, probeGainHigh] = change?.probeGain?.interval ?? [];
+      return {
+        run: name,
+        ...row,
+        ckaWithRunBefore: change?.cka,
+        divergenceFromRunBefore: change?.divergence,
+        probeGain: change?.probeGain?.value,
+        probeGainLow,
+        probeGainHigh,
+      };
     }),
   );
   const [report, json, csv] = [FILES.report, NUMBERS.json, NUMBERS.csv].map((name) => join(out, name));

@@ -1,7 +1,7 @@
 /** A run's results to `report.html` and `figures/`. */
 import { basename, join } from 'node:path';
 import type * as z from 'zod';
-import type { Analysis } from '../analysis/results.js';
+import { type Analysis, shapeClasses } from '../analysis/results.js';
 import { shareableName } from '../model/checkpoint.js';
 import type { LayerMaps, LayerResults, ShownText, Study } from '../report/study.js';
 import { ensureAnalysis } from './analyze.js';
@@ -26,10 +26,20 @@ export interface ReportResult {
   figures: string[];
 }
 
-export function reportSettings(options: Options, earlier?: Settings<'report'>): Settings<'report'> {
+/** Fills in what the options leave open from the run's earlier report, or else from the defaults and `analysisSeed`. */
+export function reportSettings(
+  options: Options,
+  analysisSeed: number,
+  earlier?: Settings<'report'>,
+): Settings<'report'> {
   const base = earlier ?? { ...DEFAULTS, tsne: false };
-  const { scales = base.scales, tsne = base.tsne, excerpt = base.excerpt } = options;
-  return { scales: [...new Set(scales)].sort((a, b) => a - b), tsne, excerpt };
+  const {
+    scales = base.scales,
+    tsne = base.tsne,
+    excerpt = base.excerpt,
+    seed = earlier?.seed ?? analysisSeed,
+  } = options;
+  return { scales: [...new Set(scales)].sort((a, b) => a - b), tsne, excerpt, seed };
 }
 
 async function shownTexts(run: RunFolder, { rows }: Analysis): Promise<ShownText[]> {
@@ -74,7 +84,7 @@ async function readStudy(
   const layers: LayerResults[] = [];
   for (const name of run.finished('extract').facts.layers) {
     const position = analysis.layers.findIndex(({ layer }) => layer === name);
-    const classes = position < 0 ? [] : analysis.classes;
+    const classes = position < 0 ? [] : shapeClasses(analysis);
     layers.push({
       name,
       diagrams: await readLayerDiagrams(run.file('diagrams'), name, homology.settings.maxDim),
@@ -87,6 +97,7 @@ async function readStudy(
   return {
     ...howMade(run),
     ...settings,
+    seed: settings.seed as number,
     analysis,
     texts: await shownTexts(run, analysis),
     layers,
@@ -96,7 +107,7 @@ async function readStudy(
 export function reportInto(run: RunFolder, settings: Settings<'report'>, running: Running): Promise<void> {
   return run.perform('report', settings, async (workspace) => {
     const analysis = await readAnalysis(run.path);
-    const maps = await mapsOfRun(run, analysis, settings.tsne, workspace, running);
+    const maps = await mapsOfRun(run, analysis, settings, workspace, running);
     const total = run.finished('extract').facts.layers.length;
     const onLayer = (done: number): void =>
       running.onProgress({ kind: 'progress', task: 'report', unit: 'layers', done, total });
@@ -116,8 +127,9 @@ export function reportResult(run: RunFolder): ReportResult {
 export async function report(given: ReportOptions): Promise<ReportResult> {
   const options = parseOptions(reportSchema, given);
   return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
-    const settings = reportSettings(options, run.record.stages.report?.settings);
+    const earlier = run.record.stages.report?.settings;
     await ensureAnalysis(run, options);
+    const settings = reportSettings(options, run.finished('analyze').settings.seed, earlier);
     await reportInto(run, settings, options);
     return reportResult(run);
   });

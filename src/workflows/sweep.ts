@@ -36,6 +36,7 @@ export async function sweep(given: SweepOptions = {}, part?: Part): Promise<Swee
   const later = { ...options, seed: given.seed };
   const earlier = like?.stages ?? {};
   const seeded = <Settings>(settings: Settings | undefined): typeof options => (settings ? later : options);
+  const analysis = analysisSettings(seeded(earlier.analyze), earlier.analyze?.settings);
   const settings = {
     extract: plan.settings,
     reduce: reduceSettings(seeded(earlier.reduce), plan.checkpoint.config.hidden_size, earlier.reduce?.settings),
@@ -44,12 +45,14 @@ export async function sweep(given: SweepOptions = {}, part?: Part): Promise<Swee
       plan.texts.length,
       earlier.homology?.settings,
     ),
-    analyze: analysisSettings(seeded(earlier.analyze), earlier.analyze?.settings),
-    report: reportSettings(options, earlier.report?.settings),
+    analyze: analysis,
+    report: reportSettings(later, analysis.seed, earlier.report?.settings),
   };
+  // The maps' seed is part of the folder's name only where it is not that of the analysis.
+  const ownSeed = settings.report.seed === analysis.seed ? undefined : settings.report.seed;
 
   return RunFolder.open(
-    options.out ?? defaultFolder('runs', plan.input, settings),
+    options.out ?? defaultFolder('runs', plan.input, { ...settings, report: { ...settings.report, seed: ownSeed } }),
     { create: true, force, part },
     async (run) => {
       for (const stage of STAGES) run.guard(stage, settings[stage]);

@@ -3,12 +3,13 @@ import fc from 'fast-check';
 import { designOf, equalClasses, permutedLabels } from '../../dist/analysis/design.js';
 import { describeLayer } from '../../dist/analysis/layer.js';
 import { topologyDivergence, unitGram } from '../../dist/analysis/similarity.js';
-import { range } from '../../dist/core/arrays.js';
+import { mean, range } from '../../dist/core/arrays.js';
 import { dot, matrixFromRows } from '../../dist/core/matrix.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { persistence } from '../../dist/index.js';
 import { groupedFolds } from '../../dist/stats/folds.js';
-import { probeAccuracy } from '../../dist/stats/probe.js';
+import { probePredictions } from '../../dist/stats/probe.js';
+import { probeHits } from '../../dist/stats/ridge-probe.js';
 import { bettiCurveDistance } from '../../dist/topology/measures/summary.js';
 import { mergesOf } from '../../dist/topology/merges.js';
 import { metricOfPoints } from '../../dist/topology/metric.js';
@@ -26,12 +27,19 @@ const folds = range(5).map((fold) => ({
 const designs = fc.array(fc.record({ label: fc.nat(2), group: fc.nat(25) }), { minLength: 40, maxLength: 70 });
 
 test('a layer’s baselines, confounds and divergence equal scikit-learn’s and GUDHI’s', async (t) => {
-  const design = { ...designOf(labels.map(String), groups, 0), folds };
+  const design = designOf(labels.map(String), groups, 0);
   const task = { states: wide, previous: narrow, groups, lengths, design, recipe: recipeOf('none', 60) };
   const { measures } = await describeLayer({ ...task, settings: { permutations: 0, seed: 0 } });
   for (const [name, value] of Object.entries(expected)) assertClose(t, [measures[name]], [value], 1e-5, name);
-  assertClose(t, [probeAccuracy(narrow, labels, 3, folds)], [reference.narrowProbe], 1e-12);
   assertClose(t, [dot(unitGram(wide), unitGram(narrow))], [reference.cka], 1e-12);
+});
+
+test('the ridge probe and logistic regression answer as scikit-learn’s do', (t) => {
+  for (const [position, states] of [wide, narrow].entries()) {
+    t.deepEqual(probeHits(states, [labels], 3, folds), [reference.ridgeHits[position]]);
+    const hits = probePredictions(states, labels, 3, folds).map((label, row) => Number(label === labels[row]));
+    assertClose(t, [mean(hits)], [reference.logistic[position]], 1e-12);
+  }
 });
 
 test('a cloud does not diverge from itself, turned and scaled', (t) => {

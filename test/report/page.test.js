@@ -64,7 +64,7 @@ test('the opening says what exceeds the null, and the bars beyond it are marked'
     withClusters(gaussianCloud(50, 30, 2), 14),
   ]);
   t.regex(markup, /The longest Rips loop exceeds the null at layer 01 /);
-  t.regex(markup, /clusters that stay apart for longer than the null’s at layer 02\./);
+  t.regex(markup, /clusters that stay apart for longer than the null’s at layer 02 \(/);
   const marked = (layer) =>
     table(`layer-${layer}-longest`)
       .filter(({ exceedsNull }) => exceedsNull === 'true')
@@ -143,11 +143,11 @@ test('copies and rare labels are left out and counted, and pass for no structure
   const texts = rows.map((row) => ({ label: labelOf(row) }));
   const { markup } = await render(t, [rows.map((row) => points[row])], { texts });
   for (const sentence of [
-    /clearly better than chance/,
-    /5 texts with no label or a rarer one/,
+    /In no layer is a linear probe’s accuracy .* shown to be above that for shuffled labels/,
+    /left out the class “rare”, with under a third/,
     /28 texts with the same states/,
     /No layer has clusters/,
-    /no layer shows a difference in shape\. Both tests took 30 texts/,
+    /no layer shows a difference in total H0 persistence or Rips’s Betti-1 curve .* Both tests took 30 texts/,
   ])
     t.regex(markup.slice(0, markup.indexOf('<svg')), sentence);
 });

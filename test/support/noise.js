@@ -11,6 +11,7 @@ import {
 import { testLayers } from '../../dist/analysis/conclude.js';
 import { designOf } from '../../dist/analysis/design.js';
 import { drawNull, nullModelOf } from '../../dist/analysis/null-model.js';
+import { probeLayer, withProbes } from '../../dist/analysis/probes.js';
 import { mean, range } from '../../dist/core/arrays.js';
 import { matrixFromRows } from '../../dist/core/matrix.js';
 import { gaussian } from '../../dist/core/random.js';
@@ -78,7 +79,7 @@ export async function classTests(
   recipe,
   { permutations = 19, alphaClasses = false, seed = 0 } = {},
 ) {
-  const design = designOf(labels.map(String), groups, seed);
+  const design = designOf(labels.map(String), groups, seed, 100);
   const described = [];
   for (const points of layers) {
     const { statistics } = await compareClasses(matrixFromRows(points), design, recipe, {
@@ -86,7 +87,17 @@ export async function classTests(
       alphaClasses,
       seed,
     });
-    described.push({ measures: {}, classStatistics: statistics });
+    described.push({ measures: {}, statistics });
   }
   return testLayers(described, []);
+}
+
+/** The analysis of these layers, with nothing but their probes, and each layer's hits. */
+export function probed(layers, labels, groups, { permutations = 99, seed = 0, lengths } = {}) {
+  const design = designOf(labels.map(String), groups, seed, 100);
+  const settings = { permutations, seed };
+  const probes = layers.map((points) => probeLayer({ states: matrixFromRows(points), design, settings }));
+  const empty = layers.map((_, layer) => ({ layer: String(layer).padStart(2, '0'), measures: {}, tests: {} }));
+  const analysis = { rows: range(labels.length), duplicates: [], classes: design.classes, layers: empty };
+  return { ...withProbes(analysis, probes, { design, lengths, seed }), hits: probes.map(({ hits }) => hits) };
 }

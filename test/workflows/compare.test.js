@@ -1,9 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { compare, extract, finetune, homology, openRun, reduce, sweep } from '../../dist/index.js';
+import { range } from '../../dist/core/arrays.js';
+import { analyze, compare, extract, finetune, homology, openRun, reduce, report, sweep } from '../../dist/index.js';
 import { alteredModel, bettiscope, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
-import { assertClose } from '../support/numbers.js';
+import { withClusters } from '../support/noise.js';
+import { assertClose, gaussianCloud } from '../support/numbers.js';
+import { runOfClouds } from '../support/states.js';
 
 const QUICK = { model: TINY_BERT, sample: 24, dims: 5, draws: 19, alphaDraws: 0, permutations: 19, threads: 1 };
 const swept = async (t, options) => (await sweep({ texts: SAMPLE, ...QUICK, out: scratch(t), ...options })).run;
@@ -86,4 +89,30 @@ test('a comparison leaves other people’s files alone', async (t) => {
   writeFileSync(join(out, 'report.html'), 'mine');
   await t.throwsAsync(compare({ runs: [run, run], out }), { message: /holds report\.html/ });
   await t.throwsAsync(compare({ runs: [run] }), { message: /from 2 to 8 run folders/ });
+});
+
+test('each difference in accuracy has an interval, and only one that leaves out 0 is claimed', async (t) => {
+  const texts = range(60).map((row) => ({ label: 'ab'[row % 2] }));
+  const noise = gaussianCloud(60, 8, 1);
+  const runOf = async (points) => {
+    const run = await runOfClouds(t, [noise, points], { texts });
+    return (await analyze({ run, draws: 0, alphaDraws: 0, permutations: 19, threads: 1 })).run;
+  };
+  const [weak, strong] = [await runOf(noise), await runOf(withClusters(noise, 9))];
+  const { stdout } = await bettiscope(['compare', weak, strong, strong, '--out', scratch(t), '--threads', 1]);
+  t.regex(stdout, /accuracy in 2\. \S+ is higher at layer 01\. .* \+0\.\d\d \(\+0\.\d\d to \+[\d.]+\)/);
+  t.regex(stdout, /No layer is shown to differ between 2\. \S+ and 3\. /);
+});
+
+test('compare and report obey --seed', async (t) => {
+  const run = await swept(t, { draws: 0 });
+  const accuracies = ({ layers }) => layers.map(({ measures }) => measures.probeAccuracy);
+  const compared = async (seed) =>
+    accuracies((await compare({ runs: [run, run], seed, out: scratch(t), threads: 1 })).runs[0].analysis);
+  t.deepEqual(await compared(), accuracies(readJson(run, 'analysis.json')));
+  t.notDeepEqual(await compared(7), await compared());
+  const before = readJson(run, 'maps.json');
+  await t.throwsAsync(report({ run, seed: 7 }), { message: /--seed 0, not 7/ });
+  await report({ run, seed: 7, force: true, threads: 1 });
+  t.notDeepEqual(readJson(run, 'maps.json'), before);
 });

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFil
 import { join } from 'node:path';
 import test from 'ava';
 import Papa from 'papaparse';
-import { analyze, barsOf, extract, homology, openRun, reduce, report, sweep } from '../../dist/index.js';
+import { analyze, barsOf, extract, homology, openRun, readTexts, reduce, report, sweep } from '../../dist/index.js';
 import { alteredModel, readJson, runUntilKilled, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertSameBars, rowsOf } from '../support/numbers.js';
 import { textbookDiagrams } from '../support/textbook.js';
@@ -183,4 +183,17 @@ test('one text, and a model with no head, still give a report', async (t) => {
   const result = await sweep({ texts: ['alone'], model, out: scratch(t) });
   t.deepEqual([...new Set(result.summary.map(({ layer }) => layer))], ['00', '01', '02', '03']);
   t.regex(readFileSync(result.report, 'utf8'), /no shape to measure/);
+});
+
+test('twelve labels are all compared, and a small class is probed but left out of the tests of shape', async (t) => {
+  const texts = (await readTexts(SAMPLE)).map(({ text }, row) => ({ text, label: `label ${row % 12}` }));
+  const options = { ...OPTIONS, sample: 'all', draws: 0, alphaDraws: 0 };
+  const { analysis, report: page } = await sweep({ ...options, texts, out: scratch(t) });
+  t.deepEqual([analysis.classes.length, analysis.layers[0].classSpreads.length, analysis.classSize], [12, 12, 10]);
+  t.notRegex(readFileSync(page, 'utf8').split('<script')[0], /Left out of all|undefined/);
+
+  const uneven = texts.slice(0, 46).map((text, row) => ({ ...text, label: row < 6 ? 'few' : `many ${row % 2}` }));
+  const second = await sweep({ ...options, texts: uneven, out: scratch(t) });
+  t.like(second.analysis, { classes: [{ name: 'few', tooSmallForShape: true }], classSize: 20 });
+  t.regex(readFileSync(second.report, 'utf8'), /left out the class “few”, with under a third/);
 });

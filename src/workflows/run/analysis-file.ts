@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { LayerDescription } from '../../analysis/layer.js';
-import type { Analysis } from '../../analysis/results.js';
+import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import { analysisTable } from '../../analysis/table.js';
 import { recordsToCsv } from '../../io/csv.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
@@ -25,7 +25,7 @@ export async function writeAnalysis(
     writeStrings(
       file,
       'classes',
-      analysis.classes.map(({ name }) => name),
+      shapeClasses(analysis).map(({ name }) => name),
     );
     for (const [position, { layer }] of analysis.layers.entries()) {
       const layerGroup = file.create_group(layer);

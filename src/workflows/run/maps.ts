@@ -10,25 +10,26 @@ import { withAnalysisThreads } from '../analysis-threads.js';
 import { areIntact } from '../records.js';
 import { analysedStates } from './analysed-states.js';
 import { FILES, type RunFolder, type Workspace } from './folder.js';
+import type { Settings } from './record.js';
 
-async function savedMaps(run: RunFolder, tsne: boolean): Promise<LayerMaps[] | undefined> {
+async function savedMaps(run: RunFolder, { tsne, seed }: Settings<'report'>): Promise<LayerMaps[] | undefined> {
   const { report } = run.record.stages;
-  if (report?.settings.tsne !== tsne || !areIntact(run.path, { [FILES.maps]: report.files[FILES.maps] }))
-    return undefined;
+  if (report?.settings.tsne !== tsne || report.settings.seed !== seed) return undefined;
+  if (!areIntact(run.path, { [FILES.maps]: report.files[FILES.maps] })) return undefined;
   return readJson(run.file('maps'), z.custom<LayerMaps[]>(Array.isArray), 'Delete it, and run report again.');
 }
 
 export async function mapsOfRun(
   run: RunFolder,
   { layers, rows }: Analysis,
-  tsne: boolean,
+  settings: Settings<'report'>,
   workspace: Workspace,
   { threads, onProgress }: { threads: number; onProgress: ProgressListener },
 ): Promise<LayerMaps[]> {
-  const { seed } = run.finished('analyze').settings;
+  const { tsne, seed } = settings as Required<typeof settings>;
   const names = layers.map(({ layer }) => layer);
   const maps =
-    (await savedMaps(run, tsne)) ??
+    (await savedMaps(run, settings)) ??
     (await withAnalysisThreads(threads, names.length, (call, concurrency) =>
       resultsOf<string, LayerMaps>(
         {

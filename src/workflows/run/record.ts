@@ -86,7 +86,7 @@ const stagesSchema = z.object({
   }),
   report: z.object({
     ...finished,
-    settings: z.object({ scales: z.array(z.number()), tsne: z.boolean(), excerpt: z.int() }),
+    settings: z.object({ scales: z.array(z.number()), tsne: z.boolean(), excerpt: z.int(), seed: z.int().optional() }),
     facts: z.object({}),
   }),
 });
@@ -130,6 +130,10 @@ export type RunRecord = z.infer<typeof recordSchema>;
 export type Settings<Name extends Stage> = StageRecords[Name]['settings'];
 export type Facts<Name extends Stage> = StageRecords[Name]['facts'];
 
-export function readRecord(path: string): Promise<RunRecord> {
-  return readVersioned(path, FORMAT, recordSchema);
+export async function readRecord(path: string): Promise<RunRecord> {
+  const record = await readVersioned(path, FORMAT, recordSchema);
+  const { analyze, report } = record.stages;
+  // 0.1.0 drew its maps with the seed of the analysis, and did not record it.
+  if (report) report.settings.seed ??= analyze?.settings.seed;
+  return record;
 }

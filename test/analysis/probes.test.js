@@ -1,0 +1,136 @@
+import { join } from 'node:path';
+import test from 'ava';
+import { distinctRows } from '../../dist/analysis/copies.js';
+import { classesOf, permutedValues } from '../../dist/analysis/design.js';
+import { deviation, mean, range } from '../../dist/core/arrays.js';
+import { matrixFromRows } from '../../dist/core/matrix.js';
+import { seededRandom, shuffled } from '../../dist/core/random.js';
+import { analyze, homology } from '../../dist/index.js';
+import { separation } from '../../dist/report/class-verdicts.js';
+import { isClear } from '../../dist/report/comparison.js';
+import { accuracyEstimate, accuracyGains } from '../../dist/stats/cross-validated.js';
+import { wilsonInterval } from '../../dist/stats/scores.js';
+import { ROOT, scratch } from '../support/files.js';
+import { anisotropic, fallingDeviations, probed } from '../support/noise.js';
+import { assertClose } from '../support/numbers.js';
+
+const TRIALS = 200;
+/** A rate of 5% passes this in one of 400 sets of so many trials. */
+const MOST_FALSE = 19;
+const noise = (count, random) => anisotropic(count, fallingDeviations(30), random);
+const marked = (points, labels, size) => points.map((point, row) => point.with(labels[row], point[labels[row]] + size));
+const alternating = (count, classes = 2) => range(count).map((row) => row % classes);
+const CLAIM = /^A linear probe tells/;
+
+const DESIGNS = {
+  unpaired: (random) => [shuffled(alternating(40), random), range(40)],
+  paired: (random) => [range(20).flatMap(() => shuffled([0, 1], random)), range(40).map((row) => row >> 1)],
+  'unbalanced, in groups of one label': (random) => [
+    shuffled(range(20), random).flatMap((group) => new Array(2).fill(Number(group < 5))),
+    range(40).map((row) => row >> 1),
+  ],
+};
+
+for (const [name, design] of Object.entries(DESIGNS)) {
+  test(`random labels are said to be told apart at the test’s level: ${name}`, (t) => {
+    const claims = range(TRIALS).filter((seed) => {
+      const random = seededRandom(seed, name);
+      const [labels, groups] = design(random);
+      // The texts of a group are near copies, which a probe could learn by heart.
+      const layers = range(4).map(() => {
+        const centres = noise(40, random);
+        return noise(40, random).map((point, row) =>
+          point.map((value, axis) => centres[groups[row]][axis] + value / 3),
+        );
+      });
+      return CLAIM.test(separation(probed(layers, labels, groups, { seed, permutations: 19 }))[0]);
+    });
+    t.true(claims.length <= MOST_FALSE, `${claims.length} claims`);
+  });
+}
+
+test('a label is found in its own layer, with an interval, and hardly moves with the seed', (t) => {
+  const [labels, random] = [alternating(80), seededRandom(0, 'planted')];
+  const layers = [noise(80, random), marked(noise(80, random), labels, 2.5), noise(80, random)];
+  const analysis = probed(layers, labels, range(80));
+  t.deepEqual(
+    analysis.layers.map(({ tests }) => tests.probe.significant),
+    [false, true, false],
+  );
+  t.regex(
+    separation(analysis)[0],
+    /shuffled labels at layer 01 .*0\.\d\d \(95% interval 0\.\d\d to [\d.]+\), at layer 01/,
+  );
+  const bySeed = range(10).map((seed) => probed(layers, labels, range(80), { seed, permutations: 0 }));
+  for (const layer of range(3))
+    t.true(deviation(bySeed.map((own) => own.layers[layer].measures.probeAccuracy)) < 0.015);
+  t.regex(separation(bySeed[0])[0], /was not tested/);
+});
+
+test('a probe that only reads length is not said to beat it, also where a class has the middle lengths', (t) => {
+  const [labels, random] = [alternating(90, 3), seededRandom(0, 'length')];
+  const layers = [marked(noise(90, random), labels, 6)];
+  const byLength = probed(layers, labels, range(90), {
+    lengths: labels.map((label) => 10 * 3 ** label + 3 * random()),
+  });
+  t.true(byLength.lengthAccuracy > 0.95);
+  t.regex(separation(byLength)[0], /which no layer is shown to beat/);
+  t.regex(
+    separation(probed(layers, labels, range(90), { lengths: labels.map(() => 50 * random()) }))[0],
+    /probe beats at/,
+  );
+});
+
+test('an interval is Wilson’s for half as many texts, and a group of copies counts once', (t) => {
+  const hits = range(100).map((row) => Number(row < 80));
+  assertClose(t, accuracyEstimate(hits, range(100)).interval, wilsonInterval(0.8, 99 / 2), 1e-12);
+  const copied = accuracyEstimate([...hits, ...hits], [...range(100), ...range(100)]);
+  assertClose(t, copied.interval, wilsonInterval(0.8, 99 / 2), 1e-12);
+});
+
+test('equally good runs are not said to differ, and a better one is', (t) => {
+  const labels = alternating(60);
+  const differs = (seed, sizes) => {
+    const random = seededRandom(seed, 'runs');
+    const layers = [...sizes, ...sizes].map((size) => marked(noise(60, random), labels, size));
+    const { hits } = probed(layers, labels, range(60), { seed, permutations: 0 });
+    return accuracyGains([hits.slice(0, 2), hits.slice(2)], range(60), random).some(isClear);
+  };
+  for (const size of [0, 1.5]) t.true(range(TRIALS / 2).filter((seed) => differs(seed, [size, size])).length <= 11);
+  t.true(mean(range(20).map((seed) => Number(differs(seed, [0, 6])))) >= 0.9);
+  const [{ value, interval }] = accuracyGains([[labels, labels]], range(60), seededRandom(0, 'same'));
+  t.true(value === 0 && interval[0] < 0 && interval[1] > 0);
+});
+
+test('up to 100 labels are classes, and every other text has its true reason', (t) => {
+  const names = [...range(102 * 5).map((row) => `label ${row % 102}`), 'rare', 'rare', ''];
+  const { classes, unclassed } = classesOf(names, range(names.length));
+  t.deepEqual([classes.length, unclassed], [100, { noLabel: 1, fewGroups: 2, manyLabels: 10 }]);
+  const sentence = separation({ rows: names, layers: [], classes, unclassed }).at(-1);
+  t.regex(sentence, /1 text with no label; 2 texts whose label has fewer than 5 .*; 10 texts .* the 100/);
+});
+
+test('shuffled lengths stay together in groups of their size', (t) => {
+  const groups = [0, 0, 1, 1, 2, 2, 3, 4];
+  const permuted = permutedValues(groups, groups, seededRandom(1, 'lengths'));
+  t.notDeepEqual(permuted, groups);
+  t.deepEqual(permuted.toSorted(), groups);
+  for (const row of [0, 2, 4]) t.is(permuted[row], permuted[row + 1]);
+});
+
+test('states that repeat others to rounding leave the intrinsic dimension as it is without them', async (t) => {
+  const { run } = await homology({ run: join(ROOT, 'test/fixtures/cases/states/near-copies.npy'), out: scratch(t) });
+  const { layers, duplicates } = await analyze({ run, draws: 0, alphaDraws: 0, threads: 1 });
+  t.deepEqual(duplicates, range(110).slice(100));
+  assertClose(t, [layers[0].measures.intrinsicDimension], [4.25], 0.005);
+});
+
+test('a copy in half precision is a copy, and a text that differs in one layer is none', (t) => {
+  const points = noise(20, seededRandom(0, 'copies'));
+  const inBfloat16 = (value) =>
+    new Float32Array(new Int32Array(Float32Array.of(value).buffer).map((bits) => bits & ~0xffff).buffer)[0];
+  const nearly = [...points, points[0].map((value) => value * 1.002)];
+  t.deepEqual(distinctRows([matrixFromRows(nearly)]), range(21));
+  t.deepEqual(distinctRows([matrixFromRows(nearly.map((point) => point.map(inBfloat16)))]), range(20));
+  t.deepEqual(distinctRows([[...points, points[0]], nearly].map(matrixFromRows)), range(21));
+});
