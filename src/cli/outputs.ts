@@ -1,7 +1,7 @@
 /** Each command's result, for a person and for a program. */
 
 import { counted, percent, quoted, rounded, shortened } from '../core/words.js';
-import { describeAccuracy, scoreRows } from '../report/training-summary.js';
+import { describeAccuracy, scoreRows, trainingVerdicts } from '../report/training-summary.js';
 import type { Agreement } from '../workflows/agreement.js';
 import type { DevicesResult } from '../workflows/devices.js';
 import type { ExtractResult } from '../workflows/extract.js';
@@ -92,6 +92,7 @@ export function ofFinetune(result: FinetuneResult): Output {
   return output(
     result,
     `${heading}\n${alignedTable(scoreRows(result))}`,
+    ...trainingVerdicts(result).map(printable),
     `Model: ${result.model}\nReport: ${result.report}`,
   );
 }

@@ -43,7 +43,7 @@ export function parseDiagramTable(path: string, [header, ...lines]: Line[]): Sto
     const [dimension, birth, death] = columns.slice(0, 3).map((column) => parseNumber(cells[column] ?? '', true));
     if (!values[dimension] || !Number.isFinite(birth) || !(death >= birth))
       throw new UserError(`${path}, line ${number}, is not a dimension, a birth and a later death or "inf". Mend it.`);
-    if (cells[cutColumn] === '1') cutOff[dimension].push(values[dimension].length / 2);
+    if (/^(1(\.0+)?|true)$/i.test(cells[cutColumn] ?? '')) cutOff[dimension].push(values[dimension].length / 2);
     values[dimension].push(birth, death);
   }
   const used = values.slice(0, values.findLastIndex(({ length }) => length > 0) + 1);

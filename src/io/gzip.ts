@@ -1,5 +1,5 @@
 /** Files that gzip packed. */
-import { createGunzip, gunzipSync } from 'node:zlib';
+import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import { errorMessage, UserError } from '../core/errors.js';
 
 const MARK = Buffer.of(0x1f, 0x8b, 8);
@@ -22,7 +22,8 @@ export async function gunzipped(source: string, packed: Buffer, mostBytes: numbe
       size += chunk.length;
       if (size > mostBytes) return undefined;
     }
-    return gunzipSync(packed);
+    // In one chunk, the bytes are never copied.
+    return gunzipSync(packed, { chunkSize: size + constants.Z_MIN_CHUNK });
   } catch (error) {
     throw new UserError(`${source} is no whole gzip file (${errorMessage(error)}). Copy or pack it again.`);
   }

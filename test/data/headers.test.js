@@ -66,6 +66,7 @@ test('lines of prose are texts, whatever commas they have', async (t) => {
     ['Good, bad, ugly', 'One, two, three'],
     ['1,000 people came', '2,500 left'],
     ['Wait; no', '"Yes," she said', 'Like, comment, subscribe'],
+    ['It was far too long,and it was dull too', 'We left before the end, as did most others'],
     ['Great', 'The film was long, dull and loud.'],
   ])
     t.deepEqual(await linesOf(t, lines.join('\n')), lines);
@@ -86,6 +87,7 @@ test('lines that may be a table are refused with the flag that settles it', asyn
   ])
     await t.throwsAsync(linesOf(t, table), { message: /looks like a table.*--text-column/ }, table);
   await t.throwsAsync(linesOf(t, 'One\t1\nTwo\t0\n', { header: false }), { message: /tabs.*--text-column 1/ });
+  await t.throwsAsync(linesOf(t, '```\ntext,label\nOne,a\n```\n'), { message: /row 4, has 1 cell/ });
   t.deepEqual(await linesOf(t, 'My study\n\ntext,label\nOne,a\n'), ['One']);
 });
 

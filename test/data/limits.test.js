@@ -47,3 +47,8 @@ test('a gzip file is refused by its true size, although its last part is small',
   const bomb = Buffer.concat(new Array(5000).fill(gzipSync(Buffer.alloc(1e6, 'a'))));
   await t.throwsAsync(readTexts(scratchFile(t, 'a.csv.gz', bomb)), { message: /limit of 500 MB once unpacked/ });
 });
+
+test('a gzip file of nothing but tiny rows is refused before they are parsed', async (t) => {
+  const rows = Buffer.concat(new Array(60).fill(gzipSync('a\n'.repeat(1e6))));
+  await t.throwsAsync(readTexts(scratchFile(t, 'a.csv.gz', rows)), { message: /limit of 5,000,000 rows/ });
+});

@@ -191,6 +191,7 @@ test('titles, metadata and data are not taken for headers, nor the other way rou
   const files = [
     ...['Source,Lab 3', 'Comment,exported today', 'Abstract,'].map((title) => `${title}\ntext,label\n${rows}`),
     'label, text\na, "One, two"\nb, Three\n',
+    'label, text\na,"One, two"\nb, Three\n',
     JSON.stringify({ message: 'success', results: clean }),
     JSON.stringify({ comment: 'mine', text: ['One, two', 'Three'], label: ['a', 'b'] }),
   ];

@@ -158,3 +158,12 @@ test('the diagonal that torch.cdist leaves is rounding, and a note says so', asy
     message: /not at distance 0 from itself/,
   });
 });
+
+test('weights follow their ids, in whatever order they are listed', async (t) => {
+  const file = scratchFile(t, 'points.csv', 'id,x\na,0\nb,4\nc,10\n');
+  const withWeights = async (weights) =>
+    (await homologyOfFile({ file, threshold: 50, weights: scratchFile(t, 'weights.csv', weights) })).diagrams;
+  const inOrder = await withWeights('1\n2\n5\n');
+  t.deepEqual(await withWeights('id,weight\nc,5\na,1\nb,2\n'), inOrder);
+  t.notDeepEqual(await withWeights('5\n1\n2\n'), inOrder);
+});

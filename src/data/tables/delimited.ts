@@ -39,6 +39,13 @@ function parseRows(
   );
 }
 
+/** Where the header has a space after each delimiter, one in the same place is no part of a text either. */
+function withoutTypedSpaces(grid: string[][], { headerRow, width }: Layout): string[][] {
+  if (width < 2 || !grid[headerRow].slice(1).every((name) => name.startsWith(' '))) return grid;
+  // Before a quote the space stays, since it shows that the quote did not open the cell.
+  return grid.map((cells) => cells.map((cell, column) => (column > 0 ? cell.replace(/^ (?!")/, '') : cell)));
+}
+
 /** `fileName` tells by its extension what to expect, and is nothing for standard input. */
 export function parseDelimited(
   source: string,
@@ -66,5 +73,6 @@ export function parseDelimited(
     );
   }
   const remedy = `Give every row all its cells, and put a text in quotes if it holds ${JSON.stringify(layout.delimiter)} or a line break`;
-  return { ...tableOfGrid(source, data, layout, hints, remedy, listener), hasDecimalCommas: layout.delimiter !== ',' };
+  const grid = hints.header === false ? data : withoutTypedSpaces(data, layout);
+  return { ...tableOfGrid(source, grid, layout, hints, remedy, listener), hasDecimalCommas: layout.delimiter !== ',' };
 }

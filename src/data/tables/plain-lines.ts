@@ -9,6 +9,7 @@ import type { TableHints } from './hints.js';
 
 /** At most three words, and no sentence's punctuation. */
 const COLUMN_NAME = /^([\p{L}\p{N}_.:()-]+( [\p{L}\p{N}_.()-]+){0,2})?$/u;
+const FEW_LINES = 4;
 
 function titleCount({ firstRows, headerRow }: Layout): number {
   return firstRows.slice(0, headerRow).filter((cells) => filledCount(cells) > 0).length;
@@ -28,9 +29,13 @@ function resemblesTable(layout: Layout): boolean {
   const [names, ...data] = rows;
   if (titles === 0 && names.some((name) => isCompoundName(name.trim()))) return true;
   const isTight = layout.width > 1 && !isPunctuation(names, layout.delimiter);
-  if (!isRegular(layout)) return isTight && titles === 0 && names.every((name) => COLUMN_NAME.test(name));
+  const hasNames = isTight && names.every((name) => COLUMN_NAME.test(name));
+  if (!isRegular(layout)) return hasNames && titles === 0;
+  const hasLabels = names.some((_, column) => rows.every((cells) => COLUMN_NAME.test(cells[column].trim())));
+  // A few lines of prose may have as many commas by chance, and lack a space after one.
+  if (isTight) return hasNames || hasLabels || layout.delimiter === '\t' || rows.length > FEW_LINES;
   const isNumeric = (end: number): boolean => data.every((cells) => NUMBER.test((cells.at(end) as string).trim()));
-  return isTight || (data.length > 1 && (isNumeric(0) || isNumeric(-1)));
+  return data.length > 1 && (isNumeric(0) || isNumeric(-1));
 }
 
 /** `best` is the layout that the text would have as a table. Throws where the two readings are both likely. */

@@ -4,7 +4,7 @@ import { note, type ProgressListener } from '../../core/progress.js';
 import { statOf } from '../../io/files.js';
 import { unpackedName } from '../../io/gzip.js';
 import { decodeProse, describeGuess, readBytes, STANDARD_INPUT, sourceName } from '../../io/text.js';
-import { isBlank, type Table } from '../table.js';
+import { isBlank, MAX_ROWS, type Table, tooManyRows } from '../table.js';
 import { parseDelimited } from './delimited.js';
 import { refuseUnused, type TableHints } from './hints.js';
 import { parseJson } from './json.js';
@@ -17,8 +17,16 @@ export type TextSource = string | readonly (string | object)[];
 const MARKS = { parquet: 'PAR1', zip: 'PK\x03\x04' };
 const OPENS_AS_JSON = /^\s*(\[\s*\{|\{)\s*"|^\s*\[\s*".*"\s*\]\s*$/s;
 
+/** A row may span lines, so this only spares the parsers what could never fit, and what gzip packs into a megabyte. */
+function requireFewLines(source: string, bytes: Buffer): void {
+  let lines = 0;
+  for (let at = 0; at < bytes.length; at++)
+    if (bytes[at] === 0x0a && ++lines > 10 * MAX_ROWS) throw tooManyRows(source);
+}
+
 async function parseText(source: string, bytes: Buffer, hints: TableHints, listener: ProgressListener): Promise<Table> {
   const name = sourceName(source);
+  requireFewLines(name, bytes);
   const { text, guess } = await decodeProse(name, bytes, hints.encoding);
   if (isBlank(text)) throw new UserError(`${name} is empty. Give a table with a "text" column.`);
   if (guess) note(listener, describeGuess(name, guess));

@@ -77,15 +77,20 @@ function sampled({ kind, matrix }: Cloud, { sample, seed = DEFAULTS.seed, onProg
   return [rows, kind === 'points' ? chosen : selectRows(transpose(chosen), rows)];
 }
 
-async function readWeights(path: string, count: number, { encoding, onProgress }: Options): Promise<Float64Array> {
+async function readWeights(path: string, cloud: Cloud, { encoding, onProgress }: Options): Promise<Float64Array> {
+  const count = cloud.matrix.rows;
   const found = await readCloud(path, { input: 'points', encoding }, onProgress);
   if (
-    'matrix' in found &&
-    found.matrix.data.length === count &&
-    Math.min(found.matrix.rows, found.matrix.columns) === 1
+    found.kind === 'diagrams' ||
+    found.matrix.data.length !== count ||
+    Math.min(found.matrix.rows, found.matrix.columns) !== 1
   )
-    return found.matrix.data;
-  throw new UserError(`${path} must hold one weight for each of the ${counted(count, 'point')}, and nothing else.`);
+    throw new UserError(`${path} must hold one weight for each of the ${counted(count, 'point')}, and nothing else.`);
+  const rowOfId = new Map(found.ids?.map((id, row) => [id, row]));
+  const { data } = found.matrix;
+  // Ids of another scheme say nothing of the order.
+  if (!cloud.ids?.every((id) => rowOfId.has(id))) return data;
+  return Float64Array.from(cloud.ids, (id) => data[rowOfId.get(id) as number]);
 }
 
 async function ofExplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiagrams, 'input'>> {
@@ -97,7 +102,7 @@ async function ofExplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   if (options.complex === 'rips' || maxDim > 2)
     throw new UserError('--explicit and --weights are for Alpha, up to H2. Change --complex or --max-dim.');
   const [rows, matrix] = sampled(cloud, options);
-  const all = options.weights && (await readWeights(options.weights, cloud.matrix.rows, options));
+  const all = options.weights && (await readWeights(options.weights, cloud, options));
   const weights = all ? rows.map((row) => all[row]) : undefined;
   if (rows.length > FEW_POINTS)
     note(options.onProgress, 'Building the complex. At a large scale, that can take minutes.');
