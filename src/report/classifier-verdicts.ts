@@ -9,7 +9,8 @@ export const UNTESTED =
 
 /** As in "0.750 (95% interval 0.601 to 0.856)". */
 export function describeInterval({ value, interval: [low, high] }: Estimate): string {
-  return `${value.toFixed(3)} (95% interval ${low.toFixed(3)} to ${high.toFixed(3)})`;
+  // A balanced accuracy that equals the plain one must not round the other way for noise in its sum.
+  return `${Number(value.toPrecision(12)).toFixed(3)} (95% interval ${low.toFixed(3)} to ${high.toFixed(3)})`;
 }
 
 /** As in "40 test texts from new.csv in 20 groups". */

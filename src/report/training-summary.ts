@@ -1,7 +1,7 @@
 /** What a fine-tuning run found, and the tables of it that the report, the model card and the terminal share. */
 import { sum } from '../core/arrays.js';
 import type { HEADS, History, Recipe } from '../core/training.js';
-import { percent } from '../core/words.js';
+import { counted, percent } from '../core/words.js';
 import type { Part } from '../data/split.js';
 import { type Comparisons, sideOf } from '../stats/comparisons.js';
 import type { Estimate } from '../stats/intervals.js';
@@ -140,7 +140,7 @@ export function describeTraining(summary: TrainingSummary): Record<string, strin
     'Base model': `${summary.baseModel} at ${settings.modelRevision}`,
     'Token limit': `${settings.maxTokens} (${summary.truncated} texts truncated)`,
     Trained: settings.freeze > 0 ? `All above the embeddings and block ${settings.freeze}` : 'All layers',
-    Steps: `${history.losses.length} of ${summary.plannedSteps} (${settings.epochs} epochs), of ${settings.batchSize * settings.accumulate} texts each. The weights after step ${summary.bestStep} were kept`,
+    Steps: `${history.losses.length} of ${summary.plannedSteps} (${counted(settings.epochs, 'epoch')}), of ${settings.batchSize * settings.accumulate} texts each. The weights after step ${summary.bestStep} were kept`,
     Optimiser: `AdamW, learning rate ${settings.learningRate} with ${percent(settings.warmup)} warm-up and linear decay, weight decay ${settings.weightDecay}, clipping at ${settings.clip || 'no norm'}`,
     Dropout: describeDropout(settings),
     'Class weights': settings.classWeights,
