@@ -2,6 +2,7 @@
 import { range } from '../core/arrays.js';
 import { addMultiple, dot, type Matrix, rowOf, zeros } from '../core/matrix.js';
 import { minimise } from './minimise.js';
+import { centringPreconditioner } from './preconditioner.js';
 
 /** The features of one case that are not zero. */
 export interface SparseRow {
@@ -29,6 +30,8 @@ export interface LogisticProblem {
   tolerance?: number;
   /** A fit to a similar problem, from which fewer steps are needed than from zeros. */
   start?: LinearLayer;
+  /** Finds the same minimum in fewer steps, where the features are sparse counts. */
+  isPreconditioned?: boolean;
 }
 
 export function denseRows(matrix: Matrix): SparseRow[] {
@@ -135,19 +138,11 @@ function crossEntropy(logits: Float64Array, actual: number, weight: number): num
   return weight * (shortfall + Math.log(total));
 }
 
-/** Few enough for their entries and logits to stay in the processor's cache while the classes pass over them. */
-const ROWS_AT_ONCE = 64;
+/** Few enough for their entries to stay in the processor's cache, and enough to make each pass over the weights worthwhile. */
+const ROWS_AT_ONCE = 1024;
 
-export function fitLogistic({
-  rows,
-  width,
-  labels,
-  classWeights,
-  penalty,
-  offsets,
-  tolerance,
-  start,
-}: LogisticProblem): LinearLayer {
+export function fitLogistic(problem: LogisticProblem): LinearLayer {
+  const { rows, width, labels, classWeights, penalty, offsets, tolerance, start, isPreconditioned } = problem;
   const classCount = classWeights.length;
   // For two classes scikit-learn penalises one vector, of which each of ours is half.
   const strength = classCount === 2 ? 2 * penalty : penalty;
@@ -156,8 +151,8 @@ export function fitLogistic({
     bias: flat.subarray(0, classCount),
   });
   const entries = packed(rows);
-  const logits = zeros(ROWS_AT_ONCE, classCount);
-  const logitRows = range(ROWS_AT_ONCE).map((row) => rowOf(logits, row));
+  const logits = zeros(Math.min(ROWS_AT_ONCE, rows.length), classCount);
+  const logitRows = range(logits.rows).map((row) => rowOf(logits, row));
   const objective = (point: Float64Array, flatGradient: Float64Array): number => {
     const [layer, gradient] = [layerOf(point), layerOf(flatGradient)];
     let loss = (strength / 2) * dot(layer.weight.data, layer.weight.data);
@@ -178,5 +173,6 @@ export function fitLogistic({
     point.set(start.bias);
     point.set(start.weight.data, classCount);
   }
-  return layerOf(minimise(objective, point, tolerance));
+  const precondition = isPreconditioned ? centringPreconditioner(problem, strength) : undefined;
+  return layerOf(minimise(objective, point, tolerance, precondition));
 }

@@ -4,6 +4,9 @@ import { addMultiple, dot } from '../core/matrix.js';
 /** Returns the value at `point`, and adds the gradient there to `gradient`, which starts as zeros. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number;
 
+/** Gives a vector times a rough inverse Hessian, as a new vector. */
+export type Preconditioner = (vector: Float64Array) => Float64Array;
+
 interface Probe {
   point: Float64Array;
   value: number;
@@ -35,7 +38,7 @@ function moved(from: Float64Array, factor: number, other: Float64Array): Float64
 }
 
 /** The two-loop recursion: minus the gradient, times the inverse Hessian that the moves imply. */
-function descentDirection(gradient: Float64Array, moves: Move[]): Float64Array {
+function descentDirection(gradient: Float64Array, moves: Move[], precondition?: Preconditioner): Float64Array {
   const direction = moved(new Float64Array(gradient.length), -1, gradient);
   const shares = moves.toReversed().map(({ step, gradientChange, curvature }) => {
     const share = dot(step, direction) / curvature;
@@ -43,10 +46,13 @@ function descentDirection(gradient: Float64Array, moves: Move[]): Float64Array {
     return share;
   });
   const last = moves.at(-1);
+  // A preconditioner knows how long a first step should be. Without one, its length is 1.
+  const firstScale = precondition ? 1 : 1 / Math.sqrt(dot(gradient, gradient));
   const scale = last
-    ? last.curvature / dot(last.gradientChange, last.gradientChange)
-    : 1 / Math.sqrt(dot(gradient, gradient));
-  const scaled = moved(new Float64Array(direction.length), scale, direction);
+    ? last.curvature / dot(last.gradientChange, precondition?.(last.gradientChange) ?? last.gradientChange)
+    : firstScale;
+  const scaled = precondition?.(direction) ?? direction;
+  for (let index = 0; index < scaled.length; index++) scaled[index] *= scale;
   for (const { step, gradientChange, curvature } of moves) {
     addMultiple(scaled, (shares.pop() as number) - dot(gradientChange, scaled) / curvature, step);
   }
@@ -62,13 +68,18 @@ function searchLine(objective: Objective, from: Probe, direction: Float64Array):
   return undefined;
 }
 
-export function minimise(objective: Objective, start: Float64Array, tolerance = GRADIENT_TOLERANCE): Float64Array {
+export function minimise(
+  objective: Objective,
+  start: Float64Array,
+  tolerance = GRADIENT_TOLERANCE,
+  precondition?: Preconditioner,
+): Float64Array {
   let current = probe(objective, start);
   const moves: Move[] = [];
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
     const { point, gradient } = current;
     if (gradient.every((slope) => Math.abs(slope) < tolerance)) break;
-    const next = searchLine(objective, current, descentDirection(gradient, moves));
+    const next = searchLine(objective, current, descentDirection(gradient, moves, precondition));
     if (!next) break;
     const step = moved(next.point, -1, point);
     const gradientChange = moved(next.gradient, -1, gradient);

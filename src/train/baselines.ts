@@ -42,7 +42,14 @@ function fitLengths(texts: readonly string[]): Vocabulary {
     const [centre, spread] = [mean(values), Math.max(deviation(values), 1e-3)];
     return (text: string) => (measure(text) - centre) / spread;
   });
-  return { width: 2, vectorOf: (text) => ({ columns: [0, 1], values: standardised.map((measure) => measure(text)) }) };
+  return {
+    width: 2,
+    vectorOf(text) {
+      const [characters, words] = standardised.map((measure) => measure(text) * Math.SQRT1_2);
+      // This rotation changes no prediction, but makes the two uncorrelated, which the fit needs far fewer steps for.
+      return { columns: [0, 1], values: [characters + words, characters - words] };
+    },
+  };
 }
 
 /** The test texts' logits. The penalty is lowered for as long as the validation loss falls. */
@@ -59,7 +66,16 @@ function fitBaseline(
     labels: cases.map(({ label }) => label),
   }));
   const fitTo = ({ rows, labels }: typeof train, penalty: number, start?: LinearLayer): LinearLayer =>
-    fitLogistic({ rows, labels, width, classWeights, penalty, start, tolerance: TOLERANCE * rows.length });
+    fitLogistic({
+      rows,
+      labels,
+      width,
+      classWeights,
+      penalty,
+      start,
+      tolerance: TOLERANCE * rows.length,
+      isPreconditioned: true,
+    });
 
   let best: { layer: LinearLayer; penalty: number; loss: number } | undefined;
   for (const [done, penalty] of PENALTIES.entries()) {
@@ -83,7 +99,6 @@ export function compareWithBaselines(
   const { train, validation, test, groups, classWeights, learnsFromValidation } = dataset;
   const total = 2 * PENALTIES.length;
   const report = (done: number): void => listener({ kind: 'progress', task: 'baselines', unit: 'steps', done, total });
-  report(0);
   const tfidf = fitBaseline((texts) => fitTfidf(texts, MOST_WEIGHTS / classWeights.length), dataset, report);
   const length = fitBaseline(fitLengths, dataset, (done) => report(PENALTIES.length + done));
   const usual = commonest([...train, ...(learnsFromValidation ? validation : [])].map(({ label }) => label)) as number;

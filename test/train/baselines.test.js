@@ -19,6 +19,23 @@ function casesWith(signal, count, random) {
   });
 }
 
+test('a preconditioned fit of more rows than are taken at once equals the plain one', (t) => {
+  const cases = casesWith(0.1, 1100, seededRandom(0, 'many'));
+  const { width, vectorOf } = fitTfidf(cases.map(({ text }) => text));
+  const [rows, labels] = [cases.map(({ text }) => vectorOf(text)), cases.map(({ label }) => label)];
+  const problem = { width, classWeights: range(CLASSES).map((label) => 1 + label / 2), penalty: 1 };
+  const plain = fitLogistic({ ...problem, rows, labels });
+  const fast = fitLogistic({
+    ...problem,
+    rows: rows.toReversed(),
+    labels: labels.toReversed(),
+    isPreconditioned: true,
+  });
+  // A shift of all the biases changes no probability.
+  const odds = (layer) => [...logitsOf(layer, rows.slice(0, 1)).data].map((logit, _, all) => logit - all[0]);
+  assertClose(t, odds(fast), odds(plain), 1e-4);
+});
+
 for (const [signal, bestPenalty] of [
   [0, 1],
   [0.6, 0.01],
