@@ -10,6 +10,12 @@ const CHUNK_LETTERS: Record<string, string> = { DET: 'D', ADJ: 'A', NUM: 'A', NO
 const POSSESSIVE = /^(my|your|his|her|its|our|their|whose)$/i;
 const NOUN_CHUNK = /D?[AN]*N|P/g;
 
+/** The most that one sentence has. */
+const ORDINARY = { characters: 4000, marks: 400 };
+/** Up to 300 characters of a tidied text, ending if possible at a comma, and else at a space. */
+const PART = /.{1,300}$|.{150,300}[,;] |.{1,300} |.{1,300}/gu;
+const NAME_TAGS = '(#Person|#Place|#Organization|#Acronym)';
+
 /** A mean over nothing is 0. The count beside it tells the two apart. */
 export function meanOrZero(values: readonly number[]): number {
   return values.length > 0 ? mean(values) : 0;
@@ -29,9 +35,19 @@ function nounChunks(tokens: readonly Token[]): string[] {
   );
 }
 
+/**
+ * compromise takes time for each clause, and more the more clauses a sentence has. So a sentence far beyond any in prose
+ * is read in parts, and a part without a name is not searched.
+ */
+function passagesOf(sentence: string): ReturnType<typeof compromise>[] {
+  const marks = sentence.match(/[^\p{L}\p{M}\p{N} ]/gu)?.length ?? 0;
+  if (sentence.length <= ORDINARY.characters && marks <= ORDINARY.marks) return [compromise(sentence)];
+  return (sentence.match(PART) ?? []).map((part) => compromise(part)).filter((part) => part.has(NAME_TAGS));
+}
+
 /** People, places and organisations. */
 function entitiesIn(sentence: string): string[] {
-  const names: string[] = compromise(sentence).topics().out('array');
+  const names: string[] = passagesOf(sentence).flatMap((passage) => passage.topics().out('array'));
   return names.map((name) => name.replace(/^\P{L}+|(?<=\p{L})\P{L}+$/gu, ''));
 }
 

@@ -7,6 +7,8 @@ const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:(?:['-]|(?<=\d)[.,](?=\d))[\p{L}\
 export function tidied(text: string): string {
   return (
     text
+      // Normalising sorts a run of marks in quadratic time.
+      .replace(/\p{M}{100}(?=\p{M})/gu, '$& ')
       .normalize()
       .replace(/[\u00AD\u200B\uFEFF]/g, '')
       .replace(/[\s\u0085]+/g, ' ')

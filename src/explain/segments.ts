@@ -1,4 +1,5 @@
 /** A text's words and sentences, each with the tokens that the model reads for it. */
+import { range } from '../core/arrays.js';
 import type { Span } from '../core/explanation.js';
 import { sentenceStarts } from '../data/sentences.js';
 import { CJK } from '../model/tokenizer/normalizer.js';
@@ -87,6 +88,19 @@ export function wordsOf(text: string, ids: Int32Array, tokenizer: Tokenizer): Se
   return words;
 }
 
+function spanning(first: Segment, last: Segment): Segment {
+  return { start: first.start, end: last.end, tokens: [first.tokens[0], last.tokens[1]] };
+}
+
+/** Joins neighbours evenly, if more than `most` are seen. */
+export function atMostSeen(segments: readonly Segment[], most: number): Segment[] {
+  const seen = segments.filter(isSeen);
+  const count = Math.min(most, seen.length);
+  const boundary = (run: number): number => Math.floor((run * seen.length) / count);
+  const runs = range(count).map((run) => spanning(seen[boundary(run)], seen[boundary(run + 1) - 1]));
+  return segments.toSpliced(segments.findIndex(isSeen), seen.length, ...runs);
+}
+
 /** Joins words into sentences. One that crosses the token limit is cut there into a seen and an unseen part. */
 export function sentencesOf(text: string, words: readonly Segment[]): Segment[] {
   const starts = sentenceStarts(text);
@@ -95,8 +109,7 @@ export function sentencesOf(text: string, words: readonly Segment[]): Segment[] 
   for (const word of words) {
     const last = sentences.at(-1);
     if (!last || word.start >= starts[begun] || isSeen(word) !== isSeen(last)) sentences.push(word);
-    else
-      sentences[sentences.length - 1] = { start: last.start, end: word.end, tokens: [last.tokens[0], word.tokens[1]] };
+    else sentences[sentences.length - 1] = spanning(last, word);
     while (word.start >= starts[begun]) begun++;
   }
   return sentences;

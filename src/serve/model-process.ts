@@ -20,8 +20,8 @@ export class ModelProcess {
     const child = fork(new URL('../serve/worker.js', import.meta.url), {
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       serialization: 'advanced',
-      // The host's own flags, such as --input-type, may be illegal there.
-      execArgv: [],
+      // Where memory is plentiful, V8 would let the garbage of long texts grow to several times the live heap.
+      execArgv: ['--heap-growing-percent=30'],
     });
     this.child = child.once('exit', () => {
       if (this.child === child) this.child = undefined;

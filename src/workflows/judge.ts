@@ -10,7 +10,7 @@ import type { DeviceChoice } from '../engine/device-names.js';
 import { modestEvaluations } from '../explain/budget.js';
 import { Evaluator } from '../explain/game.js';
 import { seenPlayers, valuedPlayers } from '../explain/model-game.js';
-import { sentencesOf, wordsOf } from '../explain/segments.js';
+import { atMostSeen, sentencesOf, wordsOf } from '../explain/segments.js';
 import { solve } from '../explain/solver.js';
 import { textArena, textSubject } from '../explain/text-game.js';
 import { openCheckpoint } from '../model/checkpoint.js';
@@ -37,6 +37,8 @@ type Member = (text: string, measure: (measurer: Measurer) => Promise<Features>)
 
 /** A text is explained by word if that takes no more tokens than this: a few seconds of bert-base. */
 const TOKENS_FOR_WORDS = 4096;
+/** Each player costs four passes over the text, so more sentences than this are joined with their neighbours. */
+const MOST_SENTENCES = 48;
 /** A server lives long enough for a GPU to pay off. */
 const EXPECTED_TOKENS = 1e7;
 
@@ -55,7 +57,11 @@ async function transformerMember(model: string, options: JudgeOptions): Promise<
       modestEvaluations(seenPlayers(textSubject(text, ids, words))) * ids.length <= TOKENS_FOR_WORDS
         ? 'word'
         : 'sentence';
-    const subject = textSubject(text, ids, by === 'word' ? words : sentencesOf(text, words));
+    const subject = textSubject(
+      text,
+      ids,
+      by === 'word' ? words : atMostSeen(sentencesOf(text, words), MOST_SENTENCES),
+    );
     const { logits, game } = await textArena(classifier, [subject], tokenizer.maskId as number).open(0);
     requireFiniteLogits({ data: logits }, checkpoint);
     const { label, probabilities } = predictionOf(classes, logits);

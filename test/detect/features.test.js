@@ -61,6 +61,15 @@ test('entities are people, places and organisations', async (t) => {
   assertFeatures(t, named, { num_entities: 3, num_distinct_entities: 2, average_entity_length: 23 / 3 });
 });
 
+test('a sentence of many thousand clauses is measured whole, with every name in it', async (t) => {
+  const [commas, names] = await measured([
+    fixture('cases/costly/server-many-commas.json').text,
+    `${'a, '.repeat(300)}John Smith, `.repeat(10),
+  ]);
+  assertFeatures(t, commas, { num_sentences: 1, num_tokens: 98_000, num_entities: 0 });
+  assertFeatures(t, names, { num_entities: 10, num_distinct_entities: 1, average_entity_length: 10 });
+});
+
 test('wrapping and spacing change no feature', async (t) => {
   const text =
     'A well-known comet, pre- and post-impact, hit Jupiter—hard—in 1994 (or so). "Why?" asked Dr. Smith - twice. It\'s 3.5 km wide.';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
-import { isSeen, sentencesOf, wordsOf } from '../../dist/explain/segments.js';
+import { atMostSeen, isSeen, sentencesOf, wordsOf } from '../../dist/explain/segments.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { alteredModel, readJson, TINY_BERT } from '../support/files.js';
 import { PROPERTY } from '../support/numbers.js';
@@ -45,6 +45,26 @@ test('under left truncation the first words are unseen, and the word at the cut 
   t.is(shown(text, words), '~The|~star|~.|~And|~the|abc|dough|.|The|end|.');
   t.deepEqual(words[5].tokens, [1, 3]);
   t.is(shown(text, sentencesOf(text, words)), '~The star.|~And the|abc dough.|The end.');
+});
+
+test('too many sentences are joined with their neighbours, and the unseen stay apart', (t) => {
+  const text = 'A! B! C! D! E! F! G!';
+  const sentences = sentencesOf(text, split(text, 12));
+  t.is(shown(text, atMostSeen(sentences, 2)), 'A! B!|C! D! E!|~F!|~G!');
+  t.deepEqual(atMostSeen(sentences, 2)[1].tokens, [5, 11]);
+  t.deepEqual(atMostSeen(sentences, 5), sentences);
+});
+
+test('the text that is tokenized to find words grows in step with the text, even if no word ever ends', (t) => {
+  const text = '('.repeat(4000);
+  let characters = 0;
+  const pieces = (stretch) => {
+    characters += stretch.length;
+    return [stretch.length];
+  };
+  const joining = { ...tokenizer, pieces, innerPieces: pieces };
+  t.is(shown(text, wordsOf(text, Int32Array.of(101, text.length, 102), joining)), text);
+  t.true(characters < 5 * text.length);
 });
 
 test('sentences survive abbreviations, quotes, wrapped lines and missing spaces', (t) => {

@@ -60,11 +60,9 @@ export async function loadBytePairs(name: string, config: ModelConfig, find: Fin
   const { add_prefix_space } = isGeneral ? file.pre_tokenizer : saved;
   const tokenizer = assemble(name, settings, file, {
     normalize: (text) => text,
-    encode: subwordEncoder(
-      { type: 'ByteLevel', add_prefix_space },
-      isGeneral ? file.model : { type, vocab, merges },
-      CHUNKS,
-    ),
+    encode: subwordEncoder({ type: 'ByteLevel', add_prefix_space }, isGeneral ? file.model : { type, vocab, merges }, {
+      pattern: CHUNKS,
+    }),
     mask: isGpt2 ? undefined : ROBERTA_TOKENS.mask_token,
   });
   const { pieces } = tokenizer;

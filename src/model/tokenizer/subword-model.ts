@@ -2,12 +2,30 @@
 import '../../engine/privacy.js';
 import { PreTrainedTokenizer } from '@huggingface/transformers';
 
-/** `preTokenizer` and `model` are as in `tokenizer.json`. A `pattern` replaces the library's own for words. */
-export function subwordEncoder(preTokenizer: object, model: object, pattern?: RegExp): (text: string) => number[] {
+export interface Replacements {
+  /** In place of the library's pattern for words. */
+  pattern?: RegExp;
+  /** The ids of a word that the library should not be given, and otherwise nothing. */
+  idsOf?(word: string): number[] | undefined;
+}
+
+/** `preTokenizer` and `model` are as in `tokenizer.json`. */
+export function subwordEncoder(
+  preTokenizer: object,
+  model: object,
+  { pattern, idsOf }: Replacements,
+): (text: string) => number[] {
   const library = new PreTrainedTokenizer(
     { added_tokens: [], normalizer: null, pre_tokenizer: preTokenizer, model, post_processor: null, decoder: null },
     {},
-  );
-  if (pattern) library._tokenizer.pre_tokenizer.pattern = pattern;
-  return (text) => library.encode(text, { add_special_tokens: false });
+  )._tokenizer;
+  if (pattern) library.pre_tokenizer.pattern = pattern;
+  const encodeWord = (word: string): number[] =>
+    idsOf?.(word) ?? library.model([word]).map((piece: string) => library.token_to_id(piece));
+  return (text) => {
+    const words: string[] = library.pre_tokenizer(text);
+    // Each is encoded once, since the library's own cache gets slower when a few words keep coming back.
+    const encoded = new Map(Array.from(new Set(words), (word) => [word, encodeWord(word)]));
+    return words.flatMap((word) => encoded.get(word) as number[]);
+  };
 }

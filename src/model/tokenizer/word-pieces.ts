@@ -1,6 +1,7 @@
 /** BERT's WordPiece tokenizer, giving the ids that Python's `AutoTokenizer` gives. */
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
+import { maximum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import type { ModelConfig } from '../config.js';
 import { bertNormalizer } from './normalizer.js';
@@ -56,6 +57,28 @@ async function findDefinition(model: string, find: FindFile, isGeneral: boolean)
   throw new UserError(`${model} has neither tokenizer.json nor vocab.txt. ${REMEDY}`);
 }
 
+/**
+ * The library seeks each piece among all that is left of a word, which takes cubic time. For words that are longer than
+ * any piece, this makes the same greedy matches, and looks no further than a piece can reach.
+ */
+function longWordEncoder(model: Definition['model']): (word: string) => number[] | undefined {
+  const { vocab, continuing_subword_prefix: prefix, max_input_chars_per_word: most } = model;
+  const reach = maximum(Object.keys(vocab).map(({ length }) => length));
+  return (word) => {
+    if (word.length <= reach || [...word].length > most) return undefined;
+    const ids: number[] = [];
+    for (let start = 0, end = reach; start < word.length; ) {
+      if (end === start) return [vocab[model.unk_token]];
+      const piece = (start > 0 ? prefix : '') + word.slice(start, end);
+      if (Object.hasOwn(vocab, piece)) {
+        ids.push(vocab[piece]);
+        [start, end] = [end, Math.min(end + reach, word.length)];
+      } else end--;
+    }
+    return ids;
+  };
+}
+
 export async function loadWordPieces(name: string, config: ModelConfig, find: FindFile): Promise<Tokenizer> {
   const settings = await readSettings(name, config, find, SPECIAL_TOKENS);
   const { saved, isGeneral, roles } = settings;
@@ -70,7 +93,7 @@ export async function loadWordPieces(name: string, config: ModelConfig, find: Fi
     : { ...saved, lowercase: saved.do_lower_case, handle_chinese_chars: saved.tokenize_chinese_chars };
   const tokenizer = assemble(name, settings, file, {
     normalize: bertNormalizer({ lowercase, strip_accents: strip_accents ?? lowercase, handle_chinese_chars }),
-    encode: subwordEncoder(file.pre_tokenizer, model),
+    encode: subwordEncoder(file.pre_tokenizer, model, { idsOf: longWordEncoder(model) }),
     mask: SPECIAL_TOKENS.mask_token,
   });
   return { ...tokenizer, partsChinese: handle_chinese_chars, innerPieces: tokenizer.pieces };
