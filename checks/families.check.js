@@ -6,7 +6,7 @@ import { finetune, predict } from '../dist/index.js';
 import { readHdf5 } from '../dist/io/hdf5.js';
 import { openCheckpoint } from '../dist/model/checkpoint.js';
 import { FAMILY_REFERENCES, tinyModel } from '../test/support/families.js';
-import { SAMPLE, scratch, scratchFile } from '../test/support/files.js';
+import { ROOT, SAMPLE, scratch, scratchFile } from '../test/support/files.js';
 import { bruteForce } from '../test/support/games.js';
 import { assertClose } from '../test/support/numbers.js';
 import { loadedByPython, maskedMargins, statesByPython } from './python.js';
@@ -53,6 +53,13 @@ test.serial('a published DistilBERT classifier’s Shapley values equal those of
   const margins = await maskedMargins(t, SENTIMENT, found.target, words);
   const ours = [found.baseValue, found.value, ...found.players.map(({ shap }) => shap)];
   t.log('largest difference', assertClose(t, ours, [margins[0], margins.at(-1), ...bruteForce(margins)], 1e-3));
+});
+
+test.serial('Python cuts a long text at its start too, in a model fine-tuned from one that does', async (t) => {
+  const base = join(ROOT, 'test/fixtures/cases/models/left-truncation');
+  const { model } = await finetune({ texts: SAMPLE, model: base, epochs: 1, out: join(scratch(t), 'model') });
+  const [{ logits }] = (await predict({ texts: [abstracts[0]], model })).predictions;
+  assertClose(t, logits, (await loadedByPython(t, model, [abstracts[0]])).logits, 1e-4);
 });
 
 for (const family of ['roberta', 'distilbert']) {
