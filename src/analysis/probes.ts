@@ -3,7 +3,7 @@ import { maximum, mean, range } from '../core/arrays.js';
 import { type Matrix, matrixFromRows, selectRows } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
 import { accuracyEstimate, accuracyGains } from '../stats/cross-validated.js';
-import { probeHits, repeatedFolds } from '../stats/ridge-probe.js';
+import { probeHits, repeatedFolds } from '../stats/probe.js';
 import { type Statistic, statisticOf, testFamily } from '../stats/significance.js';
 import { chanceAccuracy, type Design, groupOfRows, labellingsOf } from './design.js';
 import type { Analysis, AnalysisSettings, LayerAnalysis } from './results.js';

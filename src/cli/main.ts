@@ -7,6 +7,8 @@ import { runCommandLine } from './parser.js';
 process.stdout.on('error', (error) => {
   if (errorCode(error) !== 'EPIPE') throw error;
 });
+// Progress that no one reads any more must not end the work.
+process.stderr.on('error', () => {});
 // Unheard, this signal of a file-size limit would end the process before the failed write can be explained.
 process.on('SIGXFSZ', () => {});
 

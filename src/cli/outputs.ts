@@ -91,8 +91,8 @@ export function ofFinetune(result: FinetuneResult): Output {
   const heading = `On ${counted(result.scores.model.texts, 'test text')}:`;
   return output(
     result,
+    trainingVerdicts(result).map(printable).join('\n'),
     `${heading}\n${alignedTable(scoreRows(result))}`,
-    ...trainingVerdicts(result).map(printable),
     `Model: ${result.model}\nReport: ${result.report}`,
   );
 }

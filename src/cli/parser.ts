@@ -2,7 +2,7 @@
 import yargs, { type Arguments, type Argv } from 'yargs';
 import { UserError } from '../core/errors.js';
 import { VERSION } from '../core/version.js';
-import { flagOf } from '../workflows/options.js';
+import { flagOf } from '../core/words.js';
 import { COMMANDS, COMMON_FLAGS, type Command } from './commands.js';
 import { convertFlag, FLAGS, type FlagName } from './flags.js';
 import { printJson } from './json.js';

@@ -1,9 +1,8 @@
 /** `--executor` and `--shard`, for the commands that take them. */
 import { UserError } from '../core/errors.js';
-import { counted, quoted } from '../core/words.js';
+import { counted, flagOf, quoted } from '../core/words.js';
 import type { OptionsOf, ResultOf, SpreadCommand } from '../workflows/cluster/commands.js';
 import type { SubmittedJob } from '../workflows/cluster/submit.js';
-import { flagOf } from '../workflows/options.js';
 import type { FlagName } from './flags.js';
 import { type Output, output } from './outputs.js';
 import { alignedTable } from './terminal.js';

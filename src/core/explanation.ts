@@ -24,7 +24,7 @@ export interface Player {
   end: number | null;
   shap: number;
   standardError: number;
-  /** Past the token limit, so the model never read it and its value is 0. */
+  /** Cut off by the token limit, so the model never read it and its value is 0. */
   unseen: boolean;
   /** For a dimension, the text's coordinate in `reduced.h5`. For a feature, its value. */
   coordinate?: number;

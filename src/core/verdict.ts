@@ -5,7 +5,7 @@ export interface ModelPrediction {
   model: string;
   label: string;
   probabilities: Record<string, number>;
-  /** Whether the model read only the text's start. */
+  /** Whether the model read only part of the text. */
   truncated: boolean;
 }
 

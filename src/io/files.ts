@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { createReadStream, existsSync, type Stats, statSync } from 'node:fs';
-import { mkdir, open, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { createReadStream, type Stats, statSync } from 'node:fs';
+import { mkdir, open, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { ZodType } from 'zod';
 import { errorCode, errorMessage, UserError } from '../core/errors.js';
 
@@ -44,6 +44,9 @@ export async function readJson<Value>(path: string, schema: ZodType<Value>, reme
   throw new UserError(`${path} has a bad "${issue.path.join('.')}" (${issue.message}). ${remedy}`);
 }
 
+/** Ends the name of a file that is being written. No one else's file has it. */
+export const PARTIAL = '.bettiscope-partial';
+
 /** Writes a file whole or not at all. Not by write-file-atomic: on a full disk, that takes a short write for a whole one. */
 export function writeAtomically(path: string, contents: string | Buffer): Promise<void> {
   return buildAtomically(path, (temporary) => writeFile(temporary, contents));
@@ -51,24 +54,18 @@ export function writeAtomically(path: string, contents: string | Buffer): Promis
 
 /** The same for a file that other processes may be writing too. A kill can leave its temporary file behind. */
 export function writeSharedFile(path: string, contents: string | Buffer): Promise<void> {
-  return buildAtomically(path, (temporary) => writeFile(temporary, contents), `${path}.${randomUUID()}.partial`);
+  return buildAtomically(path, (temporary) => writeFile(temporary, contents), `${path}.${randomUUID()}${PARTIAL}`);
 }
 
 export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-export async function requireNewFile(path: string, force: boolean): Promise<void> {
-  const found = await statOf(path);
-  if (found?.isDirectory()) throw new UserError(`${path} is a folder. Give --out the path of a file.`);
-  if (found && !force) throw new UserError(`${path} exists. Choose another --out, or add --force.`);
-}
-
 /** For writers that need a path: `build` fills a temporary file, which takes its name only once it is whole. */
 export async function buildAtomically(
   path: string,
   build: (temporary: string) => Promise<void>,
-  temporary = `${path}.partial`,
+  temporary = path + PARTIAL,
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   try {
@@ -94,22 +91,6 @@ export function sha256OfJson(value: unknown): string {
 }
 
 export async function removeIfEmpty(folder: string): Promise<void> {
-  if (existsSync(folder) && (await readdir(folder)).length === 0) await rmdir(folder);
-}
-
-/** The size of each file below a folder, by its relative path. */
-export async function sizesOfFiles(folder: string): Promise<Record<string, number>> {
-  const sizes: Record<string, number> = {};
-  for (const name of (await readdir(folder, { recursive: true })).sort()) {
-    const found = statSync(join(folder, name));
-    if (found.isFile()) sizes[name.replaceAll('\\', '/')] = found.size;
-  }
-  return sizes;
-}
-
-export async function moveFiles(from: string, to: string, names: readonly string[]): Promise<void> {
-  for (const name of names) {
-    await mkdir(dirname(join(to, name)), { recursive: true });
-    await rename(join(from, name), join(to, name));
-  }
+  // The system refuses a folder that holds anything, and whatever is no folder.
+  await rmdir(folder).catch(() => {});
 }

@@ -1,22 +1,34 @@
 /**
- * A lock file that names its holder, so that one left by a killed process is taken over at once. A process on another
- * machine cannot be asked, so holders also touch the file now and then.
+ * A lock file that names its holder, who touches it every second. One that has fallen silent is taken over, whatever
+ * process it names, since process ids are given out again. So is one whose process is known to have ended.
  */
-
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { type FileHandle, open, rm, stat } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { join } from 'node:path';
-import { errorCode, UserError } from '../core/errors.js';
-import { atPath, removeIfEmpty } from './files.js';
+import { Worker } from 'node:worker_threads';
+import { errorCode } from '../core/errors.js';
 
-export type LockAttempt = { release: () => Promise<void> } | { holder: string };
+export interface Lock {
+  /** False once another has taken it over, as happens while its holder is suspended. */
+  isHeld(): Promise<boolean>;
+  release(): Promise<void>;
+}
 
-/** A holder signs its file just after creating it. A file that stays unsigned for longer is abandoned. */
+export type LockAttempt = Lock | { holder: string };
+
+/** A holder signs its file just after creating it. A file that stays empty for longer is abandoned. */
 const SIGNING_MS = 5000;
-const HEARTBEAT_MS = 5000;
+/** It has a thread of its own, since work can keep the main one busy for minutes. A missed beat is no failure. */
+const HEARTBEAT = `
+  const { workerData } = require('node:worker_threads');
+  setInterval(() => {
+    try {
+      require('node:fs').futimesSync(workerData, new Date(), new Date());
+    } catch {}
+  }, 1000);`;
 
-function jobMark(name: string | undefined): string {
+/** How the signature of a process in a Slurm job of that name ends. */
+export function jobMark(name: string | undefined): string {
   return name ? ` in the job ${name}` : '';
 }
 
@@ -28,44 +40,56 @@ function isRunning(pid: number): boolean {
   }
 }
 
-async function signedHolder(path: string, silenceMs: number): Promise<string | undefined> {
-  const [signature, { mtimeMs }] = await Promise.all([readFile(path, 'utf8'), stat(path)]);
+async function signedHolder(file: FileHandle, silenceMs: number): Promise<string | undefined> {
+  const [signature, { mtimeMs }] = await Promise.all([file.readFile('utf8'), file.stat()]);
+  const silence = Date.now() - mtimeMs;
   const [, pid, host] = /^process (\d+) on (\S*)/.exec(signature) ?? [];
-  if (pid === undefined) return Date.now() - mtimeMs < SIGNING_MS ? 'another process' : undefined;
-  if (host !== hostname()) return Date.now() - mtimeMs < silenceMs ? signature : undefined;
+  // A file that is no lock of ours is never removed.
+  if (pid === undefined) return signature !== '' || silence < SIGNING_MS ? 'another process' : undefined;
+  if (silence >= silenceMs) return undefined;
+  if (host !== hostname()) return signature;
   // A restarted container gives out the same process id again.
-  if (Number(pid) === process.pid) return mtimeMs >= performance.timeOrigin - 10 ? signature : undefined;
+  if (Number(pid) === process.pid) return mtimeMs >= Date.now() - 1000 * process.uptime() - 10 ? signature : undefined;
   return isRunning(Number(pid)) ? signature : undefined;
 }
 
-function liveHolder(path: string, silenceMs: number): Promise<string | undefined> {
-  return signedHolder(path, silenceMs).catch((error) =>
-    errorCode(error) === 'ENOENT' ? undefined : Promise.reject(error),
-  );
+/** Who holds the lock, if anyone has touched it in the last `silenceMs`. */
+export async function liveHolder(path: string, silenceMs: number): Promise<string | undefined> {
+  try {
+    // Opening the file makes a network file system ask its server for the time of the last touch.
+    const file = await open(path);
+    return await signedHolder(file, silenceMs).finally(() => file.close());
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw error;
+    return undefined;
+  }
 }
 
-function hold(path: string): LockAttempt {
-  const touch = (): Promise<void> => utimes(path, new Date(), new Date()).catch(() => {});
-  const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
+async function hold(path: string, file: FileHandle): Promise<Lock> {
+  await file.writeFile(`process ${process.pid} on ${hostname()}${jobMark(process.env.SLURM_JOB_NAME)}`);
+  // While the file is open, no successor can have its number.
+  const { ino } = await file.stat({ bigint: true });
+  const isHeld = async (): Promise<boolean> => (await stat(path, { bigint: true }).catch(() => undefined))?.ino === ino;
+  const heartbeat = new Worker(HEARTBEAT, { eval: true, execArgv: [], workerData: file.fd });
+  heartbeat.unref();
   return {
-    release() {
-      clearInterval(heartbeat);
-      return rm(path, { force: true });
+    isHeld,
+    async release() {
+      await heartbeat.terminate();
+      const wasHeld = await isHeld();
+      await file.close();
+      if (wasHeld) await rm(path, { force: true });
     },
   };
 }
 
-/** A holder on another machine counts as dead after `silenceMs` without a touch. */
+/** A holder counts as dead after `silenceMs` without a touch. */
 export async function tryLock(path: string, silenceMs: number): Promise<LockAttempt> {
   for (;;) {
-    try {
-      await writeFile(path, `process ${process.pid} on ${hostname()}${jobMark(process.env.SLURM_JOB_NAME)}`, {
-        flag: 'wx',
-      });
-      return hold(path);
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw error;
-    }
+    const file = await open(path, 'wx').catch((error) =>
+      errorCode(error) === 'EEXIST' ? undefined : Promise.reject(error),
+    );
+    if (file) return hold(path, file);
     const holder = await liveHolder(path, silenceMs);
     if (holder) return { holder };
     // Of two who find the lock abandoned, the slower would otherwise remove the other's new one.
@@ -76,61 +100,5 @@ export async function tryLock(path: string, silenceMs: number): Promise<LockAtte
     } finally {
       await takeover.release();
     }
-  }
-}
-
-const LOCK_NAME = 'bettiscope.lock';
-
-/** Work on a folder can keep its process from touching the lock for minutes. */
-const FOLDER_SILENCE_MS = 10 * 60_000;
-
-export function isLockName(name: string): boolean {
-  return name.startsWith(LOCK_NAME);
-}
-
-async function locksIn(folder: string): Promise<string[]> {
-  return (await readdir(folder)).filter(isLockName).map((name) => join(folder, name));
-}
-
-function inUse(folder: string, holder: string, path: string): UserError {
-  return new UserError(`${folder} is in use by ${holder}. Wait for it; if it has died, delete ${path}.`);
-}
-
-/** Each side first takes its own lock and then looks for the other's, so they never both go on. */
-async function requireNoRival(folder: string, isShared: boolean): Promise<void> {
-  const shared = (await locksIn(folder)).filter((path) => path.endsWith('.shared'));
-  for (const path of isShared ? [join(folder, LOCK_NAME)] : shared) {
-    const holder = await liveHolder(path, FOLDER_SILENCE_MS);
-    if (holder) throw inUse(folder, holder, path);
-    if (!isShared) await rm(path, { force: true });
-  }
-}
-
-/**
- * Creates a folder if need be, and locks it while `use` works. A new folder that stays empty is removed. Holders with
- * different `sharedAs` names may work side by side, but not beside one without.
- */
-export async function withLockedFolder<Result>(
-  folder: string,
-  use: () => Promise<Result>,
-  sharedAs?: string,
-): Promise<Result> {
-  const path = join(folder, sharedAs ? `${LOCK_NAME}.${sharedAs}.shared` : LOCK_NAME);
-  const wasCreated = await atPath(folder, () => mkdir(folder, { recursive: true }));
-  const lock = await atPath(folder, () => tryLock(path, FOLDER_SILENCE_MS));
-  if ('holder' in lock) throw inUse(folder, lock.holder, path);
-  try {
-    await requireNoRival(folder, sharedAs !== undefined);
-    return await use();
-  } finally {
-    await lock.release();
-    if (wasCreated) await removeIfEmpty(folder);
-  }
-}
-
-/** For a scheduler's job that is known to have ended, on whatever machine. */
-export async function releaseLocksOfJob(folder: string, name: string): Promise<void> {
-  for (const path of await locksIn(folder)) {
-    if ((await readFile(path, 'utf8').catch(() => '')).endsWith(jobMark(name))) await rm(path, { force: true });
   }
 }

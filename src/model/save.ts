@@ -1,6 +1,5 @@
 /** Writes a classifier as a folder that Hugging Face's `from_pretrained` loads. */
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import * as z from 'zod';
 import type { FloatTensor } from '../core/tensor.js';
 import { readJson, toJson, writeAtomically } from '../io/files.js';
@@ -47,7 +46,7 @@ export async function readInheritance(base: Checkpoint): Promise<Inheritance> {
 }
 
 export async function saveClassifier(
-  folder: string,
+  pathOf: (name: string) => string,
   base: Inheritance,
   { classes, maxTokens, bilstm, weights, seen }: ClassifierToSave,
 ): Promise<void> {
@@ -67,8 +66,8 @@ export async function saveClassifier(
     'tokenizer_config.json': { ...tokenizerConfig, model_max_length: maxTokens },
     [SEEN_TEXTS]: [...seen].sort(),
   };
-  for (const [file, document] of Object.entries(documents)) await writeAtomically(join(folder, file), toJson(document));
-  for (const [file, contents] of base.files) await writeAtomically(join(folder, file), contents);
+  for (const [file, document] of Object.entries(documents)) await writeAtomically(pathOf(file), toJson(document));
+  for (const [file, contents] of base.files) await writeAtomically(pathOf(file), contents);
   const stored = Object.entries(weights).map(([name, tensor]) => [savedName(base.type, name), tensor]);
-  await writeSafetensors(join(folder, 'model.safetensors'), Object.fromEntries(stored));
+  await writeSafetensors(pathOf('model.safetensors'), Object.fromEntries(stored));
 }

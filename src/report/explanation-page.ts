@@ -23,7 +23,8 @@ const MAX_TEXTS_SHOWN = 200;
 
 function colouredStretch({ text, player, strength }: Stretch): Markup {
   if (!player) return html`${text}`;
-  if (player.unseen) return html`<span class="unseen" title="Past the token limit: unseen by the model">${text}</span>`;
+  if (player.unseen)
+    return html`<span class="unseen" title="Cut off by the token limit: unseen by the model">${text}</span>`;
   const error = player.standardError > 0 ? `, standard error ${rounded(player.standardError, 2)}` : '';
   return html`<span class="player" style="background: ${tint(strength)}" title="${signed(player.shap)}${error}">${text}</span>`;
 }
@@ -34,7 +35,7 @@ function textSection(explanation: Explanation, isTinted: boolean, waterfall: Fig
   const facts = [
     `Values towards ${target}, ${describeEstimate(explanation)}.`,
     isTinted ? `The deepest colour is ${largest}.` : '',
-    players.some(({ unseen }) => unseen) ? 'The grey text is past the token limit, and unseen by the model.' : '',
+    players.some(({ unseen }) => unseen) ? 'The grey text is cut off by the token limit, and unseen by the model.' : '',
   ];
   return html`<section class="explained">
 <h3>Text ${id} <span class="quiet">${label ? `labelled ${label}, ` : ''}predicted ${predicted}</span></h3>
@@ -56,7 +57,9 @@ function findings(study: GroupedStudy): string[] {
       ? `All values are exact${study.backgroundIds ? ', for these background texts' : ''}.`
       : `The values of ${sampled.length} of ${counted(explanations.length, 'text')} are estimates, with a median standard error of ${rounded(median(players.map(({ standardError }) => standardError)), 2)}. The 95% interval leaves out zero for ${clear.length} of their ${counted(players.length, by)}; if all were truly zero, it would for about ${Math.round(0.05 * players.length)}.`,
     ...toleranceShortfall(explanations, tolerance),
-    ...(cut.length > 0 ? [`${cut.length} of ${counted(explanations.length, 'text')} ran past the token limit.`] : []),
+    ...(cut.length > 0
+      ? [`${cut.length} of ${counted(explanations.length, 'text')} ran cut off by the token limit.`]
+      : []),
   ];
 }
 

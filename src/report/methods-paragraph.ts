@@ -4,7 +4,7 @@ import { VERSION } from '../core/version.js';
 import { counted } from '../core/words.js';
 import { TSNE_SETTINGS, UMAP_SETTINGS } from '../reduce/layout-settings.js';
 import { FOLDS } from '../stats/folds.js';
-import { repeatsFor } from '../stats/ridge-probe.js';
+import { repeatsFor } from '../stats/probe.js';
 import type { Study } from './study.js';
 
 type Made = Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testing' | 'analysis'>;

@@ -2,8 +2,7 @@
 import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { dot } from '../core/matrix.js';
 import { gaussian, type Random } from '../core/random.js';
-import type { Estimate } from './intervals.js';
-import { wilsonInterval } from './scores.js';
+import { type Estimate, wilsonInterval } from './intervals.js';
 import { LEVEL } from './significance.js';
 
 /**

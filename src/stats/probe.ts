@@ -1,38 +1,93 @@
-/** How well a linear classifier reads labels off features. */
+/**
+ * A linear probe: ridge regression on one-hot labels, in its dual form. A fold's predictions are a fixed weighting of
+ * the other folds' labels, so each further labelling, such as a shuffle, costs no fit.
+ */
 import { range } from '../core/arrays.js';
-import { type Matrix, rowOf, selectRows } from '../core/matrix.js';
-import { spanOf } from '../core/span.js';
+import { Cholesky } from '../core/cholesky.js';
+import { identity, type Matrix, rowProducts, zeros } from '../core/matrix.js';
+import type { Random } from '../core/random.js';
 import { standardiser } from '../core/standardise.js';
-import type { Fold } from './folds.js';
-import { denseRows, fitLogistic, logitsOf } from './logistic.js';
-import { predictedClass } from './softmax.js';
+import { type Fold, groupedFolds } from './folds.js';
 
-/** Each case's class, as predicted from the other folds by scikit-learn's `StandardScaler` and `LogisticRegression` with their defaults. */
-export function probePredictions(
+/** The penalty for each standardised coordinate, so that it keeps its strength at any width. */
+export const PENALTY = 1;
+
+/** More texts make one split steadier and dearer, so they are split fewer times. */
+export function repeatsFor(texts: number): number {
+  return Math.min(20, Math.max(3, Math.round(6000 / texts)));
+}
+
+/** The folds ignore the labels. Folds that balanced the true labels would favour them over shuffled ones. */
+export function repeatedFolds(groups: readonly number[], random: Random): Fold[] {
+  const noLabels = groups.map(() => 0);
+  return range(repeatsFor(groups.length)).flatMap(() => groupedFolds(noLabels, groups, random));
+}
+
+function inverseOf(matrix: Matrix, ridge = 0): Matrix {
+  const whitened = (Cholesky.of(matrix, ridge) as Cholesky).whitenRows(identity(matrix.rows));
+  return rowProducts(whitened, whitened);
+}
+
+function blockOf({ columns: width, data }: Matrix, rows: readonly number[], columns: readonly number[]): Matrix {
+  const block = zeros(rows.length, columns.length);
+  let at = 0;
+  for (const row of rows) for (const column of columns) block.data[at++] = data[row * width + column];
+  return block;
+}
+
+/** The matrix that takes labels to the residuals of a fit on all texts, up to a factor. The intercept has no penalty. */
+function residualMaker(features: Matrix): Matrix {
+  const standardised = standardiser(features)(features);
+  const ridge = PENALTY * features.columns;
+  const inverse = inverseOf(rowProducts(standardised, standardised), ridge);
+  return { ...inverse, data: inverse.data.map((value) => value - 1 / (features.rows * ridge)) };
+}
+
+/** [train, test]: what each training text adds to its own class's score, beyond its share of the training texts. */
+function hatMatrix(residuals: Matrix, { train, test }: Fold): Float64Array {
+  const { data } = rowProducts(blockOf(residuals, train, test), inverseOf(blockOf(residuals, test, test)));
+  return data.map((value) => -value - 1 / train.length);
+}
+
+/**
+ * For each labelling, the share of its folds in which each text gets its own label. A class's score starts from its
+ * share of all texts, since its share of the training texts is lowest just where the test texts have most of it.
+ */
+export function probeHits(
   features: Matrix,
-  labels: readonly number[],
+  labellings: readonly (readonly number[])[],
   classCount: number,
   folds: readonly Fold[],
-): number[] {
-  const predictions = new Array<number>(labels.length);
-  for (const { train, test } of folds) {
-    const fitted = selectRows(features, train);
-    const standardise = standardiser(fitted);
-    const [seen, unseen] = [fitted, selectRows(features, test)].map(standardise);
-    // The best weights lie in the span of the training texts, where the fit is cheaper.
-    const span = spanOf(seen);
-    const rows = span?.coordinates ?? seen;
-    const layer = fitLogistic({
-      rows: denseRows(rows),
-      width: rows.columns,
-      labels: train.map((row) => labels[row]),
-      classWeights: range(classCount).map(() => 1),
-      penalty: 1,
-      // A hundredth of scikit-learn's.
-      tolerance: 1e-6 * train.length,
-    });
-    const logits = logitsOf(layer, denseRows(span?.project(unseen) ?? unseen));
-    for (const [position, row] of test.entries()) predictions[row] = predictedClass(rowOf(logits, position));
+): number[][] {
+  const texts = features.rows;
+  const residuals = residualMaker(features);
+  const shares = labellings.map((labels) => {
+    const counts = new Float64Array(classCount);
+    for (const label of labels) counts[label]++;
+    return counts.map((count) => count / texts);
+  });
+  const hits = labellings.map(() => new Int32Array(texts));
+  const trials = new Int32Array(texts);
+  for (const fold of folds) {
+    const { train, test } = fold;
+    const [hat, size] = [hatMatrix(residuals, fold), test.length];
+    const scores = new Float64Array(classCount * size);
+    for (const row of test) trials[row]++;
+    for (const [labelling, labels] of labellings.entries()) {
+      for (let label = 0; label < classCount; label++)
+        scores.fill(shares[labelling][label], label * size, (label + 1) * size);
+      for (let source = 0; source < train.length; source++) {
+        const from = source * size;
+        const to = labels[train[source]] * size;
+        for (let place = 0; place < size; place++) scores[(to + place) | 0] += hat[(from + place) | 0];
+      }
+      for (let place = 0; place < size; place++) {
+        let best = 0;
+        for (let label = 1; label < classCount; label++)
+          if (scores[label * size + place] > scores[best * size + place]) best = label;
+        if (best === labels[test[place]]) hits[labelling][test[place]]++;
+      }
+    }
   }
-  return predictions;
+  return hits.map((own) => Array.from(own, (count, row) => count / trials[row]));
 }

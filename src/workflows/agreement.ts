@@ -1,10 +1,10 @@
 /** How often a model's answers agree with the labels in its input. */
-import { mean, positionsByKey } from '../core/arrays.js';
+import { positionsByKey } from '../core/arrays.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted } from '../core/words.js';
-import { type Learner, unseenTexts } from '../data/fingerprint.js';
+import { groupNumbers, type Learner, unseenTexts } from '../data/fingerprint.js';
 import { plainLabel, type TextTable } from '../data/texts.js';
-import { wilsonInterval } from '../stats/scores.js';
+import { groupedShare } from '../stats/intervals.js';
 
 export interface Agreement {
   texts: number;
@@ -55,8 +55,10 @@ export function agreementOf(
       `The accuracy leaves out ${counted(leftOut, 'text')} that the model learnt from, or of the same groups.`,
     );
   if (rows.length === 0) return undefined;
-  const accuracy = mean(rows.map((row) => Number(classOf.get(texts[row].label) === predicted[row])));
-  const accuracyInterval = wilsonInterval(accuracy, rows.length);
+  const { value: accuracy, interval: accuracyInterval } = groupedShare(
+    rows.map((row) => classOf.get(texts[row].label) === predicted[row]),
+    groupNumbers(rows.map((row) => texts[row])),
+  );
   const [[label, { length }]] = [...positionsByKey(rows.map((row) => texts[row].label))].sort(
     (a, b) => b[1].length - a[1].length,
   );

@@ -16,12 +16,13 @@ import { groupNumbers } from '../data/fingerprint.js';
 import { sampleRows } from '../data/sample.js';
 import { resultsOf } from '../jobs/pieces.js';
 import { isOnePoint } from '../reduce/reduce.js';
+import type { Workspace } from '../store/draft.js';
 import { withAnalysisThreads } from './analysis-threads.js';
 import { type AnalyzeOptions, analyzeSchema, DEFAULTS, parseOptions } from './options.js';
 import { analysedStates, recipeOf } from './run/analysed-states.js';
 import { readAnalysis, writeAnalysis } from './run/analysis-file.js';
 import { readRows } from './run/diagrams-file.js';
-import { RunFolder, type Workspace } from './run/folder.js';
+import { RunFolder } from './run/folder.js';
 import { readSavedTexts, readStates, readTokenCounts } from './run/states-file.js';
 
 type Options = Omit<z.output<typeof analyzeSchema>, 'run'>;

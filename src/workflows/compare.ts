@@ -1,7 +1,6 @@
 /** Runs of the same texts side by side: base against fine-tuned, reducer against reducer, checkpoints in order. */
-import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { groupOfRows } from '../analysis/design.js';
 import { withProbes } from '../analysis/probes.js';
 import type { Analysis } from '../analysis/results.js';
@@ -10,18 +9,19 @@ import { UserError } from '../core/errors.js';
 import { seededRandom } from '../core/random.js';
 import { forShell } from '../core/words.js';
 import { recordsToCsv } from '../io/csv.js';
-import { readJson, toJson, writeAtomically } from '../io/files.js';
-import { withLockedFolder } from '../io/lock.js';
+import { writeAtomically } from '../io/files.js';
 import { resultsOf } from '../jobs/pieces.js';
 import type { ComparedRun } from '../report/comparison.js';
 import { textFindings } from '../report/findings.js';
 import { methodsParagraph } from '../report/methods-paragraph.js';
 import { accuracyGains } from '../stats/cross-validated.js';
 import type { Estimate } from '../stats/intervals.js';
+import type { Output } from '../store/draft.js';
+import { changedSetting, changedSettings, defaultFolder } from '../store/records.js';
 import { type AnalysisCall, withAnalysisThreads } from './analysis-threads.js';
 import { ensureAnalysis, factsOf } from './analyze.js';
+import { NUMBERS, produceComparison } from './comparison-folder.js';
 import { type CompareOptions, compareSchema, parseOptions } from './options.js';
-import { changedSetting, changedSettings, defaultFolder } from './records.js';
 import { howMade } from './report.js';
 import { analysedStates, recipeOf } from './run/analysed-states.js';
 import { readAnalysis } from './run/analysis-file.js';
@@ -43,8 +43,6 @@ interface Place {
   run: number;
   layer: string;
 }
-
-const NUMBERS = { json: 'comparison.json', csv: 'comparison.csv' };
 
 /** The command that makes a run of `run`'s model, reducer and metric, which compares with `pattern`. */
 function mendingCommand(run: RunFolder, pattern: RunFolder): string {
@@ -203,18 +201,6 @@ async function compareAll(
   }));
 }
 
-/** A comparison of the same runs is drawn afresh. Nothing else is overwritten unless forced. */
-async function requireOwnFolder(out: string, names: string[], force: boolean): Promise<void> {
-  if (existsSync(join(out, FILES.record))) throw new UserError(`${out} is a run folder. Choose another --out.`);
-  const taken = [NUMBERS.json, NUMBERS.csv, FILES.report, FILES.figures].find((name) => existsSync(join(out, name)));
-  if (!taken || force) return;
-  const remedy = 'Choose another --out, or add --force.';
-  const schema = z.object({ runs: z.array(z.object({ name: z.string() })) });
-  const saved = taken === NUMBERS.json ? await readJson(join(out, taken), schema, remedy) : undefined;
-  if (String(saved?.runs.map(({ name }) => name)) !== String(names))
-    throw new UserError(`${out} holds ${saved ? 'a comparison of other runs' : taken}. ${remedy}`);
-}
-
 /** Sets runs of the same texts side by side, analysing any that is not analysed yet. */
 export async function compare(given: CompareOptions): Promise<CompareResult> {
   const options = parseOptions(compareSchema, given);
@@ -222,12 +208,17 @@ export async function compare(given: CompareOptions): Promise<CompareResult> {
   requireSameInput(await Promise.all(paths.map(RunFolder.read)));
   const out =
     options.out ??
-    defaultFolder(
-      'runs',
-      'comparison',
-      paths.map((path) => resolve(path)),
-    );
-  await requireOwnFolder(out, namesOf(paths), options.force);
+    defaultFolder('runs', 'comparison', [
+      ...paths.map((path) => resolve(path)),
+      ...(options.seed === undefined ? [] : [options.seed]),
+    ]);
+  return produceComparison({ ...options, out, isDefault: options.out === undefined }, (output) =>
+    compareInto(output, out, options),
+  );
+}
+
+async function compareInto(output: Output, out: string, options: Options): Promise<CompareResult> {
+  const paths = options.runs;
   const runs: RunFolder[] = [];
   for (const path of paths) {
     const { record } = await RunFolder.read(path);
@@ -275,10 +266,7 @@ export async function compare(given: CompareOptions): Promise<CompareResult> {
   );
   const [report, json, csv] = [FILES.report, NUMBERS.json, NUMBERS.csv].map((name) => join(out, name));
   const page = await (await import('../report/comparison-page.js')).renderComparison(compared, methods);
-  await withLockedFolder(out, async () => {
-    await writeAtomically(json, toJson({ runs: compared }));
-    await writeAtomically(csv, recordsToCsv(rows));
-    await saveReport(out, page);
-  });
+  await writeAtomically(output(NUMBERS.csv), recordsToCsv(rows));
+  await saveReport(output, page);
   return { runs: compared.map((own, run) => ({ run: paths[run], ...own })), report, json, csv };
 }

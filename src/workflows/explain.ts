@@ -4,19 +4,21 @@ import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Explanation, PlayerKind } from '../core/explanation.js';
 import { note } from '../core/progress.js';
+import { groupNumbers } from '../data/fingerprint.js';
 import { writeAtomically } from '../io/files.js';
 import { shareableName } from '../model/checkpoint.js';
 import { toleranceShortfall } from '../report/attributions.js';
 import type { Report } from '../report/figure.js';
+import type { Workspace } from '../store/draft.js';
+import { defaultFolder } from '../store/records.js';
 import { isDetector } from './detector/saved.js';
 import { requireSenseOf } from './explain/plan.js';
 import { detectorTask, type ExplanationTask, transformerTask } from './explain/task.js';
 import { type ExplainOptions, explainSchema, type ParsedExplainOptions } from './explain-options.js';
 import { parseOptions } from './options.js';
-import { defaultFolder } from './records.js';
 import { reportInto } from './report.js';
 import { explanationsCsv } from './run/explanations-file.js';
-import { FILES, RunFolder, type Workspace } from './run/folder.js';
+import { RunFolder } from './run/folder.js';
 import type { Part } from './run/part.js';
 import type { ViewSettings } from './run/record.js';
 import { View, type ViewOutcome } from './run/view.js';
@@ -49,6 +51,7 @@ async function drawPage(task: ExplanationTask, settings: ViewSettings, outcome: 
     input: basename(task.input),
     model: shareableName(task.model, settings.modelRevision),
     textsRead: task.textsRead,
+    groups: groupNumbers(task.texts),
     explanations: outcome.explanations,
   });
 }
@@ -61,9 +64,7 @@ async function explainInto(
 ): Promise<ExplainResult> {
   const { by, layer, classes } = task;
   const view = new View(run, settings, options.run !== undefined);
-  const [page, table] = options.run
-    ? [`explanations-${view.name}.html`, `explanations-${view.name}.csv`]
-    : [FILES.report, FILES.explanationsCsv];
+  const { page, table } = view;
   const [report, csv] = [page, table].map((file) => join(run.path, file));
   const saved = await view.saved(task.texts.map(({ id }) => id));
   if (saved) note(options.onProgress, `explain is already done in ${run.path}.`);
@@ -73,7 +74,7 @@ async function explainInto(
     const outcome = saved ?? (await play(task, workspace));
     await saveReport(workspace.output, await drawPage(task, settings, outcome), page);
     const contents = saved && existsSync(csv) ? await readFile(csv) : explanationsCsv(outcome.explanations);
-    await writeAtomically(join(workspace.output, table), contents);
+    await writeAtomically(workspace.output(table), contents);
     return outcome;
   };
   const { facts, explanations } = saved && view.hasFiles() ? saved : await view.produce(produce);

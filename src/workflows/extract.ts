@@ -1,6 +1,5 @@
 /** Texts to `states.h5`. */
 
-import { join } from 'node:path';
 import type * as z from 'zod';
 import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
@@ -20,10 +19,11 @@ import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import { headWidth } from '../model/config.js';
 import { isDecoder } from '../model/families.js';
 import type { WeightsFile } from '../model/weights.js';
+import type { Workspace } from '../store/draft.js';
+import { defaultFolder } from '../store/records.js';
 import { chooseDevice, requireDevice } from './devices/choose.js';
 import { DEFAULTS, type ExtractOptions, extractSchema, parseOptions } from './options.js';
-import { defaultFolder } from './records.js';
-import { FILES, RunFolder, type Workspace } from './run/folder.js';
+import { FILES, RunFolder } from './run/folder.js';
 import type { Part } from './run/part.js';
 import type { Facts, Settings } from './run/record.js';
 import { type StatesContents, writeStates } from './run/states-file.js';
@@ -196,7 +196,7 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
       pooling,
       batches: savedBatches(batches, read),
     };
-    await writeStates(join(workspace.output, FILES.states), contents);
+    await writeStates(workspace.output(FILES.states), contents);
     const { input, columns, textsRead, trained } = plan;
     return {
       input,

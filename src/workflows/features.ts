@@ -3,11 +3,10 @@ import { sampleRows } from '../data/sample.js';
 import { readTextTable } from '../data/texts.js';
 import type { Features } from '../detect/features.js';
 import { recordsToCsv } from '../io/csv.js';
-import { atPath, requireNewFile, writeAtomically } from '../io/files.js';
+import { produceFile, requireNewFile } from '../store/output-file.js';
 import { type FeaturesOptions, featuresSchema } from './detect-options.js';
 import { featureRecipe, measureTexts } from './detector/measurer.js';
 import { parseOptions } from './options.js';
-import { withPiecesBeside } from './result-folder.js';
 
 export interface FeatureRow {
   id: string;
@@ -30,15 +29,19 @@ export function featuresCsv(rows: readonly FeatureRow[]): string {
 export async function features(given: FeaturesOptions): Promise<FeaturesResult> {
   const options = parseOptions(featuresSchema, given);
   const { out, onProgress } = options;
-  if (out) await requireNewFile(out, options.force);
+  const file = { ...options, inputs: [options.texts, options.lexicon] };
+  await requireNewFile(file);
   const rules = { ...options, allowsPlainLines: true, usesGroups: options.sample !== 'all' };
   const { texts: all } = await readTextTable(options.texts, rules, onProgress);
   const texts = sampleRows(all, options.sample, options.seed).map((row) => all[row]);
   const recipe = await featureRecipe(options, onProgress);
-  return withPiecesBeside(out, async (store) => {
-    const measured = await measureTexts(texts, recipe, options, store);
-    const rows = texts.map(({ id, label, group }, row) => ({ id, label, group, features: measured[row] }));
-    if (out) await atPath(out, () => writeAtomically(out, featuresCsv(rows)));
-    return { file: out, rows };
-  });
+  return produceFile(
+    file,
+    async (store) => {
+      const measured = await measureTexts(texts, recipe, options, store);
+      const rows = texts.map(({ id, label, group }, row) => ({ id, label, group, features: measured[row] }));
+      return { file: out, rows };
+    },
+    ({ rows }) => featuresCsv(rows),
+  );
 }

@@ -106,7 +106,7 @@ export async function homologyOfFile(given: FileHomologyOptions): Promise<FileHo
   const { diameters, against, out } = options;
   requireSenseOf(given);
   await requireDevice(options);
-  if (out) await requireOutput(out, options.force, options.vectors);
+  if (out) await requireOutput(out, options);
   if (against) await atPath(against, () => access(hdf5Place(against)?.file ?? against));
   const found = await diagramsOfFile(options.file, options);
   const { diagrams } = found;

@@ -14,7 +14,6 @@ import { groupNumbers } from '../data/fingerprint.js';
 import { PARTS, type Part } from '../data/split.js';
 import type { Device } from '../engine/computation.js';
 import { sha256OfJson, statOf } from '../io/files.js';
-import { withLockedFolder } from '../io/lock.js';
 import { type Checkpoint, openCheckpoint, requireEncoder } from '../model/checkpoint.js';
 import { type Classified, createClassifier } from '../model/classifier.js';
 import { type ModelConfig, operationsPerToken } from '../model/config.js';
@@ -24,6 +23,7 @@ import { hitsOf } from '../stats/comparisons.js';
 import { pairedDifference } from '../stats/intervals.js';
 import { denseRows, logitsOf } from '../stats/logistic.js';
 import { accuracyOf, confidencesOf, logLoss, predictionsOf, scoreLogits } from '../stats/scores.js';
+import { defaultFolder, inputName } from '../store/records.js';
 import { compareWithBaselines } from '../train/baselines.js';
 import { calibrate, calibrationWeights, lastLayerOf } from '../train/calibrate.js';
 import { bestEvaluation } from '../train/history.js';
@@ -33,12 +33,12 @@ import { classCounts } from '../train/recipe.js';
 import { Schedule } from '../train/schedule.js';
 import { Trainer } from '../train/trainer.js';
 import { chooseDevice, networkWork, requireDevice, type Work } from './devices/choose.js';
+import type { CheckpointFiles } from './model/checkpoint-files.js';
 import { Checkpoints } from './model/checkpoints.js';
 import { type Case, readTrainingTexts, splitTexts, type TrainingTexts } from './model/data.js';
 import { writeDocuments } from './model/documents.js';
 import { ModelFolder } from './model/folder.js';
 import { parseOptions } from './options.js';
-import { defaultFolder, inputName } from './records.js';
 import { tokenLimit } from './tokenize.js';
 import { type FinetuneOptions, finetuneSchema, type ParsedFinetuneOptions, recipeOf } from './training-options.js';
 
@@ -150,12 +150,12 @@ async function trainBest(
   { options, config, parts, settings }: Plan,
   device: Device,
   weights: Record<string, FloatTensor>,
-  folder: string,
+  files: CheckpointFiles,
 ): Promise<Trained> {
   const { onProgress, checkpointSeconds } = options;
   const trainer = new Trainer(device, config, weights, parts.train, settings);
   const schedule = new Schedule(parts.train, settings);
-  const checkpoints = new Checkpoints(folder, trainer);
+  const checkpoints = new Checkpoints(files, trainer);
   const history = await checkpoints.resume();
   if (history.losses.length > 0) note(onProgress, `Resuming after step ${history.losses.length} of ${schedule.steps}.`);
   const classifier = await createClassifier(device, config, { constants: {}, variables: weights });
@@ -211,7 +211,6 @@ async function saveModel(folder: ModelFolder, plan: Plan): Promise<Saved> {
   const device = await chooseDevice(options, trainingWork(plan, weights));
   const sizes = PARTS.map((part) => `${parts[part].length} ${part}`).join(', ');
   note(options.onProgress, `Training on ${device.name} with ${classes.length} classes. Texts: ${sizes}.`);
-  await folder.begin();
   const trained = await trainBest(plan, device, weights, folder.checkpoints);
 
   const { classWeights, validation, test } = trained;
@@ -226,13 +225,15 @@ async function saveModel(folder: ModelFolder, plan: Plan): Promise<Saved> {
     ...base.seenTexts,
     ...[...parts.train, ...parts.validation].flatMap(({ fingerprints }) => fingerprints),
   ]);
-  await saveClassifier(folder.staging, inheritance, {
-    classes,
-    maxTokens: settings.maxTokens,
-    bilstm: config.bilstm,
-    weights,
-    seen,
-  });
+  await folder.saveModel((output) =>
+    saveClassifier(output, inheritance, {
+      classes,
+      maxTokens: settings.maxTokens,
+      bilstm: config.bilstm,
+      weights,
+      seen,
+    }),
+  );
   return { ...trained, device: device.name, testLogits: logitsOf(lastLayerOf(weights), denseRows(test.head)) };
 }
 
@@ -276,8 +277,7 @@ function summarise(
 /** Fits the baselines, and writes the card and the report beside the saved model. */
 async function documentModel(folder: ModelFolder, plan: Plan, saved: Saved): Promise<TrainingSummary> {
   const summary = summarise(plan, saved);
-  await writeDocuments(folder.staging, summary, plan.parts, saved.testLogits);
-  await folder.finish(summary);
+  await folder.finish(summary, (output) => writeDocuments(output, summary, plan.parts, saved.testLogits));
   return summary;
 }
 
@@ -292,9 +292,8 @@ export async function finetune(given: FinetuneOptions): Promise<FinetuneResult> 
   await requireDevice(options);
   const plan = await planTraining(options);
   const path = options.out ?? defaultFolder('models', plan.input, plan.settings);
-  return withLockedFolder(path, async () => {
-    const folder = new ModelFolder(path, plan.settings, options.force);
-    const finished = await folder.finished();
+  return ModelFolder.open(path, plan.settings, async (folder) => {
+    const finished = await folder.finished(options.force);
     if (finished) note(options.onProgress, `This model is already trained in ${path}.`);
     return { model: path, report: join(path, 'report.html'), ...(finished ?? (await trainInto(folder, plan))) };
   });

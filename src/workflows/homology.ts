@@ -1,6 +1,5 @@
 /** `reduced.h5` to `diagrams.h5` and the summary. */
 
-import { join } from 'node:path';
 import type * as z from 'zod';
 import { range } from '../core/arrays.js';
 import { type Matrix, selectRows } from '../core/matrix.js';
@@ -113,7 +112,7 @@ export async function homologyInto(run: RunFolder, settings: Settings<'homology'
       onProgress,
     );
     const summary: SummaryRow[] = [];
-    await writeHdf5(join(workspace.output, FILES.diagrams), async (file) => {
+    await writeHdf5(workspace.output(FILES.diagrams), async (file) => {
       writeRows(file, rows);
       for (const layer of layers) {
         const homology = homologyIn(await read(layer), settings, rows);

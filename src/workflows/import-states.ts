@@ -1,5 +1,4 @@
 /** States from elsewhere, in the place of an extraction. */
-import { join } from 'node:path';
 import type * as z from 'zod';
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
@@ -12,9 +11,9 @@ import { openStack, orientStack, type StoredStack } from '../data/state-stack.js
 import { readTextTable, type TextTable } from '../data/texts.js';
 import { sha256OfFiles, sha256OfJson, statOf } from '../io/files.js';
 import { folderRevision } from '../model/checkpoint.js';
+import { defaultFolder } from '../store/records.js';
 import { hashOfTexts, MAX_TEXTS } from './extract.js';
 import { columns as columnOptions, DEFAULTS, importing, type reduceSchema, refuseIdle } from './options.js';
-import { defaultFolder } from './records.js';
 import { FILES, RunFolder } from './run/folder.js';
 import type { Part } from './run/part.js';
 import { writeImportedStates } from './run/states-file.js';
@@ -103,10 +102,10 @@ async function importInto<Result>(
 
   const out = options.out ?? defaultFolder('runs', file, [settings, laterSettings]);
   return RunFolder.open(out, { create: true, force }, async (run) => {
-    run.guard('extract', settings);
+    run.guard({ extract: settings });
     if (!run.isCurrent('extract', settings)) {
       await run.perform('extract', settings, async ({ output }) => {
-        await writeImportedStates(join(output, FILES.states), { texts, layers, width, tableOf });
+        await writeImportedStates(output(FILES.states), { texts, layers, width, tableOf });
         return {
           input: typeof options.texts === 'string' ? options.texts : file,
           columns: described?.columns ?? {},

@@ -2,8 +2,8 @@ import type { ProgressListener } from '../core/progress.js';
 import type { Device } from '../engine/computation.js';
 import { type PieceReader, type PieceResult, runJob } from '../jobs/pieces.js';
 import { fittingThreads, type ThreadCall, withThreads } from '../jobs/threads.js';
+import type { Workspace } from '../store/draft.js';
 import type * as LayerWorker from './layer-worker.js';
-import type { Workspace } from './run/folder.js';
 
 export interface LayerJob {
   name: string;

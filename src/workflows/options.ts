@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { ignoreProgress, type ProgressListener } from '../core/progress.js';
-import { quoted } from '../core/words.js';
+import { flagOf, quoted } from '../core/words.js';
 import type { TextSource } from '../data/texts.js';
 import { DEVICE_CHOICES, type DeviceChoice } from '../engine/device-names.js';
 import { POOLINGS } from '../extract/pooling.js';
@@ -192,11 +192,6 @@ export type AnalyzeOptions = z.input<typeof analyzeSchema>;
 export type CompareOptions = z.input<typeof compareSchema>;
 export type ReportOptions = z.input<typeof reportSchema>;
 export type SweepOptions = z.input<typeof sweepSchema>;
-
-/** `maxTokens` is `--max-tokens`. */
-export function flagOf(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-}
 
 /** An option that would change nothing is more likely a mistake than meant. `reason` follows its flag. */
 export function refuseIdle(given: object, names: readonly string[], reason: string): void {

@@ -5,14 +5,14 @@ import { rowOf } from '../core/matrix.js';
 import { isBlank } from '../data/table.js';
 import { readTextTable } from '../data/texts.js';
 import { toCsv } from '../io/csv.js';
-import { atPath, requireNewFile, writeAtomically } from '../io/files.js';
+import type { PieceStore } from '../jobs/pieces.js';
 import { predictedClass, softmax } from '../stats/softmax.js';
+import { produceFile, requireNewFile } from '../store/output-file.js';
 import { type Agreement, agreementOf } from './agreement.js';
 import { isDetector } from './detector/saved.js';
 import { requireDevice } from './devices/choose.js';
 import { byDetector, byTransformer } from './labellers.js';
 import { parseOptions } from './options.js';
-import { withPiecesBeside } from './result-folder.js';
 import { type PredictOptions, predictSchema } from './training-options.js';
 
 /** An empty text keeps its place, with an empty label and no probabilities or logits. */
@@ -48,16 +48,26 @@ export function predictionOf(
   return { label: classes[predictedClass(logits)], probabilities, logits: Array.from(logits) };
 }
 
+function predictionsCsv({ classes, predictions }: PredictResult): string {
+  const rows = predictions.map(({ id, label, probabilities }) => [
+    id,
+    label,
+    ...classes.map((name) => probabilities[name]),
+  ]);
+  return toCsv([['id', 'label', ...classes.map((name) => `p(${name})`)], ...rows]);
+}
+
 /** Labels texts with a fine-tuned model or a detector. With `out`, the same call resumes after an interruption. */
 export async function predict(given: PredictOptions): Promise<PredictResult> {
   const options = parseOptions(predictSchema, given);
   const { onProgress, out } = options;
   await requireDevice(options);
-  if (out) await requireNewFile(out, options.force);
+  const file = { ...options, inputs: [options.texts] };
+  await requireNewFile(file);
   const rules = { ...options, allowsPlainLines: true, keepsEmptyTexts: true };
   const { texts: all, classNames } = await readTextTable(options.texts, rules, onProgress);
   const texts = all.filter(({ text }) => !isBlank(text));
-  return withPiecesBeside(out, async (store) => {
+  const work = async (store?: PieceStore): Promise<PredictResult> => {
     const labeller = isDetector(options.model) ? byDetector : byTransformer;
     const { classes, device, logits, truncated, learner } = await labeller(texts, options, store);
     const made = texts.map(({ id, text }, row) => ({
@@ -71,16 +81,6 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
       ({ id, text }): Prediction =>
         byId.get(id) ?? { id, text, label: '', probabilities: {}, logits: [], truncated: false },
     );
-    if (out) {
-      const rows = predictions.map(({ id, label, probabilities }) => [
-        id,
-        label,
-        ...classes.map((name) => probabilities[name]),
-      ]);
-      await atPath(out, () =>
-        writeAtomically(out, toCsv([['id', 'label', ...classes.map((name) => `p(${name})`)], ...rows])),
-      );
-    }
     const agreement = agreementOf(
       { texts, classNames },
       made.map(({ label }) => label),
@@ -89,5 +89,6 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
       onProgress,
     );
     return { classes, device, file: out, agreement, ...(labeller === byDetector && { caution: CAUTION }), predictions };
-  });
+  };
+  return produceFile(file, work, predictionsCsv);
 }

@@ -1,6 +1,5 @@
 /** `states.h5` to `reduced.h5`. */
 
-import { join } from 'node:path';
 import type * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { writeHdf5, writeTensor } from '../io/hdf5.js';
@@ -91,7 +90,7 @@ export function reduceInto(run: RunFolder, settings: ReduceSettings, options: Op
       onProgress,
     );
     const distortion: Record<string, Distortion | null> = {};
-    await writeHdf5(join(workspace.output, FILES.reduced), async (file) => {
+    await writeHdf5(workspace.output(FILES.reduced), async (file) => {
       file.create_attribute('method', settings.method);
       for (const layer of layers) {
         const { points, distanceRatio, rescaledError, neighboursKept } = await read(layer);
@@ -105,7 +104,7 @@ export function reduceInto(run: RunFolder, settings: ReduceSettings, options: Op
           : null;
       }
     });
-    await writeHdf5(join(workspace.output, FILES.bases), async (file) => {
+    await writeHdf5(workspace.output(FILES.bases), async (file) => {
       for (const layer of layers) {
         const { basis } = await read(layer);
         if (basis) writeTensor(file, layer, basis);

@@ -20,12 +20,12 @@ import { type Job, resultsOf } from '../jobs/pieces.js';
 import { fittingThreads, type ThreadCall, withThreads } from '../jobs/threads.js';
 import { type Checkpoint, openCheckpoint, shareableName } from '../model/checkpoint.js';
 import { type SentenceFindings, type SentenceTables, sentenceTables } from '../report/sentence-tables.js';
+import type { Workspace } from '../store/draft.js';
+import { defaultFolder, inputName } from '../store/records.js';
+import { produceInto } from '../store/result-folder.js';
 import { type SentencesOptions, sentencesSchema } from './detect-options.js';
 import { openEncoder, requireFewSentences, sentenceProducts, TEXTS_PER_PIECE } from './detector/measurer.js';
 import { parseOptions } from './options.js';
-import { defaultFolder, inputName } from './records.js';
-import { produceInto } from './result-folder.js';
-import type { Workspace } from './run/folder.js';
 import { saveReport } from './save-report.js';
 import type * as SentencesWorker from './sentences-worker.js';
 
@@ -38,6 +38,7 @@ export interface SentencesResult extends SentenceTables {
   report: string;
 }
 
+const TABLES = ['results', 'bars', 'baselines'] as const;
 const FEWEST_SENTENCES = 5;
 /** The SVM holds a number for every pair of texts, several times over. */
 const MAX_TEXTS = 5000;
@@ -169,7 +170,14 @@ export async function sentences(given: SentencesOptions): Promise<SentencesResul
   const path = options.out ?? defaultFolder('runs', input, settings);
 
   const tables = await produceInto(
-    { path, record: 'sentences.json', settings, force, onProgress },
+    {
+      path,
+      recordName: 'sentences.json',
+      files: ['report.html', ...TABLES.map((name) => `${name}.csv`)],
+      settings,
+      force,
+      onProgress,
+    },
     async (workspace) => {
       const sbert = encoder && (await embed(texts, encoder, workspace, options));
       const products = texts.map(({ sentences }, text) => ({
@@ -199,9 +207,9 @@ export async function sentences(given: SentencesOptions): Promise<SentencesResul
         workspace.output,
         await (await import('../report/sentence-page.js')).renderSentences(findings, made),
       );
-      for (const name of ['results', 'bars', 'baselines'] as const) {
+      for (const name of TABLES) {
         const rows = made[name].map(({ interval: [low, high], ...row }) => ({ ...row, low, high }));
-        await writeAtomically(join(workspace.output, `${name}.csv`), recordsToCsv(rows));
+        await writeAtomically(workspace.output(`${name}.csv`), recordsToCsv(rows));
       }
       return made;
     },

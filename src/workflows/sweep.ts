@@ -1,11 +1,11 @@
 /** All the stages in one run folder. */
 import { fileURLToPath } from 'node:url';
 import { note } from '../core/progress.js';
+import { defaultFolder } from '../store/records.js';
 import { type AnalyzeResult, analysisSettings, analyzeInto, analyzeResult } from './analyze.js';
 import { type ExtractResult, extractInto, extractResult, planExtraction } from './extract.js';
 import { homologyInto, homologyResult, homologySettings } from './homology.js';
 import { parseOptions, type SweepOptions, sweepSchema } from './options.js';
-import { defaultFolder } from './records.js';
 import { type ReduceResult, reduceInto, reduceResult, reduceSettings } from './reduce.js';
 import { type ReportResult, reportInto, reportResult, reportSettings } from './report.js';
 import { RunFolder } from './run/folder.js';
@@ -55,7 +55,7 @@ export async function sweep(given: SweepOptions = {}, part?: Part): Promise<Swee
     options.out ?? defaultFolder('runs', plan.input, { ...settings, report: { ...settings.report, seed: ownSeed } }),
     { create: true, force, part },
     async (run) => {
-      for (const stage of STAGES) run.guard(stage, settings[stage]);
+      run.guard(settings);
       const work: Record<Stage, () => Promise<void>> = {
         extract: () => extractInto(run, plan),
         reduce: () => reduceInto(run, settings.reduce, options),

@@ -18,15 +18,15 @@ import { importanceOf } from '../stats/boosting/model.js';
 import { FOLDS, groupedFolds } from '../stats/folds.js';
 import { groupedShare } from '../stats/intervals.js';
 import { predictionsOf, scoreLogits } from '../stats/scores.js';
+import type { Workspace } from '../store/draft.js';
+import { defaultFolder, inputName } from '../store/records.js';
+import { produceInto } from '../store/result-folder.js';
 import { compareWithBaselines } from '../train/baselines.js';
 import { type DetectorOptions, detectorSchema } from './detect-options.js';
 import { type FeatureRecipe, featureRecipe, measureTexts } from './detector/measurer.js';
 import { DETECTOR_FILES, type Detector, detectorLogits, featureValues } from './detector/saved.js';
 import { readTrainingTexts } from './model/data.js';
 import { DEFAULTS, parseOptions } from './options.js';
-import { defaultFolder, inputName } from './records.js';
-import { produceInto } from './result-folder.js';
-import type { Workspace } from './run/folder.js';
 import { saveReport } from './save-report.js';
 
 type Options = z.output<typeof detectorSchema>;
@@ -161,8 +161,8 @@ async function trainInto(
       .sort((a, b) => b.importance - a.importance),
   };
   const splits = (['train', 'test'] as const).flatMap((part) => parts[part].map(({ id, label }) => [id, part, label]));
-  await writeAtomically(join(workspace.output, DETECTOR_FILES.model), JSON.stringify(detector));
-  await writeAtomically(join(workspace.output, 'splits.csv'), toCsv([['id', 'part', 'label'], ...splits]));
+  await writeAtomically(workspace.output(DETECTOR_FILES.model), JSON.stringify(detector));
+  await writeAtomically(workspace.output('splits.csv'), toCsv([['id', 'part', 'label'], ...splits]));
   await saveReport(
     workspace.output,
     await (await import('../report/detector-page.js')).renderDetector(summary, detector),
@@ -188,8 +188,10 @@ export async function trainDetector(given: DetectorOptions): Promise<DetectorRes
     inputHash: sha256OfJson([parts.train, parts.test].map((part) => part.map(sha256OfJson))),
   };
   const path = options.out ?? defaultFolder('models', inputName(options.texts), settings);
-  const summary = await produceInto({ path, record: DETECTOR_FILES.record, settings, force, onProgress }, (workspace) =>
-    trainInto(workspace, parts, classes, recipe, options),
+  const files = [DETECTOR_FILES.model, 'splits.csv', 'report.html'];
+  const summary = await produceInto(
+    { path, recordName: DETECTOR_FILES.record, files, settings, force, onProgress },
+    (workspace) => trainInto(workspace, parts, classes, recipe, options),
   );
   return { model: path, report: join(path, 'report.html'), ...summary };
 }

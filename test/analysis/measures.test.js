@@ -4,12 +4,14 @@ import { designOf, equalClasses, permutedLabels } from '../../dist/analysis/desi
 import { describeLayer } from '../../dist/analysis/layer.js';
 import { topologyDivergence, unitGram } from '../../dist/analysis/similarity.js';
 import { mean, range } from '../../dist/core/arrays.js';
-import { dot, matrixFromRows } from '../../dist/core/matrix.js';
+import { dot, matrixFromRows, selectRows } from '../../dist/core/matrix.js';
 import { seededRandom } from '../../dist/core/random.js';
+import { standardiser } from '../../dist/core/standardise.js';
 import { persistence } from '../../dist/index.js';
 import { groupedFolds } from '../../dist/stats/folds.js';
-import { probePredictions } from '../../dist/stats/probe.js';
-import { probeHits } from '../../dist/stats/ridge-probe.js';
+import { denseRows, fitLogistic, logitsOf } from '../../dist/stats/logistic.js';
+import { probeHits } from '../../dist/stats/probe.js';
+import { predictionsOf } from '../../dist/stats/scores.js';
 import { bettiCurveDistance } from '../../dist/topology/measures/summary.js';
 import { mergesOf } from '../../dist/topology/merges.js';
 import { metricOfPoints } from '../../dist/topology/metric.js';
@@ -37,7 +39,13 @@ test('a layer’s baselines, confounds and divergence equal scikit-learn’s and
 test('the ridge probe and logistic regression answer as scikit-learn’s do', (t) => {
   for (const [position, states] of [wide, narrow].entries()) {
     t.deepEqual(probeHits(states, [labels], 3, folds), [reference.ridgeHits[position]]);
-    const hits = probePredictions(states, labels, 3, folds).map((label, row) => Number(label === labels[row]));
+    const hits = folds.flatMap(({ train, test }) => {
+      const standardise = standardiser(selectRows(states, train));
+      const [seen, unseen] = [train, test].map((own) => denseRows(standardise(selectRows(states, own))));
+      const problem = { rows: seen, width: states.columns, labels: train.map((row) => labels[row]), penalty: 1 };
+      const layer = fitLogistic({ ...problem, classWeights: [1, 1, 1] });
+      return predictionsOf(logitsOf(layer, unseen)).map((label, place) => Number(label === labels[test[place]]));
+    });
     assertClose(t, [mean(hits)], [reference.logistic[position]], 1e-12);
   }
 });

@@ -5,10 +5,10 @@ import { scratch } from './files.js';
 
 /** A run up to homology whose layers are these clouds. */
 export async function runOfClouds(t, layers, options = {}) {
-  const [file, run] = [join(scratch(t), 'states.h5'), scratch(t)];
+  const file = join(scratch(t), 'states.h5');
   const shape = [layers.length, layers[0].length, layers[0][0].length];
   await writeHdf5(file, (hdf5) => void writeTensor(hdf5, 'states', { shape, data: Float64Array.from(layers.flat(2)) }));
-  await reduce({ run: file, out: run, layerAxis: 0, method: 'none', threads: 1, ...options });
+  const { run } = await reduce({ run: file, out: scratch(t), layerAxis: 0, method: 'none', threads: 1, ...options });
   await homology({ run, sample: 'all', threads: 1 });
   return run;
 }

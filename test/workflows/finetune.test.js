@@ -188,7 +188,7 @@ test('a finished model is kept: the same command does nothing, and another needs
   t.not(savedAt(), before);
   await t.throwsAsync(trained(t, { out: await alteredModel(t) }), { message: /already holds config\.json/ });
   const own = scratch(t);
-  mkdirSync(join(own, 'unfinished/notes'), { recursive: true });
+  mkdirSync(join(own, 'unfinished/settings.json'), { recursive: true });
   await t.throwsAsync(trained(t, { out: own }), { message: /already holds unfinished/ });
 });
 

@@ -5,7 +5,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
 import { range } from '../../dist/core/arrays.js';
 import { explain, extract, homology, openRun, reduce, runShard, submit } from '../../dist/index.js';
-import { releaseLocksOfJob, tryLock, withLockedFolder } from '../../dist/io/lock.js';
+import { tryLock } from '../../dist/io/lock.js';
+import { releaseLocksOfJob, withLockedFolder } from '../../dist/store/folder-lock.js';
 import { bettiscope, runProgram, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 
 const inShards = (command, options) => Promise.all([1, 2, 3].map((index) => runShard(command, options, `${index}/3`)));

@@ -149,7 +149,7 @@ test('a damaged file is named, and a sweep rebuilds it', async (t) => {
 test('other people’s folders and newer formats are left alone', async (t) => {
   const out = scratch(t);
   writeFileSync(join(out, 'summary.csv'), 'mine');
-  await t.throwsAsync(sweep({ ...OPTIONS, out }), { message: /not a run folder, yet holds summary\.csv/ });
+  await t.throwsAsync(sweep({ ...OPTIONS, out }), { message: /already holds summary\.csv/ });
   writeFileSync(join(out, 'run.json'), '{"format": 99}');
   await t.throwsAsync(sweep({ ...OPTIONS, out, force: true }), { message: /format 99.*Upgrade/ });
   t.deepEqual(readdirSync(out).sort(), ['run.json', 'summary.csv']);

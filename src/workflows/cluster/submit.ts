@@ -1,4 +1,5 @@
 /** `--executor slurm`: a job array for each heavy stage that is still to do, and after each a job that merges it. */
+import { existsSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,8 +11,8 @@ import { UserError } from '../../core/errors.js';
 import { ignoreProgress, note, type ProgressListener } from '../../core/progress.js';
 import { PACKAGE_ROOT } from '../../core/version.js';
 import { sha256OfJson, writeAtomically } from '../../io/files.js';
-import { releaseLocksOfJob, withLockedFolder } from '../../io/lock.js';
 import { cancelJobs, liveJobs, type Resources, submitJob } from '../../jobs/slurm.js';
+import { releaseLocksOfJob, withLockedFolder } from '../../store/folder-lock.js';
 import { DEFAULTS, name, parseOptions, toggle, whole } from '../options.js';
 import { type Pending, Stopped } from '../run/part.js';
 import { STAGES, type Stage } from '../run/record.js';
@@ -89,6 +90,8 @@ async function submitSteps(
   resources: Resources,
 ): Promise<SubmittedJob[]> {
   const file = resolve(logs, JOB_FILE);
+  if (existsSync(file) && !/^\{"command":"\w+","tasks":\d+,"submitted":/.test(await readFile(file, 'utf8')))
+    throw new UserError(`${file} is not Bettiscope’s to replace. Move it, or choose another --out.`);
   await writeAtomically(file, JSON.stringify(job));
   const jobs: SubmittedJob[] = [];
   try {

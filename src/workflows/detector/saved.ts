@@ -8,10 +8,10 @@ import { type Matrix, matrixFromRows } from '../../core/matrix.js';
 import type { Features } from '../../detect/features.js';
 import { readJson } from '../../io/files.js';
 import { type BoostedModel, contributions, logOdds } from '../../stats/boosting/model.js';
-import { readResultRecord } from '../result-folder.js';
+import { readResultRecord } from '../../store/result-folder.js';
 import type { FeatureRecipe } from './measurer.js';
 
-export const DETECTOR_FILES = { record: 'detector.json', model: 'model.json' };
+export const DETECTOR_FILES = { record: 'detector.json', model: 'model.json' } as const;
 
 export interface Detector extends BoostedModel {
   /** The log odds are those of the second. */

@@ -9,6 +9,7 @@ import { seenPlayers } from '../../explain/model-game.js';
 import { requireDevice } from '../devices/choose.js';
 import type { ParsedExplainOptions as Options } from '../explain-options.js';
 import { hashOfTexts } from '../extract.js';
+import { columns, refuseIdle } from '../options.js';
 import type { RunFolder } from '../run/folder.js';
 import type { ViewSettings } from '../run/record.js';
 import { openClassifier, type TrainedClassifier } from '../trained-classifier.js';
@@ -24,7 +25,8 @@ export interface ExplanationPlan extends Source, Cast, TrainedClassifier {
   target: number | undefined;
 }
 
-export function requireSenseOf({ text, texts, run, by, layer, background }: Options): void {
+export function requireSenseOf(options: Options): void {
+  const { text, texts, run, by, layer, background } = options;
   const inputs = [text, texts, run].filter((input) => input !== undefined).length;
   if (inputs !== 1)
     throw new UserError(`explain takes one of a file of texts, a run folder or --text, not ${inputs}. Give one.`);
@@ -32,6 +34,7 @@ export function requireSenseOf({ text, texts, run, by, layer, background }: Opti
     throw new UserError('--by dimension needs the reduced states of a run. Sweep the texts, then explain that run.');
   if (by !== 'dimension' && (layer ?? background) !== undefined)
     throw new UserError(`${layer === undefined ? '--background' : '--layer'} applies to --by dimension. Add that.`);
+  if (text !== undefined) refuseIdle(options, Object.keys(columns), 'does not apply to --text. Leave it out');
 }
 
 export function findTarget(classes: string[], asked: string | undefined): number | undefined {

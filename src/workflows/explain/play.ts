@@ -9,13 +9,13 @@ import type { Device } from '../../engine/computation.js';
 import { modestEvaluations, TOKENS_PER_TEXT } from '../../explain/budget.js';
 import { DELETION_EVALUATIONS, deletionCurves } from '../../explain/deletion.js';
 import { Evaluator } from '../../explain/game.js';
-import { type Arena, seenPlayers } from '../../explain/model-game.js';
+import { type Arena, seenPlayers, valuedPlayers } from '../../explain/model-game.js';
 import { solve } from '../../explain/solver.js';
 import { type Job, resultsOf } from '../../jobs/pieces.js';
 import { operationsPerToken } from '../../model/config.js';
 import { predictedClass } from '../../stats/softmax.js';
+import type { Workspace } from '../../store/draft.js';
 import { chooseDevice, networkWork } from '../devices/choose.js';
-import type { Workspace } from '../run/folder.js';
 import { requireFiniteLogits } from '../trained-classifier.js';
 import type { ExplanationPlan } from './plan.js';
 
@@ -50,11 +50,7 @@ async function explainText(
     predicted: plan.classes[predicted],
     target: plan.classes[target],
     ...found,
-    players: plan.subjects[index].players.map((name, player) => ({
-      ...name,
-      shap: shap[player] ?? 0,
-      standardError: standardErrors[player] ?? 0,
-    })),
+    players: valuedPlayers(plan.subjects[index], shap, standardErrors),
     ...(withCurves && { deletion: await deletionCurves(game, shap, random) }),
   };
 }

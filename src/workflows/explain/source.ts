@@ -1,13 +1,14 @@
 /** The texts to explain and the model that reads them: from the options, or from a run. */
 import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
+import { flagOf } from '../../core/words.js';
 import { sampleIgnoringGroups } from '../../data/sample.js';
 import { isBlank } from '../../data/table.js';
 import { type LabelledText, MAX_TEXT_LENGTH, readTextTable, type TextSource } from '../../data/texts.js';
 import { statOf } from '../../io/files.js';
 import { type Checkpoint, isFolderRevision, openCheckpoint } from '../../model/checkpoint.js';
 import type { ParsedExplainOptions as Options } from '../explain-options.js';
-import { flagOf, reading } from '../options.js';
+import { reading } from '../options.js';
 import type { RunFolder } from '../run/folder.js';
 import { readSavedTexts } from '../run/states-file.js';
 import { noteSample } from '../sample-note.js';

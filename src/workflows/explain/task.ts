@@ -2,14 +2,15 @@
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import type { Explanation, PlayerKind } from '../../core/explanation.js';
+import { flagOf } from '../../core/words.js';
 import type { LabelledText } from '../../data/texts.js';
 import { sha256OfFiles } from '../../io/files.js';
 import { folderRevision } from '../../model/checkpoint.js';
+import type { Workspace } from '../../store/draft.js';
 import { DETECTOR_FILES, explainByFeature, readDetector } from '../detector/saved.js';
 import type { ParsedExplainOptions as Options } from '../explain-options.js';
 import { hashOfTexts } from '../extract.js';
-import { flagOf } from '../options.js';
-import type { RunFolder, Workspace } from '../run/folder.js';
+import type { RunFolder } from '../run/folder.js';
 import type { ViewSettings } from '../run/record.js';
 import { findTarget, planExplanation, viewSettings } from './plan.js';
 import { playAll } from './play.js';
@@ -46,6 +47,9 @@ export async function detectorTask(model: string, options: Options): Promise<Exp
     throw new UserError(`${model} is a detector, which reads features. Use --by feature.`);
   const stray = (['maxTokens', 'evaluations', 'tolerance'] as const).find((option) => options[option] !== undefined);
   if (stray) throw new UserError(`${flagOf(stray)} does not apply to a detector. Leave it out.`);
+  if (options.estimator !== 'auto')
+    throw new UserError('--estimator does not apply to a detector, whose values are exact. Leave it out.');
+  if (!['auto', 'cpu'].includes(options.device)) throw new UserError('A detector runs on the CPU. Leave out --device.');
   const detector = await readDetector(model);
   const { classes } = detector;
   const target = findTarget(classes, options.target);

@@ -5,20 +5,24 @@ import { UserError } from '../../core/errors.js';
 import type { Matrix } from '../../core/matrix.js';
 import { hdf5Place } from '../../data/hdf5-cloud.js';
 import { csvChunks } from '../../io/csv.js';
-import { atPath, buildAtomically, requireNewFile } from '../../io/files.js';
+import { atPath, buildAtomically } from '../../io/files.js';
 import { type Group, writeHdf5, writeStrings, writeTensor } from '../../io/hdf5.js';
+import { requireNewFile } from '../../store/output-file.js';
 import { barCount, namedRows } from '../../topology/diagram.js';
 import type { FileHomologyResult as Result } from '../file-homology.js';
 import { writeHomology } from '../run/diagrams-file.js';
+import type { ParsedFileOptions } from '../topology-options.js';
 
 type Row = (string | number)[];
 
-export async function requireOutput(path: string, force: boolean, hasVectors: boolean): Promise<void> {
+export async function requireOutput(path: string, options: ParsedFileOptions): Promise<void> {
+  const { force, vectors: hasVectors, file, against, weights } = options;
   const isHdf5 = hdf5Place(path)?.file === path;
   if (!isHdf5 && !/\.csv$/i.test(path)) throw new UserError(`--out must end in .csv or .h5, which ${path} does not.`);
   if (!isHdf5 && hasVectors)
     throw new UserError('A CSV file has no place for --vectors. Use --out with .h5, or --json.');
-  await requireNewFile(path, force);
+  const inputs = [file, against, weights].map((input) => input && (hdf5Place(input)?.file ?? input));
+  await requireNewFile({ out: path, force, inputs });
 }
 
 /** As a JSON list, which no id can break. */

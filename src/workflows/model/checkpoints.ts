@@ -1,19 +1,15 @@
-/**
- * Unfinished training on disk. `state.safetensors` is replaced whole and holds the history too, so the two always
- * agree. It names the best weights by their step, and older ones are deleted only after it.
- */
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm, statfs } from 'node:fs/promises';
+/** Unfinished training on disk: the trainer's state with its history, and the best weights so far. */
+import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { type FloatTensor, release } from '../../core/tensor.js';
 import type { History } from '../../core/training.js';
 import { indexSafetensors, readTensors, writeSafetensors } from '../../io/safetensors.js';
+import { UNFINISHED } from '../../model/checkpoint.js';
 import { bestEvaluation } from '../../train/history.js';
 import type { Trainer } from '../../train/trainer.js';
-
-export const STATE_FILE = 'state.safetensors';
+import { type CheckpointFiles, STATE } from './checkpoint-files.js';
 
 type Tensors = Record<string, FloatTensor>;
 
@@ -32,61 +28,60 @@ function bytesIn(tensors: Tensors): number {
   return sum(Object.values(tensors).map(({ data }) => data.byteLength));
 }
 
+function bestName(history: History): string {
+  return `${UNFINISHED}/best-${bestEvaluation(history)?.step}.safetensors`;
+}
+
 export class Checkpoints {
-  private readonly statePath: string;
-
   constructor(
-    private readonly folder: string,
+    private readonly files: CheckpointFiles,
     private readonly trainer: Trainer,
-  ) {
-    this.statePath = join(folder, STATE_FILE);
-  }
+  ) {}
 
-  /** Loads the last checkpoint into the trainer, if there is one. */
+  /** Loads the last checkpoint into the trainer, if there is one of these settings. */
   async resume(): Promise<History> {
-    if (!existsSync(this.statePath)) {
+    if (!this.files.canResume) {
+      await this.files.discard();
       await this.requireRoom();
       return { losses: [], evaluations: [] };
     }
     try {
-      const history: History = JSON.parse((await readInto(this.statePath, this.trainer.state)).history);
-      if (bestEvaluation(history)) await indexSafetensors(this.bestPath(history));
+      const history: History = JSON.parse((await readInto(this.pathOf(STATE), this.trainer.state)).history);
+      if (bestEvaluation(history)) await indexSafetensors(this.pathOf(bestName(history)));
       return history;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       throw new UserError(
-        `The checkpoint in ${this.folder} is damaged or cut short. Delete that folder to train from the start.`,
+        `The checkpoint in ${this.pathOf(UNFINISHED)} is damaged or cut short. Delete ${this.pathOf(STATE)} to train from the start.`,
       );
     }
   }
 
   async save(history: History, isBest: boolean): Promise<void> {
-    if (isBest) await writeSafetensors(this.bestPath(history), this.trainer.trained);
-    await writeSafetensors(this.statePath, this.trainer.state, { history: JSON.stringify(history) });
-    for (const name of await readdir(this.folder)) {
-      if (name.startsWith('best-') && join(this.folder, name) !== this.bestPath(history))
-        await rm(join(this.folder, name));
-    }
+    const draft = await this.files.folder.draft(UNFINISHED);
+    if (isBest) await writeSafetensors(draft.output(bestName(history)), this.trainer.trained);
+    await writeSafetensors(draft.output(STATE), this.trainer.state, { history: JSON.stringify(history) });
+    await this.files.commit(draft, isBest || !bestEvaluation(history) ? [] : [bestName(history)]);
   }
 
   async restoreBest(history: History): Promise<void> {
-    await readInto(this.bestPath(history), this.trainer.trained);
+    await readInto(this.pathOf(bestName(history)), this.trainer.trained);
   }
 
-  private bestPath(history: History): string {
-    return join(this.folder, `best-${bestEvaluation(history)?.step}.safetensors`);
+  private pathOf(name: string): string {
+    return join(this.files.folder.path, name);
   }
 
   private async requireRoom(): Promise<void> {
-    await mkdir(this.folder, { recursive: true });
+    const { folder } = await this.files.folder.draft(UNFINISHED);
     // While a checkpoint is replaced, the old and the new one are both there.
     const needed = 2 * (bytesIn(this.trainer.state) + bytesIn(this.trainer.trained));
-    const { bavail, bsize, blocks } = await statfs(this.folder);
+    const { bavail, bsize, blocks } = await statfs(folder);
     // Some network file systems report no size at all.
     if (blocks === 0 || bavail * bsize >= needed) return;
     const [need, free] = [Math.ceil(needed / 1e6), Math.floor((bavail * bsize) / 1e6)];
     throw new UserError(
-      `Checkpoints need ${need} MB, but the disk of ${this.folder} has ${free} MB free. Make room, or choose another --out.`,
+      `Checkpoints need ${need} MB, but the disk of ${folder} has ${free} MB free. Make room, or choose another --out.`,
     );
   }
 }

@@ -1,5 +1,5 @@
 /** What a person reads in a model's folder: its card, its report, and which text went where. */
-import { join } from 'node:path';
+
 import { type Matrix, rowOf } from '../../core/matrix.js';
 import { PARTS, type Part } from '../../data/split.js';
 import { toCsv } from '../../io/csv.js';
@@ -8,11 +8,12 @@ import { modelCard } from '../../report/model-card.js';
 import { renderTrainingReport } from '../../report/training-page.js';
 import type { TrainingSummary } from '../../report/training-summary.js';
 import { predictedClass, softmax } from '../../stats/softmax.js';
+import type { Output } from '../../store/draft.js';
 import { saveReport } from '../save-report.js';
 import type { Case } from './data.js';
 
 export async function writeDocuments(
-  folder: string,
+  output: Output,
   summary: TrainingSummary,
   parts: Record<Part, Case[]>,
   testLogits: Matrix,
@@ -30,10 +31,7 @@ export async function writeDocuments(
       ...(part === 'test' ? predictionAt(row) : ['', '']),
     ]),
   );
-  await writeAtomically(
-    join(folder, 'splits.csv'),
-    toCsv([['id', 'part', 'label', 'predicted', 'probability'], ...rows]),
-  );
-  await writeAtomically(join(folder, 'README.md'), modelCard(summary));
-  await saveReport(folder, await renderTrainingReport(summary));
+  await writeAtomically(output('splits.csv'), toCsv([['id', 'part', 'label', 'predicted', 'probability'], ...rows]));
+  await writeAtomically(output('README.md'), modelCard(summary));
+  await saveReport(output, await renderTrainingReport(summary));
 }

@@ -1,107 +1,95 @@
 /** The folder of a model that is being fine-tuned. A finished model stays until its successor is whole. */
-import { existsSync, readdirSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import * as z from 'zod';
-import { UserError } from '../../core/errors.js';
-import { moveFiles, readJson, removeIfEmpty, sizesOfFiles, toJson, writeAtomically } from '../../io/files.js';
-import { isLockName } from '../../io/lock.js';
-import { UNFINISHED } from '../../model/checkpoint.js';
+import { SEEN_TEXTS, UNFINISHED } from '../../model/checkpoint.js';
 import { TOKENIZER_FILES } from '../../model/save.js';
 import type { TrainingSettings, TrainingSummary } from '../../report/training-summary.js';
-import { areIntact, changedSetting, ownFile, readVersioned } from '../records.js';
-import { STATE_FILE } from './checkpoints.js';
+import type { Output } from '../../store/draft.js';
+import { OutputFolder } from '../../store/output-folder.js';
+import { areIntact, changedSetting, readVersioned, recordedFiles } from '../../store/records.js';
+import { CheckpointFiles } from './checkpoint-files.js';
 
-export const MODEL_FORMAT = 1;
-export const RECORD = 'training.json';
+const FORMAT = 1;
+const RECORD = 'training.json';
+/** Without it nothing loads the folder. */
+const KEY = 'config.json';
+/** Python reads any of the tokenizer's files that it finds, so none may be another's, even one that is not written. */
+const NAMES = [
+  ...[KEY, 'model.safetensors', 'tokenizer_config.json', ...TOKENIZER_FILES, SEEN_TEXTS],
+  ...['README.md', 'report.html', 'splits.csv'],
+];
 
-const settingsSchema = z.record(z.string(), z.unknown());
-const recordSchema = z.looseObject({ settings: settingsSchema, files: z.record(ownFile, z.number()) });
-
-type ModelRecord = TrainingSummary & { format: number; files: Record<string, number> };
+const recordSchema = z.looseObject({
+  settings: z.record(z.string(), z.unknown()),
+  files: recordedFiles,
+  /** Absent while the model is there, but its report is not. */
+  scores: z.unknown().optional(),
+});
 
 export class ModelFolder {
-  readonly checkpoints: string;
-  /** Where the new model is put together. */
-  readonly staging: string;
-  private readonly settingsPath: string;
+  private files: Record<string, number>;
 
-  constructor(
-    readonly path: string,
+  private constructor(
+    private readonly folder: OutputFolder,
     private readonly settings: TrainingSettings,
-    private readonly force: boolean,
+    private readonly record: z.infer<typeof recordSchema> | undefined,
+    readonly checkpoints: CheckpointFiles,
   ) {
-    this.checkpoints = join(path, UNFINISHED);
-    this.staging = join(this.checkpoints, 'model');
-    this.settingsPath = join(this.checkpoints, 'settings.json');
+    this.files = record?.files ?? {};
   }
 
-  /** The summary of a finished model with these settings, if that is here. Anything else is refused unless forced. */
-  async finished(): Promise<TrainingSummary | undefined> {
-    const record = await this.readRecord();
-    if (this.force) return undefined;
-    const unfinished = await this.unfinishedSettings();
-    const change = changedSetting(unfinished ?? record?.settings ?? this.settings, this.settings);
-    const isOldModel = record && !changedSetting(record.settings, this.settings);
-    if (unfinished && !change) return undefined;
-    if (change && !isOldModel) {
-      const held = unfinished ? 'the checkpoints of unfinished training' : 'a model trained';
-      throw new UserError(
-        `${this.path} holds ${held} with ${change}. Add --force to discard that, or use another --out.`,
-      );
+  /** Locks the folder while `use` works on it. */
+  static open<Result>(
+    path: string,
+    settings: TrainingSettings,
+    use: (folder: ModelFolder) => Promise<Result>,
+  ): Promise<Result> {
+    return OutputFolder.open({ path, recordName: RECORD }, async (folder) => {
+      const record = folder.hasRecord ? await readVersioned(folder.recordPath, FORMAT, recordSchema) : undefined;
+      return use(new ModelFolder(folder, settings, record, await CheckpointFiles.read(folder, settings)));
+    });
+  }
+
+  /** The summary of a finished model with these settings, if that is here. Other work is refused unless forced. */
+  async finished(force: boolean): Promise<TrainingSummary | undefined> {
+    const { folder, record, checkpoints } = this;
+    const own = [...(record ? [RECORD] : []), ...Object.keys(this.files), ...checkpoints.own];
+    if (!force && !checkpoints.canResume) {
+      const change = changedSetting(checkpoints.settings ?? record?.settings ?? this.settings, this.settings);
+      const isOldModel = record && !changedSetting(record.settings, this.settings);
+      const held = checkpoints.settings ? 'the checkpoints of unfinished training' : 'a model trained';
+      if (change && !isOldModel) throw folder.refusal(`holds ${held} with ${change}`, own);
+      if (record?.scores && areIntact(folder.path, record.files)) {
+        const { format, files, ...summary } = record;
+        return summary as unknown as TrainingSummary;
+      }
+      if (record) throw folder.refusal('holds a model whose files are missing or changed', own);
     }
-    if (record && areIntact(this.path, record.files)) {
-      const { format, files, ...summary } = record;
-      return summary;
-    }
-    if (record)
-      throw new UserError(`Files of the model in ${this.path} are missing or changed. Add --force to train it again.`);
-    const isOurs = (name: string): boolean =>
-      isLockName(name) ||
-      (name === UNFINISHED && readdirSync(this.checkpoints).some((file) => file.startsWith('settings.json')));
-    await removeIfEmpty(this.checkpoints);
-    const other = (await readdir(this.path)).find((name) => !isOurs(name) && !name.startsWith('.'));
-    if (other) throw new UserError(`${this.path} already holds ${other}. Choose an empty --out, or add --force.`);
+    folder.requireFree([...NAMES, ...CheckpointFiles.NAMES], own);
     return undefined;
   }
 
-  /** Keeps checkpoints that have these settings, and drops any others. */
-  async begin(): Promise<void> {
-    const unfinished = await this.unfinishedSettings();
-    if (!unfinished || changedSetting(unfinished, this.settings))
-      await rm(this.checkpoints, { recursive: true, force: true });
-    await rm(this.staging, { recursive: true, force: true });
-    await writeAtomically(this.settingsPath, toJson(this.settings));
+  /** Puts the model in place of any older one, so that it can be used before its report is ready. */
+  async saveModel(write: (output: Output) => Promise<void>): Promise<void> {
+    const draft = await this.folder.draft(UNFINISHED);
+    await write(draft.output);
+    await this.folder.commit(draft, {
+      replaced: Object.keys(this.files),
+      key: KEY,
+      record: (files) => {
+        this.files = files;
+        return { format: FORMAT, settings: this.settings, files };
+      },
+    });
   }
 
-  /** Puts the staged model in place. If this is interrupted, the checkpoints are still there to stage it again. */
-  async finish(summary: TrainingSummary): Promise<void> {
-    const files = await sizesOfFiles(this.staging);
-    await writeAtomically(join(this.staging, RECORD), toJson({ format: MODEL_FORMAT, ...summary, files }));
-    // Without config.json nothing loads the folder, so it goes first and comes back last.
-    const old = ['config.json', ...TOKENIZER_FILES, ...Object.keys((await this.readRecord())?.files ?? {})];
-    for (const name of old) await rm(join(this.path, name), { force: true });
-    await removeIfEmpty(join(this.path, 'figures'));
-    await moveFiles(this.staging, this.path, [
-      ...Object.keys(files).filter((name) => name !== 'config.json'),
-      RECORD,
-      'config.json',
-    ]);
-    await rm(join(this.checkpoints, STATE_FILE));
-    await rm(this.checkpoints, { recursive: true });
-  }
-
-  private async readRecord(): Promise<ModelRecord | undefined> {
-    const path = join(this.path, RECORD);
-    return existsSync(path)
-      ? ((await readVersioned(path, MODEL_FORMAT, recordSchema)) as unknown as ModelRecord)
-      : undefined;
-  }
-
-  /** Training that has not reached its first checkpoint has nothing to lose. */
-  private async unfinishedSettings(): Promise<Record<string, unknown> | undefined> {
-    return existsSync(join(this.checkpoints, STATE_FILE))
-      ? readJson(this.settingsPath, settingsSchema, `Delete ${this.checkpoints} to train from the start.`)
-      : undefined;
+  /** Adds the report. Until then the checkpoints stay, so that an interrupted command need not train again. */
+  async finish(summary: TrainingSummary, write: (output: Output) => Promise<void>): Promise<void> {
+    const draft = await this.folder.draft(UNFINISHED);
+    await write(draft.output);
+    await this.folder.commit(draft, {
+      replaced: this.checkpoints.own,
+      record: (files) => ({ format: FORMAT, ...summary, files: { ...this.files, ...files } }),
+    });
+    await this.folder.clear(UNFINISHED);
   }
 }

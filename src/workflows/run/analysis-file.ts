@@ -7,20 +7,21 @@ import { analysisTable } from '../../analysis/table.js';
 import { recordsToCsv } from '../../io/csv.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
 import { datasetAt, readHdf5, writeHdf5, writeStrings } from '../../io/hdf5.js';
+import type { Output } from '../../store/draft.js';
 import type { Diagram } from '../../topology/diagram.js';
 import { writeHomology } from './diagrams-file.js';
 import { FILES } from './folder.js';
 
 /** `classDiagrams` has an entry for each of the analysis's layers. */
 export async function writeAnalysis(
-  folder: string,
+  output: Output,
   analysis: Analysis,
   classDiagrams: LayerDescription['classDiagrams'][],
 ): Promise<void> {
-  await writeAtomically(join(folder, FILES.analysisJson), toJson(analysis));
-  await writeAtomically(join(folder, FILES.analysisCsv), recordsToCsv(analysisTable(analysis)));
+  await writeAtomically(output(FILES.analysisJson), toJson(analysis));
+  await writeAtomically(output(FILES.analysisCsv), recordsToCsv(analysisTable(analysis)));
   if (analysis.classes.length === 0) return;
-  await writeHdf5(join(folder, FILES.classes), (file) => {
+  await writeHdf5(output(FILES.classes), (file) => {
     file.create_attribute('unit', 'diameter');
     writeStrings(
       file,

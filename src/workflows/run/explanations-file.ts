@@ -1,11 +1,13 @@
 /** `explanations.json`: for each text's id, its explanation in each view. And one view's values as CSV. */
 import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../../core/errors.js';
 import type { Explanation } from '../../core/explanation.js';
 import { toCsv } from '../../io/csv.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
+import type { Output } from '../../store/draft.js';
 
 export type SavedExplanations = Record<string, Record<string, Explanation>>;
 
@@ -27,24 +29,30 @@ export async function readView(path: string, view: string, ids: string[]): Promi
 }
 
 /** A damaged file must not stop finished work from being saved, and may hold something to rescue. */
-async function readOrSetAside(path: string): Promise<SavedExplanations> {
+async function readOrSetAside(path: string, output: Output): Promise<SavedExplanations> {
   try {
     return await readExplanations(path);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    await rename(path, `${path}.damaged`);
+    await writeAtomically(output(`${basename(path)}.damaged`), await readFile(path));
     return {};
   }
 }
 
-/** Replaces one view, and leaves the others. A file with nothing left is removed. */
-export async function writeView(path: string, view: string, explanations: readonly Explanation[]): Promise<void> {
-  const byId = new Map(Object.entries(await readOrSetAside(path)));
-  for (const views of byId.values()) delete views[view];
-  for (const explanation of explanations)
-    byId.set(explanation.id, { ...byId.get(explanation.id), [view]: explanation });
+/** Writes the file at `path` anew, with some views dropped and others added. Nothing is written if nothing is left. */
+export async function writeViews(
+  path: string,
+  output: Output,
+  { dropped, added = {} }: { dropped: readonly string[]; added?: Record<string, readonly Explanation[]> },
+): Promise<void> {
+  const byId = new Map(Object.entries(await readOrSetAside(path, output)));
+  for (const views of byId.values()) for (const view of [...dropped, ...Object.keys(added)]) delete views[view];
+  for (const [view, explanations] of Object.entries(added)) {
+    for (const explanation of explanations)
+      byId.set(explanation.id, { ...byId.get(explanation.id), [view]: explanation });
+  }
   const kept = [...byId].filter(([, views]) => Object.keys(views).length > 0);
-  await (kept.length > 0 ? writeAtomically(path, toJson(Object.fromEntries(kept))) : rm(path, { force: true }));
+  if (kept.length > 0) await writeAtomically(output(basename(path)), toJson(Object.fromEntries(kept)));
 }
 
 export function explanationsCsv(explanations: readonly Explanation[]): string {

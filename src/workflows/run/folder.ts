@@ -1,25 +1,17 @@
-/** A run folder: one writer at a time, and a stage's old results stay until its new ones are whole. */
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
+/** A run: an output folder whose record has an entry for each finished stage, and for each view of explanations. */
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
+import { type Explanation, viewName } from '../../core/explanation.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { VERSION } from '../../core/version.js';
-import {
-  moveFiles,
-  removeIfEmpty,
-  sha256OfJson,
-  sizesOfFiles,
-  toJson,
-  writeAtomically,
-  writeSharedFile,
-} from '../../io/files.js';
-import { withLockedFolder } from '../../io/lock.js';
-import type { PieceStore } from '../../jobs/pieces.js';
-import { shardName } from '../../jobs/shard.js';
-import { areIntact, changedSetting } from '../records.js';
-import { writeView } from './explanations-file.js';
-import { type Part, Stopped, workOnShare } from './part.js';
+import { sha256OfJson, toJson, writeSharedFile } from '../../io/files.js';
+import { PartDone, shardName } from '../../jobs/shard.js';
+import type { Output, Workspace } from '../../store/draft.js';
+import { OutputFolder } from '../../store/output-folder.js';
+import { areIntact, changedSetting } from '../../store/records.js';
+import { PIECES } from '../../store/result-folder.js';
+import { writeViews } from './explanations-file.js';
+import { type Part, Stopped } from './part.js';
 import {
   type Facts,
   type Finished,
@@ -47,17 +39,16 @@ export const FILES = {
   explanations: 'explanations.json',
   explanationsCsv: 'explanations.csv',
   report: 'report.html',
-  figures: 'figures',
-  pieces: 'pieces',
 } as const;
 
-/** Where a stage works. Its pieces are kept across interruptions. Both folders are deleted once it has finished. */
-export interface Workspace extends PieceStore {
-  /** What the stage writes here is moved into the run folder. */
-  output: string;
-  /** Identifies the settings of this stage and of all before it. */
-  lineage: unknown;
-}
+/** What each stage writes, but for figures. Their names are checked before the work starts. */
+const STAGE_FILES: Record<Stage, string[]> = {
+  extract: [FILES.states],
+  reduce: [FILES.reduced, FILES.bases],
+  homology: [FILES.diagrams, FILES.summaryJson, FILES.summaryCsv],
+  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes],
+  report: [FILES.maps, FILES.report],
+};
 
 export interface OpenChoices {
   create: boolean;
@@ -65,11 +56,17 @@ export interface OpenChoices {
   part?: Part;
 }
 
-/** How new results take the place of old ones, once they are whole. */
-interface Succession<Outcome> {
-  forget(): Promise<void>;
+/** The entries of a run's record that new results supersede. */
+export interface Superseded {
+  stages: readonly Stage[];
+  views: readonly string[];
+}
+
+interface Succession<Outcome> extends Superseded {
+  /** The explanations of a new view, by its name. */
+  explanations?(outcome: Outcome): Record<string, Explanation[]>;
   /** Enters the new results in the run's record. */
-  record(outcome: Outcome, finished: Finished): unknown;
+  record(outcome: Outcome, finished: Finished): void;
 }
 
 function notARun(path: string): UserError {
@@ -78,7 +75,7 @@ function notARun(path: string): UserError {
 
 export class RunFolder {
   private constructor(
-    readonly path: string,
+    readonly folder: OutputFolder,
     readonly record: RunRecord,
     readonly force: boolean,
     private readonly part?: Part,
@@ -86,9 +83,10 @@ export class RunFolder {
 
   /** For reading alone. */
   static async read(path: string): Promise<RunFolder> {
-    const recordPath = join(path, FILES.record);
-    if (!existsSync(recordPath)) throw notARun(path);
-    return new RunFolder(path, await readRecord(recordPath), false);
+    const folder = OutputFolder.unlocked(path, FILES.record);
+    if (!folder.hasRecord) throw notARun(path);
+    await OutputFolder.settle(path, FILES.record);
+    return new RunFolder(folder, await readRecord(folder.recordPath), false);
   }
 
   /** Locks the folder while `use` works on it. */
@@ -97,22 +95,22 @@ export class RunFolder {
     { create, force, part }: OpenChoices,
     use: (run: RunFolder) => Promise<Result>,
   ): Promise<Result> {
-    const recordPath = join(path, FILES.record);
-    if (!existsSync(recordPath)) {
-      if (!create) throw notARun(path);
-      const taken = Object.values(FILES).find((name) => existsSync(join(path, name)));
-      if (taken && !force)
-        throw new UserError(`${path} is not a run folder, yet holds ${taken}. Choose another --out, or add --force.`);
-    }
-    const enter = async (): Promise<Result> => {
-      const record: RunRecord = existsSync(recordPath)
-        ? await readRecord(recordPath)
+    const unlocked = OutputFolder.unlocked(path, FILES.record);
+    if (!unlocked.hasRecord && !create) throw notARun(path);
+    const enter = async (folder: OutputFolder): Promise<Result> => {
+      const record: RunRecord = folder.hasRecord
+        ? await readRecord(folder.recordPath)
         : { format: FORMAT, stages: {}, views: {} };
-      return use(new RunFolder(path, record, force, part));
+      return use(new RunFolder(folder, record, force, part));
     };
+    const sharedAs = part?.kind === 'shard' ? shardName(part.shard) : undefined;
     return part?.kind === 'survey'
-      ? enter()
-      : withLockedFolder(path, enter, part?.kind === 'shard' ? shardName(part.shard) : undefined);
+      ? enter(unlocked)
+      : OutputFolder.open({ path, recordName: FILES.record, sharedAs }, enter);
+  }
+
+  get path(): string {
+    return this.folder.path;
   }
 
   /** Whether to redo what is done with the same settings. Spread work is run again and again until it is done, so never. */
@@ -137,13 +135,33 @@ export class RunFolder {
     throw new UserError(`${this.path} has not finished ${missing}. ${remedy}.`);
   }
 
-  /** Refuses settings that differ from those of a finished stage, unless forced. */
-  guard<Name extends Stage>(stage: Name, settings: Settings<Name>): void {
+  /** Refuses settings that differ from those of a finished stage unless forced, and a user's files in the way always. */
+  guard(wanted: { [Name in Stage]?: Settings<Name> }): void {
     if (this.holdsOnlyExplanations)
       throw new UserError(`${this.path} holds explanations, not a sweep. Choose another --out.`);
-    const change = this.changeIn(stage, settings);
-    if (change && !this.force)
-      throw new UserError(`${this.path} was made with ${change}. Add --force to overwrite it, or use another folder.`);
+    const stages = STAGES.filter((stage) => wanted[stage]);
+    for (const stage of this.force ? [] : stages) {
+      const change = this.changeIn(stage, wanted[stage] as object);
+      if (change) throw this.folder.refusal(`was made with ${change}`, this.filesOf(this.builtOn(stage)));
+    }
+    // A survey holds no lock, so it may see a job's new files before their record.
+    if (this.part?.kind !== 'survey' || !this.folder.hasRecord)
+      this.requireFree(stages.flatMap((stage) => STAGE_FILES[stage]));
+  }
+
+  /** Refuses to go on if any of these names is that of a file which the record does not list. */
+  requireFree(names: readonly string[]): void {
+    this.folder.requireFree(names, this.filesOf({ stages: STAGES, views: Object.keys(this.record.views) }));
+  }
+
+  /** All views share the file of explanations. */
+  filesOf({ stages, views }: Superseded): string[] {
+    const entries = [
+      ...stages.map((stage) => this.record.stages[stage]),
+      ...views.map((name) => this.record.views[name]),
+    ];
+    const files = entries.flatMap((entry) => Object.keys(entry?.files ?? {}));
+    return views.length > 0 ? [...files, FILES.explanations] : files;
   }
 
   /** Whether the stage has finished with these settings, and its files are still there. */
@@ -154,7 +172,7 @@ export class RunFolder {
 
   /** Whether a stage that was asked for by name has work to do. Forced, it always has. */
   needs<Name extends Stage>(stage: Name, settings: Settings<Name>, listener: ProgressListener): boolean {
-    this.guard(stage, settings);
+    this.guard({ [stage]: settings });
     if (this.repeats || !this.isCurrent(stage, settings)) return true;
     note(listener, `${stage} is already done in ${this.path}.`);
     return false;
@@ -166,23 +184,17 @@ export class RunFolder {
     settings: Settings<Name>,
     work: (workspace: Workspace) => Promise<Facts<Name>>,
   ): Promise<void> {
-    this.guard(stage, settings);
+    this.guard({ [stage]: settings });
     const position = STAGES.indexOf(stage);
     const lineage = [...STAGES.slice(0, position).map((earlier) => this.finished(earlier).settings), settings];
     const isRepair = !this.force && this.record.stages[stage] !== undefined;
     await this.replaceResults(stage, lineage, work, {
-      forget: async () => {
-        if (!isRepair) {
-          await this.forgetViews(this.viewsBuiltOn(stage));
-          await this.forgetPiecesAfter(stage);
-        }
-        await this.forgetStages(isRepair ? [stage] : STAGES.slice(position));
-      },
+      ...(isRepair ? { stages: [stage], views: [] } : this.builtOn(stage)),
       record: (facts, finished) => Object.assign(this.record.stages, { [stage]: { settings, facts, ...finished } }),
     });
   }
 
-  /** Does work in the workspace of that name, and moves what it writes into the run. */
+  /** Does work in the workspace of that name, and puts what it writes in place of the superseded results. */
   async replaceResults<Outcome>(
     name: string,
     lineage: unknown,
@@ -190,55 +202,76 @@ export class RunFolder {
     succession: Succession<Outcome>,
   ): Promise<Outcome> {
     const started = performance.now();
-    const pieces = join(this.file('pieces'), name);
-    const output = join(pieces, 'output');
-    const { part } = this;
+    const { folder, part, record } = this;
+    const pieces = join(this.path, PIECES, name);
     const stopped = new Stopped(this.path, name, pieces, sha256OfJson(lineage));
     if (part?.submitted?.stage === name && part.submitted.key !== stopped.key)
       throw new UserError(
         `The input or the model of ${this.path} has changed since this job was submitted. Submit it again.`,
       );
     if (part?.kind === 'survey' || (part?.kind === 'until' && part.stage === name)) throw stopped;
-    if (!existsSync(this.file('record'))) await this.save();
+    const draft = await folder.draft(`${PIECES}/${name}`);
+    if (!folder.hasRecord) await writeSharedFile(folder.recordPath, toJson(record));
     if (part?.kind === 'shard') {
-      const { shard } = part;
-      await workOnShare(shard, pieces, (unused) => work({ pieces, shard, lineage, output: unused }));
+      // A shard computes only pieces. The process that merges them writes the results.
+      const output = (): never => {
+        throw new PartDone();
+      };
+      const store = { pieces, shard: part.shard, lineage, output };
+      await work(store).catch((error) => error instanceof PartDone || Promise.reject(error));
       throw stopped;
     }
-    await rm(output, { recursive: true, force: true });
-    await mkdir(output, { recursive: true });
-    const outcome = await work({ pieces, output, lineage });
+    const outcome = await work({ pieces, output: draft.output, lineage });
     const seconds = Math.round(performance.now() - started) / 1000;
 
-    await succession.forget();
-    await removeIfEmpty(this.file('figures'));
-    await this.save();
-    const files = await sizesOfFiles(output);
-    await moveFiles(output, this.path, Object.keys(files));
-    await succession.record(outcome, { version: VERSION, seconds, files });
-    await this.save();
-    await rm(pieces, { recursive: true, force: true });
-    await removeIfEmpty(this.file('pieces'));
+    const ownNames = [...draft.names];
+    const rewritten = await this.rewriteExplanations(
+      draft.output,
+      succession.views,
+      succession.explanations?.(outcome),
+    );
+    const replaced = [...this.filesOf(succession), ...rewritten];
+    await this.clearPiecesOf(succession.stages.slice(1));
+    await folder.commit(draft, {
+      replaced,
+      record(sizes) {
+        for (const stage of succession.stages) delete record.stages[stage];
+        for (const view of succession.views) delete record.views[view];
+        const files = Object.fromEntries(ownNames.sort().map((file) => [file, sizes[file]]));
+        succession.record(outcome, { version: VERSION, seconds, files });
+        return record;
+      },
+    });
+    await folder.clear(`${PIECES}/${name}`);
     return outcome;
   }
 
-  async forgetViews(names: readonly string[]): Promise<void> {
-    for (const name of names) {
-      await writeView(this.file('explanations'), name, []);
-      await this.removeFilesOf(this.record.views[name]);
-      delete this.record.views[name];
-    }
+  /** Gives the name of the file of explanations, if an old one is replaced. */
+  private async rewriteExplanations(
+    output: Output,
+    dropped: readonly string[],
+    added: Record<string, Explanation[]> | undefined,
+  ): Promise<string[]> {
+    if (dropped.length === 0 && !added) return [];
+    const isOwn = Object.keys(this.record.views).length > 0;
+    if (!isOwn) this.requireFree([FILES.explanations]);
+    await writeViews(this.file('explanations'), output, { dropped, added });
+    return isOwn ? [FILES.explanations] : [];
   }
 
   private get holdsOnlyExplanations(): boolean {
     return !this.record.stages.extract && Object.keys(this.record.views).length > 0;
   }
 
-  private viewsBuiltOn(stage: Stage): string[] {
+  /** A stage, the later ones, and the explanations that rest on it. */
+  private builtOn(stage: Stage): Superseded {
     const { views } = this.record;
-    return Object.keys(views).filter(
-      (name) => stage === 'extract' || (stage === 'reduce' && views[name].settings.by === 'dimension'),
-    );
+    return {
+      stages: STAGES.slice(STAGES.indexOf(stage)),
+      views: Object.keys(views).filter(
+        (name) => stage === 'extract' || (stage === 'reduce' && views[name].settings.by === 'dimension'),
+      ),
+    };
   }
 
   private changeIn(stage: Stage, settings: object): string | undefined {
@@ -246,28 +279,10 @@ export class RunFolder {
     return recorded && changedSetting(recorded, settings);
   }
 
-  /** Their keys do not tell which results of this stage they came from: another device's may differ. */
-  private async forgetPiecesAfter(stage: Stage): Promise<void> {
-    const later: readonly string[] = STAGES.slice(STAGES.indexOf(stage) + 1);
-    for (const name of await readdir(this.file('pieces'))) {
-      const isBuiltOn = later.includes(name) || (later.includes('homology') && name.startsWith('explain-dimension'));
-      if (isBuiltOn) await rm(join(this.file('pieces'), name), { recursive: true, force: true });
-    }
-  }
-
-  private async forgetStages(stages: readonly Stage[]): Promise<void> {
-    for (const stage of stages.toReversed()) {
-      await this.removeFilesOf(this.record.stages[stage]);
-      delete this.record.stages[stage];
-    }
-  }
-
-  private async removeFilesOf(finished: Finished | undefined): Promise<void> {
-    for (const name of Object.keys(finished?.files ?? {})) await rm(join(this.path, name), { force: true });
-  }
-
-  private save(): Promise<void> {
-    const write = this.part?.kind === 'shard' ? writeSharedFile : writeAtomically;
-    return write(this.file('record'), toJson(this.record));
+  /** Their keys do not tell which results of an earlier stage they came from: another device's may differ. */
+  private async clearPiecesOf(later: readonly Stage[]): Promise<void> {
+    const layers = later.includes('homology') ? (this.record.stages.extract?.facts.layers ?? []) : [];
+    const views = layers.map((layer) => `explain-${viewName({ by: 'dimension', layer })}`);
+    for (const name of [...later, ...views]) await this.folder.clear(`${PIECES}/${name}`);
   }
 }

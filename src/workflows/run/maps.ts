@@ -1,15 +1,15 @@
 /** `maps.json`: each analysed layer in two dimensions. It is kept so that a report can be drawn again quickly. */
-import { join } from 'node:path';
 import * as z from 'zod';
 import type { Analysis } from '../../analysis/results.js';
 import type { ProgressListener } from '../../core/progress.js';
 import { readJson, writeAtomically } from '../../io/files.js';
 import { resultsOf } from '../../jobs/pieces.js';
 import type { LayerMaps } from '../../report/study.js';
+import type { Workspace } from '../../store/draft.js';
+import { areIntact } from '../../store/records.js';
 import { withAnalysisThreads } from '../analysis-threads.js';
-import { areIntact } from '../records.js';
 import { analysedStates } from './analysed-states.js';
-import { FILES, type RunFolder, type Workspace } from './folder.js';
+import { FILES, type RunFolder } from './folder.js';
 import type { Settings } from './record.js';
 
 async function savedMaps(run: RunFolder, { tsne, seed }: Settings<'report'>): Promise<LayerMaps[] | undefined> {
@@ -46,6 +46,6 @@ export async function mapsOfRun(
         onProgress,
       ),
     ));
-  await writeAtomically(join(workspace.output, FILES.maps), JSON.stringify(maps));
+  await writeAtomically(workspace.output(FILES.maps), JSON.stringify(maps));
   return maps;
 }

@@ -1,6 +1,5 @@
 /** The ways in which a process may do only a part of a run's work. One that leaves work undone ends with `Stopped`. */
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sha256OfJson, writeAtomically } from '../../io/files.js';
 import { PartDone, type Shard, shardName } from '../../jobs/shard.js';
@@ -47,20 +46,4 @@ export class Stopped extends PartDone implements Pending {
   private markOf(shard: Shard, device: string): string {
     return join(this.pieces, `${shardName(shard)}.${sha256OfJson([this.key, device]).slice(0, 16)}.done`);
   }
-}
-
-/** Does a shard's share of a stage. What the stage may write beside its pieces is thrown away. */
-export async function workOnShare(
-  shard: Shard,
-  pieces: string,
-  work: (output: string) => Promise<unknown>,
-): Promise<void> {
-  const output = join(pieces, shardName(shard));
-  await mkdir(output, { recursive: true });
-  try {
-    await work(output);
-  } catch (error) {
-    if (!(error instanceof PartDone)) throw error;
-  }
-  await rm(output, { recursive: true, force: true });
 }

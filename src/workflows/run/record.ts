@@ -4,7 +4,7 @@ import { PLAYER_KINDS } from '../../core/explanation.js';
 import { ESTIMATOR_CHOICES } from '../../explain/budget.js';
 import { POOLINGS } from '../../extract/pooling.js';
 import { METHODS } from '../../reduce/methods.js';
-import { ownFile, readVersioned } from '../records.js';
+import { readVersioned, recordedFiles } from '../../store/records.js';
 
 export const FORMAT = 1;
 
@@ -15,8 +15,7 @@ const finished = {
   /** Of Bettiscope. */
   version: z.string(),
   seconds: z.number(),
-  /** Each file's size in bytes. */
-  files: z.record(ownFile, z.number()),
+  files: recordedFiles,
 };
 
 const sample = z.union([z.int(), z.literal('all')]);

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { range } from '../../core/arrays.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
 import type { Distortion } from '../../reduce/distortion.js';
+import type { Output } from '../../store/draft.js';
 import { barCount, COMPLEXES, type Complex, type LayerDiagrams, lastDeath } from '../../topology/diagram.js';
 import { bettiNumbers, measureDiagram } from '../../topology/measures/summary.js';
 import { FILES } from './folder.js';
@@ -54,10 +55,10 @@ export function summariseLayer(layer: string, diagrams: LayerDiagrams, distortio
   });
 }
 
-export async function writeSummary(folder: string, rows: SummaryRow[]): Promise<void> {
-  await writeAtomically(join(folder, FILES.summaryJson), toJson(rows));
+export async function writeSummary(output: Output, rows: SummaryRow[]): Promise<void> {
+  await writeAtomically(output(FILES.summaryJson), toJson(rows));
   const flat = rows.map(({ bettiCurves, ...row }) => row);
-  await writeAtomically(join(folder, FILES.summaryCsv), `${Papa.unparse(flat, { newline: '\n' })}\n`);
+  await writeAtomically(output(FILES.summaryCsv), `${Papa.unparse(flat, { newline: '\n' })}\n`);
 }
 
 export function readSummary(folder: string): Promise<SummaryRow[]> {

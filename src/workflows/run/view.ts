@@ -4,9 +4,10 @@
  */
 import { UserError } from '../../core/errors.js';
 import { type Explanation, viewName } from '../../core/explanation.js';
-import { areIntact, changedSetting } from '../records.js';
-import { readView, writeView } from './explanations-file.js';
-import type { RunFolder, Workspace } from './folder.js';
+import type { Workspace } from '../../store/draft.js';
+import { areIntact, changedSetting } from '../../store/records.js';
+import { readView } from './explanations-file.js';
+import { FILES, type RunFolder } from './folder.js';
 import type { ViewRecord, ViewSettings } from './record.js';
 
 export interface ViewOutcome {
@@ -16,6 +17,9 @@ export interface ViewOutcome {
 
 export class View {
   readonly name: string;
+  /** The names of its page and of its CSV file. */
+  readonly page: string;
+  readonly table: string;
 
   /** Refuses settings that differ from those of finished results, unless forced. */
   constructor(
@@ -33,10 +37,15 @@ export class View {
       const change = changedSetting(run.record.views[name].settings, settings);
       if (!change) continue;
       const cause = isOfSweep && change.startsWith('other texts') ? 'another --sample' : change;
-      throw new UserError(
-        `The explanations by ${name} in ${run.path} were made with ${cause}. Add --force to replace them.`,
-      );
+      const own = run.filesOf({ stages: [], views: [name] });
+      // The other views stay in the file that they share.
+      const lost = Object.keys(run.record.views).length > 1 ? own.filter((file) => file !== FILES.explanations) : own;
+      throw run.folder.refusal(`holds explanations by ${name} that were made with ${cause}`, lost);
     }
+    [this.page, this.table] = isOfSweep
+      ? [`explanations-${this.name}.html`, `explanations-${this.name}.csv`]
+      : [FILES.report, FILES.explanationsCsv];
+    run.requireFree([this.page, this.table, FILES.explanations]);
   }
 
   /** The saved values, unless they are lost or must be redone. */
@@ -61,9 +70,10 @@ export class View {
     const { extract, reduce } = run.record.stages;
     const lineage = [settings, settings.by === 'dimension' && [extract?.settings, reduce?.settings]];
     return run.replaceResults(`explain-${name}`, lineage, work, {
-      forget: () => run.forgetViews(this.replaced()),
-      async record({ facts, explanations }, finished) {
-        await writeView(run.file('explanations'), name, explanations);
+      stages: [],
+      views: this.replaced(),
+      explanations: ({ explanations }) => ({ [name]: explanations }),
+      record({ facts }, finished) {
         run.record.views[name] = { settings, facts, ...finished };
       },
     });

@@ -1,14 +1,16 @@
-/** What the records of runs and of models share. */
+/** What the records of all output folders share. */
 import { statSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
+import { flagOf } from '../core/words.js';
 import { readJson, sha256OfJson } from '../io/files.js';
 import { STANDARD_INPUT } from '../io/text.js';
-import { flagOf } from './options.js';
 
 /** Recorded files are deleted when results are redone, so a path must not lead out of their folder. */
-export const ownFile = z.string().regex(/^(figures\/)?\w[\w.-]*$/);
+export const ownFile = z.string().regex(/^(figures\/|unfinished\/)?\w[\w.-]*$/);
+/** Each file's size in bytes. */
+export const recordedFiles = z.record(ownFile, z.number());
 
 /** Without its folders, since reports are passed around. */
 export function inputName(source: unknown): string {
@@ -29,7 +31,7 @@ export async function readVersioned<Value>(
   newestFormat: number,
   schema: z.ZodType<Value>,
 ): Promise<Value> {
-  const remedy = 'Choose another folder, or delete this one.';
+  const remedy = 'Move that file, or choose another folder.';
   const { format } = await readJson(path, z.object({ format: z.int() }), remedy);
   if (format > newestFormat)
     throw new UserError(`${path} has format ${format}, newer than this version reads. Upgrade Bettiscope.`);

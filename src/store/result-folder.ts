@@ -1,0 +1,60 @@
+/** An output folder that one command fills in one go. The same command resumes. */
+import * as z from 'zod';
+import { note, type ProgressListener } from '../core/progress.js';
+import { VERSION } from '../core/version.js';
+import { toJson, writeAtomically } from '../io/files.js';
+import type { Workspace } from './draft.js';
+import { OutputFolder, type RecordName } from './output-folder.js';
+import { areIntact, changedSetting, readVersioned, recordedFiles } from './records.js';
+
+const FORMAT = 1;
+export const PIECES = 'pieces';
+
+const recordSchema = z.object({
+  settings: z.record(z.string(), z.unknown()),
+  files: recordedFiles,
+  /** Absent until the work has finished. */
+  result: z.unknown().optional(),
+});
+
+export function readResultRecord(path: string): Promise<z.infer<typeof recordSchema>> {
+  return readVersioned(path, FORMAT, recordSchema);
+}
+
+export interface Production {
+  path: string;
+  /** It holds the settings and the result. */
+  recordName: RecordName;
+  /** The names that the work will write, but for its figures. They are checked before it starts. */
+  files: readonly string[];
+  settings: object;
+  force: boolean;
+  onProgress: ProgressListener;
+}
+
+export function produceInto<Result>(
+  production: Production,
+  work: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  const { path, settings, force, onProgress } = production;
+  const header = { format: FORMAT, version: VERSION, settings };
+  return OutputFolder.open(production, async (folder) => {
+    const old = folder.hasRecord ? await readResultRecord(folder.recordPath) : undefined;
+    const replaced = Object.keys(old?.files ?? {});
+    if (old?.result !== undefined && !force) {
+      const change = changedSetting(old.settings, settings);
+      if (change) throw folder.refusal(`was made with ${change}`, [production.recordName, ...replaced]);
+      if (areIntact(path, old.files)) {
+        note(onProgress, `This is already done in ${path}.`);
+        return old.result as Result;
+      }
+    }
+    folder.requireFree(production.files, replaced);
+    const draft = await folder.draft(PIECES);
+    if (!old) await writeAtomically(folder.recordPath, toJson({ ...header, files: {} }));
+    const result = await work({ pieces: draft.folder, output: draft.output, lineage: settings });
+    await folder.commit(draft, { replaced, record: (files) => ({ ...header, files, result }) });
+    await folder.clear(PIECES);
+    return result;
+  });
+}
