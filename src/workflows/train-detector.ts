@@ -188,7 +188,8 @@ export async function trainDetector(given: DetectorOptions): Promise<DetectorRes
     inputHash: sha256OfJson([parts.train, parts.test].map((part) => part.map(sha256OfJson))),
   };
   const path = options.out ?? defaultFolder('models', inputName(options.texts), settings);
-  const files = [DETECTOR_FILES.model, 'splits.csv', 'report.html'];
+  // A transformer's folder would no longer load as one, so its config.json is in the way too.
+  const files = [DETECTOR_FILES.model, 'splits.csv', 'report.html', 'config.json'];
   const summary = await produceInto(
     { path, recordName: DETECTOR_FILES.record, files, settings, force, onProgress },
     (workspace) => trainInto(workspace, parts, classes, recipe, options),

@@ -9,7 +9,7 @@ import { explain, explainTable, predict, sweep, trainDetector } from '../../dist
 import { fitBoostedModel } from '../../dist/stats/boosting/fit.js';
 import { contributions, logOdds } from '../../dist/stats/boosting/model.js';
 import { essays } from '../support/essays.js';
-import { scratch, scratchFile, TINY_BERT, TINY_ENCODER } from '../support/files.js';
+import { alteredModel, scratch, scratchFile, TINY_BERT, TINY_ENCODER } from '../support/files.js';
 import { assertClose, gaussianCloud } from '../support/numbers.js';
 
 /** A bump in the first feature, an exclusive-or of the next two, and a fourth that is noise. */
@@ -117,7 +117,7 @@ test('test texts of another file are never learnt from, and three classes or a t
     { trained: 20, scores: { texts: 3 } },
   );
   await t.throwsAsync(trainDetector(options), { message: /other texts.*--force/ });
-  await t.throwsAsync(trainDetector({ ...options, out: TINY_BERT, force: true }), {
+  await t.throwsAsync(trainDetector({ ...options, out: await alteredModel(t), force: true }), {
     message: /already holds config\.json/,
   });
   await t.throwsAsync(trainDetector({ ...options, texts: [...texts, { text: 'Odd.', label: 'third' }] }), {

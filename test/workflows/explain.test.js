@@ -193,7 +193,7 @@ test('finished explanations are replaced only by force, and repaired if lost', a
   const first = await explain(options);
   t.regex(readFileSync(first.csv, 'utf8'), /\n__proto__,\w+,0,"'=",0,1,/);
   await t.throwsAsync(explain({ ...options, by: 'sentence' }), {
-    message: /by word in .* made with --by word, not sentence/,
+    message: /by word .*made with --by word, not sentence/,
   });
   await t.throwsAsync(extract({ ...TINY, texts: ['a'], out: options.out }), { message: /holds explanations/ });
   writeFileSync(first.csv, 'edited');
@@ -280,7 +280,7 @@ test('no word means anything to the figures', async (t) => {
 test('a file of the user’s is not overwritten, and a text may start with a dash', async (t) => {
   const out = scratch(t);
   writeFileSync(join(out, 'explanations.csv'), 'mine');
-  await t.throwsAsync(explain({ ...TINY, text: 'a b', out }), { message: /yet holds explanations\.csv/ });
+  await t.throwsAsync(explain({ ...TINY, text: 'a b', out }), { message: /already holds explanations\.csv/ });
   const { stdout } = await bettiscope(['explain', '--text', '- a star', '--model', TINY_BERT, '--json']);
   t.is(JSON.parse(stdout).explanations[0].text, '- a star');
 });

@@ -135,9 +135,11 @@ test('an accuracy is called no better than chance unless its interval lies above
     await printed([...rows(18, own[0]), ...rows(2, { ...own[0], label: own[0].label === 'low' ? 'high' : 'low' })]),
     /0\.900 .*\nThat is not shown to be better than chance: always naming "\w+" scores 0\.900/,
   );
-  const texts = [...rows(10, { text: 'One', label: 'a' }), ...rows(10, { text: 'Two', label: 'b' })];
+  const copies = [...rows(10, { text: 'One', label: 'a' }), ...rows(10, { text: 'Two', label: 'b' })];
+  const texts = copies.map(({ label }, row) => ({ text: `Text ${row}`, label }));
   const perfect = texts.map(({ label }) => label);
   const agreement = agreementOf({ texts }, perfect, ['a', 'b'], { seenTexts: new Set() }, () => {});
   t.like(agreement, { accuracy: 1, baseline: { accuracy: 0.5 }, beatsBaseline: true });
   t.notRegex(ofPredict({ predictions: [], agreement }).text(), /chance/);
+  t.false(agreementOf({ texts: copies }, perfect, ['a', 'b'], { seenTexts: new Set() }, () => {}).beatsBaseline);
 });
