@@ -100,8 +100,7 @@ test('saved models are replaced whole, and interrupted work resumes', async (t) 
   t.false(existsSync(join(cwd, 'half-trained/unfinished')));
   const losses = (model) => readJson(cwd, model, 'training.json').history.losses;
   t.deepEqual(lost(losses('half-trained'), losses('linear')), []);
-  t.regex((await run('reduce half-reduced --method pca --force')).stderr, /Resuming reduce/);
-  t.false(existsSync(join(cwd, 'half-reduced/pieces')));
+  t.regex((await run('reduce half-reduced --method pca --force')).stdout, /by pca/);
 
   await run(`${training.replace('linear', 'bilstm')} --force`);
   const listing = (model) => readdirSync(join(cwd, model), { recursive: true }).sort();

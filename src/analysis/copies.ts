@@ -33,12 +33,18 @@ export function copyTest(states: Matrix): (first: number, second: number) => boo
   };
 }
 
-/** The rows that copy no earlier row in all of these layers. */
-export function distinctRows(layers: readonly Matrix[]): number[] {
+/** For each row, the first that it copies in all of these layers, which may be itself. */
+export function originalsOf(layers: readonly Matrix[]): number[] {
   // The last layers tell texts apart soonest.
   const tests = layers.map(copyTest).reverse();
   const distinct: number[] = [];
-  for (const row of range(layers[0].rows))
-    if (!distinct.some((earlier) => tests.every((isCopy) => isCopy(earlier, row)))) distinct.push(row);
-  return distinct;
+  return range(layers[0].rows).map((row) => {
+    const original = distinct.find((earlier) => tests.every((isCopy) => isCopy(earlier, row)));
+    if (original === undefined) distinct.push(row);
+    return original ?? row;
+  });
+}
+
+export function distinctRows(layers: readonly Matrix[]): number[] {
+  return [...new Set(originalsOf(layers))];
 }

@@ -1,6 +1,8 @@
 /** Which texts are compared by class, and how their labels may be shuffled. */
+
 import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Random, seededRandom, shuffled } from '../core/random.js';
+import { isMissingLabel } from '../data/labels.js';
 import { FOLDS, type Fold, groupedFolds } from '../stats/folds.js';
 
 export interface ClassSize {
@@ -24,34 +26,39 @@ export interface Unclassed {
   noLabel: number;
   /** Their label has too few separate texts or groups. */
   fewGroups: number;
+  /** A few of those labels. */
+  rareLabels: string[];
   /** Their label is not among the commonest that are taken. */
   manyLabels: number;
 }
 
+const MOST_NAMED = 5;
 export const MAX_CLASSES = 100;
 /** Each fold should have a group of every class. */
 export const FEWEST_GROUPS = FOLDS;
 /** Tests of spread and shape cut all classes to the smallest, so one that is far smaller than the rest is left out. */
 const LEAST_SHARE = 1 / 3;
 
-/** The `most` commonest labels that have enough groups, by name. `groups` has a number for each text. */
+/** The commonest labels that have enough groups, by name. `groups` has a number for each text. */
 export function classesOf(
   names: readonly string[],
   groups: readonly number[],
-  most = MAX_CLASSES,
 ): { classes: ClassSize[]; unclassed: Unclassed } {
   const commonestFirst = [...positionsByKey(names)]
-    .filter(([name, rows]) => name !== '' && new Set(rows.map((row) => groups[row])).size >= FEWEST_GROUPS)
+    .filter(([name, rows]) => !isMissingLabel(name) && new Set(rows.map((row) => groups[row])).size >= FEWEST_GROUPS)
     .map(([name, { length }]) => ({ name, texts: length }))
     .sort((a, b) => b.texts - a.texts);
   const textsIn = (classes: ClassSize[]): number => sum(classes.map(({ texts }) => texts));
-  const noLabel = names.filter((name) => name === '').length;
+  const noLabel = names.filter(isMissingLabel).length;
   return {
-    classes: commonestFirst.slice(0, most).sort((a, b) => (a.name < b.name ? -1 : 1)),
+    classes: commonestFirst.slice(0, MAX_CLASSES).sort((a, b) => (a.name < b.name ? -1 : 1)),
     unclassed: {
       noLabel,
       fewGroups: names.length - noLabel - textsIn(commonestFirst),
-      manyLabels: textsIn(commonestFirst.slice(most)),
+      rareLabels: [...new Set(names)]
+        .filter((name) => !isMissingLabel(name) && !commonestFirst.some((own) => own.name === name))
+        .slice(0, MOST_NAMED),
+      manyLabels: textsIn(commonestFirst.slice(MAX_CLASSES)),
     },
   };
 }
@@ -82,13 +89,8 @@ export function designFor(
   };
 }
 
-export function designOf(
-  names: readonly string[],
-  groups: readonly number[],
-  seed: number,
-  most = 8,
-): Design | undefined {
-  return designFor(classesOf(names, groups, most).classes, names, groups, seed);
+export function designOf(names: readonly string[], groups: readonly number[], seed: number): Design | undefined {
+  return designFor(classesOf(names, groups).classes, names, groups, seed);
 }
 
 export function chanceAccuracy({ classes, rows }: Design): number {

@@ -71,6 +71,8 @@ export interface Analysis {
   rows: number[];
   /** Those that were left out, since an earlier one has the same states, to rounding. */
   duplicates: number[];
+  /** Analysed texts that have no class, since a duplicate has another label. */
+  contradicted?: number[];
   largestGroup: number;
   /** Those that were compared, if there are at least two. */
   classes: (ClassSize & { tooSmallForShape?: true })[];

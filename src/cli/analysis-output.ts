@@ -1,6 +1,8 @@
 /** The results of `analyze`, `sweep` and `compare`. */
+
 import type { Analysis } from '../analysis/results.js';
 import { COMPARISON_NOTE, comparisonRows, comparisonSentences } from '../report/comparison.js';
+import { trainingFinding } from '../report/findings.js';
 import { testRows, testsNote } from '../report/test-words.js';
 import { verdicts } from '../report/verdicts.js';
 import type { AnalyzeResult } from '../workflows/analyze.js';
@@ -23,6 +25,7 @@ export function ofSweep(result: SweepResult): Output {
     result,
     describeExtraction(result.extraction),
     ...describeAnalysis(result.analysis),
+    ...trainingFinding(result.extraction.trained),
     `Report: ${result.report}`,
   );
 }

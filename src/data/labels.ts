@@ -1,8 +1,9 @@
 /** Labels as people spell them, and texts that lack one. */
+
 import { positionsByKey } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
-import { counted, quotedList } from '../core/words.js';
+import { counted, quoted, quotedList } from '../core/words.js';
 import type { Table } from './table.js';
 
 /** Labels that differ only in case, in spacing or as 1 does from 1.0 are one label. */
@@ -12,6 +13,11 @@ export function plainLabel(label: string): string {
     .toLowerCase()
     .replace(/\s+/g, ' ')
     .replace(/^(-?\d+)\.0+$/, '$1');
+}
+
+/** What pandas, R and Excel write for a missing value would otherwise become a class. */
+export function isMissingLabel(label: string): boolean {
+  return /^(|nan|NaN|NA|#?N\/A|<NA>)$/.test(label);
 }
 
 /** Gives each label its commonest spelling. */
@@ -54,9 +60,13 @@ export function labelledRows(
       );
     return labelled;
   }
-  // What pandas and R write for a missing value would otherwise become a class.
-  const missing = rows.find((row) => /^(|nan|NaN|NA|#N\/A|<NA>)$/.test(labels[row]));
-  if (missing !== undefined)
-    throw new UserError(`${source}, ${table.rows[missing].place}, has no label. Fill it in, or delete it.`);
+  const missing = rows.filter((row) => isMissingLabel(labels[row]));
+  if (missing.length > 0) {
+    const cell = labels[missing[0]] && `, only ${quoted(labels[missing[0]])}`;
+    const others = missing.length > 1 ? ` The same goes for ${counted(missing.length - 1, 'more text')}.` : '';
+    throw new UserError(
+      `${source}, ${table.rows[missing[0]].place}, has no label${cell}. Fill it in, or delete it.${others}`,
+    );
+  }
   return rows;
 }

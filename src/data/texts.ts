@@ -1,11 +1,12 @@
 /** Reads texts with their ids, labels and groups. */
+
 import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { collectGarbage } from '../core/machine.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { columnValues, findColumn, nameValues, type Role, refuseClassLikeGroups, uniqueIds } from './column-values.js';
-import { labelledRows, unifySpellings } from './labels.js';
+import { isMissingLabel, labelledRows, unifySpellings } from './labels.js';
 import { headerlessAdvice, isBlank, NO_COLUMN, namedColumn, plainName, type Table, USUAL_COLUMNS } from './table.js';
 import type { FileChoices, TableHints } from './tables/hints.js';
 import { readTable, type TextSource } from './tables/source.js';
@@ -169,7 +170,7 @@ function noteReading(
   listener: ProgressListener,
 ): void {
   const read = textIsOptional ? texts : texts.filter(({ text }) => !isBlank(text));
-  const unlabelled = read.filter(({ label }) => label === '').length;
+  const unlabelled = read.filter(({ label }) => isMissingLabel(label)).length;
   const labelNote = unlabelled === 0 ? '' : ` ${unlabelled === read.length ? 'All' : unlabelled} without a label.`;
   const used = Object.entries(columns).map(([role, name]) => `${role} ${quoted(name)}`);
   note(listener, `Read ${counted(read.length, 'text')}. Columns: ${used.join(', ')}.${labelNote}`);

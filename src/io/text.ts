@@ -1,5 +1,5 @@
 /** A user's file as bytes, and as text. */
-import { isAscii } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { UserError } from '../core/errors.js';
 import { quoted } from '../core/words.js';
@@ -89,6 +89,10 @@ export async function decodeProse(source: string, bytes: Buffer, chosen?: string
   if (text.includes('\0'))
     throw new UserError(
       `${source} is not plain text: line ${lineOf(text, '\0')} has a zero character. Unpack it, save it as CSV in UTF-8, or name its --encoding.`,
+    );
+  if (!chosen && /^utf-?8$/i.test(encoding) && !isUtf8(bytes))
+    throw new UserError(
+      `${source}, line ${lineOf(text, '\uFFFD')}, is not UTF-8, and no other encoding was recognised. Mend it, or give --encoding.`,
     );
   if (chosen || /^utf/i.test(encoding) || isAscii(bytes)) return { text };
   refuseDamagedUtf8(source, bytes);

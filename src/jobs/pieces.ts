@@ -124,7 +124,7 @@ export async function runJob<Piece, Result = PieceResult>(
   const job = shard ? { ...whole, pieces: shareOf(whole.pieces, shard) } : whole;
   const format = FORMATS[job.format ?? 'tensors'];
   const pathOf = (piece: Piece): string =>
-    join(folder, `${sha256OfJson([VERSION, job.settings, piece]).slice(0, 32)}.${format.extension}`);
+    join(folder, `bettiscope-${sha256OfJson([VERSION, job.settings, piece]).slice(0, 32)}.${format.extension}`);
   const pending: Piece[] = [];
   for (const piece of job.pieces) if (!(await isSaved(pathOf(piece), format))) pending.push(piece);
   const saved = job.pieces.length - pending.length;

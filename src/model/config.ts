@@ -16,7 +16,7 @@ export type BiLstmConfig = z.infer<typeof biLstmSchema>;
 /** Keys that Python heeds in every family. */
 const commonSchema = z.object({
   tokenizer_class: z.string().nullish(),
-  auto_map: unsupported("a model's own Python code"),
+  auto_map: unsupported("a model's own Python code", '; delete the key to use the standard model'),
   quantization_config: unsupported('quantisation'),
   pruned_heads: unsupported('pruning attention heads'),
   per_layer_config: unsupported('a block with settings of its own'),

@@ -6,6 +6,6 @@ function isEmpty(value: unknown): boolean {
 }
 
 /** The schema of a key that may only be absent, off or empty. `feature` is what any other value asks for. */
-export function unsupported(feature: string): z.ZodOptional<z.ZodType<unknown>> {
-  return z.custom(isEmpty, `${feature} is not supported`).optional();
+export function unsupported(feature: string, remedy = ''): z.ZodOptional<z.ZodType<unknown>> {
+  return z.custom(isEmpty, `${feature} is not supported${remedy}`).optional();
 }

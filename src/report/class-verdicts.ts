@@ -35,9 +35,11 @@ function probe(analysis: Analysis): string {
   const { layers, classes, chanceAccuracy } = analysis;
   const found = passing(layers, 'probe');
   const best = peakOf(found.length > 0 ? found : layers, 'probeAccuracy');
+  if (!best && analysis.unclassed?.noLabel === analysis.rows.length)
+    return 'No classes were compared, since no text has a label. Name the column of labels with --label-column.';
   if (!best)
     return `No classes were compared: that takes two labels with ${FEWEST_GROUPS} separate texts or groups each among the analysed texts.`;
-  const accuracy = `Its highest accuracy is ${withInterval(best.value, best.probeInterval)}, at layer ${best.layer}; always naming the commonest class gives ${fixed(chanceAccuracy)}`;
+  const accuracy = `Its accuracy reaches ${withInterval(best.value, best.probeInterval)}, at layer ${best.layer}${layers.length > 1 ? ', which being the best of several flatters a little' : ''}; always naming the commonest class gives ${fixed(chanceAccuracy)}`;
   if (!best.tests.probe)
     return `The linear probe of the ${namesOf(classes)} was not tested, so it shows nothing yet: run analyze with --force and --permutations 99. ${accuracy}.`;
   const chance = smallestP(layers, 'probe');
@@ -56,15 +58,16 @@ function betweenClasses({ layers }: Analysis): string[] {
   ];
 }
 
-function leftOut({ rows, classes, unclassed }: Analysis): string[] {
+function leftOut({ rows, classes, unclassed, contradicted = [] }: Analysis): string[] {
   const texts = rows.length - sum(classes.map((own) => own.texts));
-  if (classes.length === 0 || texts === 0) return [];
+  if ((classes.length === 0 && contradicted.length === 0) || texts === 0) return [];
   const reasons: [number, string][] = unclassed
     ? [
         [unclassed.noLabel, 'with no label'],
+        [contradicted.length, 'whose copies have different labels'],
         [
           unclassed.fewGroups,
-          `whose label has fewer than ${FEWEST_GROUPS} separate texts or groups among those analysed`,
+          `whose label has fewer than ${FEWEST_GROUPS} separate texts or groups among those analysed, such as ${unclassed.rareLabels.map((name) => nameOf({ name })).join(', ')}`,
         ],
         [unclassed.manyLabels, `with other labels than the ${MAX_CLASSES} that are the most to be compared`],
       ]

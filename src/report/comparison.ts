@@ -1,6 +1,9 @@
 /** Runs side by side: what is known of them, and what changed, in words and as a table. */
+
 import { type Analysis, SHAPE_TESTS, type TestName } from '../analysis/results.js';
 import { HEAD } from '../core/layers.js';
+import { counted } from '../core/words.js';
+import { sideOf } from '../stats/comparisons.js';
 import type { Estimate } from '../stats/intervals.js';
 import { fixed, layerList, passing, SHAPE_STATISTICS } from './test-words.js';
 
@@ -21,6 +24,8 @@ export interface ComparedRun {
   /** Both are against the run before, and so empty for the first. Settings are as in "--dims 20, not 50". */
   changedSettings: string[];
   changes: LayerChange[];
+  /** How many texts of its input the model had learnt from, if they were not left out. */
+  learntTexts: number;
 }
 
 /** Of all the runs, in order. */
@@ -39,17 +44,17 @@ const OUTCOMES: [TestName, string][] = [
   ...SHAPE_TESTS.map((name): [TestName, string] => [name, `they differ in ${SHAPE_STATISTICS[name].name}`]),
 ];
 
-function runSentence({ name, analysis: { layers } }: ComparedRun): string {
+function runSentence({ name, learntTexts, analysis: { layers } }: ComparedRun): string {
   const clauses = OUTCOMES.filter(([test]) => layers[0]?.tests[test]).map(([test, what]) => {
     const found = passing(layers, test);
     return `${what} ${found.length > 0 ? `at ${layerList(found, layers)}` : 'nowhere'}`;
   });
-  return `${name}: ${clauses.join('; ') || 'nothing was tested'}.`;
+  return `${name}: ${clauses.join('; ') || 'no classes, loops or clusters were tested'}.${learntTexts > 0 ? ` Its input has ${counted(learntTexts, 'text')} that the model learnt from, which may flatter it.` : ''}`;
 }
 
 /** Whether the interval leaves out 0. */
-export function isClear({ interval: [low, high] }: Estimate): boolean {
-  return low > 0 || high < 0;
+export function isClear(gain: Estimate): boolean {
+  return sideOf(gain) !== 0;
 }
 
 function gainText({ value, interval }: Estimate): string {

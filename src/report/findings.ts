@@ -14,13 +14,19 @@ function distortionFinding({ layers, reduction, extraction }: Study): string[] {
   ];
 }
 
+export function trainingFinding({ texts, excluded }: Study['extraction']['trained']): string[] {
+  if (texts === 0) return [];
+  const learnt = `${counted(texts, 'text')} that the model learnt from, or of the same groups`;
+  return [
+    excluded
+      ? `The model was not trained on these texts: ${learnt}, were left out.`
+      : `The input has ${learnt}. They were not left out, and may flatter the model.`,
+  ];
+}
+
 export function textFindings({ truncated, texts, maxTokens, trained }: Study['extraction']): string[] {
-  const learnt = `${counted(trained.texts, 'text')} that the model learnt from, or of the same groups`;
-  const training = trained.excluded
-    ? `The model was not trained on these texts: ${learnt}, were left out.`
-    : `The input has ${learnt}. They were not left out, and may flatter the model.`;
   const truncation = `Truncated to ${maxTokens} tokens: ${truncated} of ${counted(texts, 'text')}. The model never saw the rest of them.`;
-  return [...(trained.texts > 0 ? [training] : []), ...(truncated > 0 ? [truncation] : [])];
+  return [...trainingFinding(trained), ...(truncated > 0 ? [truncation] : [])];
 }
 
 export function findings(study: Study): string[] {

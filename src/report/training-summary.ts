@@ -1,7 +1,8 @@
 /** What a fine-tuning run found, and the tables of it that the report, the model card and the terminal share. */
+
 import { sum } from '../core/arrays.js';
 import type { HEADS, History, Recipe } from '../core/training.js';
-import { counted, percent } from '../core/words.js';
+import { counted, percent, quoted, quotedList } from '../core/words.js';
 import type { Part } from '../data/split.js';
 import { type Comparisons, sideOf } from '../stats/comparisons.js';
 import type { Estimate } from '../stats/intervals.js';
@@ -44,10 +45,22 @@ export interface TrainingSummary {
   overconfidence?: Estimate;
 }
 
+const FEW_TEST_TEXTS = 5;
+
 /** Whether the model beats chance and its baselines. What speaks against it comes first. */
-export function trainingVerdicts({ scores, comparisons, testInput }: TrainingSummary): string[] {
+export function trainingVerdicts({ scores, comparisons, testInput, classes, counts }: TrainingSummary): string[] {
   const texts = describeTestTexts(scores.model.texts, comparisons?.groups, testInput);
-  return classifierVerdicts('The model', texts, comparisons);
+  const answers = classes.filter((_, label) => scores.model.confusion.some((row) => row[label] > 0));
+  const scarce = classes.filter((_, label) => counts.test[label] > 0 && counts.test[label] < FEW_TEST_TEXTS);
+  return [
+    ...classifierVerdicts('The model', texts, comparisons),
+    ...(answers.length === 1
+      ? [`It answers ${quoted(answers[0])} for every test text. Train for longer, or with --class-weights balanced.`]
+      : []),
+    ...(scarce.length > 0
+      ? [`The scores of ${quotedList(scarce, 5)} rest on fewer than ${FEW_TEST_TEXTS} test texts each, and say little.`]
+      : []),
+  ];
 }
 
 /** The calibration error cannot decide this, since on few texts it is large for true probabilities too. */

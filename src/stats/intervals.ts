@@ -1,5 +1,6 @@
 /** 95% intervals that allow for the likeness of texts within a group. */
 import { positionsByKey, range, sum } from '../core/arrays.js';
+import { LEVEL } from './significance.js';
 import { criticalT } from './student.js';
 
 export type Interval = [number, number];
@@ -10,7 +11,6 @@ export interface Estimate {
 }
 
 export const Z_95 = 1.959963984540054;
-const LEVEL = 0.05;
 /** Five groups all fall on one side by luck more often than once in twenty times. */
 export const FEWEST_INDEPENDENT = 6;
 

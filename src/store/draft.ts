@@ -6,7 +6,7 @@ import { PARTIAL, removeIfEmpty } from '../io/files.js';
 
 const STAGED = '.bettiscope-staged';
 /** A piece is named by a hash of all that decides it, and so is the mark of a finished shard. */
-const PIECE = /^([\da-f]{32}\.(json|safetensors)(\.shard-\d+-of-\d+)?|shard-\d+-of-\d+\.[\da-f]{16}\.done)$/;
+const PIECE = /^bettiscope-[\da-f]{32}\./;
 
 /** Gives the path at which to write a file of the results, such as `figures/probe.svg`. */
 export type Output = (name: string) => string;

@@ -13,6 +13,8 @@ export interface OutputFile {
 }
 
 export async function requireNewFile({ out, force, inputs }: OutputFile): Promise<void> {
+  if (/\.(xlsx?|parquet)$/i.test(out ?? ''))
+    throw new UserError(`--out would hold CSV, which ${out} is not. End its name in .csv.`);
   const found = out === undefined ? undefined : await statOf(out);
   if (!found) return;
   if (found.isDirectory()) throw new UserError(`${out} is a folder. Give --out the path of a file.`);

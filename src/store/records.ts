@@ -44,14 +44,15 @@ export function changedSettings(recorded: object, wanted: object): string[] {
   return Object.entries(wanted)
     .filter(([name, value]) => String(before.get(name)) !== String(value))
     .map(([name, value]) => {
-      if (name === 'inputHash') return 'other texts (the files, their columns, or how they are sampled or split)';
+      if (name === 'inputHash')
+        return 'other texts (the files, their columns or labels, or how they are sampled or split)';
       if (name === 'modelRevision') return 'another model, or another revision of it';
       return `${flagOf(name)} ${before.get(name) ?? 'unset'}, not ${value ?? 'unset'}`;
     });
 }
 
 export function changedSetting(recorded: object, wanted: object): string | undefined {
-  return changedSettings(recorded, wanted)[0];
+  return changedSettings(recorded, wanted).join('; ') || undefined;
 }
 
 /** Whether the recorded files are there, with their recorded sizes unless they are for people: spreadsheets save tables again, and a model card gets rewritten. */

@@ -1,8 +1,10 @@
 /** How often a model's answers agree with the labels in its input. */
+
 import { positionsByKey } from '../core/arrays.js';
 import { note, type ProgressListener } from '../core/progress.js';
-import { counted } from '../core/words.js';
+import { counted, quotedList } from '../core/words.js';
 import { groupNumbers, type Learner, unseenTexts } from '../data/fingerprint.js';
+import { isMissingLabel } from '../data/labels.js';
 import { plainLabel, type TextTable } from '../data/texts.js';
 import { groupedShare } from '../stats/intervals.js';
 
@@ -39,15 +41,19 @@ export function agreementOf(
   learner: Learner,
   listener: ProgressListener,
 ): Agreement | undefined {
-  const labels = texts.map(({ label }) => label).filter(Boolean);
+  const labels = texts.map(({ label }) => label).filter((label) => !isMissingLabel(label) || classes.includes(label));
   if (labels.length === 0) return undefined;
   const classOf = matchClasses([...new Set(labels)], classNames, classes);
   if (!classOf) {
-    note(listener, "The input has labels that are not the model's, so no accuracy is given.");
+    const strangers = [...new Set(labels)].filter((label) => !classes.map(plainLabel).includes(plainLabel(label)));
+    note(
+      listener,
+      `The input has labels that are not the model's, so no accuracy is given: ${quotedList(strangers)}. The model has ${quotedList(classes)}.`,
+    );
     return undefined;
   }
   const unseen = new Set(unseenTexts(texts, learner));
-  const rows = texts.flatMap((text, row) => (text.label && unseen.has(text) ? [row] : []));
+  const rows = texts.flatMap((text, row) => (classOf.has(text.label) && unseen.has(text) ? [row] : []));
   const leftOut = labels.length - rows.length;
   if (leftOut > 0)
     note(

@@ -1,7 +1,8 @@
 /** A run's states to `analysis.json`: tests against the null, tests between classes, baselines and confounds. */
+
 import type * as z from 'zod';
 import { testLayers } from '../analysis/conclude.js';
-import { distinctRows } from '../analysis/copies.js';
+import { originalsOf } from '../analysis/copies.js';
 import { ampleClasses, classesOf, designFor, equalClasses } from '../analysis/design.js';
 import type { LayerDescription, TextFacts } from '../analysis/layer.js';
 import { type DrawnStatistics, nullModelOf } from '../analysis/null-model.js';
@@ -13,6 +14,7 @@ import { dot, type Matrix, selectRows } from '../core/matrix.js';
 import { note } from '../core/progress.js';
 import { counted } from '../core/words.js';
 import { groupNumbers } from '../data/fingerprint.js';
+import { isMissingLabel } from '../data/labels.js';
 import { sampleRows } from '../data/sample.js';
 import { resultsOf } from '../jobs/pieces.js';
 import { isOnePoint } from '../reduce/reduce.js';
@@ -50,17 +52,17 @@ export function analysisSettings(options: Partial<Options>, earlier?: AnalysisSe
 }
 
 /** Neither the null nor a shuffle knows of copies, so they would pass for structure. */
-async function withoutDuplicates(run: RunFolder, rows: number[]): Promise<number[]> {
+async function originalRows(run: RunFolder, rows: number[]): Promise<number[]> {
   const layers: Matrix[] = [];
   for (const layer of run.finished('extract').facts.layers)
     layers.push(selectRows(await readStates(run.file('states'), layer), rows));
-  return distinctRows(layers).map((place) => rows[place]);
+  return originalsOf(layers).map((place) => rows[place]);
 }
 
 async function chooseTexts(
   run: RunFolder,
   { tested, seed }: AnalysisSettings,
-): Promise<Pick<Analysis, 'rows' | 'duplicates'>> {
+): Promise<Pick<Analysis, 'rows' | 'duplicates' | 'contradicted'>> {
   const saved = await readSavedTexts(run.file('states'));
   const candidates = await readRows(run.file('diagrams'));
   const sampled = sampleRows(
@@ -69,14 +71,22 @@ async function chooseTexts(
     seed,
     { purpose: 'analysis', flag: '--tested' },
   ).map((place) => candidates[place]);
-  const rows = await withoutDuplicates(run, sampled);
-  return { rows, duplicates: sampled.filter((row) => !rows.includes(row)) };
+  const originals = await originalRows(run, sampled);
+  const disagrees = (original: number, place: number): boolean => {
+    const labels = [original, sampled[place]].map((row) => saved[row].label);
+    return labels[0] !== labels[1] && !labels.some(isMissingLabel);
+  };
+  return {
+    rows: [...new Set(originals)],
+    duplicates: sampled.filter((row, place) => originals[place] !== row),
+    contradicted: [...new Set(originals.filter(disagrees))],
+  };
 }
 
 /** The groups, lengths and classes of some of a run's texts. */
 export async function factsOf(
   run: RunFolder,
-  rows: readonly number[],
+  { rows, contradicted = [] }: Pick<Analysis, 'rows' | 'contradicted'>,
   seed: number,
 ): Promise<TextFacts & Pick<Analysis, 'unclassed' | 'lengthUnit'>> {
   const saved = await readSavedTexts(run.file('states'));
@@ -84,13 +94,13 @@ export async function factsOf(
   const counts = await readTokenCounts(run.file('states'));
   const lengths = rows.map((row) => counts?.tokens[row] ?? saved[row].text.length);
   const groups = groupNumbers(texts);
-  const names = texts.map(({ label }) => label);
+  const names = rows.map((row) => (contradicted.includes(row) ? '' : saved[row].label));
   const { classes, unclassed } = classesOf(names, groups);
   return {
     groups,
     lengths: rows.length >= FEWEST_TESTED && new Set(lengths).size > 1 ? lengths : undefined,
     lengthUnit: counts ? 'tokens' : 'characters',
-    unclassed,
+    unclassed: { ...unclassed, noLabel: unclassed.noLabel - contradicted.length },
     design: designFor(classes, names, groups, seed),
     shapeDesign: designFor(ampleClasses(classes), names, groups, seed),
   };
@@ -157,8 +167,9 @@ function classFacts({ design, shapeDesign }: TextFacts): Pick<Analysis, 'classes
 
 export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running: Running): Promise<void> {
   return run.perform('analyze', settings, async (workspace) => {
-    const { rows, duplicates } = await chooseTexts(run, settings);
-    const { unclassed, lengthUnit, ...facts } = await factsOf(run, rows, settings.seed);
+    const chosen = await chooseTexts(run, settings);
+    const { rows, duplicates } = chosen;
+    const { unclassed, lengthUnit, ...facts } = await factsOf(run, chosen, settings.seed);
     const available = run.finished('homology').facts.texts;
     if (rows.length + duplicates.length < available)
       note(running.onProgress, `Analysing ${rows.length} of ${counted(available, 'text')}. Change that with --tested.`);
@@ -183,7 +194,7 @@ export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running:
     const largestGroup = maximum(Array.from(positionsByKey(facts.groups).values(), ({ length }) => length));
     const classDiagrams = descriptions.map((description) => description.classDiagrams);
     const unprobed = {
-      ...{ rows, duplicates, largestGroup, ...classFacts(facts), unclassed },
+      ...{ ...chosen, largestGroup, ...classFacts(facts), unclassed },
       ...{ chanceAccuracy: null, lengthAccuracy: null, lengthUnit, layers: analysed, cka },
     };
     const { design, lengths } = facts;

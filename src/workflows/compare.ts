@@ -63,6 +63,11 @@ function mendingCommand(run: RunFolder, pattern: RunFolder): string {
   ].join(' ');
 }
 
+function learntTexts(run: RunFolder): number {
+  const { texts, excluded } = run.finished('extract').facts.trained;
+  return excluded ? 0 : texts;
+}
+
 function isImported(run: RunFolder): boolean {
   return run.finished('extract').settings.maxTokens === null;
 }
@@ -121,8 +126,14 @@ async function probeAll(
   { rows, seed }: { rows: number[]; seed: number },
   { threads, onProgress }: Options,
 ): Promise<{ analyses: Analysis[]; gainsAt(places: Place[]): Estimate[] }> {
-  const { design } = await factsOf(runs[0], rows, seed);
+  const contradicted = rows.filter((row) => analyses.some((analysis) => analysis.contradicted?.includes(row)));
+  const { design } = await factsOf(runs[0], { rows, contradicted }, seed);
   if (!design) return { analyses, gainsAt: () => [] };
+  const stale = analyses.findIndex(({ unclassed, classes }) => !unclassed && classes.length !== design.classes.length);
+  if (stale >= 0)
+    throw new UserError(
+      `${runs[stale].path} was analysed with ${analyses[stale].classes.length} of its ${design.classes.length} classes. Run "bettiscope analyze ${forShell(runs[stale].path)} --force" first.`,
+    );
   const pieces = analyses.flatMap(({ layers }, run) => layers.map(({ layer }) => ({ run, layer })));
   const probes = await forEachPlace('probe', pieces, { threads, onProgress }, async ({ run, layer }, call) => {
     const { permutations } = runs[run].finished('analyze').settings;
@@ -132,7 +143,7 @@ async function probeAll(
   const hitsAt = (run: number, layer: string): number[] =>
     probes[pieces.findIndex((piece) => piece.run === run && piece.layer === layer)].hits;
   const probed = analyses.map(async (analysis, run) => {
-    const { lengths } = await factsOf(runs[run], rows, seed);
+    const { lengths } = await factsOf(runs[run], { rows }, seed);
     const own = probes.filter((_, piece) => pieces[piece].run === run);
     return withProbes(analysis, own, { design, lengths, seed });
   });
@@ -240,6 +251,7 @@ async function compareInto(output: Output, out: string, options: Options): Promi
     analysis: outcomes[run].analysis,
     changedSettings: run > 0 ? settingsAgainst(runs[run], runs[run - 1]) : [],
     changes: outcomes[run].changes,
+    learntTexts: learntTexts(runs[run]),
   }));
   const methods = runs.map((run, position) => {
     const made = { ...howMade(run), analysis: outcomes[position].analysis };

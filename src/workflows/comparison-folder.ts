@@ -30,7 +30,7 @@ const settingsSchema = z.object({ runs: z.string(), seed: z.int().nullable() });
 const recordSchema = z.object({ settings: settingsSchema, files: recordedFiles });
 const unversionedSchema = z.object({
   format: z.unknown().optional(),
-  runs: z.array(z.object({ name: z.string(), analysis: z.looseObject({}) })),
+  runs: z.array(z.object({ name: z.string(), analysis: z.looseObject({ layers: z.array(z.unknown()) }) })).min(2),
 });
 
 /** The files of the comparison that is there, and how it differs from the wanted one. */

@@ -39,6 +39,8 @@ export interface SentencesResult extends SentenceTables {
 }
 
 const TABLES = ['results', 'bars', 'baselines'] as const;
+/** As many as its figures have colours for. */
+const MAX_LABELS = 8;
 const FEWEST_SENTENCES = 5;
 /** The SVM holds a number for every pair of texts, several times over. */
 const MAX_TEXTS = 5000;
@@ -60,6 +62,10 @@ async function readSplitTexts(options: Options): Promise<SplitText[]> {
 }
 
 function sampleOf(texts: SplitText[], labels: Set<string>, seed: number): { sample: Sample; names: string[] } {
+  if (labels.size > MAX_LABELS)
+    throw new UserError(
+      `sentences takes at most ${MAX_LABELS} labels, not ${labels.size}. Merge some, or leave some out.`,
+    );
   const groups = groupNumbers(texts);
   const design = designOf(
     texts.map(({ label }) => label),

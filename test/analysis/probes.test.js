@@ -13,6 +13,7 @@ import { wilsonInterval } from '../../dist/stats/scores.js';
 import { ROOT, scratch } from '../support/files.js';
 import { anisotropic, fallingDeviations, probed } from '../support/noise.js';
 import { assertClose } from '../support/numbers.js';
+import { runOfClouds } from '../support/states.js';
 
 const TRIALS = 200;
 /** A rate of 5% passes this in one of 400 sets of so many trials. */
@@ -103,9 +104,9 @@ test('equally good runs are not said to differ, and a better one is', (t) => {
 });
 
 test('up to 100 labels are classes, and every other text has its true reason', (t) => {
-  const names = [...range(102 * 5).map((row) => `label ${row % 102}`), 'rare', 'rare', ''];
+  const names = [...range(102 * 5).map((row) => `label ${row % 102}`), 'rare', 'rare', 'NA'];
   const { classes, unclassed } = classesOf(names, range(names.length));
-  t.deepEqual([classes.length, unclassed], [100, { noLabel: 1, fewGroups: 2, manyLabels: 10 }]);
+  t.deepEqual([classes.length, unclassed], [100, { noLabel: 1, fewGroups: 2, rareLabels: ['rare'], manyLabels: 10 }]);
   const sentence = separation({ rows: names, layers: [], classes, unclassed }).at(-1);
   t.regex(sentence, /1 text with no label; 2 texts whose label has fewer than 5 .*; 10 texts .* the 100/);
 });
@@ -133,4 +134,12 @@ test('a copy in half precision is a copy, and a text that differs in one layer i
   t.deepEqual(distinctRows([matrixFromRows(nearly)]), range(21));
   t.deepEqual(distinctRows([matrixFromRows(nearly.map((point) => point.map(inBfloat16)))]), range(20));
   t.deepEqual(distinctRows([[...points, points[0]], nearly].map(matrixFromRows)), range(21));
+});
+
+test('a text whose copy has another label is in no class, and is counted', async (t) => {
+  const points = marked(noise(20, seededRandom(0, 'twice')), alternating(20), 9);
+  const texts = range(40).map((row) => ({ label: 'ab'[(row + Number(row >= 20)) % 2] }));
+  const run = await runOfClouds(t, [[...points, ...points]], { texts });
+  const analysis = await analyze({ run, draws: 0, alphaDraws: 0, threads: 1 });
+  t.regex(separation(analysis).join(' '), /^No classes were compared.* 20 texts whose copies have different labels\./);
 });

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import Papa from 'papaparse';
-import { readTexts } from '../../dist/index.js';
+import { predict, readTexts } from '../../dist/index.js';
 import { savedCase, withNotes } from '../support/cases.js';
-import { ROOT, scratchFile } from '../support/files.js';
+import { ROOT, scratchFile, TINY_BERT } from '../support/files.js';
 import { PROPERTY } from '../support/numbers.js';
 
 const NUMBERED = { header: false, textColumn: '1', labelColumn: '2' };
@@ -116,4 +116,20 @@ test('a choice that the input has no use for is refused', async (t) => {
   ])
     await t.throwsAsync(readTexts(source, choices), { name: 'UserError', message });
   t.regex((await withNotes(saved('clean.csv'), { sheet: 'Data', isOneOfSeveral: true })).notes, /--sheet does not/);
+});
+
+test('a first row is doubted also beside labels of several words, and in every command', async (t) => {
+  for (const contents of [
+    'The comet grew a tail,essay\nThe sky is blue,news article\nAnother one here,essay\n',
+    '1,The comet grew a tail,text\n2,The sky is blue,code sample\n3,Another one here,text\n',
+    'Great,review\nBad,comment\nFine,post\n',
+    'Like, comment, subscribe\nGood, bad, ugly\nOne, two, three\n',
+  ])
+    await t.throwsAsync(readTexts(scratchFile(t, 'texts.txt', contents)), {
+      message: /may be a header or .* --header/,
+    });
+  const uneven = scratchFile(t, 'texts.txt', 'Avis client;Note donnée (1/5)\nthe star, nice;5\nthe bread; bad;1\n');
+  await t.throwsAsync(predict({ texts: uneven, model: TINY_BERT }), { message: /looks like a table/ });
+  const unnamed = scratchFile(t, 'texts.csv', Buffer.from('BMW,text\nx,café très bon\n', 'latin1'));
+  await t.throwsAsync(readTexts(unnamed), { message: /line 2, is not UTF-8.*--encoding/ });
 });

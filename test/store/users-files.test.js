@@ -18,7 +18,12 @@ const DECOYS = [
   ...['notes.txt', 'vocab.txt', 'figures/mine.svg', 'pieces/notes.txt', 'pieces/output/states.h5', 'figures', 'pieces'],
   ...['unfinished/thesis.txt', 'unfinished/model/config.json', 'unfinished/best-1.safetensors', 'unfinished'],
   ...['pieces/extract/notes.json', 'pieces/reduce/output/reduced.h5', 'run.json.partial', 'labels.csv.partial'],
-  ...['labels.csv.unfinished/pieces/notes.txt', 'explanations.json.damaged', 'bettiscope.lock.txt'],
+  ...[
+    'labels.csv.unfinished/pieces/notes.txt',
+    'explanations.json.damaged',
+    'bettiscope.lock.txt',
+    `pieces/${'a'.repeat(32)}.json`,
+  ],
 ];
 
 /** Each gives the steps that fill one folder. A step takes the folder and some options. */
@@ -79,7 +84,7 @@ for (const [story, stepsOf] of Object.entries(STORIES)) {
     // The user's names are those that the commands ever write, bar the file that --out --force names, and some near them.
     const [reference, written] = [scratch(t), new Set()];
     const look = () => {
-      for (const name of filesIn(reference)) if (!/bettiscope|[\da-f]{32}|^labels\.csv$/.test(name)) written.add(name);
+      for (const name of filesIn(reference)) if (!/bettiscope|^labels\.csv$/.test(name)) written.add(name);
     };
     for (const step of steps) {
       await step(reference, { threads: 1, onProgress: look });

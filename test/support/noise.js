@@ -79,7 +79,7 @@ export async function classTests(
   recipe,
   { permutations = 19, alphaClasses = false, seed = 0 } = {},
 ) {
-  const design = designOf(labels.map(String), groups, seed, 100);
+  const design = designOf(labels.map(String), groups, seed);
   const described = [];
   for (const points of layers) {
     const { statistics } = await compareClasses(matrixFromRows(points), design, recipe, {
@@ -94,7 +94,7 @@ export async function classTests(
 
 /** The analysis of these layers, with nothing but their probes, and each layer's hits. */
 export function probed(layers, labels, groups, { permutations = 99, seed = 0, lengths } = {}) {
-  const design = designOf(labels.map(String), groups, seed, 100);
+  const design = designOf(labels.map(String), groups, seed);
   const settings = { permutations, seed };
   const probes = layers.map((points) => probeLayer({ states: matrixFromRows(points), design, settings }));
   const empty = layers.map((_, layer) => ({ layer: String(layer).padStart(2, '0'), measures: {}, tests: {} }));

@@ -1,11 +1,12 @@
 /** CSV and TSV of texts, and texts that come one to a line. */
+
 import Papa from 'papaparse';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
-import { MAX_ROWS, type Table, tooManyRows } from '../table.js';
-import { findLayout, type Layout, NO_QUOTE, SEPARATOR_LINE } from './dialect.js';
+import { MAX_ROWS, plainName, type Table, tooManyRows } from '../table.js';
+import { findLayout, isPunctuation, type Layout, NO_QUOTE, SEPARATOR_LINE } from './dialect.js';
 import { tableOfGrid } from './grid.js';
-import { filledCount } from './header.js';
+import { filledCount, isPhrase } from './header.js';
 import type { TableHints } from './hints.js';
 import { isPlainLines, tableOfLines } from './plain-lines.js';
 
@@ -46,6 +47,15 @@ function withoutTypedSpaces(grid: string[][], { headerRow, width }: Layout): str
   return grid.map((cells) => cells.map((cell, column) => (column > 0 ? cell.replace(/^ (?!")/, '') : cell)));
 }
 
+/** In "Like, comment, share" the commas are a sentence's. Taken as a table, it would have single words for texts. */
+function mayBeProse(grid: string[][], layout: Layout, { header, isTextNamed, textNames }: TableHints): boolean {
+  const { headerRow, width, namesText, isCertain, delimiter } = layout;
+  if (header !== undefined || isTextNamed || !namesText || isCertain || width < 2) return false;
+  const column = grid[headerRow].findIndex((name) => textNames.includes(plainName(name)));
+  const isSpaced = delimiter.endsWith(' ') || isPunctuation(grid[headerRow], delimiter);
+  return isSpaced && !grid.some((cells) => isPhrase(cells[column] ?? ''));
+}
+
 /** `fileName` tells by its extension what to expect, and is nothing for standard input. */
 export function parseDelimited(
   source: string,
@@ -72,6 +82,10 @@ export function parseDelimited(
       `${source}, row ${row}, has a stray or unclosed quote. Put the cell in quotes and double those inside it, or give --no-quotes if no cell is in quotes.`,
     );
   }
+  if (mayBeProse(data, layout, hints))
+    throw new UserError(
+      `${source}, row ${layout.headerRow + 1}, may be a header or a text. Give --header, or save the texts in a table with a "text" column.`,
+    );
   const remedy = `Give every row all its cells, and put a text in quotes if it holds ${JSON.stringify(layout.delimiter)} or a line break`;
   const grid = hints.header === false ? data : withoutTypedSpaces(data, layout);
   return { ...tableOfGrid(source, grid, layout, hints, remedy, listener), hasDecimalCommas: layout.delimiter !== ',' };

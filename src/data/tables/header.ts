@@ -58,8 +58,12 @@ export function wordiestColumn(grid: string[][]): number {
   return 1 + lengths.indexOf(lengths.reduce((most, length) => Math.max(most, length), 0));
 }
 
-function isPhrase(cell: string): boolean {
+export function isPhrase(cell: string): boolean {
   return /\S\s+\S|.{30}/.test(cell);
+}
+
+function isSentence(cell: string): boolean {
+  return cell.trim().split(/\s+/).length > 3;
 }
 
 function isNumber(cell: string): boolean {
@@ -72,8 +76,13 @@ function mayBeData([names, ...rows]: string[][], column: number, isTextNamed: bo
   // pandas numbers all of its columns, but a header hardly ever numbers some.
   if (isTextNamed) return isNumber(names[column]) && !others.every(isNumber);
   const below = rows.filter((cells) => String(cells) !== String(names)).map((cells) => cells[column] ?? '');
-  if (others.length === 0 || below.some(isPhrase)) return false;
-  return below.includes(names[column]) || others.some((name) => isPhrase(name) || isNumber(name));
+  if (others.length === 0) return false;
+  const isRepeated = below.includes(names[column]);
+  const wordiest = wordiestColumn([names, ...rows]) - 1;
+  // A label such as "news article" is a phrase too, but then the texts are in another column, and start in this row.
+  if (below.some(isPhrase)) return wordiest !== column && (isRepeated || isSentence(names[wordiest] ?? ''));
+  const isAmongLabels = below.some((cell) => USUAL_COLUMNS.text.includes(plainName(cell)));
+  return isRepeated || isAmongLabels || others.some((name) => isPhrase(name) || isNumber(name));
 }
 
 export function requireHeader(source: string, grid: string[][], header: Header, hints: TableHints): void {

@@ -30,12 +30,13 @@ function resemblesTable(layout: Layout): boolean {
   if (titles === 0 && names.some((name) => isCompoundName(name.trim()))) return true;
   const isTight = layout.width > 1 && !isPunctuation(names, layout.delimiter);
   const hasNames = isTight && names.every((name) => COLUMN_NAME.test(name));
-  if (!isRegular(layout)) return hasNames && titles === 0;
+  const isNumeric = (end: number): boolean =>
+    data.length > 1 && data.every((cells) => cells.length > 1 && NUMBER.test((cells.at(end) as string).trim()));
+  if (!isRegular(layout)) return titles === 0 && (hasNames || (isTight && isNumeric(-1)));
   const hasLabels = names.some((_, column) => rows.every((cells) => COLUMN_NAME.test(cells[column].trim())));
   // A few lines of prose may have as many commas by chance, and lack a space after one.
   if (isTight) return hasNames || hasLabels || layout.delimiter === '\t' || rows.length > FEW_LINES;
-  const isNumeric = (end: number): boolean => data.every((cells) => NUMBER.test((cells.at(end) as string).trim()));
-  return data.length > 1 && (isNumeric(0) || isNumeric(-1));
+  return isNumeric(0) || isNumeric(-1);
 }
 
 /** `best` is the layout that the text would have as a table. Throws where the two readings are both likely. */

@@ -44,7 +44,7 @@ const settingsSchema = specialTokensSchema.extend({
   add_prefix_space: z.boolean().nullish(),
   add_bos_token: z.boolean().nullish(),
   add_eos_token: z.boolean().nullish(),
-  auto_map: unsupported("a tokenizer's own Python code"),
+  auto_map: unsupported("a tokenizer's own Python code", '; delete the key to use the standard one'),
   init_inputs: unsupported('a list of positional arguments'),
   fast_tokenizer_files: unsupported('a choice among several tokenizer files'),
   gguf_file: unsupported('a tokenizer in a GGUF file'),

@@ -44,6 +44,9 @@ export class Stopped extends PartDone implements Pending {
   }
 
   private markOf(shard: Shard, device: string): string {
-    return join(this.pieces, `${shardName(shard)}.${sha256OfJson([this.key, device]).slice(0, 16)}.done`);
+    return join(
+      this.pieces,
+      `bettiscope-${sha256OfJson([this.key, device, shard]).slice(0, 32)}.${shardName(shard)}.done`,
+    );
   }
 }

@@ -36,7 +36,7 @@ export class View {
     for (const name of run.force ? [] : this.replaced()) {
       const change = changedSetting(run.record.views[name].settings, settings);
       if (!change) continue;
-      const cause = isOfSweep && change.startsWith('other texts') ? 'another --sample' : change;
+      const cause = isOfSweep ? change.replace(/other texts \(.*?\)/, 'another --sample') : change;
       const own = run.filesOf({ stages: [], views: [name] });
       // The other views stay in the file that they share.
       const lost = Object.keys(run.record.views).length > 1 ? own.filter((file) => file !== FILES.explanations) : own;
