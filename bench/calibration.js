@@ -10,8 +10,8 @@ import { deviation, inBatches, maximum, mean, range } from '../dist/core/arrays.
 import { centred, columnMeans, matrixFromRows, rowProducts } from '../dist/core/matrix.js';
 import { seededRandom, shuffled } from '../dist/core/random.js';
 import { extract, openRun } from '../dist/index.js';
-import { separation } from '../dist/report/class-verdicts.js';
-import { isClear } from '../dist/report/comparison.js';
+import { isClear } from '../dist/report/comparison/summary.js';
+import { separation } from '../dist/report/sweep/class-verdicts.js';
 import { accuracyEstimate, accuracyGains } from '../dist/stats/cross-validated.js';
 import {
   anisotropic,

@@ -3,16 +3,16 @@
 import { mean, median, range } from '../dist/core/arrays.js';
 import { ignoreProgress } from '../dist/core/progress.js';
 import { gaussian, seededRandom, shuffled } from '../dist/core/random.js';
+import { openEncoder, sentenceProducts } from '../dist/detect/measurer.js';
 import { sentencesIn, tidied } from '../dist/detect/prose.js';
 import { bagProducts, EMBEDDINGS, pairDistances, sentenceDistances } from '../dist/detect/sentence-cloud.js';
+import { sentenceTables } from '../dist/detect/sentence-results.js';
 import { baselineAccuracy, studySetting } from '../dist/detect/sentence-study.js';
 import { tokensOf } from '../dist/detect/tagger.js';
 import { readTexts } from '../dist/index.js';
 import { openCheckpoint } from '../dist/model/checkpoint.js';
-import { sentenceTables } from '../dist/report/sentence-tables.js';
 import { beatsChance, sideOf } from '../dist/stats/comparisons.js';
 import { groupedFolds } from '../dist/stats/folds.js';
-import { openEncoder, sentenceProducts } from '../dist/workflows/detector/measurer.js';
 import { CLAIMS, claimRate, LAYOUTS } from '../test/support/claims.js';
 import { dataFile, THREADS, target } from './support.js';
 

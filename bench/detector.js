@@ -4,12 +4,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
+import { detectorSchema } from '../dist/commands/train-detector/options.js';
 import { matrixFromRows } from '../dist/core/matrix.js';
 import { splitItems } from '../dist/data/split.js';
 import { fitBoostedModel } from '../dist/stats/boosting/fit.js';
 import { logOdds } from '../dist/stats/boosting/model.js';
 import { scoreLogits } from '../dist/stats/scores.js';
-import { DEFAULTS } from '../dist/workflows/options.js';
 import { bettiscope, dataFile, here, measure, PYTHON, scratch, THREADS, target, writeJsonLines } from './support.js';
 
 const NAMES = ['abstracts', 'essays'];
@@ -45,7 +45,10 @@ const sets = NAMES.map((name, position) => partsOf(name, process.argv[2 + positi
 const tests = sets.map(({ test }) => test);
 for (const [position, { train }] of sets.entries()) {
   const started = performance.now();
-  const model = fitBoostedModel({ ...train, features: matrixFromRows(train.features) }, { ...DEFAULTS, seed });
+  const model = fitBoostedModel(
+    { ...train, features: matrixFromRows(train.features) },
+    detectorSchema.parse({ texts: [], seed }),
+  );
   const seconds = (performance.now() - started) / 1000;
   const peer = measure(PYTHON, [
     here('peers/ebm.py'),

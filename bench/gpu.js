@@ -4,16 +4,18 @@ import { spawnSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { median, range } from '../dist/core/arrays.js';
 import { seededRandom } from '../dist/core/random.js';
+import { arithmeticOn } from '../dist/devices/arithmetic.js';
+import { openSearcher } from '../dist/devices/cofacet-search.js';
+import { probe } from '../dist/devices/probe.js';
+import { describeDevice } from '../dist/devices/report.js';
 import { openDevice } from '../dist/engine/device.js';
 import { ACCELERATORS } from '../dist/engine/device-names.js';
 import { createExtractor } from '../dist/extract/extractor.js';
 import { matrixFromRows } from '../dist/index.js';
-import { startCrew } from '../dist/jobs/crew.js';
+import { startWorkerPool } from '../dist/jobs/worker-pool.js';
 import { createClassifier } from '../dist/model/classifier.js';
 import { configWith } from '../dist/model/config.js';
 import { randomWeights } from '../dist/model/random-weights.js';
-import { arithmeticOn } from '../dist/offload/arithmetic.js';
-import { openSearcher } from '../dist/offload/cofacet-search.js';
 import { reducePoints } from '../dist/reduce/reduce.js';
 import { findComponents } from '../dist/topology/components.js';
 import { Filtration } from '../dist/topology/filtration.js';
@@ -23,8 +25,6 @@ import { edgeApexes } from '../dist/topology/scan/apexes.js';
 import { scanWithDevice } from '../dist/topology/scan/with-device.js';
 import { DEFAULT_RECIPE } from '../dist/train/recipe.js';
 import { Trainer } from '../dist/train/trainer.js';
-import { probe } from '../dist/workflows/devices/probe.js';
-import { describeDevice } from '../dist/workflows/devices/report.js';
 import { gaussianCloud } from '../test/support/numbers.js';
 import { here, PYTHON, target } from './support.js';
 
@@ -109,7 +109,7 @@ const STAGES = {
     );
   },
   async scan(device) {
-    const { run, dismiss } = startCrew(new URL('../dist/topology/kernels.js', import.meta.url), threads);
+    const { run, dismiss } = startWorkerPool(new URL('../dist/topology/kernels.js', import.meta.url), threads);
     const metric = metricOfPoints(cloudOf(WORK.points, 50), run);
     const filtration = Filtration.of(metric, 'alpha', Infinity);
     const { forest } = findComponents(filtration, metric.rows);

@@ -3,15 +3,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
+import { persistenceOn } from '../dist/commands/homology/on-device.js';
 import { sizeOf } from '../dist/core/tensor.js';
+import { arithmeticOn } from '../dist/devices/arithmetic.js';
 import { inFittingBatches } from '../dist/engine/batching.js';
 import { CPU_BATCHES, GPU_BATCHES, openDevice } from '../dist/engine/device.js';
+import { webgpuRunner } from '../dist/engine/onnx/webgpu.js';
 import { tf } from '../dist/engine/tfjs.js';
-import { webgpuRunner } from '../dist/engine/webgpu.js';
 import { devices, explain, extract, finetune, homology, openRun, predict, sweep } from '../dist/index.js';
-import { arithmeticOn } from '../dist/offload/arithmetic.js';
 import { PROPOSED } from '../dist/topology/scan/proposals.js';
-import { persistenceOn } from '../dist/workflows/device-topology.js';
 import { assertOversizedWork, assertStates, deviceSuite, trainSteps } from '../test/support/device-suite.js';
 import { bettiscope, fixture, readJson, SAMPLE, scratch, scratchFile, TINY_BERT } from '../test/support/files.js';
 import { assertClose, gaussianCloud } from '../test/support/numbers.js';

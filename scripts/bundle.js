@@ -8,7 +8,7 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // With its light dependencies: loading their 200 files one by one takes longer than most diagrams.
 await build({
   entryPoints: ['src/cli/main.ts'],
-  // Every part stays in dist/cli/, so a path such as '../jobs/crew-helper.js' means the same here as in the library.
+  // Every part stays in dist/cli/, as deep as core/package.js, which finds the package's files from there.
   outdir: 'dist/cli',
   chunkNames: 'part-[hash]',
   bundle: true,

@@ -1,16 +1,20 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import test from 'ava';
+import { positionsByKey } from '../dist/core/arrays.js';
 import { ROOT } from './support/files.js';
 
 const LEVELS = [
   ['core'],
   ['io', 'engine', 'topology', 'stats'],
-  ['data', 'store', 'jobs', 'model', 'reduce'],
-  ['offload', 'extract', 'train', 'explain', 'analysis', 'detect'],
+  ['data', 'jobs', 'model', 'reduce'],
+  ['extract', 'train', 'explain', 'analysis'],
+  ['detect', 'devices'],
   ['report'],
-  ['workflows'],
+  ['store'],
+  ['predict'],
   ['serve'],
+  ['commands'],
   ['cli', 'index.ts'],
 ];
 const levelOf = (folder) => LEVELS.findIndex((folders) => folders.includes(folder));
@@ -54,4 +58,43 @@ test('the public types lead to no library whose own types fail a strict check', 
     }
   }
   t.true(reached.size > 20);
+});
+
+test('no file imports itself, by way of others', (t) => {
+  const importsOf = new Map(
+    sources.map(({ path, code }) => [
+      path,
+      Array.from(code.matchAll(/(?:from |import\(?\s?)'(\.[^']+)\.js'/g), ([, name]) =>
+        join(dirname(path), `${name}.ts`),
+      ),
+    ]),
+  );
+  const [cleared, cycles] = [new Set(), []];
+  const visit = (path, trail) => {
+    if (trail.includes(path)) cycles.push([...trail.slice(trail.indexOf(path)), path].join(' > '));
+    else if (!cleared.has(path)) for (const next of importsOf.get(path)) visit(next, [...trail, path]);
+    if (!trail.includes(path)) cleared.add(path);
+  };
+  for (const { path } of sources) visit(path, []);
+  t.deepEqual(cycles, []);
+});
+
+test('no folder has more than 20 files', (t) => {
+  const folders = positionsByKey(sources.map(({ path }) => dirname(path)));
+  t.deepEqual(
+    [...folders.keys()].filter((folder) => folders.get(folder).length > 20),
+    [],
+  );
+});
+
+test('an exported name has one meaning', (t) => {
+  const names = sources
+    .filter(({ path }) => path !== 'index.ts')
+    .flatMap(({ code }) =>
+      Array.from(code.matchAll(/^export (?:async |abstract )?[\w*]+ (\w+)/gm), ([, name]) => name),
+    );
+  t.deepEqual(
+    names.filter((name, position) => names.indexOf(name) !== position),
+    [],
+  );
 });

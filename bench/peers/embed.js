@@ -4,11 +4,11 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pipeline } from '@huggingface/transformers';
 import { inBatches } from '../../dist/core/arrays.js';
+import { MINI_LM } from '../../dist/detect/options.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
-import { DEFAULTS } from '../../dist/workflows/options.js';
 
 const [path, threads] = process.argv.slice(2);
-const folder = dirname(dirname(await (await openCheckpoint(DEFAULTS.encoder, () => {})).findOnnx()));
+const folder = dirname(dirname(await (await openCheckpoint(MINI_LM, () => {})).findOnnx()));
 const embed = await pipeline('feature-extraction', folder, {
   dtype: 'fp32',
   session_options: { intraOpNumThreads: Number(threads) },

@@ -14,11 +14,12 @@ import {
 import { seededRandom } from '../core/random.js';
 import type { Statistic } from '../stats/significance.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
-import { bettiCurveDistance, measureDiagram } from '../topology/measures/summary.js';
+import { bettiCurveDistance, diagramMeasures } from '../topology/measures/summary.js';
 import { meanDistance, metricOfPoints } from '../topology/metric.js';
 import { type CloudRecipe, diagramsOf, evenlyReduced, normalisedMetric } from './cloud.js';
 import { type Design, equalClasses, labellingsOf, permutedLabels } from './design.js';
-import type { AnalysisSettings, TestName } from './results.js';
+import type { TestName } from './results.js';
+import type { AnalysisSettings } from './settings.js';
 
 /** H0 and H1 of one class, in its own mean distances. */
 export type ClassDiagrams = { rips: Diagram[]; alpha?: Diagram[] };
@@ -92,7 +93,7 @@ function shapeStatistics(diagrams: readonly ClassDiagrams[]): Partial<Record<Tes
       diagrams.flatMap((own) => own[complex]?.slice(1) ?? []),
       bettiCurveDistance,
     );
-  const totals = diagrams.map(({ rips }) => measureDiagram(rips[0]).totalPersistence);
+  const totals = diagrams.map(({ rips }) => diagramMeasures(rips[0]).totalPersistence);
   return {
     shapeH0: widestGap(totals, (first, second) => Math.abs(first - second)),
     shapeRips: loopGap('rips'),

@@ -1,11 +1,13 @@
 /** From a layer's states to the cloud whose topology is measured. The observed states and every null draw go this way. */
+
 import { maximum, range } from '../core/arrays.js';
 import { centred, dot, type Matrix, rowOf, rowProducts } from '../core/matrix.js';
-import type { ReduceSettings } from '../reduce/methods.js';
 import { reducePoints } from '../reduce/reduce.js';
+import { REDUCERS } from '../reduce/reducers.js';
+import type { ReduceSettings } from '../reduce/settings.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
 import { unitRows } from '../topology/directions.js';
-import { measureDiagram } from '../topology/measures/summary.js';
+import { diagramMeasures } from '../topology/measures/summary.js';
 import { type Merge, mergesOf } from '../topology/merges.js';
 import { type Metric, meanDistance, metricOfPoints } from '../topology/metric.js';
 import { homologyOf } from '../topology/persistence.js';
@@ -31,8 +33,7 @@ export async function cloudOf(states: Matrix, recipe: CloudRecipe): Promise<Matr
  * texts' directions alone.
  */
 export async function evenlyReduced(states: Matrix, recipe: CloudRecipe): Promise<Matrix> {
-  const { method } = recipe.reduction;
-  if (method !== 'pca' && method !== 'subspace') return cloudOf(states, recipe);
+  if (!REDUCERS[recipe.reduction.method].centres) return cloudOf(states, recipe);
   const offsets = centred(states);
   const lengths = range(offsets.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row))) || 1);
   const directions = {
@@ -46,7 +47,7 @@ export async function evenlyReduced(states: Matrix, recipe: CloudRecipe): Promis
 /** The same in all dimensions. Directions are taken from the mean where the reducer takes them from there. */
 export function unreducedCloud(states: Matrix, { reduction: { method }, metric }: CloudRecipe): Matrix {
   if (metric === 'euclidean') return states;
-  return unitRows(method === 'pca' || method === 'subspace' ? centred(states) : states);
+  return unitRows(REDUCERS[method].centres ? centred(states) : states);
 }
 
 /** Distances in units of their mean, so that every diameter that comes from them is too. */
@@ -61,7 +62,7 @@ export function diagramsOf(metric: Metric, complex: Complex): Diagram[] {
 }
 
 export function longestBar(diagram: Diagram): number {
-  return measureDiagram(diagram).longestPersistence;
+  return diagramMeasures(diagram).longestPersistence;
 }
 
 export function clusterMerges(metric: Metric): Merge[] {

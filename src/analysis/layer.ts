@@ -1,8 +1,10 @@
 /** All that is measured of one layer, but for the draws of the null. */
+
 import { range } from '../core/arrays.js';
 import { centred, type Matrix, rowOf, selectRows, squaredDistances, transpose } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
 import { principalLayout } from '../reduce/layout.js';
+import { REDUCERS } from '../reduce/reducers.js';
 import { type Statistic, statisticOf } from '../stats/significance.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
 import { bottleneck } from '../topology/measures/bottleneck.js';
@@ -31,7 +33,8 @@ import {
 import { distinctRows } from './copies.js';
 import { type Design, labellingsOf, permutedValues } from './design.js';
 import { type LayerProbe, probeLayer } from './probes.js';
-import type { AnalysisSettings, LayerAnalysis, Loop, Measures } from './results.js';
+import type { LayerAnalysis, Loop, Measures } from './results.js';
+import type { AnalysisSettings } from './settings.js';
 import { topologyDivergence } from './similarity.js';
 
 export interface TextFacts {
@@ -137,7 +140,7 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
       clusterGap: clusterGap(merges),
       spreadRatio: classes && spreadRatio(classes.spreads),
       divergenceFromPrevious: previous && topologyDivergence(await cloudOf(previous, recipe), cloud),
-      ...(recipe.reduction.method !== 'none' &&
+      ...(!REDUCERS[recipe.reduction.method].keepsAll &&
         reductionMeasures(unreducedCloud(states, recipe), { rips: rips.diagrams, alpha: alpha.diagrams })),
     },
     loops: { rips: rips.loops, alpha: alpha.loops },

@@ -1,4 +1,5 @@
 /** The null: states with a layer's covariance and its texts' distances from the mean, and no other structure. */
+
 import { range, sum } from '../core/arrays.js';
 import {
   addMultiple,
@@ -13,9 +14,10 @@ import {
 } from '../core/matrix.js';
 import { sharedArray } from '../core/parallel.js';
 import { seededRandom, shuffled } from '../core/random.js';
-import { spanOf } from '../core/span.js';
+import { subspaceOf } from '../core/span.js';
 import { gaussianMatrix, orthonormalise } from '../reduce/linear-algebra.js';
 import { reducePoints } from '../reduce/reduce.js';
+import { REDUCERS } from '../reduce/reducers.js';
 import type { Complex } from '../topology/diagram.js';
 import type { Metric } from '../topology/metric.js';
 import {
@@ -28,7 +30,8 @@ import {
   longestBar,
   normalisedMetric,
 } from './cloud.js';
-import type { AnalysisSettings, NullTest } from './results.js';
+import type { NullTest } from './results.js';
+import type { AnalysisSettings } from './settings.js';
 
 interface Rotatable {
   /** [coordinates, texts − 1]: each coordinate's centred values, in an orthonormal basis of the centred vectors. */
@@ -51,8 +54,10 @@ interface Rotation {
 }
 
 /** Whether the reduced cloud depends only on the distances between the states. */
-function ignoresAxes({ reduction: { method, iterations }, metric }: CloudRecipe): boolean {
-  return method === 'pca' || (method === 'subspace' && iterations > 0) || (method === 'none' && metric === 'euclidean');
+function ignoresAxes({ reduction, metric }: CloudRecipe): boolean {
+  const { ignoresRotation, centres } = REDUCERS[reduction.method];
+  // Chords are between directions from the origin, which the distances fix only if that is the mean.
+  return ignoresRotation?.(reduction) === true && (centres || metric === 'euclidean');
 }
 
 /** Helmert's basis: each row against the mean of those before it. */
@@ -91,7 +96,7 @@ export async function nullModelOf(states: Matrix, recipe: CloudRecipe): Promise<
   const offsets = centred(states);
   const stretched = compensated(offsets);
   // Fewer coordinates make every draw cheaper.
-  const narrow = ignoresAxes(recipe) ? spanOf(stretched)?.coordinates : undefined;
+  const narrow = ignoresAxes(recipe) ? subspaceOf(stretched)?.coordinates : undefined;
   return {
     states: narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(states) },
     norms: range(states.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),

@@ -6,7 +6,8 @@ import { accuracyEstimate, accuracyGains } from '../stats/cross-validated.js';
 import { probeHits, repeatedFolds } from '../stats/probe.js';
 import { type Statistic, statisticOf, testFamily } from '../stats/significance.js';
 import { chanceAccuracy, type Design, groupOfRows, labellingsOf } from './design.js';
-import type { Analysis, AnalysisSettings, LayerAnalysis } from './results.js';
+import type { Analysis, LayerAnalysis } from './results.js';
+import type { AnalysisSettings } from './settings.js';
 
 export interface ProbeTask {
   /** Of all the analysed texts, with or without a class. */

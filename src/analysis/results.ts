@@ -92,16 +92,6 @@ export interface Analysis {
   cka: number[][];
 }
 
-export interface AnalysisSettings {
-  /** The most texts to analyse. */
-  tested: number;
-  draws: number;
-  alphaDraws: number;
-  permutations: number;
-  alphaClasses: boolean;
-  seed: number;
-}
-
 /** The classes that have diagrams, and tests of spread and shape. */
 export function shapeClasses({ classes }: Pick<Analysis, 'classes'>): ClassSize[] {
   return classes.filter(({ tooSmallForShape }) => !tooSmallForShape);
@@ -114,4 +104,25 @@ export function differsInShape({ tests }: LayerAnalysis): boolean {
 /** Whether a bar of this length is past the test's limit. */
 export function exceeds(length: number, test: Test | undefined): boolean {
   return test?.significant === true && length >= Math.min(test.limit ?? Infinity, test.observed);
+}
+
+/** One layer of a run against the same layer of the run before it. */
+export interface LayerChange {
+  layer: string;
+  /** Linear CKA of the full states. */
+  cka: number;
+  /** Representation Topology Divergence of the reduced states. */
+  divergence: number;
+  /** The probe's accuracy minus that of the run before. All the intervals of a comparison hold together. */
+  probeGain?: Estimate;
+}
+
+export interface ComparedRun {
+  name: string;
+  analysis: Analysis;
+  /** Both are against the run before, and so empty for the first. Settings are as in "--dims 20, not 50". */
+  changedSettings: string[];
+  changes: LayerChange[];
+  /** How many texts of its input the model had learnt from, if they were not left out. */
+  learntTexts: number;
 }

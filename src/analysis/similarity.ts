@@ -1,6 +1,6 @@
 /** How alike two representations of the same texts are. */
 import { centred, dot, type Matrix, rowProducts, squaredDistances, zeros } from '../core/matrix.js';
-import { measureDiagram } from '../topology/measures/summary.js';
+import { diagramMeasures } from '../topology/measures/summary.js';
 import { meanDistance, metricOfDistances, metricOfPoints } from '../topology/metric.js';
 import { type CloudRecipe, cloudOf, diagramsOf } from './cloud.js';
 
@@ -39,7 +39,7 @@ function crossBarcodeTotal(own: Float64Array, other: Float64Array, texts: number
       join(texts + text, texts + earlier, Math.min(own[cell], other[cell]));
     }
   }
-  return measureDiagram(diagramsOf(metricOfDistances(graph), 'rips')[1]).totalPersistence;
+  return diagramMeasures(diagramsOf(metricOfDistances(graph), 'rips')[1]).totalPersistence;
 }
 
 /** Representation Topology Divergence (Barannikov et al.), as the mean of its two directions. */

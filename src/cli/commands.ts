@@ -1,258 +1,181 @@
-/** The commands. Each loads its workflow only when it runs, so that light commands start at once. */
+/** The commands. Each loads its work only when it runs, so that light commands start at once. */
 
 import { join } from 'node:path';
+import { WriteStream } from 'node:tty';
+import type * as z from 'zod';
+import { analyzeSchema } from '../commands/analyze/options.js';
+import { ofAnalyze } from '../commands/analyze/text.js';
+import { runSpread } from '../commands/cluster/command-line.js';
+import { executorSchema, slurmSchema } from '../commands/cluster/options.js';
+import { compareSchema } from '../commands/compare/options.js';
+import { ofCompare } from '../commands/compare/text.js';
+import { devicesSchema } from '../commands/devices/options.js';
+import { ofDevices } from '../commands/devices/text.js';
+import { explainSchema } from '../commands/explain/options.js';
+import { ofExplain } from '../commands/explain/text.js';
+import { extractSchema } from '../commands/extract/options.js';
+import { ofExtract } from '../commands/extract/text.js';
+import { featuresSchema } from '../commands/features/options.js';
+import { finetuneSchema } from '../commands/finetune/options.js';
+import { ofFinetune } from '../commands/finetune/text.js';
+import { ofFileHomology } from '../commands/homology/file-text.js';
+import { fileHomologySchema, homologySchema } from '../commands/homology/options.js';
+import { ofHomology } from '../commands/homology/text.js';
+import { predictSchema } from '../commands/predict/options.js';
+import { ofPredict } from '../commands/predict/text.js';
+import { reduceSchema } from '../commands/reduce/options.js';
+import { ofReduce } from '../commands/reduce/text.js';
+import { reportSchema } from '../commands/report/options.js';
+import { ofReport } from '../commands/report/text.js';
+import { sentencesSchema } from '../commands/sentences/options.js';
+import { ofSentences } from '../commands/sentences/text.js';
+import { serveSchema } from '../commands/serve/options.js';
+import { sweepSchema } from '../commands/sweep/options.js';
+import { ofSweep } from '../commands/sweep/text.js';
+import type { CommandOutput } from '../commands/terminal.js';
+import { commandOutput } from '../commands/terminal.js';
+import { detectorSchema } from '../commands/train-detector/options.js';
+import { ofDetector } from '../commands/train-detector/text.js';
 import { UserError } from '../core/errors.js';
 import { quoted } from '../core/words.js';
 import { hdf5Place } from '../data/hdf5-cloud.js';
 import { holdsLayers } from '../data/state-stack.js';
 import { statOf } from '../io/files.js';
-import { DEFAULTS } from '../workflows/options.js';
-import type { FlagName } from './flags.js';
-import * as outputs from './outputs.js';
-import { runSpread, SPREAD_FLAGS } from './spread.js';
 
 export interface Command {
   name: string;
   /** In yargs's notation: `<required>`, `[optional]` or `<several..>`. */
   argument: string;
   help: string;
-  flags: FlagName[];
-  /** The common flags that would do nothing here. */
-  lacks?: FlagName[];
-  /** A flag that may be given several times. Of any other, the last counts. */
-  repeatable?: FlagName;
-  /** Where a flag means something else for this command. */
-  ownHelp?: Partial<Record<FlagName, string>>;
-  /** The options are as the user typed them, and the workflow's schema checks them. */
-  run(argument: string, options: object, ...more: string[]): Promise<outputs.Output>;
+  /** Its flags are the options of these that have help. */
+  schemas: z.ZodObject[];
+  /** The options are as the user typed them, and the command's schema checks them. */
+  run(options: object, ...positional: string[]): Promise<CommandOutput>;
 }
 
-const COLUMN_FLAGS: FlagName[] = [
-  'textColumn',
-  'labelColumn',
-  'idColumn',
-  'groupColumn',
-  'classColumns',
-  'sheet',
-  'encoding',
-  'header',
-  'quotes',
-];
-const READING_FLAGS: FlagName[] = ['model', 'out', 'maxTokens', ...COLUMN_FLAGS];
-const IMPORT_FLAGS: FlagName[] = ['out', 'texts', 'layerAxis', ...COLUMN_FLAGS];
-const EXTRACT_FLAGS: FlagName[] = [...READING_FLAGS, 'sample', 'pooling', 'trained', ...SPREAD_FLAGS];
-const TRAINING_FLAGS: FlagName[] = [
-  'sample',
-  'validation',
-  'test',
-  'validationShare',
-  'testShare',
-  'head',
-  'epochs',
-  'batchSize',
-  'accumulate',
-  'learningRate',
-  'warmup',
-  'weightDecay',
-  'clip',
-  'dropout',
-  'dropoutUntil',
-  'freeze',
-  'classWeights',
-  'evaluationsPerEpoch',
-  'patience',
-  'calibration',
-  'checkpointSeconds',
-];
-const EXPLAIN_FLAGS: FlagName[] = ['by', 'target', 'evaluations', 'tolerance', 'estimator', 'layer', 'background'];
-const HOMOLOGY_FLAGS: FlagName[] = ['maxDim', 'metric', 'cycles', 'simplices'];
-const FILE_FLAGS: FlagName[] = [
-  'complex',
-  'threshold',
-  'input',
-  'format',
-  'diameters',
-  'against',
-  'order',
-  'norm',
-  'vectors',
-  'resolution',
-  'extent',
-  'explicit',
-  'weights',
-];
-const REDUCE_FLAGS: FlagName[] = ['method', 'dims', 'iterations', 'standardize'];
-const ANALYZE_FLAGS: FlagName[] = ['tested', 'draws', 'alphaDraws', 'permutations', 'alphaClasses'];
-const REPORT_FLAGS: FlagName[] = ['scales', 'tsne', 'excerpt'];
-const FEATURE_FLAGS: FlagName[] = ['encoder', 'lexicon', 'parser'];
-const ALL_BY_DEFAULT = 'How many texts to use (default all)';
-export const COMMON_FLAGS: FlagName[] = ['force', 'device', 'threads', 'seed', 'json', 'quiet'];
+const SPREAD = [executorSchema, slurmSchema];
+
+async function homologyOfPath(options: object, path: string): Promise<CommandOutput> {
+  const found = await statOf(hdf5Place(path)?.file ?? path);
+  if (!found && path !== '-')
+    throw new UserError(`${path} does not exist. Give a run folder, or a file of points or distances.`);
+  const isSpread = SPREAD.some(({ shape }) => Object.keys(shape).some((option) => option in options));
+  if (found?.isDirectory() || isSpread || (await holdsLayers(path)))
+    return runSpread('homology', { ...options, run: path }, ofHomology);
+  const { homologyOfFile } = await import('../commands/homology/file.js');
+  const result = await homologyOfFile({ ...options, file: path });
+  return ofFileHomology(result, 'simplices' in options && options.simplices === true);
+}
+
+async function explainPath(options: object, given?: string): Promise<CommandOutput> {
+  const path = given ?? ('text' in options || process.stdin.isTTY ? undefined : '-');
+  const found = given === undefined || given === '-' ? undefined : await statOf(given);
+  if (!found && given?.includes(' ') && !given.startsWith('hf://'))
+    throw new UserError(`${quoted(given)} does not exist. To explain it as a text, put --text before it.`);
+  const isRun = found?.isDirectory() && (await statOf(join(given as string, 'run.json')));
+  // Node's own answer heeds NO_COLOR and FORCE_COLOR.
+  const hasColours = (process.stdout.isTTY || 'FORCE_COLOR' in process.env) && WriteStream.prototype.hasColors();
+  return runSpread('explain', { ...options, [isRun ? 'run' : 'texts']: path }, (result) =>
+    ofExplain(result, hasColours),
+  );
+}
 
 export const COMMANDS: Command[] = [
   {
     name: 'sweep',
     argument: '[texts]',
     help: 'Run all five stages on a table or folder of texts, or on the bundled sample',
-    flags: [...EXTRACT_FLAGS, 'like', ...REDUCE_FLAGS, ...HOMOLOGY_FLAGS, ...ANALYZE_FLAGS, ...REPORT_FLAGS],
-    async run(texts, options) {
-      return runSpread('sweep', { ...options, texts }, (await import('./analysis-output.js')).ofSweep);
-    },
+    schemas: [sweepSchema, ...SPREAD],
+    run: (options, texts) => runSpread('sweep', { ...options, texts }, ofSweep),
   },
   {
     name: 'extract',
     argument: '<texts>',
     help: "Save every layer's state of each text to states.h5",
-    flags: EXTRACT_FLAGS,
-    run: (texts, options) => runSpread('extract', { ...options, texts }, outputs.ofExtract),
+    schemas: [extractSchema, ...SPREAD],
+    run: (options, texts) => runSpread('extract', { ...options, texts }, ofExtract),
   },
   {
     name: 'reduce',
     argument: '<path>',
     help: "Reduce a run's states to fewer dimensions, or those in a .npy or HDF5 file",
-    flags: [...REDUCE_FLAGS, ...IMPORT_FLAGS],
-    ownHelp: { out: 'For a file of states: the run folder to make' },
-    async run(run, options) {
-      const { reduce } = await import('../workflows/reduce.js');
-      return outputs.ofReduce(await reduce({ ...options, run }));
-    },
+    schemas: [reduceSchema],
+    run: async (options, run) =>
+      ofReduce(await (await import('../commands/reduce/reduce.js')).reduce({ ...options, run })),
   },
   {
     name: 'homology',
     argument: '<path>',
     help: "Compute Rips and Alpha diagrams of a run's layers, or of a file of points or distances",
-    flags: [...HOMOLOGY_FLAGS, 'sample', ...FILE_FLAGS, ...IMPORT_FLAGS, ...SPREAD_FLAGS],
-    ownHelp: {
-      sample: `How many texts or points to use, or "all" (default ${DEFAULTS.sample} of a run, all of a file)`,
-      header: 'For a file: its first row names the columns (--no-header: it does not)',
-      out: 'For a cloud: save the bars with their simplices, as .csv or .h5. For layers of states: the run folder',
-    },
-    async run(path, options) {
-      const found = await statOf(hdf5Place(path)?.file ?? path);
-      if (!found && path !== '-')
-        throw new UserError(`${path} does not exist. Give a run folder, or a file of points or distances.`);
-      const isSpread = SPREAD_FLAGS.some((flag) => flag in options);
-      if (found?.isDirectory() || isSpread || (await holdsLayers(path)))
-        return runSpread('homology', { ...options, run: path }, outputs.ofHomology);
-      const { homologyOfFile } = await import('../workflows/file-homology.js');
-      const { ofFileHomology } = await import('./file-homology-output.js');
-      return ofFileHomology(
-        await homologyOfFile({ ...options, file: path }),
-        'simplices' in options && options.simplices === true,
-      );
-    },
+    schemas: [homologySchema, fileHomologySchema, ...SPREAD],
+    run: homologyOfPath,
   },
   {
     name: 'analyze',
     argument: '<run>',
     help: "Test a run's loops against noise and its classes against each other, beside plain baselines",
-    flags: ANALYZE_FLAGS,
-    lacks: ['device'],
-    async run(run, options) {
-      const { analyze } = await import('../workflows/analyze.js');
-      return (await import('./analysis-output.js')).ofAnalyze(await analyze({ ...options, run }));
-    },
+    schemas: [analyzeSchema],
+    run: async (options, run) =>
+      ofAnalyze(await (await import('../commands/analyze/analyze.js')).analyze({ ...options, run })),
   },
   {
     name: 'report',
     argument: '<run>',
     help: "Draw a run's report.html and figures",
-    flags: REPORT_FLAGS,
-    lacks: ['device'],
-    async run(run, options) {
-      const { report } = await import('../workflows/report.js');
-      return outputs.ofReport(await report({ ...options, run }));
-    },
+    schemas: [reportSchema],
+    run: async (options, run) =>
+      ofReport(await (await import('../commands/report/report.js')).report({ ...options, run })),
   },
   {
     name: 'compare',
     argument: '<runs..>',
     help: 'Set runs of the same texts side by side',
-    flags: ['out'],
-    lacks: ['device'],
-    ownHelp: { out: 'Folder for the comparison (default: one under runs/)' },
-    async run(first, options, ...others) {
-      const { compare } = await import('../workflows/compare.js');
-      return (await import('./analysis-output.js')).ofCompare(await compare({ ...options, runs: [first, ...others] }));
-    },
+    schemas: [compareSchema],
+    run: async (options, ...runs) =>
+      ofCompare(await (await import('../commands/compare/compare.js')).compare({ ...options, runs })),
   },
   {
     name: 'finetune',
     argument: '<texts>',
     help: 'Train a classifier on labelled texts',
-    flags: [...READING_FLAGS, ...TRAINING_FLAGS],
-    ownHelp: {
-      model: `Hub id or folder of a BERT, RoBERTa or DistilBERT (default ${DEFAULTS.model})`,
-      out: 'Model folder (default: one under models/, named from the input and options)',
-      sample: ALL_BY_DEFAULT,
-    },
-    async run(texts, options) {
-      const { finetune } = await import('../workflows/finetune.js');
-      return outputs.ofFinetune(await finetune({ ...options, texts }));
-    },
+    schemas: [finetuneSchema],
+    run: async (options, texts) =>
+      ofFinetune(await (await import('../commands/finetune/finetune.js')).finetune({ ...options, texts })),
   },
   {
     name: 'predict',
     argument: '[texts]',
     help: 'Label a file, or standard input, with a trained classifier',
-    flags: READING_FLAGS,
-    ownHelp: {
-      model: 'Folder or hub id of a trained classifier or detector (required)',
-      out: 'Write every probability to this CSV file',
-    },
-    async run(texts, options) {
+    schemas: [predictSchema],
+    async run(options, texts) {
       if (texts === undefined && process.stdin.isTTY)
         throw new UserError('predict needs texts. Name a file, or pipe them in.');
-      const { predict } = await import('../workflows/predict.js');
-      return outputs.ofPredict(await predict({ ...(options as { model: string }), texts: texts ?? '-' }));
+      const { predict } = await import('../commands/predict/predict.js');
+      return ofPredict(await predict({ ...(options as { model: string }), texts: texts ?? '-' }));
     },
   },
   {
     name: 'explain',
     argument: '[path]',
     help: "Explain a classifier's answers by Kernel SHAP: for a file of texts, a run folder, or --text",
-    flags: ['text', ...READING_FLAGS, 'sample', ...EXPLAIN_FLAGS, ...SPREAD_FLAGS],
-    ownHelp: {
-      model: "Folder or hub id of a trained classifier (for a run: the run's own)",
-      sample: `How many texts to explain, or "all" (default ${DEFAULTS.explained})`,
-    },
-    async run(given, options) {
-      const path = given ?? ('text' in options || process.stdin.isTTY ? undefined : '-');
-      const found = given === undefined || given === '-' ? undefined : await statOf(given);
-      if (!found && given?.includes(' ') && !given.startsWith('hf://'))
-        throw new UserError(`${quoted(given)} does not exist. To explain it as a text, put --text before it.`);
-      const isRun = found?.isDirectory() && (await statOf(join(given, 'run.json')));
-      return runSpread(
-        'explain',
-        { ...options, [isRun ? 'run' : 'texts']: path },
-        (await import('./explain-output.js')).ofExplain,
-      );
-    },
+    schemas: [explainSchema, ...SPREAD],
+    run: explainPath,
   },
   {
     name: 'sentences',
     argument: '<texts>',
     help: "Tell classes apart by the topology of each text's sentences",
-    flags: ['out', 'sample', 'complex', 'embedding', 'encoder', ...COLUMN_FLAGS],
-    lacks: ['device'],
-    ownHelp: {
-      sample: ALL_BY_DEFAULT,
-      complex: 'rips on angles (default), or alpha on chords',
-      encoder: `Hub id or folder of the sentence encoder (default ${DEFAULTS.encoder})`,
-    },
-    async run(texts, options) {
-      const { sentences } = await import('../workflows/sentences.js');
-      return (await import('./detect-output.js')).ofSentences(await sentences({ ...options, texts }));
-    },
+    schemas: [sentencesSchema],
+    run: async (options, texts) =>
+      ofSentences(await (await import('../commands/sentences/sentences.js')).sentences({ ...options, texts })),
   },
   {
     name: 'features',
     argument: '<texts>',
     help: "Measure each text's readability, grammar, meaning and sentence topology, as CSV",
-    flags: ['out', 'sample', ...FEATURE_FLAGS, ...COLUMN_FLAGS],
-    lacks: ['device'],
-    ownHelp: { out: 'Write the table to this file', sample: ALL_BY_DEFAULT },
-    async run(texts, options) {
-      const { features, featuresCsv } = await import('../workflows/features.js');
+    schemas: [featuresSchema],
+    async run(options, texts) {
+      const { features, featuresCsv } = await import('../commands/features/features.js');
       const result = await features({ ...options, texts });
       return {
         json: () => result,
@@ -264,42 +187,28 @@ export const COMMANDS: Command[] = [
     name: 'train-detector',
     argument: '<texts>',
     help: 'Train a glass-box detector on the features of texts with two labels',
-    flags: ['out', 'sample', 'test', 'testShare', 'bags', 'pairs', ...FEATURE_FLAGS, ...COLUMN_FLAGS],
-    lacks: ['device'],
-    ownHelp: {
-      out: 'Model folder (default: one under models/, named from the input and options)',
-      sample: ALL_BY_DEFAULT,
-    },
-    async run(texts, options) {
-      const { trainDetector } = await import('../workflows/train-detector.js');
-      return (await import('./detect-output.js')).ofDetector(await trainDetector({ ...options, texts }));
+    schemas: [detectorSchema],
+    async run(options, texts) {
+      const { trainDetector } = await import('../commands/train-detector/train-detector.js');
+      return ofDetector(await trainDetector({ ...options, texts }));
     },
   },
   {
     name: 'serve',
     argument: '',
     help: 'Answer POST /analyze over HTTP, with a page to paste a text into',
-    flags: ['model', 'host', 'port', 'queue', ...FEATURE_FLAGS],
-    lacks: ['force'],
-    repeatable: 'model',
-    ownHelp: { model: 'A trained classifier or detector. Repeat the flag for several (required)' },
-    async run(_, options) {
-      const { serve } = await import('../serve/server.js');
-      const { url, close } = await serve(options as { model: string[] });
+    schemas: [serveSchema],
+    async run(options) {
+      const { url, close } = await (await import('../commands/serve/serve.js')).serve(options as { model: string[] });
       for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, close);
-      return outputs.output({ url }, `Listening on ${url}. Stop with Ctrl-C.`);
+      return commandOutput({ url }, `Listening on ${url}. Stop with Ctrl-C.`);
     },
   },
   {
     name: 'devices',
     argument: '',
     help: 'Check each device against the CPU, and measure its speed',
-    flags: [],
-    lacks: ['force', 'seed'],
-    ownHelp: { device: 'Check only this device' },
-    async run(_, options) {
-      const { devices } = await import('../workflows/devices.js');
-      return outputs.ofDevices(await devices(options));
-    },
+    schemas: [devicesSchema],
+    run: async (options) => ofDevices(await (await import('../commands/devices/devices.js')).devices(options)),
   },
 ];

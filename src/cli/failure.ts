@@ -1,5 +1,5 @@
+import { printable } from '../commands/terminal.js';
 import { errorCode, errorMessage, UserError } from '../core/errors.js';
-import { printable } from './terminal.js';
 
 /** One line on standard error, and the exit status. */
 export function reportFailure(error: unknown): void {

@@ -1,16 +1,24 @@
 /** Arguments to a command, and its result to standard output. */
-import yargs, { type Arguments, type Argv } from 'yargs';
+
+import yargs, { type Argv } from 'yargs';
+import * as z from 'zod';
+import { printJson } from '../commands/json.js';
 import { UserError } from '../core/errors.js';
-import { VERSION } from '../core/version.js';
+import { toggle } from '../core/options.js';
+import { VERSION } from '../core/package.js';
 import { flagOf } from '../core/words.js';
-import { COMMANDS, COMMON_FLAGS, type Command } from './commands.js';
-import { convertFlag, FLAGS, type FlagName } from './flags.js';
-import { printJson } from './json.js';
+import { COMMANDS, type Command } from './commands.js';
+import type { Flag } from './flags.js';
+import { flagsOf } from './flags.js';
 import { ProgressDisplay } from './progress.js';
 
-function flagsOf(command: Command): [name: FlagName, key: string][] {
-  const common = COMMON_FLAGS.filter((name) => !command.lacks?.includes(name));
-  return [...command.flags, ...common].map((name) => [name, flagOf(name).slice(2)]);
+const printingSchema = z.object({
+  json: toggle.describe('Print the result as one JSON document'),
+  quiet: toggle.describe('Print no progress or notes'),
+});
+
+function keyOf({ option }: Flag): string {
+  return flagOf(option).slice(2);
 }
 
 function baseParser(args: string[], helpCommand: string): Argv {
@@ -32,45 +40,37 @@ function baseParser(args: string[], helpCommand: string): Argv {
 }
 
 /** A parser of its own, since yargs lays out the whole help text each time that it runs one of its commands. */
-function commandParser(command: Command, args: string[]): Argv {
+function commandParser(command: Command, flags: Flag[], args: string[]): Argv {
   const { name, argument, help } = command;
   const parser = baseParser(args, `bettiscope ${name}`)
     .usage(`bettiscope ${name} ${argument}\n\n${help}`)
     .strictOptions();
-  for (const [name, key] of flagsOf(command)) {
-    const { kind } = FLAGS[name];
-    const help = command.ownHelp?.[name] ?? FLAGS[name].help;
+  for (const flag of flags) {
     // Numbers are taken as text, because yargs would turn a bad one into NaN.
-    parser.option(
-      key,
-      kind === 'toggle' ? { type: 'boolean', describe: help } : { type: 'string', requiresArg: true, describe: help },
-    );
+    const type = flag.isToggle ? ({ type: 'boolean' } as const) : ({ type: 'string', requiresArg: true } as const);
+    parser.option(keyOf(flag), { ...type, describe: flag.help });
   }
   return parser;
 }
 
-async function execute(command: Command, parsed: Arguments): Promise<void> {
+async function execute(command: Command, args: string[]): Promise<void> {
+  const flags = flagsOf([...command.schemas, printingSchema]);
+  const parsed = commandParser(command, flags, args).parseSync();
   const [argument, ...more] = (command.argument ? parsed._ : [undefined, ...parsed._]) as string[];
   const advice = `See "bettiscope ${command.name} --help".`;
   if (more.length > 0 && !command.argument.endsWith('..>'))
     throw new UserError(`Unknown argument: ${more[0]}. ${advice}`);
   if (argument === undefined && command.argument.startsWith('<'))
     throw new UserError(`${command.name} needs ${command.argument}. ${advice}`);
-  const given = flagsOf(command).filter(([, key]) => parsed[key] !== undefined);
+  const given = flags.filter((flag) => parsed[keyOf(flag)] !== undefined);
   const { json, quiet, ...options } = Object.fromEntries(
-    given.map(([name, key]) => {
-      const values = [parsed[key]].flat().map((value) => convertFlag(FLAGS[name], value));
-      return [name, command.repeatable === name ? values : values.at(-1)];
-    }),
+    given.map((flag) => [flag.option, flag.convert([parsed[keyOf(flag)]].flat())]),
   );
   const display = new ProgressDisplay();
   try {
     const output = await command.run(
+      { ...options, ...(!quiet && { onProgress: display.listener }) },
       argument,
-      {
-        ...options,
-        ...(!quiet && { onProgress: display.listener }),
-      },
       ...more,
     );
     display.close();
@@ -91,7 +91,7 @@ export async function runCommandLine(args: string[]): Promise<void> {
   const names = COMMANDS.map(({ name }) => name);
   const at = args.findIndex((argument) => names.includes(argument));
   const command = COMMANDS[names.indexOf(args[at])];
-  if (command) return execute(command, commandParser(command, withTextJoined(args.toSpliced(at, 1))).parseSync());
+  if (command) return execute(command, withTextJoined(args.toSpliced(at, 1)));
   const parser = baseParser(args, 'bettiscope')
     .usage('$0 <command> [options]\n\nSee what each layer of BERT does to the shape of a set of texts.')
     .strict()

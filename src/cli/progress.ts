@@ -1,8 +1,8 @@
 /** Notes and progress bars, on standard error. */
 import { SingleBar } from 'cli-progress';
+import { printable } from '../commands/terminal.js';
 import type { ProgressEvent, ProgressListener } from '../core/progress.js';
 import { duration } from '../core/words.js';
-import { printable } from './terminal.js';
 
 type Step = Extract<ProgressEvent, { kind: 'progress' }>;
 

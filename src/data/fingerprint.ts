@@ -28,7 +28,7 @@ export function textFingerprint(text: string): string {
 }
 
 /** A number for each text, which it shares with its group and its duplicates. */
-export function groupNumbers(texts: readonly LabelledText[]): number[] {
+export function groupNumbers(texts: readonly Pick<LabelledText, 'text' | 'group'>[]): number[] {
   const linked = texts.map(({ text, group }) => ({
     keys: [plainText(text), group && `group ${group}`].filter(Boolean),
   }));
@@ -62,4 +62,8 @@ export function unseenTexts(
     .flat()
     .sort((a, b) => a - b)
     .map((row) => texts[row]);
+}
+
+export function hashOfTexts(texts: readonly LabelledText[]): string {
+  return sha256OfJson(texts.map(sha256OfJson));
 }

@@ -1,7 +1,11 @@
 /** Seeded samples that are balanced over labels, keep groups whole and keep file order. */
+
 import { positionsByKey, range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
+import type { ProgressListener } from '../core/progress.js';
+import { note } from '../core/progress.js';
 import { seededRandom, shuffled } from '../core/random.js';
+import { counted, quoted } from '../core/words.js';
 
 export interface Sampled {
   label: string;
@@ -69,4 +73,11 @@ export function sampleIgnoringGroups(items: readonly Sampled[], size: number, se
     seed,
     { purpose },
   );
+}
+
+export function noteSample(texts: readonly Sampled[], textsRead: number, listener: ProgressListener): void {
+  const labels = [...positionsByKey(texts.map(({ label }) => label))];
+  const counts = labels.map(([label, rows]) => `${rows.length} ${quoted(label)}`);
+  const balance = labels.length > 1 && labels.length <= 8 ? ` (${counts.join(', ')})` : '';
+  note(listener, `Sampled ${texts.length} of ${counted(textsRead, 'text')}${balance}. Change that with --sample.`);
 }

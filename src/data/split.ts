@@ -1,10 +1,14 @@
 /** Seeded, stratified splits that never part texts which are linked, by a group or by being duplicates. */
+
 import { positionsByKey, range, sum } from '../core/arrays.js';
+import type { ProgressListener } from '../core/progress.js';
+import { note } from '../core/progress.js';
 import { seededRandom, shuffled } from '../core/random.js';
 import { UnionFind } from '../core/union-find.js';
+import { counted, flagOf } from '../core/words.js';
 
-export const PARTS = ['train', 'validation', 'test'] as const;
-export type Part = (typeof PARTS)[number];
+export const SPLITS = ['train', 'validation', 'test'] as const;
+export type SplitName = (typeof SPLITS)[number];
 
 export interface Linked {
   /** Items that share a key stay together, also through others. */
@@ -18,7 +22,7 @@ export interface Splittable extends Linked {
 }
 
 /** One label's texts in all, in each part so far, and how many sets with it are still to be placed. */
-type Tally = Record<Part | 'total' | 'setsLeft', number>;
+type Tally = Record<SplitName | 'total' | 'setsLeft', number>;
 
 /** The positions of each set of linked items. */
 export function linkedSets(items: readonly Linked[]): number[][] {
@@ -34,8 +38,8 @@ export function linkedSets(items: readonly Linked[]): number[][] {
 }
 
 /** The part of each item. A label goes to training, validation and test in that order, as far as it has separate sets. */
-export function splitItems(items: readonly Splittable[], shares: Record<Part, number>, seed: number): Part[] {
-  const open = PARTS.filter((part) => shares[part] > 0);
+export function splitItems(items: readonly Splittable[], shares: Record<SplitName, number>, seed: number): SplitName[] {
+  const open = SPLITS.filter((part) => shares[part] > 0);
   // Large sets go first, while there is still room to make up for them.
   const sets = shuffled(linkedSets(items), seededRandom(seed, 'split'))
     .map((rows) => ({
@@ -58,16 +62,16 @@ export function splitItems(items: readonly Splittable[], shares: Record<Part, nu
     tallyOf(label).setsLeft++;
   }
 
-  const parts = new Array<Part>(items.length);
+  const parts = new Array<SplitName>(items.length);
   for (const { rows, labels, mustTrain } of sets) {
     const own = labels.map(({ label, count }) => ({ count, tally: tallyOf(label) }));
-    const cannotWait = (part: Part): boolean =>
+    const cannotWait = (part: SplitName): boolean =>
       own.some(
         ({ tally }) =>
           tally[part] === 0 && (part === 'train' || tally.setsLeft <= open.filter((each) => tally[each] === 0).length),
       );
     // How full a part would be for these labels, halfway through taking the set: Sainte-Laguë's rule for seats.
-    const fullness = (part: Part): number =>
+    const fullness = (part: SplitName): number =>
       sum(own.map(({ count, tally }) => (count * (tally[part] + count / 2)) / (shares[part] * tally.total)));
     const part = mustTrain
       ? 'train'
@@ -79,4 +83,41 @@ export function splitItems(items: readonly Splittable[], shares: Record<Part, nu
     }
   }
   return parts;
+}
+
+/** The share of the texts that is held out for testing, and for validation, unless the user says otherwise. */
+export const TEST_SHARE = 0.15;
+
+/**
+ * Gives each item its split. Where the user's own files overlap, the test texts stay, and then the validation texts.
+ * What is left for training is then shared out. The items must come in the order of their splits.
+ */
+export function splitWithoutLeaks<Item extends Splittable & { split: SplitName }>(
+  items: readonly Item[],
+  shares: Record<SplitName, number>,
+  { seed, onProgress }: { seed: number; onProgress: ProgressListener },
+): Record<SplitName, Item[]> {
+  const kept = linkedSets(items)
+    .flatMap((rows) => rows.filter((row) => items[row].split === items[rows[rows.length - 1]].split))
+    .sort((a, b) => a - b)
+    .map((row) => items[row]);
+  if (kept.length < items.length) {
+    const files = SPLITS.slice(1)
+      .filter((split) => items.some((item) => item.split === split))
+      .map(flagOf)
+      .join(' or ');
+    note(
+      onProgress,
+      `Left out ${counted(items.length - kept.length, 'text')} with a duplicate or a group in the ${files} texts.`,
+    );
+  }
+  const shared = splitItems(
+    kept.filter(({ split }) => split === 'train'),
+    shares,
+    seed,
+  );
+  const [train, validation, test] = SPLITS.map((name) =>
+    kept.filter(({ split }, row) => (shared[row] ?? split) === name),
+  );
+  return { train, validation, test };
 }

@@ -1,7 +1,7 @@
 /** A text as named numbers. */
 import { deviation, range } from '../core/arrays.js';
 import type { Matrix } from '../core/matrix.js';
-import { measureDiagram } from '../topology/measures/summary.js';
+import { diagramMeasures } from '../topology/measures/summary.js';
 import { countFeatures, meanOrZero } from './counts.js';
 import { wordsIn } from './prose.js';
 import { characterEntropy, readability } from './readability.js';
@@ -25,7 +25,7 @@ function meaningFeatures(products: Matrix): Features {
   const flow = range(size - 1).map((sentence) => data[sentence * size + sentence + 1]);
   const distances = sentenceDistances({ sbert: products }, { embedding: 'sbert', smoothed: false, complex: 'rips' });
   const topology = sentenceDiagrams(distances, 'rips').flatMap((diagram, dimension) => {
-    const { bars, totalPersistence, longestPersistence, entropy } = measureDiagram(diagram);
+    const { bars, totalPersistence, longestPersistence, entropy } = diagramMeasures(diagram);
     const named = { bars, total_persistence: totalPersistence, longest_bar: longestPersistence, entropy };
     return Object.entries(named).map(([name, value]) => [`h${dimension}_${name}`, value]);
   });

@@ -12,9 +12,10 @@ import {
 } from '../core/matrix.js';
 import { standardiser } from '../core/standardise.js';
 import type { Fold } from '../stats/folds.js';
-import { denseRows, fitLogistic, logitsOf, type SparseRow } from '../stats/logistic.js';
+import { denseRows, fitLogistic, logitsOf } from '../stats/logistic.js';
+import type { SparseRow } from '../stats/logistic-problem.js';
 import { predictedClass } from '../stats/softmax.js';
-import { fitSvmClassifier, type Kernel } from '../stats/svm.js';
+import { fitSvmClassifier, type SvmKernel } from '../stats/svm.js';
 
 export const CLASSIFIERS = ['logistic', 'binning', 'svm'] as const;
 export type ImageClassifier = (typeof CLASSIFIERS)[number];
@@ -114,7 +115,7 @@ function binning(blocks: readonly Block[], { train }: Fold, { labels, classCount
     );
 }
 
-function radialKernel(blocks: readonly Block[], train: readonly number[]): Kernel {
+function radialKernel(blocks: readonly Block[], train: readonly number[]): SvmKernel {
   const size = blocks[0].pixels.rows;
   const weights = scalesOf(blocks, train).map((scale) => scale ** 2 / blocks.length);
   const values = new Float32Array(size * size);

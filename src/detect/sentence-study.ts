@@ -59,7 +59,7 @@ export function extentOf(complex: Complex): number {
   return complex === 'alpha' ? 2 : 1;
 }
 
-export function persistenceImage(diagram: Diagram, dimension: number, extent: number): Float64Array {
+export function sentenceImage(diagram: Diagram, dimension: number, extent: number): Float64Array {
   const axis = (variance: number) => ({
     range: [0, extent] as const,
     pixels: PIXELS,
@@ -122,7 +122,7 @@ export function studySetting({
     return { pairs: pairDistances(distances), diagrams: sentenceDiagrams(distances, setting.complex) };
   });
   const images = DIMENSIONS.map((dimension) =>
-    matrixFromRows(clouds.map(({ diagrams }) => persistenceImage(diagrams[dimension], dimension, extent))),
+    matrixFromRows(clouds.map(({ diagrams }) => sentenceImage(diagrams[dimension], dimension, extent))),
   );
   const classes = range(sample.classCount).map((label) => {
     const rows = range(texts.length).filter((row) => sample.labels[row] === label);

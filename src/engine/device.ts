@@ -16,8 +16,8 @@ export async function openDevice(name: DeviceName, threads: number, isHardware =
     name === 'tensorflow'
       ? await (await import('./tensorflow.js')).tensorflowRunner(threads)
       : name === 'webgpu'
-        ? await (await import('./webgpu.js')).webgpuRunner(threads)
-        : (await import('./onnx-host.js')).hostRunner(name, threads);
+        ? await (await import('./onnx/webgpu.js')).webgpuRunner(threads)
+        : (await import('./onnx/host.js')).hostRunner(name, threads);
   const compile: Device['compile'] = (computation) =>
     runner.compile(computation).catch((error) => {
       // This is where constants are loaded, and no smaller batch would help them fit.

@@ -1,6 +1,6 @@
 /** Runs a computation as it is written, on one of TensorFlow.js's backends. */
 import type { DeviceTensors, Program, Runner, Tensors } from './computation.js';
-import { Residents } from './residents.js';
+import { Residents } from './device-variables.js';
 import { tf } from './tfjs.js';
 
 function mapValues<From, To>(record: Record<string, From>, convert: (value: From) => To): Record<string, To> {

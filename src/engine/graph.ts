@@ -8,7 +8,7 @@ export type Attributes = Record<string, AttributeValue>;
 export type Factors = (number | string)[];
 
 /** What a node that works row by row is given. `dispatch.ts` says why it matters. */
-export interface Rows {
+export interface DispatchRows {
   count: Factors;
   /** The length of each, in a reduction. */
   reduced?: Factors;
@@ -21,7 +21,7 @@ export interface GraphNode {
   /** For the few operators that have one. */
   secondOutput?: string;
   attributes: Attributes;
-  rows?: Rows;
+  rows?: DispatchRows;
 }
 
 export interface Constant {
@@ -69,7 +69,7 @@ export class GraphBuilder {
   }
 
   /** Notes the rows of the node that was added last. */
-  noteRows(rows: Rows): void {
+  noteRows(rows: DispatchRows): void {
     this.nodes[this.nodes.length - 1].rows = rows;
   }
 

@@ -1,7 +1,7 @@
 /** The ONNX nodes for each TensorFlow.js kernel that networks and their gradients use. */
 import { range, sum } from '../core/arrays.js';
 import type { Attributes } from './graph.js';
-import { ELEMENT_TYPES } from './onnx-format.js';
+import { ELEMENT_TYPES } from './onnx/format.js';
 import { tf } from './tfjs.js';
 import type { Recording } from './tracer.js';
 

@@ -1,7 +1,7 @@
 /** A check of the values: removing the players that they rank highest should lower the game's value fastest. */
 import { mean, range } from '../core/arrays.js';
-import { DELETED_SHARES, type DeletionCurves } from '../core/explanation.js';
 import { type Random, shuffled } from '../core/random.js';
+import { DELETED_SHARES, type DeletionCurves } from './explanation.js';
 import type { Coalition, Evaluator } from './game.js';
 
 const RANDOM_ORDERS = 3;

@@ -8,7 +8,7 @@ import { inFittingBatches } from '../engine/batching.js';
 import type { Device } from '../engine/computation.js';
 import { logitMargin } from '../stats/softmax.js';
 import type { Coalition } from './game.js';
-import type { Arena, OpenText, Subject } from './model-game.js';
+import type { OpenText, Subject, TextGames } from './model-game.js';
 import type { SplitNetwork } from './split-network.js';
 
 /** Positions along the orthonormal directions, [texts, directions]. */
@@ -36,12 +36,12 @@ function movesOf(
   return { shape: [to - from, own.length], data };
 }
 
-export function dimensionArena(
+export function dimensionGames(
   device: Device,
   network: SplitNetwork,
   subjects: readonly Subject[],
   coordinates: Coordinates,
-): Arena {
+): TextGames {
   const { background } = coordinates;
   return {
     async open(index): Promise<OpenText> {

@@ -12,7 +12,7 @@ export interface Game {
 }
 
 /** Shapley values with the variances of their errors. */
-export interface Estimate {
+export interface ShapleyEstimate {
   values: Float64Array;
   variances: Float64Array;
 }

@@ -6,7 +6,7 @@
 import { range } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
 import { addMultiple, dot, identity, type Matrix, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
-import type { Coalition, Estimate } from './game.js';
+import type { Coalition, ShapleyEstimate } from './game.js';
 import { InteractionKernel, packed } from './interaction-kernel.js';
 
 /** From interactions of three players to ones of so many that they are noise. */
@@ -120,7 +120,7 @@ export class GaussianProcess {
    * A variance is the mean of the posterior's, which trusts the prior, and the jackknife's, which holds out each pair in
    * turn and does not. `undrawn` is each pair's finite population correction.
    */
-  estimate(undrawn: readonly number[]): Estimate {
+  estimate(undrawn: readonly number[]): ShapleyEstimate {
     const { kernel, factor, signs } = this.whitened;
     const { equations, effects, residuals, scale } = this.fit;
     const covariances = factor.whitenRows(kernel.withValues(this.coalitions));

@@ -6,7 +6,7 @@
 import { sum } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
 import { addMultiple, dot, rowOf, zeros } from '../core/matrix.js';
-import type { Coalition, Estimate } from './game.js';
+import type { Coalition, ShapleyEstimate } from './game.js';
 import type { WeightedPair } from './pairs.js';
 
 /** A pair that all but decides its own fit has a residual that says nothing. */
@@ -32,7 +32,7 @@ export function normalEquations(pairs: readonly WeightedPair[]): Cholesky | unde
 }
 
 /** `differences` has the total first, and then one for each pair. */
-export function linearEstimate(pairs: readonly WeightedPair[], differences: Float64Array): Estimate | undefined {
+export function linearEstimate(pairs: readonly WeightedPair[], differences: Float64Array): ShapleyEstimate | undefined {
   const equations = normalEquations(pairs);
   if (!equations) return undefined;
   const players = pairs[0].coalition.length;

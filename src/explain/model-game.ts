@@ -1,5 +1,5 @@
 /** What the games on a classifier have in common. Their value is the target class's logit margin. */
-import type { Player } from '../core/explanation.js';
+import type { Player } from './explanation.js';
 import type { Game } from './game.js';
 
 export type PlayerName = Omit<Player, 'shap' | 'standardError'>;
@@ -33,7 +33,7 @@ export interface OpenText {
 }
 
 /** A loaded network that plays the game of each subject. */
-export interface Arena {
+export interface TextGames {
   open(subject: number): Promise<OpenText>;
   dispose(): Promise<void>;
 }

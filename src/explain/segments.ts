@@ -1,9 +1,9 @@
 /** A text's words and sentences, each with the tokens that the model reads for it. */
 import { range } from '../core/arrays.js';
-import type { Span } from '../core/explanation.js';
 import { sentenceStarts } from '../data/sentences.js';
 import { CJK } from '../model/tokenizer/normalizer.js';
 import type { Tokenizer } from '../model/tokenizer/tokenizer.js';
+import type { Span } from './explanation.js';
 
 export interface Segment extends Span {
   /** Its place among the text's token ids, from the first up to but without the second. Empty if truncation cut it off. */

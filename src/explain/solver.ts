@@ -1,10 +1,10 @@
 /** Kernel SHAP on any game: exact if the budget covers every coalition, and otherwise estimated from sampled pairs. */
 import { largestMagnitude, maximum, sum } from '../core/arrays.js';
-import type { Estimator } from '../core/explanation.js';
 import type { Random } from '../core/random.js';
 import { AMPLE_EVALUATIONS, type EstimatorChoice, minimumEvaluations, modestEvaluations } from './budget.js';
 import { exactShapley } from './exact.js';
-import { complementOf, type Estimate, type Evaluator } from './game.js';
+import type { Estimator } from './explanation.js';
+import { complementOf, type Evaluator, type ShapleyEstimate } from './game.js';
 import { GaussianProcess } from './gaussian-process.js';
 import { linearEstimate, normalEquations } from './linear.js';
 import { PairSample } from './pairs.js';
@@ -29,7 +29,7 @@ export interface ShapleyValues {
   estimator: Estimator;
 }
 
-type NamedEstimate = Estimate & { estimator: Estimator };
+type NamedEstimate = ShapleyEstimate & { estimator: Estimator };
 
 /** The Gaussian process is cubic in its pairs, so it takes about this many, or twice as many as there are players. */
 const PROCESS_PAIRS = 1024;
@@ -48,7 +48,7 @@ function startSample(players: number, random: Random): PairSample {
 }
 
 /** Pairs that the process did not see estimate its error. That correction counts as far as it is the more precise. */
-function corrected(fitted: Estimate, correction: Estimate): Estimate {
+function corrected(fitted: ShapleyEstimate, correction: ShapleyEstimate): ShapleyEstimate {
   const weight = sum(fitted.variances) / (sum(fitted.variances) + sum(correction.variances));
   return {
     values: fitted.values.map((value, player) => value + weight * correction.values[player]),
@@ -58,7 +58,7 @@ function corrected(fitted: Estimate, correction: Estimate): Estimate {
   };
 }
 
-function processEstimate(sample: PairSample, differences: Float64Array): Estimate {
+function processEstimate(sample: PairSample, differences: Float64Array): ShapleyEstimate {
   const { coalitions, players } = sample;
   const most = Math.max(PROCESS_PAIRS, 2 * players);
   // A remainder must be large enough to hold every size of coalition.
@@ -75,7 +75,7 @@ function processEstimate(sample: PairSample, differences: Float64Array): Estimat
 
 /** `differences` are at most 1 in size. */
 function bestEstimate(sample: PairSample, differences: Float64Array, choice: EstimatorChoice): NamedEstimate {
-  const linear = linearEstimate(sample.weighted(), differences) as Estimate;
+  const linear = linearEstimate(sample.weighted(), differences) as ShapleyEstimate;
   if (choice === 'auto' && sum(linear.variances) > NEGLIGIBLE_VARIANCE) {
     const refined = processEstimate(sample, differences);
     if (sum(refined.variances) < sum(linear.variances)) return { ...refined, estimator: 'gaussian-process' };

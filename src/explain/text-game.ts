@@ -3,7 +3,7 @@ import { rowOf } from '../core/matrix.js';
 import type { Classifier } from '../model/classifier.js';
 import { logitMargin } from '../stats/softmax.js';
 import type { Coalition } from './game.js';
-import type { Arena, OpenText, Subject } from './model-game.js';
+import type { OpenText, Subject, TextGames } from './model-game.js';
 import { isSeen, type Segment } from './segments.js';
 
 export interface TextSubject extends Subject {
@@ -26,7 +26,7 @@ function masked({ ids, segments }: TextSubject, coalition: Coalition, maskId: nu
   return result;
 }
 
-export function textArena(classifier: Classifier, subjects: readonly TextSubject[], maskId: number): Arena {
+export function maskingGames(classifier: Classifier, subjects: readonly TextSubject[], maskId: number): TextGames {
   return {
     async open(index): Promise<OpenText> {
       const subject = subjects[index];

@@ -2,10 +2,12 @@
 import Papa from 'papaparse';
 import { inBatches } from '../core/arrays.js';
 
+export const BYTE_ORDER_MARK = '\uFEFF';
+
 export type Cell = string | number | boolean | null | undefined;
 
 export function* csvChunks(rows: Iterable<Cell[]>): Generator<string> {
-  yield '\uFEFF';
+  yield BYTE_ORDER_MARK;
   for (const batch of inBatches(rows, 10_000))
     yield `${Papa.unparse(batch, { newline: '\n', escapeFormulae: /^(?![+-]?\d+(\.\d+)?$)[=+\-@\t\r]/ })}\n`;
 }

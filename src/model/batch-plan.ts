@@ -1,5 +1,7 @@
 /** Plans inference: texts of like length go together, so that little work goes into padding. */
+
 import { positionsByKey } from '../core/arrays.js';
+import type { Matrix } from '../core/matrix.js';
 
 /** Texts with equal tokens are computed once, which also makes their states exactly equal. */
 export interface DistinctText {
@@ -25,4 +27,13 @@ export function planBatches(texts: readonly Int32Array[], batchTokens: number): 
     else batches.push([text]);
   }
   return batches;
+}
+
+/** Copies each vector of a batch's output to the rows of all the texts that it stands for. */
+export function scatterBatch(batch: readonly DistinctText[], output: ArrayLike<number>, target: Matrix): void {
+  const { columns, data } = target;
+  for (const [index, { rows }] of batch.entries()) {
+    for (const row of rows)
+      for (let column = 0; column < columns; column++) data[row * columns + column] = output[index * columns + column];
+  }
 }

@@ -1,9 +1,9 @@
 /** Token ids to logits. */
-import { type Matrix, rowOf, zeros } from '../core/matrix.js';
-import { vectorAt } from '../core/tensor.js';
+import { sum } from '../core/arrays.js';
+import { type Matrix, zeros } from '../core/matrix.js';
 import type { Computation, Device } from '../engine/computation.js';
 import { BATCH_INPUTS, padBatch, runFitting } from './batch.js';
-import { planBatches } from './batch-plan.js';
+import { planBatches, scatterBatch } from './batch-plan.js';
 import { Bert } from './bert.js';
 import { headWidth, type ModelConfig } from './config.js';
 
@@ -45,13 +45,8 @@ export async function createClassifier(
           batch.map(({ ids }) => ids),
           (part) => program.run(padBatch(part)),
         );
-        for (const [index, { ids, rows }] of batch.entries()) {
-          for (const [name, matrix] of Object.entries(result)) {
-            const vector = vectorAt(outputs[name], index);
-            for (const row of rows) rowOf(matrix, row).set(vector);
-          }
-          done += ids.length;
-        }
+        for (const [name, matrix] of Object.entries(result)) scatterBatch(batch, outputs[name].data, matrix);
+        done += sum(batch.map(({ ids }) => ids.length));
         onTokens?.(done, total);
       }
       return result;

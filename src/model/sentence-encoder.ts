@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { AutoModel, Tensor } from '@huggingface/transformers';
 import { UserError } from '../core/errors.js';
 import { addMultiple, dot, type Matrix, rowOf, zeros } from '../core/matrix.js';
-import { planBatches } from './batch-plan.js';
+import { planBatches, scatterBatch } from './batch-plan.js';
 import type { Checkpoint } from './checkpoint.js';
 
 export interface SentenceEncoder {
@@ -49,12 +49,14 @@ export async function openSentenceEncoder(checkpoint: Checkpoint, threads: numbe
       for (const batch of planBatches(tokenized, BATCH_TOKENS)) {
         const { last_hidden_state: states } = await model(inputsOf(batch.map(({ ids }) => ids)));
         const tokens = { rows: batch.length * states.dims[1], columns: width, data: new Float64Array(states.data) };
-        for (const [position, { ids, rows }] of batch.entries()) {
+        const means = batch.flatMap(({ ids }, position) => {
           const total = new Float64Array(width);
           for (let token = 0; token < ids.length; token++)
             addMultiple(total, 1, rowOf(tokens, position * states.dims[1] + token));
-          for (const row of rows) addMultiple(rowOf(vectors, row), 1 / Math.sqrt(dot(total, total)), total);
-        }
+          const factor = 1 / Math.sqrt(dot(total, total));
+          return Array.from(total, (value) => factor * value);
+        });
+        scatterBatch(batch, means, vectors);
       }
       return vectors;
     },

@@ -4,7 +4,6 @@ import { type Matrix, rowOf, rowProducts, selectRows, transpose } from '../core/
 import { type Random, seededRandom } from '../core/random.js';
 import type { Arithmetic } from './arithmetic.js';
 import { eigenpairsWithin, gaussianMatrix, leadingEigenpairs, orthonormalise } from './linear-algebra.js';
-import type { ReduceSettings } from './methods.js';
 
 /** Spare directions in the sketch make its last wanted ones converge much faster. */
 const OVERSAMPLING = 10;
@@ -31,29 +30,33 @@ export function obliviousBasis(width: number, dims: number, random: Random): Mat
 /** Randomised subspace iteration (Halko, Martinsson and Tropp), with directions in order of variance. */
 export async function subspaceBasis(
   offsets: Matrix,
-  { dims, iterations }: ReduceSettings,
+  { dims, iterations }: ReducerSettings,
   random: Random,
-  heavy: Arithmetic,
+  arithmetic: Arithmetic,
 ): Promise<Matrix> {
   const coordinates = transpose(offsets);
   let basis = gaussianMatrix(Math.min(dims + OVERSAMPLING, offsets.columns), offsets.columns, random);
   for (let step = 0; step < iterations; step++) {
-    basis = orthonormalise(await heavy.rowProducts(await heavy.rowProducts(basis, offsets), coordinates));
+    basis = orthonormalise(await arithmetic.rowProducts(await arithmetic.rowProducts(basis, offsets), coordinates));
   }
-  const projected = await heavy.rowProducts(basis, offsets);
+  const projected = await arithmetic.rowProducts(basis, offsets);
   const { values, vectors } = eigenpairsWithin(basis, rowProducts(projected, projected), dims);
   return tidied(vectors, values);
 }
 
 /** Exact principal directions, from the smaller of the Gram and scatter matrices. */
-export async function principalBasis(offsets: Matrix, dims: number, heavy: Arithmetic): Promise<Matrix> {
+export async function principalBasis(offsets: Matrix, dims: number, arithmetic: Arithmetic): Promise<Matrix> {
   // The start of the iteration does not affect where it ends.
   const random = seededRandom(0, 'eigenvectors');
   const coordinates = transpose(offsets);
   const isWide = offsets.rows < offsets.columns;
   const factor = isWide ? offsets : coordinates;
-  const { values, vectors } = leadingEigenpairs(symmetrised(await heavy.rowProducts(factor, factor)), dims, random);
-  return tidied(isWide ? await heavy.rowProducts(vectors, coordinates) : vectors, values);
+  const { values, vectors } = leadingEigenpairs(
+    symmetrised(await arithmetic.rowProducts(factor, factor)),
+    dims,
+    random,
+  );
+  return tidied(isWide ? await arithmetic.rowProducts(vectors, coordinates) : vectors, values);
 }
 
 /** A device may round the two triangles differently. */
@@ -63,8 +66,14 @@ function symmetrised(square: Matrix): Matrix {
 }
 
 /** Each point's coordinates in the basis, padded with zeros to `dims`. */
-export function project(offsets: Matrix, basis: Matrix, dims: number, heavy: Arithmetic): Promise<Matrix> {
+export function project(offsets: Matrix, basis: Matrix, dims: number, arithmetic: Arithmetic): Promise<Matrix> {
   const padded = { rows: dims, columns: basis.columns, data: new Float64Array(dims * basis.columns) };
   padded.data.set(basis.data);
-  return heavy.rowProducts(offsets, padded);
+  return arithmetic.rowProducts(offsets, padded);
+}
+
+export interface ReducerSettings {
+  dims: number;
+  iterations: number;
+  seed: number;
 }

@@ -1,12 +1,12 @@
 /** One layer's states in fewer dimensions. */
 
-import { largestMagnitude, range } from '../core/arrays.js';
-import { centred, columnMeans, identity, type Matrix, matrixFromRows, rowOf, selectRows } from '../core/matrix.js';
-import { seededRandom } from '../core/random.js';
+import { largestMagnitude } from '../core/arrays.js';
+import { type Matrix, rowOf, selectRows } from '../core/matrix.js';
 import { standardiser } from '../core/standardise.js';
-import { type Arithmetic, IN_FLOAT64 } from './arithmetic.js';
-import { obliviousBasis, principalBasis, project, subspaceBasis } from './bases.js';
-import type { ReduceSettings } from './methods.js';
+import { IN_FLOAT64 } from './arithmetic.js';
+import type { Reduction } from './reducers.js';
+import { REDUCERS } from './reducers.js';
+import type { ReduceSettings } from './settings.js';
 
 /** States that agree to this share of their largest value differ only by float32 rounding. */
 const ROUNDING_NOISE = 2e-6;
@@ -22,54 +22,13 @@ export function statesToReduce(states: Matrix, { standardize }: { standardize: b
   return standardize && !isOnePoint(states) ? standardiser(states)(states) : states;
 }
 
-export interface Reduction {
-  points: Matrix;
-  /** The orthonormal directions that the coordinates lie along, one in each row, if the reducer chooses any. */
-  basis?: Matrix;
-}
-
-async function fittedBasis(offsets: Matrix, settings: ReduceSettings, heavy: Arithmetic): Promise<Matrix> {
-  const { method, dims, iterations, seed } = settings;
-  if (method === 'pca') return principalBasis(offsets, dims, heavy);
-  const random = seededRandom(seed, 'sketch');
-  return iterations > 0
-    ? subspaceBasis(offsets, settings, random, heavy)
-    : obliviousBasis(offsets.columns, dims, random);
-}
-
-async function reduceDistinct(points: Matrix, settings: ReduceSettings, heavy: Arithmetic): Promise<Reduction> {
-  const { method, dims, iterations } = settings;
-  // An odd one goes to the top.
-  const [top, bottom] = [Math.ceil(dims / 2), Math.floor(dims / 2)];
-  switch (method) {
-    case 'none':
-      return { points };
-    case 'top-bottom':
-      return { points: await heavy.extremes(points, top, bottom) };
-    case 'top-bottom-columns': {
-      const means = columnMeans(points);
-      const byMean = range(points.columns).sort((a, b) => means[b] - means[a]);
-      const columns = [...byMean.slice(0, top), ...byMean.slice(points.columns - bottom)];
-      const rows = range(points.rows).map((row) => columns.map((column) => points.data[row * points.columns + column]));
-      return { points: matrixFromRows(rows), basis: selectRows(identity(points.columns), columns) };
-    }
-    default: {
-      const offsets = centred(points);
-      const basis = await fittedBasis(offsets, settings, heavy);
-      const projected = await project(offsets, basis, dims, heavy);
-      // A random direction catches 1/width of a squared distance.
-      const stretch = method === 'pca' || iterations > 0 ? 1 : Math.sqrt(points.columns / dims);
-      return { points: { ...projected, data: projected.data.map((value) => value * stretch) }, basis };
-    }
-  }
-}
-
-export async function reducePoints(points: Matrix, asked: ReduceSettings, heavy = IN_FLOAT64): Promise<Reduction> {
+export async function reducePoints(points: Matrix, asked: ReduceSettings, arithmetic = IN_FLOAT64): Promise<Reduction> {
+  const { reduce } = REDUCERS[asked.method];
   // A head may be narrower than the layers before it.
   const settings = { ...asked, dims: Math.min(asked.dims, points.columns) };
-  if (!isOnePoint(points)) return withEqualRowsEqual(points, await reduceDistinct(points, settings, heavy));
+  if (!isOnePoint(points)) return withEqualRowsEqual(points, await reduce(points, settings, arithmetic));
   // Reducing one row alone keeps rounding noise from being blown up into a shape.
-  const alone = await reduceDistinct(selectRows(points, [0]), settings, IN_FLOAT64);
+  const alone = await reduce(selectRows(points, [0]), settings, IN_FLOAT64);
   return { points: selectRows(alone.points, new Array(points.rows).fill(0)) };
 }
 

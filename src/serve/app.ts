@@ -7,12 +7,12 @@ import {
   validatorCompiler,
   type ZodTypeProvider,
 } from 'fastify-type-provider-zod';
-import { CAUTION } from '../core/caution.js';
 import { errorMessage } from '../core/errors.js';
+import { VERSION } from '../core/package.js';
 import { note, type ProgressListener } from '../core/progress.js';
-import type { Verdict } from '../core/verdict.js';
-import { VERSION } from '../core/version.js';
-import { pastePage } from '../report/paste-page.js';
+import { CAUTION } from '../detect/caution.js';
+import type { Verdict } from '../explain/verdict.js';
+import { pastePage } from '../report/server/page.js';
 import { Queue } from './queue.js';
 import { failure, healthSchema, MAX_BODY_BYTES, requestSchema, verdictSchema } from './schemas.js';
 import type { Outcome } from './worker.js';

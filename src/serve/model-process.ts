@@ -2,10 +2,12 @@
  * The server's end of the models' process. A thread would not do: ending one inside a call to ONNX Runtime aborts the
  * whole program, whereas a process can be ended at any moment.
  */
+
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { UserError } from '../core/errors.js';
-import type { Verdict } from '../core/verdict.js';
+import { packageFile } from '../core/package.js';
+import type { Verdict } from '../explain/verdict.js';
 import type { Answer, LoadOptions, Outcome, Task } from './worker.js';
 
 /** It takes one call at a time. */
@@ -17,7 +19,7 @@ export class ModelProcess {
 
   /** Starts the process, and gives the notes that came up. */
   async load(): Promise<string[]> {
-    const child = fork(new URL('../serve/worker.js', import.meta.url), {
+    const child = fork(packageFile('dist/serve/worker.js'), {
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       serialization: 'advanced',
       // Where memory is plentiful, V8 would let the garbage of long texts grow to several times the live heap.

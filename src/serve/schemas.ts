@@ -1,7 +1,7 @@
 /** The bodies of requests and answers. The OpenAPI document is made from these. */
 import * as z from 'zod';
-import { PLAYER_KINDS } from '../core/explanation.js';
-import type { Verdict } from '../core/verdict.js';
+import { PLAYER_KINDS } from '../explain/explanation.js';
+import type { Verdict } from '../explain/verdict.js';
 
 export const MAX_BODY_BYTES = 100_000;
 

@@ -1,29 +1,32 @@
 /** The models' own process, so that no text keeps the server from answering. */
 import { errorMessage, UserError } from '../core/errors.js';
-import type { Verdict } from '../core/verdict.js';
-import type { JudgeOptions } from '../workflows/judge.js';
+import type { Verdict } from '../explain/verdict.js';
+import type { VerdictOptions } from '../predict/verdicts.js';
 
-export type LoadOptions = Omit<JudgeOptions, 'onProgress'>;
+export type LoadOptions = Omit<VerdictOptions, 'onProgress'>;
 export type Task = { load: LoadOptions } | { text: string };
 /** An error's class does not cross between processes. */
 export type Outcome<Value> = { value: Value } | { refusal: string };
 export type Answer<Value> = Outcome<Value> | { failure: string };
 
-let judge: (text: string) => Promise<Verdict>;
+let verdictOn: (text: string) => Promise<Verdict>;
 
 /** Gives the notes that came up. */
 async function load(options: LoadOptions): Promise<string[]> {
-  const { openJudge } = await import('../workflows/judge.js');
+  const { loadModels } = await import('../predict/verdicts.js');
   const notes: string[] = [];
-  judge = await openJudge({ ...options, onProgress: (event) => event.kind === 'note' && notes.push(event.message) });
+  verdictOn = await loadModels({
+    ...options,
+    onProgress: (event) => event.kind === 'note' && notes.push(event.message),
+  });
   // The first text pays for what is loaded lazily, and shows that all works.
-  await judge('This is ready.');
+  await verdictOn('This is ready.');
   return notes;
 }
 
 async function answerTo(task: Task): Promise<Answer<unknown>> {
   try {
-    return { value: await ('load' in task ? load(task.load) : judge(task.text)) };
+    return { value: await ('load' in task ? load(task.load) : verdictOn(task.text)) };
   } catch (error) {
     return error instanceof UserError ? { refusal: error.message } : { failure: errorMessage(error) };
   }

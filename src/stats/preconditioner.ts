@@ -1,5 +1,5 @@
 /** A cheap inverse Hessian for logistic regression on features that are mostly zero, and so cannot be centred. */
-import type { LogisticProblem } from './logistic.js';
+import type { LogisticProblem } from './logistic-problem.js';
 import type { Preconditioner } from './minimise.js';
 
 /**

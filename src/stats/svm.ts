@@ -2,7 +2,7 @@
 import { commonest, range } from '../core/arrays.js';
 
 /** Of all cases against all, row by row. */
-export interface Kernel {
+export interface SvmKernel {
   size: number;
   values: Float32Array;
 }
@@ -14,7 +14,7 @@ const LEAST_CURVATURE = 1e-12;
 
 /** `signs` has +1 or −1 for each of `rows`, and both occur. `cost` is C. */
 export function fitSvm(
-  { size, values }: Kernel,
+  { size, values }: SvmKernel,
   rows: readonly number[],
   signs: readonly number[],
   cost: number,
@@ -71,7 +71,7 @@ export function fitSvm(
 
 /** Any number of classes, by a vote of every pair. `labels` is indexed like the kernel. */
 export function fitSvmClassifier(
-  kernel: Kernel,
+  kernel: SvmKernel,
   rows: readonly number[],
   labels: readonly number[],
   cost: number,

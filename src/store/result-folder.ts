@@ -1,7 +1,7 @@
 /** An output folder that one command fills in one go. The same command resumes. */
 import * as z from 'zod';
+import { VERSION } from '../core/package.js';
 import { note, type ProgressListener } from '../core/progress.js';
-import { VERSION } from '../core/version.js';
 import { toJson, writeAtomically } from '../io/files.js';
 import type { Workspace } from './draft.js';
 import { OutputFolder, type RecordName } from './output-folder.js';

@@ -2,7 +2,9 @@
  * Representative cycles of H1 bars. A bar's cycle is its birth edge with the shortest way back along earlier edges. So that
  * it dies with its bar, it must also cross the cocycle of every older bar that outlives it an even number of times.
  */
+
 import { CofacetHeap } from './cofacet-heap.js';
+import type { Cycle } from './diagram.js';
 import type { Filtration } from './filtration.js';
 import { BIRTH, DEATH, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
 
@@ -115,4 +117,18 @@ export function longestCycles(
       heeded.push(crossed);
     }
   });
+}
+
+/** A bar and a row for each step of each cycle. */
+export function cycleTable(cycles: readonly Cycle[]): number[] {
+  return cycles.flatMap(({ bar, rows }) => rows.flatMap((row) => [bar, row]));
+}
+
+export function cyclesOfTable(table: ArrayLike<number>): Cycle[] {
+  const cycles: Cycle[] = [];
+  for (let at = 0; at < table.length; at += 2) {
+    if (cycles.at(-1)?.bar !== table[at]) cycles.push({ bar: table[at], rows: [] });
+    cycles[cycles.length - 1].rows.push(table[at + 1]);
+  }
+  return cycles;
 }

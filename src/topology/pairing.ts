@@ -7,7 +7,7 @@ import { EdgeCoboundary } from './coboundary/edges.js';
 import { RipsCoboundary } from './coboundary/rips-simplices.js';
 import type { Filtration } from './filtration.js';
 import { BIRTH, DEATH, PAIR_WIDTH, PairList, type Pairs, type Scanned, SIMPLEX } from './pairs.js';
-import { type Coboundary, Reducer } from './reducer.js';
+import { type Coboundary, CohomologyReducer } from './reducer.js';
 import { HEADS_PER_CHUNK, scanAlphaEdges } from './scan/alpha-edges.js';
 import { EDGES_PER_CHUNK, scanAlphaTriangles } from './scan/alpha-triangles.js';
 import { triangleApexes } from './scan/apexes.js';
@@ -15,7 +15,7 @@ import { RIPS_EDGES_PER_CHUNK, scanRipsEdges, scanRipsSimplices } from './scan/r
 import type { DeviceScans } from './scan/with-device.js';
 import { risingOrder } from './sort.js';
 
-export interface Method {
+export interface PairingMethod {
   run: RunChunks;
   done?: DeviceScans;
   /** Changes the method and never the result: tests lower it to reach the path for long columns. */
@@ -35,7 +35,7 @@ interface Stage {
 }
 
 /** Scans one dimension, unless a device has. */
-function scan(filtration: Filtration, dimension: number, apexes: Int16Array, { run, done }: Method): Stage {
+function scan(filtration: Filtration, dimension: number, apexes: Int16Array, { run, done }: PairingMethod): Stage {
   const { size, edges, isAlpha } = filtration;
   let scanned = done?.scanned[dimension - 1];
   if (dimension === 1) {
@@ -84,15 +84,20 @@ function latestFirst(columns: Pairs): number[] {
     .sort((a, b) => columns[b + BIRTH] - columns[a + BIRTH] || columns[b + SIMPLEX] - columns[a + SIMPLEX]);
 }
 
-export function pairSimplices(filtration: Filtration, apexes: Int16Array, maxDim: number, method: Method): Pairing {
+export function pairSimplices(
+  filtration: Filtration,
+  apexes: Int16Array,
+  maxDim: number,
+  method: PairingMethod,
+): Pairing {
   const { ceiling } = filtration;
   const zeroEdges = filtration.edgesUpTo(0);
   const floor = zeroEdges < filtration.edges.count ? filtration.edgeValue(zeroEdges) : ceiling;
   const pairing: Pairing = { bars: [], cocycles: new Map() };
-  let below: Reducer | undefined;
+  let below: CohomologyReducer | undefined;
   for (let dimension = 1; dimension <= maxDim; dimension++) {
     const { scanned, coboundary } = scan(filtration, dimension, apexes, method);
-    const reducer = new Reducer(coboundary, { floor, ceiling }, method.longColumn);
+    const reducer = new CohomologyReducer(coboundary, { floor, ceiling }, method.longColumn);
     const columns = mergedByBirth(scanned.map((chunk) => chunk.columns));
     const bars = new PairList();
     for (const at of latestFirst(columns)) {

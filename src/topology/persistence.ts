@@ -27,7 +27,7 @@ import {
   requireDistances,
   squaredThreshold,
 } from './metric.js';
-import { type Method, pairSimplices } from './pairing.js';
+import { type PairingMethod, pairSimplices } from './pairing.js';
 import { BIRTH, COFACET, DEATH, NO_COFACET, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
 import { edgeApexes } from './scan/apexes.js';
 import type { OpenSearcher } from './scan/proposals.js';
@@ -103,7 +103,7 @@ function begin(metric: Metric, { complex, maxDim, threshold }: HomologySettings)
 function finish(
   { metric, filtration, components, apexes }: Begun,
   settings: HomologySettings,
-  method: Method,
+  method: PairingMethod,
 ): Homology {
   const { maxDim, threshold, cycles = 0 } = settings;
   const { bars: higher, cocycles } = pairSimplices(filtration, apexes, maxDim, method);
@@ -127,7 +127,7 @@ function finish(
 export function homologyOf(
   metric: Metric,
   settings: HomologySettings,
-  method: Method = { run: onThisThread },
+  method: PairingMethod = { run: onThisThread },
 ): Homology {
   return finish(begin(metric, settings), settings, method);
 }

@@ -61,7 +61,7 @@ class SparseCochain implements Cochain {
   }
 }
 
-export class Reducer {
+export class CohomologyReducer {
   private readonly heap = new CofacetHeap();
   private readonly push: CofacetVisitor = (value, key) => this.heap.push(value, key);
   /** The finished columns, by their pivot's key. */

@@ -1,9 +1,9 @@
 /** AdamW (Loshchilov and Hutter, 2019) with clipping by the whole gradient's norm, as PyTorch computes them. */
 import { type FloatTensor, zerosLike } from '../core/tensor.js';
-import type { Recipe } from '../core/training.js';
 import type { DeviceTensors, InputSpec, Tensors } from '../engine/computation.js';
 import { sumOfSquares } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
+import type { Recipe } from './recipe.js';
 
 const MEAN_DECAY = 0.9;
 const SQUARE_DECAY = 0.999;

@@ -2,11 +2,11 @@
 import { sum } from '../core/arrays.js';
 import { addMultiple, dot, type Matrix, rowOf } from '../core/matrix.js';
 import type { FloatTensor } from '../core/tensor.js';
-import type { Calibration } from '../core/training.js';
 import type { Classified } from '../model/classifier.js';
 import { denseRows, fitLogistic, type LinearLayer } from '../stats/logistic.js';
 import { minimise } from '../stats/minimise.js';
 import { logSumExp } from '../stats/softmax.js';
+import type { Calibration } from './recipe.js';
 
 /** Pulls towards no change, so that a few texts, all classed right, cannot make the model certain. */
 const PENALTY = 1;

@@ -5,12 +5,12 @@
 import { range } from '../core/arrays.js';
 import { seededRandom } from '../core/random.js';
 import type { FloatTensor } from '../core/tensor.js';
-import type { Recipe } from '../core/training.js';
 import type { DeviceTensors, InputSpec, Tensors } from '../engine/computation.js';
 import { windowOf } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
 import { type Dropout, type DropoutKind, dropoutSites } from '../model/bert.js';
 import { headWidth, type ModelConfig } from '../model/config.js';
+import type { Recipe } from './recipe.js';
 
 /** How many places a window can start at. */
 const STARTS = 2 ** 20;

@@ -1,5 +1,3 @@
-import type { Evaluation, History } from '../core/training.js';
-
 /** The earliest with the lowest loss. */
 export function bestEvaluation({ evaluations }: History): Evaluation | undefined {
   return evaluations.toSorted((a, b) => a.loss - b.loss)[0];
@@ -8,4 +6,19 @@ export function bestEvaluation({ evaluations }: History): Evaluation | undefined
 export function hasStalled(history: History, patience: number): boolean {
   const best = bestEvaluation(history);
   return patience > 0 && history.evaluations.filter(({ step }) => step > (best as Evaluation).step).length >= patience;
+}
+
+export interface Evaluation {
+  /** How many steps came before it. */
+  step: number;
+  loss: number;
+  accuracy: number;
+}
+
+/** With the weights and moments, this is all that resuming needs. */
+export interface History {
+  /** The training loss of each finished step. */
+  losses: number[];
+  /** On the validation texts. */
+  evaluations: Evaluation[];
 }

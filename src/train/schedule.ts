@@ -1,7 +1,6 @@
 /** What each step does. All of it follows from the step's number, so a resumed run needs no random state. */
 import { seededRandom, shuffled } from '../core/random.js';
-import type { Recipe } from '../core/training.js';
-import type { Example } from './recipe.js';
+import type { Example, Recipe } from './recipe.js';
 
 export class Schedule {
   readonly stepsPerEpoch: number;

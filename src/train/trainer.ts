@@ -2,7 +2,6 @@
 
 import { maximum, sum } from '../core/arrays.js';
 import { type FloatTensor, zerosLike } from '../core/tensor.js';
-import type { Recipe } from '../core/training.js';
 import { requireShrinkable, shareToRetry } from '../engine/batching.js';
 import type { Device, DeviceTensors, Program, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
@@ -10,6 +9,7 @@ import type { ModelConfig } from '../model/config.js';
 import { ADAMW_INPUTS, adamWInputs, adamWUpdate, initialMoments } from './adamw.js';
 import { DropoutMasks } from './dropout.js';
 import { lossAndGradients, lossBatch, lossInputs } from './gradients.js';
+import type { Recipe } from './recipe.js';
 import { classWeightsOf, type Example } from './recipe.js';
 
 export interface StepPlan {

@@ -3,7 +3,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import test from 'ava';
 import { range } from '../../dist/core/arrays.js';
 import { readTexts } from '../../dist/index.js';
-import { readTrainingTexts } from '../../dist/workflows/model/data.js';
+import { readTrainingTexts } from '../../dist/train/data.js';
 import { savedCase, withNotes } from '../support/cases.js';
 import { scratchFile } from '../support/files.js';
 

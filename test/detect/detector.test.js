@@ -1,7 +1,7 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { ofDetector } from '../../dist/cli/detect-output.js';
+import { ofDetector } from '../../dist/commands/train-detector/text.js';
 import { mean, range } from '../../dist/core/arrays.js';
 import { matrixFromRows } from '../../dist/core/matrix.js';
 import { seededRandom } from '../../dist/core/random.js';

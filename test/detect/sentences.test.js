@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import test from 'ava';
-import { ofSentences } from '../../dist/cli/detect-output.js';
+import { ofSentences } from '../../dist/commands/sentences/text.js';
 import { range } from '../../dist/core/arrays.js';
 import { matrixFromRows, rowProducts, squaredDistances } from '../../dist/core/matrix.js';
 import { seededRandom, shuffled } from '../../dist/core/random.js';
 import { blockOf, CLASSIFIERS, crossPredict } from '../../dist/detect/image-classifiers.js';
 import { bagProducts, sentenceDistances } from '../../dist/detect/sentence-cloud.js';
-import { persistenceImage } from '../../dist/detect/sentence-study.js';
+import { sentenceImage } from '../../dist/detect/sentence-study.js';
 import { sentences } from '../../dist/index.js';
 import { groupedFolds } from '../../dist/stats/folds.js';
 import { groupedShare } from '../../dist/stats/intervals.js';
@@ -89,7 +89,7 @@ test('distances are clamped angles, mixes of them, or chords; smoothing does not
 });
 
 test('an H0 image holds half of each finite bar’s lifetime, in its first column of births', (t) => {
-  const image = persistenceImage(Float64Array.of(0, 0.5, 0, Infinity), 0, 1);
+  const image = sentenceImage(Float64Array.of(0, 0.5, 0, Infinity), 0, 1);
   assertClose(
     t,
     [image.subarray(0, 20), image].map((pixels) => pixels.reduce((a, b) => a + b)),

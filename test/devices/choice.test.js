@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import test from 'ava';
-import { fastestFor, networkWork } from '../../dist/workflows/devices/choose.js';
-import { reportOf } from '../../dist/workflows/devices/probe.js';
+import { fastestFor, networkWork } from '../../dist/devices/choose.js';
+import { reportOf } from '../../dist/devices/probe.js';
 import { bettiscope, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 
 const passed = (name, network, more) =>

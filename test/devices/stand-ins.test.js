@@ -1,11 +1,11 @@
 // The code of the GPU devices, on stand-ins that need no driver. `npm run check` runs the same suite on the real ones.
 import test from 'ava';
+import { persistenceOn } from '../../dist/commands/homology/on-device.js';
 import { CPU_BATCHES, openDevice } from '../../dist/engine/device.js';
 import { eagerRunner } from '../../dist/engine/eager.js';
-import { hostRunner } from '../../dist/engine/onnx-host.js';
+import { hostRunner } from '../../dist/engine/onnx/host.js';
 import { tf } from '../../dist/engine/tfjs.js';
 import { persistence } from '../../dist/index.js';
-import { persistenceOn } from '../../dist/workflows/device-topology.js';
 import { assertStates, assertTenSteps, deviceSuite } from '../support/device-suite.js';
 import { gaussianCloud } from '../support/numbers.js';
 

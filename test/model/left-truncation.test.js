@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import { explain, finetune, predict } from '../../dist/index.js';
-import { stretchesOf } from '../../dist/report/attributions.js';
+import { loadModels } from '../../dist/predict/verdicts.js';
+import { stretchesOf } from '../../dist/report/explanation/attributions.js';
 import { logitMargin } from '../../dist/stats/softmax.js';
-import { openJudge } from '../../dist/workflows/judge.js';
 import { fixture, ROOT, scratch } from '../support/files.js';
 import { bruteForce } from '../support/games.js';
 import { assertClose } from '../support/numbers.js';
@@ -39,7 +39,14 @@ test('explain gives the last words Python’s Shapley values, and shows the star
 });
 
 test('the server’s verdict rests on the end of the text, and says so', async (t) => {
-  const judge = await openJudge({ model: [model], encoder: 'none', device: 'cpu', threads: 1, onProgress: () => {} });
+  const judge = await loadModels({
+    model: [model],
+    encoder: 'none',
+    device: 'cpu',
+    seed: 0,
+    threads: 1,
+    onProgress: () => {},
+  });
   const { attributions, explanation } = await judge(text);
   const [{ players, value }] = attributions;
   assertClose(t, [value], [logitMargin(python.logits, CLASSES.indexOf('middle'))], 1e-5);

@@ -2,8 +2,8 @@ import test from 'ava';
 import { matrixFromRows } from '../../dist/index.js';
 import { measureDistortion } from '../../dist/reduce/distortion.js';
 import { principalLayout } from '../../dist/reduce/layout.js';
-import { METHODS } from '../../dist/reduce/methods.js';
 import { reducePoints } from '../../dist/reduce/reduce.js';
+import { REDUCERS } from '../../dist/reduce/reducers.js';
 import { fixture } from '../support/files.js';
 import { assertClose, distance, gaussianCloud, rotatedInto, rowsOf } from '../support/numbers.js';
 
@@ -73,7 +73,8 @@ test('top-bottom sorts each vector, and top-bottom-columns picks columns by thei
 test('rounding noise around one point is never given a shape', async (t) => {
   const [centre] = gaussianCloud(1, 16, 1);
   const noisy = gaussianCloud(20, 16).map((noise) => noise.map((value, axis) => centre[axis] + 1e-7 * value));
-  for (const method of METHODS) t.is(new Set((await reduced(noisy, method, 4)).map(String)).size, 1, method);
+  for (const method of Object.keys(REDUCERS))
+    t.is(new Set((await reduced(noisy, method, 4)).map(String)).size, 1, method);
   t.is(distortion(noisy, noisy), null);
   t.true((await principalLayout(matrixFromRows(noisy))).positions.data.every((value) => value === 0));
 });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { text as textOf } from 'node:stream/consumers';
 import test from 'ava';
 import { predict, serve, trainDetector } from '../../dist/index.js';
-import { composeExplanation } from '../../dist/report/verdict-words.js';
+import { composeExplanation } from '../../dist/report/server/verdict-words.js';
 import { createApp } from '../../dist/serve/app.js';
 import { ModelProcess } from '../../dist/serve/model-process.js';
 import { essays } from '../support/essays.js';

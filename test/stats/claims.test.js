@@ -1,9 +1,9 @@
 import test from 'ava';
 import { mean, range } from '../../dist/core/arrays.js';
 import { seededRandom } from '../../dist/core/random.js';
-import { classifierVerdicts } from '../../dist/report/classifier-verdicts.js';
-import { deletionVerdicts } from '../../dist/report/deletion-verdict.js';
-import { confidenceVerdicts } from '../../dist/report/training-summary.js';
+import { deletionVerdicts } from '../../dist/report/explanation/deletion-verdict.js';
+import { classifierVerdicts } from '../../dist/report/kit/classifier-verdicts.js';
+import { confidenceVerdicts } from '../../dist/report/training/summary.js';
 import { compareBest } from '../../dist/stats/best-setting.js';
 import { beatsChance, compareClassifier, sideOf } from '../../dist/stats/comparisons.js';
 import { balancedAccuracy, groupedShare, groupedSignedMean, pairedDifference } from '../../dist/stats/intervals.js';

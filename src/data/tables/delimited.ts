@@ -4,7 +4,7 @@ import Papa from 'papaparse';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { MAX_ROWS, plainName, type Table, tooManyRows } from '../table.js';
-import { findLayout, isPunctuation, type Layout, NO_QUOTE, SEPARATOR_LINE } from './dialect.js';
+import { type Dialect, findLayout, isPunctuation, NO_QUOTE, SEPARATOR_LINE } from './dialect.js';
 import { tableOfGrid } from './grid.js';
 import { filledCount, isPhrase } from './header.js';
 import type { TableHints } from './hints.js';
@@ -13,7 +13,7 @@ import { isPlainLines, tableOfLines } from './plain-lines.js';
 function parseRows(
   source: string,
   text: string,
-  { delimiter, headerRow }: Layout,
+  { delimiter, headerRow }: Dialect,
   quotes: boolean | undefined,
 ): Papa.ParseResult<string[]> {
   const parse = (quoteChar: string): Papa.ParseResult<string[]> => {
@@ -41,14 +41,14 @@ function parseRows(
 }
 
 /** Where the header has a space after each delimiter, one in the same place is no part of a text either. */
-function withoutTypedSpaces(grid: string[][], { headerRow, width }: Layout): string[][] {
+function withoutTypedSpaces(grid: string[][], { headerRow, width }: Dialect): string[][] {
   if (width < 2 || !grid[headerRow].slice(1).every((name) => name.startsWith(' '))) return grid;
   // Before a quote the space stays, since it shows that the quote did not open the cell.
   return grid.map((cells) => cells.map((cell, column) => (column > 0 ? cell.replace(/^ (?!")/, '') : cell)));
 }
 
 /** In "Like, comment, share" the commas are a sentence's. Taken as a table, it would have single words for texts. */
-function mayBeProse(grid: string[][], layout: Layout, { header, isTextNamed, textNames }: TableHints): boolean {
+function mayBeProse(grid: string[][], layout: Dialect, { header, isTextNamed, textNames }: TableHints): boolean {
   const { headerRow, width, namesText, isCertain, delimiter } = layout;
   if (header !== undefined || isTextNamed || !namesText || isCertain || width < 2) return false;
   const column = grid[headerRow].findIndex((name) => textNames.includes(plainName(name)));

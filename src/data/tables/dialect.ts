@@ -9,12 +9,12 @@ export const NO_QUOTE = '\0';
 /** Excel's first line that names the delimiter. */
 export const SEPARATOR_LINE = /^"?sep=([^\n"])"?[,;\t|]*(?=\n)/i;
 
-export interface Layout extends Header {
+export interface Dialect extends Header {
   delimiter: string;
   firstRows: string[][];
 }
 
-export function layoutFor(text: string, delimiter: string, { textNames, quotes }: TableHints): Layout {
+export function layoutFor(text: string, delimiter: string, { textNames, quotes }: TableHints): Dialect {
   const quoteChar = quotes === false ? NO_QUOTE : '"';
   // Papa's fast mode would split the whole text into lines for these few.
   const { data } = Papa.parse<string[]>(text, {
@@ -27,12 +27,12 @@ export function layoutFor(text: string, delimiter: string, { textNames, quotes }
 }
 
 /** The first rows from the header on, without empty ones. */
-export function bodyOf({ firstRows, headerRow }: Layout): string[][] {
+export function bodyOf({ firstRows, headerRow }: Dialect): string[][] {
   return firstRows.slice(Math.max(0, headerRow)).filter((cells) => filledCount(cells) > 0);
 }
 
 /** Whether the delimiter parts all of those rows into as many cells. */
-export function isRegular(layout: Layout): boolean {
+export function isRegular(layout: Dialect): boolean {
   const rows = bodyOf(layout);
   return layout.width > 1 && rows.every(({ length }) => length === rows[0].length);
 }
@@ -45,7 +45,7 @@ export function isPunctuation(cells: string[], delimiter: string): boolean {
 }
 
 /** For a file that was typed with a space after every delimiter. */
-function spacedOut(text: string, layout: Layout, hints: TableHints): Layout {
+function spacedOut(text: string, layout: Dialect, hints: TableHints): Dialect {
   const delimiter = `${layout.delimiter} `;
   const rows = bodyOf({ ...layoutFor(text, delimiter, hints), headerRow: layout.headerRow });
   const isSpaced = (cells: string[]): boolean => cells.length === layout.width && !cells[0].includes(layout.delimiter);
@@ -53,15 +53,15 @@ function spacedOut(text: string, layout: Layout, hints: TableHints): Layout {
 }
 
 /** One that names a text column, or else that parts an earlier row; and then the widest. */
-function byHeader(a: Layout, b: Layout): number {
-  const startOf = ({ namesText, width, headerRow }: Layout): number =>
+function byHeader(a: Dialect, b: Dialect): number {
+  const startOf = ({ namesText, width, headerRow }: Dialect): number =>
     namesText ? -1 : width > 1 ? headerRow : ROWS_SEARCHED_FOR_HEADER;
   return startOf(a) - startOf(b) || b.width - a.width;
 }
 
 /** Without a header: one that parts every row, best if it is not the prose's own mark, and then if it parts them alike. */
-function byRows(a: Layout, b: Layout): number {
-  const meritOf = (layout: Layout): number => {
+function byRows(a: Dialect, b: Dialect): number {
+  const meritOf = (layout: Dialect): number => {
     const rows = layout.firstRows.filter((cells) => filledCount(cells) > 0);
     if (rows.some(({ length }) => length < 2)) return 0;
     if (layout.delimiter === '\t') return 4;
@@ -71,7 +71,7 @@ function byRows(a: Layout, b: Layout): number {
 }
 
 /** `text` is without its line that names the delimiter, if that gave `named`. */
-export function findLayout(fileName: string, text: string, named: string | undefined, hints: TableHints): Layout {
+export function findLayout(fileName: string, text: string, named: string | undefined, hints: TableHints): Dialect {
   // Of equally good layouts the first stays first, so a one-column .tsv is split at tabs.
   const usual = /\.(tsv|tab|txt)$/i.test(fileName) ? ['\t', ...DELIMITERS] : DELIMITERS;
   const layouts = (named ? [named] : usual).map((delimiter) => layoutFor(text, delimiter, hints));

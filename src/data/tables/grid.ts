@@ -4,7 +4,7 @@ import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
 import type { Table } from '../table.js';
-import { filledCount, type Header, requireHeader, spanOf, wordiestColumn } from './header.js';
+import { filledCount, type Header, requireHeader, usedWidth, wordiestColumn } from './header.js';
 import type { TableHints } from './hints.js';
 
 /** `remedy` is for a row with too many or too few cells. */
@@ -24,7 +24,7 @@ export function tableOfGrid(
   // Without a text column nothing below matters, and the caller's message is the useful one.
   if (!namesText) return { ...table, textColumnIfHeaderless: hints.header ? undefined : wordiestColumn(grid) };
   let skipped = grid.slice(0, headerRow).filter((cells) => filledCount(cells) > 0).length;
-  const namedWidth = spanOf(header);
+  const namedWidth = usedWidth(header);
   for (let row = headerRow + 1; row < grid.length; row++) {
     const cells = grid[row];
     if (filledCount(cells) === 0) continue;
@@ -54,6 +54,6 @@ function tableWithoutHeader(source: string, grid: string[][], remedy: string): T
     throw new UserError(
       `${source}, ${odd.place}, has ${counted(odd.cells.length, 'cell')}, but ${rows[0].place} has ${rows[0].cells.length}. ${remedy}.`,
     );
-  const width = rows.reduce((most, { cells }) => Math.max(most, spanOf(cells)), 0);
+  const width = rows.reduce((most, { cells }) => Math.max(most, usedWidth(cells)), 0);
   return { source, columns: range(width).map((column) => String(column + 1)), rows };
 }

@@ -20,7 +20,7 @@ export function filledCount(cells: string[]): number {
   return cells.filter((cell) => !isBlank(cell)).length;
 }
 
-export function spanOf(cells: string[]): number {
+export function usedWidth(cells: string[]): number {
   return cells.findLastIndex((cell) => !isBlank(cell)) + 1;
 }
 
@@ -36,7 +36,7 @@ export function findHeader(grid: string[][], textNames: readonly string[]): Head
   const likely = rows.findIndex(
     (names, row) =>
       names.some((name) => textNames.includes(name)) &&
-      rows.slice(0, row).every((above) => spanOf(above) < spanOf(names)),
+      rows.slice(0, row).every((above) => usedWidth(above) < usedWidth(names)),
   );
   // Without either, a row is still needed for the names that the user can choose from.
   const filled = [2, 1].map((least) => rows.findIndex((names) => filledCount(names) >= least));

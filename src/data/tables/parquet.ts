@@ -1,8 +1,9 @@
 /** Apache Parquet. */
+
 import { Piscina } from 'piscina';
 import * as z from 'zod';
 import { errorMessage, UserError } from '../../core/errors.js';
-import { PACKAGE_ROOT } from '../../core/version.js';
+import { packageFile } from '../../core/package.js';
 import { MAX_BYTES, tooLarge } from '../../io/text.js';
 import type { ParquetOutcome, ParquetTask } from '../parquet-worker.js';
 import { MAX_ROWS, type Table, tooManyRows } from '../table.js';
@@ -38,7 +39,7 @@ function namedClass(cell: unknown, names: string[] | undefined): unknown {
 }
 
 export async function parseParquet(source: string, bytes: Buffer): Promise<Table> {
-  const filename = new URL('dist/data/parquet-worker.js', PACKAGE_ROOT).href;
+  const filename = packageFile('dist/data/parquet-worker.js').href;
   const thread = new Piscina<ParquetTask, ParquetOutcome>({ filename, maxThreads: 1, execArgv: [] });
   const signal = AbortSignal.timeout(Math.ceil(DEADLINE_MS.always + DEADLINE_MS.perByte * bytes.length));
   const task = { file: new Uint8Array(bytes).buffer, mostBytes: MAX_BYTES, mostRows: MAX_ROWS };

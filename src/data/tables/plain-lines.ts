@@ -3,7 +3,7 @@ import { UserError } from '../../core/errors.js';
 import { quoted, quotedList } from '../../core/words.js';
 import { NUMBER } from '../number-lines.js';
 import { isBlank, linesOf, type Table, USUAL_COLUMNS } from '../table.js';
-import { bodyOf, DELIMITERS, isPunctuation, isRegular, type Layout, layoutFor } from './dialect.js';
+import { bodyOf, DELIMITERS, type Dialect, isPunctuation, isRegular, layoutFor } from './dialect.js';
 import { filledCount, wordiestColumn } from './header.js';
 import type { TableHints } from './hints.js';
 
@@ -11,7 +11,7 @@ import type { TableHints } from './hints.js';
 const COLUMN_NAME = /^([\p{L}\p{N}_.:()-]+( [\p{L}\p{N}_.()-]+){0,2})?$/u;
 const FEW_LINES = 4;
 
-function titleCount({ firstRows, headerRow }: Layout): number {
+function titleCount({ firstRows, headerRow }: Dialect): number {
   return firstRows.slice(0, headerRow).filter((cells) => filledCount(cells) > 0).length;
 }
 
@@ -22,7 +22,7 @@ function isCompoundName(line: string): boolean {
 }
 
 /** Whether the rows are parted as prose hardly ever is, although no column has a known name. */
-function resemblesTable(layout: Layout): boolean {
+function resemblesTable(layout: Dialect): boolean {
   const rows = bodyOf(layout);
   const titles = titleCount(layout);
   if (rows.length < 2 || rows.length <= titles) return false;
@@ -40,7 +40,7 @@ function resemblesTable(layout: Layout): boolean {
 }
 
 /** `best` is the layout that the text would have as a table. Throws where the two readings are both likely. */
-export function isPlainLines(source: string, text: string, best: Layout, hints: TableHints): boolean {
+export function isPlainLines(source: string, text: string, best: Dialect, hints: TableHints): boolean {
   if (hints.header === false) {
     const tabbed = layoutFor(text, '\t', hints);
     if (!isRegular(tabbed) || titleCount(tabbed) > 0) return true;

@@ -1,7 +1,7 @@
 /** The sweep's page: draws the chosen layer, and shows the texts that the reader points at. */
 import { range } from '../../core/arrays.js';
-import { type MapView, mapChart } from '../map-figure.js';
-import type { ExplorerData, PageLayer } from '../page-data.js';
+import { type MapView, mapChart } from '../sweep/map-figure.js';
+import type { ExplorerData, PageLayer } from '../sweep/page-data.js';
 import { byId, element } from './dom.js';
 import { data as pageData } from './figures.js';
 import { showChart } from './live-figure.js';

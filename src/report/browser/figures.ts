@@ -1,5 +1,5 @@
 /** Lets the reader save the figures that came drawn with the page. */
-import type { PageData } from '../page-data.js';
+import type { PageData } from '../kit/page-script.js';
 import { pageData } from './dom.js';
 import { saveButtons } from './saving.js';
 

@@ -2,8 +2,8 @@
 import { parse, View } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { compile } from 'vega-lite';
-import { type Chart, tableOf } from '../chart.js';
-import { STACKED_LEGENDS, STYLE } from '../style.js';
+import { type Chart, tableOf } from '../kit/chart.js';
+import { STACKED_LEGENDS, STYLE } from '../kit/style.js';
 import { element } from './dom.js';
 import { saveButtons } from './saving.js';
 

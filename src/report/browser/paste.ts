@@ -1,6 +1,7 @@
 /** The server's page: sends the text, and shows the verdict. */
-import type { ModelAttribution, ModelPrediction, Verdict } from '../../core/verdict.js';
+
 import { signed } from '../../core/words.js';
+import type { ModelAttribution, ModelPrediction, Verdict } from '../../explain/verdict.js';
 import { byId, element } from './dom.js';
 import { tintedText } from './text-card.js';
 

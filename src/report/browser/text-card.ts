@@ -1,8 +1,8 @@
 /** One text as the reader sees it, tinted by its Shapley values if the run has them. */
 import { maximum } from '../../core/arrays.js';
 import { signed } from '../../core/words.js';
-import type { PageText } from '../page-data.js';
-import { tint } from '../style.js';
+import { tint } from '../kit/style.js';
+import type { PageText } from '../sweep/page-data.js';
 import { element } from './dom.js';
 
 export function tintedText(excerpt: string, spans: [start: number, end: number, shap: number][]): (Node | string)[] {

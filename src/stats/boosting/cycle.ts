@@ -3,7 +3,7 @@ import type { Random } from '../../core/random.js';
 import { bestStump, type Histogram } from './stumps.js';
 
 /** A term while it is fitted. */
-export interface Table {
+export interface BinnedTable {
   rows: number;
   columns: number;
   /** Of each case. */
@@ -29,7 +29,7 @@ const LEAST_GAIN = 1e-5;
 
 /** `odds` are those of the second class, which has the label 1. */
 export function histogramOf(
-  { rows, columns, cells }: Table,
+  { rows, columns, cells }: BinnedTable,
   cases: Int32Array,
   labels: Uint8Array,
   odds: Float64Array,
@@ -59,7 +59,7 @@ function meanLoss(cases: Int32Array, labels: Uint8Array, odds: Float64Array): nu
 
 /** Gives each table's scores after its best round, and leaves `odds` as they were then. */
 export function boostTables(
-  tables: readonly Table[],
+  tables: readonly BinnedTable[],
   { train, held }: Bag,
   labels: Uint8Array,
   odds: Float64Array,

@@ -3,7 +3,7 @@ import { deviation, mean, range, sum } from '../../core/arrays.js';
 import { type Matrix, rowOf, transpose } from '../../core/matrix.js';
 import { seededRandom } from '../../core/random.js';
 import { groupedFolds } from '../folds.js';
-import { type Bag, boostTables, histogramOf, type Table } from './cycle.js';
+import { type Bag, type BinnedTable, boostTables, histogramOf } from './cycle.js';
 import { type Axis, type BoostedModel, cellOf, importanceOf, logOdds, type Term, weightedMean } from './model.js';
 import { bestStump } from './stumps.js';
 
@@ -39,7 +39,7 @@ function axisOf(feature: number, values: Float64Array, bins: number): Axis {
   return { feature, cuts };
 }
 
-function tableOf(axes: Axis[], features: Matrix): Table {
+function tableOf(axes: Axis[], features: Matrix): BinnedTable {
   const [rows, columns = 1] = axes.map(({ cuts }) => cuts.length + 1);
   return { rows, columns, cells: Uint16Array.from(range(features.rows), (row) => cellOf(axes, rowOf(features, row))) };
 }
@@ -55,7 +55,7 @@ function bagsOf({ labels, groups }: Cases, { bags, seed }: BoostingSettings): Ba
 }
 
 /** The mean of the bags' scores, centred, and what centring took away. */
-function averaged(axes: Axis[], { cells }: Table, byBag: Float64Array[]): { term: Term; offset: number } {
+function averaged(axes: Axis[], { cells }: BinnedTable, byBag: Float64Array[]): { term: Term; offset: number } {
   const counts = Array.from(byBag[0], () => 0);
   for (const cell of cells) counts[cell]++;
   const offsets = byBag.map((scores) => weightedMean(counts, (cell) => scores[cell]));

@@ -2,7 +2,7 @@
 import { range } from '../../core/arrays.js';
 import { cutOffBars, type Homology, SHORTEST_BAR, type Simplices } from '../diagram.js';
 import { NO_COFACET } from '../pairs.js';
-import { type Coboundary, Reducer } from '../reducer.js';
+import { type Coboundary, CohomologyReducer } from '../reducer.js';
 import type { SimplexTree } from './simplex-tree.js';
 
 interface Bar {
@@ -45,11 +45,14 @@ function simplicesOf(tree: SimplexTree, dimension: number, bars: Bar[]): Simplic
 
 /** Up to one dimension below the tree's top. */
 export function treeHomology(tree: SimplexTree): Required<Homology> {
-  let below: Reducer | undefined;
+  let below: CohomologyReducer | undefined;
   const bars = range(tree.levels.length - 1).map((dimension) => {
     const [own, above] = [tree.levels[dimension].values, tree.levels[dimension + 1].values];
     // The first window holds every cofacet.
-    const reducer = new Reducer(coboundaryOf(tree, dimension), { floor: above.length, ceiling: above.length });
+    const reducer = new CohomologyReducer(coboundaryOf(tree, dimension), {
+      floor: above.length,
+      ceiling: above.length,
+    });
     const columns = orderOf(tree, dimension).filter((simplex) => !below?.isPivot(simplex));
     const pairs = columns.reverse().map((simplex): Bar => {
       const cofacet = reducer.reduce(simplex, 0).pivot;

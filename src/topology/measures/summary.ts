@@ -11,7 +11,7 @@ export interface DiagramMeasures {
   entropy: number;
 }
 
-export function measureDiagram(diagram: Diagram): DiagramMeasures {
+export function diagramMeasures(diagram: Diagram): DiagramMeasures {
   let [total, longest, entropy] = [0, 0, 0];
   for (let at = 0; at < diagram.length; at += 2) {
     const length = diagram[at + 1] - diagram[at];
@@ -27,7 +27,7 @@ export function measureDiagram(diagram: Diagram): DiagramMeasures {
 }
 
 /** How many bars are alive at each diameter: born at or before it, and dying after it. */
-export function bettiNumbers(diagram: Diagram, diameters: readonly number[]): number[] {
+export function bettiCounts(diagram: Diagram, diameters: readonly number[]): number[] {
   const order = range(diameters.length).sort((a, b) => diameters[a] - diameters[b]);
   const sorted = order.map((position) => diameters[position]);
   const diameterAt = (step: number): number => sorted[step];
@@ -48,6 +48,6 @@ export function bettiNumbers(diagram: Diagram, diameters: readonly number[]): nu
 /** The area between two diagrams' Betti curves. Their bars must be finite. */
 export function bettiCurveDistance(first: Diagram, second: Diagram): number {
   const corners = Array.from(Float64Array.from([...first, ...second]).sort());
-  const [own, other] = [first, second].map((diagram) => bettiNumbers(diagram, corners));
+  const [own, other] = [first, second].map((diagram) => bettiCounts(diagram, corners));
   return sum(corners.slice(1).map((next, step) => (next - corners[step]) * Math.abs(own[step] - other[step])));
 }

@@ -3,10 +3,10 @@ import { range } from '../../core/arrays.js';
 import { addMultiple, type Matrix, rowOf, zeros } from '../../core/matrix.js';
 import { barCount, type Diagram } from '../diagram.js';
 
-export type Interval = readonly [from: number, to: number];
+export type Bounds = readonly [from: number, to: number];
 
 /** `count` evenly spaced values, both ends included. */
-export function evenSteps([from, to]: Interval, count: number): number[] {
+export function evenSteps([from, to]: Bounds, count: number): number[] {
   return range(count).map((step) => from + (to - from) * (step / Math.max(1, count - 1)));
 }
 
@@ -40,7 +40,7 @@ function normalDistribution(deviations: number): number {
 }
 
 export interface ImageAxis {
-  range: Interval;
+  range: Bounds;
   pixels: number;
   /** The standard deviation of each bar's Gaussian. */
   sigma: number;

@@ -1,0 +1,29 @@
+/** A layer's texts in two dimensions, for display. */
+
+import type { Matrix } from '../core/matrix.js';
+import { principalLayout } from '../reduce/layout.js';
+import { FEWEST_POINTS, tsneLayout, umapLayout } from '../reduce/neighbour-layouts.js';
+
+export type LayoutName = 'pca' | 'umap' | 'tsne';
+
+/** Of the states before reduction. */
+export interface LayerMaps {
+  /** x and y of each analysed text in turn. */
+  positions: { pca: number[] } & Partial<Record<LayoutName, number[]>>;
+  /** Of the two principal components. */
+  varianceShares: [number, number];
+}
+
+export async function mapLayer(task: { states: Matrix; tsne: boolean; seed: number }): Promise<LayerMaps> {
+  const { states, tsne, seed } = task;
+  const { positions, varianceShares } = await principalLayout(states);
+  const hasNeighbours = states.rows >= FEWEST_POINTS;
+  return {
+    varianceShares,
+    positions: {
+      pca: [...positions.data],
+      ...(hasNeighbours && { umap: [...umapLayout(states, seed).data] }),
+      ...(hasNeighbours && tsne && { tsne: [...tsneLayout(states, seed).data] }),
+    },
+  };
+}

@@ -1,0 +1,39 @@
+/** The settings of a run's diagrams, of its analysis and of its report. */
+import * as z from 'zod';
+import { number, numbers, oneOf, seed, toggle, whole } from '../core/options.js';
+import { FEWEST_DRAWS } from '../stats/significance.js';
+
+export const SAMPLED_TEXTS = 300;
+export const cycles = whole(0, 100).default(5).describe('How many of the longest H1 bars get a cycle');
+
+export const homologySettingsSchema = z.object({
+  sample: whole(1).default(SAMPLED_TEXTS),
+  maxDim: z.literal([0, 1, 2], { error: '0, 1 or 2' }).default(1).describe('The highest dimension of homology'),
+  seed,
+  metric: oneOf(['euclidean', 'chord']).default('euclidean'),
+  cycles,
+  simplices: toggle.default(false).describe("Keep each bar's birth and death simplex"),
+});
+
+const draws = number(
+  `0, or a whole number from ${FEWEST_DRAWS} to 9999`,
+  (value) => value === 0 || (Number.isInteger(value) && value >= FEWEST_DRAWS && value <= 9999),
+);
+
+export const analysisSettingsSchema = z.object({
+  tested: whole(2, 2000).default(300).describe('The most texts to analyse'),
+  draws: draws.default(99).describe('Draws of the null for Rips and clusters; 0 for no test'),
+  alphaDraws: draws.default(19).describe('Draws of the null for Alpha'),
+  permutations: draws.default(99).describe('Shuffles of the labels, to test the probe and the classes'),
+  alphaClasses: toggle.default(false).describe("Test the classes' Alpha loops too"),
+  seed,
+});
+export type AnalysisSettings = z.output<typeof analysisSettingsSchema>;
+
+export const reportSettingsSchema = z.object({
+  scales: numbers.default([0.3, 0.4, 0.5, 0.6, 0.8, 1]).describe('Where the Betti table is taken, in mean distances'),
+  tsne: toggle.default(false).describe('Add t-SNE maps, which are slow'),
+  excerpt: whole(0).default(2000).describe('Characters of each text in the page; 0 for none'),
+  seed,
+});
+export type ReportSettings = z.output<typeof reportSettingsSchema>;

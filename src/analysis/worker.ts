@@ -1,0 +1,5 @@
+export { describeLayer } from './layer.js';
+export { mapLayer } from './maps.js';
+export { drawNull } from './null-model.js';
+export { probeLayer } from './probes.js';
+export { compareStates } from './similarity.js';

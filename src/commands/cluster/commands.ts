@@ -1,0 +1,54 @@
+/** The commands whose pieces can be spread over machines. */
+import { UserError } from '../../core/errors.js';
+import { statOf } from '../../io/files.js';
+import { STANDARD_INPUT } from '../../io/text.js';
+import { type PartialWork, Stopped } from '../../store/run/partial-work.js';
+import type { ExplainResult } from '../explain/explain.js';
+import type { ExplainOptions } from '../explain/options.js';
+import type { ExtractResult } from '../extract/extract.js';
+import type { ExtractOptions } from '../extract/options.js';
+import type { HomologyResult } from '../homology/homology.js';
+import type { HomologyOptions } from '../homology/options.js';
+import type { SweepOptions } from '../sweep/options.js';
+import type { SweepResult } from '../sweep/sweep.js';
+
+export interface SpreadCommands {
+  extract: [ExtractOptions, ExtractResult];
+  homology: [HomologyOptions, HomologyResult];
+  explain: [ExplainOptions, ExplainResult];
+  sweep: [SweepOptions, SweepResult];
+}
+export type SpreadCommand = keyof SpreadCommands;
+export type OptionsOf<Command extends SpreadCommand> = SpreadCommands[Command][0];
+export type ResultOf<Command extends SpreadCommand> = SpreadCommands[Command][1];
+
+type AnyOptions = Partial<ExtractOptions & ExplainOptions>;
+
+const WORKFLOWS = {
+  extract: async () => (await import('../extract/extract.js')).extract,
+  homology: async () => (await import('../homology/homology.js')).homology,
+  explain: async () => (await import('../explain/explain.js')).explain,
+  sweep: async () => (await import('../sweep/sweep.js')).sweep,
+};
+
+/** Every process must read the same input, and agree on the device without measuring it. */
+export async function spreadOptions<Options extends object>(options: Options): Promise<Options & { device: string }> {
+  const { texts, text, run, device = 'auto' } = options as AnyOptions;
+  if (texts === STANDARD_INPUT || text !== undefined)
+    throw new UserError('Work that is spread needs its texts in a file. Name one.');
+  if (run !== undefined && !(await statOf(run))?.isDirectory())
+    throw new UserError(
+      `${run} is no run folder, and only a run's layers can be spread. Run reduce first, or work locally.`,
+    );
+  return { ...options, device: device === 'auto' ? 'cpu' : device };
+}
+
+/** The result if all is done, or else where the part ended. */
+export async function doPart<Command extends SpreadCommand>(
+  command: Command,
+  options: object,
+  part?: PartialWork,
+): Promise<ResultOf<Command> | Stopped> {
+  const workflow = (await WORKFLOWS[command]()) as (options: object, part?: PartialWork) => Promise<ResultOf<Command>>;
+  return workflow(options, part).catch((error) => (error instanceof Stopped ? error : Promise.reject(error)));
+}

@@ -1,0 +1,280 @@
+/** Runs of the same texts side by side: base against fine-tuned, reducer against reducer, checkpoints in order. */
+
+import { basename, join, resolve } from 'node:path';
+import type * as z from 'zod';
+import { groupOfRows } from '../../analysis/design.js';
+import { withProbes } from '../../analysis/probes.js';
+import type { Analysis, ComparedRun } from '../../analysis/results.js';
+import { analysisTable } from '../../analysis/table.js';
+import { type AnalysisCall, withAnalysisThreads } from '../../analysis/threads.js';
+import { UserError } from '../../core/errors.js';
+import { parseOptions } from '../../core/options.js';
+import { seededRandom } from '../../core/random.js';
+import { forShell } from '../../core/words.js';
+import { resultsOf } from '../../jobs/pieces.js';
+import { relevantSettings } from '../../reduce/settings.js';
+import { textFindings } from '../../report/sweep/findings.js';
+import { methodsParagraph } from '../../report/sweep/methods-paragraph.js';
+import { accuracyGains } from '../../stats/cross-validated.js';
+import type { Estimate } from '../../stats/intervals.js';
+import { NUMBERS, produceComparison } from '../../store/comparison-folder.js';
+import type { Output } from '../../store/draft.js';
+import { changedSetting, changedSettings, defaultFolder } from '../../store/records.js';
+import { saveReport, saveTable } from '../../store/report-files.js';
+import { analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.js';
+import { readAnalysis } from '../../store/run/analysis-file.js';
+import { FILES, RunFolder } from '../../store/run/folder.js';
+import { ensureAnalysis, factsOf } from '../analyze/analyze.js';
+import { howMade } from '../report/report.js';
+import { type CompareOptions, compareSchema } from './options.js';
+
+type Options = z.output<typeof compareSchema>;
+
+export interface CompareResult {
+  runs: (ComparedRun & { run: string })[];
+  /** The paths of the page, and of the numbers as JSON and CSV. */
+  report: string;
+  json: string;
+  csv: string;
+}
+
+/** One layer of one of the runs. */
+interface Place {
+  run: number;
+  layer: string;
+}
+
+/** The command that makes a run of `run`'s model, reducer and metric, which compares with `pattern`. */
+function mendingCommand(run: RunFolder, pattern: RunFolder): string {
+  const [own, other] = [run, pattern].map(({ record: { stages } }) => {
+    const { method, dims, iterations, standardize } = stages.reduce ? relevantSettings(stages.reduce.settings) : {};
+    return new Map(Object.entries({ method, dims, iterations, standardize, metric: stages.homology?.settings.metric }));
+  });
+  const flags = [...own]
+    .filter(([name, value]) => value !== undefined && value !== other.get(name))
+    .map(([name, value]) => (typeof value === 'boolean' ? `--${value ? '' : 'no-'}${name}` : `--${name} ${value}`));
+  return [
+    `bettiscope sweep --like ${forShell(pattern.path)} --model ${forShell(run.finished('extract').facts.model)}`,
+    ...flags,
+  ].join(' ');
+}
+
+function learntTexts(run: RunFolder): number {
+  const { texts, excluded } = run.finished('extract').facts.trained;
+  return excluded ? 0 : texts;
+}
+
+function isImported(run: RunFolder): boolean {
+  return run.finished('extract').settings.maxTokens === null;
+}
+
+/** Those that a reader might take for the model's doing. */
+function settingsAgainst(run: RunFolder, before: RunFolder): string[] {
+  const [own, other] = [run, before].map((each) => ({
+    ...each.finished('reduce').settings,
+    metric: each.finished('homology').settings.metric,
+    ...each.finished('analyze').settings,
+  }));
+  return changedSettings(own, other);
+}
+
+function refuse(run: RunFolder, pattern: RunFolder, difference: string): never {
+  const remedy = isImported(run)
+    ? `Import its states again with the texts and options of ${pattern.path}`
+    : `Run "${mendingCommand(run, pattern)}", and compare that`;
+  throw new UserError(
+    `${run.path} cannot be compared with ${pattern.path}: it was made with ${difference}. ${remedy}.`,
+  );
+}
+
+/** A fine-tuned model's run has left out the texts that it learnt from, so the others must follow it. */
+function patternOf(runs: RunFolder[]): RunFolder {
+  const leftOut = (run: RunFolder): number => {
+    const { texts, excluded } = run.finished('extract').facts.trained;
+    return excluded ? texts : 0;
+  };
+  return runs.toSorted((a, b) => leftOut(b) - leftOut(a) || Number(isImported(a)) - Number(isImported(b)))[0];
+}
+
+function requireSameInput(runs: RunFolder[]): void {
+  const pattern = patternOf(runs);
+  const wanted = pattern.finished('extract').settings;
+  for (const run of runs) {
+    const { inputHash, maxTokens, pooling } = run.finished('extract').settings;
+    // States from elsewhere do not say how they were read.
+    const reading =
+      maxTokens === null || wanted.maxTokens === null ? {} : { maxTokens: wanted.maxTokens, pooling: wanted.pooling };
+    const difference = changedSetting({ inputHash, maxTokens, pooling }, { inputHash: wanted.inputHash, ...reading });
+    if (difference) refuse(run, pattern, difference);
+  }
+}
+
+/** Folders' own names, since a page is passed around. */
+function namesOf(paths: readonly string[]): string[] {
+  const names = paths.map((path) => basename(resolve(path)));
+  return new Set(names).size === names.length ? names : names.map((name, position) => `${position + 1}. ${name}`);
+}
+
+/** Each run is probed afresh, so that all have the same texts and folds and their answers pair up. */
+async function probeAll(
+  runs: RunFolder[],
+  analyses: Analysis[],
+  { rows, seed }: { rows: number[]; seed: number },
+  { threads, onProgress }: Options,
+): Promise<{ analyses: Analysis[]; gainsAt(places: Place[]): Estimate[] }> {
+  const contradicted = rows.filter((row) => analyses.some((analysis) => analysis.contradicted?.includes(row)));
+  const { design } = await factsOf(runs[0], { rows, contradicted }, seed);
+  if (!design) return { analyses, gainsAt: () => [] };
+  const stale = analyses.findIndex(({ unclassed, classes }) => !unclassed && classes.length !== design.classes.length);
+  if (stale >= 0)
+    throw new UserError(
+      `${runs[stale].path} was analysed with ${analyses[stale].classes.length} of its ${design.classes.length} classes. Run "bettiscope analyze ${forShell(runs[stale].path)} --force" first.`,
+    );
+  const pieces = analyses.flatMap(({ layers }, run) => layers.map(({ layer }) => ({ run, layer })));
+  const probes = await forEachPlace('probe', pieces, { threads, onProgress }, async ({ run, layer }, call) => {
+    const { permutations } = runs[run].finished('analyze').settings;
+    const states = await analysedStates(runs[run], layer, rows);
+    return call('probeLayer', { states, design, settings: { permutations, seed } });
+  });
+  const hitsAt = (run: number, layer: string): number[] =>
+    probes[pieces.findIndex((piece) => piece.run === run && piece.layer === layer)].hits;
+  const probed = analyses.map(async (analysis, run) => {
+    const { lengths } = await factsOf(runs[run], { rows }, seed);
+    const own = probes.filter((_, piece) => pieces[piece].run === run);
+    return withProbes(analysis, own, { design, lengths, seed });
+  });
+  return {
+    analyses: await Promise.all(probed),
+    gainsAt: (places) =>
+      accuracyGains(
+        places.map(({ run, layer }) => [hitsAt(run - 1, layer), hitsAt(run, layer)]),
+        groupOfRows(design),
+        seededRandom(seed, 'gains'),
+      ),
+  };
+}
+
+function forEachPlace<Result>(
+  name: string,
+  pieces: Place[],
+  { threads, onProgress }: Pick<Options, 'threads' | 'onProgress'>,
+  compute: (place: Place, call: AnalysisCall) => Promise<Result>,
+): Promise<Result[]> {
+  return withAnalysisThreads(threads, pieces.length, (call, concurrency) =>
+    resultsOf<Place, Result>(
+      {
+        name,
+        settings: null,
+        pieces,
+        unit: 'layers',
+        sizeOf: () => 1,
+        concurrency,
+        compute: (place) => compute(place, call),
+      },
+      undefined,
+      onProgress,
+    ),
+  );
+}
+
+/** Each run's analysis with its new probes, and its changes from the run before. */
+async function compareAll(
+  runs: RunFolder[],
+  saved: Analysis[],
+  seed: number,
+  options: Options,
+): Promise<Pick<ComparedRun, 'analysis' | 'changes'>[]> {
+  const rows = saved[0].rows.filter((row) => saved.every((analysis) => analysis.rows.includes(row)));
+  const { analyses, gainsAt } = await probeAll(runs, saved, { rows, seed }, options);
+  const places = analyses
+    .slice(1)
+    .flatMap(({ layers }, before) =>
+      layers
+        .filter(({ layer }) => analyses[before].layers.some((own) => own.layer === layer))
+        .map(({ layer }) => ({ run: before + 1, layer })),
+    );
+  const side = async (run: number, layer: string) => ({
+    states: await analysedStates(runs[run], layer, rows),
+    recipe: cloudRecipeOf(runs[run]),
+  });
+  const likenesses = await forEachPlace('compare', places, options, async ({ run, layer }, call) =>
+    call('compareStates', [await side(run - 1, layer), await side(run, layer)]),
+  );
+  const gains = gainsAt(places);
+  const changes = places.map(({ layer }, place) => ({ layer, ...likenesses[place], probeGain: gains[place] }));
+  return analyses.map((analysis, run) => ({
+    analysis,
+    changes: changes.filter((_, place) => places[place].run === run),
+  }));
+}
+
+/** Sets runs of the same texts side by side, analysing any that is not analysed yet. */
+export async function compare(given: CompareOptions): Promise<CompareResult> {
+  const options = parseOptions(compareSchema, given);
+  const paths = options.runs;
+  requireSameInput(await Promise.all(paths.map(RunFolder.read)));
+  const out =
+    options.out ??
+    defaultFolder('runs', 'comparison', [
+      ...paths.map((path) => resolve(path)),
+      ...(options.seed === undefined ? [] : [options.seed]),
+    ]);
+  return produceComparison({ ...options, out, isDefault: options.out === undefined }, (output) =>
+    compareInto(output, out, options),
+  );
+}
+
+async function compareInto(output: Output, out: string, options: Options): Promise<CompareResult> {
+  const paths = options.runs;
+  const runs: RunFolder[] = [];
+  for (const path of paths) {
+    const { record } = await RunFolder.read(path);
+    // A finished run may lie where it cannot be locked.
+    if (!record.stages.analyze)
+      await RunFolder.open(path, { create: false, force: false }, (run) => ensureAnalysis(run, options));
+    runs.push(await RunFolder.read(path));
+  }
+  const analyses = await Promise.all(paths.map(readAnalysis));
+  const pattern = patternOf(runs);
+  const samples = analyses.map(({ rows, duplicates }) => String([...rows, ...duplicates].sort()));
+  const stranger = samples.findIndex((sample) => sample !== samples[runs.indexOf(pattern)]);
+  if (stranger >= 0) refuse(runs[stranger], pattern, 'another --sample, --tested or --seed after extraction');
+
+  const { seed = pattern.finished('analyze').settings.seed } = options;
+  const outcomes = await compareAll(runs, analyses, seed, options);
+  const compared = namesOf(paths).map((name, run) => ({
+    name,
+    analysis: outcomes[run].analysis,
+    changedSettings: run > 0 ? settingsAgainst(runs[run], runs[run - 1]) : [],
+    changes: outcomes[run].changes,
+    learntTexts: learntTexts(runs[run]),
+  }));
+  const methods = runs.map((run, position) => {
+    const made = { ...howMade(run), analysis: outcomes[position].analysis };
+    return [
+      methodsParagraph(made),
+      ...textFindings(made.extraction),
+      ...(made.analysis.classes.length > 0 ? [`The probes’ folds and shuffles were drawn with seed ${seed}.`] : []),
+    ].join(' ');
+  });
+  const rows = compared.flatMap(({ name, analysis, changes }) =>
+    analysisTable(analysis).map((row) => {
+      const change = changes.find(({ layer }) => layer === row.layer);
+      const [probeGainLow, probeGainHigh] = change?.probeGain?.interval ?? [];
+      return {
+        run: name,
+        ...row,
+        ckaWithRunBefore: change?.cka,
+        divergenceFromRunBefore: change?.divergence,
+        probeGain: change?.probeGain?.value,
+        probeGainLow,
+        probeGainHigh,
+      };
+    }),
+  );
+  const [report, json, csv] = [FILES.report, NUMBERS.json, NUMBERS.csv].map((name) => join(out, name));
+  const page = await (await import('../../report/comparison/page.js')).renderComparison(compared, methods);
+  await saveTable(output, NUMBERS.csv, rows);
+  await saveReport(output, page);
+  return { runs: compared.map((own, run) => ({ run: paths[run], ...own })), report, json, csv };
+}

@@ -1,0 +1,201 @@
+/** Explains a classifier's answers by Kernel SHAP, and saves the values with a report. */
+
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { UserError } from '../../core/errors.js';
+import { parseOptions, refuseIdle } from '../../core/options.js';
+import { note } from '../../core/progress.js';
+import { quoted, quotedList } from '../../core/words.js';
+import { groupNumbers, hashOfTexts } from '../../data/fingerprint.js';
+import { plainLabel } from '../../data/labels.js';
+import type { LabelledText } from '../../data/texts.js';
+import { requireDevice } from '../../devices/choose.js';
+import type { Explanation, PlayerKind } from '../../explain/explanation.js';
+import type { Players } from '../../explain/players.js';
+import { writeAtomically } from '../../io/files.js';
+import { shareableName } from '../../model/checkpoint.js';
+import { openPredictor } from '../../predict/open.js';
+import type { ExplanationPlan, Predictor } from '../../predict/predictor.js';
+import { transformerPredictor } from '../../predict/transformer.js';
+import { toleranceShortfall } from '../../report/explanation/attributions.js';
+import type { Report } from '../../report/kit/figure.js';
+import type { Workspace } from '../../store/draft.js';
+import { defaultFolder } from '../../store/records.js';
+import { saveReport } from '../../store/report-files.js';
+import { explanationsCsv } from '../../store/run/explanations-file.js';
+import { RunFolder } from '../../store/run/folder.js';
+import type { PartialWork } from '../../store/run/partial-work.js';
+import type { ViewSettings } from '../../store/run/record.js';
+import { View, type ViewOutcome } from '../../store/run/view.js';
+import { columns } from '../options.js';
+import { reportInto } from '../report/report.js';
+import { dimensionPlayers } from './dimensions.js';
+import { type ExplainOptions, explainSchema, type ParsedExplainOptions } from './options.js';
+import type { Source } from './source.js';
+import { sourceOfRun, textsToExplain } from './source.js';
+
+export interface ExplainResult {
+  by: PlayerKind;
+  layer?: string;
+  classes: string[];
+  device: string;
+  /** The folder, and the paths of the page and of the values as JSON and CSV. Absent if nothing was saved. */
+  run?: string;
+  report?: string;
+  json?: string;
+  csv?: string;
+  explanations: Explanation[];
+}
+
+/** An explanation that is ready to be worked out. */
+interface Task extends Source, ExplanationPlan {
+  predictor: Predictor;
+  texts: LabelledText[];
+  target?: number;
+  /** For dimensions: their layer, and the ids of the background texts. */
+  layer?: string;
+  background?: string[];
+}
+
+function requireSenseOf(options: ParsedExplainOptions): void {
+  const { text, texts, run, model, by } = options;
+  const inputs = [text, texts, run].filter((input) => input !== undefined).length;
+  if (inputs !== 1)
+    throw new UserError(`explain takes one of a file of texts, a run folder or --text, not ${inputs}. Give one.`);
+  if (by === 'dimension' && run === undefined)
+    throw new UserError('--by dimension needs the reduced states of a run. Sweep the texts, then explain that run.');
+  if (by !== 'dimension') refuseIdle(options, ['layer', 'background'], 'applies to --by dimension. Add that');
+  if (text !== undefined) refuseIdle(options, Object.keys(columns), 'does not apply to --text. Leave it out');
+  if (run === undefined && model === undefined)
+    throw new UserError('explain needs a trained classifier. Name one with --model.');
+}
+
+function findTarget(classes: string[], asked: string | undefined): number | undefined {
+  if (asked === undefined) return undefined;
+  const target = classes.includes(asked) ? classes.indexOf(asked) : classes.map(plainLabel).indexOf(plainLabel(asked));
+  if (target >= 0) return target;
+  throw new UserError(`The model has no class ${quoted(asked)}. Give --target one of ${quotedList(classes)}.`);
+}
+
+function taskOf(source: Source, predictor: Predictor, options: ParsedExplainOptions, players?: Players): Task {
+  const [texts, target] = [source.rows.map((row) => source.all[row]), findTarget(predictor.classes, options.target)];
+  return {
+    ...source,
+    ...players,
+    predictor,
+    texts,
+    target,
+    ...predictor.planExplanations(texts, { ...options, target, players }),
+  };
+}
+
+async function taskOfRun(run: RunFolder, options: ParsedExplainOptions): Promise<Task> {
+  await requireDevice(options);
+  const { checkpoint, maxTokens, ...source } = await sourceOfRun(run, options);
+  const predictor = await transformerPredictor(checkpoint, { ...options, maxTokens });
+  const players = options.by === 'dimension' ? await dimensionPlayers(run, source, checkpoint, options) : undefined;
+  return taskOf(source, predictor, options, players);
+}
+
+async function viewSettings(task: Task, options: ParsedExplainOptions): Promise<ViewSettings> {
+  const { predictor, by, layer = null, target } = task;
+  const { evaluations = null, estimator, tolerance = null, seed } = options;
+  return {
+    modelRevision: await predictor.revision(),
+    by,
+    layer,
+    maxTokens: predictor.maxTokens,
+    seed,
+    inputHash: hashOfTexts(task.texts),
+    background: task.background?.length ?? null,
+    target: target === undefined ? null : predictor.classes[target],
+    evaluations,
+    estimator,
+    tolerance,
+  };
+}
+
+async function outcomeOf(task: Task, workspace: Workspace): Promise<ViewOutcome> {
+  const { device, explanations } = await task.explain(workspace);
+  const { input, predictor, background = null } = task;
+  return {
+    facts: { input, model: predictor.name, device, classes: predictor.classes, backgroundIds: background },
+    explanations,
+  };
+}
+
+async function drawPage(task: Task, settings: ViewSettings, outcome: ViewOutcome): Promise<Report> {
+  const { renderExplanations } = await import('../../report/explanation/page.js');
+  return renderExplanations({
+    ...settings,
+    ...outcome.facts,
+    input: basename(task.input),
+    model: shareableName(task.predictor.name, settings.modelRevision),
+    textsRead: task.all.length,
+    groups: groupNumbers(task.texts),
+    explanations: outcome.explanations,
+  });
+}
+
+async function explainInto(
+  run: RunFolder,
+  task: Task,
+  settings: ViewSettings,
+  options: ParsedExplainOptions,
+): Promise<ExplainResult> {
+  const {
+    by,
+    layer,
+    predictor: { classes },
+  } = task;
+  const view = new View(run, settings, options.run !== undefined);
+  const { page, table } = view;
+  const [report, csv] = [page, table].map((file) => join(run.path, file));
+  const saved = await view.saved(task.texts.map(({ id }) => id));
+  if (saved) note(options.onProgress, `explain is already done in ${run.path}.`);
+
+  // Where only the page or the table is lost, it is made again from the saved values.
+  const produce = async (workspace: Workspace): Promise<ViewOutcome> => {
+    const outcome = saved ?? (await outcomeOf(task, workspace));
+    await saveReport(workspace.output, await drawPage(task, settings, outcome), page);
+    const contents = saved && existsSync(csv) ? await readFile(csv) : explanationsCsv(outcome.explanations);
+    await writeAtomically(workspace.output(table), contents);
+    return outcome;
+  };
+  const { facts, explanations } = saved && view.hasFiles() ? saved : await view.produce(produce);
+  const paths = { run: run.path, report, json: run.file('explanations'), csv };
+  return { by, layer, classes, device: facts.device, ...paths, explanations };
+}
+
+async function explainAsAsked(options: ParsedExplainOptions, part?: PartialWork): Promise<ExplainResult> {
+  const { force, model } = options;
+  requireSenseOf(options);
+  if (options.run !== undefined) {
+    return RunFolder.open(options.run, { create: false, force, part }, async (run) => {
+      const task = await taskOfRun(run, options);
+      const before = JSON.stringify(run.record.views);
+      const result = await explainInto(run, task, await viewSettings(task, options), options);
+      // The sweep's page shows the texts with their attributions.
+      const { report } = run.record.stages;
+      if (report && task.by !== 'dimension' && JSON.stringify(run.record.views) !== before)
+        await reportInto(run, report.settings, options);
+      return result;
+    });
+  }
+  const task = taskOf(await textsToExplain(options), await openPredictor(model as string, options), options);
+  if (options.text !== undefined && options.out === undefined)
+    return { by: task.by, classes: task.predictor.classes, ...(await task.explain()) };
+  const settings = await viewSettings(task, options);
+  const path = options.out ?? defaultFolder('runs', task.input, settings);
+  return RunFolder.open(path, { create: true, force, part }, (run) => explainInto(run, task, settings, options));
+}
+
+/** Explains one text, a file of them, or the texts of a run. Only a lone text without `out` is not saved. */
+export async function explain(given: ExplainOptions, part?: PartialWork): Promise<ExplainResult> {
+  const options = parseOptions(explainSchema, given);
+  const result = await explainAsAsked(options, part);
+  for (const shortfall of toleranceShortfall(result.explanations, options.tolerance ?? null))
+    note(options.onProgress, `${shortfall} Raise --evaluations${result.run ? ', and add --force' : ''}.`);
+  return result;
+}

@@ -1,0 +1,40 @@
+import * as z from 'zod';
+import { leftOpen, name, oneOf, sample, whole } from '../../core/options.js';
+import { PLAYER_KINDS } from '../../explain/explanation.js';
+import { shapleySchema } from '../library/options.js';
+import { columns, device, force, maxTokens, runFolder, running, texts } from '../options.js';
+
+export const BACKGROUND_TEXTS = 8;
+
+export const explainSchema = z.strictObject({
+  texts: texts.optional(),
+  run: name.optional(),
+  text: z
+    .string({ error: 'a text' })
+    .optional()
+    .describe('Explain this one text, and without --out only print the result'),
+  model: name.optional().describe("The folder or hub id of a trained classifier (for a run: the run's own)"),
+  out: runFolder,
+  sample: sample.default(20).describe('How many texts to explain, or "all"'),
+  maxTokens,
+  ...columns,
+  by: oneOf(PLAYER_KINDS)
+    .optional()
+    .describe('The players (default: words if they are cheap, else sentences; features for a detector)'),
+  target: name.optional().describe("The class to explain (default: each text's predicted one)"),
+  layer: z
+    .union([name, z.int()], { error: 'a layer, such as 12 or head' })
+    .optional()
+    .describe('With --by dimension: the layer, such as 12 or head'),
+  ...leftOpen({
+    background: whole(1, 1000)
+      .default(BACKGROUND_TEXTS)
+      .describe('With --by dimension: how many texts lend their coordinates'),
+  }),
+  ...shapleySchema.shape,
+  force,
+  device,
+  ...running,
+});
+export type ExplainOptions = z.input<typeof explainSchema>;
+export type ParsedExplainOptions = z.output<typeof explainSchema>;

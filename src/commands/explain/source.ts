@@ -1,0 +1,71 @@
+/** The texts to explain and the model that reads them: from the options, or from a run. */
+
+import { range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { refuseIdle } from '../../core/options.js';
+import { noteSample, sampleIgnoringGroups } from '../../data/sample.js';
+import { isBlank } from '../../data/table.js';
+import { type LabelledText, MAX_TEXT_LENGTH, readTextTable, type TextSource } from '../../data/texts.js';
+import { statOf } from '../../io/files.js';
+import { type Checkpoint, isFolderRevision, openCheckpoint } from '../../model/checkpoint.js';
+import type { RunFolder } from '../../store/run/folder.js';
+import { readSavedTexts } from '../../store/run/states-file.js';
+import { columns } from '../options.js';
+import type { ParsedExplainOptions as Options } from './options.js';
+
+export interface Source {
+  /** The input's path or description. */
+  input: string;
+  all: LabelledText[];
+  /** The positions of the texts to explain. */
+  rows: number[];
+}
+
+function sampled(all: LabelledText[], { sample, seed, onProgress }: Options): number[] {
+  if (sample === 'all' || sample >= all.length) return range(all.length);
+  const rows = sampleIgnoringGroups(all, sample, seed, 'sample');
+  noteSample(
+    rows.map((row) => all[row]),
+    all.length,
+    onProgress,
+  );
+  return rows;
+}
+
+function loneText(text: string): LabelledText {
+  if (isBlank(text)) throw new UserError('The text is empty, so there is nothing to explain. Give at least one word.');
+  if (text.length > MAX_TEXT_LENGTH) throw new UserError('The text is over a million characters long. Shorten it.');
+  return { id: '1', text: text.toWellFormed(), label: '', group: '' };
+}
+
+export async function textsToExplain(options: Options): Promise<Source> {
+  const { text, texts, onProgress } = options;
+  const all =
+    text === undefined
+      ? (await readTextTable(texts as TextSource, { ...options, allowsPlainLines: true }, onProgress)).texts
+      : [loneText(text)];
+  return { input: typeof texts === 'string' && texts !== '-' ? texts : 'texts', all, rows: sampled(all, options) };
+}
+
+export async function sourceOfRun(
+  run: RunFolder,
+  options: Options,
+): Promise<Source & { checkpoint: Checkpoint; maxTokens: number }> {
+  refuseIdle(
+    options,
+    [...Object.keys(columns), 'maxTokens', 'out'],
+    'does not apply to a run, which has its own. Leave it out',
+  );
+  const { facts, settings } = run.finished('extract');
+  if (settings.maxTokens === null)
+    throw new UserError(`${run.path} holds states from elsewhere, and no model. Explain a file of texts with --model.`);
+  const model = options.model ?? facts.model;
+  const commit = isFolderRevision(settings.modelRevision) ? undefined : settings.modelRevision;
+  if (!commit && !(await statOf(model)))
+    throw new UserError(`The model of ${run.path} is not at ${model}. Give its path with --model.`);
+  const checkpoint = await openCheckpoint(model, options.onProgress, commit);
+  if ((await checkpoint.revision()) !== settings.modelRevision)
+    throw new UserError(`${model} is not the model that ${run.path} was made with. Give that one with --model.`);
+  const all = await readSavedTexts(run.file('states'));
+  return { input: facts.input, all, rows: sampled(all, options), checkpoint, maxTokens: settings.maxTokens };
+}

@@ -1,0 +1,53 @@
+/** Explanations in the terminal. */
+
+import { counted, rounded, shortened, signed } from '../../core/words.js';
+import { CAUTION } from '../../detect/caution.js';
+import { type Explanation, isPartOfText } from '../../explain/explanation.js';
+import { describeEstimate, type Stretch, stretchesOf, strongestFirst } from '../../report/explanation/attributions.js';
+import type { CommandOutput } from '../terminal.js';
+import { alignedTable, printable } from '../terminal.js';
+import type { ExplainResult } from './explain.js';
+
+const TEXTS_SHOWN = 20;
+const PLAYERS_SHOWN = { alone: 15, amongMany: 3 };
+const UNSEEN_SHOWN = 80;
+
+/** Backgrounds among the terminal's 256 colours, from weak to strong. */
+const TOWARDS = [230, 223, 216, 208];
+const AGAINST = [195, 153, 117, 75];
+
+function showStretch({ text, player, strength }: Stretch, isColoured: boolean): string {
+  if (player?.unseen) return `[unseen: ${shortened(text, UNSEEN_SHOWN)}]`;
+  const level = Math.round(Math.abs(strength) * TOWARDS.length);
+  if (!isColoured || level === 0) return printable(text);
+  return `\u001B[38;5;16;48;5;${(strength < 0 ? AGAINST : TOWARDS)[level - 1]}m${printable(text)}\u001B[0m`;
+}
+
+function showExplanation(explanation: Explanation, { by, explanations }: ExplainResult, isColoured: boolean): string {
+  const { id, target, value, baseValue } = explanation;
+  const isAlone = explanations.length === 1;
+  const heading = `${isAlone ? '' : `Text ${id}. `}Margin of ${target}: ${rounded(value)}, from a base of ${rounded(baseValue)}. Values are ${describeEstimate(explanation)}.`;
+  const rows = strongestFirst(explanation)
+    .slice(0, isAlone ? PLAYERS_SHOWN.alone : PLAYERS_SHOWN.amongMany)
+    .map(({ text, shap, standardError }) => [signed(shap), rounded(standardError, 2), shortened(text, 70)]);
+  const stretches = isPartOfText(by) ? stretchesOf(explanation) : [];
+  const text = stretches.map((stretch) => showStretch(stretch, isColoured)).join('');
+  return [printable(heading), text, alignedTable([['value', 'std. error', by], ...rows], [2])]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function ofExplain(result: ExplainResult, isColoured = false): CommandOutput {
+  const { explanations, report, json, csv } = result;
+  const hidden = explanations.length - TEXTS_SHOWN;
+  return {
+    json: () => result,
+    text: () =>
+      [
+        ...explanations.slice(0, TEXTS_SHOWN).map((explanation) => showExplanation(explanation, result, isColoured)),
+        ...(hidden > 0 ? [`And ${counted(hidden, 'more text')}.`] : []),
+        ...(result.by === 'feature' ? [CAUTION] : []),
+        ...(report ? [`Values: ${json}, ${csv}\nReport: ${report}`] : []),
+      ].join('\n\n'),
+  };
+}

@@ -1,0 +1,296 @@
+/** Labelled texts to a classifier in a Hugging Face folder. */
+
+import { realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { sum } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import type { Matrix } from '../../core/matrix.js';
+import { parseOptions, settle } from '../../core/options.js';
+import { VERSION } from '../../core/package.js';
+import { note } from '../../core/progress.js';
+import type { FloatTensor } from '../../core/tensor.js';
+import { counted } from '../../core/words.js';
+import { groupNumbers } from '../../data/fingerprint.js';
+import { SPLITS, type SplitName } from '../../data/split.js';
+import { chooseDevice, networkWork, requireDevice, type Work } from '../../devices/choose.js';
+import type { Device } from '../../engine/computation.js';
+import { sha256OfJson, statOf } from '../../io/files.js';
+import { type Checkpoint, openCheckpoint, requireEncoder } from '../../model/checkpoint.js';
+import { type Classified, createClassifier } from '../../model/classifier.js';
+import { type ModelConfig, operationsPerToken } from '../../model/config.js';
+import { readInheritance, saveClassifier } from '../../model/save.js';
+import { tokenLimit } from '../../model/tokenize.js';
+import { hitsOf } from '../../stats/comparisons.js';
+import { pairedDifference } from '../../stats/intervals.js';
+import { denseRows, logitsOf } from '../../stats/logistic.js';
+import { accuracyOf, confidencesOf, logLoss, predictionsOf, scoreLogits } from '../../stats/scores.js';
+import type { CheckpointFiles } from '../../store/model/checkpoint-files.js';
+import { Checkpoints } from '../../store/model/checkpoints.js';
+import { ModelFolder } from '../../store/model/folder.js';
+import { defaultFolder, inputName } from '../../store/records.js';
+import { compareWithBaselines } from '../../train/baselines.js';
+import { calibrate, calibrationWeights, lastLayerOf } from '../../train/calibrate.js';
+import { type Case, readTrainingTexts, splitTexts } from '../../train/data.js';
+import type { Evaluation, History } from '../../train/history.js';
+import { bestEvaluation } from '../../train/history.js';
+import { initialWeights } from '../../train/initial-weights.js';
+import { train } from '../../train/loop.js';
+import { classCounts, recipeSchema } from '../../train/recipe.js';
+import { Schedule } from '../../train/schedule.js';
+import type { TrainingSettings, TrainingSummary } from '../../train/summary.js';
+import { Trainer } from '../../train/trainer.js';
+import { writeDocuments } from './documents.js';
+import { type FinetuneOptions, finetuneSchema, type ParsedFinetuneOptions } from './options.js';
+
+export interface FinetuneResult extends TrainingSummary {
+  /** The model's folder. */
+  model: string;
+  /** The path of its `report.html`. */
+  report: string;
+}
+
+/** All that is known before any long work. */
+interface Plan {
+  options: ParsedFinetuneOptions;
+  input: string;
+  columns: Record<string, string>;
+  base: Checkpoint;
+  /** The base model's, with the head that is asked for. */
+  config: ModelConfig;
+  classes: string[];
+  parts: Record<SplitName, Case[]>;
+  /** Test texts that share a number are not independent. */
+  testGroups: number[];
+  settings: TrainingSettings;
+}
+
+/** The best weights' outputs, before calibration. */
+interface Trained {
+  history: History;
+  plannedSteps: number;
+  classWeights: number[];
+  validation: Classified;
+  test: Classified;
+}
+
+/** A model that is saved, with what its report needs. */
+interface Saved extends Trained {
+  device: string;
+  /** After calibration. */
+  testLogits: Matrix;
+}
+
+function labelsOf(cases: Case[]): number[] {
+  return cases.map(({ label }) => label);
+}
+
+/** The source notebook's. It is unrolled, so its graph grows with the tokens. */
+const BILSTM = { layers: 4, width: 64, mostTokens: 128 };
+
+function withHead(
+  base: Checkpoint,
+  { head, maxTokens: asked }: ParsedFinetuneOptions,
+): { config: ModelConfig; maxTokens: number } {
+  const config = { ...base.config, bilstm: undefined };
+  const maxTokens = tokenLimit({ ...base, config }, asked);
+  if (head === 'linear') return { config, maxTokens };
+  const { layers, width } = base.config.bilstm ?? BILSTM;
+  if ((asked ?? 0) > BILSTM.mostTokens)
+    throw new UserError(`--head bilstm reads at most ${BILSTM.mostTokens} tokens. Lower --max-tokens.`);
+  const steps = Math.min(maxTokens, BILSTM.mostTokens);
+  return { config: { ...config, bilstm: { layers, width, steps } }, maxTokens: steps };
+}
+
+async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
+  const texts = await readTrainingTexts(options);
+  const base = await openCheckpoint(options.model, options.onProgress);
+  requireEncoder(base);
+  const blocks = base.config.num_hidden_layers;
+  if (options.freeze > blocks) throw new UserError(`${options.model} has ${counted(blocks, 'block')}. Lower --freeze.`);
+  if (
+    options.out &&
+    base.isFolder &&
+    (await statOf(options.out)) &&
+    realpathSync(options.out) === realpathSync(options.model)
+  ) {
+    throw new UserError('--out is the folder of --model, which training reads. Choose another --out.');
+  }
+  const { config, maxTokens } = withHead(base, options);
+  const parts = splitTexts(texts, base, maxTokens, options);
+  const contents = SPLITS.map((part) =>
+    parts[part].map(({ id, text, label }) => sha256OfJson([id, text, texts.classes[label]])),
+  );
+  const settings = {
+    modelRevision: await base.revision(),
+    maxTokens,
+    head: options.head,
+    // Whoever names a rate of dropout expects it to be used throughout.
+    ...settle(recipeSchema, options, options.dropout ? { dropoutUntil: 1 } : {}),
+    inputHash: sha256OfJson(contents),
+  };
+  return {
+    options,
+    input: inputName(options.texts),
+    columns: texts.columns,
+    base,
+    config,
+    classes: texts.classes,
+    parts,
+    testGroups: groupNumbers(parts.test),
+    settings,
+  };
+}
+
+/** Trains from the last checkpoint, if any, and leaves the best weights in `weights`. */
+async function trainBest(
+  { options, config, parts, settings }: Plan,
+  device: Device,
+  weights: Record<string, FloatTensor>,
+  files: CheckpointFiles,
+): Promise<Trained> {
+  const { onProgress, checkpointSeconds } = options;
+  const trainer = new Trainer(device, config, weights, parts.train, settings);
+  const schedule = new Schedule(parts.train, settings);
+  const checkpoints = new Checkpoints(files, trainer);
+  const history = await checkpoints.resume();
+  if (history.losses.length > 0) note(onProgress, `Resuming after step ${history.losses.length} of ${schedule.steps}.`);
+  const classifier = await createClassifier(device, config, { constants: {}, variables: weights });
+  const classify = (part: SplitName): Promise<Classified> => classifier.run(parts[part].map(({ ids }) => ids));
+  const validate = async (): Promise<Omit<Evaluation, 'step'>> => {
+    const [{ logits }, labels] = [await classify('validation'), labelsOf(parts.validation)];
+    return { loss: logLoss(logits, labels, trainer.classWeights), accuracy: accuracyOf(logits, labels) };
+  };
+  try {
+    const save = (isBest: boolean): Promise<void> => checkpoints.save(history, isBest);
+    await train(
+      { trainer, schedule, patience: settings.patience, history, checkpointSeconds, validate, save },
+      onProgress,
+    );
+    const stop = history.losses.length < schedule.steps ? 'Stopped early. ' : '';
+    note(
+      onProgress,
+      `${stop}Testing the weights after step ${bestEvaluation(history)?.step}, which have the lowest validation loss.`,
+    );
+    await trainer.dispose();
+    await checkpoints.restoreBest(history);
+    return {
+      history,
+      plannedSteps: schedule.steps,
+      classWeights: trainer.classWeights,
+      validation: await classify('validation'),
+      test: await classify('test'),
+    };
+  } finally {
+    await trainer.dispose();
+    await classifier.dispose();
+  }
+}
+
+/** The backward pass costs two forward ones. A weight has two moments, and all three are read and written. */
+function trainingWork({ base, parts, settings }: Plan, weights: Record<string, FloatTensor>): Work {
+  const tokens = settings.epochs * sum(parts.train.map(({ ids }) => ids.length));
+  const steps = (settings.epochs * parts.train.length) / settings.batchSize;
+  const bytes = sum(Object.values(weights).map(({ data }) => data.byteLength));
+  return networkWork(3 * tokens * operationsPerToken(base.config), 6 * bytes * steps);
+}
+
+function countsOf({ parts, classes }: Plan): Record<SplitName, number[]> {
+  const [train, validation, test] = SPLITS.map((part) => classCounts(parts[part], classes.length));
+  return { train, validation, test };
+}
+
+/** Trains, calibrates and saves the model. */
+async function saveModel(folder: ModelFolder, plan: Plan): Promise<Saved> {
+  const { options, base, config, classes, parts, settings } = plan;
+  const inheritance = await readInheritance(base);
+  const weights = await initialWeights(config, await base.openWeights(), classes, settings.seed);
+  const device = await chooseDevice(options, trainingWork(plan, weights));
+  const sizes = SPLITS.map((part) => `${parts[part].length} ${part}`).join(', ');
+  note(options.onProgress, `Training on ${device.name} with ${classes.length} classes. Texts: ${sizes}.`);
+  const trained = await trainBest(plan, device, weights, folder.checkpoints);
+
+  const { classWeights, validation, test } = trained;
+  const counts = countsOf(plan);
+  const balance = calibrationWeights(counts.train, counts.validation, classWeights);
+  const layer = calibrate(settings.calibration, lastLayerOf(weights), validation, labelsOf(parts.validation), balance);
+  weights['classifier.weight'].data.set(layer.weight.data);
+  weights['classifier.bias'].data.set(layer.bias);
+
+  // The validation texts chose the checkpoint and calibrated it, so they count as learnt from.
+  const seen = new Set([
+    ...base.seenTexts,
+    ...[...parts.train, ...parts.validation].flatMap(({ fingerprints }) => fingerprints),
+  ]);
+  await folder.saveModel((output) =>
+    saveClassifier(output, inheritance, {
+      classes,
+      maxTokens: settings.maxTokens,
+      bilstm: config.bilstm,
+      weights,
+      seen,
+    }),
+  );
+  return { ...trained, device: device.name, testLogits: logitsOf(lastLayerOf(weights), denseRows(test.head)) };
+}
+
+/** Scores the model, and compares it with its baselines. */
+function summarise(
+  plan: Plan,
+  { device, history, plannedSteps, classWeights, test, testLogits }: Saved,
+): TrainingSummary {
+  const { options, base, parts, testGroups: groups } = plan;
+  const labels = labelsOf(parts.test);
+  const { baselines, comparisons } = compareWithBaselines(
+    testLogits,
+    { ...parts, groups, classWeights },
+    options.onProgress,
+  );
+  return {
+    version: VERSION,
+    input: plan.input,
+    validationInput: options.validation ? inputName(options.validation) : null,
+    testInput: options.test ? inputName(options.test) : null,
+    columns: plan.columns,
+    baseModel: base.isFolder ? basename(realpathSync(base.name)) : base.name,
+    device,
+    settings: plan.settings,
+    classes: plan.classes,
+    counts: countsOf(plan),
+    truncated: SPLITS.flatMap((part) => parts[part]).filter(({ truncated }) => truncated).length,
+    plannedSteps,
+    bestStep: (bestEvaluation(history) as Evaluation).step,
+    history,
+    scores: {
+      model: scoreLogits(testLogits, labels, groups),
+      uncalibrated: scoreLogits(test.logits, labels, groups),
+      ...baselines,
+    },
+    comparisons,
+    overconfidence: pairedDifference(confidencesOf(testLogits), hitsOf(predictionsOf(testLogits), labels), groups),
+  };
+}
+
+/** Fits the baselines, and writes the card and the report beside the saved model. */
+async function documentModel(folder: ModelFolder, plan: Plan, saved: Saved): Promise<TrainingSummary> {
+  const summary = summarise(plan, saved);
+  await folder.finish(summary, (output) => writeDocuments(output, summary, plan.parts, saved.testLogits));
+  return summary;
+}
+
+async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSummary> {
+  const saved = await saveModel(folder, plan);
+  return documentModel(folder, plan, saved);
+}
+
+/** Trains a classifier, tests it, and saves it with a report. The same call resumes after an interruption. */
+export async function finetune(given: FinetuneOptions): Promise<FinetuneResult> {
+  const options = parseOptions(finetuneSchema, given);
+  await requireDevice(options);
+  const plan = await planTraining(options);
+  const path = options.out ?? defaultFolder('models', plan.input, plan.settings);
+  return ModelFolder.open(path, plan.settings, async (folder) => {
+    const finished = await folder.finished(options.force);
+    if (finished) note(options.onProgress, `This model is already trained in ${path}.`);
+    return { model: path, report: join(path, 'report.html'), ...(finished ?? (await trainInto(folder, plan))) };
+  });
+}

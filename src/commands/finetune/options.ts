@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { leftOpen, name, notNegative, oneOf } from '../../core/options.js';
+import { HEADS, recipeSchema } from '../../train/recipe.js';
+import {
+  BERT,
+  columns,
+  device,
+  force,
+  heldOut,
+  maxTokens,
+  modelFolder,
+  running,
+  textSample,
+  texts,
+} from '../options.js';
+
+const [validation, validationShare] = heldOut('validate');
+const [test, testShare] = heldOut('test');
+
+export const finetuneSchema = z.strictObject({
+  texts,
+  model: name.default(BERT).describe('The hub id or folder of a BERT, RoBERTa or DistilBERT'),
+  out: modelFolder,
+  sample: textSample,
+  maxTokens,
+  ...columns,
+  validation,
+  validationShare,
+  test,
+  testShare,
+  head: oneOf(HEADS)
+    .default('linear')
+    .describe('The classifier on top of the encoder, where bilstm reads up to 128 tokens'),
+  ...recipeSchema.shape,
+  ...leftOpen({ dropoutUntil: recipeSchema.shape.dropoutUntil }),
+  checkpointSeconds: notNegative.default(120).describe('The time between checkpoints'),
+  force,
+  device,
+  ...running,
+});
+export type FinetuneOptions = z.input<typeof finetuneSchema>;
+export type ParsedFinetuneOptions = z.output<typeof finetuneSchema>;

@@ -1,0 +1,15 @@
+import * as z from 'zod';
+import { name } from '../../core/options.js';
+import { columns, device, force, maxTokens, running, texts } from '../options.js';
+
+export const predictSchema = z.strictObject({
+  texts,
+  model: name.describe('The folder or hub id of a trained classifier or detector (required)'),
+  out: name.optional().describe('Write every probability to this CSV file'),
+  maxTokens,
+  ...columns,
+  force,
+  device,
+  ...running,
+});
+export type PredictOptions = z.input<typeof predictSchema>;

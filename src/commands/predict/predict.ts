@@ -1,0 +1,71 @@
+/** Labels texts with a trained classifier. */
+
+import { rowOf } from '../../core/matrix.js';
+import { parseOptions } from '../../core/options.js';
+import { isBlank } from '../../data/table.js';
+import { readTextTable } from '../../data/texts.js';
+import { toCsv } from '../../io/csv.js';
+import type { PieceStore } from '../../jobs/pieces.js';
+import { type Agreement, agreementOf } from '../../predict/agreement.js';
+import { openPredictor } from '../../predict/open.js';
+import type { Prediction } from '../../predict/prediction.js';
+import { predictionOf } from '../../predict/prediction.js';
+import { produceFile, requireNewFile } from '../../store/output-file.js';
+import { type PredictOptions, predictSchema } from './options.js';
+
+export interface PredictResult {
+  classes: string[];
+  device: string;
+  /** The path of the CSV file, if one was asked for. */
+  file?: string;
+  /** Against the labels in the input, over the texts that the model is not known to have learnt from. */
+  agreement?: Agreement;
+  /** From a detector. */
+  caution?: string;
+  predictions: Prediction[];
+}
+
+function predictionsCsv({ classes, predictions }: PredictResult): string {
+  const rows = predictions.map(({ id, label, probabilities }) => [
+    id,
+    label,
+    ...classes.map((name) => probabilities[name]),
+  ]);
+  return toCsv([['id', 'label', ...classes.map((name) => `p(${name})`)], ...rows]);
+}
+
+/** Labels texts with a fine-tuned model or a detector. With `out`, the same call resumes after an interruption. */
+export async function predict(given: PredictOptions): Promise<PredictResult> {
+  const options = parseOptions(predictSchema, given);
+  const { onProgress, out } = options;
+  const file = { ...options, inputs: [options.texts] };
+  await requireNewFile(file);
+  const rules = { ...options, allowsPlainLines: true, keepsEmptyTexts: true };
+  const { texts: all, classNames } = await readTextTable(options.texts, rules, onProgress);
+  const texts = all.filter(({ text }) => !isBlank(text));
+  const work = async (store?: PieceStore): Promise<PredictResult> => {
+    const predictor = await openPredictor(options.model, options);
+    const { classes, learner, caution } = predictor;
+    const { device, logits, truncated } = await predictor.predict(texts, store);
+    const made = texts.map(({ id, text }, row) => ({
+      id,
+      text,
+      ...predictionOf(classes, rowOf(logits, row)),
+      truncated: truncated[row],
+    }));
+    const byId = new Map(made.map((prediction) => [prediction.id, prediction]));
+    const predictions = all.map(
+      ({ id, text }): Prediction =>
+        byId.get(id) ?? { id, text, label: '', probabilities: {}, logits: [], truncated: false },
+    );
+    const agreement = agreementOf(
+      { texts, classNames },
+      made.map(({ label }) => label),
+      classes,
+      learner,
+      onProgress,
+    );
+    return { classes, device, file: out, agreement, ...(caution && { caution }), predictions };
+  };
+  return produceFile(file, work, predictionsCsv);
+}

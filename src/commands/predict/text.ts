@@ -1,0 +1,27 @@
+import { counted, quoted, shortened } from '../../core/words.js';
+import type { Agreement } from '../../predict/agreement.js';
+import { describeAccuracy } from '../../report/training/summary.js';
+import type { CommandOutput } from '../terminal.js';
+import { alignedTable, commandOutput, printable } from '../terminal.js';
+import type { PredictResult } from './predict.js';
+
+const SHOWN_CHARACTERS = 60;
+
+function describeAgreement(agreement: Agreement): string {
+  const { texts, baseline, beatsBaseline } = agreement;
+  const accuracy = `Accuracy on ${counted(texts, 'labelled text')}: ${describeAccuracy(agreement)}`;
+  if (beatsBaseline) return accuracy;
+  return `${accuracy}\nThat is not shown to be better than chance: always naming ${printable(quoted(baseline.label))} scores ${baseline.accuracy.toFixed(3)}.`;
+}
+
+export function ofPredict(result: PredictResult): CommandOutput {
+  const { predictions, agreement, file } = result;
+  const rows = predictions.map(({ id, label, probabilities, text }) =>
+    [id, label || '–', probabilities[label]?.toFixed(3) ?? '–', shortened(text, SHOWN_CHARACTERS)].map(printable),
+  );
+  const listing = file
+    ? `Labelled ${counted(predictions.filter(({ logits }) => logits.length > 0).length, 'text')}: ${file}`
+    : alignedTable([['id', 'label', 'probability', 'text'], ...rows], [0, 1, 3]);
+  const accuracy = agreement ? [describeAgreement(agreement)] : [];
+  return commandOutput(result, listing, ...accuracy, ...(result.caution ? [result.caution] : []));
+}

@@ -1,0 +1,141 @@
+/** States from elsewhere, in the place of an extraction. */
+import type * as z from 'zod';
+import { range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { HEAD, layerNames } from '../../core/layers.js';
+import { refuseIdle } from '../../core/options.js';
+import { note } from '../../core/progress.js';
+import { counted, quoted } from '../../core/words.js';
+import { hashOfTexts, textFingerprint } from '../../data/fingerprint.js';
+import { hdf5Place } from '../../data/hdf5-cloud.js';
+import { openStack, orientStack, type StoredStack } from '../../data/state-stack.js';
+import { readTextTable, type TextTable } from '../../data/texts.js';
+import { sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
+import { folderRevision } from '../../model/checkpoint.js';
+import { defaultFolder } from '../../store/records.js';
+import { FILES, RunFolder } from '../../store/run/folder.js';
+import type { PartialWork } from '../../store/run/partial-work.js';
+import { MAX_TEXTS, writeImportedStates } from '../../store/run/states-file.js';
+import { columns as columnOptions } from '../options.js';
+import { importing, type reduceSchema } from './options.js';
+
+type Options = Pick<z.output<typeof reduceSchema>, keyof typeof importing | 'run' | 'force' | 'seed' | 'onProgress'>;
+
+async function describedTexts({ columns }: StoredStack, options: Options): Promise<TextTable | undefined> {
+  const [first] = Object.values(columns);
+  const inFile = first?.map((_, row) =>
+    Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[row]])),
+  );
+  const source = options.texts ?? inFile;
+  if (source === undefined) {
+    refuseIdle(options, Object.keys(columnOptions), 'applies to --texts. Add that');
+    return undefined;
+  }
+  // A run's own groups were checked when it was made.
+  const usesGroups = options.texts !== undefined;
+  return readTextTable(source, { ...options, textIsOptional: true, usesGroups }, options.onProgress);
+}
+
+/** States are matched with `--texts` by position, so whatever the file itself says of its rows must agree. */
+function requireSameOrder(path: string, { text, id }: StoredStack['columns'], { texts, columns }: TextTable): void {
+  const refuse = (role: 'text' | 'id', own: string[], row: number): never => {
+    throw new UserError(
+      `${path} has the ${role} ${quoted(own[row])} in row ${row + 1}, where --texts has ${quoted(texts[row][role])}. Put the rows in the same order, or give --${role}-column none if they are.`,
+    );
+  };
+  if (text?.length === texts.length && text.some(Boolean) && columns.text !== undefined) {
+    const row = text.findIndex((own, row) => own && textFingerprint(own) !== textFingerprint(texts[row].text));
+    if (row >= 0) refuse('text', text, row);
+    return;
+  }
+  // Ids of another scheme say nothing of the order.
+  const known = new Set(id);
+  if (id?.length !== texts.length || columns.id === undefined || !texts.every((given) => known.has(given.id))) return;
+  const row = id.findIndex((own, row) => own !== texts[row].id);
+  if (row >= 0) refuse('id', id, row);
+}
+
+async function importInto<Result>(
+  options: Options,
+  laterSettings: unknown,
+  use: (run: RunFolder) => Promise<Result>,
+): Promise<Result> {
+  const { run: path, force, onProgress, seed = 0 } = options;
+  const stored = await openStack(path);
+  const described = await describedTexts(stored, options);
+  const stack = orientStack(path, stored, { layerAxis: options.layerAxis, texts: described?.texts.length });
+  const { width } = stack;
+  if (stack.texts > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Save fewer.`);
+  const texts =
+    described?.texts ?? range(stack.texts).map((row) => ({ id: `${row + 1}`, text: '', label: '', group: '' }));
+  if (texts.length !== stack.texts)
+    throw new UserError(
+      `${path} has the states of ${counted(stack.texts, 'text')}, but ${texts.length} are described. Give --texts a row for each.`,
+    );
+  if (described && options.texts !== undefined) requireSameOrder(path, stored.columns, described);
+  const layers = layerNames(stack.layers, stored.head !== undefined);
+  note(
+    onProgress,
+    `Taking ${path} as ${counted(layers.length, 'layer')} of ${counted(texts.length, 'text')}, ${width} wide.`,
+  );
+  if (stored.names)
+    note(
+      onProgress,
+      `The layers are named by position: ${stored.names.map((name, layer) => `${name} is ${layers[layer]}`).join(', ')}.`,
+    );
+  const place = hdf5Place(path);
+  const file = place?.file ?? path;
+  const settings = {
+    modelRevision: folderRevision(sha256OfJson([await sha256OfFiles([file]), place?.name, stack.layers])),
+    maxTokens: null,
+    pooling: null,
+    inputHash: hashOfTexts(texts),
+  };
+  const tableOf = async (layer: string): Promise<Float32Array> => {
+    const table = Float32Array.from(
+      await (layer === HEAD && stored.head ? stored.head() : stack.layerAt(Number(layer))),
+    );
+    const broken = table.findIndex((value) => !Number.isFinite(value));
+    if (broken < 0) return table;
+    const where = `text ${Math.floor(broken / width) + 1} of layer ${layer}`;
+    throw new UserError(`${path} has a value that is not a finite float32, in ${where}. Mend or delete that text.`);
+  };
+
+  const out = options.out ?? defaultFolder('runs', file, [settings, laterSettings]);
+  return RunFolder.open(out, { create: true, force }, async (run) => {
+    run.guard({ extract: settings });
+    if (!run.isCurrent('extract', settings)) {
+      await run.perform('extract', settings, async ({ output }) => {
+        await writeImportedStates(output(FILES.states), { texts, layers, width, tableOf });
+        return {
+          input: typeof options.texts === 'string' ? options.texts : file,
+          columns: described?.columns ?? {},
+          model: file,
+          device: 'imported',
+          sample: 'all',
+          seed,
+          textsRead: texts.length,
+          trained: { texts: 0, excluded: false },
+          texts: texts.length,
+          truncated: 0,
+          width,
+          layers,
+          classes: null,
+        };
+      });
+    }
+    return use(run);
+  });
+}
+
+/** Opens a run folder, or makes one of a file of states. `laterSettings` go into the name of that. */
+export async function openOrImport<Result>(
+  options: Options & { part?: PartialWork },
+  laterSettings: unknown,
+  use: (run: RunFolder) => Promise<Result>,
+): Promise<Result> {
+  if ((await statOf(hdf5Place(options.run)?.file ?? options.run))?.isFile())
+    return importInto(options, laterSettings, use);
+  refuseIdle(options, Object.keys(importing), 'applies to a file, not to a run. Leave it out');
+  return RunFolder.open(options.run, { create: false, force: options.force, part: options.part }, use);
+}

@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { leftOpen, name } from '../../core/options.js';
+import { reduceSettingsSchema } from '../../reduce/settings.js';
+import { columns, device, force, running, texts } from '../options.js';
+
+/** For a file of states in place of a run. */
+export const importing = {
+  out: name.optional().describe('For a file of states: the run folder to make'),
+  texts: texts
+    .optional()
+    .describe('For a file of states: a table with the label, and any text, id and group, of each row'),
+  layerAxis: z
+    .literal([0, 1], { error: '0 or 1' })
+    .optional()
+    .describe('For a file of states: 0 if its layers come first, 1 if its texts do'),
+  ...columns,
+};
+
+export const reduceSchema = z.strictObject({
+  run: name,
+  ...leftOpen(reduceSettingsSchema.shape),
+  ...importing,
+  force,
+  device,
+  ...running,
+});
+export type ReduceOptions = z.input<typeof reduceSchema>;

@@ -1,0 +1,127 @@
+/** A run's results to `report.html` and `figures/`. */
+
+import { basename, join } from 'node:path';
+import type { LayerMaps } from '../../analysis/maps.js';
+import { type Analysis, shapeClasses } from '../../analysis/results.js';
+import type { ReportSettings } from '../../analysis/settings.js';
+import { reportSettingsSchema } from '../../analysis/settings.js';
+import type { Running } from '../../core/options.js';
+import { parseOptions, settle } from '../../core/options.js';
+import { shareableName } from '../../model/checkpoint.js';
+import type { LayerResults, ShownText, Study } from '../../report/sweep/study.js';
+import { saveReport } from '../../store/report-files.js';
+import { readAnalysis, readClassLoops } from '../../store/run/analysis-file.js';
+import { readLayerDiagrams } from '../../store/run/diagrams-file.js';
+import { readExplanations } from '../../store/run/explanations-file.js';
+import { RunFolder } from '../../store/run/folder.js';
+import type { Settings } from '../../store/run/record.js';
+import { readSavedTexts, readTokenCounts } from '../../store/run/states-file.js';
+import { ensureAnalysis } from '../analyze/analyze.js';
+import { mapsOfRun } from './maps.js';
+import { type ReportOptions, reportSchema } from './options.js';
+
+export interface ReportResult {
+  run: string;
+  /** The path of `report.html`. */
+  report: string;
+  /** The paths of the SVG files. Each has a CSV file beside it. */
+  figures: string[];
+}
+
+/** Without earlier settings, the maps take the seed of the analysis. */
+export function reportSettings(options: Partial<ReportSettings>, earlier: Partial<ReportSettings>): ReportSettings {
+  const settings = settle(reportSettingsSchema, options, earlier);
+  return { ...settings, scales: [...new Set(settings.scales)].sort((a, b) => a - b) };
+}
+
+async function shownTexts(run: RunFolder, { rows }: Analysis): Promise<ShownText[]> {
+  const texts = await readSavedTexts(run.file('states'));
+  const counts = await readTokenCounts(run.file('states'));
+  const explanations = new Map(Object.entries(await readExplanations(run.file('explanations'))));
+  return rows.map((row) => {
+    const views = explanations.get(texts[row].id);
+    return {
+      ...texts[row],
+      row,
+      length: counts?.tokens[row] ?? texts[row].text.length,
+      truncated: counts?.truncated[row] ?? false,
+      explanation: views?.word ?? views?.sentence,
+    };
+  });
+}
+
+export function howMade(run: RunFolder): Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testing'> {
+  const [{ facts, settings }, reduction, homology] = [
+    run.finished('extract'),
+    run.finished('reduce'),
+    run.finished('homology'),
+  ];
+  // A report is passed around, so it names files and not the folders above them.
+  const names = { input: basename(facts.input), model: shareableName(facts.model, settings.modelRevision) };
+  return {
+    extraction: { ...facts, ...settings, ...names },
+    reduction: { ...reduction.settings, device: reduction.facts.device },
+    homology: { ...homology.settings, ...homology.facts },
+    testing: run.finished('analyze').settings,
+  };
+}
+
+async function readStudy(
+  run: RunFolder,
+  settings: Settings<'report'>,
+  analysis: Analysis,
+  maps: LayerMaps[],
+): Promise<Study> {
+  const [reduction, homology] = [run.finished('reduce'), run.finished('homology')];
+  const layers: LayerResults[] = [];
+  for (const name of run.finished('extract').facts.layers) {
+    const position = analysis.layers.findIndex(({ layer }) => layer === name);
+    const classes = position < 0 ? [] : shapeClasses(analysis);
+    layers.push({
+      name,
+      diagrams: await readLayerDiagrams(run.file('diagrams'), name, homology.settings.maxDim),
+      distortion: reduction.facts.distortion[name],
+      analysis: analysis.layers[position],
+      maps: maps[position],
+      classLoops: await Promise.all(classes.map((_, label) => readClassLoops(run.file('classes'), name, label))),
+    });
+  }
+  return {
+    ...howMade(run),
+    ...settings,
+    analysis,
+    texts: await shownTexts(run, analysis),
+    layers,
+  };
+}
+
+export function reportInto(run: RunFolder, settings: Settings<'report'>, running: Running): Promise<void> {
+  return run.perform('report', settings, async (workspace) => {
+    const analysis = await readAnalysis(run.path);
+    const maps = await mapsOfRun(run, analysis, settings, workspace, running);
+    const total = run.finished('extract').facts.layers.length;
+    const onLayer = (done: number): void =>
+      running.onProgress({ kind: 'progress', task: 'report', unit: 'layers', done, total });
+    onLayer(0);
+    const { renderReport } = await import('../../report/sweep/page.js');
+    await saveReport(workspace.output, await renderReport(await readStudy(run, settings, analysis, maps), onLayer));
+    return {};
+  });
+}
+
+export function reportResult(run: RunFolder): ReportResult {
+  const figures = Object.keys(run.finished('report').files).filter((name) => name.endsWith('.svg'));
+  return { run: run.path, report: run.file('report'), figures: figures.map((name) => join(run.path, name)) };
+}
+
+/** Draws a run's page and figures afresh, after analysing it if that is still to do. */
+export async function report(given: ReportOptions): Promise<ReportResult> {
+  const options = parseOptions(reportSchema, given);
+  return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
+    const earlier = run.record.stages.report?.settings;
+    await ensureAnalysis(run, options);
+    const settings = reportSettings(options, earlier ?? { seed: run.finished('analyze').settings.seed });
+    await reportInto(run, settings, options);
+    return reportResult(run);
+  });
+}

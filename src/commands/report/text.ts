@@ -1,0 +1,7 @@
+import type { CommandOutput } from '../terminal.js';
+import { commandOutput } from '../terminal.js';
+import type { ReportResult } from './report.js';
+
+export function ofReport(result: ReportResult): CommandOutput {
+  return commandOutput(result, `Report: ${result.report}`);
+}

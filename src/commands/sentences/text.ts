@@ -1,0 +1,12 @@
+import { CAUTION } from '../../detect/caution.js';
+import { accuracyRows, sentenceVerdicts } from '../../report/sentences/tables.js';
+import type { CommandOutput } from '../terminal.js';
+import { alignedTable, commandOutput } from '../terminal.js';
+import type { SentencesResult } from './sentences.js';
+
+export function ofSentences(result: SentencesResult): CommandOutput {
+  const rows = accuracyRows(result, 'logistic', ({ accuracy }) => accuracy.toFixed(3));
+  const byCount = result.baselines.at(-1)?.accuracy.toFixed(3);
+  const table = `Accuracy of logistic regression:\n${alignedTable(rows)}\nThe number of sentences alone gives ${byCount}. The report has intervals, binning and the SVM.`;
+  return commandOutput(result, sentenceVerdicts(result).join('\n'), table, CAUTION, `Report: ${result.report}`);
+}

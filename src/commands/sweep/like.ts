@@ -1,0 +1,45 @@
+/** `sweep --like RUN`: that run's texts and settings, but for its model and whatever is given. */
+
+import { UserError } from '../../core/errors.js';
+import { refuseIdle } from '../../core/options.js';
+import { RunFolder } from '../../store/run/folder.js';
+import type { RunRecord } from '../../store/run/record.js';
+import { readSavedTexts } from '../../store/run/states-file.js';
+import type { BorrowedTexts } from '../extract/extract.js';
+import { columns } from '../options.js';
+import type { SweepOptions } from './options.js';
+
+export interface Likeness {
+  options: SweepOptions;
+  /** The settings that the later stages start from. */
+  stages: RunRecord['stages'];
+  /** The run's own texts, unless others were given. */
+  borrowed?: BorrowedTexts;
+}
+
+export async function likenessOf(path: string, given: SweepOptions): Promise<Likeness> {
+  const run = await RunFolder.read(path);
+  const { facts, settings } = run.finished('extract');
+  if (given.texts === undefined)
+    refuseIdle(
+      given,
+      Object.keys(columns),
+      'does not apply to the texts of --like. Leave it out, or name a file of texts',
+    );
+  const texts = given.texts === undefined ? await readSavedTexts(run.file('states')) : undefined;
+  if (texts?.some(({ text }) => text === ''))
+    throw new UserError(`${path} holds states without their texts. Name a file of texts too.`);
+  const inherited = {
+    maxTokens: settings.maxTokens ?? undefined,
+    pooling: settings.pooling ?? undefined,
+    seed: facts.seed,
+    sample: texts ? 'all' : facts.sample,
+    trained: facts.trained.texts > 0 && !facts.trained.excluded ? 'include' : 'exclude',
+  } as const;
+  const explicit = Object.entries(given).filter(([, value]) => value !== undefined);
+  return {
+    options: { ...inherited, ...Object.fromEntries(explicit) },
+    stages: run.record.stages,
+    borrowed: texts && { run: path, input: facts.input, columns: facts.columns, texts },
+  };
+}

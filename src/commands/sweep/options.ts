@@ -1,0 +1,20 @@
+import type * as z from 'zod';
+import { analysisSettingsSchema, reportSettingsSchema, SAMPLED_TEXTS } from '../../analysis/settings.js';
+import { leftOpen, name, seed } from '../../core/options.js';
+import { reduceSettingsSchema } from '../../reduce/settings.js';
+import { extractSchema, trained } from '../extract/options.js';
+import { homologyChoices } from '../homology/options.js';
+import { textSample, texts } from '../options.js';
+
+export const sweepSchema = extractSchema.extend({
+  like: name.optional().describe("Take this run's texts and settings, except its model"),
+  ...leftOpen(reduceSettingsSchema.shape),
+  ...homologyChoices,
+  ...leftOpen(analysisSettingsSchema.shape),
+  ...leftOpen(reportSettingsSchema.shape),
+  texts: texts.optional(),
+  sample: textSample.default(SAMPLED_TEXTS),
+  trained: trained.default('exclude'),
+  seed,
+});
+export type SweepOptions = z.input<typeof sweepSchema>;

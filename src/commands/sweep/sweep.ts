@@ -1,0 +1,84 @@
+/** All the stages in one run folder. */
+
+import { fileURLToPath } from 'node:url';
+import { analysisSettingsSchema } from '../../analysis/settings.js';
+import type { SummaryRow } from '../../analysis/summary.js';
+import { parseOptions, settle } from '../../core/options.js';
+import { packageFile } from '../../core/package.js';
+import { note } from '../../core/progress.js';
+import { reduceSettings } from '../../reduce/settings.js';
+import { defaultFolder } from '../../store/records.js';
+import { RunFolder } from '../../store/run/folder.js';
+import type { PartialWork } from '../../store/run/partial-work.js';
+import { STAGES, type Stage } from '../../store/run/record.js';
+import { type AnalyzeResult, analyzeInto, analyzeResult } from '../analyze/analyze.js';
+import { type ExtractResult, extractInto, extractResult, planExtraction } from '../extract/extract.js';
+import { homologyInto, homologyResult, homologySettings } from '../homology/homology.js';
+import { type ReduceResult, reduceInto, reduceResult } from '../reduce/reduce.js';
+import { type ReportResult, reportInto, reportResult, reportSettings } from '../report/report.js';
+import { likenessOf } from './like.js';
+import { type SweepOptions, sweepSchema } from './options.js';
+
+export interface SweepResult extends ReportResult {
+  extraction: ExtractResult;
+  reduction: ReduceResult;
+  summary: SummaryRow[];
+  analysis: AnalyzeResult;
+}
+
+const BUNDLED_SAMPLE = fileURLToPath(packageFile('examples/two-topics.csv'));
+
+/** Extracts, reduces, computes homology, analyses and writes the report. Stages that are already done are kept. */
+export async function sweep(given: SweepOptions = {}, part?: PartialWork): Promise<SweepResult> {
+  const { like: likePath } = parseOptions(sweepSchema, given);
+  const like = likePath === undefined ? undefined : await likenessOf(likePath, given);
+  const options = parseOptions(sweepSchema, like?.options ?? given);
+  const { onProgress, force } = options;
+  if (options.texts === undefined && !like)
+    note(onProgress, 'No file was given, so the bundled sample of model-written texts is used.');
+  const plan = await planExtraction({ ...options, texts: options.texts ?? BUNDLED_SAMPLE }, like?.borrowed);
+  // Later stages may have had seeds of their own, which only a given seed replaces.
+  const later = { ...options, seed: given.seed };
+  const earlier = like?.stages ?? {};
+  const seeded = (settings: object | undefined): typeof later => (settings ? later : options);
+  const analysis = settle(analysisSettingsSchema, seeded(earlier.analyze), earlier.analyze?.settings);
+  const settings = {
+    extract: plan.settings,
+    reduce: reduceSettings(seeded(earlier.reduce), plan.checkpoint.config.hidden_size, earlier.reduce?.settings),
+    homology: homologySettings(
+      { ...seeded(earlier.homology), sample: earlier.homology && given.sample === undefined ? undefined : 'all' },
+      plan.texts.length,
+      earlier.homology?.settings,
+    ),
+    analyze: analysis,
+    report: reportSettings(later, earlier.report?.settings ?? { seed: analysis.seed }),
+  };
+  // The maps' seed is part of the folder's name only where it is not that of the analysis.
+  const ownSeed = settings.report.seed === analysis.seed ? undefined : settings.report.seed;
+
+  return RunFolder.open(
+    options.out ?? defaultFolder('runs', plan.input, { ...settings, report: { ...settings.report, seed: ownSeed } }),
+    { create: true, force, part },
+    async (run) => {
+      run.guard(settings);
+      const work: Record<Stage, () => Promise<void>> = {
+        extract: () => extractInto(run, plan),
+        reduce: () => reduceInto(run, settings.reduce, options),
+        homology: () => homologyInto(run, settings.homology, options),
+        analyze: () => analyzeInto(run, settings.analyze, options),
+        report: () => reportInto(run, settings.report, options),
+      };
+      for (const stage of STAGES) {
+        if (run.isCurrent(stage, settings[stage])) note(onProgress, `${stage} is already done in ${run.path}.`);
+        else await work[stage]();
+      }
+      return {
+        ...reportResult(run),
+        extraction: extractResult(run),
+        reduction: reduceResult(run),
+        summary: (await homologyResult(run)).summary,
+        analysis: await analyzeResult(run),
+      };
+    },
+  );
+}

@@ -1,0 +1,24 @@
+/** Plain text for a terminal. */
+import { maximum } from '../core/arrays.js';
+
+/** One line, in which a user's text cannot act as an escape sequence. */
+export function printable(text: string): string {
+  return text.replace(/\s*\p{Cc}+\s*/gu, ' ');
+}
+
+/** Rows in aligned columns, to the right except for those named. */
+export function alignedTable(rows: string[][], leftColumns = [0]): string {
+  const widths = rows[0].map((_, column) => maximum(rows.map((row) => row[column].length)));
+  const align = (cell: string, column: number): string =>
+    leftColumns.includes(column) ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
+  return rows.map((row) => row.map(align).join('  ').trimEnd()).join('\n');
+}
+
+export interface CommandOutput {
+  text(): string;
+  json(): unknown;
+}
+
+export function commandOutput(result: unknown, ...paragraphs: string[]): CommandOutput {
+  return { text: () => paragraphs.join('\n\n'), json: () => result };
+}

@@ -1,0 +1,154 @@
+/** Texts to features, with whatever encoder, lexicon and parser are asked for. */
+
+import { inBatches, range } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { type Matrix, rowProducts, selectRows } from '../core/matrix.js';
+import type { Running } from '../core/options.js';
+import type { ProgressListener } from '../core/progress.js';
+import { counted, quoted, quotedList } from '../core/words.js';
+import { sha256OfJson } from '../io/files.js';
+import { readProse } from '../io/text.js';
+import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
+import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
+import type { SentenceEncoder } from '../model/sentence-encoder.js';
+import { type Features, featuresOf } from './features.js';
+import { categoryShares, type Lexicon, parseLexicon } from './lexicon.js';
+import { parseSentences } from './link-grammar.js';
+import type { MeasuringOptions } from './options.js';
+import { MINI_LM } from './options.js';
+import { sentencesIn, tidied, wordsIn } from './prose.js';
+
+/** All that decides a text's features. A detector keeps it. */
+export interface FeatureRecipe {
+  encoder: { model: string; revision: string } | null;
+  lexicon: Lexicon | null;
+  parser: 'link-grammar' | null;
+}
+
+export interface Measurer {
+  /** Takes each text's sentences. */
+  measure(texts: readonly string[][]): Promise<Features[]>;
+  dispose(): Promise<unknown>;
+}
+
+/** H2 of more takes minutes. */
+export const MAX_SENTENCES = 500;
+export const TEXTS_PER_PIECE = 50;
+
+function nameOf(id: string | undefined): string {
+  return id === undefined ? 'The text' : `Text ${quoted(id)}`;
+}
+
+export function requireFewSentences(id: string | undefined, sentences: readonly string[]): void {
+  if (sentences.length > MAX_SENTENCES)
+    throw new UserError(
+      `${nameOf(id)} has ${counted(sentences.length, 'sentence')}, over the limit of ${MAX_SENTENCES}. Split it.`,
+    );
+}
+
+export function sentencesToMeasure({ id, text }: { id?: string; text: string }): string[] {
+  const sentences = sentencesIn(tidied(text));
+  if (!sentences.some((sentence) => wordsIn(sentence).length > 0))
+    throw new UserError(`${nameOf(id)} has no words. Give it at least one.`);
+  requireFewSentences(id, sentences);
+  return sentences;
+}
+
+async function readLexicon(name: string): Promise<Lexicon> {
+  const path = name === 'empath' ? await (await import('../io/empath.js')).empathFile() : name;
+  return parseLexicon(name, (await readProse(path)).text);
+}
+
+export async function featureRecipe(
+  { encoder = MINI_LM, lexicon, parser }: MeasuringOptions,
+  listener: ProgressListener,
+): Promise<FeatureRecipe> {
+  // Finds out now whether it is installed.
+  if (parser) await parseSentences([]);
+  return {
+    lexicon: lexicon === undefined ? null : await readLexicon(lexicon),
+    encoder:
+      encoder === 'none'
+        ? null
+        : { model: encoder, revision: await (await openCheckpoint(encoder, listener)).revision() },
+    parser: parser ?? null,
+  };
+}
+
+export async function openEncoder(checkpoint: Checkpoint, threads: number): Promise<SentenceEncoder> {
+  return (await import('../model/sentence-encoder.js')).openSentenceEncoder(checkpoint, threads);
+}
+
+/** Parts a list that has an entry for each sentence of all the texts. */
+function byText<Item>(texts: readonly string[][], items: readonly Item[]): Item[][] {
+  let end = 0;
+  return texts.map(({ length }) => {
+    end += length;
+    return items.slice(end - length, end);
+  });
+}
+
+/** The dot products of each text's sentence vectors. */
+export async function sentenceProducts(encoder: SentenceEncoder, texts: readonly string[][]): Promise<Matrix[]> {
+  const vectors = await encoder.encode(texts.flat());
+  return byText(texts, range(vectors.rows)).map((rows) => {
+    const own = selectRows(vectors, rows);
+    return rowProducts(own, own);
+  });
+}
+
+async function encoderOf(
+  { model, revision }: NonNullable<FeatureRecipe['encoder']>,
+  { threads, onProgress }: Running,
+): Promise<SentenceEncoder> {
+  const checkpoint = await openCheckpoint(model, onProgress, revision);
+  if ((await checkpoint.revision()) !== revision)
+    throw new UserError(
+      `${model} is not the encoder that the detector was trained with. Restore that one, or train again.`,
+    );
+  return openEncoder(checkpoint, threads);
+}
+
+export async function openMeasurer(recipe: FeatureRecipe, running: Running): Promise<Measurer> {
+  const encoder = recipe.encoder && (await encoderOf(recipe.encoder, running));
+  const shares = recipe.lexicon ? categoryShares(recipe.lexicon) : undefined;
+  const parseAll = async (sentences: string[]) => {
+    const parts = [...inBatches(sentences, Math.ceil(sentences.length / running.threads))];
+    return (await Promise.all(parts.map(parseSentences))).flat();
+  };
+  return {
+    async measure(texts): Promise<Features[]> {
+      const parses = recipe.parser && byText(texts, await parseAll(texts.flat()));
+      const products = encoder && (await sentenceProducts(encoder, texts));
+      return texts.map((sentences, text) =>
+        featuresOf({ sentences, products: products?.[text], parses: parses?.[text], categoryShares: shares }),
+      );
+    },
+    dispose: async () => encoder?.dispose(),
+  };
+}
+
+/** With a store for the pieces, it resumes. */
+export async function measureTexts(
+  texts: readonly { id: string; text: string }[],
+  recipe: FeatureRecipe,
+  running: Running,
+  store?: PieceStore,
+): Promise<Features[]> {
+  const wordless = texts.filter(({ text }) => wordsIn(text).length === 0).map(({ id }) => id);
+  if (wordless.length > 1)
+    throw new UserError(`The texts ${quotedList(wordless)} have no words. Give them some, or delete them.`);
+  const batches = [...inBatches(texts.map(sentencesToMeasure), TEXTS_PER_PIECE)];
+  const measurer = await openMeasurer(recipe, running);
+  const job: Job<number, Features[]> = {
+    name: 'features',
+    settings: sha256OfJson([recipe, batches.map(sha256OfJson)]),
+    pieces: range(batches.length),
+    format: 'json',
+    unit: 'texts',
+    sizeOf: (batch) => batches[batch].length,
+    concurrency: 1,
+    compute: (batch) => measurer.measure(batches[batch]),
+  };
+  return (await resultsOf(job, store, running.onProgress).finally(measurer.dispose)).flat();
+}

@@ -1,0 +1,75 @@
+/** Tries a device in another process first, since a missing or faulty driver may print, crash or hang. */
+
+import { fork } from 'node:child_process';
+import { packageFile } from '../core/package.js';
+import type { DeviceName } from '../engine/device-names.js';
+import type { DeviceReport } from './report.js';
+import type { CheckRequest, CheckResult } from './self-check.js';
+
+const LOG_CHARACTERS = 10_000;
+const PATIENCE_MS = 120_000;
+/** Float32 in another order differs by about a millionth. Half precision would fail this. */
+const AGREEMENT = 1e-4;
+
+const REMEDIES: Record<DeviceName, string> = {
+  cpu: 'Install Bettiscope again.',
+  webgpu: "Install your GPU's driver, on Linux with libvulkan1, or use --device cpu.",
+  cuda: 'Install CUDA and cuDNN and run "ONNXRUNTIME_NODE_INSTALL=cuda12 npm rebuild onnxruntime-node", or use --device webgpu.',
+  tensorflow: 'Run "npm install @tensorflow/tfjs-node-gpu" where Bettiscope is installed, or use --device webgpu.',
+};
+
+const KNOWN_CAUSES: [RegExp, string][] = [
+  [/Failed to get a WebGPU adapter/, 'it finds no adapter'],
+  [/Failed to load shared library/, "ONNX Runtime's CUDA provider is not installed"],
+  [/Cannot find module '@tensorflow\/tfjs-node-gpu'/, 'its optional package is not installed'],
+  [/tfjs_binding\.node\) can not be found/, "its package's native part was not built"],
+];
+
+function checkElsewhere(request: CheckRequest): Promise<CheckResult> {
+  const script = packageFile('dist/devices/self-check.js');
+  const child = fork(script, [JSON.stringify(request)], {
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    execArgv: [],
+    timeout: PATIENCE_MS,
+    killSignal: 'SIGKILL',
+  });
+  let result: CheckResult | undefined;
+  let log = '';
+  child.stderr?.on('data', (text) => {
+    log = (log + text).slice(-LOG_CHARACTERS);
+  });
+  child.once('message', (message) => {
+    result = message as CheckResult;
+  });
+  return new Promise((resolve, reject) => {
+    child.once('error', reject);
+    child.once('close', (status, signal) => {
+      result ??= { error: child.killed ? 'its self-check hangs' : `its self-check crashed (${signal ?? status})` };
+      // ONNX Runtime names a missing library only in its log, and the name tells which version of CUDA it wants.
+      const [, library] = /(lib(?!onnxruntime)[\w.]+): cannot open shared object/.exec(log) ?? [];
+      resolve('error' in result && library ? { error: `it needs ${library}, which was not found` } : result);
+    });
+  });
+}
+
+export function reportOf(name: DeviceName, result: CheckResult): DeviceReport {
+  if ('error' in result) {
+    const [, cause = result.error.split('\n')[0].slice(-200).replace(/\.$/, '')] =
+      KNOWN_CAUSES.find(([sign]) => sign.test(result.error)) ?? [];
+    return { name, usable: false, isHardware: false, problem: `${cause}. ${REMEDIES[name]}` };
+  }
+  const { difference = Infinity } = result;
+  if (difference <= AGREEMENT) return { name, usable: true, ...result };
+  const problem = `its results differ from the CPU's by ${difference.toPrecision(2)}. Update its driver, or use --device cpu.`;
+  return { name, usable: false, ...result, problem };
+}
+
+const known = new Map<string, Promise<DeviceReport>>();
+
+/** Once for each process. */
+export function probe(request: CheckRequest): Promise<DeviceReport> {
+  const key = JSON.stringify(request);
+  const report = known.get(key) ?? checkElsewhere(request).then((result) => reportOf(request.name, result));
+  known.set(key, report);
+  return report;
+}

@@ -1,0 +1,123 @@
+/** Checks one device against the CPU, and times it. This is a process of its own: see `probe.ts`. */
+
+import { maximum, range } from '../core/arrays.js';
+import { errorMessage } from '../core/errors.js';
+import type { Device } from '../engine/computation.js';
+import { openDevice } from '../engine/device.js';
+import type { DeviceName } from '../engine/device-names.js';
+import { MOST_WORKGROUPS } from '../engine/dispatch.js';
+import { createClassifier } from '../model/classifier.js';
+import { configWith, operationsPerToken } from '../model/config.js';
+import { randomWeights } from '../model/random-weights.js';
+import type { Searcher } from '../topology/scan/proposals.js';
+import { DEFAULT_RECIPE } from '../train/recipe.js';
+import { Trainer } from '../train/trainer.js';
+import { adapterOf } from './adapter.js';
+import { openSearcher } from './cofacet-search.js';
+import type { DeviceReport, Speeds } from './report.js';
+
+export interface CheckRequest {
+  name: DeviceName;
+  threads: number;
+  withSpeeds: boolean;
+}
+
+export type CheckResult = Pick<DeviceReport, 'adapter' | 'isHardware' | 'difference' | 'speeds'> | { error: string };
+
+const CLASSES = ['first', 'second'];
+const VOCABULARY = 256;
+/** Work grows until one run of it takes this long. */
+const TIMED_SECONDS = 0.1;
+
+function textsOf(count: number, lengthOf: (text: number) => number): Int32Array[] {
+  return range(count).map((text) =>
+    Int32Array.from(range(lengthOf(text)), (place) => (text * (place + 1) + place) % VOCABULARY),
+  );
+}
+
+function searcherOn(device: Device, size: number): Searcher {
+  const data = new Float32Array(size * size).map((_, at) => Math.abs(Math.sin(at)));
+  return openSearcher(device, { rows: size, columns: size, data, combine: 'sum' });
+}
+
+/**
+ * Of a narrow model with many heads, on more rows of attention than WebGPU dispatches at once. Each batch but the last is
+ * then as large as a real model's may be, for a small part of the work.
+ */
+async function fullSizeOutputsOn(device: Device): Promise<number[]> {
+  const heads = 12;
+  const shape = { hidden_size: 2 * heads, num_attention_heads: heads, intermediate_size: 8, num_hidden_layers: 2 };
+  const config = configWith({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
+  const texts = textsOf(VOCABULARY, () => Math.ceil(MOST_WORKGROUPS / heads / VOCABULARY));
+  const classifier = await createClassifier(device, config, { constants: randomWeights(config, CLASSES, 0) });
+  return [...(await classifier.run(texts).finally(classifier.dispose)).head.data];
+}
+
+/** Of those, of a small model, of two steps of training it, and of a search for cofacets. */
+async function outputsOn(device: Device): Promise<number[]> {
+  const shape = { hidden_size: 64, num_attention_heads: 4, intermediate_size: 128, num_hidden_layers: 2 };
+  const config = configWith({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
+  const texts = textsOf(4, (text) => 20 + text);
+  const classifier = await createClassifier(device, config, { constants: randomWeights(config, CLASSES, 0) });
+  const { logits, head } = await classifier.run(texts).finally(classifier.dispose);
+  const outputs = [...logits.data, ...head.data];
+
+  const examples = texts.map((ids, text) => ({ ids, label: text % 2 }));
+  const trainer = new Trainer(device, config, randomWeights(config, CLASSES, 0), examples, DEFAULT_RECIPE);
+  for (const step of range(2))
+    outputs.push(...Object.values(await trainer.step({ step, examples, learningRate: 1e-4, usesDropout: false })));
+  await trainer.dispose();
+
+  const size = 512;
+  const searcher = searcherOn(device, size);
+  const cutoffs = new Float32Array(2 * size).map((_, query) => (query % 2) * 0.3);
+  const { scores } = await searcher.ofEdges(Int32Array.of(1, 2), size, cutoffs).finally(searcher.dispose);
+  return [...outputs, ...scores, ...(await fullSizeOutputsOn(device))];
+}
+
+/** Units a second. Each size runs twice, since the first run may compile shaders. */
+async function rateOf(least: number, most: number, work: (units: number) => Promise<unknown>): Promise<number> {
+  for (let units = least; ; units *= 4) {
+    await work(units);
+    const started = performance.now();
+    await work(units);
+    const seconds = (performance.now() - started) / 1000;
+    if (seconds >= TIMED_SECONDS || 4 * units > most) return units / seconds;
+  }
+}
+
+async function speedsOf(device: Device): Promise<Speeds> {
+  const length = 64;
+  const config = configWith({ num_hidden_layers: 2, vocab_size: VOCABULARY });
+  const classifier = await createClassifier(device, config, { constants: randomWeights(config, CLASSES, 0) });
+  const texts = await rateOf(1, VOCABULARY, (count) => classifier.run(textsOf(count, () => length))).finally(
+    classifier.dispose,
+  );
+
+  const size = 2048;
+  const searcher = searcherOn(device, size);
+  const heads = await rateOf(1, 256, (count) =>
+    searcher.ofEdges(Int32Array.from(range(count)), size, new Float32Array(size * count)),
+  ).finally(searcher.dispose);
+  return { network: texts * length * operationsPerToken(config), search: heads * size * size };
+}
+
+async function check({ name, threads, withSpeeds }: CheckRequest): Promise<CheckResult> {
+  const found = await outputsOn(await openDevice(name, threads));
+  const expected = await outputsOn(await openDevice('cpu', threads));
+  const difference = maximum(
+    found.map((value, at) =>
+      Number.isFinite(value) ? Math.abs(value - expected[at]) / Math.max(1, Math.abs(value)) : Number.MAX_VALUE,
+    ),
+  );
+  const { adapter, isHardware } = await adapterOf(name);
+  return {
+    adapter,
+    isHardware,
+    difference,
+    speeds: withSpeeds ? await speedsOf(await openDevice(name, threads, isHardware)) : undefined,
+  };
+}
+
+const result = await check(JSON.parse(process.argv[2])).catch((error) => ({ error: errorMessage(error) }));
+process.send?.(result, () => process.exit());

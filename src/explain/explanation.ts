@@ -1,0 +1,66 @@
+/** What explaining a text gives. */
+
+export const PLAYER_KINDS = ['word', 'sentence', 'dimension', 'feature'] as const;
+export type PlayerKind = (typeof PLAYER_KINDS)[number];
+
+export function isPartOfText(by: PlayerKind): boolean {
+  return by === 'word' || by === 'sentence';
+}
+
+/** How a set of Shapley values was found. */
+export type Estimator = 'exact' | 'linear' | 'gaussian-process';
+
+/** A part of a text, in UTF-16 units. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Player {
+  /** The word or sentence, or the name of the dimension or feature. */
+  text: string;
+  /** Offsets into the text, in UTF-16 units; null for a dimension or a feature. */
+  start: number | null;
+  end: number | null;
+  shap: number;
+  standardError: number;
+  /** Cut off by the token limit, so the model never read it and its value is 0. */
+  unseen: boolean;
+  /** For a dimension, the text's coordinate in `reduced.h5`. For a feature, its value. */
+  coordinate?: number;
+}
+
+/** The game's value as players are removed, at each of `DELETED_SHARES`. */
+export interface DeletionCurves {
+  /** Largest Shapley value first. */
+  ranked: number[];
+  random: number[];
+}
+
+export const DELETED_SHARES = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
+
+export interface Explanation {
+  id: string;
+  text: string;
+  /** As given in the input; empty if there is none. */
+  label: string;
+  predicted: string;
+  /** The class whose logit margin is explained. */
+  target: string;
+  /** The margin with every player absent. */
+  baseValue: number;
+  /** The margin of the text as it is: the base value plus all the Shapley values. */
+  value: number;
+  evaluations: number;
+  estimator: Estimator;
+  players: Player[];
+  deletion?: DeletionCurves;
+}
+
+/** As in "word" or "dimension-12". */
+export function viewName({ by, layer }: { by: PlayerKind; layer: string | null }): string {
+  return layer === null ? by : `${by}-${layer}`;
+}
+
+/** An explanation without the text that it is of. */
+export type Attribution = Omit<Explanation, 'id' | 'text' | 'label'>;

@@ -1,0 +1,44 @@
+/** Opens a model for work that needs its answers to mean something. */
+import { UserError } from '../core/errors.js';
+import { note, type ProgressListener } from '../core/progress.js';
+import { allFinite, type FloatTensor, type HostTensor } from '../core/tensor.js';
+import { type Checkpoint, requireEncoder } from './checkpoint.js';
+import { declaresClassifier } from './config.js';
+import { isUntouched } from './weights.js';
+
+export interface TrainedClassifier {
+  checkpoint: Checkpoint;
+  classes: string[];
+  loadWeights(): Promise<Record<string, FloatTensor>>;
+}
+
+export async function openClassifier(checkpoint: Checkpoint, listener: ProgressListener): Promise<TrainedClassifier> {
+  requireEncoder(checkpoint);
+  const { name, config } = checkpoint;
+  const untrained = new UserError(
+    `${name} has no trained head for labelling texts. Train one with "bettiscope finetune".`,
+  );
+  // Where config.json settles it, nothing more is downloaded.
+  if (declaresClassifier(config) === false) throw untrained;
+  const { classes, load } = await checkpoint.openWeights();
+  if (!classes) throw untrained;
+  if (classes.length < 2 || (config.problem_type ?? 'single_label_classification') !== 'single_label_classification') {
+    throw new UserError(`${name} is for regression or for several labels a text. Choose a model that picks one class.`);
+  }
+  if (new Set(classes).size < classes.length)
+    throw new UserError(`${name} gives two classes one name. Mend id2label in its config.json.`);
+  return {
+    checkpoint,
+    classes,
+    async loadWeights() {
+      const weights = await load();
+      if (isUntouched(weights['classifier.bias']))
+        note(listener, `${name} has random weights throughout. Its labels mean nothing.`);
+      return weights;
+    },
+  };
+}
+
+export function requireFiniteLogits(logits: Pick<HostTensor, 'data'>, { name }: Checkpoint): void {
+  if (!allFinite(logits)) throw new UserError(`${name} gives non-finite logits. Use a sound checkpoint.`);
+}

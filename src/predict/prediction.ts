@@ -1,0 +1,23 @@
+/** A text's class and probabilities, from its logits. */
+import { predictedClass, softmax } from '../stats/softmax.js';
+
+/** An empty text keeps its place, with an empty label and no probabilities or logits. */
+export interface Prediction {
+  id: string;
+  text: string;
+  label: string;
+  probabilities: Record<string, number>;
+  /** In the order of the classes. */
+  logits: number[];
+  truncated: boolean;
+}
+
+export function predictionOf(
+  classes: readonly string[],
+  logits: Float64Array,
+): Omit<Prediction, 'id' | 'text' | 'truncated'> {
+  const probabilities = Object.fromEntries(
+    Array.from(softmax(logits), (probability, label) => [classes[label], probability]),
+  );
+  return { label: classes[predictedClass(logits)], probabilities, logits: Array.from(logits) };
+}

@@ -1,0 +1,129 @@
+/** A fine-tuned transformer as a predictor. */
+
+import { range, sum } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { zeros } from '../core/matrix.js';
+import { note } from '../core/progress.js';
+import { release } from '../core/tensor.js';
+import type { LabelledText } from '../data/texts.js';
+import { chooseDevice, networkWork, readingWork } from '../devices/choose.js';
+import type { Device } from '../engine/computation.js';
+import { modestEvaluations } from '../explain/budget.js';
+import { seenPlayers } from '../explain/model-game.js';
+import { textPlayers } from '../explain/players.js';
+import { atMostSeen, sentencesOf, wordsOf } from '../explain/segments.js';
+import { maskingGames, textSubject } from '../explain/text-game.js';
+import { sha256OfJson } from '../io/files.js';
+import type { Job, PieceStore } from '../jobs/pieces.js';
+import { resultsOf } from '../jobs/pieces.js';
+import { planBatches, scatterBatch } from '../model/batch-plan.js';
+import type { Checkpoint } from '../model/checkpoint.js';
+import type { Classifier } from '../model/classifier.js';
+import { createClassifier } from '../model/classifier.js';
+import { operationsPerToken } from '../model/config.js';
+import { tokenizeAll, tokenLimit } from '../model/tokenize.js';
+import type { TokenizedText } from '../model/tokenizer/tokenizer.js';
+import type { TrainedClassifier } from '../model/trained-classifier.js';
+import { openClassifier, requireFiniteLogits } from '../model/trained-classifier.js';
+import { budgetsOf, explainText, explainTexts } from './explain-texts.js';
+import type { LoadedPredictor, Predictor, PredictorOptions } from './predictor.js';
+
+/** A server explains a text by word if that takes no more tokens than this: a few seconds of bert-base. */
+const TOKENS_FOR_WORDS = 4096;
+/** Each player costs four passes over the text, so a server joins more sentences than this with their neighbours. */
+const MOST_SENTENCES = 48;
+/** A server lives long enough for a GPU to pay off. */
+const EXPECTED_TOKENS = 1e7;
+
+async function classifierOn(device: Device, { checkpoint, loadWeights }: TrainedClassifier): Promise<Classifier> {
+  const weights = await loadWeights();
+  return createClassifier(device, checkpoint.config, { constants: weights }).finally(() => release(weights));
+}
+
+async function predictAll(
+  model: TrainedClassifier,
+  tokenized: TokenizedText[],
+  options: PredictorOptions,
+  store?: PieceStore,
+): ReturnType<Predictor['predict']> {
+  const { checkpoint, classes } = model;
+  const device = await chooseDevice(options, readingWork(checkpoint, tokenized));
+  note(options.onProgress, `Labelling on ${device.name}.`);
+  const classifier = await classifierOn(device, model);
+  const batches = planBatches(
+    tokenized.map(({ ids }) => ids),
+    device.batchTokens,
+  );
+  const job: Job<number, number[]> = {
+    name: 'predict',
+    settings: store && [
+      await checkpoint.revision(),
+      device.name,
+      sha256OfJson(batches.map((batch) => sha256OfJson(batch.map(({ ids }) => ids.join())))),
+    ],
+    pieces: range(batches.length),
+    format: 'json',
+    unit: 'tokens',
+    sizeOf: (batch) => sum(batches[batch].map(({ ids }) => ids.length)),
+    concurrency: 1,
+    async compute(batch) {
+      const { logits } = await classifier.run(batches[batch].map(({ ids }) => ids));
+      requireFiniteLogits(logits, checkpoint);
+      return [...logits.data];
+    },
+  };
+  const values = await resultsOf(job, store, options.onProgress).finally(classifier.dispose);
+  const logits = zeros(tokenized.length, classes.length);
+  for (const [position, batch] of batches.entries()) scatterBatch(batch, values[position], logits);
+  return { device: device.name, logits, truncated: tokenized.map(({ truncated }) => truncated) };
+}
+
+async function load(model: TrainedClassifier, options: PredictorOptions, seed: number): Promise<LoadedPredictor> {
+  const { config, tokenizer, tokenLimit } = model.checkpoint;
+  const device = await chooseDevice(options, networkWork(EXPECTED_TOKENS * operationsPerToken(config)));
+  const classifier = await classifierOn(device, model);
+  return {
+    async answer(text) {
+      const { ids, truncated } = tokenizer.tokenize(text, tokenLimit);
+      const words = wordsOf(text, ids, tokenizer);
+      const byWord = textSubject(text, ids, words);
+      const by = modestEvaluations(seenPlayers(byWord)) * ids.length <= TOKENS_FOR_WORDS ? 'word' : 'sentence';
+      const subject =
+        by === 'word' ? byWord : textSubject(text, ids, atMostSeen(sentencesOf(text, words), MOST_SENTENCES));
+      const opened = await maskingGames(classifier, [subject], tokenizer.maskId as number).open(0);
+      const request = { evaluations: modestEvaluations(seenPlayers(subject)), estimator: 'auto', seed } as const;
+      return {
+        logits: opened.logits,
+        truncated,
+        by,
+        attribution: await explainText(model, { text, subject, opened }, request),
+      };
+    },
+  };
+}
+
+export async function transformerPredictor(checkpoint: Checkpoint, options: PredictorOptions): Promise<Predictor> {
+  const maxTokens = tokenLimit(checkpoint, options.maxTokens);
+  const model = await openClassifier(checkpoint, options.onProgress);
+  const tokenize = (texts: LabelledText[]): TokenizedText[] =>
+    tokenizeAll(texts, checkpoint, maxTokens, options.onProgress);
+  return {
+    name: checkpoint.name,
+    classes: model.classes,
+    maxTokens,
+    learner: checkpoint,
+    revision: checkpoint.revision,
+    predict: (texts, store) => predictAll(model, tokenize(texts), options, store),
+    planExplanations(texts, request) {
+      if (request.by === 'feature')
+        throw new UserError(
+          '--by feature needs a detector, and a file of texts or --text. Train one with train-detector.',
+        );
+      const players =
+        request.players ?? textPlayers(checkpoint, texts, tokenize(texts), request.by, options.onProgress);
+      const plan = { model, texts, players, request, options, budgets: budgetsOf(players, texts, request) };
+      return { by: players.by, explain: (workspace) => explainTexts(plan, workspace) };
+    },
+    load: (seed) => load(model, options, seed),
+  };
+}

@@ -1,0 +1,80 @@
+/** The page of `compare`. */
+
+import type { ComparedRun } from '../../analysis/results.js';
+import { shortened } from '../../core/words.js';
+import { drawChart, type Figure, type Report } from '../kit/figure.js';
+import { figureGrid, html, htmlDocument, rowsTable } from '../kit/html.js';
+import { pageScript } from '../kit/page-script.js';
+import { COLOURS } from '../kit/style.js';
+import { type Trend, trendCharts } from '../kit/trend-chart.js';
+import { type DrawnMeasure, HEADINGS, measureSeries } from '../sweep/analysis-figures.js';
+import { COMPARISON_NOTE, comparedLayers, comparisonRows, comparisonSentences, isClear } from './summary.js';
+
+/** Blue and vermilion first: they are the easiest pair to tell apart. */
+const RUN_COLOURS = [6, 5, 0, 1, 2, 3, 4, 7].map((position) => COLOURS[position]);
+
+function changeTrends(runs: readonly ComparedRun[], names: string[]): Trend[] {
+  const series = (measure: 'cka' | 'divergence'): Trend['series'] =>
+    runs.map(({ changes }, run) => ({
+      name: names[run],
+      colour: RUN_COLOURS[run],
+      points: changes.map((change) => ({ layer: change.layer, value: change[measure] })),
+    }));
+  const gains = runs.map(({ changes }, run) => ({
+    name: names[run],
+    colour: RUN_COLOURS[run],
+    points: changes.map(({ layer, probeGain }) => ({
+      layer,
+      ...probeGain,
+      value: probeGain?.value,
+      significant: probeGain && isClear(probeGain),
+    })),
+  }));
+  const none = comparedLayers(runs).map((layer) => ({ layer, value: 0 }));
+  return [
+    {
+      name: 'change-probe',
+      title: 'Probe against the run before',
+      axis: 'Gain in accuracy',
+      series: [...gains, { name: 'No difference', colour: '#999999', isReference: true, points: none }],
+    },
+    { name: 'change-cka', title: 'Likeness to the run before', axis: 'Linear CKA', series: series('cka') },
+    {
+      name: 'change-divergence',
+      title: 'Divergence from the run before',
+      axis: 'RTD, in mean distances',
+      series: series('divergence'),
+    },
+  ];
+}
+
+/** `methods` has a paragraph for each run. */
+export async function renderComparison(runs: readonly ComparedRun[], methods: readonly string[]): Promise<Report> {
+  const layers = comparedLayers(runs);
+  const names = runs.map(({ name }) => shortened(name, 200));
+  const draw = (trends: Trend[]): Promise<Figure[]> =>
+    Promise.all(trends.flatMap((trend) => trendCharts(trend, layers)).map(drawChart));
+  const sideBySide = (Object.keys(HEADINGS) as DrawnMeasure[]).map((measure) => ({
+    ...HEADINGS[measure],
+    series: runs.map(({ analysis }, run) => measureSeries(analysis, measure, names[run], RUN_COLOURS[run])),
+  }));
+  const [changes, measures] = [await draw(changeTrends(runs, names)), await draw(sideBySide)];
+  const title = `Comparison of ${new Intl.ListFormat('en-GB').format(names)}`;
+  const body = html`
+<header><h1>${title}</h1></header>
+<main>
+<h2>In short</h2>
+<ul>${comparisonSentences(runs).map((sentence) => html`<li>${sentence}</li>`)}</ul>
+<p>Only the probes are tested against each other. That another test passes in one run and not in the next does not show that the runs differ.</p>
+<h2>What changed</h2>
+${figureGrid(changes)}
+${rowsTable(comparisonRows(runs))}
+<p class="quiet">${COMPARISON_NOTE}</p>
+<h2>Side by side</h2>
+${figureGrid(measures)}
+<h2>Methods</h2>
+${names.map((name, run) => html`<p><b>${name}.</b> ${methods[run]}</p>`)}
+</main>`;
+  const figures = [...changes, ...measures];
+  return { html: htmlDocument(title, body, await pageScript('figures', figures)), figures };
+}

@@ -1,0 +1,21 @@
+/** What is known of a trained detector, for its page and for the terminal. */
+import type { DetectorSummary } from '../../detect/detector.js';
+import { classifierVerdicts, describeTestTexts } from '../kit/classifier-verdicts.js';
+import { classifierRows, namedBaselines } from '../training/summary.js';
+
+export function detectorTestTexts({ scores, comparisons, testInput }: DetectorSummary): string {
+  return describeTestTexts(scores.texts, comparisons?.groups, testInput);
+}
+
+/** Whether the detector beats chance and its baselines. What speaks against it comes first. */
+export function detectorVerdicts(summary: DetectorSummary): string[] {
+  return classifierVerdicts('The detector', detectorTestTexts(summary), summary.comparisons);
+}
+
+export function detectorScoreRows({ scores, baselines }: DetectorSummary): string[][] {
+  return classifierRows([['Detector', scores], ...(baselines ? namedBaselines(baselines) : [])]);
+}
+
+export function termName({ features }: { features: string[] }): string {
+  return features.join(' × ');
+}

@@ -1,0 +1,118 @@
+/** The report of a set of explanations: one offline page. */
+import { maximum, median, range, sum } from '../../core/arrays.js';
+import { VERSION } from '../../core/package.js';
+import { counted, rounded, signed } from '../../core/words.js';
+import { CAUTION } from '../../detect/caution.js';
+import { type Explanation, isPartOfText } from '../../explain/explanation.js';
+import { Z_95 } from '../../stats/intervals.js';
+import type { Figure, Report } from '../kit/figure.js';
+import { factsTable, figureGrid, html, htmlDocument, type Markup } from '../kit/html.js';
+import { tint } from '../kit/style.js';
+import {
+  describeEstimate,
+  type ExplanationStudy,
+  type Stretch,
+  stretchesOf,
+  strongestFirst,
+  toleranceShortfall,
+} from './attributions.js';
+import { deletionVerdicts, type GroupedStudy } from './deletion-verdict.js';
+import { drawSummaries, drawWaterfall } from './figures.js';
+
+const MAX_TEXTS_SHOWN = 200;
+
+function colouredStretch({ text, player, strength }: Stretch): Markup {
+  if (!player) return html`${text}`;
+  if (player.unseen)
+    return html`<span class="unseen" title="Cut off by the token limit: unseen by the model">${text}</span>`;
+  const error = player.standardError > 0 ? `, standard error ${rounded(player.standardError, 2)}` : '';
+  return html`<span class="player" style="background: ${tint(strength)}" title="${signed(player.shap)}${error}">${text}</span>`;
+}
+
+function textSection(explanation: Explanation, isTinted: boolean, waterfall: Figure): Markup {
+  const { id, text, label, predicted, target, players } = explanation;
+  const largest = rounded(maximum(players.map(({ shap }) => Math.abs(shap))));
+  const facts = [
+    `Values towards ${target}, ${describeEstimate(explanation)}.`,
+    isTinted ? `The deepest colour is ${largest}.` : '',
+    players.some(({ unseen }) => unseen) ? 'The grey text is cut off by the token limit, and unseen by the model.' : '',
+  ];
+  return html`<section class="explained">
+<h3>Text ${id} <span class="quiet">${label ? `labelled ${label}, ` : ''}predicted ${predicted}</span></h3>
+<div><p class="text" dir="auto">${isTinted ? stretchesOf(explanation).map(colouredStretch) : text}</p>
+<p class="quiet">${facts.join(' ')}</p></div>
+${figureGrid([waterfall])}
+</section>\n`;
+}
+
+function findings(study: GroupedStudy): string[] {
+  const { by, explanations, tolerance } = study;
+  const sampled = explanations.filter(({ estimator }) => estimator !== 'exact');
+  const players = sampled.flatMap(strongestFirst);
+  const clear = players.filter(({ shap, standardError }) => Math.abs(shap) > Z_95 * standardError);
+  const cut = explanations.filter((explanation) => explanation.players.some(({ unseen }) => unseen));
+  return [
+    ...(by === 'feature' ? [CAUTION] : deletionVerdicts(study)),
+    sampled.length === 0
+      ? `All values are exact${study.backgroundIds ? ', for these background texts' : ''}.`
+      : `The values of ${sampled.length} of ${counted(explanations.length, 'text')} are estimates, with a median standard error of ${rounded(median(players.map(({ standardError }) => standardError)), 2)}. The 95% interval leaves out zero for ${clear.length} of their ${counted(players.length, by)}; if all were truly zero, it would for about ${Math.round(0.05 * players.length)}.`,
+    ...toleranceShortfall(explanations, tolerance),
+    ...(cut.length > 0
+      ? [`${cut.length} of ${counted(explanations.length, 'text')} ran cut off by the token limit.`]
+      : []),
+  ];
+}
+
+function absence({ by, layer, backgroundIds }: ExplanationStudy): string {
+  if (by === 'feature')
+    return 'An absent feature takes its values in the training texts, and the margin is averaged over them.';
+  return backgroundIds
+    ? `Along an absent dimension, the [CLS] state of layer ${layer} takes a background text’s coordinate, and the margin is averaged over ${counted(backgroundIds.length, 'background text')}.`
+    : `An absent ${by}’s tokens are replaced by the model’s mask token.`;
+}
+
+function settingsOf(study: ExplanationStudy): Record<string, string> {
+  const { explanations, backgroundIds, tolerance } = study;
+  const evaluations = sum(explanations.map((explanation) => explanation.evaluations));
+  return {
+    Texts: `${study.input}: ${explanations.length} of ${study.textsRead} explained${study.maxTokens ? `, at most ${study.maxTokens} tokens each` : ''}`,
+    Model: `${study.model} at ${study.modelRevision}, on ${study.device}`,
+    ...(backgroundIds && { Background: backgroundIds.join(', ') }),
+    Sampling: `${counted(evaluations, 'evaluation')}, seed ${study.seed}${tolerance ? `, tolerance ${tolerance}` : ''}`,
+    Software: `Bettiscope ${VERSION}`,
+  };
+}
+
+export async function renderExplanations(study: GroupedStudy): Promise<Report> {
+  const { by, explanations } = study;
+  const summaries = await drawSummaries(study);
+  const waterfalls: Figure[] = [];
+  for (const index of range(Math.min(explanations.length, MAX_TEXTS_SHOWN)))
+    waterfalls.push(await drawWaterfall(study, index));
+  const title = `Explanations of ${study.input}`;
+  const body = html`
+<header>
+<h1>${title}</h1>
+<p class="quiet">${counted(explanations.length, 'text')} through ${study.model}, by ${by}${study.layer ? ` of layer ${study.layer}` : ''}</p>
+</header>
+<main>
+<h2>In short</h2>
+<ul>${findings(study).map((sentence) => html`<li>${sentence}</li>`)}</ul>
+<p>A Shapley value is a ${by}’s share of the margin: the explained class’s logit minus the log-sum-exp of the others, which
+is its log odds. ${absence(study)} The values of a text add up to its margin minus the base value, the margin with every
+${by} absent. They tell what this model responds to, not what is true of the text, and are no evidence against a person.</p>
+
+<h2>Over all texts</h2>
+<p>The order of the ${by}s describes ${explanations.length === 1 ? 'this text' : `these ${explanations.length} texts`}, and is not tested: other texts may rank them otherwise.</p>
+${figureGrid(summaries)}
+
+<h2>Text by text</h2>
+<p><span class="key" style="background: ${tint(1)}">Orange</span> adds to the margin, and
+<span class="key" style="background: ${tint(-1)}">blue</span> takes from it.${isPartOfText(by) ? ` Point at a ${by} for its value.` : ''}
+In a waterfall, a black line is a value’s 95% interval, for the sampling of coalitions.${waterfalls.length < explanations.length ? ` The first ${waterfalls.length} texts are shown; the JSON and CSV files have all.` : ''}</p>
+${waterfalls.map((waterfall, index) => textSection(explanations[index], isPartOfText(by), waterfall))}
+<h2>Settings</h2>
+${factsTable(settingsOf(study))}
+</main>`;
+  return { html: htmlDocument(title, body), figures: [...summaries, ...waterfalls] };
+}

@@ -1,0 +1,21 @@
+/** The server's page, into which a person pastes a text. */
+import { CAUTION } from '../../detect/caution.js';
+import { html, htmlDocument } from '../kit/html.js';
+import { pageScript } from '../kit/page-script.js';
+
+export async function pastePage(): Promise<string> {
+  const body = html`
+<header><h1>Bettiscope</h1></header>
+<main>
+<p><b>${CAUTION}</b></p>
+<form id="paste">
+<label for="text">Paste a text like those that the models learnt from. Features assume English. It goes only to this server, which keeps nothing.</label>
+<textarea id="text" rows="10" required dir="auto"></textarea>
+<button id="send">Analyse</button>
+</form>
+<p id="status" role="status"></p>
+<div id="verdict"></div>
+<p class="quiet">For programs: <a href="openapi.json">the OpenAPI document</a>.</p>
+</main>`;
+  return htmlDocument('Bettiscope', body, { ...(await pageScript('paste', [])), callsHome: true });
+}

@@ -1,0 +1,61 @@
+/** A short explanation of the models' answers, composed from their numbers alone. */
+
+import { rounded, shortened, signed } from '../../core/words.js';
+import type { Player } from '../../explain/explanation.js';
+import type { ModelAttribution, ModelPrediction } from '../../explain/verdict.js';
+import { Z_95 } from '../../stats/intervals.js';
+
+const REASONS = 3;
+const QUOTED_LENGTH = 60;
+
+/** Whether its value's 95% interval excludes 0. An exact value has no error. */
+function isClear({ shap, standardError }: Player): boolean {
+  return Math.abs(shap) > Z_95 * standardError;
+}
+
+function reason({ text, shap, standardError, coordinate }: Player): string {
+  const name =
+    coordinate === undefined
+      ? `“${shortened(text, QUOTED_LENGTH)}”`
+      : `${text} of ${Number(coordinate.toPrecision(3))}`;
+  return `${name} (${signed(shap)}${standardError > 0 ? ` ± ${rounded(Z_95 * standardError, 2)}` : ''})`;
+}
+
+/** Of a truncated text. A cut inside its first or last word leaves no player unseen. */
+function partRead(players: readonly Player[]): string {
+  return players[0]?.unseen ? 'the end' : players.at(-1)?.unseen ? 'the start' : 'a part';
+}
+
+function modelSentences(
+  { model, label, probabilities, truncated }: ModelPrediction,
+  { by, players }: ModelAttribution,
+): string[] {
+  const clear = players.filter(isClear);
+  const strongest = (sign: number, most: number): string[] =>
+    clear
+      .filter(({ shap }) => sign * shap > 0)
+      .sort((a, b) => sign * (b.shap - a.shap))
+      .slice(0, most)
+      .map(reason);
+  const [towards, [against]] = [strongest(1, REASONS), strongest(-1, 1)];
+  const probability = probabilities[label] > 0.99 ? 'over 0.99' : rounded(probabilities[label], 2);
+  const unit = `log odds${clear.some(({ standardError }) => standardError > 0) ? ' with 95% intervals' : ''}`;
+  return [
+    `${model} answers “${label}”, with a probability of ${probability}${truncated ? `, from ${partRead(players)} of the text alone` : ''}.`,
+    towards.length > 0
+      ? `For it, in ${unit}: ${towards.join(', ')}.`
+      : `No ${by} counts for it with a 95% interval that excludes 0.`,
+    ...(against ? [`Against it${towards.length > 0 ? '' : `, in ${unit}`}: ${against}.`] : []),
+  ];
+}
+
+export function composeExplanation(
+  predictions: readonly ModelPrediction[],
+  attributions: readonly ModelAttribution[],
+): string {
+  const answers = new Set(predictions.map(({ label }) => label.toLowerCase()));
+  return [
+    ...predictions.flatMap((prediction, position) => modelSentences(prediction, attributions[position])),
+    ...(answers.size > 1 ? ['The models give different answers.'] : []),
+  ].join(' ');
+}

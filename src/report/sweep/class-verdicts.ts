@@ -1,0 +1,116 @@
+/** What the analysis found about the classes, in plain sentences. Each finding rests on a test or an interval. */
+import { FEWEST_GROUPS, MAX_CLASSES } from '../../analysis/design.js';
+import { type Analysis, SHAPE_TESTS, shapeClasses } from '../../analysis/results.js';
+import { maximum, sum } from '../../core/arrays.js';
+import { counted, percent, shortened } from '../../core/words.js';
+import { fixed, layerList, passing, peakOf, SHAPE_STATISTICS, smallestP, withInterval } from './test-words.js';
+
+const MOST_NAMED = 4;
+
+function nameOf({ name }: { name: string }): string {
+  return `“${shortened(name, 40)}”`;
+}
+
+function namesOf(classes: readonly { name: string }[]): string {
+  return classes.length > MOST_NAMED
+    ? `${classes.length} classes`
+    : `class${classes.length > 1 ? 'es' : ''} ${new Intl.ListFormat('en-GB').format(classes.map(nameOf))}`;
+}
+
+export function lengthName({ lengthUnit }: Analysis): string {
+  return lengthUnit ? `length in ${lengthUnit}` : 'length';
+}
+
+/** Whether what the probe reads could be no more than the texts' length. */
+function againstLength(analysis: Analysis): string {
+  const { layers, lengthAccuracy, lengthInterval } = analysis;
+  if (lengthAccuracy === null) return '';
+  const ahead = passing(layers, 'probe').filter(({ gainOverLength }) => Number(gainOverLength?.interval[0]) > 0);
+  const outcome =
+    ahead.length === 0 ? 'which no layer is shown to beat' : `which the probe beats at ${layerList(ahead, layers)}`;
+  return ` Their ${lengthName(analysis)} alone gives ${withInterval(lengthAccuracy, lengthInterval)}, ${outcome}.`;
+}
+
+function probe(analysis: Analysis): string {
+  const { layers, classes, chanceAccuracy } = analysis;
+  const found = passing(layers, 'probe');
+  const best = peakOf(found.length > 0 ? found : layers, 'probeAccuracy');
+  if (!best && analysis.unclassed?.noLabel === analysis.rows.length)
+    return 'No classes were compared, since no text has a label. Name the column of labels with --label-column.';
+  if (!best)
+    return `No classes were compared: that takes two labels with ${FEWEST_GROUPS} separate texts or groups each among the analysed texts.`;
+  const accuracy = `Its accuracy reaches ${withInterval(best.value, best.probeInterval)}, at layer ${best.layer}${layers.length > 1 ? ' (the best of several layers, so a little high)' : ''}; always naming the commonest class gives ${fixed(chanceAccuracy)}`;
+  if (!best.tests.probe)
+    return `The linear probe of the ${namesOf(classes)} was not tested, so it shows nothing yet: run analyze with --force and --permutations 99. ${accuracy}.`;
+  const chance = smallestP(layers, 'probe');
+  if (found.length === 0)
+    return `In no layer is a linear probe’s accuracy for the ${namesOf(classes)} shown to be above that for shuffled labels (${chance}). ${accuracy}.`;
+  const isAhead = Number(best.probeInterval?.[0]) > Number(chanceAccuracy);
+  return `A linear probe tells the ${namesOf(classes)} apart better than shuffled labels at ${layerList(found, layers)} (${chance}). ${accuracy}${isAhead ? '' : ', which that interval does not clear'}.${againstLength(analysis)}`;
+}
+
+function betweenClasses({ layers }: Analysis): string[] {
+  const found = passing(layers, 'betweenClasses');
+  const widest = peakOf(found, 'betweenClassShare');
+  if (!widest) return [];
+  return [
+    `The share of the variance between the classes exceeds that for shuffled labels at ${layerList(found, layers)}. It reaches ${percent(widest.value)} at layer ${widest.layer}, where shuffles give ${percent(widest.tests.betweenClasses?.nullMean ?? null)}.`,
+  ];
+}
+
+function leftOut({ rows, classes, unclassed, contradicted = [] }: Analysis): string[] {
+  const texts = rows.length - sum(classes.map((own) => own.texts));
+  if ((classes.length === 0 && contradicted.length === 0) || texts === 0) return [];
+  const reasons: [number, string][] = unclassed
+    ? [
+        [unclassed.noLabel, 'with no label'],
+        [contradicted.length, 'whose copies have different labels'],
+        [
+          unclassed.fewGroups,
+          `whose label has fewer than ${FEWEST_GROUPS} separate texts or groups among those analysed, such as ${unclassed.rareLabels.map((name) => nameOf({ name })).join(', ')}`,
+        ],
+        [unclassed.manyLabels, `with other labels than the ${MAX_CLASSES} that are the most to be compared`],
+      ]
+    : [[texts, 'of no compared class']];
+  const parts = reasons.filter(([count]) => count > 0).map(([count, reason]) => `${counted(count, 'text')} ${reason}`);
+  return [`Left out of all that compares classes: ${parts.join('; ')}.`];
+}
+
+/** Whether a layer holds the label. */
+export function separation(analysis: Analysis): string[] {
+  return [probe(analysis), [...betweenClasses(analysis), ...leftOut(analysis)].join(' ')].filter(Boolean);
+}
+
+function spread(analysis: Analysis): string {
+  const { layers } = analysis;
+  const found = passing(layers, 'spread');
+  const [widest, chance] = [peakOf(found, 'spreadRatio'), smallestP(layers, 'spread')];
+  if (!widest) return `No layer shows a difference in spread, the mean distance within a class (${chance}).`;
+  const classWith = (value: number): string => nameOf(shapeClasses(analysis)[widest.classSpreads.indexOf(value)]);
+  const [tightest, loosest] = [Math.min(...widest.classSpreads), maximum(widest.classSpreads)].map(classWith);
+  const byChance = percent(1 - Math.exp(-Number(widest.tests.spread?.nullMean)));
+  return `The classes differ in spread, the mean distance within a class, at ${layerList(found, layers)} (${chance}): at layer ${widest.layer}, ${tightest} is ${percent(1 - 1 / widest.value)} tighter than ${loosest}, where shuffles give ${byChance}.`;
+}
+
+function shape({ layers }: Analysis): string {
+  const tested = SHAPE_TESTS.filter((name) => layers[0].tests[name]);
+  const found = tested
+    .filter((name) => passing(layers, name).length > 0)
+    .map((name) => `${SHAPE_STATISTICS[name].name} at ${layerList(passing(layers, name), layers)}`);
+  const names = new Intl.ListFormat('en-GB', { type: 'disjunction' });
+  const outcome =
+    found.length > 0
+      ? `they differ in ${found.join(', and in ')}`
+      : `no layer shows a difference in ${names.format(tested.map((name) => SHAPE_STATISTICS[name].name))}`;
+  return `With spread taken out, ${outcome} (${smallestP(layers, ...tested)}).`;
+}
+
+/** Whether the classes differ in more than their place. */
+export function classDifferences(analysis: Analysis): string[] {
+  const { layers, classes, classSize } = analysis;
+  if (!layers[0].tests.spread) return [];
+  const small = classes.filter(({ tooSmallForShape }) => tooSmallForShape);
+  const without =
+    small.length > 0 ? `, and left out the ${namesOf(small)}, with under a third of the second largest’s texts` : '';
+  return [`${spread(analysis)} ${shape(analysis)} Both tests took ${classSize} texts of each class${without}.`];
+}

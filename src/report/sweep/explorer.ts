@@ -1,0 +1,137 @@
+/** The part of the report in which a reader chooses a layer: its markup, and the data that its script draws from. */
+
+import type { LayoutName } from '../../analysis/maps.js';
+import { exceeds, type LayerAnalysis, shapeClasses } from '../../analysis/results.js';
+import { range } from '../../core/arrays.js';
+import { HEAD } from '../../core/layers.js';
+import { seededRandom, shuffled } from '../../core/random.js';
+import { rounded } from '../../core/words.js';
+import { barsOf, COMPLEXES } from '../../topology/diagram.js';
+import { html, type Markup } from '../kit/html.js';
+import { legendEntries } from '../kit/legend.js';
+import { diagramChart } from './bars-figure.js';
+import { type BettiAxes, bettiChart } from './betti-figure.js';
+import { classChart } from './class-figure.js';
+import { longBars, longBarsChart } from './longest-bars.js';
+import { COLOURINGS, LAYOUT_NAMES } from './map-figure.js';
+import type { PageLayer, PageText } from './page-data.js';
+import { higherDimensions, type LayerResults, type ShownText, type Study } from './study.js';
+import { fixed, peakOf, withInterval } from './test-words.js';
+
+export interface PageTexts {
+  texts: PageText[];
+  entries: string[];
+}
+
+function attributionOf({ explanation }: ShownText, shown: number): PageText['attribution'] {
+  if (!explanation || shown === 0) return undefined;
+  const spans = explanation.players
+    .filter(({ unseen, start }) => !unseen && (start as number) < shown)
+    .map(({ start, end, shap }): [number, number, number] => [
+      start as number,
+      end as number,
+      Number(shap.toPrecision(3)),
+    ]);
+  return { target: explanation.target, spans };
+}
+
+export function pageTextsOf({ texts, excerpt }: Study): PageTexts {
+  const { entries, entryOfText } = legendEntries(texts.map(({ label }) => label));
+  const depths = shuffled(range(texts.length), seededRandom(0, 'drawing order'));
+  return {
+    entries,
+    texts: texts.map((shown, position) => ({
+      id: shown.id,
+      label: shown.label,
+      entry: entryOfText[position],
+      length: shown.length,
+      truncated: shown.truncated,
+      depth: depths[position],
+      excerpt: shown.text.slice(0, excerpt).toWellFormed(),
+      isCut: shown.text.length > excerpt,
+      attribution: attributionOf(shown, excerpt),
+    })),
+  };
+}
+
+function summaryOf({ name, diagrams, analysis }: LayerResults, { extraction }: Study): string {
+  if (!analysis)
+    return `Every text has the same state at layer ${name}: it is one point, with one component and no loops.`;
+  const depth = Number(name) === 0 ? 'the embeddings' : `block ${Number(name)}`;
+  const role =
+    name === HEAD ? 'the vector that a classifier reads' : extraction.maxTokens === null ? 'imported' : depth;
+  const { probeAccuracy, intrinsicDimension } = analysis.measures;
+  const probe =
+    probeAccuracy === undefined ? '' : `, probe accuracy ${withInterval(probeAccuracy, analysis.probeInterval)}`;
+  return `Layer ${name} is ${role}. Mean distance ${rounded(diagrams.scale)}, intrinsic dimension ${fixed(intrinsicDimension, 1)}${probe}.`;
+}
+
+/** The null is of the analysed texts, so it says nothing of the diagrams of a larger run. */
+function loopsPastNull(
+  { diagrams }: LayerResults,
+  { tests }: LayerAnalysis,
+  study: Study,
+): { birth: number; death: number }[] {
+  if (study.texts.length < study.extraction.texts) return [];
+  // The diagrams are of states rounded to float32.
+  const slack = 1 + 1e-4;
+  return COMPLEXES.flatMap((complex) =>
+    (tests[`${complex}Loop`]?.significant ? barsOf(diagrams[complex][1]) : [])
+      .map(([birth, death]) => ({ birth: birth / diagrams.scale, death: death / diagrams.scale }))
+      .filter(({ birth, death }) => exceeds((death - birth) * slack, tests[`${complex}Loop`])),
+  );
+}
+
+export function pageLayer(layer: LayerResults, study: Study, axes: BettiAxes): PageLayer {
+  const { name, analysis, maps, classLoops } = layer;
+  const summary = summaryOf(layer, study);
+  if (!analysis || !maps) return { name, summary };
+  const positions = new Map(study.texts.map(({ row }, position) => [row, position]));
+  const bars = longBars(analysis);
+  const [classes, { classSize }] = [shapeClasses(study.analysis), study.analysis];
+  const charts = [
+    ...higherDimensions(study.homology).map((dimension) =>
+      diagramChart(layer, dimension, dimension === 1 ? loopsPastNull(layer, analysis, study) : []),
+    ),
+    bettiChart(layer, axes),
+    ...(classes.length > 0
+      ? [
+          classChart(
+            name,
+            classLoops,
+            classes.map((own) => own.name),
+            classSize,
+          ),
+        ]
+      : []),
+  ];
+  const pageBars = bars.map(({ name, verdict, rows, isCycle }) => ({
+    name,
+    verdict,
+    isCycle,
+    texts: rows.map((row) => positions.get(row) as number),
+  }));
+  return { name, summary, shape: { maps, bars: pageBars, barsChart: longBarsChart(name, bars), charts } };
+}
+
+export function explorerMarkup({ layers, analysis }: Study): Markup {
+  const first = (peakOf(analysis.layers, 'probeAccuracy') ?? analysis.layers.at(-1))?.layer ?? layers[0].name;
+  const layouts = Object.keys(layers.find(({ maps }) => maps)?.maps?.positions ?? { pca: [] }) as LayoutName[];
+  const choice = ({ name }: LayerResults): Markup =>
+    html`<label><input type="radio" name="layer" value="${name}" ${name === first ? 'checked' : ''}><span>${name}</span></label>`;
+  return html`<section id="explorer">
+<form class="controls" autocomplete="off">
+<fieldset><legend>Layer</legend>${layers.map(choice)}</fieldset>
+<label>Map <select name="layout">${layouts.map((name) => html`<option value="${name}">${LAYOUT_NAMES[name]}</option>`)}</select></label>
+<label>Colour <select name="colouring">${COLOURINGS.map((name) => html`<option>${name}</option>`)}</select></label>
+<label>Bar <select name="bar"></select></label>
+</form>
+<noscript><p>Choosing a layer needs JavaScript. Every layer’s figures are also in the folder <code>figures</code>.</p></noscript>
+<p id="layer-summary"></p>
+<div id="layer-view" class="figures">
+<figure id="map" tabindex="0" role="group" aria-label="Map. The arrow keys step through its texts."></figure>
+<figure id="longest"></figure>
+<div id="reading" class="reading" tabindex="0" role="region" aria-label="The chosen texts" aria-live="polite"></div>
+</div>
+</section>`;
+}

@@ -1,0 +1,38 @@
+/** The report's opening sentences: the analysis's verdicts, and what the reader must know to weigh them. */
+import { median } from '../../core/arrays.js';
+import { counted, percent } from '../../core/words.js';
+import { lengthUnit, type Study } from './study.js';
+import { verdicts } from './verdicts.js';
+
+function distortionFinding({ layers, reduction, extraction }: Study): string[] {
+  const measured = layers.flatMap(({ distortion }) => distortion ?? []);
+  if (reduction.dims === extraction.width || measured.length === 0) return [];
+  const error = median(measured.map(({ rescaledError }) => rescaledError));
+  const kept = median(measured.map(({ neighboursKept }) => neighboursKept));
+  return [
+    `Reducing ${extraction.width} dimensions to ${reduction.dims} by ${reduction.method} changes a typical distance by ${percent(error)} after rescaling, and keeps ${percent(kept)} of the ten nearest neighbours (medians over layers).`,
+  ];
+}
+
+export function trainingFinding({ texts, excluded }: Study['extraction']['trained']): string[] {
+  if (texts === 0) return [];
+  const learnt = `${counted(texts, 'text')} that the model learnt from, or of the same groups`;
+  return [
+    excluded
+      ? `The model was not trained on these texts: ${learnt}, were left out.`
+      : `The input has ${learnt}. They were not left out, and may flatter the model.`,
+  ];
+}
+
+export function textFindings({ truncated, texts, maxTokens, trained }: Study['extraction']): string[] {
+  const truncation = `Truncated to ${maxTokens} tokens: ${truncated} of ${counted(texts, 'text')}. The model never saw the rest of them.`;
+  return [...trainingFinding(trained), ...(truncated > 0 ? [truncation] : [])];
+}
+
+export function findings(study: Study): string[] {
+  return [
+    ...verdicts({ ...study.analysis, lengthUnit: lengthUnit(study) }),
+    ...distortionFinding(study),
+    ...textFindings(study.extraction),
+  ];
+}

@@ -1,0 +1,74 @@
+/** How a run was made, with every setting, in a form that a paper can take. */
+
+import { sum } from '../../core/arrays.js';
+import { VERSION } from '../../core/package.js';
+import { counted } from '../../core/words.js';
+import { TSNE_SETTINGS, UMAP_SETTINGS } from '../../reduce/layout-settings.js';
+import { REDUCERS } from '../../reduce/reducers.js';
+import { FOLDS } from '../../stats/folds.js';
+import { repeatsFor } from '../../stats/probe.js';
+import type { Study } from './study.js';
+
+type Made = Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testing' | 'analysis'>;
+
+function statesSentence({ extraction }: Made): string {
+  const { input, texts, textsRead, model, modelRevision, pooling, maxTokens, truncated, seed, device } = extraction;
+  if (maxTokens === null)
+    return `The states of ${counted(texts, 'text')} were imported from ${model} (${modelRevision}).`;
+  const columns = Object.entries(extraction.columns).map(([role, name]) => `${role} “${name}”`);
+  return `${texts} of the ${counted(textsRead, 'text')} of ${input} (columns: ${columns.join(', ')}; seed ${seed}) went through ${model} at revision ${modelRevision}, on ${device}, with ${pooling} pooling and at most ${maxTokens} tokens (${truncated} truncated).`;
+}
+
+function topologySentences({ extraction, reduction, homology }: Made): string[] {
+  const { method, dims, iterations, seed, standardize, device } = reduction;
+  const rounds = REDUCERS[method].iterates ? `${counted(iterations, 'iteration')}, ` : '';
+  const distances = homology.metric === 'chord' ? 'chords between directions' : 'Euclidean distances';
+  return [
+    `Each layer’s ${extraction.width} coordinates were ${standardize ? 'standardised and ' : ''}reduced to ${dims} by ${method} (${rounds}seed ${seed}, on ${device}).`,
+    `Exact Vietoris-Rips and Alpha homology up to H${homology.maxDim} was computed over Z/2 for ${counted(homology.texts, 'text')}, on ${distances} (on ${homology.device}). Values are diameters, and Alpha diagrams come from the Čech filtration, which has the same ones.`,
+  ];
+}
+
+function probeSentence({ classes, layers }: Made['analysis']): string {
+  if (!layers[0]?.probeInterval)
+    return `Probes are logistic regressions (C = 1) on the standardised full states, scored in ${FOLDS} folds that keep groups whole.`;
+  const repeats = repeatsFor(sum(classes.map(({ texts }) => texts)));
+  return `Probes are ridge classifiers on the standardised full states (penalty equal to their width), scored in ${repeats} repeats of ${FOLDS} folds that keep groups whole. Their 95% intervals are Wilson’s, at twice the variance between groups.`;
+}
+
+function testSentences({ testing, analysis }: Made): string[] {
+  const { draws, alphaDraws, permutations, alphaClasses, seed } = testing;
+  const { rows, classes, classSize, layers } = analysis;
+  const ran = layers[0]?.tests ?? {};
+  return [
+    `The analysis took ${counted(rows.length, 'distinct text')} (seed ${seed}), computed their H0 and H1, and divided distances by each cloud’s mean distance.`,
+    (ran.ripsLoop || ran.alphaLoop) &&
+      `The longest loop and the gap between single-linkage clusters were tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${draws} draws for Rips and clusters, ${alphaDraws} for Alpha). A draw’s loop past 0.35 or gap past 0.2 counted only as far as the rotation alone gave it.`,
+    ran.spread &&
+      `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances in the full states) and, brought together and to one spread before the reduction, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by ${permutations} permutations within mixed groups and of whole single-label groups.`,
+    classes.length > 0 && probeSentence(analysis),
+    ran.probe &&
+      'The probe’s accuracy and the share of variance between classes were tested against the same permutations.',
+    ran.length &&
+      `The first principal component’s correlation with length was tested by ${permutations} permutations of the lengths among groups of one size.`,
+    Object.keys(ran).length > 0 &&
+      'Draws were shared across layers, and each test was corrected over layers by the maximum, at the 5% level.',
+  ].filter((sentence) => typeof sentence === 'string');
+}
+
+export function methodsParagraph(made: Made): string {
+  return [
+    statesSentence(made),
+    ...topologySentences(made),
+    ...testSentences(made),
+    `Software: Bettiscope ${VERSION}.`,
+  ].join(' ');
+}
+
+export function mapsSentence({ tsne, seed }: Study): string {
+  const umap = `UMAP (${UMAP_SETTINGS.nNeighbors} neighbours, minimum distance ${UMAP_SETTINGS.minDist}, ${UMAP_SETTINGS.nEpochs} epochs)`;
+  const more = tsne
+    ? ` and t-SNE (perplexity up to ${TSNE_SETTINGS.perplexity}, ${TSNE_SETTINGS.nIter} iterations)`
+    : '';
+  return `Maps by ${umap}${more}, with seed ${seed}, are for display only.`;
+}

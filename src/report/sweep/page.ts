@@ -1,0 +1,125 @@
+/** The sweep's report: one offline page. */
+
+import type { LayoutName } from '../../analysis/maps.js';
+import { counted } from '../../core/words.js';
+import type { Chart } from '../kit/chart.js';
+import { drawChart, type Figure, type Report } from '../kit/figure.js';
+import { figureGrid, html, htmlDocument, type Markup, rowsTable } from '../kit/html.js';
+import { pageScript } from '../kit/page-script.js';
+import { type Trend, trendCharts } from '../kit/trend-chart.js';
+import { ckaChart, classTrends, geometryTrends, nullTrends, reductionTrends } from './analysis-figures.js';
+import { bettiAxes } from './betti-figure.js';
+import { explorerMarkup, type PageTexts, pageLayer, pageTextsOf } from './explorer.js';
+import { findings } from './findings.js';
+import { mapChart } from './map-figure.js';
+import { mapsSentence, methodsParagraph } from './methods-paragraph.js';
+import type { ExplorerData, PageLayer } from './page-data.js';
+import { lengthUnit, type Study } from './study.js';
+import { bettiTable } from './tables.js';
+import { testRows, testsNote } from './test-words.js';
+import { diagramTrends, distortionTrends } from './trend-figures.js';
+
+const LOOPS_GUIDE = html`<li><b>Loops.</b> Each H1 bar is placed by its birth and by how many times its birth it lives to. Alpha fills a
+triangle at most 2/√3 ≈ 1.155 times later than Rips does, so every Alpha bar above the dashed line has a Rips partner.
+Below the line, Alpha’s bars are counted in cells. It finds thousands of those in pure noise too.</li>`;
+
+const VOIDS_GUIDE = html`<li><b>Voids.</b> The same for H2 bars, which are not tested. Alpha fills a tetrahedron at most √(3/2) ≈ 1.225 times later than Rips does.</li>`;
+
+/** The files hold each layout by label. The page can draw the other colourings. */
+function layerCharts({ name, shape }: PageLayer, { texts, entries }: PageTexts, study: Study): Chart[] {
+  if (!shape) return [];
+  const maps = (Object.keys(shape.maps.positions) as LayoutName[]).map((layout) =>
+    mapChart(name, shape.maps, texts, { entries, lengthUnit: lengthUnit(study) }, { layout, colouring: 'label' }),
+  );
+  return [...maps, shape.barsChart, ...shape.charts];
+}
+
+type Sections = Record<'tests' | 'classes' | 'geometry' | 'diagrams' | 'reduction', Figure[]>;
+
+async function drawSections(study: Study): Promise<Sections> {
+  const { analysis, layers } = study;
+  const names = layers.map(({ name }) => name);
+  const draw = (trends: Trend[], ...more: Chart[]): Promise<Figure[]> =>
+    Promise.all([...trends.flatMap((trend) => trendCharts(trend, names)), ...more].map(drawChart));
+  return {
+    tests: await draw(nullTrends(analysis)),
+    classes: await draw(classTrends(analysis, lengthUnit(study))),
+    geometry: await draw(geometryTrends(analysis), ...(analysis.layers.length > 1 ? [ckaChart(analysis)] : [])),
+    diagrams: await draw(diagramTrends(study)),
+    reduction: await draw([...distortionTrends(study), ...reductionTrends(analysis)]),
+  };
+}
+
+function pageBody(title: string, study: Study, sections: Sections): Markup {
+  const { extraction, texts, analysis, homology } = study;
+  const pooling = extraction.pooling ? `, ${extraction.pooling} pooling` : '';
+  const sampled =
+    texts.length < extraction.texts
+      ? html`<p>Maps, longest bars and tests are of ${counted(texts.length, 'text')}, reduced on their own. Diagrams and Betti curves are of ${homology.texts}, reduced among all ${extraction.texts}, so no bar is ringed in them.</p>`
+      : '';
+  return html`
+<header>
+<h1>${title}</h1>
+<p class="quiet">${counted(extraction.texts, 'text')} through ${extraction.model}${pooling}</p>
+<nav><a href="#layers">Layers</a> <a href="#tests">Tests</a> <a href="#classes">Classes</a> <a href="#geometry">Geometry</a> <a href="#trends">Diagrams</a> <a href="#distortion">Reduction</a> <a href="#methods">Methods</a></nav>
+</header>
+<main>
+<h2>In short</h2>
+<ul id="findings">${findings(study).map((sentence) => html`<li>${sentence}</li>`)}</ul>
+
+<h2 id="layers">Layer by layer</h2>
+${sampled}${explorerMarkup(study)}
+<ul>
+<li><b>Map.</b> For looking only: UMAP and t-SNE invent rings and gaps. Homology uses the reduced states, not this picture.</li>
+<li><b>Longest bars.</b> An H0 bar is named by the sizes of the parts that it joins. Most only split off an outlier.</li>
+${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, homology.maxDim)}
+<li><b>Betti curves.</b> How many bars of each kind are alive at each diameter. Both complexes have the same components. All layers share these axes.</li>
+</ul>
+
+<h2 id="tests">What differs from noise</h2>
+<p>The null keeps each layer’s covariance and its texts’ distances from the mean, and nothing else. To exceed it is to
+differ from that noise, which does not make a feature meaningful. Not to exceed it shows no absence of weaker ones.</p>
+${figureGrid(sections.tests)}
+${rowsTable(testRows(analysis))}
+<p class="quiet">${testsNote(analysis)} Lengths are in mean distances.</p>
+
+<h2 id="classes">Classes, and length as a confound</h2>
+<p>Topology says something new only where these plain measures do not. Classes that differ in the lengths of
+their texts will differ in spread and shape wherever a layer tracks length. The probe’s band is each layer’s own interval, so layers whose bands overlap are not shown to differ.</p>
+${figureGrid(sections.classes)}
+
+<h2 id="geometry">Geometry, and layer against layer</h2>
+<p>Where a few coordinates hold much of the variance, they decide every distance. <code>--standardize</code> evens them out.</p>
+${figureGrid(sections.geometry)}
+
+<h2 id="trends">The diagrams across layers</h2>
+<p>These describe the sample, and are not tested. Totals and counts grow with the number of texts, so compare them only between runs of equal size.</p>
+${figureGrid(sections.diagrams)}
+<h3>Betti numbers</h3>
+<p>At diameters that are multiples of each layer’s mean distance. Choose others with <code>bettiscope report RUN --force --scales 0.5,1</code>.</p>
+${bettiTable(study)}
+
+<h2 id="distortion">What the reduction changed</h2>
+<p>The diagrams are of the reduced states. They speak for the full states only as far as distances, neighbours and bars were kept.</p>
+${figureGrid(sections.reduction)}
+
+<h2 id="methods">Methods</h2>
+<p>${methodsParagraph(study)} ${mapsSentence(study)}</p>
+</main>`;
+}
+
+export async function renderReport(study: Study, onLayer: (done: number) => void): Promise<Report> {
+  const [cast, axes] = [pageTextsOf(study), bettiAxes(study.layers)];
+  const layers = study.layers.map((layer) => pageLayer(layer, study, axes));
+  const layerFigures: Figure[][] = [];
+  for (const layer of layers)
+    onLayer(layerFigures.push(await Promise.all(layerCharts(layer, cast, study).map(drawChart))));
+  const sections = await drawSections(study);
+  const inline = Object.values(sections).flat();
+  const data: Omit<ExplorerData, 'tables'> = { ...cast, lengthUnit: lengthUnit(study), layers };
+  const title = `Layer sweep of ${study.extraction.input}`;
+  return {
+    html: htmlDocument(title, pageBody(title, study, sections), await pageScript('explorer', inline, data)),
+    figures: [...layerFigures.flat(), ...inline],
+  };
+}

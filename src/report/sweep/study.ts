@@ -1,0 +1,82 @@
+/** The finished results that a report is drawn from. */
+import type { LayerMaps } from '../../analysis/maps.js';
+import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
+import type { AnalysisSettings } from '../../analysis/settings.js';
+import { range } from '../../core/arrays.js';
+import type { LabelledText } from '../../data/texts.js';
+import type { Explanation } from '../../explain/explanation.js';
+import type { Distortion } from '../../reduce/distortion.js';
+import type { ReduceSettings } from '../../reduce/settings.js';
+import type { Diagram, LayerDiagrams } from '../../topology/diagram.js';
+
+export interface LayerResults {
+  name: string;
+  diagrams: LayerDiagrams;
+  distortion: Distortion | null;
+  /** Both are absent if the layer is one point. */
+  analysis?: LayerAnalysis;
+  maps?: LayerMaps;
+  /** Each class's Rips loops. */
+  classLoops: Diagram[];
+}
+
+export interface ShownText extends LabelledText {
+  /** Its position in the run. */
+  row: number;
+  /** In the tokens that the model read; for states from elsewhere, in characters. */
+  length: number;
+  truncated: boolean;
+  explanation?: Explanation;
+}
+
+export interface Study {
+  extraction: {
+    input: string;
+    columns: Record<string, string>;
+    model: string;
+    modelRevision: string;
+    device: string;
+    /** Both are null for states from elsewhere. */
+    pooling: string | null;
+    maxTokens: number | null;
+    seed: number;
+    textsRead: number;
+    trained: { texts: number; excluded: boolean };
+    texts: number;
+    truncated: number;
+    width: number;
+  };
+  reduction: ReduceSettings & { device: string };
+  homology: { device: string; texts: number; maxDim: number; metric: 'euclidean' | 'chord' };
+  testing: AnalysisSettings;
+  /** Where the Betti table is taken, as multiples of each layer's mean distance. */
+  scales: number[];
+  tsne: boolean;
+  /** Of the maps. */
+  seed: number;
+  /** How many characters of each text the page holds. */
+  excerpt: number;
+  analysis: Analysis;
+  /** Those that were analysed. */
+  texts: ShownText[];
+  layers: LayerResults[];
+}
+
+/** A layer in which all texts coincide has no shape to draw. */
+export function hasShape(layer: LayerResults): boolean {
+  return layer.diagrams.scale > 0;
+}
+
+/** The dimensions in which the two complexes can differ. */
+export function higherDimensions({ maxDim }: { maxDim: number }): number[] {
+  return range(maxDim + 1).slice(1);
+}
+
+/** H0, which the complexes share, and then Rips's and Alpha's diagram of each higher dimension. */
+export function distinctDiagrams({ diagrams: { rips, alpha } }: LayerResults): Diagram[] {
+  return rips.flatMap((diagram, dimension) => (dimension === 0 ? [diagram] : [diagram, alpha[dimension]]));
+}
+
+export function lengthUnit({ extraction }: Study): 'tokens' | 'characters' {
+  return extraction.maxTokens === null ? 'characters' : 'tokens';
+}

@@ -1,0 +1,60 @@
+/** What the analysis found, in plain sentences. Each finding rests on a test or an interval. */
+import { type Analysis, FEWEST_TESTED } from '../../analysis/results.js';
+import { counted, rounded } from '../../core/words.js';
+import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
+import { classDifferences, lengthName, separation } from './class-verdicts.js';
+import { layerList, passing, peakOf, smallestP } from './test-words.js';
+
+function loops({ layers, rows }: Analysis): string {
+  const tested = COMPLEXES.filter((complex) => layers[0].tests[`${complex}Loop`]);
+  if (tested.length === 0)
+    return `Loops were not tested against the null${rows.length < FEWEST_TESTED ? `, which takes ${FEWEST_TESTED} distinct texts` : ''}, so none of them is a finding.`;
+  const sentences = tested.map((complex) => {
+    const found = passing(layers, `${complex}Loop`);
+    const chance = `(${smallestP(layers, `${complex}Loop`)})`;
+    return found.length === 0
+      ? `No ${COMPLEX_NAMES[complex]} loop exceeds the null in any layer ${chance}.`
+      : `The longest ${COMPLEX_NAMES[complex]} loop exceeds the null at ${layerList(found, layers)} ${chance}.`;
+  });
+  return sentences.join(' ');
+}
+
+function clusters({ layers, largestGroup }: Analysis): string[] {
+  if (!layers[0].tests.clusters) return [];
+  const found = passing(layers, 'clusters');
+  if (found.length > 0)
+    return [
+      `The texts fall into clusters that stay apart for longer than the null’s at ${layerList(found, layers)} (${smallestP(layers, 'clusters')}).${largestGroup > 2 ? ` The null ignores groups, which hold up to ${largestGroup} texts here and may themselves be the clusters.` : ''}`,
+    ];
+  const longest = layers.flatMap(({ merges }) => merges.slice(0, 1));
+  const lone = longest.filter(({ rows }) => rows.length === 1).length;
+  return [
+    `No layer has clusters that exceed the null (${smallestP(layers, 'clusters')}). In ${lone} of ${counted(layers.length, 'layer')}, the longest H0 bar only splits off one text.`,
+  ];
+}
+
+function lengthConfound(analysis: Analysis): string[] {
+  const { layers } = analysis;
+  const found = passing(layers, 'length');
+  const most = peakOf(found, 'lengthCorrelation');
+  if (!most) return [];
+  return [
+    `The first principal component correlates with the texts’ ${lengthName(analysis)} at ${layerList(found, layers)} (${smallestP(layers, 'length')}), by up to ${rounded(most.value, 2)} at layer ${most.layer}.`,
+  ];
+}
+
+export function verdicts(analysis: Analysis): string[] {
+  if (analysis.layers.length === 0) return ['All texts are one point in every layer, so there is no shape to measure.'];
+  return [
+    ...separation(analysis),
+    loops(analysis),
+    ...clusters(analysis),
+    ...classDifferences(analysis),
+    ...lengthConfound(analysis),
+    ...(analysis.duplicates.length > 0
+      ? [
+          `Left out of the analysis: ${counted(analysis.duplicates.length, 'text')} with the same states as an earlier one, to rounding.`,
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,292 @@
+/** A run: an output folder whose record has an entry for each finished stage, and for each view of explanations. */
+
+import { join } from 'node:path';
+import { UserError } from '../../core/errors.js';
+import { VERSION } from '../../core/package.js';
+import { note, type ProgressListener } from '../../core/progress.js';
+import { type Explanation, viewName } from '../../explain/explanation.js';
+import { sha256OfJson, toJson, writeSharedFile } from '../../io/files.js';
+import { PartDone, shardName } from '../../jobs/shard.js';
+import type { ReduceSettings } from '../../reduce/settings.js';
+import { relevantSettings } from '../../reduce/settings.js';
+import type { Output, Workspace } from '../draft.js';
+import { OutputFolder } from '../output-folder.js';
+import { areIntact, changedSetting } from '../records.js';
+import { PIECES } from '../result-folder.js';
+import { writeViews } from './explanations-file.js';
+import { type PartialWork, Stopped } from './partial-work.js';
+import {
+  type Facts,
+  type Finished,
+  FORMAT,
+  type RunRecord,
+  readRecord,
+  type Settings,
+  STAGES,
+  type Stage,
+  type StageRecords,
+} from './record.js';
+
+export const FILES = {
+  record: 'run.json',
+  states: 'states.h5',
+  reduced: 'reduced.h5',
+  bases: 'bases.h5',
+  diagrams: 'diagrams.h5',
+  summaryJson: 'summary.json',
+  summaryCsv: 'summary.csv',
+  analysisJson: 'analysis.json',
+  analysisCsv: 'analysis.csv',
+  classes: 'classes.h5',
+  maps: 'maps.json',
+  explanations: 'explanations.json',
+  explanationsCsv: 'explanations.csv',
+  report: 'report.html',
+} as const;
+
+/** What each stage writes, but for figures. Their names are checked before the work starts. */
+const STAGE_FILES: Record<Stage, string[]> = {
+  extract: [FILES.states],
+  reduce: [FILES.reduced, FILES.bases],
+  homology: [FILES.diagrams, FILES.summaryJson, FILES.summaryCsv],
+  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes],
+  report: [FILES.maps, FILES.report],
+};
+
+export interface OpenChoices {
+  create: boolean;
+  force: boolean;
+  part?: PartialWork;
+}
+
+/** The entries of a run's record that new results supersede. */
+export interface Superseded {
+  stages: readonly Stage[];
+  views: readonly string[];
+}
+
+interface Succession<Outcome> extends Superseded {
+  /** The explanations of a new view, by its name. */
+  explanations?(outcome: Outcome): Record<string, Explanation[]>;
+  /** Enters the new results in the run's record. */
+  record(outcome: Outcome, finished: Finished): void;
+}
+
+function notARun(path: string): UserError {
+  return new UserError(`${path} is not a run folder: it has no run.json. Check the path, or run extract first.`);
+}
+
+export class RunFolder {
+  private constructor(
+    readonly folder: OutputFolder,
+    readonly record: RunRecord,
+    readonly force: boolean,
+    private readonly part?: PartialWork,
+  ) {}
+
+  /** For reading alone. */
+  static async read(path: string): Promise<RunFolder> {
+    const folder = OutputFolder.unlocked(path, FILES.record);
+    if (!folder.hasRecord) throw notARun(path);
+    await OutputFolder.settle(path, FILES.record);
+    return new RunFolder(folder, await readRecord(folder.recordPath), false);
+  }
+
+  /** Locks the folder while `use` works on it. */
+  static async open<Result>(
+    path: string,
+    { create, force, part }: OpenChoices,
+    use: (run: RunFolder) => Promise<Result>,
+  ): Promise<Result> {
+    const unlocked = OutputFolder.unlocked(path, FILES.record);
+    if (!unlocked.hasRecord && !create) throw notARun(path);
+    const enter = async (folder: OutputFolder): Promise<Result> => {
+      const record: RunRecord = folder.hasRecord
+        ? await readRecord(folder.recordPath)
+        : { format: FORMAT, stages: {}, views: {} };
+      return use(new RunFolder(folder, record, force, part));
+    };
+    const sharedAs = part?.kind === 'shard' ? shardName(part.shard) : undefined;
+    return part?.kind === 'survey'
+      ? enter(unlocked)
+      : OutputFolder.open({ path, recordName: FILES.record, sharedAs }, enter);
+  }
+
+  get path(): string {
+    return this.folder.path;
+  }
+
+  /** Whether to redo what is done with the same settings. Spread work is run again and again until it is done, so never. */
+  get repeats(): boolean {
+    return this.force && !this.part;
+  }
+
+  file(name: keyof typeof FILES): string {
+    return join(this.path, FILES[name]);
+  }
+
+  /** The record of a stage that a later one builds on. */
+  finished<Name extends Stage>(stage: Name): StageRecords[Name] {
+    const missing = STAGES.slice(0, STAGES.indexOf(stage) + 1).find((earlier) => !this.record.stages[earlier]);
+    if (!missing) return this.record.stages[stage] as StageRecords[Name];
+    if (this.holdsOnlyExplanations)
+      throw new UserError(`${this.path} holds explanations, not a sweep. Give the folder of a sweep.`);
+    const remedy =
+      missing === 'extract'
+        ? 'Run its extract or sweep command again'
+        : `Run "bettiscope ${missing} ${this.path}" first`;
+    throw new UserError(`${this.path} has not finished ${missing}. ${remedy}.`);
+  }
+
+  /** Refuses settings that differ from those of a finished stage unless forced, and a user's files in the way always. */
+  guard(wanted: { [Name in Stage]?: Settings<Name> }): void {
+    if (this.holdsOnlyExplanations)
+      throw new UserError(`${this.path} holds explanations, not a sweep. Choose another --out.`);
+    const stages = STAGES.filter((stage) => wanted[stage]);
+    for (const stage of this.force ? [] : stages) {
+      const change = this.changeIn(stage, wanted[stage] as object);
+      if (change) throw this.folder.refusal(`was made with ${change}`, this.filesOf(this.builtOn(stage)));
+    }
+    // A survey holds no lock, so it may see a job's new files before their record.
+    if (this.part?.kind !== 'survey' || !this.folder.hasRecord)
+      this.requireFree(stages.flatMap((stage) => STAGE_FILES[stage]));
+  }
+
+  /** Refuses to go on if any of these names is that of a file which the record does not list. */
+  requireFree(names: readonly string[]): void {
+    this.folder.requireFree(names, this.filesOf({ stages: STAGES, views: Object.keys(this.record.views) }));
+  }
+
+  /** All views share the file of explanations. */
+  filesOf({ stages, views }: Superseded): string[] {
+    const entries = [
+      ...stages.map((stage) => this.record.stages[stage]),
+      ...views.map((name) => this.record.views[name]),
+    ];
+    const files = entries.flatMap((entry) => Object.keys(entry?.files ?? {}));
+    return views.length > 0 ? [...files, FILES.explanations] : files;
+  }
+
+  /** Whether the stage has finished with these settings, and its files are still there. */
+  isCurrent<Name extends Stage>(stage: Name, settings: Settings<Name>): boolean {
+    const files = this.record.stages[stage]?.files;
+    return files !== undefined && !this.changeIn(stage, settings) && areIntact(this.path, files);
+  }
+
+  /** Whether a stage that was asked for by name has work to do. Forced, it always has. */
+  needs<Name extends Stage>(stage: Name, settings: Settings<Name>, listener: ProgressListener): boolean {
+    this.guard({ [stage]: settings });
+    if (this.repeats || !this.isCurrent(stage, settings)) return true;
+    note(listener, `${stage} is already done in ${this.path}.`);
+    return false;
+  }
+
+  /** Runs a stage, and puts its results in place of the old ones. New results remove those of later stages. */
+  async perform<Name extends Stage>(
+    stage: Name,
+    settings: Settings<Name>,
+    work: (workspace: Workspace) => Promise<Facts<Name>>,
+  ): Promise<void> {
+    this.guard({ [stage]: settings });
+    const position = STAGES.indexOf(stage);
+    const lineage = [...STAGES.slice(0, position).map((earlier) => this.finished(earlier).settings), settings];
+    const isRepair = !this.force && this.record.stages[stage] !== undefined;
+    await this.replaceResults(stage, lineage, work, {
+      ...(isRepair ? { stages: [stage], views: [] } : this.builtOn(stage)),
+      record: (facts, finished) => Object.assign(this.record.stages, { [stage]: { settings, facts, ...finished } }),
+    });
+  }
+
+  /** Does work in the workspace of that name, and puts what it writes in place of the superseded results. */
+  async replaceResults<Outcome>(
+    name: string,
+    lineage: unknown,
+    work: (workspace: Workspace) => Promise<Outcome>,
+    succession: Succession<Outcome>,
+  ): Promise<Outcome> {
+    const started = performance.now();
+    const { folder, part, record } = this;
+    const pieces = join(this.path, PIECES, name);
+    const stopped = new Stopped(this.path, name, pieces, sha256OfJson(lineage));
+    if (part?.submitted?.stage === name && part.submitted.key !== stopped.key)
+      throw new UserError(
+        `The input or the model of ${this.path} has changed since this job was submitted. Submit it again.`,
+      );
+    if (part?.kind === 'survey' || (part?.kind === 'until' && part.stage === name)) throw stopped;
+    const draft = await folder.draft(`${PIECES}/${name}`);
+    if (!folder.hasRecord) await writeSharedFile(folder.recordPath, toJson(record));
+    if (part?.kind === 'shard') {
+      // A shard computes only pieces. The process that merges them writes the results.
+      const output = (): never => {
+        throw new PartDone();
+      };
+      const store = { pieces, shard: part.shard, lineage, output };
+      await work(store).catch((error) => error instanceof PartDone || Promise.reject(error));
+      throw stopped;
+    }
+    const outcome = await work({ pieces, output: draft.output, lineage });
+    const seconds = Math.round(performance.now() - started) / 1000;
+
+    const ownNames = [...draft.names];
+    const rewritten = await this.rewriteExplanations(
+      draft.output,
+      succession.views,
+      succession.explanations?.(outcome),
+    );
+    const replaced = [...this.filesOf(succession), ...rewritten];
+    await this.clearPiecesOf(succession.stages.slice(1));
+    await folder.commit(draft, {
+      replaced,
+      record(sizes) {
+        for (const stage of succession.stages) delete record.stages[stage];
+        for (const view of succession.views) delete record.views[view];
+        const files = Object.fromEntries(ownNames.sort().map((file) => [file, sizes[file]]));
+        succession.record(outcome, { version: VERSION, seconds, files });
+        return record;
+      },
+    });
+    await folder.clear(`${PIECES}/${name}`);
+    return outcome;
+  }
+
+  /** Gives the name of the file of explanations, if an old one is replaced. */
+  private async rewriteExplanations(
+    output: Output,
+    dropped: readonly string[],
+    added: Record<string, Explanation[]> | undefined,
+  ): Promise<string[]> {
+    if (dropped.length === 0 && !added) return [];
+    const isOwn = Object.keys(this.record.views).length > 0;
+    if (!isOwn) this.requireFree([FILES.explanations]);
+    await writeViews(this.file('explanations'), output, { dropped, added });
+    return isOwn ? [FILES.explanations] : [];
+  }
+
+  private get holdsOnlyExplanations(): boolean {
+    return !this.record.stages.extract && Object.keys(this.record.views).length > 0;
+  }
+
+  /** A stage, the later ones, and the explanations that rest on it. */
+  private builtOn(stage: Stage): Superseded {
+    const { views } = this.record;
+    return {
+      stages: STAGES.slice(STAGES.indexOf(stage)),
+      views: Object.keys(views).filter(
+        (name) => stage === 'extract' || (stage === 'reduce' && views[name].settings.by === 'dimension'),
+      ),
+    };
+  }
+
+  private changeIn(stage: Stage, settings: object): string | undefined {
+    const recorded = this.record.stages[stage]?.settings;
+    const compared = stage === 'reduce' ? relevantSettings(settings as ReduceSettings) : settings;
+    return recorded && changedSetting(recorded, compared);
+  }
+
+  /** Their keys do not tell which results of an earlier stage they came from: another device's may differ. */
+  private async clearPiecesOf(later: readonly Stage[]): Promise<void> {
+    const layers = later.includes('homology') ? (this.record.stages.extract?.facts.layers ?? []) : [];
+    const views = layers.map((layer) => `explain-${viewName({ by: 'dimension', layer })}`);
+    for (const name of [...later, ...views]) await this.folder.clear(`${PIECES}/${name}`);
+  }
+}

@@ -1,0 +1,123 @@
+/** `run.json`: which stages are finished, the settings that decide their results, and what they found. */
+
+import * as z from 'zod';
+import { analysisSettingsSchema, homologySettingsSchema, reportSettingsSchema } from '../../analysis/settings.js';
+import { ESTIMATOR_CHOICES } from '../../explain/budget.js';
+import { PLAYER_KINDS } from '../../explain/explanation.js';
+import { POOLINGS } from '../../extract/pooling.js';
+import { reduceSettingsSchema } from '../../reduce/settings.js';
+import { readVersioned, recordedFiles } from '../records.js';
+
+export const FORMAT = 1;
+
+export const STAGES = ['extract', 'reduce', 'homology', 'analyze', 'report'] as const;
+export type Stage = (typeof STAGES)[number];
+
+const finished = {
+  /** Of Bettiscope. */
+  version: z.string(),
+  seconds: z.number(),
+  files: recordedFiles,
+};
+
+const sample = z.union([z.int(), z.literal('all')]);
+const distortion = z.object({ distanceRatio: z.number(), rescaledError: z.number(), neighboursKept: z.number() });
+
+const stagesSchema = z.object({
+  extract: z.object({
+    ...finished,
+    settings: z.object({
+      modelRevision: z.string(),
+      /** Both are unknown for states that were extracted elsewhere. */
+      maxTokens: z.int().nullable(),
+      pooling: z.enum(POOLINGS).nullable(),
+      inputHash: z.string(),
+    }),
+    facts: z.object({
+      input: z.string(),
+      columns: z.record(z.string(), z.string()),
+      model: z.string(),
+      device: z.string(),
+      sample,
+      seed: z.int(),
+      textsRead: z.int(),
+      /** Texts that the model had learnt from, or of their groups: how many the input has, and whether they were left out. */
+      trained: z.object({ texts: z.int(), excluded: z.boolean() }),
+      texts: z.int(),
+      truncated: z.int(),
+      width: z.int(),
+      layers: z.array(z.string()),
+      classes: z.array(z.string()).nullable(),
+    }),
+  }),
+  reduce: z.object({
+    ...finished,
+    settings: reduceSettingsSchema,
+    facts: z.object({ device: z.string(), distortion: z.record(z.string(), distortion.nullable()) }),
+  }),
+  homology: z.object({
+    ...finished,
+    settings: homologySettingsSchema,
+    facts: z.object({ device: z.string(), texts: z.int() }),
+  }),
+  analyze: z.object({
+    ...finished,
+    settings: analysisSettingsSchema,
+    facts: z.object({ texts: z.int() }),
+  }),
+  report: z.object({
+    ...finished,
+    settings: reportSettingsSchema,
+    facts: z.object({}),
+  }),
+});
+
+const viewSchema = z.object({
+  ...finished,
+  settings: z.object({
+    modelRevision: z.string(),
+    by: z.enum(PLAYER_KINDS),
+    layer: z.string().nullable(),
+    maxTokens: z.int().nullable(),
+    seed: z.int(),
+    inputHash: z.string(),
+    background: z.int().nullable(),
+    target: z.string().nullable(),
+    evaluations: z.int().nullable(),
+    estimator: z.enum(ESTIMATOR_CHOICES),
+    tolerance: z.number().nullable(),
+  }),
+  facts: z.object({
+    input: z.string(),
+    model: z.string(),
+    device: z.string(),
+    classes: z.array(z.string()),
+    backgroundIds: z.array(z.string()).nullable(),
+  }),
+});
+
+const recordSchema = z.object({
+  format: z.literal(FORMAT),
+  stages: stagesSchema.partial(),
+  /** Of explanations. */
+  views: z.record(z.string(), viewSchema).default(() => ({})),
+});
+
+export type ViewRecord = z.infer<typeof viewSchema>;
+export type ViewSettings = ViewRecord['settings'];
+export type Finished = Pick<ViewRecord, keyof typeof finished>;
+export type StageRecords = z.infer<typeof stagesSchema>;
+export type RunRecord = z.infer<typeof recordSchema>;
+export type Settings<Name extends Stage> = StageRecords[Name]['settings'];
+export type Facts<Name extends Stage> = StageRecords[Name]['facts'];
+
+/** 0.1.0 drew its maps with the seed of the analysis, and did not record it. */
+function withSeedOfMaps(saved: Partial<RunRecord>): Partial<RunRecord> {
+  const { analyze, report } = saved.stages ?? {};
+  if (report?.settings) report.settings.seed ??= analyze?.settings?.seed ?? 0;
+  return saved;
+}
+
+export function readRecord(path: string): Promise<RunRecord> {
+  return readVersioned(path, FORMAT, z.preprocess(withSeedOfMaps, recordSchema));
+}

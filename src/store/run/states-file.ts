@@ -1,0 +1,139 @@
+/** `states.h5`, with a vector for each text and layer and the texts themselves, and its reduced twin. */
+import { HEAD } from '../../core/layers.js';
+import type { Matrix } from '../../core/matrix.js';
+import { type FloatTensor, vectorAt } from '../../core/tensor.js';
+import type { Sampled } from '../../data/sample.js';
+import type { LabelledText } from '../../data/texts.js';
+import {
+  createFloatTable,
+  datasetAt,
+  type Hdf5File,
+  readHdf5,
+  writeHdf5,
+  writeStrings,
+  writeTensor,
+} from '../../io/hdf5.js';
+import type { TokenizedText } from '../../model/tokenizer/tokenizer.js';
+
+export interface StatesContents {
+  texts: readonly LabelledText[];
+  tokenized: readonly TokenizedText[];
+  layers: readonly string[];
+  width: number;
+  headWidth: number;
+  classes: readonly string[] | undefined;
+  pooling: string;
+  /** Vectors by layer name. Vector i of each tensor belongs to all the texts in `rows[i]`. */
+  batches: AsyncIterable<{ rows: number[][]; vectors: Record<string, FloatTensor> }>;
+}
+
+function writeTexts(file: Hdf5File, texts: readonly LabelledText[]): void {
+  for (const column of ['id', 'label', 'group', 'text'] as const) {
+    writeStrings(
+      file,
+      column,
+      texts.map((text) => text[column]),
+    );
+  }
+}
+
+/** States from elsewhere come layer by layer, and without tokens. */
+export function writeImportedStates(
+  path: string,
+  {
+    texts,
+    layers,
+    width,
+    tableOf,
+  }: Pick<StatesContents, 'texts' | 'layers' | 'width'> & { tableOf(layer: string): Promise<Float32Array> },
+): Promise<void> {
+  return writeHdf5(path, async (file) => {
+    writeTexts(file, texts);
+    const stateLayers = layers.filter((layer) => layer !== HEAD);
+    const states = createFloatTable(file, 'states', [stateLayers.length, texts.length, width]);
+    for (const [depth, layer] of stateLayers.entries()) states.write_slice([[depth, depth + 1]], await tableOf(layer));
+    if (layers.includes(HEAD)) writeTensor(file, HEAD, { shape: [texts.length, width], data: await tableOf(HEAD) });
+  });
+}
+
+export function writeStates(path: string, contents: StatesContents): Promise<void> {
+  const { texts, tokenized, layers, width, classes } = contents;
+  return writeHdf5(path, async (file) => {
+    writeTexts(file, texts);
+    const shape = [texts.length];
+    writeTensor(file, 'tokens', { shape, data: Int32Array.from(tokenized, ({ ids }) => ids.length) });
+    writeTensor(file, 'truncated', { shape, data: Int32Array.from(tokenized, ({ truncated }) => Number(truncated)) });
+
+    const stateLayers = layers.filter((layer) => layer !== HEAD);
+    const states = createFloatTable(file, 'states', [stateLayers.length, texts.length, width]);
+    states.create_attribute('pooling', contents.pooling);
+    const head = layers.includes(HEAD) ? createFloatTable(file, HEAD, [texts.length, contents.headWidth]) : undefined;
+    const logits = classes && createFloatTable(file, 'logits', [texts.length, classes.length]);
+    if (classes) logits?.create_attribute('classes', [...classes]);
+
+    const stacked = new Float32Array(stateLayers.length * width);
+    for await (const { rows, vectors } of contents.batches) {
+      for (const [index, duplicates] of rows.entries()) {
+        for (const [depth, layer] of stateLayers.entries()) stacked.set(vectorAt(vectors[layer], index), depth * width);
+        for (const row of duplicates) {
+          states.write_slice([[], [row, row + 1]], stacked);
+          head?.write_slice([[row, row + 1]], vectorAt(vectors[HEAD], index));
+          logits?.write_slice([[row, row + 1]], vectorAt(vectors.logits, index));
+        }
+      }
+    }
+  });
+}
+
+/** A float32 table, or one of a stack of them. */
+function readTable(path: string, name: string, depth?: number): Promise<Matrix> {
+  return readHdf5(path, (file) => {
+    const dataset = datasetAt(file, name);
+    const [rows, columns] = (dataset.shape as number[]).slice(-2);
+    const values = depth === undefined ? dataset.value : dataset.slice([[depth, depth + 1]]);
+    return { rows, columns, data: new Float64Array(values as Float32Array) };
+  });
+}
+
+/** One layer of `states.h5`, [texts, width]. */
+export function readStates(path: string, layer: string): Promise<Matrix> {
+  return layer === HEAD ? readTable(path, HEAD) : readTable(path, 'states', Number(layer));
+}
+
+/** One layer of `reduced.h5`, [texts, dims]. */
+export function readReduced(path: string, layer: string): Promise<Matrix> {
+  return readTable(path, layer);
+}
+
+/** One layer of `bases.h5`, [directions, width], if its reducer has one. */
+export async function readBasis(path: string, layer: string): Promise<Matrix | undefined> {
+  return (await readHdf5(path, (file) => file.keys().includes(layer))) ? readTable(path, layer) : undefined;
+}
+
+export function readLabelsAndGroups(path: string): Promise<Sampled[]> {
+  return readHdf5(path, (file) => {
+    const groups = datasetAt(file, 'group').value as string[];
+    return (datasetAt(file, 'label').value as string[]).map((label, row) => ({ label, group: groups[row] }));
+  });
+}
+
+export function readSavedTexts(path: string): Promise<LabelledText[]> {
+  return readHdf5(path, (file) => {
+    const [ids, texts, labels, groups] = ['id', 'text', 'label', 'group'].map(
+      (name) => datasetAt(file, name).value as string[],
+    );
+    return ids.map((id, row) => ({ id, text: texts[row], label: labels[row], group: groups[row] }));
+  });
+}
+
+/** How many tokens the model read of each text, and whether it had more. States from elsewhere do not say. */
+export function readTokenCounts(path: string): Promise<{ tokens: Int32Array; truncated: boolean[] } | undefined> {
+  return readHdf5(path, (file) => {
+    if (!file.keys().includes('tokens')) return undefined;
+    const [tokens, truncated] = ['tokens', 'truncated'].map((name) => datasetAt(file, name).value as Int32Array);
+    return { tokens, truncated: Array.from(truncated, Boolean) };
+  });
+}
+
+/** A layer is reduced in memory, and h5wasm reads at most 2 GiB at a time. */
+export const MAX_TEXTS = 200_000;
