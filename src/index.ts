@@ -1,4 +1,4 @@
-/** Bettiscope as a library. The workflows take the command line's options, in camel case. */
+/** Bettiscope as a library. Each command is a function that takes its flags, in camel case. */
 export type { Analysis, LayerAnalysis } from './analysis/results.js';
 export type { SummaryRow } from './analysis/summary.js';
 export { type AnalyzeResult, analyze } from './commands/analyze/analyze.js';

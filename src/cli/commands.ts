@@ -44,7 +44,7 @@ import { statOf } from '../io/files.js';
 
 export interface Command {
   name: string;
-  /** In yargs's notation: `<required>`, `[optional]` or `<several..>`. */
+  /** The argument is in yargs's notation: `<required>`, `[optional]` or `<several..>`. */
   argument: string;
   help: string;
   /** Its flags are the options of these that have help. */

@@ -1,7 +1,7 @@
 import { printable } from '../commands/terminal.js';
 import { errorCode, errorMessage, UserError } from '../core/errors.js';
 
-/** One line on standard error, and the exit status. */
+/** Prints one line on standard error, and sets the exit status. */
 export function reportFailure(error: unknown): void {
   const isDiskFull = ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(errorCode(error) ?? '');
   const message = isDiskFull

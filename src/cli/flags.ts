@@ -7,7 +7,7 @@ export interface Flag {
   option: string;
   help: string;
   isToggle: boolean;
-  /** Takes each value that was given for it. */
+  /** Makes the option's value from all the values that the flag was given. */
   convert(values: unknown[]): unknown;
 }
 

@@ -1,12 +1,12 @@
 /** Plain text for a terminal. */
 import { maximum } from '../core/arrays.js';
 
-/** One line, in which a user's text cannot act as an escape sequence. */
+/** Puts a text on one line, where it cannot act as an escape sequence. */
 export function printable(text: string): string {
   return text.replace(/\s*\p{Cc}+\s*/gu, ' ');
 }
 
-/** Rows in aligned columns, to the right except for those named. */
+/** Aligns columns to the right, except for `leftColumns`. */
 export function alignedTable(rows: string[][], leftColumns = [0]): string {
   const widths = rows[0].map((_, column) => maximum(rows.map((row) => row[column].length)));
   const align = (cell: string, column: number): string =>

@@ -33,7 +33,7 @@ function matchClasses(labels: string[], classNames: string[], classes: string[])
   return classOf && new Map(labels.map((label) => [label, classOf(label) as string]));
 }
 
-/** Over the labelled texts that the model is not known to have learnt from. */
+/** Scores the labelled texts that the model is not known to have learnt from. */
 export function agreementOf(
   { texts, classNames = [] }: Pick<TextTable, 'texts' | 'classNames'>,
   predicted: string[],

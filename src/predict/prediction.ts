@@ -7,7 +7,7 @@ export interface Prediction {
   text: string;
   label: string;
   probabilities: Record<string, number>;
-  /** In the order of the classes. */
+  /** The logits are in the order of the classes. */
   logits: number[];
   truncated: boolean;
 }

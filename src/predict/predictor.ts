@@ -36,7 +36,7 @@ export interface ExplanationPlan {
 
 /** A predictor that stays in memory, and answers one text after another. */
 export interface LoadedPredictor {
-  /** A detector's own, so that its features need not be measured twice. */
+  /** A detector lends its measurer, so that its features need not be measured twice. */
   measurer?: Measurer;
   answer(
     text: string,
@@ -47,7 +47,7 @@ export interface LoadedPredictor {
 export interface Predictor {
   name: string;
   classes: string[];
-  /** Null for a detector, which reads whole texts. */
+  /** It is null for a detector, which reads whole texts. */
   maxTokens: number | null;
   learner: Learner;
   /** It goes with every answer of a detector. */

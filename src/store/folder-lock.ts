@@ -7,7 +7,7 @@ import { atPath, removeIfEmpty } from '../io/files.js';
 import { jobMark, type Lock, type LockAttempt, liveHolder, tryLock } from '../io/lock.js';
 
 const LOCK_NAME = 'bettiscope.lock';
-/** It allows for a slow network file system, and for clocks that differ a little. */
+/** This much silence allows for a slow network file system, and for clocks that differ a little. */
 const SILENCE_MS = 60_000;
 /** A lock of this process's own Slurm job is most likely from before the job was requeued. */
 const OWN_JOB_SILENCE_MS = 10_000;
@@ -63,7 +63,7 @@ export async function withLockedFolder<Result>(
   }
 }
 
-/** For a scheduler's job that is known to have ended, on whatever machine. */
+/** Removes the locks of a scheduler's job that is known to have ended, on whatever machine. */
 export async function releaseLocksOfJob(folder: string, name: string): Promise<void> {
   for (const path of await locksIn(folder)) {
     if ((await readFile(path, 'utf8').catch(() => '')).endsWith(jobMark(name))) await rm(path, { force: true });

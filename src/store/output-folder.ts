@@ -27,9 +27,9 @@ export type RecordName = keyof typeof KINDS;
 const JOURNAL = 'bettiscope.journal';
 const journalSchema = z.object({
   draft: z.string().regex(/^\w[\w-]*(\/\w[\w-]*)?$/),
-  /** Removed in this order. */
+  /** The old files are removed in this order. */
   replaced: z.array(ownFile),
-  /** Moved in this order, from the draft. The last is the record. */
+  /** The draft's files are moved in this order, and the last is the record. */
   added: z.array(ownFile),
 });
 type Journal = z.infer<typeof journalSchema>;
@@ -37,9 +37,9 @@ type Journal = z.infer<typeof journalSchema>;
 export interface Succession {
   /** The recorded files that the new ones supersede. */
   replaced: readonly string[];
-  /** Takes the size of each new file. */
+  /** Makes the new record from the size of each new file. */
   record(files: Record<string, number>): object;
-  /** For a record other than the folder's own. */
+  /** A checkpoint has a record other than the folder's own. */
   recordName?: string;
   /** A file without which readers take the folder for unfinished. It goes first, and comes back last. */
   key?: string;
@@ -62,7 +62,7 @@ export class OutputFolder {
     private readonly lock?: Lock,
   ) {}
 
-  /** For looking alone. */
+  /** Opens a folder that will only be read. */
   static unlocked(path: string, recordName: RecordName): OutputFolder {
     return new OutputFolder(path, recordName);
   }
@@ -169,7 +169,7 @@ export class OutputFolder {
     return found && (found.isDirectory() || !own.includes(name)) ? name : undefined;
   }
 
-  /** It can be repeated after an interruption, since a file that has been moved is no longer in the draft. */
+  /** Carries out a journal. That can be repeated after an interruption, since a file that has been moved is no longer in the draft. */
   private async carryOut({ draft, replaced, added }: Journal): Promise<void> {
     const source = (name: string): string => stagedPath(join(this.path, draft), name);
     const waiting = added.filter((name) => existsSync(source(name)));

@@ -12,7 +12,7 @@ export const ownFile = z.string().regex(/^(figures\/|unfinished\/)?\w[\w.-]*$/);
 /** Each file's size in bytes. */
 export const recordedFiles = z.record(ownFile, z.number());
 
-/** Without its folders, since reports are passed around. */
+/** Names an input without its folders, since reports are passed around. */
 export function inputName(source: unknown): string {
   return typeof source === 'string' && source !== STANDARD_INPUT ? basename(source) : 'texts';
 }
@@ -55,7 +55,7 @@ export function changedSetting(recorded: object, wanted: object): string | undef
   return changedSettings(recorded, wanted).join('; ') || undefined;
 }
 
-/** Whether the recorded files are there, with their recorded sizes unless they are for people: spreadsheets save tables again, and a model card gets rewritten. */
+/** Whether the recorded files are there at their recorded sizes. Tables and model cards may have any size, since people edit them. */
 export function areIntact(folder: string, sizes: Record<string, number>): boolean {
   return Object.entries(sizes).every(([name, size]) => {
     const found = statSync(join(folder, name), { throwIfNoEntry: false });

@@ -13,7 +13,7 @@ export const PIECES = 'pieces';
 const recordSchema = z.object({
   settings: z.record(z.string(), z.unknown()),
   files: recordedFiles,
-  /** Absent until the work has finished. */
+  /** The result is absent until the work has finished. */
   result: z.unknown().optional(),
 });
 
@@ -23,7 +23,7 @@ export function readResultRecord(path: string): Promise<z.infer<typeof recordSch
 
 export interface Production {
   path: string;
-  /** It holds the settings and the result. */
+  /** The record holds the settings and the result. */
   recordName: RecordName;
   /** The names that the work will write, but for its figures. They are checked before it starts. */
   files: readonly string[];

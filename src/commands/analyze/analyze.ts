@@ -1,4 +1,4 @@
-/** A run's states to `analysis.json`: tests against the null, tests between classes, baselines and confounds. */
+/** `analyze` tests a run's layers against the null and its classes against each other, and writes `analysis.json`. */
 
 import { testLayers } from '../../analysis/conclude.js';
 import { originalsOf } from '../../analysis/copies.js';
@@ -44,7 +44,7 @@ interface ShapedLayer {
 /** About how many draws of the null one layer's other work costs. */
 const LAYER_STEPS = 4;
 
-/** Neither the null nor a shuffle knows of copies, so they would pass for structure. */
+/** Gives the first row with each row's states. Neither the null nor a shuffle knows of copies, so they would pass for structure. */
 async function originalRows(run: RunFolder, rows: number[]): Promise<number[]> {
   const layers: Matrix[] = [];
   for (const layer of run.finished('extract').facts.layers)
@@ -141,7 +141,7 @@ async function computePieces(
   });
 }
 
-/** With rows as positions in the run. */
+/** Renumbers the bars' rows from the analysed texts to the run's. */
 function barsOfRun({ loops, merges }: LayerDescription, rows: number[]): Pick<LayerAnalysis, 'loops' | 'merges'> {
   const inRun = <Bar extends { rows: number[] }>(bars: Bar[]): Bar[] =>
     bars.map((bar) => ({ ...bar, rows: bar.rows.map((row) => rows[row]) }));
@@ -198,7 +198,7 @@ export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running:
   });
 }
 
-/** For what builds on the analysis: does it, with the run's own settings or the defaults, unless it is there. */
+/** Analyses a run that lacks it, with the run's own settings or the defaults, for a command that builds on that. */
 export async function ensureAnalysis(run: RunFolder, running: Running): Promise<void> {
   const { seed } = run.finished('homology').settings;
   const settings = run.record.stages.analyze?.settings ?? settle(analysisSettingsSchema, { seed });

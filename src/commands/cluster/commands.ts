@@ -24,7 +24,7 @@ export type ResultOf<Command extends SpreadCommand> = SpreadCommands[Command][1]
 
 type AnyOptions = Partial<ExtractOptions & ExplainOptions>;
 
-const WORKFLOWS = {
+const SPREAD_WORK = {
   extract: async () => (await import('../extract/extract.js')).extract,
   homology: async () => (await import('../homology/homology.js')).homology,
   explain: async () => (await import('../explain/explain.js')).explain,
@@ -43,12 +43,12 @@ export async function spreadOptions<Options extends object>(options: Options): P
   return { ...options, device: device === 'auto' ? 'cpu' : device };
 }
 
-/** The result if all is done, or else where the part ended. */
+/** Gives the command's result if all is done, and otherwise the stage at which it stopped. */
 export async function doPart<Command extends SpreadCommand>(
   command: Command,
   options: object,
   part?: PartialWork,
 ): Promise<ResultOf<Command> | Stopped> {
-  const workflow = (await WORKFLOWS[command]()) as (options: object, part?: PartialWork) => Promise<ResultOf<Command>>;
-  return workflow(options, part).catch((error) => (error instanceof Stopped ? error : Promise.reject(error)));
+  const work = (await SPREAD_WORK[command]()) as (options: object, part?: PartialWork) => Promise<ResultOf<Command>>;
+  return work(options, part).catch((error) => (error instanceof Stopped ? error : Promise.reject(error)));
 }

@@ -22,7 +22,7 @@ import { slurmSchema } from './options.js';
 
 export interface SubmittedJob {
   id: string;
-  /** Such as "extract" or "merge extract". */
+  /** What the job does, such as "extract" or "merge extract". */
   work: string;
   tasks?: number[];
 }
@@ -49,7 +49,7 @@ const POLL_MS = 2000;
 
 interface Step {
   work: string;
-  /** For `task.ts`. */
+  /** The arguments of `cli/task.ts`. */
   args: string[];
   tasks?: number[];
 }

@@ -1,4 +1,4 @@
-/** Runs of the same texts side by side: base against fine-tuned, reducer against reducer, checkpoints in order. */
+/** `compare` sets runs of the same texts side by side: base against fine-tuned, reducer against reducer, checkpoints in order. */
 
 import { basename, join, resolve } from 'node:path';
 import type * as z from 'zod';
@@ -68,7 +68,7 @@ function isImported(run: RunFolder): boolean {
   return run.finished('extract').settings.maxTokens === null;
 }
 
-/** Those that a reader might take for the model's doing. */
+/** Lists the settings that differ between two runs, which could be mistaken for a difference between their models. */
 function settingsAgainst(run: RunFolder, before: RunFolder): string[] {
   const [own, other] = [run, before].map((each) => ({
     ...each.finished('reduce').settings,
@@ -109,7 +109,7 @@ function requireSameInput(runs: RunFolder[]): void {
   }
 }
 
-/** Folders' own names, since a page is passed around. */
+/** Runs go by their folders' names and not their paths, since a page is passed around. */
 function namesOf(paths: readonly string[]): string[] {
   const names = paths.map((path) => basename(resolve(path)));
   return new Set(names).size === names.length ? names : names.map((name, position) => `${position + 1}. ${name}`);

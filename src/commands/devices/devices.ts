@@ -14,7 +14,7 @@ export interface DevicesResult {
   automatic: DeviceName;
 }
 
-/** With `device`, only that one. */
+/** Checks every device, or only the one that `device` names. */
 export async function devices(given: DevicesOptions = {}): Promise<DevicesResult> {
   const { threads, device, onProgress } = parseOptions(devicesSchema, given);
   const names = device === 'auto' ? DEVICE_NAMES : [device];

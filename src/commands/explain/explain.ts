@@ -53,7 +53,7 @@ interface Task extends Source, ExplanationPlan {
   predictor: Predictor;
   texts: LabelledText[];
   target?: number;
-  /** For dimensions: their layer, and the ids of the background texts. */
+  /** Only dimensions have a layer, and the ids of background texts. */
   layer?: string;
   background?: string[];
 }

@@ -1,4 +1,4 @@
-/** Texts to `states.h5`. */
+/** `extract` runs the model on the texts, and saves their states in `states.h5`. */
 
 import type * as z from 'zod';
 import { range, sum } from '../../core/arrays.js';

@@ -1,4 +1,4 @@
-/** Texts to a table of features. */
+/** `features` measures each text, and gives a table. */
 
 import { parseOptions } from '../../core/options.js';
 import { sampleRows } from '../../data/sample.js';

@@ -1,4 +1,4 @@
-/** Labelled texts to a classifier in a Hugging Face folder. */
+/** `finetune` trains a classifier on labelled texts, and saves it as a Hugging Face folder. */
 
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -55,7 +55,7 @@ interface Plan {
   input: string;
   columns: Record<string, string>;
   base: Checkpoint;
-  /** The base model's, with the head that is asked for. */
+  /** The base model's config, with the head that is asked for. */
   config: ModelConfig;
   classes: string[];
   parts: Record<SplitName, Case[]>;
@@ -76,7 +76,7 @@ interface Trained {
 /** A model that is saved, with what its report needs. */
 interface Saved extends Trained {
   device: string;
-  /** After calibration. */
+  /** These are calibrated. */
   testLogits: Matrix;
 }
 
@@ -84,7 +84,7 @@ function labelsOf(cases: Case[]): number[] {
   return cases.map(({ label }) => label);
 }
 
-/** The source notebook's. It is unrolled, so its graph grows with the tokens. */
+/** The BiLSTM has the source notebook's size. It is unrolled, so its graph grows with the tokens. */
 const BILSTM = { layers: 4, width: 64, mostTokens: 128 };
 
 function withHead(

@@ -29,14 +29,14 @@ export interface FileDiagrams extends Homology, Partial<Pick<Persistence, 'scale
   /** These are unknown for saved diagrams. */
   complex?: Complex;
   device?: string;
-  /** How many were used. */
+  /** How many points were used. */
   points?: number;
   /** How many coordinates a point has; null for distances. */
   dimensions?: number | null;
   threshold?: number;
   /** The file's own id of each row, if it has them. Simplices and cycles name rows by position, from 0. */
   ids?: string[];
-  /** With `explicit`. */
+  /** These two come only with `explicit`. */
   counts?: AlphaComplex['counts'];
   alphaSimplices?: Iterable<Simplex>;
 }
@@ -185,7 +185,7 @@ export interface FileHomologyResult extends FileDiagrams {
   measures: DiagramMeasures[];
   /** Betti numbers at each of the `diameters`, if any were asked for. */
   betti?: { diameters: number[]; counts: number[][] };
-  /** To the diagrams of `against`. */
+  /** The distances to the diagrams of `against`. */
   distances?: { bottleneck: DiagramDistance; wasserstein: DiagramDistance }[];
   vectors?: { diameters: number[]; byDimension: { betti: number[]; landscape: Matrix; image: Matrix }[] };
   /** The path of `out`. */

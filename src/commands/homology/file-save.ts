@@ -25,7 +25,7 @@ export async function requireOutput(path: string, options: ParsedFileOptions): P
   await requireNewFile({ out: path, force, inputs });
 }
 
-/** As a JSON list, which no id can break. */
+/** Writes the points as a JSON list, since an id may hold any separator. */
 function listed(rows: ArrayLike<number>, ids: string[] | undefined): string {
   const named = namedRows(rows, ids);
   return named ? JSON.stringify(named) : '';

@@ -1,4 +1,4 @@
-/** `reduced.h5` to `diagrams.h5` and the summary. */
+/** `homology RUN` computes `diagrams.h5` and the summary from `reduced.h5`. */
 
 import type * as z from 'zod';
 import { layerHomology } from '../../analysis/layer-worker.js';
@@ -61,7 +61,7 @@ export function homologySettings(
   return { ...asked, sample };
 }
 
-/** `rows` are those of the texts that the piece is of. */
+/** Unpacks one layer's piece, whose points are the run's texts at `rows`. */
 function homologyIn(piece: PieceResult, { maxDim, simplices }: Settings<'homology'>, rows: number[]): LayerHomology {
   const dimensions = range(maxDim + 1);
   const of = (complex: Complex): Homology => {

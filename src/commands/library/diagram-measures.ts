@@ -34,7 +34,7 @@ function diagramOf(bars: Bars): Diagram {
   return diagram;
 }
 
-/** From 0, or the first birth if that is negative, to the last finite value. */
+/** The range runs from 0, or from the first birth if that is negative, to the last finite value. */
 export function boundsOf(diagrams: readonly Diagram[]): Bounds {
   const from = -maximum([0, ...diagrams.map((diagram) => maximum(diagram.map((value) => -value)))]) + 0;
   const to = lastDeath(diagrams);

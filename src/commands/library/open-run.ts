@@ -23,13 +23,13 @@ export interface Run {
   /** The positions of the texts that the diagrams are of. */
   rows(): Promise<number[]>;
   diagrams(layer: string): Promise<LayerDiagrams>;
-  /** Of the longest H1 bars. Their rows, like those of simplices, are positions among `texts()`. */
+  /** The cycles of the longest H1 bars. Their rows, like those of simplices, are positions among `texts()`. */
   cycles(layer: string, complex: Complex): Promise<Cycle[]>;
-  /** By dimension, if homology was run with `simplices`. */
+  /** Each dimension's birth and death simplices, if homology was run with `simplices`. */
   simplices(layer: string, complex: Complex): Promise<Simplices[]>;
   summary(): Promise<SummaryRow[]>;
   analysis(): Promise<Analysis>;
-  /** By text id, and then by view: `word`, `sentence`, `dimension-12` and so on. */
+  /** The explanations by text id, and then by view: `word`, `sentence`, `dimension-12` and so on. */
   explanations(): Promise<SavedExplanations>;
 }
 

@@ -18,7 +18,7 @@ export interface FeatureTable<Cell> {
 }
 
 export interface RowExplanation extends ShapleyValues {
-  /** Positions from 0, among the rows and among the function's outputs. */
+  /** These count from 0, among the rows and among the function's outputs. */
   row: number;
   output: number;
 }

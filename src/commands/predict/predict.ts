@@ -18,9 +18,9 @@ export interface PredictResult {
   device: string;
   /** The path of the CSV file, if one was asked for. */
   file?: string;
-  /** Against the labels in the input, over the texts that the model is not known to have learnt from. */
+  /** The accuracy against the input's labels, over the texts that the model is not known to have learnt from. */
   agreement?: Agreement;
-  /** From a detector. */
+  /** Only a detector gives this warning. */
   caution?: string;
   predictions: Prediction[];
 }

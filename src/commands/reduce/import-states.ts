@@ -1,4 +1,4 @@
-/** States from elsewhere, in the place of an extraction. */
+/** Imports states from another program, in place of an extraction. */
 import type * as z from 'zod';
 import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
@@ -128,7 +128,7 @@ async function importInto<Result>(
   });
 }
 
-/** Opens a run folder, or makes one of a file of states. `laterSettings` go into the name of that. */
+/** Opens a run folder, or makes one of a file of states. `laterSettings` go into the new folder's name. */
 export async function openOrImport<Result>(
   options: Options & { part?: PartialWork },
   laterSettings: unknown,

@@ -3,7 +3,7 @@ import { leftOpen, name } from '../../core/options.js';
 import { reduceSettingsSchema } from '../../reduce/settings.js';
 import { columns, device, force, running, texts } from '../options.js';
 
-/** For a file of states in place of a run. */
+/** These options apply where a file of states takes the place of a run. */
 export const importing = {
   out: name.optional().describe('For a file of states: the run folder to make'),
   texts: texts

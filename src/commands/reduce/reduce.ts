@@ -1,4 +1,4 @@
-/** `states.h5` to `reduced.h5`. */
+/** `reduce` brings each layer of `states.h5` to fewer dimensions, in `reduced.h5`. */
 
 import type * as z from 'zod';
 import { reduceLayer } from '../../analysis/layer-worker.js';
@@ -27,9 +27,9 @@ export interface ReduceResult extends ReduceSettings {
   layers: { layer: string; distortion: Distortion | null }[];
 }
 
-/** The states in float64, with centred and transposed copies, on both sides of the thread. */
+/** Both threads hold the states in float64, with centred and transposed copies. */
 const BYTES_PER_VALUE = 40;
-/** Of JavaScript on one thread: for products, and for one pass over a layer. */
+/** One JavaScript thread does products at this rate, and takes this long for each value of a pass over a layer. */
 const OPERATIONS_PER_SECOND = 2.5e9;
 const SECONDS_PER_VALUE = 5e-9;
 

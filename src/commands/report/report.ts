@@ -1,4 +1,4 @@
-/** A run's results to `report.html` and `figures/`. */
+/** `report` draws a run's results as `report.html` and `figures/`. */
 
 import { basename, join } from 'node:path';
 import type { LayerMaps } from '../../analysis/maps.js';

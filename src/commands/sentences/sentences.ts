@@ -40,7 +40,7 @@ export interface SentencesResult extends SentenceTables {
 }
 
 const TABLES = ['results', 'bars', 'baselines'] as const;
-/** As many as its figures have colours for. */
+/** The figures have colours for this many labels. */
 const MAX_LABELS = 8;
 const FEWEST_SENTENCES = 5;
 /** The SVM holds a number for every pair of texts, several times over. */

@@ -1,4 +1,4 @@
-/** `sweep --like RUN`: that run's texts and settings, but for its model and whatever is given. */
+/** `sweep --like RUN` takes that run's texts and settings, except its model and the options that are given. */
 
 import { UserError } from '../../core/errors.js';
 import { refuseIdle } from '../../core/options.js';

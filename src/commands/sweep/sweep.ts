@@ -1,4 +1,4 @@
-/** All the stages in one run folder. */
+/** `sweep` does all five stages in one run folder. */
 
 import { fileURLToPath } from 'node:url';
 import { analysisSettingsSchema } from '../../analysis/settings.js';

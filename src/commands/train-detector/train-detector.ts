@@ -1,4 +1,4 @@
-/** Labelled texts to a glass-box detector: an Explainable Boosting Machine on their features. */
+/** `train-detector` fits an Explainable Boosting Machine to the features of labelled texts. */
 
 import { basename, join, resolve } from 'node:path';
 import type * as z from 'zod';

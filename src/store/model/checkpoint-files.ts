@@ -18,7 +18,7 @@ const recordSchema = z.looseObject({
   files: z.array(ownFile).optional(),
 });
 
-/** 0.1.0 did not list them. */
+/** 0.1.0 did not list a checkpoint's files, so they are found by their names. */
 function unlistedFiles(folder: string): string[] {
   return readdirSync(join(folder, UNFINISHED))
     .filter((name) => /^(state|best-\d+)\.safetensors$/.test(name))
@@ -31,13 +31,13 @@ export class CheckpointFiles {
   private constructor(
     readonly folder: OutputFolder,
     private readonly wanted: object,
-    /** Those of the checkpoint, if there is one. */
+    /** The settings of the checkpoint, if there is one. */
     public settings: object | undefined,
-    /** With their record. */
+    /** The checkpoint's files, and the record that lists them. */
     public own: string[],
   ) {}
 
-  /** A `settings.json` that is not ours makes nothing ours. */
+  /** If `settings.json` is a user's own, no file here counts as a checkpoint. */
   static async read(folder: OutputFolder, wanted: object): Promise<CheckpointFiles> {
     const record = await readJson(join(folder.path, RECORD), recordSchema, '').catch((error) =>
       error instanceof UserError ? undefined : Promise.reject(error),

@@ -13,7 +13,7 @@ import { type CheckpointFiles, STATE } from './checkpoint-files.js';
 
 type Tensors = Record<string, FloatTensor>;
 
-/** One tensor at a time, so that memory never holds two copies of the state. */
+/** Reads one tensor at a time, so that memory never holds two copies of the state. */
 async function readInto(path: string, targets: Tensors): Promise<Record<string, string>> {
   const index = await indexSafetensors(path);
   for (const [name, { data }] of Object.entries(targets)) {

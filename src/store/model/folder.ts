@@ -10,7 +10,7 @@ import { CheckpointFiles } from './checkpoint-files.js';
 
 const FORMAT = 1;
 const RECORD = 'training.json';
-/** Without it nothing loads the folder. */
+/** No program loads a folder without this file, so a half-replaced model is never read. */
 const KEY = 'config.json';
 /** Python reads any of the tokenizer's files that it finds, so none may be another's, even one that is not written. */
 const NAMES = [
@@ -21,7 +21,7 @@ const NAMES = [
 const recordSchema = z.looseObject({
   settings: z.record(z.string(), z.unknown()),
   files: recordedFiles,
-  /** Absent while the model is there, but its report is not. */
+  /** The scores are absent while the model is saved and its report is not. */
   scores: z.unknown().optional(),
 });
 

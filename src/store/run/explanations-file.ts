@@ -21,7 +21,7 @@ export async function readExplanations(path: string): Promise<SavedExplanations>
   return readJson(path, schema, 'Delete it, and run explain again.');
 }
 
-/** In the order of `ids`; nothing if any is missing. */
+/** Gives a view's explanations in the order of `ids`, or nothing if any is missing. */
 export async function readView(path: string, view: string, ids: string[]): Promise<Explanation[] | undefined> {
   const saved = await readExplanations(path);
   const explanations = ids.map((id) => saved[id]?.[view]);

@@ -84,7 +84,7 @@ export class RunFolder {
     private readonly part?: PartialWork,
   ) {}
 
-  /** For reading alone. */
+  /** Opens a run that will only be read. */
   static async read(path: string): Promise<RunFolder> {
     const folder = OutputFolder.unlocked(path, FILES.record);
     if (!folder.hasRecord) throw notARun(path);
@@ -116,7 +116,7 @@ export class RunFolder {
     return this.folder.path;
   }
 
-  /** Whether to redo what is done with the same settings. Spread work is run again and again until it is done, so never. */
+  /** Whether to redo finished work. Shards and Slurm jobs never do, since their command is repeated until all is done. */
   get repeats(): boolean {
     return this.force && !this.part;
   }
@@ -283,7 +283,7 @@ export class RunFolder {
     return recorded && changedSetting(recorded, compared);
   }
 
-  /** Their keys do not tell which results of an earlier stage they came from: another device's may differ. */
+  /** Later stages' pieces must go, since their keys do not tell which device made the results that they build on. */
   private async clearPiecesOf(later: readonly Stage[]): Promise<void> {
     const layers = later.includes('homology') ? (this.record.stages.extract?.facts.layers ?? []) : [];
     const views = layers.map((layer) => `explain-${viewName({ by: 'dimension', layer })}`);

@@ -11,12 +11,12 @@ export interface Pending {
 }
 
 export type PartialWork =
-  /** Its share of the first unfinished stage's pieces, beside other shards. */
+  /** A shard computes its share of the first unfinished stage's pieces. */
   (
     | { kind: 'shard'; shard: Shard }
-    /** All that comes before a stage, or all if none is named. */
+    /** A merging job does all that comes before a stage, or all if none is named. */
     | { kind: 'until'; stage?: string }
-    /** Nothing: it only finds out what is to do. */
+    /** A survey only finds out what is left to do. */
     | { kind: 'survey' }
   ) & {
     /** What was to do when a job was submitted. */

@@ -14,7 +14,7 @@ export const STAGES = ['extract', 'reduce', 'homology', 'analyze', 'report'] as 
 export type Stage = (typeof STAGES)[number];
 
 const finished = {
-  /** Of Bettiscope. */
+  /** Bettiscope's version. */
   version: z.string(),
   seconds: z.number(),
   files: recordedFiles,
@@ -99,7 +99,7 @@ const viewSchema = z.object({
 const recordSchema = z.object({
   format: z.literal(FORMAT),
   stages: stagesSchema.partial(),
-  /** Of explanations. */
+  /** A view is one kind of explanation, such as by word. */
   views: z.record(z.string(), viewSchema).default(() => ({})),
 });
 
