@@ -1,4 +1,4 @@
-/** The work on one cloud that threads can share. */
+/** The kernels that threads can share on one cloud. Each worker of a pool loads this module. */
 export { distanceRows } from './metric.js';
 export { scanAlphaEdges } from './scan/alpha-edges.js';
 export { scanAlphaTriangles } from './scan/alpha-triangles.js';

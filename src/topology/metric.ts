@@ -3,7 +3,7 @@ import { range } from '../core/arrays.js';
 import { distanceMatrixFault } from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
 import { centred, dot, fillSquaredDistances, type Matrix, requireFinite, rowOf } from '../core/matrix.js';
-import { onThisThread, type RunChunks, sharedArray } from '../core/parallel.js';
+import { type Kernel, onThisThread, type RunChunks, sharedArray } from '../core/parallel.js';
 
 export interface Metric {
   size: number;
@@ -33,12 +33,15 @@ function mostCentralFirst(remoteness: number[]): number[] {
   return range(remoteness.length).sort((a, b) => remoteness[a] - remoteness[b]);
 }
 
-export function distanceRows({ points, squared }: { points: Matrix; squared: Float64Array }): (chunk: number) => void {
-  return (chunk) => {
-    const first = chunk * ROWS_PER_CHUNK;
-    fillSquaredDistances(points, first, Math.min(points.rows, first + ROWS_PER_CHUNK), squared);
-  };
-}
+export const distanceRows: Kernel<{ points: Matrix; squared: Float64Array }, void> = {
+  name: 'distanceRows',
+  prepare({ points, squared }) {
+    return (chunk) => {
+      const first = chunk * ROWS_PER_CHUNK;
+      fillSquaredDistances(points, first, Math.min(points.rows, first + ROWS_PER_CHUNK), squared);
+    };
+  },
+};
 
 export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): Metric {
   requireFinite(points);

@@ -1,5 +1,6 @@
 /** Finds each edge's earliest triangle in Alpha. */
 
+import type { Kernel } from '../../core/parallel.js';
 import { reach, triangleBall } from '../balls.js';
 import { NO_EDGE } from '../edges.js';
 import { Filtration, type FiltrationFields } from '../filtration.js';
@@ -151,16 +152,19 @@ interface Input {
   round?: Round & { heads: number };
 }
 
-export function scanAlphaEdges({ filtration, apexes, round }: Input): (chunk: number) => Scanned {
-  const scanner = new EdgeScanner(new Filtration(filtration), apexes);
-  const { firstChunk = 0, heads = 0 } = round ?? {};
-  return (chunk) => {
-    const first = (firstChunk + chunk) * HEADS_PER_CHUNK;
-    const end = Math.min(filtration.size, first + HEADS_PER_CHUNK);
-    for (let j = 0; j < end; j++) {
-      for (let i = Math.max(first, j + 1); i < end; i++)
-        scanner.scan(i, j, round, j * heads + i - firstChunk * HEADS_PER_CHUNK);
-    }
-    return { bars: scanner.bars.take(), columns: scanner.columns.take() };
-  };
-}
+export const scanAlphaEdges: Kernel<Input, Scanned> = {
+  name: 'scanAlphaEdges',
+  prepare({ filtration, apexes, round }) {
+    const scanner = new EdgeScanner(new Filtration(filtration), apexes);
+    const { firstChunk = 0, heads = 0 } = round ?? {};
+    return (chunk) => {
+      const first = (firstChunk + chunk) * HEADS_PER_CHUNK;
+      const end = Math.min(filtration.size, first + HEADS_PER_CHUNK);
+      for (let j = 0; j < end; j++) {
+        for (let i = Math.max(first, j + 1); i < end; i++)
+          scanner.scan(i, j, round, j * heads + i - firstChunk * HEADS_PER_CHUNK);
+      }
+      return { bars: scanner.bars.take(), columns: scanner.columns.take() };
+    };
+  },
+};

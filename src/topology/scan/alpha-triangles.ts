@@ -1,5 +1,6 @@
 /** Finds each triangle's earliest tetrahedron in Alpha. */
 
+import type { Kernel } from '../../core/parallel.js';
 import { reach, TriangleCentre, triangleBall } from '../balls.js';
 import { Filtration, type FiltrationFields } from '../filtration.js';
 import { NO_COFACET, PairList, type Scanned } from '../pairs.js';
@@ -141,13 +142,16 @@ class TriangleScanner {
   }
 }
 
-export function scanAlphaTriangles(input: Input): (chunk: number) => Scanned {
-  const scanner = new TriangleScanner(new Filtration(input.filtration), input);
-  const firstEdge = (input.round?.firstChunk ?? 0) * EDGES_PER_CHUNK;
-  return (chunk) => {
-    const first = firstEdge + chunk * EDGES_PER_CHUNK;
-    const end = Math.min(input.filtration.edges.count, first + EDGES_PER_CHUNK);
-    for (let edge = first; edge < end; edge++) scanner.scanEdge(edge, input.starts[firstEdge]);
-    return { bars: scanner.bars.take(), columns: scanner.columns.take() };
-  };
-}
+export const scanAlphaTriangles: Kernel<Input, Scanned> = {
+  name: 'scanAlphaTriangles',
+  prepare(input) {
+    const scanner = new TriangleScanner(new Filtration(input.filtration), input);
+    const firstEdge = (input.round?.firstChunk ?? 0) * EDGES_PER_CHUNK;
+    return (chunk) => {
+      const first = firstEdge + chunk * EDGES_PER_CHUNK;
+      const end = Math.min(input.filtration.edges.count, first + EDGES_PER_CHUNK);
+      for (let edge = first; edge < end; edge++) scanner.scanEdge(edge, input.starts[firstEdge]);
+      return { bars: scanner.bars.take(), columns: scanner.columns.take() };
+    };
+  },
+};

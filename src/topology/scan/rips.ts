@@ -2,6 +2,7 @@
  * Finds the Rips simplices that have no apparent pair. A simplex is its latest edge and a clique in that edge's lune,
  * listed from the highest vertex down. Its apex is the lowest vertex that extends the clique, if that is below them all.
  */
+import type { Kernel } from '../../core/parallel.js';
 import { bitsBelow, EarlierEdges, lowestVertex } from '../edge-set.js';
 import { Filtration, type FiltrationFields } from '../filtration.js';
 import { NO_COFACET, PairList, type Scanned } from '../pairs.js';
@@ -101,12 +102,15 @@ interface Input {
 }
 
 /** For dimensions from 2 up. Apparent pairs have no length in Rips, so there are no bars. */
-export function scanRipsSimplices({ filtration, dimension, unsearchedFrom }: Input): (chunk: number) => Scanned {
-  const scanner = new CliqueScanner(new Filtration(filtration), dimension - 1, unsearchedFrom === undefined);
-  return (chunk) => {
-    const first = ((unsearchedFrom ?? 0) + chunk) * RIPS_EDGES_PER_CHUNK;
-    const end = Math.min(filtration.edges.count, first + RIPS_EDGES_PER_CHUNK);
-    for (let edge = first; edge < end; edge++) scanner.scanEdge(edge);
-    return { bars: new Float64Array(0), columns: scanner.columns.take() };
-  };
-}
+export const scanRipsSimplices: Kernel<Input, Scanned> = {
+  name: 'scanRipsSimplices',
+  prepare({ filtration, dimension, unsearchedFrom }) {
+    const scanner = new CliqueScanner(new Filtration(filtration), dimension - 1, unsearchedFrom === undefined);
+    return (chunk) => {
+      const first = ((unsearchedFrom ?? 0) + chunk) * RIPS_EDGES_PER_CHUNK;
+      const end = Math.min(filtration.edges.count, first + RIPS_EDGES_PER_CHUNK);
+      for (let edge = first; edge < end; edge++) scanner.scanEdge(edge);
+      return { bars: new Float64Array(0), columns: scanner.columns.take() };
+    };
+  },
+};
