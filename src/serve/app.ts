@@ -7,13 +7,13 @@ import {
   validatorCompiler,
   type ZodTypeProvider,
 } from 'fastify-type-provider-zod';
+import fastq from 'fastq';
 import { errorMessage } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { CAUTION } from '../detect/caution.js';
 import type { Verdict } from '../explain/verdict.js';
 import { pastePage } from '../report/server/page.js';
-import { Queue } from './queue.js';
 import { failure, healthSchema, MAX_BODY_BYTES, requestSchema, verdictSchema } from './schemas.js';
 import type { Outcome } from './worker.js';
 
@@ -75,13 +75,15 @@ export async function createApp({
     transform: jsonSchemaTransform,
   });
 
-  const [queue, page] = [new Queue(mostWaiting), await pastePage()];
+  const page = await pastePage();
+  const queue = fastq.promise((task: () => Promise<Outcome<Verdict>>) => task(), 1);
+  const requests = (): number => queue.running() + queue.length();
   app.get('/', { schema: { hide: true } }, (_, reply) => reply.type('text/html; charset=utf-8').send(page));
   app.get('/openapi.json', { schema: { hide: true } }, () => app.swagger());
   app.get(
     '/health',
     { schema: { summary: 'Answers at once, however busy the models are', response: { 200: healthSchema } } },
-    () => ({ status: 'ok' as const, requests: queue.length }),
+    () => ({ status: 'ok' as const, requests: requests() }),
   );
   const schema = {
     summary: "Each model's prediction and attributions, and the text's features",
@@ -89,9 +91,9 @@ export async function createApp({
     response: { 200: verdictSchema, ...FAILURES },
   };
   app.post('/analyze', { schema }, async ({ body, socket }, reply) => {
-    if (queue.isFull)
+    if (requests() > mostWaiting)
       return reply.code(503).header('retry-after', 1).send({ error: 'Too many requests are waiting. Try again soon.' });
-    const outcome = await queue.run(async () =>
+    const outcome = await queue.push(async () =>
       socket.destroyed ? { refusal: 'The client has left.' } : analyze(body.text.toWellFormed()),
     );
     return 'value' in outcome ? outcome.value : reply.code(400).send({ error: outcome.refusal });
