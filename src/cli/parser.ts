@@ -2,7 +2,6 @@
 
 import yargs, { type Argv } from 'yargs';
 import * as z from 'zod';
-import { printJson } from '../commands/json.js';
 import { UserError } from '../core/errors.js';
 import { toggle } from '../core/options.js';
 import { VERSION } from '../core/package.js';
@@ -10,6 +9,7 @@ import { flagOf } from '../core/words.js';
 import { COMMANDS, type Command } from './commands.js';
 import type { Flag } from './flags.js';
 import { flagsOf } from './flags.js';
+import { printJson } from './print-json.js';
 import { ProgressDisplay } from './progress.js';
 
 const printingSchema = z.object({

@@ -1,5 +1,7 @@
-/** JSON in parts, since the bars of one diagram can be more than a string holds. */
-import { once } from 'node:events';
+/**
+ * Writes JSON in parts, since the bars of one diagram can be more than a string holds. Each batch goes through the native
+ * `JSON.stringify`, which is faster than the streaming libraries' walk over every number.
+ */
 import { inBatches } from '../core/arrays.js';
 
 const ITEMS_PER_PART = 2000;
@@ -31,7 +33,7 @@ function holdsLazyList(value: unknown): value is object {
   );
 }
 
-function* partsOf(value: unknown): Generator<string> {
+export function* jsonParts(value: unknown): Generator<string> {
   if (!holdsLazyList(value)) {
     // JSON has no infinity, and writes a death that never comes as null.
     yield JSON.stringify(value);
@@ -48,18 +50,8 @@ function* partsOf(value: unknown): Generator<string> {
     const entries = Object.entries(value).filter(([, member]) => member !== undefined);
     for (const [index, [key, member]] of entries.entries()) {
       yield (index > 0 ? ',' : isList ? '[' : '{') + (isList ? '' : `${JSON.stringify(key)}:`);
-      yield* partsOf(member);
+      yield* jsonParts(member);
     }
     yield isList ? ']' : '}';
   }
-}
-
-export async function printJson(value: unknown): Promise<void> {
-  const { stdout } = process;
-  for (const part of partsOf(value)) {
-    // A reader that has stopped early closes the stream instead of draining it.
-    if (!stdout.write(part) && !stdout.destroyed) await once(stdout, 'drain').catch(() => {});
-    if (stdout.destroyed) return;
-  }
-  stdout.write('\n');
 }
