@@ -2,6 +2,8 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { mock } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
 import { persistenceOn } from '../dist/commands/homology/on-device.js';
 import { sizeOf } from '../dist/core/tensor.js';
@@ -165,6 +167,40 @@ if (DEVICES.includes('webgpu')) {
     );
     t.deepEqual(found, [Float32Array.of(2), Float32Array.of(2)]);
   });
+
+  test.serial(
+    'webgpu: an idle device releases all its sessions, but keeps its variables, and works again',
+    async (t) => {
+      const { InferenceSession } = await import('onnxruntime-node');
+      const created = mock.method(InferenceSession, 'create');
+      const released = mock.method(InferenceSession.prototype, 'release');
+      t.teardown(() => mock.reset());
+      const openOnceIdle = async () => {
+        await sleep(2500);
+        const sessions = await Promise.all(created.mock.calls.map(({ result }) => result));
+        return sessions.filter((session) => !released.mock.calls.some((call) => call.this === session)).length;
+      };
+      const device = await openDevice('webgpu', 2);
+      const variables = { x: { shape: [2], data: Float32Array.of(1, 2) } };
+      for (const expected of [
+        [2, 4],
+        [4, 8],
+      ]) {
+        const program = await device.compile({
+          inputs: {},
+          constants: {},
+          variables,
+          apply: (_, { x }) => ({ x: tf.mul(x, 2) }),
+        });
+        await program.run({}).finally(program.dispose);
+        t.is(await openOnceIdle(), 2);
+        await device.fetch(variables);
+        t.deepEqual([...variables.x.data], expected);
+        device.forget(variables);
+        t.is(await openOnceIdle(), 0);
+      }
+    },
+  );
 
   test.serial('webgpu: only arithmetic on shapes is left to the CPU, and no variable comes back to it', async (t) => {
     const { device, profiledNodes } = await profiledDevice(t, CPU_BATCHES);

@@ -6,11 +6,15 @@ interface Transfers<Copy> {
 }
 
 /** The copies of variables that stay on a device. Programs that were given the same variable share its copy. */
-export class Residents<Copy extends { dispose(): void }> {
+export class DeviceVariables<Copy extends { dispose(): void }> {
   private readonly copies = new Map<FloatTensor, Copy>();
   private readonly changed = new Set<FloatTensor>();
 
   constructor(private readonly transfers: Transfers<Copy>) {}
+
+  get isEmpty(): boolean {
+    return this.copies.size === 0;
+  }
 
   async copyOf(variable: FloatTensor): Promise<Copy> {
     const copy = this.copies.get(variable) ?? (await this.transfers.upload(variable));

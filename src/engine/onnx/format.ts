@@ -60,10 +60,10 @@ function encodeType(dtype: string, shape?: (number | string)[]): object {
   return { tensor: { elementType: ELEMENT_TYPES[dtype], shape: axes && { axes } } };
 }
 
-/** An output that is no tensor, and comes first. `in-place.ts` says why. */
-export const WITHHOLDER: GraphNode = { operator: 'SequenceEmpty', inputs: [], output: 'withholder', attributes: {} };
+/** This output comes first and is no tensor, so that the runtime copies none of the others. See `in-place.ts`. */
+export const SENTINEL_OUTPUT: GraphNode = { operator: 'SequenceEmpty', inputs: [], output: 'sentinel', attributes: {} };
 
-export function encodeModel(graph: Graph, withheld: boolean): EncodedModel {
+export function encodeModel(graph: Graph, hasSentinel: boolean): EncodedModel {
   const externalData: EncodedModel['externalData'] = [];
   const encodeConstant = ({ name, dtype, shape, data }: Constant): object => {
     const tensor = { name, shape, elementType: ELEMENT_TYPES[dtype] };
@@ -77,7 +77,7 @@ export function encodeModel(graph: Graph, withheld: boolean): EncodedModel {
     opsets: [{ domain: '', version: OPSET }],
     graph: {
       name: 'traced',
-      nodes: [...graph.nodes, ...(withheld ? [WITHHOLDER] : [])].map(
+      nodes: [...graph.nodes, ...(hasSentinel ? [SENTINEL_OUTPUT] : [])].map(
         ({ operator, inputs, output, secondOutput, attributes }) => ({
           operator,
           inputs,
@@ -92,7 +92,9 @@ export function encodeModel(graph: Graph, withheld: boolean): EncodedModel {
       })),
       declared: Array.from(graph.declared, ([name, shape]) => ({ name, type: encodeType('float32', shape) })),
       outputs: [
-        ...(withheld ? [{ name: WITHHOLDER.output, type: { sequence: { element: encodeType('float32') } } }] : []),
+        ...(hasSentinel
+          ? [{ name: SENTINEL_OUTPUT.output, type: { sequence: { element: encodeType('float32') } } }]
+          : []),
         ...Object.values(graph.outputs).map(({ value, dtype }) => ({ name: value, type: encodeType(dtype) })),
       ],
     },

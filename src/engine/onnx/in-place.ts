@@ -2,8 +2,9 @@
 import '../privacy.js';
 import type { InferenceSession, Tensor } from 'onnxruntime-node';
 import { errorMessage } from '../../core/errors.js';
-import type { Graph } from '../graph.js';
-import { WITHHOLDER } from './format.js';
+import { type Graph, GraphBuilder } from '../graph.js';
+import { SENTINEL_OUTPUT } from './format.js';
+import { createSession, ortTensor } from './session.js';
 
 /** These give a view of their first input's memory. */
 const VIEWS = ['Reshape', 'Identity'];
@@ -23,19 +24,40 @@ export function requireSafeUpdates({ nodes, outputs }: Graph, updated: readonly 
   }
 }
 
+type Feeds = Record<string, Tensor>;
+export type RunInPlace = (session: InferenceSession, feeds: Feeds, targets: Feeds) => Promise<unknown>;
+
+const runToSentinel: RunInPlace = (session, feeds, targets) =>
+  session.run(feeds, { [SENTINEL_OUTPUT.output]: null, ...targets });
+
+/** Negates one number in place, and returns the message of the sentinel's error if that came after the write. */
+async function sentinelMessage(): Promise<string | undefined> {
+  const builder = new GraphBuilder({ x: { dtype: 'float32', shape: [1] } });
+  const value = builder.node('Neg', ['x']);
+  const graph = builder.finish({ x: { value, dtype: 'float32', shape: [1] } });
+  const session = await createSession(graph, { intraOpNumThreads: 1 }, true);
+  const x = { shape: [1], data: Float32Array.of(1) };
+  const run = runToSentinel(session, { x: ortTensor(x) }, { [value]: ortTensor(x) });
+  const message = await run.then(() => undefined, errorMessage).finally(() => session.release());
+  return x.data[0] === -1 ? message : undefined;
+}
+
 /**
- * Runs a session that writes its outputs into `targets`. onnxruntime-node does write there, but then also returns a
- * fresh copy of each, and has no option against that. So the graph's first output is one that it cannot return: it
- * gives up after the run has finished, and before any copy is made.
+ * Returns a way to run a session that writes its outputs into `targets`. onnxruntime-node does write there, but then also
+ * returns a fresh copy of each, and has no option against that. So the graph's first output is a sentinel that it cannot
+ * return: it throws after the run has finished, and before any copy is made. A trial run checks this, and learns the
+ * error's wording. If the check fails, this warns and returns nothing.
  */
-export async function runWithoutCopies(
-  session: InferenceSession,
-  feeds: Record<string, Tensor>,
-  targets: Record<string, Tensor>,
-): Promise<void> {
-  try {
-    await session.run(feeds, { [WITHHOLDER.output]: null, ...targets });
-  } catch (error) {
-    if (!/^Non tensor type is temporarily not supported/.test(errorMessage(error))) throw error;
-  }
+export async function checkInPlace(): Promise<RunInPlace | undefined> {
+  const expected = await sentinelMessage().catch(() => undefined);
+  if (expected)
+    return (session, feeds, targets) =>
+      runToSentinel(session, feeds, targets).catch((error) => {
+        if (errorMessage(error) !== expected) throw error;
+      });
+  process.emitWarning(
+    'This onnxruntime-node cannot update weights in place, so training copies them, which takes more memory and time. Install the version that Bettiscope pins.',
+    { code: 'BETTISCOPE_NO_IN_PLACE' },
+  );
+  return undefined;
 }

@@ -10,8 +10,8 @@ export type SessionOptions = InferenceSession.SessionOptions;
 /** More come only from an unrolled loop, which takes longer to optimise than that saves. */
 const MOST_OPTIMISED_NODES = 15_000;
 
-export function createSession(graph: Graph, options: SessionOptions, withheld = false): Promise<InferenceSession> {
-  const { model, externalData } = encodeModel(graph, withheld);
+export function createSession(graph: Graph, options: SessionOptions, hasSentinel = false): Promise<InferenceSession> {
+  const { model, externalData } = encodeModel(graph, hasSentinel);
   // A memory plan is kept for every shape seen, and lengths vary without end. Errors are thrown, so they need no log.
   return InferenceSession.create(model, {
     externalData,
