@@ -1,6 +1,5 @@
 /** What logistic regression is fitted to. */
 import type { Matrix } from '../core/matrix.js';
-import type { LinearLayer } from './logistic.js';
 
 /** The features of one case that are not zero. */
 export interface SparseRow {
@@ -18,10 +17,4 @@ export interface LogisticProblem {
   penalty: number;
   /** Logits [rows, classes] that the fitted ones are added to. */
   offsets?: Matrix;
-  /** Of the summed loss's gradient. */
-  tolerance?: number;
-  /** A fit to a similar problem, from which fewer steps are needed than from zeros. */
-  start?: LinearLayer;
-  /** Finds the same minimum in fewer steps, where the features are sparse counts. */
-  isPreconditioned?: boolean;
 }

@@ -12,6 +12,15 @@ export interface LinearLayer {
   bias: Float64Array;
 }
 
+interface LogisticFit extends LogisticProblem {
+  /** The fit ends once every slope of the summed loss is below this. */
+  tolerance?: number;
+  /** Starting from the fit to a similar problem takes fewer steps than starting from zeros. */
+  start?: LinearLayer;
+  /** Finds the same minimum in fewer steps, where the features are sparse counts. */
+  isPreconditioned?: boolean;
+}
+
 export function denseRows(matrix: Matrix): SparseRow[] {
   const columns = new Int32Array(matrix.columns).map((_, column) => column);
   return Array.from({ length: matrix.rows }, (_, row) => ({ columns, values: rowOf(matrix, row) }));
@@ -119,7 +128,7 @@ function crossEntropy(logits: Float64Array, actual: number, weight: number): num
 /** Few enough for their entries to stay in the processor's cache, and enough to make each pass over the weights worthwhile. */
 const ROWS_AT_ONCE = 1024;
 
-export function fitLogistic(problem: LogisticProblem): LinearLayer {
+export function fitLogistic(problem: LogisticFit): LinearLayer {
   const { rows, width, labels, classWeights, penalty, offsets, tolerance, start, isPreconditioned } = problem;
   const classCount = classWeights.length;
   // For two classes scikit-learn penalises one vector, of which each of ours is half.
