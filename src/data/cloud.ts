@@ -63,7 +63,7 @@ const EXTENSIONS: Record<string, Format> = {
 const TRIANGLES: Partial<Record<Format, Triangle>> = { 'lower-distance': 'lower', 'upper-distance': 'upper' };
 
 /** Fills in what the format or the file's extension implies. */
-function settled(path: string, choices: CloudChoices): CloudChoices {
+function withImpliedFormat(path: string, choices: CloudChoices): CloudChoices {
   const format =
     choices.format ??
     (choices.input === 'points' ? undefined : EXTENSIONS[unpackedName(path).split('.').at(-1) as string]);
@@ -141,7 +141,7 @@ function storageOf(path: string, { format }: CloudChoices): 'hdf5' | 'npy' | 'bi
 
 /** Whether the file is text, and so has an encoding and may have a header. */
 export function isTextFile(path: string, choices: CloudChoices): boolean {
-  return storageOf(path, settled(path, choices)) === 'text';
+  return storageOf(path, withImpliedFormat(path, choices)) === 'text';
 }
 
 export async function readCloud(
@@ -149,7 +149,7 @@ export async function readCloud(
   given: CloudChoices,
   listener: ProgressListener,
 ): Promise<Cloud | SavedDiagrams> {
-  const choices = settled(path, given);
+  const choices = withImpliedFormat(path, given);
   const storage = storageOf(path, choices);
   if (storage === 'binary') return { kind: 'distances', matrix: await readBinaryTriangle(path) };
   if (storage === 'dipha') return { kind: 'distances', matrix: await readDipha(path) };

@@ -10,7 +10,7 @@ import { isMissingLabel, labelledRows, unifySpellings } from './labels.js';
 import { headerlessAdvice, isBlank, NO_COLUMN, namedColumn, plainName, type Table, USUAL_COLUMNS } from './table.js';
 import type { FileChoices, TableHints } from './tables/hints.js';
 import { readTable, type TextSource } from './tables/source.js';
-import { lengthened, parseClassColumns } from './tables/wide.js';
+import { parseClassColumns, wideToLong } from './tables/wide.js';
 
 export { MAX_TEXT_LENGTH } from './column-values.js';
 export { plainLabel } from './labels.js';
@@ -117,7 +117,7 @@ function longTable(
   const ids = idColumn === undefined ? undefined : nameValues(wide, idColumn);
   const groupColumn = findGroupColumn(wide, choices);
   const groups = groupColumn === undefined ? undefined : nameValues(wide, groupColumn);
-  return lengthened(
+  return wideToLong(
     wide,
     parseClassColumns(classColumns),
     uniqueIds(wide, ids, choices.idColumn !== undefined, listener),

@@ -7,7 +7,7 @@ import type { DeviceReport } from './report.js';
 import type { CheckRequest, CheckResult } from './self-check.js';
 
 const LOG_CHARACTERS = 10_000;
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 /** Float32 in another order differs by about a millionth. Half precision would fail this. */
 const AGREEMENT = 1e-4;
 
@@ -25,12 +25,12 @@ const KNOWN_CAUSES: [RegExp, string][] = [
   [/tfjs_binding\.node\) can not be found/, "its package's native part was not built"],
 ];
 
-function checkElsewhere(request: CheckRequest): Promise<CheckResult> {
+function checkInChildProcess(request: CheckRequest): Promise<CheckResult> {
   const script = packageFile('dist/devices/self-check.js');
   const child = fork(script, [JSON.stringify(request)], {
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     execArgv: [],
-    timeout: PATIENCE_MS,
+    timeout: TIMEOUT_MS,
     killSignal: 'SIGKILL',
   });
   let result: CheckResult | undefined;
@@ -69,7 +69,7 @@ const known = new Map<string, Promise<DeviceReport>>();
 /** Once for each process. */
 export function probe(request: CheckRequest): Promise<DeviceReport> {
   const key = JSON.stringify(request);
-  const report = known.get(key) ?? checkElsewhere(request).then((result) => reportOf(request.name, result));
+  const report = known.get(key) ?? checkInChildProcess(request).then((result) => reportOf(request.name, result));
   known.set(key, report);
   return report;
 }

@@ -6,7 +6,7 @@ import { tf } from './tfjs.js';
 import type { Recording } from './tracer.js';
 
 type Info = tf.TensorInfo;
-type Kernel = (recording: Recording, inputs: Record<string, Info>, attributes: never) => Info | Info[];
+type TracedKernel = (recording: Recording, inputs: Record<string, Info>, attributes: never) => Info | Info[];
 
 function unchanged(recording: Recording, x: Info): Info {
   return recording.tensor(recording.nameOf(x), x.shape, x.dtype);
@@ -16,11 +16,11 @@ function zeroOf({ graph }: Recording): string {
   return graph.constant(new Float32Array(1), [], 'float32');
 }
 
-function unary(operator: string): Kernel {
+function unary(operator: string): TracedKernel {
   return (recording, { x }) => recording.tensor(recording.node(operator, [x]), x.shape, x.dtype);
 }
 
-function binary(operator: string): Kernel {
+function binary(operator: string): TracedKernel {
   return (recording, { a, b }) => {
     const shape = tf.backend_util.assertAndGetBroadcastShape(a.shape, b.shape);
     return recording.tensor(recording.node(operator, [a, b]), shape, a.dtype);
@@ -35,7 +35,7 @@ function rowByRow(recording: Recording, operator: string, inputs: Info[], attrib
   return recording.tensor(value, shape);
 }
 
-function reduction(operator: string): Kernel {
+function reduction(operator: string): TracedKernel {
   return (recording, { x }, { axis, keepDims }: tf.SumAttrs) => {
     const axes = tf.util.parseAxisParam(axis, x.shape);
     // Given no axes, ONNX would reduce all of them.
@@ -50,7 +50,7 @@ function reduction(operator: string): Kernel {
   };
 }
 
-const matrixProduct: Kernel = (recording, { a, b }, { transposeA, transposeB }: tf.BatchMatMulAttrs) => {
+const matrixProduct: TracedKernel = (recording, { a, b }, { transposeA, transposeB }: tf.BatchMatMulAttrs) => {
   const shape = [
     ...tf.backend_util.assertAndGetBroadcastShape(a.shape.slice(0, -2), b.shape.slice(0, -2)),
     a.shape[a.shape.length - (transposeA ? 1 : 2)],
@@ -70,7 +70,7 @@ const matrixProduct: Kernel = (recording, { a, b }, { transposeA, transposeB }: 
 };
 
 /** The gradient of a row lookup. ScatterND would be shorter, but its threads race where an index repeats. */
-const segmentSum: Kernel = (recording, { x, segmentIds }, { numSegments }: tf.UnsortedSegmentSumAttrs) => {
+const segmentSum: TracedKernel = (recording, { x, segmentIds }, { numSegments }: tf.UnsortedSegmentSumAttrs) => {
   const { graph, freeAxes } = recording;
   const shape = [numSegments, ...x.shape.slice(1)];
   // WebGPU has no ConstantOfShape, so those zeros would be sent from the CPU at every step.
@@ -80,7 +80,7 @@ const segmentSum: Kernel = (recording, { x, segmentIds }, { numSegments }: tf.Un
   return recording.tensor(recording.node('ScatterElements', [zeros, targets, x], { reduction: 'add' }), shape);
 };
 
-const largestOfRows: Kernel = (recording, { x }, { k }: tf.TopKAttrs) => {
+const largestOfRows: TracedKernel = (recording, { x }, { k }: tf.TopKAttrs) => {
   const { graph } = recording;
   const [values, places] = graph.nodeWithTwoOutputs('TopK', [recording.nameOf(x), graph.integers([k])]);
   recording.noteRows(x.shape.slice(0, -1));
@@ -93,13 +93,13 @@ function joined(recording: Recording, parts: (Info | string)[], axis: number, sh
   return recording.tensor(recording.node('Concat', parts, { axis }), shape);
 }
 
-const concatenation: Kernel = (recording, inputs, { axis: given }: tf.ConcatAttrs) => {
+const concatenation: TracedKernel = (recording, inputs, { axis: given }: tf.ConcatAttrs) => {
   const parts = Object.values(inputs);
   const [axis] = tf.util.parseAxisParam(given, parts[0].shape);
   return joined(recording, parts, axis, parts[0].shape.with(axis, sum(parts.map(({ shape }) => shape[axis]))));
 };
 
-const stacking: Kernel = (recording, inputs, { axis }: tf.PackAttrs) => {
+const stacking: TracedKernel = (recording, inputs, { axis }: tf.PackAttrs) => {
   const parts = Object.values(inputs);
   const axes = recording.graph.integers([axis]);
   const widened = parts.map((part) => recording.node('Unsqueeze', [part, axes]));
@@ -107,7 +107,7 @@ const stacking: Kernel = (recording, inputs, { axis }: tf.PackAttrs) => {
 };
 
 /** Like `unstacking`, along an axis of fixed length. */
-const splitting: Kernel = (recording, { x }, { numOrSizeSplits, axis: given }: tf.SplitVAttrs) => {
+const splitting: TracedKernel = (recording, { x }, { numOrSizeSplits, axis: given }: tf.SplitVAttrs) => {
   const [axis] = tf.util.parseAxisParam(given, x.shape);
   const sizes = tf.backend_util.prepareSplitSize(x, numOrSizeSplits, axis);
   return sizes.map((size, part) => {
@@ -117,14 +117,14 @@ const splitting: Kernel = (recording, { x }, { numOrSizeSplits, axis: given }: t
   });
 };
 
-const unstacking: Kernel = (recording, { value }, { axis }: tf.UnpackAttrs) =>
+const unstacking: TracedKernel = (recording, { value }, { axis }: tf.UnpackAttrs) =>
   range(value.shape[axis]).map((position) => {
     const index = recording.graph.constant(Int32Array.of(position), [], 'int32');
     return recording.tensor(recording.node('Gather', [value, index], { axis }), value.shape.toSpliced(axis, 1));
   });
 
 /** Kernels of our own, for steps that ONNX has as one node. `ops.ts` defines what they mean. */
-const FUSED_KERNELS: Record<string, Kernel> = {
+const FUSED_KERNELS: Record<string, TracedKernel> = {
   Linear: (recording, { x, weight, bias }) =>
     recording.tensor(recording.node('Gemm', [x, weight, bias], { transB: 1 }), [x.shape[0], weight.shape[0]]),
   LayerNorm: (recording, { x, weight, bias }, { epsilon }: { epsilon: number }) =>
@@ -148,7 +148,7 @@ const FUSED_KERNELS: Record<string, Kernel> = {
   },
 };
 
-export const KERNELS: Record<string, Kernel> = {
+export const KERNELS: Record<string, TracedKernel> = {
   ...FUSED_KERNELS,
   Add: binary('Add'),
   Sub: binary('Sub'),

@@ -18,7 +18,7 @@ async function openFile(path: string, mode: 'r' | 'w'): Promise<File> {
 }
 
 /** h5wasm throws HDF5's whole stack trace. Its last entry holds the cause. */
-function briefly(error: unknown): string {
+function causeOf(error: unknown): string {
   const message = errorMessage(error);
   return /error message = '([^']+)'/.exec(message)?.[1] ?? message.trim().split('\n').at(-1)?.trim() ?? message;
 }
@@ -40,7 +40,7 @@ export async function readHdf5<Result>(
     return read(file);
   } catch (error) {
     if (!isHdf5Error(error)) throw error;
-    throw new UserError(`${path} is damaged (${briefly(error)}). ${remedy}`);
+    throw new UserError(`${path} is damaged (${causeOf(error)}). ${remedy}`);
   } finally {
     file?.close();
   }
@@ -58,7 +58,7 @@ export function writeHdf5(path: string, write: (file: File) => void | Promise<vo
     } catch (error) {
       if (!isHdf5Error(error)) throw error;
       throw new Error(
-        `Could not write ${path} (${briefly(error) || 'closing failed'}). Make room on the disk, then run the command again.`,
+        `Could not write ${path} (${causeOf(error) || 'closing failed'}). Make room on the disk, then run the command again.`,
       );
     }
   });

@@ -22,11 +22,15 @@ function recur(inputs: tf.Tensor, recurrent: tf.Tensor): tf.Tensor {
   let memory: tf.Tensor | undefined;
   for (const input of tf.unstack(withDeclaredShape(inputs))) {
     const last = states.at(-1);
-    const [admit, keep, candidate, emit] = tf.split(last ? tf.add(input, tf.matMul(last, recurrent)) : input, 4, 2);
+    const [inputGate, forgetGate, candidate, outputGate] = tf.split(
+      last ? tf.add(input, tf.matMul(last, recurrent)) : input,
+      4,
+      2,
+    );
     // The first step uses its forget gate too: the gradient of an unused one would be zeros of a fixed batch size.
-    const kept = tf.mul(tf.sigmoid(keep), memory ?? 0);
-    memory = tf.add(kept, tf.mul(tf.sigmoid(admit), tf.tanh(candidate)));
-    states.push(tf.mul(tf.sigmoid(emit), tf.tanh(memory)));
+    const kept = tf.mul(tf.sigmoid(forgetGate), memory ?? 0);
+    memory = tf.add(kept, tf.mul(tf.sigmoid(inputGate), tf.tanh(candidate)));
+    states.push(tf.mul(tf.sigmoid(outputGate), tf.tanh(memory)));
   }
   return withDeclaredShape(tf.stack(states));
 }

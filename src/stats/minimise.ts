@@ -7,7 +7,7 @@ export type Objective = (point: Float64Array, gradient: Float64Array) => number;
 /** Gives a vector times a rough inverse Hessian, as a new vector. */
 export type Preconditioner = (vector: Float64Array) => Float64Array;
 
-interface Probe {
+interface Evaluation {
   point: Float64Array;
   value: number;
   gradient: Float64Array;
@@ -25,7 +25,7 @@ const GRADIENT_TOLERANCE = 1e-6;
 const SUFFICIENT_DECREASE = 1e-4;
 const SHORTEST_STEP = 1e-12;
 
-function probe(objective: Objective, point: Float64Array): Probe {
+function evaluate(objective: Objective, point: Float64Array): Evaluation {
   const gradient = new Float64Array(point.length);
   return { point, value: objective(point, gradient), gradient };
 }
@@ -59,10 +59,10 @@ function descentDirection(gradient: Float64Array, moves: Move[], precondition?: 
   return scaled;
 }
 
-function searchLine(objective: Objective, from: Probe, direction: Float64Array): Probe | undefined {
+function searchLine(objective: Objective, from: Evaluation, direction: Float64Array): Evaluation | undefined {
   const slope = dot(from.gradient, direction);
   for (let length = 1; length > SHORTEST_STEP; length /= 2) {
-    const next = probe(objective, moved(from.point, length, direction));
+    const next = evaluate(objective, moved(from.point, length, direction));
     if (next.value < from.value + SUFFICIENT_DECREASE * length * slope) return next;
   }
   return undefined;
@@ -74,7 +74,7 @@ export function minimise(
   tolerance = GRADIENT_TOLERANCE,
   precondition?: Preconditioner,
 ): Float64Array {
-  let current = probe(objective, start);
+  let current = evaluate(objective, start);
   const moves: Move[] = [];
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
     const { point, gradient } = current;

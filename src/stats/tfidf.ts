@@ -7,7 +7,7 @@ export interface Vocabulary {
   vectorOf(text: string): SparseRow;
 }
 
-export function termsOf(text: string): string[] {
+function termsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{N}_]{2,}/gu) ?? [];
 }
 

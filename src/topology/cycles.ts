@@ -9,7 +9,7 @@ import type { Filtration } from './filtration.js';
 import { BIRTH, DEATH, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
 
 /** Each cocycle that the search heeds doubles its states. */
-const MOST_HEEDED = 10;
+const MAX_CONSTRAINTS = 10;
 
 export interface VertexCycle {
   /** A position in the diagram. */
@@ -50,11 +50,11 @@ class CycleSearch {
   constructor(
     private readonly filtration: Filtration,
     private readonly birthEdge: number,
-    private readonly heeded: readonly Set<number>[],
+    private readonly constraints: readonly Set<number>[],
   ) {
-    this.distances = new Float64Array(filtration.size << heeded.length).fill(Infinity);
+    this.distances = new Float64Array(filtration.size << constraints.length).fill(Infinity);
     this.previous = new Int32Array(this.distances.length).fill(-1);
-    this.goal = crossings(heeded, birthEdge) * filtration.size + filtration.tail(birthEdge);
+    this.goal = crossings(constraints, birthEdge) * filtration.size + filtration.tail(birthEdge);
   }
 
   shortest(): number[] {
@@ -64,14 +64,14 @@ class CycleSearch {
     for (queue.push(0, start); !queue.isEmpty && queue.topKey !== goal; ) {
       const [distance, state] = [queue.topValue, queue.topKey | 0];
       queue.pop();
-      if (distance === distances[state]) this.goOnFrom(state);
+      if (distance === distances[state]) this.relaxEdges(state);
     }
     const vertices: number[] = [];
     for (let state = goal; state >= 0; state = this.previous[state]) vertices.push(state % filtration.size);
     return vertices;
   }
 
-  private goOnFrom(state: number): void {
+  private relaxEdges(state: number): void {
     const { distances } = this;
     const { size, squared, edges } = this.filtration;
     const [parities, from] = [(state / size) | 0, state % size];
@@ -80,7 +80,7 @@ class CycleSearch {
       const edge = edges.ranks[from * size + to];
       const distance = distances[state] + Math.sqrt(squared[from * size + to]);
       if (edge >= this.birthEdge || distance >= distances[this.goal]) return;
-      const next = (parities ^ crossings(this.heeded, edge)) * size + to;
+      const next = (parities ^ crossings(this.constraints, edge)) * size + to;
       if (distance >= distances[next]) continue;
       distances[next] = distance;
       this.previous[next] = state;
@@ -110,11 +110,11 @@ export function longestCycles(
   return longest.map(({ bar, edge, death }) => {
     // A bar that is older and outlives this one is longer, so it is among these.
     const outliving = longest.filter((other) => other.edge < edge && other.death > death).map(({ cocycle }) => cocycle);
-    for (const heeded: Set<number>[] = []; ; ) {
-      const vertices = new CycleSearch(filtration, edge, heeded).shortest();
+    for (const constraints: Set<number>[] = []; ; ) {
+      const vertices = new CycleSearch(filtration, edge, constraints).shortest();
       const crossed = outliving.find((cocycle) => crossesOddly(filtration, vertices, cocycle));
-      if (!crossed || heeded.length === MOST_HEEDED) return { bar, vertices };
-      heeded.push(crossed);
+      if (!crossed || constraints.length === MAX_CONSTRAINTS) return { bar, vertices };
+      constraints.push(crossed);
     }
   });
 }

@@ -86,14 +86,14 @@ function simplicesOf(bars: Pairs, dimension: number, filtration: Filtration, { r
 }
 
 /** All that comes before the scans. */
-interface Begun {
+interface Prepared {
   metric: Metric;
   filtration: Filtration;
   components: Pairs;
   apexes: Int16Array;
 }
 
-function begin(metric: Metric, { complex, maxDim, threshold }: HomologySettings): Begun {
+function prepareScans(metric: Metric, { complex, maxDim, threshold }: HomologySettings): Prepared {
   const filtration = Filtration.of(metric, complex, squaredThreshold(metric, threshold ?? Infinity));
   requireFit({ points: metric.size, complex, maxDim, degrees: filtration.edges.degrees }, REMEDY);
   const { forest, bars } = findComponents(filtration, metric.rows);
@@ -101,7 +101,7 @@ function begin(metric: Metric, { complex, maxDim, threshold }: HomologySettings)
 }
 
 function finish(
-  { metric, filtration, components, apexes }: Begun,
+  { metric, filtration, components, apexes }: Prepared,
   settings: HomologySettings,
   method: PairingMethod,
 ): Homology {
@@ -129,7 +129,7 @@ export function homologyOf(
   settings: HomologySettings,
   method: PairingMethod = { run: onThisThread },
 ): Homology {
-  return finish(begin(metric, settings), settings, method);
+  return finish(prepareScans(metric, settings), settings, method);
 }
 
 /** The same, with a device searching for cofacets. */
@@ -139,9 +139,9 @@ export async function homologyWithDevice(
   open: OpenSearcher,
   run: RunChunks,
 ): Promise<Homology> {
-  const begun = begin(metric, settings);
-  const done = await scanWithDevice(begun.filtration, begun.apexes, settings.maxDim, open, run);
-  return finish(begun, settings, { run, done });
+  const prepared = prepareScans(metric, settings);
+  const done = await scanWithDevice(prepared.filtration, prepared.apexes, settings.maxDim, open, run);
+  return finish(prepared, settings, { run, done });
 }
 
 /** The distances of a cloud. With `mustBeEuclidean`, a matrix that is not so is refused. */

@@ -44,7 +44,7 @@ export interface ReducedColumn {
 }
 
 /** Past this many simplices, nearly all that a column pushes on the heap would cancel there. */
-export const LONG_COLUMN = 1000;
+const LONG_COLUMN = 1000;
 
 const FIRST_WINDOW = 1.02;
 const WINDOW_GROWTH = 1.05;

@@ -10,14 +10,14 @@ import type { Table } from '../table.js';
 
 const TEXT_FILE = /(\.(txt|text|md)|^[^.]+|\.\d+)$/i;
 /** What operating systems leave behind. */
-const LITTER = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)/i;
+const SYSTEM_FILE = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)/i;
 const GUESSES_SHOWN = 3;
 
 /** Each as the names on the way to it, in an order that no system's locale changes. */
 async function filesIn(folder: string): Promise<string[][]> {
   const paths = (await atPath(folder, () => readdir(folder, { recursive: true }))).map((path) => path.split(sep));
   const files: string[][] = [];
-  for (const names of paths.filter((own) => !own.some((name) => LITTER.test(name)))) {
+  for (const names of paths.filter((own) => !own.some((name) => SYSTEM_FILE.test(name)))) {
     const path = join(folder, ...names);
     if ((await atPath(path, () => stat(path))).isFile()) files.push(names);
   }

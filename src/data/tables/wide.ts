@@ -18,7 +18,7 @@ export function parseClassColumns(entries: readonly string[]): ClassColumn[] {
 }
 
 /** Each row becomes a group, unless `groups` says otherwise. `ids` name the rows. */
-export function lengthened(
+export function wideToLong(
   wide: Table,
   classes: readonly ClassColumn[],
   ids: string[],

@@ -3,7 +3,7 @@ import { deviation, mean, range, sum } from '../../core/arrays.js';
 import { type Matrix, rowOf, transpose } from '../../core/matrix.js';
 import { seededRandom } from '../../core/random.js';
 import { groupedFolds } from '../folds.js';
-import { type Bag, type BinnedTable, boostTables, histogramOf } from './cycle.js';
+import { type Bag, type BinnedTable, boostTables, histogramOf } from './cyclic-boosting.js';
 import { type Axis, type BoostedModel, cellOf, importanceOf, logOdds, type Term, weightedMean } from './model.js';
 import { bestStump } from './stumps.js';
 

@@ -24,7 +24,7 @@ export interface BoostedModel {
   terms: Term[];
 }
 
-export function binOf({ feature, cuts }: Axis, values: ArrayLike<number>): number {
+function binOf({ feature, cuts }: Axis, values: ArrayLike<number>): number {
   return firstAtLeast(cuts.length, (cut) => cuts[cut], values[feature]);
 }
 

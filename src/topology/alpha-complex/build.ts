@@ -5,8 +5,8 @@ import { UserError } from '../../core/errors.js';
 import { counted } from '../../core/words.js';
 import { type Metric, squaredThreshold } from '../metric.js';
 import { Overlaps } from './overlaps.js';
+import { treeWithPerturbation } from './perturbation.js';
 import { type Level, SimplexTree } from './simplex-tree.js';
-import { steadyTree } from './steady.js';
 import { VoronoiFace, type WeightedCloud } from './voronoi-face.js';
 
 export interface AlphaComplex {
@@ -94,7 +94,7 @@ export function buildAlphaComplex(metric: Metric, threshold: number, weights?: A
   const overlaps = new Overlaps(cloud, limit);
   // Counting Rips's tetrahedra costs about as much as this many candidates.
   requireAffordable(sum(overlaps.neighbours.map(({ length }) => binomial(length, 2))) / 300, overlaps);
-  const { tree: powers, isLifted } = steadyTree(cloud, limit, treeOfPowers);
+  const { tree: powers, isLifted } = treeWithPerturbation(cloud, limit, treeOfPowers);
   const reported = (power: number): number =>
     Math.min(threshold, weights ? power * unit * unit : 2 * Math.sqrt(Math.max(0, power)) * unit);
   const tree = new SimplexTree(

@@ -73,15 +73,15 @@ export class BarTree {
         this.bestScore = score;
       }
     }
-    const left = this.promise(birth, death, cost, from, node);
-    const right = this.promise(birth, death, cost, node + 1, to);
+    const left = this.scoreBound(birth, death, cost, from, node);
+    const right = this.scoreBound(birth, death, cost, node + 1, to);
     if (left >= right && left > this.secondScore) this.descend(birth, death, cost, from, node);
     if (right > this.secondScore) this.descend(birth, death, cost, node + 1, to);
     if (left < right && left > this.secondScore) this.descend(birth, death, cost, from, node);
   }
 
   /** No bar of the subtree scores more. */
-  private promise(birth: number, death: number, cost: MoveCost, from: number, to: number): number {
+  private scoreBound(birth: number, death: number, cost: MoveCost, from: number, to: number): number {
     const node = (from + to) >> 1;
     return from < to ? this.heaviest[node] - this.boxCost(node, birth, death, cost) : ABSENT;
   }

@@ -6,7 +6,7 @@
 import { sharedArray } from '../../core/parallel.js';
 import type { Filtration } from '../filtration.js';
 
-export const UNPAIRED = -1;
+const UNPAIRED = -1;
 /** An edge of the spanning forest ends a component, and so starts no loop. */
 export const IN_FOREST = -2;
 

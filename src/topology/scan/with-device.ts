@@ -46,7 +46,7 @@ function tableOf({ size, squared, edges, isAlpha }: Filtration, unit: number): S
   return { rows: size, columns, data, combine: isAlpha ? 'sum' : 'max' };
 }
 
-function generously(cutoff: number): number {
+function withMargin(cutoff: number): number {
   return cutoff * (1 + MARGIN.relative) + MARGIN.absolute;
 }
 
@@ -91,7 +91,7 @@ class DeviceScanner {
       const cutoffs = new Float32Array(end * heads.length);
       for (let j = 0, query = 0; j < end; j++) {
         for (let cell = j * size + first; cell < j * size + end; cell++)
-          cutoffs[query++] = generously(isAlpha ? squared[cell] / unit : edges.ranks[cell]);
+          cutoffs[query++] = withMargin(isAlpha ? squared[cell] / unit : edges.ranks[cell]);
       }
       const proposals = await this.searcher.ofEdges(heads, end, cutoffs);
       const round = { ...proposals, firstChunk, unit, heads: heads.length };
@@ -163,7 +163,7 @@ class DeviceScanner {
         weights[0][query] = Math.max(centre.atI, LEAST_WEIGHT);
         weights[1][query] = Math.max(centre.atJ, LEAST_WEIGHT);
         weights[2][query] = Math.max(centre.atK, LEAST_WEIGHT);
-        cutoffs[query] = generously(reach(centre.value, filtration.triangleValue(i, j, k)) / this.unit);
+        cutoffs[query] = withMargin(reach(centre.value, filtration.triangleValue(i, j, k)) / this.unit);
       }
     }
     return queries;
@@ -192,7 +192,7 @@ class DeviceScanner {
     const corners = new Int32Array(3);
     const unpack = (query: number): number => filtration.unpack(triangles[query * PAIR_WIDTH + SIMPLEX], corners);
     for (const query of queries.cutoffs.keys()) {
-      queries.cutoffs[query] = generously(unpack(query));
+      queries.cutoffs[query] = withMargin(unpack(query));
       for (let corner = 0; corner < 3; corner++) queries.vertices[corner][query] = corners[corner];
     }
     const proposals = await this.searcher.ofTriangles(queries);

@@ -15,7 +15,7 @@ export interface Bag {
   held: Int32Array;
 }
 
-export interface Cycling {
+export interface BoostingRounds {
   /** How many first rounds cut at random, which smooths the shapes. */
   smoothing: number;
   random: Random;
@@ -63,7 +63,7 @@ export function boostTables(
   { train, held }: Bag,
   labels: Uint8Array,
   odds: Float64Array,
-  { smoothing, random }: Cycling,
+  { smoothing, random }: BoostingRounds,
 ): Float64Array[] {
   const scores = tables.map(({ rows, columns }) => new Float64Array(rows * columns));
   const snapshot = (round: number) => ({

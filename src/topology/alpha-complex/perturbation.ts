@@ -14,7 +14,7 @@ const LIFT = 1e-10;
 const AGREEMENT = 1e-5;
 
 /** `build` gives a cloud's complex, in powers, up to a limit. */
-export function steadyTree(
+export function treeWithPerturbation(
   cloud: WeightedCloud,
   limit: number,
   build: (cloud: WeightedCloud, limit: number) => SimplexTree,
