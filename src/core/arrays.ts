@@ -54,6 +54,17 @@ export function firstAtLeast(length: number, valueAt: (position: number) => numb
   return low;
 }
 
+/** Bisects from 0 to `largest` for the point from which on `holds` is true, and returns the end just below it. */
+export function bisect(holds: (value: number) => boolean, largest: number): number {
+  let [low, high] = [0, largest];
+  for (let step = 0; step < 60; step++) {
+    const middle = (low + high) / 2;
+    if (holds(middle)) high = middle;
+    else low = middle;
+  }
+  return low;
+}
+
 /** The number of ways to choose `size` of `count`; infinite past the range of a double. */
 export function binomial(count: number, size: number): number {
   let ways = Number(size <= count);

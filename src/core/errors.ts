@@ -3,6 +3,11 @@ export class UserError extends Error {
   override name = 'UserError';
 }
 
+export function falseIfUserError(error: unknown): false {
+  if (error instanceof UserError) return false;
+  throw error;
+}
+
 /** The system error code, such as `ENOENT`, if there is one. */
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;

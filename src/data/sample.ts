@@ -2,8 +2,7 @@
 
 import { positionsByKey, range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
-import type { ProgressListener } from '../core/progress.js';
-import { note } from '../core/progress.js';
+import { note, type ProgressListener } from '../core/progress.js';
 import { seededRandom, shuffled } from '../core/random.js';
 import { counted, quoted } from '../core/words.js';
 

@@ -1,8 +1,7 @@
 /** Seeded, stratified splits that never part texts which are linked, by a group or by being duplicates. */
 
 import { positionsByKey, range, sum } from '../core/arrays.js';
-import type { ProgressListener } from '../core/progress.js';
-import { note } from '../core/progress.js';
+import { note, type ProgressListener } from '../core/progress.js';
 import { seededRandom, shuffled } from '../core/random.js';
 import { UnionFind } from '../core/union-find.js';
 import { counted, flagOf } from '../core/words.js';

@@ -1,5 +1,5 @@
 /** States that someone else extracted: a table of texts by width for each layer, in a .npy or HDF5 file. */
-import { UserError } from '../core/errors.js';
+import { falseIfUserError, UserError } from '../core/errors.js';
 import { HEAD } from '../core/layers.js';
 import { type Dataset, type Group, type Hdf5File, readHdf5 } from '../io/hdf5.js';
 import { type Hdf5Place, hdf5Place, isDataset, requireNumbers, tablesIn } from './hdf5-cloud.js';
@@ -98,27 +98,19 @@ function hdf5Stack(place: Hdf5Place): Promise<StoredStack> {
   });
 }
 
-function isStatesPath(path: string): boolean {
-  return /\.npy(\.gz)?$/i.test(path) || hdf5Place(path) !== undefined;
-}
-
 export async function openStack(path: string): Promise<StoredStack> {
-  if (!isStatesPath(path)) throw new UserError(`${path} is neither a run folder nor a .npy or HDF5 file of states.`);
   const place = hdf5Place(path);
+  if (!place && !/\.npy(\.gz)?$/i.test(path))
+    throw new UserError(`${path} is neither a run folder nor a .npy or HDF5 file of states.`);
   const stack = await (place ? hdf5Stack(place) : npyStack(path));
   if (stack.shape.length < 2 || stack.shape.length > 3 || stack.shape.includes(0))
     throw new UserError(`${path} has the shape [${stack.shape.join(', ')}]. Save it as [layers, texts, width].`);
   return stack;
 }
 
-/** Whether a file holds several layers, and so is more than one cloud. */
-export async function holdsLayers(path: string): Promise<boolean> {
-  try {
-    return (await openStack(path)).shape.length === 3;
-  } catch (error) {
-    if (error instanceof UserError) return false;
-    throw error;
-  }
+/** Tells whether a file holds several layers, and so is more than one cloud. */
+export function holdsLayers(path: string): Promise<boolean> {
+  return openStack(path).then(({ shape }) => shape.length === 3, falseIfUserError);
 }
 
 /** `texts` is their number, where something else tells it. */

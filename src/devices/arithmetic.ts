@@ -45,10 +45,8 @@ async function selectExtremes(device: Device, points: Matrix, top: number, botto
     }),
   });
   await inFittingBatches(device, points.rows, points.columns / NUMBERS_PER_TOKEN, async (from, to) => {
-    const { largest, smallest } = (await program.run({ batch: rowsOf(points, from, to) })) as Record<
-      string,
-      FloatTensor
-    >;
+    const batch = rowsOf(points, from, to);
+    const { largest, smallest } = (await program.run({ batch })) as Record<string, FloatTensor>;
     for (let row = 0; row < to - from; row++) {
       rowOf(selected, from + row).set(vectorAt(largest, row));
       rowOf(selected, from + row).set(vectorAt(smallest, row).subarray(0, bottom).reverse(), top);

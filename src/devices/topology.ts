@@ -2,8 +2,7 @@
 
 import { packageFile } from '../core/package.js';
 import type { Device } from '../engine/computation.js';
-import type { WorkerPool } from '../jobs/worker-pool.js';
-import { startWorkerPool } from '../jobs/worker-pool.js';
+import { startWorkerPool, type WorkerPool } from '../jobs/worker-pool.js';
 import { estimateCost, type Workload } from '../topology/cost.js';
 import type { Homology } from '../topology/diagram.js';
 import type { Metric } from '../topology/metric.js';

@@ -12,19 +12,13 @@ const OUT_OF_MEMORY = [
 
 /** Passes on any other error, and explains one that no smaller batch could avoid. */
 export function requireShrinkable(error: unknown, items: number, { name }: Pick<Device, 'name'>): void {
-  if (error instanceof OversizedDispatch) {
-    if (items > 1) return;
-    throw new UserError(`${error.message}, even on the smallest batch. Use --device cpu, or lower --max-tokens.`);
-  }
-  if (!OUT_OF_MEMORY.some((sign) => sign.test(errorMessage(error)))) throw error;
+  const isOversized = error instanceof OversizedDispatch;
+  if (!isOversized && !OUT_OF_MEMORY.some((sign) => sign.test(errorMessage(error)))) throw error;
   if (items > 1) return;
-  const remedy = name === 'cpu' ? 'Free some' : 'Use --device cpu, free some';
-  throw new UserError(
-    `${name} ran out of memory even on the smallest batch. ${remedy}, or lower --max-tokens or --sample.`,
-    {
-      cause: error,
-    },
-  );
+  if (isOversized)
+    throw new UserError(`${error.message}, even on the smallest batch. Use --device cpu, or lower --max-tokens.`);
+  const remedy = `${name === 'cpu' ? 'Free some' : 'Use --device cpu, free some'}, or lower --max-tokens or --sample`;
+  throw new UserError(`${name} ran out of memory even on the smallest batch. ${remedy}.`, { cause: error });
 }
 
 /** How much of a batch to try after it failed. Of memory, nobody says how much was lacking. */

@@ -89,21 +89,20 @@ const largestOfRows: TracedKernel = (recording, { x }, { k }: tf.TopKAttrs) => {
   return [recording.tensor(values, shape), recording.tensor(indices, shape, 'int32')];
 };
 
-function joined(recording: Recording, parts: (Info | string)[], axis: number, shape: number[]): Info {
-  return recording.tensor(recording.node('Concat', parts, { axis }), shape);
-}
-
 const concatenation: TracedKernel = (recording, inputs, { axis: given }: tf.ConcatAttrs) => {
   const parts = Object.values(inputs);
   const [axis] = tf.util.parseAxisParam(given, parts[0].shape);
-  return joined(recording, parts, axis, parts[0].shape.with(axis, sum(parts.map(({ shape }) => shape[axis]))));
+  return recording.tensor(
+    recording.node('Concat', parts, { axis }),
+    parts[0].shape.with(axis, sum(parts.map(({ shape }) => shape[axis]))),
+  );
 };
 
 const stacking: TracedKernel = (recording, inputs, { axis }: tf.PackAttrs) => {
   const parts = Object.values(inputs);
   const axes = recording.graph.integers([axis]);
   const widened = parts.map((part) => recording.node('Unsqueeze', [part, axes]));
-  return joined(recording, widened, axis, parts[0].shape.toSpliced(axis, 0, parts.length));
+  return recording.tensor(recording.node('Concat', widened, { axis }), parts[0].shape.toSpliced(axis, 0, parts.length));
 };
 
 /** Like `unstacking`, along an axis of fixed length. */

@@ -3,7 +3,7 @@ import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { range, sum } from '../core/arrays.js';
-import { UserError } from '../core/errors.js';
+import { falseIfUserError } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import type { HostTensor } from '../core/tensor.js';
@@ -67,16 +67,6 @@ export interface PieceStore {
 /** Reads a finished piece from disk. Results are not held in memory, so that memory stays flat. */
 export type PieceReader<Piece, Result = PieceResult> = (piece: Piece) => Promise<Result>;
 
-async function isSaved(path: string, format: PieceFormat): Promise<boolean> {
-  try {
-    await format.check(path);
-    return true;
-  } catch (error) {
-    if (error instanceof UserError) return false;
-    throw error;
-  }
-}
-
 async function computePending<Piece, Result>(
   job: Job<Piece, Result>,
   pending: Piece[],
@@ -126,7 +116,8 @@ export async function runJob<Piece, Result = PieceResult>(
   const pathOf = (piece: Piece): string =>
     join(folder, `bettiscope-${sha256OfJson([VERSION, job.settings, piece]).slice(0, 32)}.${format.extension}`);
   const pending: Piece[] = [];
-  for (const piece of job.pieces) if (!(await isSaved(pathOf(piece), format))) pending.push(piece);
+  const isSaved = (piece: Piece): Promise<boolean> => format.check(pathOf(piece)).then(() => true, falseIfUserError);
+  for (const piece of job.pieces) if (!(await isSaved(piece))) pending.push(piece);
   const saved = job.pieces.length - pending.length;
   if (saved > 0) note(listener, `Resuming ${job.name}: ${saved} of ${job.pieces.length} pieces are done.`);
   const keep = async (piece: Piece, result: Result): Promise<void> => {

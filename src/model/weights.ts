@@ -2,7 +2,7 @@
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import type { FloatTensor } from '../core/tensor.js';
-import { indexSafetensors, readTensors, type SafetensorsIndex } from '../io/safetensors.js';
+import { indexSafetensors, readTensors } from '../io/safetensors.js';
 import { declaresClassifier, headWidth, type ModelConfig } from './config.js';
 import { bareName, familyName, isDecoder } from './families.js';
 
@@ -104,20 +104,6 @@ function hasFreshClassifier(biases: Record<string, FloatTensor>): boolean {
   return isUntouched(biases[CLASSIFIER_BIAS]) && !isUntouched(biases[ENCODER_BIAS]);
 }
 
-/** `storedNames` has the file's name for each of ours. */
-async function loadAsFloat32(
-  index: SafetensorsIndex,
-  storedNames: Map<string, string>,
-): Promise<Record<string, FloatTensor>> {
-  const tensors = await readTensors(index, [...storedNames.values()]);
-  return Object.fromEntries(
-    [...storedNames].map(([name, stored]) => {
-      const { shape, data } = tensors[stored];
-      return [name, { shape, data: data instanceof Float32Array ? data : new Float32Array(data) }];
-    }),
-  );
-}
-
 /** Checks every name and shape from the file's header, before any weight is read. */
 export async function openWeights(path: string, config: ModelConfig): Promise<WeightsFile> {
   const type = config.model_type;
@@ -134,10 +120,17 @@ export async function openWeights(path: string, config: ModelConfig): Promise<We
       throw new UserError(`${path} has ${stored} as [${shape}], but config.json implies [${expected}]. ${remedy}`);
     }
   }
-  const load = (names: Iterable<string>): Promise<Record<string, FloatTensor>> =>
-    loadAsFloat32(index, new Map(Array.from(names, (name) => [name, storedName(name)])));
+  const load = async (names: string[]): Promise<Record<string, FloatTensor>> => {
+    const tensors = await readTensors(index, names.map(storedName));
+    return Object.fromEntries(
+      names.map((name) => {
+        const { shape, data } = tensors[storedName(name)];
+        return [name, { shape, data: data instanceof Float32Array ? data : new Float32Array(data) }];
+      }),
+    );
+  };
   const isFresh = declared.classes && hasFreshClassifier(await load([CLASSIFIER_BIAS, ENCODER_BIAS]));
   // Only BERT's pooler is pretrained. The others' comes with the classifier, and is as random as that.
   const heads = isFresh ? { hasPooler: type === 'bert', classes: undefined } : declared;
-  return { ...heads, load: () => load(weightShapes(config, heads).keys()) };
+  return { ...heads, load: () => load([...weightShapes(config, heads).keys()]) };
 }

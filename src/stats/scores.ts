@@ -4,7 +4,7 @@ import { type Matrix, rowOf } from '../core/matrix.js';
 import { groupedShare, type Interval } from './intervals.js';
 import { logitMargins, logSumExp, predictedClass } from './softmax.js';
 
-export { wilsonInterval, Z_95 } from './intervals.js';
+export { wilsonInterval } from './intervals.js';
 
 /** One class against the rest. */
 export interface ClassScores {

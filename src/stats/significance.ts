@@ -1,5 +1,5 @@
 /** Monte Carlo tests that are corrected as a family, by the maximum (Westfall and Young). */
-import { deviation, maximum, mean, range } from '../core/arrays.js';
+import { bisect, deviation, maximum, mean, range } from '../core/arrays.js';
 
 export const LEVEL = 0.05;
 /** With fewer, no p-value can reach the level. */
@@ -30,7 +30,6 @@ export interface Test {
 
 /** Values that agree to this share are ties, whatever rounding made of them. */
 const TIE = 1e-9;
-const BISECTIONS = 60;
 
 function spreadOf(values: readonly number[]): number {
   const spread = deviation(values);
@@ -45,17 +44,6 @@ function studentised(values: readonly number[]): number[] {
 /** The share of the values that reach the first, which counts itself. */
 function shareReachingFirst(values: readonly number[]): number {
   return values.filter((value) => value >= values[0] - TIE * Math.abs(values[0])).length / values.length;
-}
-
-function smallestWhere(holds: (value: number) => boolean, largest: number): number | null {
-  if (!holds(largest)) return null;
-  let [low, high] = [0, largest];
-  for (let step = 0; step < BISECTIONS; step++) {
-    const middle = (low + high) / 2;
-    if (holds(middle)) high = middle;
-    else low = middle;
-  }
-  return low;
 }
 
 /**
@@ -73,6 +61,8 @@ export function testFamily(family: readonly Statistic[], { studentise = true } =
         scoresOf([value, ...drawn]).map((score, draw) => (draw === 0 ? score : Math.max(score, rivals[draw]))),
       );
     const [nullMean, spread, correctedP] = [mean(drawn), spreadOf(drawn), correctedAt(observed)];
+    const isSignificant = (value: number): boolean => correctedAt(value) <= LEVEL;
+    const farOut = 1000 * (1 + maximum([observed, ...drawn]));
     return {
       observed,
       nullMean,
@@ -80,7 +70,7 @@ export function testFamily(family: readonly Statistic[], { studentise = true } =
       p: shareReachingFirst([observed, ...drawn]),
       correctedP,
       significant: correctedP <= LEVEL,
-      limit: smallestWhere((value) => correctedAt(value) <= LEVEL, 1000 * (1 + maximum([observed, ...drawn]))),
+      limit: isSignificant(farOut) ? bisect(isSignificant, farOut) : null,
     };
   });
 }

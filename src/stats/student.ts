@@ -1,6 +1,6 @@
 /** Student's t distribution, by its finite series for whole degrees of freedom. */
 
-const BISECTIONS = 60;
+import { bisect } from '../core/arrays.js';
 
 /** The probability that |t| is under √freedom × tan(angle). */
 function centralMass(angle: number, freedom: number): number {
@@ -17,11 +17,5 @@ function centralMass(angle: number, freedom: number): number {
 
 /** The value that |t| exceeds with the probability `level`. */
 export function criticalT(freedom: number, level: number): number {
-  let [low, high] = [0, Math.PI / 2];
-  for (let step = 0; step < BISECTIONS; step++) {
-    const middle = (low + high) / 2;
-    if (centralMass(middle, freedom) < 1 - level) low = middle;
-    else high = middle;
-  }
-  return Math.sqrt(freedom) * Math.tan(low);
+  return Math.sqrt(freedom) * Math.tan(bisect((angle) => centralMass(angle, freedom) >= 1 - level, Math.PI / 2));
 }

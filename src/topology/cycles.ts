@@ -11,13 +11,6 @@ import { BIRTH, DEATH, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
 /** Each cocycle that the search heeds doubles its states. */
 const MAX_CONSTRAINTS = 10;
 
-export interface VertexCycle {
-  /** A position in the diagram. */
-  bar: number;
-  /** Each is joined to the next, and the last to the first by the birth edge. */
-  vertices: number[];
-}
-
 /** The positions of the longest bars, longest first. One that is cut off lasts until the ceiling. */
 function longestBars(bars: Pairs, count: number, ceiling: number): number[] {
   const lengthOf = (bar: number): number =>
@@ -102,7 +95,8 @@ export function longestCycles(
   bars: Pairs,
   cocycles: Map<number, Float64Array>,
   count: number,
-): VertexCycle[] {
+  rows: readonly number[],
+): Cycle[] {
   const longest = longestBars(bars, count, filtration.ceiling).map((bar) => {
     const edge = bars[bar * PAIR_WIDTH + SIMPLEX];
     return { bar, edge, death: bars[bar * PAIR_WIDTH + DEATH], cocycle: new Set(cocycles.get(edge) ?? [edge]) };
@@ -113,7 +107,8 @@ export function longestCycles(
     for (const constraints: Set<number>[] = []; ; ) {
       const vertices = new CycleSearch(filtration, edge, constraints).shortest();
       const crossed = outliving.find((cocycle) => crossesOddly(filtration, vertices, cocycle));
-      if (!crossed || constraints.length === MAX_CONSTRAINTS) return { bar, vertices };
+      if (!crossed || constraints.length === MAX_CONSTRAINTS)
+        return { bar, rows: vertices.map((vertex) => rows[vertex]) };
       constraints.push(crossed);
     }
   });

@@ -7,15 +7,7 @@ import { onThisThread, type RunChunks } from '../core/parallel.js';
 import { findComponents } from './components.js';
 import { requireFit, type Workload } from './cost.js';
 import { longestCycles } from './cycles.js';
-import {
-  type Complex,
-  type Cycle,
-  cutOffBars,
-  type Diagram,
-  type DistanceKind,
-  type Homology,
-  type Simplices,
-} from './diagram.js';
+import { type Complex, cutOffBars, type Diagram, type DistanceKind, type Homology, type Simplices } from './diagram.js';
 import { angleOfChord, chordOfAngle, unitRows } from './directions.js';
 import { requireEuclidean } from './euclidean.js';
 import { Filtration } from './filtration.js';
@@ -109,18 +101,13 @@ function finish(
   const { bars: higher, cocycles } = pairSimplices(filtration, apexes, maxDim, method);
   const bars = [components, ...higher];
   const diagrams = bars.map((pairs) => diagramOf(pairs, metric.unit));
-  const cyclesOf = (loops: Pairs): Cycle[] =>
-    longestCycles(filtration, loops, cocycles, cycles).map(({ bar, vertices }) => ({
-      bar,
-      rows: vertices.map((vertex) => metric.rows[vertex]),
-    }));
   return {
     diagrams,
     cutOff: threshold === undefined ? range(maxDim + 1).map(() => []) : diagrams.map(cutOffBars),
     ...(settings.simplices && {
       simplices: bars.map((pairs, dimension) => simplicesOf(pairs, dimension, filtration, metric)),
     }),
-    cycles: cycles > 0 && maxDim > 0 ? cyclesOf(bars[1]) : [],
+    cycles: cycles > 0 && maxDim > 0 ? longestCycles(filtration, bars[1], cocycles, cycles, metric.rows) : [],
   };
 }
 

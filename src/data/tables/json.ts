@@ -2,13 +2,7 @@
 import { errorMessage, UserError } from '../../core/errors.js';
 import { quoted, quotedList } from '../../core/words.js';
 import { isBlank, linesOf, plainName, type Table } from '../table.js';
-import { tableOfItems, tableOfRecords } from './records.js';
-
-type Fields = Record<string, unknown>;
-
-function isObject(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+import { type Fields, isObject, tableOfItems, tableOfRecords } from './records.js';
 
 /** A string, a number, or one of the words that Python writes for what JSON has no number for. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:\d[\d.eE+-]*|Infinity)|NaN/g;

@@ -2,19 +2,19 @@
 import { UserError } from '../../core/errors.js';
 import type { Table } from '../table.js';
 
-export interface PlacedRecord {
-  place: string;
-  record: unknown;
+export type Fields = Record<string, unknown>;
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function tableOfRecords(source: string, records: readonly PlacedRecord[]): Table {
+export function tableOfRecords(source: string, records: readonly { place: string; record: unknown }[]): Table {
   const names = new Set<string>();
   const objects = records.map(({ place, record }) => {
-    if (typeof record !== 'object' || record === null || Array.isArray(record)) {
+    if (!isObject(record))
       throw new UserError(`${source}, ${place}, is not an object. Give each text as {"text": "..."}, one to a line.`);
-    }
     for (const name of Object.keys(record)) names.add(name);
-    return record as Record<string, unknown>;
+    return record;
   });
   const columns = [...names];
   return {

@@ -1,10 +1,11 @@
 /** The byte-level BPE tokenizer of RoBERTa and GPT-2, giving the ids that Python's `AutoTokenizer` gives. */
 import * as z from 'zod';
 import { UserError } from '../../core/errors.js';
+import { readJson } from '../../io/files.js';
 import type { ModelConfig } from '../config.js';
 import { isDecoder } from '../families.js';
 import { unsupported } from '../unsupported.js';
-import { type FindFile, REMEDY, readDefinition, readSettings } from './settings.js';
+import { CHOOSE_ANOTHER, type FindFile, REMEDY, readSettings } from './settings.js';
 import { subwordEncoder } from './subword-model.js';
 import { assemble, commonSchema, type Tokenizer, vocabularySchema } from './tokenizer.js';
 
@@ -51,7 +52,7 @@ export async function loadBytePairs(name: string, config: ModelConfig, find: Fin
   const { saved, isGeneral } = settings;
   const path = await find('tokenizer.json');
   if (!path) throw new UserError(`${name} has no tokenizer.json. ${REMEDY}`);
-  const file = await readDefinition(path, definitionSchema);
+  const file = await readJson(path, definitionSchema, CHOOSE_ANOTHER);
   const adding = ['add_bos_token', 'add_eos_token'].find((key) => saved[key]);
   if (isGpt2 && adding)
     throw new UserError(`The tokenizer_config.json of ${name} has "${adding}". Save it without, as GPT-2's own is.`);

@@ -10,7 +10,7 @@ import { type AddedToken, addedTokenSchema } from './added-tokens.js';
 export type FindFile = (file: string) => Promise<string | undefined>;
 
 export const REMEDY = "Save the model's own tokenizer beside it with save_pretrained.";
-const CHOOSE_ANOTHER = "Choose a model with its family's standard tokenizer.";
+export const CHOOSE_ANOTHER = "Choose a model with its family's standard tokenizer.";
 
 const GENERAL_CLASSES = ['PreTrainedTokenizerFast', 'TokenizersBackend'];
 /** In this order, Python gives new ids to those that the vocabulary lacks. */
@@ -123,9 +123,4 @@ export async function readSettings(
     ],
     added: saved.added_tokens_decoder ?? Object.fromEntries(older),
   };
-}
-
-/** Reads `tokenizer.json` with the schema of one kind of tokenizer. */
-export function readDefinition<Definition>(path: string, schema: z.ZodType<Definition>): Promise<Definition> {
-  return readJson(path, schema, CHOOSE_ANOTHER);
 }

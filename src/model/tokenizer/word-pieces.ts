@@ -3,9 +3,10 @@ import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { maximum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
+import { readJson } from '../../io/files.js';
 import type { ModelConfig } from '../config.js';
 import { bertNormalizer } from './normalizer.js';
-import { type FindFile, REMEDY, readDefinition, readSettings } from './settings.js';
+import { CHOOSE_ANOTHER, type FindFile, REMEDY, readSettings } from './settings.js';
 import { subwordEncoder } from './subword-model.js';
 import { assemble, commonSchema, type Tokenizer, vocabularySchema } from './tokenizer.js';
 
@@ -50,7 +51,7 @@ async function definitionFromVocabulary(path: string): Promise<Definition> {
 
 async function findDefinition(model: string, find: FindFile, isGeneral: boolean): Promise<Definition> {
   const path = await find('tokenizer.json');
-  if (path) return readDefinition(path, definitionSchema);
+  if (path) return readJson(path, definitionSchema, CHOOSE_ANOTHER);
   if (isGeneral) throw new UserError(`${model} has no tokenizer.json, which its "tokenizer_class" needs. ${REMEDY}`);
   const vocabularyPath = await find('vocab.txt');
   if (vocabularyPath) return definitionFromVocabulary(vocabularyPath);

@@ -1,5 +1,5 @@
 /** An Explainable Boosting Machine for two classes: log odds that are a sum of small look-up tables. */
-import { firstAtLeast, range } from '../../core/arrays.js';
+import { firstAtLeast, range, sum } from '../../core/arrays.js';
 
 export interface Axis {
   feature: number;
@@ -42,8 +42,7 @@ export function importanceOf({ scores, counts }: Term): number {
 }
 
 export function weightedMean(weights: readonly number[], valueAt: (position: number) => number): number {
-  const total = weights.reduce((sum, weight, position) => sum + weight * valueAt(position), 0);
-  return total / weights.reduce((sum, weight) => sum + weight, 0);
+  return weights.reduce((total, weight, position) => total + weight * valueAt(position), 0) / sum(weights);
 }
 
 /** The first feature's share of a pair's score, by the Shapley formula for two players. */

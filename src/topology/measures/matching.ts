@@ -1,5 +1,5 @@
 /** What the distances between diagrams share. */
-import { barCount, type Diagram } from '../diagram.js';
+import type { Diagram } from '../diagram.js';
 
 export interface DiagramDistance {
   /** The cost of the best matching that was found. */
@@ -17,11 +17,8 @@ export function finiteBars(diagram: Diagram): Diagram {
 
 /** Bars that never die match only each other, in order of birth. Nothing, if their numbers differ. */
 export function unendingGaps(first: Diagram, second: Diagram): number[] | undefined {
-  const [own, other] = [first, second].map((diagram) => {
-    const births: number[] = [];
-    for (let bar = 0; bar < barCount(diagram); bar++)
-      if (diagram[2 * bar + 1] === Infinity) births.push(diagram[2 * bar]);
-    return births.sort((a, b) => a - b);
-  });
-  return own.length === other.length ? own.map((birth, bar) => Math.abs(birth - other[bar])) : undefined;
+  const [own, other] = [first, second].map((bars) =>
+    bars.filter((_, at) => at % 2 === 0 && bars[at + 1] === Infinity).sort(),
+  );
+  return own.length === other.length ? Array.from(own, (birth, bar) => Math.abs(birth - other[bar])) : undefined;
 }
