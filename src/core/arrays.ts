@@ -1,4 +1,3 @@
-/** The whole numbers from 0 up to, but without, `length`. */
 export function range(length: number): number[] {
   const numbers: number[] = [];
   for (let number = 0; number < length; number++) numbers.push(number);
@@ -15,7 +14,7 @@ export function mean(values: readonly number[]): number {
   return sum(values) / values.length;
 }
 
-/** The largest value, or minus infinity if there is none. Unlike `Math.max(...values)`, it takes any number of them. */
+/** Returns minus infinity for no values. Unlike `Math.max(...values)`, it takes any number of them. */
 export function maximum(values: Iterable<number>): number {
   let largest = -Infinity;
   for (const value of values) if (value > largest) largest = value;
@@ -31,7 +30,7 @@ export function median(values: ArrayLike<number>): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** The positions at which each key occurs, in order of first occurrence. */
+/** Keys come in the order of their first occurrence. */
 export function positionsByKey<Key>(keys: readonly Key[]): Map<Key, number[]> {
   const positions = new Map<Key, number[]>();
   keys.forEach((key, position) => {
@@ -42,7 +41,7 @@ export function positionsByKey<Key>(keys: readonly Key[]): Map<Key, number[]> {
   return positions;
 }
 
-/** In a rising sequence of `length` values, the first position whose value is at least `target`. */
+/** Finds by binary search the first position whose value is at least `target`. The values must rise. */
 export function firstAtLeast(length: number, valueAt: (position: number) => number, target: number): number {
   let low = 0;
   let high = length;
@@ -65,7 +64,7 @@ export function bisect(holds: (value: number) => boolean, largest: number): numb
   return low;
 }
 
-/** The number of ways to choose `size` of `count`; infinite past the range of a double. */
+/** The result is infinite past the range of a double. */
 export function binomial(count: number, size: number): number {
   let ways = Number(size <= count);
   for (let chosen = 0; chosen < Math.min(size, count - size); chosen++) ways = (ways * (count - chosen)) / (chosen + 1);
@@ -82,12 +81,12 @@ export function* inBatches<Item>(items: Iterable<Item>, size: number): Generator
   if (batch.length > 0) yield batch;
 }
 
-/** Of equally common items, the one that comes first. */
+/** A tie goes to the item that comes first. */
 export function commonest<Item>(items: readonly Item[]): Item | undefined {
   return [...positionsByKey(items)].sort((a, b) => b[1].length - a[1].length)[0]?.[0];
 }
 
-/** The population's standard deviation. */
+/** This is the population's standard deviation, which divides by n. */
 export function deviation(values: readonly number[]): number {
   const centre = mean(values);
   return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));

@@ -1,4 +1,4 @@
-/** A symmetric positive definite matrix as L times its transpose, with L lower triangular. */
+/** Cholesky factorisation: a symmetric positive definite matrix as L Lᵀ, with L lower triangular. */
 import { type Matrix, rowOf } from './matrix.js';
 
 /** A pivot below this share of its diagonal entry is rounding noise: the matrix is singular. */
@@ -29,7 +29,7 @@ export class Cholesky {
     return total;
   }
 
-  /** L⁻¹ times the vector. The dot product of two whitened vectors is their product through the inverse matrix. */
+  /** Multiplies by L⁻¹. The dot product of two whitened vectors is their product through the inverse matrix. */
   whiten(vector: Float64Array): Float64Array {
     const result = vector.slice();
     this.substitute(result, result.length);
@@ -42,7 +42,6 @@ export class Cholesky {
     return result;
   }
 
-  /** The inverse matrix times the vector. */
   solve(vector: Float64Array): Float64Array {
     const { rows: size, data } = this.lower;
     const result = this.whiten(vector);
@@ -53,7 +52,7 @@ export class Cholesky {
     return result;
   }
 
-  /** Forward substitution, in place, on the first `length` entries. */
+  /** Does forward substitution, in place, on the first `length` entries. */
   private substitute(vector: Float64Array, length: number): void {
     const { rows: size, data } = this.lower;
     let first = 0;

@@ -1,4 +1,4 @@
-/** Distance matrices in the shapes that people keep them in. */
+/** Recognises distance matrices, and builds full ones from triangles. */
 import { UserError } from './errors.js';
 import { type Matrix, zeros } from './matrix.js';
 
@@ -8,7 +8,7 @@ import { type Matrix, zeros } from './matrix.js';
  * for a layer's states is many times their distance from each other.
  */
 const ROUNDING = { symmetry: 1e-5, diagonal: 0.05 };
-/** Generous, since points are hardly ever this close to a distance matrix by chance. */
+/** These can be generous, since points are hardly ever this close to a distance matrix by chance. */
 const RESEMBLANCE = { symmetry: 0.05, diagonal: 0.05 };
 
 /** Says why a matrix is not one of distances, or nothing if it is. */
@@ -51,7 +51,7 @@ export function triangleOf(rows: readonly ArrayLike<number>[]): Triangle | undef
   return rows.every(({ length }, row) => length === rows.length - row) ? 'upper' : undefined;
 }
 
-/** The full matrix for the rows of a triangle, with or without its diagonal. */
+/** The rows may come with or without the diagonal. */
 export function fromTriangle(rows: readonly ArrayLike<number>[], triangle: Triangle): Matrix {
   const hasDiagonal = rows.every((row) => row[triangle === 'lower' ? row.length - 1 : 0] === 0);
   const offset = hasDiagonal ? 0 : 1;
@@ -62,7 +62,7 @@ export function fromTriangle(rows: readonly ArrayLike<number>[], triangle: Trian
   return mirrored(matrix);
 }
 
-/** The full matrix for a triangle's distances in one list, row after row and without the diagonal. */
+/** `values` lists the triangle row after row, without the diagonal. */
 export function fromFlatTriangle(source: string, values: ArrayLike<number>, triangle: Triangle): Matrix {
   const size = (1 + Math.sqrt(1 + 8 * values.length)) / 2;
   if (!Number.isInteger(size) || size < 2)
@@ -77,7 +77,7 @@ export function fromFlatTriangle(source: string, values: ArrayLike<number>, tria
   return matrix;
 }
 
-/** A square matrix with one triangle left at zero, filled in from the other. Any other matrix comes back as it is. */
+/** Fills a triangle of zeros from the other triangle. Any other matrix comes back as it is. */
 export function mirrored(matrix: Matrix): Matrix {
   const { rows: size, data } = matrix;
   if (size !== matrix.columns) return matrix;

@@ -8,7 +8,7 @@ export function falseIfUserError(error: unknown): false {
   throw error;
 }
 
-/** The system error code, such as `ENOENT`, if there is one. */
+/** Returns the system's error code, such as `ENOENT`, if there is one. */
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
 }

@@ -2,7 +2,7 @@ import { totalmem } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
-/** In bytes: the machine's, or the container's if that is less. */
+/** Returns the machine's memory in bytes, or the container's limit if that is less. */
 export function usableMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }

@@ -17,7 +17,7 @@ export function identity(size: number): Matrix {
   return matrix;
 }
 
-/** A view of one row. */
+/** Returns a view, not a copy. */
 export function rowOf(matrix: Matrix, row: number): Float64Array {
   return matrix.data.subarray(row * matrix.columns, (row + 1) * matrix.columns);
 }
@@ -64,7 +64,6 @@ export function columnMeans({ rows, columns, data }: Matrix): Float64Array {
   return sums.map((total) => total / rows);
 }
 
-/** The cloud moved so that its mean is the origin. */
 export function centred(points: Matrix): Matrix {
   const means = columnMeans(points);
   const result = zeros(points.rows, points.columns);
@@ -80,12 +79,12 @@ export function dot(left: Float64Array, right: Float64Array): number {
   return total;
 }
 
-/** Adds `factor` times `other` to `vector`, in place. */
+/** Changes `vector` in place. */
 export function addMultiple(vector: Float64Array, factor: number, other: Float64Array): void {
   for (let index = 0; index < vector.length; index++) vector[index] += factor * other[index];
 }
 
-/** The first column in which any of four rows is not zero. */
+/** Finds the first column in which any of four rows is not zero. */
 function firstUsedColumn({ rows, columns, data }: Matrix, firstRow: number): number {
   let first = columns;
   for (let row = firstRow; row < Math.min(rows, firstRow + 4); row++) {
@@ -96,7 +95,7 @@ function firstUsedColumn({ rows, columns, data }: Matrix, firstRow: number): num
   return first;
 }
 
-/** `left` times the transpose of `right`: entry (i, j) is the dot product of their rows i and j. */
+/** Multiplies `left` by the transpose of `right`: entry (i, j) is the dot product of their rows i and j. */
 export function rowProducts(left: Matrix, right: Matrix): Matrix {
   const product = zeros(left.rows, right.rows);
   const { columns } = left;

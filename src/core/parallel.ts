@@ -24,7 +24,7 @@ interface ArrayType<Values> {
   BYTES_PER_ELEMENT: number;
 }
 
-/** Zeros that other threads see without a copy. */
+/** Allocates zeros that other threads see without a copy. */
 export function sharedArray<Values>(Type: ArrayType<Values>, length: number): Values {
   return new Type(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));
 }

@@ -1,4 +1,4 @@
-/** What long work tells its caller. Stages never print. */
+/** Long work reports to its caller by these events, since stages never print. */
 export type ProgressEvent =
   | { kind: 'note'; message: string }
   | {

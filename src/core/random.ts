@@ -11,7 +11,7 @@ export function seededRandom(seed: number, purpose: string): Random {
   return () => uniformFloat64(generator);
 }
 
-/** A standard normal draw, by the Box-Muller transform. */
+/** Draws from the standard normal distribution by the Box-Muller transform. */
 export function gaussian(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 }

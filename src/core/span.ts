@@ -1,17 +1,16 @@
 import { Cholesky } from './cholesky.js';
 import { dot, type Matrix, rowOf, rowProducts } from './matrix.js';
 
-/** Of the mean squared norm. It lets a Gram matrix with duplicates be factored, and moves no distance that matters. */
+/** This share of the mean squared norm lets a Gram matrix with duplicates be factored, and barely moves distances. */
 const RIDGE = 1e-10;
 
 export interface Subspace {
-  /** The spanning points themselves, as a lower triangle. */
   coordinates: Matrix;
-  /** The part of other points that lies in the span. */
+  /** Gives the coordinates of the part of other points that lies in the span. */
   project(points: Matrix): Matrix;
 }
 
-/** Orthonormal coordinates, as many as there are points. Nothing, unless that is fewer than they have. */
+/** Finds orthonormal coordinates for the points' span, or nothing if that would save no dimensions. */
 export function subspaceOf(spanning: Matrix): Subspace | undefined {
   if (spanning.rows >= spanning.columns) return undefined;
   const gram = rowProducts(spanning, spanning);

@@ -14,7 +14,7 @@ export function bytesOf(view: ArrayBufferView): Uint8Array {
   return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }
 
-/** Memory that `release` can give back at once. The garbage collector would hold a model's weights for minutes. */
+/** Allocates memory that `release` can give back at once. The garbage collector would hold a model's weights for minutes. */
 export function releasableBuffer(bytes: number): ArrayBuffer {
   return new ArrayBuffer(bytes, { maxByteLength: bytes });
 }
@@ -36,7 +36,7 @@ export function allFinite({ data }: Pick<HostTensor, 'data'>): boolean {
   return true;
 }
 
-/** A view of one row of a [rows, width] tensor. */
+/** Returns a view of one row of a [rows, width] tensor. */
 export function vectorAt({ shape: [, width], data }: FloatTensor, row: number): Float32Array {
   return data.subarray(row * width, (row + 1) * width);
 }

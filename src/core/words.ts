@@ -1,11 +1,11 @@
-/** Small helpers for messages. */
+/** Formats numbers and users' values for messages. */
 
 /** `counted(1200, 'text')` is "1,200 texts". */
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/** A user's value in quotes, short and on one line. */
+/** Quotes a user's value, and keeps it short and on one line. */
 export function quoted(value: string): string {
   return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
 }
@@ -15,7 +15,7 @@ export function quotedList(values: readonly string[], most = 12): string {
   return values.length > most ? `${shown} and ${values.length - most} more` : shown;
 }
 
-/** A number to a few significant digits, or a dash where it is undefined. */
+/** Rounds to significant digits. An undefined number is shown as a dash. */
 export function rounded(value: number | null, digits = 3): string {
   if (value === null) return '–';
   if (Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e9) return Math.round(value).toLocaleString('en-US');
@@ -26,12 +26,11 @@ export function percent(share: number | null): string {
   return share === null ? '–' : `${(100 * share).toFixed(1)}%`;
 }
 
-/** With its sign, as in "+0.25". */
 export function signed(value: number): string {
   return `${value > 0 ? '+' : ''}${rounded(value)}`;
 }
 
-/** A user's text on one short line, without the characters that a terminal would obey or XML refuse. */
+/** Puts a user's text on one short line, without the characters that a terminal would obey or XML refuse. */
 export function shortened(text: string, length: number): string {
   const characters = [
     ...text
@@ -49,7 +48,7 @@ export function duration(seconds: number): string {
   return minutes < 60 ? `${minutes} min ${whole % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
-/** As one word of a POSIX shell. */
+/** Quotes a word for a POSIX shell, where it needs that. */
 export function forShell(word: string): string {
   return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

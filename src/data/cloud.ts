@@ -21,7 +21,7 @@ import { splitLines } from './number-lines.js';
 import { type NumberTable, parseNumberTable, type TableChoices } from './number-table.js';
 import { fromTriplets, readBinaryTriangle, readDipha } from './ripser-formats.js';
 
-/** By Ripser's names. */
+/** The formats have Ripser's names. */
 export const FORMATS = [
   'point-cloud',
   'distance',
@@ -44,7 +44,6 @@ export interface CloudChoices extends TableChoices {
 export interface Cloud {
   kind: CloudKind;
   matrix: Matrix;
-  /** From a column or dataset of ids. */
   ids?: string[];
 }
 
@@ -62,7 +61,6 @@ const EXTENSIONS: Record<string, Format> = {
 };
 const TRIANGLES: Partial<Record<Format, Triangle>> = { 'lower-distance': 'lower', 'upper-distance': 'upper' };
 
-/** Fills in what the format or the file's extension implies. */
 function withImpliedFormat(path: string, choices: CloudChoices): CloudChoices {
   const format =
     choices.format ??
@@ -139,7 +137,7 @@ function storageOf(path: string, { format }: CloudChoices): 'hdf5' | 'npy' | 'bi
   return (format === 'binary' || format === 'dipha') && !/\.csv$/i.test(name) ? format : 'text';
 }
 
-/** Whether the file is text, and so has an encoding and may have a header. */
+/** Only a text file has an encoding and may have a header. */
 export function isTextFile(path: string, choices: CloudChoices): boolean {
   return storageOf(path, withImpliedFormat(path, choices)) === 'text';
 }

@@ -1,4 +1,4 @@
-/** The columns of a table of texts, by their roles, as checked strings. */
+/** Finds the columns of a table of texts by their roles, and reads them as checked strings. */
 import { positionsByKey } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
@@ -34,7 +34,7 @@ export function columnValues(table: Table, column: number): string[] {
   });
 }
 
-/** Of a column of ids, labels or groups. */
+/** Reads a column of ids, labels or groups. */
 export function nameValues(table: Table, column: number): string[] {
   return columnValues(table, column).map((value) => {
     // After a space, a quote does not open a cell, and so stays in the value.
@@ -43,7 +43,7 @@ export function nameValues(table: Table, column: number): string[] {
   });
 }
 
-/** The given ids if each is its text's own, else positions counted from 1. */
+/** Returns the given ids if they are unique and none is empty, and otherwise positions counted from 1. */
 export function uniqueIds(
   table: Table,
   given: string[] | undefined,
@@ -61,7 +61,7 @@ export function uniqueIds(
   return positions;
 }
 
-/** For groups that were found by their column's name. Samples and splits keep groups whole, and would drop such ones. */
+/** A column that is named like groups may hold classes. Kept whole, those would drop out of samples and splits. */
 export function refuseClassLikeGroups({ source }: Table, column: string, groups: string[]): void {
   const filled = groups.filter(Boolean);
   const values = [...new Set(filled)];

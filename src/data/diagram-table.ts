@@ -1,4 +1,4 @@
-/** Diagrams in a table with the columns dimension, birth and death. */
+/** Reads diagrams from a table with the columns dimension, birth and death. */
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { MAX_DIMENSION } from '../topology/cost.js';
@@ -20,7 +20,7 @@ function columnsIn({ cells }: Line): number[] {
   return COLUMNS.map((name) => names.indexOf(name));
 }
 
-/** The lines from the header on, if they are a table of diagrams. */
+/** Returns the lines from the header on, if they are a table of diagrams. */
 export function diagramLines(lines: Line[]): Line[] | undefined {
   const header = lines.slice(0, MOST_TITLES).findIndex((line) => !columnsIn(line).slice(0, 3).includes(-1));
   return header < 0 ? undefined : lines.slice(header);
@@ -34,7 +34,7 @@ export function refuseBarsWithoutDimension(path: string, lines: Line[]): void {
     );
 }
 
-/** Up to the highest dimension that has a bar. */
+/** The diagrams go up to the highest dimension that has a bar. */
 export function parseDiagramTable(path: string, [header, ...lines]: Line[]): StoredDiagrams {
   const [values, cutOff] = [0, 1].map(() => range(MAX_DIMENSION.rips + 1).map((): number[] => []));
   const columns = columnsIn(header);

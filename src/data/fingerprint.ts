@@ -6,7 +6,7 @@ import type { LabelledText } from './texts.js';
 export interface Identity {
   /** Two texts that share one of these are duplicates. */
   fingerprints: string[];
-  /** Those, and the group. */
+  /** These are the fingerprints, and the group if there is one. */
   keys: string[];
 }
 
@@ -27,7 +27,7 @@ export function textFingerprint(text: string): string {
   return fingerprintOf(plainText(text));
 }
 
-/** A number for each text, which it shares with its group and its duplicates. */
+/** Gives each text a number, text, which it shares with its group and its duplicates. */
 export function groupNumbers(texts: readonly Pick<LabelledText, 'text' | 'group'>[]): number[] {
   const linked = texts.map(({ text, group }) => ({
     keys: [plainText(text), group && `group ${group}`].filter(Boolean),
@@ -45,12 +45,12 @@ export function identify({ text, group }: LabelledText, ids?: Int32Array): Ident
 
 export interface Learner {
   seenTexts: ReadonlySet<string>;
-  /** A detector has neither. */
+  /** A detector has neither a token limit nor a tokenizer. */
   tokenLimit?: number;
   tokenizer?: { tokenize(text: string, maxTokens: number): { ids: Int32Array } };
 }
 
-/** The texts that the model has not learnt from, and that are not linked to one that it has. */
+/** Keeps the texts that the model has not learnt from, and that are not linked to one that it has. */
 export function unseenTexts(
   texts: readonly LabelledText[],
   { seenTexts, tokenizer, tokenLimit = Infinity }: Learner,

@@ -1,4 +1,4 @@
-/** A table of numbers, or a group of diagrams, in someone's HDF5 file. */
+/** Reads a table of numbers, or a group of diagrams, from a user's HDF5 file. */
 
 import { UserError } from '../core/errors.js';
 import { type HostTensor, sizeOf } from '../core/tensor.js';
@@ -9,9 +9,9 @@ import type { StoredDiagrams } from './diagram-table.js';
 
 export interface Hdf5Place {
   file: string;
-  /** A dataset or group in it. */
+  /** This names a dataset or a group in the file. */
   name?: string;
-  /** A position along the first of three axes. */
+  /** This picks one table along the first of three axes. */
   index?: number;
 }
 
@@ -22,7 +22,7 @@ const MAX_VALUES = 2.5e8;
 const [INTEGER, FLOAT] = [0, 1];
 const NUMERIC_TYPES = [INTEGER, FLOAT];
 
-/** Takes apart a path such as `states.h5:/states[12]`. Nothing, if it is not of an HDF5 file. */
+/** Takes apart a path such as `states.h5:/states[12]`. Returns nothing if it names no HDF5 file. */
 export function hdf5Place(path: string): Hdf5Place | undefined {
   const [, file, name, index] = /^(.*\.(?:h5|hdf5|hdf|he5))(?::(.+?)(?:\[(\d+)\])?)?$/i.exec(path) ?? [];
   return file ? { file, name, index: index === undefined ? undefined : Number(index) } : undefined;
@@ -71,7 +71,6 @@ function arrayOf(dataset: Dataset, { file, index }: Hdf5Place): HostTensor<Float
   return { shape, data: Float64Array.from(values as ArrayLike<number>, Number) };
 }
 
-/** The paths of the groups of diagrams at or below a group. */
 function diagramGroupsIn(group: Group): string[] {
   const firsts = tablesIn(group).filter(({ path, shape }) => path.endsWith('/h0') && shape?.[1] === 2);
   return firsts.map(({ path }) => path.slice(0, -'h0'.length));

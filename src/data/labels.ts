@@ -1,4 +1,4 @@
-/** Labels as people spell them, and texts that lack one. */
+/** Unifies the spellings of labels, and handles texts that lack one. */
 
 import { positionsByKey } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
@@ -20,7 +20,6 @@ export function isMissingLabel(label: string): boolean {
   return /^(|nan|NaN|NA|#?N\/A|<NA>)$/.test(label);
 }
 
-/** Gives each label its commonest spelling. */
 export function unifySpellings(labels: string[], listener: ProgressListener): string[] {
   const unified = [...labels];
   const keys = labels.map(plainLabel);
@@ -34,7 +33,7 @@ export function unifySpellings(labels: string[], listener: ProgressListener): st
 }
 
 /**
- * Those of `rows` that have a label. Where the file names its classes, a missing label is meant, and its text is left
+ * Keeps the rows that have a label. Where the file names its classes, a missing label is meant, and its text is left
  * out. Elsewhere it may be a slip, and is refused.
  */
 export function labelledRows(

@@ -1,4 +1,4 @@
-/** Splits a file of numbers into cells, whatever parts them. */
+/** Splits a file of numbers into cells, and finds its delimiter. */
 import Papa from 'papaparse';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
@@ -19,14 +19,14 @@ const MAY_BE_THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
 
 export const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
-/** NaN unless the cell is a decimal number, or where that is allowed, says infinity. */
+/** Returns NaN unless the cell is a decimal number, or where that is allowed, says infinity. */
 export function parseNumber(cell: string, mayBeInfinite: boolean): number {
   if (mayBeInfinite && /^\+?inf(inity)?$/i.test(cell)) return Infinity;
   const value = NUMBER.test(cell) ? Number(cell) : Number.NaN;
   return Number.isFinite(value) ? value : Number.NaN;
 }
 
-/** Nothing means spaces. */
+/** Returns nothing if spaces separate the cells. */
 function findDelimiter(lines: string[]): string | undefined {
   // The last line of several values is data, whatever title or header comes first.
   const probe = lines.findLast((line) => SEVERAL_VALUES.test(line) && !COMMENT.test(line)) ?? ',';
@@ -56,7 +56,7 @@ function withDecimalPoints(path: string, lines: Line[], listener: ProgressListen
   }));
 }
 
-/** The lines that hold anything, without comments and trailing empty cells. */
+/** Drops empty lines, comments and trailing empty cells. */
 export function splitLines(path: string, text: string, listener: ProgressListener): Line[] {
   const raw = text.split(/\r\n?|\n/);
   const delimiter = findDelimiter(raw);

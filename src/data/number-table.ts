@@ -1,4 +1,4 @@
-/** Parts a table's numbers from its titles, header, ids and labels. */
+/** Separates a table's numbers from its titles, header, ids and labels. */
 import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
@@ -14,7 +14,7 @@ export interface TableChoices {
 export interface NumberTable {
   rows: Float64Array[];
   lineNumbers: number[];
-  /** From a column of them, or from the header of distances. */
+  /** The ids come from a column, or from the header of a distance matrix. */
   ids?: string[];
 }
 
@@ -36,7 +36,7 @@ function countsRows(body: Line[]): boolean {
   return body.length >= FEWEST_COUNTED_ROWS && body[0].cells.length > 1 && countsUp(body.map(({ cells }) => cells[0]));
 }
 
-/** Parts the header, if there is one, from the numbers. Lines of words above it are titles. */
+/** Separates the header, if there is one, from the numbers. Lines of words above it are titles. */
 function findHeader(path: string, lines: Line[], hasHeader: boolean | undefined): { columns?: string[]; body: Line[] } {
   if (hasHeader === false) return { body: lines };
   const isWords = ({ cells }: Line): boolean => cells.some(isWord) && !cells.some((cell) => NUMBER.test(cell));

@@ -1,4 +1,4 @@
-/** Those of Ripser's input formats that are no table of numbers. */
+/** Reads Ripser's binary, DIPHA and sparse input formats. */
 import { maximum } from '../core/arrays.js';
 import { fromFlatTriangle } from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
@@ -10,7 +10,7 @@ import type { NumberTable } from './number-table.js';
 
 const DIPHA = { magic: 8067171840n, distanceMatrix: 7n, headerBytes: 24 };
 
-/** The lower triangle as float32, with no header. */
+/** The file holds the lower triangle as float32, with no header. */
 export async function readBinaryTriangle(path: string): Promise<Matrix> {
   const { buffer } = new Uint8Array(await readBytes(path));
   if (buffer.byteLength % 4 !== 0)
@@ -31,7 +31,7 @@ export async function readDipha(path: string): Promise<Matrix> {
   return { rows, columns: rows, data: new Float64Array(buffer, DIPHA.headerBytes) };
 }
 
-/** Lines of two points, numbered from 0, and their distance. Points that no line joins are infinitely far apart. */
+/** Each line has two points, numbered from 0, and their distance. Points that no line joins are infinitely far apart. */
 export function fromTriplets(path: string, { rows, lineNumbers }: NumberTable): Matrix {
   const refuse = (row: number, fault: string): never => {
     throw new UserError(`${path}, line ${lineNumbers[row]}, ${fault}. Mend it, or check --format.`);

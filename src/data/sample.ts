@@ -11,7 +11,7 @@ export interface Sampled {
   group: string;
 }
 
-/** Equal shares of `size`, where a label with too few texts leaves the rest of its share to the others. */
+/** Shares `size` out equally. A label with too few texts leaves the rest of its share to the others. */
 function quotas(available: [label: string, count: number][], size: number): Map<string, number> {
   const scarcestFirst = available.toSorted((a, b) => a[1] - b[1]);
   let left = size;
@@ -24,7 +24,7 @@ function quotas(available: [label: string, count: number][], size: number): Map<
   );
 }
 
-/** The positions of at most `size` items. There are fewer only when whole groups cannot make up the number. */
+/** Picks the positions of at most `size` items. There are fewer only when whole groups cannot make up the number. */
 export function sampleRows(
   items: readonly Sampled[],
   size: number | 'all',
@@ -64,7 +64,7 @@ export function sampleRows(
   return sample;
 }
 
-/** For a sample that tests nothing, and so may part groups and be smaller than any of them. */
+/** A sample that tests nothing may split groups, and be smaller than any of them. */
 export function sampleIgnoringGroups(items: readonly Sampled[], size: number, seed: number, purpose: string): number[] {
   return sampleRows(
     items.map(({ label }) => ({ label, group: '' })),

@@ -1,8 +1,8 @@
-/** Where a text's sentences begin. */
+/** Finds where a text's sentences begin. */
 import sbd from 'sbd';
 
 const LETTER = /[\p{L}\p{N}]/gu;
-/** What sbd does not know: an empty line, and the stops of Chinese, Japanese and Hindi with their closing marks. */
+/** sbd misses these breaks: an empty line, and the stops of Chinese, Japanese and Hindi with their closing marks. */
 const HARD_BREAK = /\n[^\S\n]*\n|[。！？।]+[\p{Pe}\p{Pf}]*/gu;
 
 /** sbd drops spaces and some punctuation, but no letter or digit, so those locate its sentences. */
@@ -23,7 +23,7 @@ function startsWithin(passage: string): number[] {
   return starts;
 }
 
-/** Rising offsets, the first of which is 0. A single line break ends no sentence, since many files wrap their lines. */
+/** Returns rising offsets from 0. A single line break ends no sentence, since many files wrap their lines. */
 export function sentenceStarts(text: string): number[] {
   const breaks = [0, ...Array.from(text.matchAll(HARD_BREAK), (found) => found.index + found[0].length)];
   return breaks.flatMap((from, index) =>

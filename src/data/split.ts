@@ -16,14 +16,13 @@ export interface Linked {
 
 export interface Splittable extends Linked {
   label: string;
-  /** For a text that the base model has already learnt from. */
+  /** A text that the base model has already learnt from must not be held out. */
   mustTrain?: boolean;
 }
 
-/** One label's texts in all, in each part so far, and how many sets with it are still to be placed. */
+/** Counts one label's texts in all, in each part so far, and how many sets with it are still to be placed. */
 type Tally = Record<SplitName | 'total' | 'setsLeft', number>;
 
-/** The positions of each set of linked items. */
 export function linkedSets(items: readonly Linked[]): number[][] {
   const sets = new UnionFind(items.length);
   const firstWithKey = new Map<string, number>();
@@ -36,7 +35,7 @@ export function linkedSets(items: readonly Linked[]): number[][] {
   return [...positionsByKey(range(items.length).map((row) => sets.rootOf(row))).values()];
 }
 
-/** The part of each item. A label goes to training, validation and test in that order, as far as it has separate sets. */
+/** A label goes to training, validation and test in that order, as far as it has separate sets. */
 export function splitItems(items: readonly Splittable[], shares: Record<SplitName, number>, seed: number): SplitName[] {
   const open = SPLITS.filter((part) => shares[part] > 0);
   // Large sets go first, while there is still room to make up for them.
@@ -84,7 +83,7 @@ export function splitItems(items: readonly Splittable[], shares: Record<SplitNam
   return parts;
 }
 
-/** The share of the texts that is held out for testing, and for validation, unless the user says otherwise. */
+/** By default, this share of the texts is held out for testing, and as much for validation. */
 export const TEST_SHARE = 0.15;
 
 /**

@@ -1,4 +1,4 @@
-/** States that someone else extracted: a table of texts by width for each layer, in a .npy or HDF5 file. */
+/** Reads states that another program extracted: a table of texts by width for each layer, in a .npy or HDF5 file. */
 import { falseIfUserError, UserError } from '../core/errors.js';
 import { HEAD } from '../core/layers.js';
 import { type Dataset, type Group, type Hdf5File, readHdf5 } from '../io/hdf5.js';
@@ -11,12 +11,11 @@ export interface StoredStack {
   shape: number[];
   /** Whether the file itself tells that the layers come first. */
   isByLayer: boolean;
-  /** The table at a position along the first or second of three axes. Of two axes, the array itself. */
+  /** Reads the table at a position along the first or second of three axes. A two-axis array is its own table. */
   tableAt(axis: number, position: number): Promise<ArrayLike<number>>;
   head?(): Promise<ArrayLike<number>>;
-  /** Of the layers, where each is a table of its own. */
+  /** The layers have names where each is a table of its own. */
   names?: string[];
-  /** What the file says of each text. */
   columns: Partial<Record<(typeof COLUMNS)[number], string[]>>;
 }
 
@@ -44,7 +43,7 @@ async function npyStack(path: string): Promise<StoredStack> {
   };
 }
 
-/** One array, or a table of one shape for each layer, in the order of their numbers. */
+/** Finds one array, or a table of one shape for each layer, in the order of their numbers. */
 function datasetsOf(hdf5: Hdf5File, { file, name }: Hdf5Place): Dataset[] {
   const entry = name === undefined ? hdf5 : hdf5.get(name);
   if (!entry) throw new UserError(`${file} has no ${name}. Check the name.`);
@@ -113,7 +112,7 @@ export function holdsLayers(path: string): Promise<boolean> {
   return openStack(path).then(({ shape }) => shape.length === 3, falseIfUserError);
 }
 
-/** `texts` is their number, where something else tells it. */
+/** Decides which axis has the layers. `texts` is the number of texts, if that is known from elsewhere. */
 export function orientStack(
   path: string,
   { shape, isByLayer, tableAt }: StoredStack,

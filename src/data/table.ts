@@ -3,20 +3,19 @@ import { UserError } from '../core/errors.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 
 export interface Table {
-  /** Names the table in messages. */
   source: string;
   columns: string[];
   rows: TableRow[];
   /** Whether a comma in a number may be its decimal mark. */
   hasDecimalCommas?: boolean;
-  /** By column, in the order of their numbers, where the file itself names the classes. */
+  /** A file may name a column's classes. They are then listed by column, in the order of their numbers. */
   classNames?: Map<string, string[]>;
-  /** Where the supposed header names no texts and so may be data: the number of the column that would hold them. */
+  /** If the first row names no text column, it may be data. This is the column that would then hold the texts. */
   textColumnIfHeaderless?: number;
 }
 
 export interface TableRow {
-  /** Where a person would look for it, such as "row 12". */
+  /** Tells a person where to look, as in "row 12". */
   place: string;
   cells: unknown[];
 }
@@ -54,7 +53,7 @@ export function linesOf(source: string, text: string): string[] {
   return lines;
 }
 
-/** The value of a column option that turns the column off. */
+/** Given to a column option, this turns the column off. */
 export const NO_COLUMN = 'none';
 
 /** Names that differ only in case, spaces or separators are one name. */
@@ -69,19 +68,19 @@ export function isBlank(cell: string): boolean {
   return cell.trim() === '';
 }
 
-/** A number, a truth value or a date as a CSV file would have it. */
+/** Writes a number, a truth value or a date as a CSV file would have it. */
 export function cellText(cell: unknown): string {
   if (cell instanceof Date) return (cell.toJSON() ?? '').replace('T00:00:00.000Z', '');
   if (typeof cell === 'object' && cell !== null) return '(a list or an object)';
   return Number.isNaN(cell) ? '' : String(cell ?? '');
 }
 
-/** A sentence to follow a refusal, if the first row may be no header. */
+/** Returns a sentence to follow a refusal, if the first row may be no header. */
 export function headerlessAdvice({ textColumnIfHeaderless: column }: Pick<Table, 'textColumnIfHeaderless'>): string {
   return column ? ` If it has no header, give --no-header --text-column ${column}.` : '';
 }
 
-/** The position of the column that the user named with `flag`. */
+/** Finds the column that the user named with `flag`. */
 export function namedColumn(table: Omit<Table, 'rows'>, name: string, flag: string): number {
   const { source, columns } = table;
   const positions = (matches: (column: string) => boolean): number[] =>
@@ -95,7 +94,7 @@ export function namedColumn(table: Omit<Table, 'rows'>, name: string, flag: stri
   );
 }
 
-/** The column with one of the usual names, if any. The first of them wins over the rest, which must not compete. */
+/** Finds the column with a usual name. The first of those names wins, and two of the others are ambiguous. */
 export function usualColumn(table: Table, usualNames: readonly string[], flag: string): number | undefined {
   const candidates = table.columns.filter((column) => usualNames.includes(plainName(column)));
   if (candidates.some((column) => plainName(column) === usualNames[0])) return namedColumn(table, usualNames[0], flag);

@@ -18,7 +18,7 @@ export { plainLabel } from './labels.js';
 export interface LabelledText {
   id: string;
   text: string;
-  /** Empty if the text has none. */
+  /** The label is empty if the text has none. */
   label: string;
   /** Texts of one group are sampled together. Empty if the text stands alone. */
   group: string;
@@ -31,19 +31,19 @@ export interface ColumnChoices extends FileChoices {
   labelColumn?: string;
   idColumn?: string;
   groupColumn?: string;
-  /** For a table with a column of texts for each class. An entry is a column's name, or `LABEL=COLUMN`. */
+  /** These name a column of texts for each class. An entry is a column's name, or `LABEL=COLUMN`. */
   classColumns?: readonly string[];
 }
 
 export interface ReadingRules extends ColumnChoices {
   needsLabels?: boolean;
-  /** For a table that describes states, and may have only their labels. */
+  /** A table that describes states may have only their labels. */
   textIsOptional?: boolean;
-  /** For a command that takes each text on its own. Standard input or a .txt file may then hold one text to a line. */
+  /** A command that takes each text on its own lets standard input or a .txt file hold one text to a line. */
   allowsPlainLines?: boolean;
   /** Whether a sample or a split keeps groups whole. By default, unless plain lines are allowed. */
   usesGroups?: boolean;
-  /** For a result that has a row for each of the input's. */
+  /** Empty texts are kept where the result has a row for each row of the input. */
   keepsEmptyTexts?: boolean;
   isOneOfSeveral?: boolean;
 }
@@ -64,7 +64,7 @@ function tableHints(rules: ReadingRules): TableHints {
   };
 }
 
-/** A column of lists, for texts that come already split. */
+/** Reads the `sentences` column, in which texts come already split. */
 function sentenceLists(table: Table): string[][] | undefined {
   const column = table.columns.map(plainName).indexOf('sentences');
   if (!table.rows.some(({ cells }) => Array.isArray(cells[column]))) return undefined;
@@ -128,11 +128,10 @@ function longTable(
 
 export interface TextTable {
   texts: LabelledText[];
-  /** Of each text, if the input gives them. */
+  /** The input may give each text's sentences. */
   sentences?: string[][];
-  /** The name of the column that was taken for each role. */
   columns: Partial<Record<Role, string>>;
-  /** In the order of their numbers, where the file itself names the labels. */
+  /** A file may name its labels. They are then listed in the order of their numbers. */
   classNames?: string[];
 }
 
@@ -149,7 +148,7 @@ export async function readTextTable(
   return table;
 }
 
-/** The rows that have a text, with notes on those that have none or a damaged one. */
+/** Returns the rows that have a text, and notes those that have none or a damaged one. */
 function rowsWithText(table: Table, texts: string[], rules: ReadingRules, listener: ProgressListener): number[] {
   const { source } = table;
   const all = range(texts.length);

@@ -1,4 +1,4 @@
-/** What stands behind a device that this process has open. ONNX Runtime does not tell. */
+/** Finds the adapter behind a device that this process has open, since ONNX Runtime does not tell. */
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { basename } from 'node:path';

@@ -1,4 +1,4 @@
-/** A reduction's products and selections on a device, in float32. */
+/** Runs a reduction's products and selections on a device, in float32. */
 import { type Matrix, rowOf, transpose, zeros } from '../core/matrix.js';
 import { type FloatTensor, vectorAt } from '../core/tensor.js';
 import { inFittingBatches, NUMBERS_PER_TOKEN } from '../engine/batching.js';

@@ -1,4 +1,4 @@
-/** Which device does a piece of work. */
+/** Chooses the device for a piece of work. */
 
 import { existsSync, readdirSync } from 'node:fs';
 import { sum } from '../core/arrays.js';
@@ -20,9 +20,7 @@ export interface DeviceOptions {
 }
 
 export interface Work {
-  /** Roughly, on one thread. */
   threadSeconds: number;
-  /** On a GPU with these speeds. */
   gpuSeconds(speeds: Speeds, name: DeviceReport['name']): number;
 }
 
@@ -32,12 +30,12 @@ const AUTOMATIC: Accelerator[] = ['webgpu', 'cuda'];
 const WORTH_CHECKING_SECONDS = 10;
 /** Estimates are rough, so a GPU must promise this much of a gain. */
 const LEAST_GAIN = 1.5;
-/** Of ONNX Runtime on one core of a recent processor. */
+/** ONNX Runtime reaches this on one core of a recent processor. */
 const OPERATIONS_PER_THREAD_SECOND = 75e9;
-/** Between ordinary memory and a CUDA device, copies included. */
+/** Data moves at this rate between ordinary memory and a CUDA device, copies included. */
 const BYTES_PER_SECOND = 2e9;
 
-/** `travellingBytes` are those of variables, which only CUDA cannot keep. */
+/** `travellingBytes` is the size of the variables, which CUDA alone must be sent at every run. */
 export function networkWork(operations: number, travellingBytes = 0): Work {
   return {
     threadSeconds: operations / OPERATIONS_PER_THREAD_SECOND,
@@ -58,7 +56,7 @@ function mayHaveGpu(): boolean {
   return hasRenderer || ['/dev/nvidiactl', '/dev/dxg'].some((path) => existsSync(path));
 }
 
-/** The fastest of the hardware that passed its self-check, if that beats the CPU. */
+/** Picks the fastest of the hardware that passed its self-check, if that beats the CPU. */
 export function fastestFor(work: Work, threads: number, reports: readonly DeviceReport[]): DeviceReport | undefined {
   const secondsOn = ({ speeds, name }: DeviceReport): number => (speeds ? work.gpuSeconds(speeds, name) : Infinity);
   return reports
@@ -69,7 +67,7 @@ export function fastestFor(work: Work, threads: number, reports: readonly Device
     .sort((a, b) => secondsOn(a) - secondsOn(b))[0];
 }
 
-/** Refuses a device that was asked for and does not work. Workflows call it before anything that takes long. */
+/** Refuses a device that was asked for and does not work. Commands call it before anything that takes long. */
 export async function requireDevice({ device: name, threads }: DeviceOptions): Promise<DeviceReport | undefined> {
   if (name === 'auto' || name === 'cpu') return undefined;
   const report = await probe({ name, threads, withSpeeds: false });
@@ -86,7 +84,7 @@ async function automaticChoice({ threads, onProgress }: DeviceOptions, work: Wor
   return chosen;
 }
 
-/** Nothing, if the work stays on the CPU. Without `work`, `auto` leaves it there. */
+/** Returns nothing if the work stays on the CPU. Without `work`, `auto` leaves it there. */
 export async function chooseAccelerator(options: DeviceOptions, work?: Work): Promise<Device | undefined> {
   const report =
     options.device === 'auto' ? work && (await automaticChoice(options, work)) : await requireDevice(options);
@@ -99,7 +97,7 @@ export async function chooseDevice(options: DeviceOptions, work: Work): Promise<
   return (await chooseAccelerator(options, work)) ?? openDevice('cpu', options.threads);
 }
 
-/** Of one pass of the model over these texts. */
+/** Estimates one pass of the model over these texts. */
 export function readingWork({ config }: Checkpoint, texts: readonly TokenizedText[]): Work {
   return networkWork(sum(texts.map(({ ids }) => ids.length)) * operationsPerToken(config));
 }

@@ -1,4 +1,4 @@
-/** The search for cofacets on a device. `topology/scan/proposals.ts` says what it is for. */
+/** Searches for cofacets on a device. `topology/scan/proposals.ts` says what it is for. */
 import { inFittingBatches, NUMBERS_PER_TOKEN } from '../engine/batching.js';
 import type { Device, DeviceTensors, InputSpec, Program, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
@@ -15,7 +15,7 @@ const integers = (...shape: InputSpec['shape']): InputSpec => ({ dtype: 'int32',
 const floats = (...shape: InputSpec['shape']): InputSpec => ({ dtype: 'float32', shape });
 const CORNERS = [0, 1, 2];
 
-/** From every vertex's measure, [simplices, columns], in whatever shape. Only the first step is of that size. */
+/** Proposes blocks from the measures, [simplices, columns] in any shape. Only the first step is of that size. */
 function propose(measures: tf.Tensor, cutoffs: tf.Tensor, earliness: tf.Tensor): Tensors {
   const least = tf.min(tf.reshape(measures, [-1, earliness.size, BLOCK]), 2);
   const isBelow = tf.step(tf.sub(tf.reshape(cutoffs, [-1, 1]), least));

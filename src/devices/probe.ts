@@ -66,7 +66,7 @@ export function reportOf(name: DeviceName, result: CheckResult): DeviceReport {
 
 const known = new Map<string, Promise<DeviceReport>>();
 
-/** Once for each process. */
+/** Each request is checked only once in a process. */
 export function probe(request: CheckRequest): Promise<DeviceReport> {
   const key = JSON.stringify(request);
   const report = known.get(key) ?? checkInChildProcess(request).then((result) => reportOf(request.name, result));

@@ -1,21 +1,20 @@
 import type { DeviceName } from '../engine/device-names.js';
 
 export interface Speeds {
-  /** Floating-point operations a second, through a block of BERT-base's shape. */
+  /** Counts floating-point operations a second, through a block of BERT-base's shape. */
   network: number;
-  /** Vertices measured a second, in the search for cofacets. */
+  /** Counts the vertices measured a second, in the search for cofacets. */
   search: number;
 }
 
-/** What a self-check found. */
 export interface DeviceReport {
   name: DeviceName;
   usable: boolean;
-  /** Why it is not usable, and the remedy. */
+  /** Says why the device is not usable, and the remedy. */
   problem?: string;
-  /** What does the work, as far as that can be told. */
+  /** Names the hardware or software that does the work, as far as that can be told. */
   adapter?: string;
-  /** False for the CPU, and for a device that runs on it. */
+  /** This is false for the CPU, and for a device that runs on it. */
   isHardware: boolean;
   /** The largest difference from the CPU in the outputs of a small model. */
   difference?: number;

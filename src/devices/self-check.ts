@@ -41,8 +41,8 @@ function searcherOn(device: Device, size: number): Searcher {
 }
 
 /**
- * Of a narrow model with many heads, on more rows of attention than WebGPU dispatches at once. Each batch but the last is
- * then as large as a real model's may be, for a small part of the work.
+ * Runs a narrow model with many heads, on more rows of attention than WebGPU dispatches at once. Each batch but the
+ * last is then as large as a real model's may be, for a small part of the work.
  */
 async function fullSizeOutputsOn(device: Device): Promise<number[]> {
   const heads = 12;
@@ -53,7 +53,7 @@ async function fullSizeOutputsOn(device: Device): Promise<number[]> {
   return [...(await classifier.run(texts).finally(classifier.dispose)).head.data];
 }
 
-/** Of those, of a small model, of two steps of training it, and of a search for cofacets. */
+/** Gathers the outputs of a small model, two steps of training it, a search for cofacets, and full-size batches. */
 async function outputsOn(device: Device): Promise<number[]> {
   const shape = { hidden_size: 64, num_attention_heads: 4, intermediate_size: 128, num_hidden_layers: 2 };
   const config = configWith({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
@@ -75,7 +75,7 @@ async function outputsOn(device: Device): Promise<number[]> {
   return [...outputs, ...scores, ...(await fullSizeOutputsOn(device))];
 }
 
-/** Units a second. Each size runs twice, since the first run may compile shaders. */
+/** Measures units a second. Each size runs twice, since the first run may compile shaders. */
 async function rateOf(least: number, most: number, work: (units: number) => Promise<unknown>): Promise<number> {
   for (let units = least; ; units *= 4) {
     await work(units);

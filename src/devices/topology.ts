@@ -1,4 +1,4 @@
-/** The diagrams of a cloud, with its scans on a device. */
+/** Computes a cloud's diagrams with a device and a pool of threads. */
 
 import { packageFile } from '../core/package.js';
 import type { Device } from '../engine/computation.js';
@@ -26,7 +26,7 @@ export async function homologyOn(
   return homologyWithDevice(metric, settings, open, run).finally(dismiss);
 }
 
-/** Of Alpha's scans. Rips's take a few operations on bits for each simplex, so `auto` leaves them on the CPU. */
+/** Estimates Alpha's scans. Rips's take a few operations on bits for each simplex, so `auto` leaves them on the CPU. */
 export function scanWork(workload: Workload, clouds = 1): Work | undefined {
   const { points, complex, maxDim } = workload;
   if (complex === 'rips' || maxDim === 0) return undefined;

@@ -21,7 +21,7 @@ export function requireShrinkable(error: unknown, items: number, { name }: Pick<
   throw new UserError(`${name} ran out of memory even on the smallest batch. ${remedy}.`, { cause: error });
 }
 
-/** How much of a batch to try after it failed. Of memory, nobody says how much was lacking. */
+/** Says what share of a failed batch to try next. A lack of memory does not tell its size, so that halves the batch. */
 export function shareToRetry(error: unknown): number {
   return error instanceof OversizedDispatch ? MOST_WORKGROUPS / error.workgroups : 1 / 2;
 }
@@ -45,5 +45,5 @@ export async function inFittingBatches(
   }
 }
 
-/** For work that is no network: a token holds about as much memory as this many numbers. */
+/** Other work than a network's is sized in tokens too: one holds about as much memory as this many numbers. */
 export const NUMBERS_PER_TOKEN = 3072;

@@ -13,7 +13,7 @@ export interface InputSpec {
 
 export interface Computation {
   inputs: Record<string, InputSpec>;
-  /** Values that never change, such as a frozen model's weights. A device takes its own copy of them. */
+  /** Constants never change, as with a frozen model's weights. A device takes its own copy of them. */
   constants: DeviceTensors;
   /**
    * Values that programs share and change, such as weights in training. An output with a variable's name replaces

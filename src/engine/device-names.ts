@@ -1,4 +1,4 @@
-/** Apart from the devices themselves, so that the library's public types do not load TensorFlow.js's. */
+/** The names stand apart from the devices themselves, so that the library's public types do not load TensorFlow.js's. */
 export const ACCELERATORS = ['webgpu', 'cuda', 'tensorflow'] as const;
 export const DEVICE_NAMES = ['cpu', ...ACCELERATORS] as const;
 export const DEVICE_CHOICES = ['auto', ...DEVICE_NAMES] as const;

@@ -5,7 +5,7 @@ interface Transfers<Copy> {
   download(copy: Copy): Promise<Float32Array>;
 }
 
-/** The copies of variables that stay on a device. Programs that were given the same variable share its copy. */
+/** Holds the copies of variables that stay on a device. Programs that were given the same variable share its copy. */
 export class DeviceVariables<Copy extends { dispose(): void }> {
   private readonly copies = new Map<FloatTensor, Copy>();
   private readonly changed = new Set<FloatTensor>();

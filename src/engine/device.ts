@@ -1,4 +1,4 @@
-/** The kinds of device, and the opening of one that is known to work. */
+/** Opens a device that is known to work. */
 import { requireShrinkable } from './batching.js';
 import type { Device } from './computation.js';
 import type { DeviceName } from './device-names.js';

@@ -19,7 +19,7 @@ export class OversizedDispatch extends Error {
   }
 }
 
-/** The most workgroups that any unguarded shader would be given for these inputs. */
+/** Returns the most workgroups that any unguarded shader would be given for these inputs. */
 export function largestDispatch({ inputs: specs, nodes }: Graph, inputs: DeviceTensors): number {
   const lengths = new Map<string | number, number>();
   for (const [name, { shape }] of Object.entries(specs))

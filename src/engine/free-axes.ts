@@ -10,7 +10,7 @@ const PRIMES = [1009, 1013, 1019, 1021, 1031, 1033, 1039, 1049, 1051, 1061];
 
 interface FreeAxis {
   standIn: number;
-  /** The graph value that holds the real length. */
+  /** Names the graph value that holds the real length. */
   length: string;
 }
 
@@ -36,19 +36,17 @@ export class FreeAxes {
     }
   }
 
-  /** The shape that an input has while it is traced. */
   standInShape({ shape }: InputSpec): number[] {
     return shape.map((axis) => (typeof axis === 'string' ? (this.axes.get(axis) as FreeAxis).standIn : axis));
   }
 
-  /** A traced shape with a name in place of each free length. */
+  /** Puts a name in place of each free length of a traced shape. */
   named(shape: readonly number[]): InputSpec['shape'] {
     const nameOf = (length: number): string =>
       [...this.axes].find(([, { standIn }]) => standIn === length)?.[0] ?? `free ${length}`;
     return shape.map((length) => (this.isFree(length) ? nameOf(length) : length));
   }
 
-  /** What a traced length is made of. */
   factorsOf(traced: number): Factors {
     const axis = [...this.axes].find(([, { standIn }]) => traced > 0 && traced % standIn === 0);
     return axis ? [axis[0], ...this.factorsOf(traced / axis[1].standIn)] : [traced];
@@ -58,7 +56,7 @@ export class FreeAxes {
     return length > 0 && [...this.axes.values()].some(({ standIn }) => length % standIn === 0);
   }
 
-  /** The graph value that holds a traced shape's real lengths. */
+  /** Returns the graph value that holds a traced shape's real lengths. */
   realShape(shape: readonly number[]): string {
     if (!shape.some((length) => this.isFree(length))) return this.graph.integers(shape);
     const key = shape.join();

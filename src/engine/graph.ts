@@ -7,10 +7,10 @@ export type Attributes = Record<string, AttributeValue>;
 /** A length as a product of numbers and of free axes. */
 export type Factors = (number | string)[];
 
-/** What a node that works row by row is given. `dispatch.ts` says why it matters. */
+/** Describes the rows of a node that works row by row. `dispatch.ts` says why they matter. */
 export interface DispatchRows {
   count: Factors;
-  /** The length of each, in a reduction. */
+  /** A reduction also has the length of each row. */
   reduced?: Factors;
 }
 
@@ -18,7 +18,6 @@ export interface GraphNode {
   operator: string;
   inputs: string[];
   output: string;
-  /** For the few operators that have one. */
   secondOutput?: string;
   attributes: Attributes;
   rows?: DispatchRows;
@@ -32,10 +31,9 @@ export interface Constant {
 }
 
 export interface GraphOutput {
-  /** The graph value. */
   value: string;
   dtype: string;
-  /** Unknown if it has a free axis. */
+  /** The shape is unknown if it has a free axis. */
   shape: number[] | undefined;
 }
 
@@ -44,7 +42,7 @@ export interface Graph {
   outputs: Record<string, GraphOutput>;
   nodes: GraphNode[];
   constants: Constant[];
-  /** The shapes of some float values, with a name for each free length. */
+  /** Declares the shapes of some float values, with a name for each free length. */
   declared: Map<string, InputSpec['shape']>;
 }
 
@@ -79,7 +77,7 @@ export class GraphBuilder {
     return name;
   }
 
-  /** A constant list of int64, the type in which ONNX takes shapes and axes. */
+  /** Adds a constant list of int64, the type in which ONNX takes shapes and axes. */
   integers(values: readonly number[]): string {
     const name =
       this.lists.get(values.join()) ?? this.constant(BigInt64Array.from(values, BigInt), [values.length], 'int64');

@@ -27,7 +27,7 @@ function binary(operator: string): TracedKernel {
   };
 }
 
-/** An operator that keeps the shape of its first input, and works along the last axis. */
+/** Records an operator that keeps the shape of its first input, and works along the last axis. */
 function rowByRow(recording: Recording, operator: string, inputs: Info[], attributes: Attributes): Info {
   const [{ shape }] = inputs;
   const value = recording.node(operator, inputs, attributes);
@@ -105,7 +105,7 @@ const stacking: TracedKernel = (recording, inputs, { axis }: tf.PackAttrs) => {
   return recording.tensor(recording.node('Concat', widened, { axis }), parts[0].shape.toSpliced(axis, 0, parts.length));
 };
 
-/** Like `unstacking`, along an axis of fixed length. */
+/** The axis must have a fixed length, as in `unstacking`. */
 const splitting: TracedKernel = (recording, { x }, { numOrSizeSplits, axis: given }: tf.SplitVAttrs) => {
   const [axis] = tf.util.parseAxisParam(given, x.shape);
   const sizes = tf.backend_util.prepareSplitSize(x, numOrSizeSplits, axis);

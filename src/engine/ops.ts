@@ -15,7 +15,7 @@ function fused(
     : plain();
 }
 
-/** [rows, in] to [rows, out], with `weight` in PyTorch's layout, [out, in]. */
+/** Takes [rows, in] to [rows, out], with `weight` in PyTorch's layout, [out, in]. */
 export function linear(x: tf.Tensor, weight: tf.Tensor, bias: tf.Tensor): tf.Tensor {
   return fused('Linear', { x, weight, bias }, {}, () => tf.add(tf.matMul(x, weight, false, true), bias));
 }
@@ -85,7 +85,7 @@ export function geluTanh(x: tf.Tensor): tf.Tensor {
   return tf.mul(tf.mul(x, 0.5), tf.add(tf.tanh(tf.mul(cubic, Math.sqrt(2 / Math.PI))), 1));
 }
 
-/** Each row's loss, [rows], for `targets` [rows, classes] whose rows sum to 1. */
+/** Returns each row's loss, [rows], for `targets` [rows, classes] whose rows sum to 1. */
 export function crossEntropy(logits: tf.Tensor, targets: tf.Tensor): tf.Tensor {
   return tf.customGrad((input, save) => {
     const shifted = tf.sub(input as tf.Tensor, tf.max(input as tf.Tensor, -1, true));
@@ -115,7 +115,7 @@ export function sumOfSquares(x: tf.Tensor): tf.Tensor {
   return fused('SumOfSquares', { x }, {}, () => tf.sum(tf.square(x)));
 }
 
-/** A run of `values`, from the position in the tensor `start`, in the given shape. It has no gradient. */
+/** Takes a run of `values`, from the position in the tensor `start`, in the given shape. It has no gradient. */
 export function windowOf(values: tf.Tensor, start: tf.Tensor, shape: number[]): tf.Tensor {
   return fused('Window', { values, start }, { shape }, () =>
     tf.reshape(tf.slice(values, start.dataSync()[0], tf.util.sizeFromShape(shape)), shape),

@@ -23,7 +23,7 @@ export async function tensorflowRunner(threads: number): Promise<Runner> {
   return eagerRunner(BACKEND);
 }
 
-/** Once the package is loaded. Without a GPU, it uses TensorFlow's CPU kernels. */
+/** The package must be loaded first. Without a GPU, it uses TensorFlow's CPU kernels. */
 export function tensorflowHasGpu(): boolean {
   return (tf.findBackend(BACKEND) as unknown as { isUsingGpuDevice: boolean }).isUsingGpuDevice;
 }

@@ -12,7 +12,6 @@ interface Traced {
   values?: tf.backend_util.BackendValues;
 }
 
-/** The state of one trace. */
 export class Recording {
   readonly graph: GraphBuilder;
   readonly freeAxes: FreeAxes;
@@ -23,14 +22,12 @@ export class Recording {
     this.freeAxes = new FreeAxes(this.graph, computation);
   }
 
-  /** The tensor that stands for a graph value. */
   tensor(name: string, shape: number[], dtype: tf.DataType = 'float32'): tf.TensorInfo {
     const dataId = {};
     this.tensors.set(dataId, { name });
     return { dataId, shape, dtype };
   }
 
-  /** The graph value that a tensor stands for. */
   nameOf({ dataId, shape, dtype }: tf.TensorInfo): string {
     const traced = this.tensors.get(dataId) as Traced;
     if (traced.name) return traced.name;

@@ -1,4 +1,4 @@
-/** Token ids to one vector per text and layer. */
+/** Turns token ids into one vector per text and layer. */
 import { HEAD, layerNames } from '../core/layers.js';
 import { type FloatTensor, release } from '../core/tensor.js';
 import type { Computation, Device, Tensors } from '../engine/computation.js';
@@ -12,7 +12,7 @@ import type { Heads, WeightsFile } from '../model/weights.js';
 import { type Pooling, poolingWeights } from './pooling.js';
 
 export interface Extractor {
-  /** One [texts, width] tensor for each layer name, and `logits` [texts, classes] from a trained classifier. */
+  /** Returns one [texts, width] tensor for each layer name, and `logits` [texts, classes] from a trained classifier. */
   run(texts: readonly Int32Array[]): Promise<Record<string, FloatTensor>>;
   dispose(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-/** CSV that a spreadsheet opens as text: the mark says UTF-8, and no cell but a number may start like a formula. */
+/** Writes CSV that a spreadsheet opens safely: it is marked as UTF-8, and only numbers may start like a formula. */
 import Papa from 'papaparse';
 import { inBatches } from '../core/arrays.js';
 
@@ -16,7 +16,7 @@ export function toCsv(rows: Cell[][]): string {
   return [...csvChunks(rows)].join('');
 }
 
-/** With a column for every name in any record. */
+/** The table has a column for every name in any record. */
 export function recordsToCsv(records: readonly object[]): string {
   const columns = [...new Set(records.flatMap(Object.keys))];
   return toCsv([columns, ...records.map((record) => columns.map((name) => (record as Record<string, Cell>)[name]))]);

@@ -20,7 +20,7 @@ async function download(url: string): Promise<Buffer> {
   return Buffer.from(await response.arrayBuffer());
 }
 
-/** The path of the cached file. */
+/** Returns the path of the cached file, and downloads it if need be. */
 export async function empathFile(
   { url, sha256 } = EMPATH,
   cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),

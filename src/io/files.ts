@@ -25,7 +25,6 @@ export async function atPath<Result>(path: string, work: () => Promise<Result>):
   }
 }
 
-/** What is at a path that the user gave, if anything. */
 export function statOf(path: string): Promise<Stats | undefined> {
   return atPath(path, async () => statSync(path, { throwIfNoEntry: false }));
 }
@@ -47,12 +46,12 @@ export async function readJson<Value>(path: string, schema: ZodType<Value>, reme
 /** Ends the name of a file that is being written. No one else's file has it. */
 export const PARTIAL = '.bettiscope-partial';
 
-/** Writes a file whole or not at all. Not by write-file-atomic: on a full disk, that takes a short write for a whole one. */
+/** Writes a file whole or not at all. write-file-atomic would take a short write on a full disk for a whole one. */
 export function writeAtomically(path: string, contents: string | Buffer): Promise<void> {
   return buildAtomically(path, (temporary) => writeFile(temporary, contents));
 }
 
-/** The same for a file that other processes may be writing too. A kill can leave its temporary file behind. */
+/** Writes atomically a file that other processes may be writing too. A kill can leave its temporary file behind. */
 export function writeSharedFile(path: string, contents: string | Buffer): Promise<void> {
   return buildAtomically(path, (temporary) => writeFile(temporary, contents), `${path}.${randomUUID()}${PARTIAL}`);
 }
@@ -61,7 +60,7 @@ export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-/** For writers that need a path: `build` fills a temporary file, which takes its name only once it is whole. */
+/** `build` fills a temporary file, which takes its name only once it is whole. */
 export async function buildAtomically(
   path: string,
   build: (temporary: string) => Promise<void>,

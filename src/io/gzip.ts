@@ -1,4 +1,4 @@
-/** Files that gzip packed. */
+/** Recognises and unpacks gzip files. */
 import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import { errorMessage, UserError } from '../core/errors.js';
 
@@ -8,12 +8,11 @@ export function isGzip(bytes: Buffer): boolean {
   return MARK.equals(bytes.subarray(0, MARK.length));
 }
 
-/** The name that tells a file's kind: `texts.csv` for `texts.csv.gz`. */
 export function unpackedName(path: string): string {
   return path.replace(/\.gz$/i, '');
 }
 
-/** Nothing, if there are more than `mostBytes`. */
+/** Returns nothing if there are more than `mostBytes`. */
 export async function gunzipped(source: string, packed: Buffer, mostBytes: number): Promise<Buffer | undefined> {
   try {
     // The size that gzip records wraps at 4 GB and may be false, so a first pass counts the bytes and keeps none.

@@ -78,7 +78,7 @@ export function writeStrings(group: Group, name: string, values: readonly string
   group.create_dataset({ name, data: [...values], shape: [values.length], dtype: 'S' });
 }
 
-/** A float32 dataset to be filled by slices, so that it never has to be in memory. Its last two axes are a table. */
+/** Creates a float32 dataset to be filled by slices, so that it never has to be in memory. Its last two axes are a table. */
 export function createFloatTable(group: Group, name: string, shape: number[]): Dataset {
   const [rows, columns] = shape.slice(-2);
   const chunkRows = Math.min(rows, Math.ceil(CHUNK_VALUES / columns));

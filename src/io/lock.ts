@@ -9,7 +9,7 @@ import { Worker } from 'node:worker_threads';
 import { errorCode } from '../core/errors.js';
 
 export interface Lock {
-  /** False once another has taken it over, as happens while its holder is suspended. */
+  /** Turns false once another process has taken it over, as happens while its holder is suspended. */
   isHeld(): Promise<boolean>;
   release(): Promise<void>;
 }
@@ -18,7 +18,7 @@ export type LockAttempt = Lock | { holder: string };
 
 /** A holder signs its file just after creating it. A file that stays empty for longer is abandoned. */
 const SIGNING_MS = 5000;
-/** It has a thread of its own, since work can keep the main one busy for minutes. A missed beat is no failure. */
+/** The heartbeat has its own thread, since work can block the main one for minutes. A missed beat is no failure. */
 const HEARTBEAT = `
   const { workerData } = require('node:worker_threads');
   setInterval(() => {
@@ -27,7 +27,7 @@ const HEARTBEAT = `
     } catch {}
   }, 1000);`;
 
-/** How the signature of a process in a Slurm job of that name ends. */
+/** A process in a Slurm job ends its signature with this. */
 export function jobMark(name: string | undefined): string {
   return name ? ` in the job ${name}` : '';
 }
@@ -53,7 +53,7 @@ async function signedHolder(file: FileHandle, silenceMs: number): Promise<string
   return isRunning(Number(pid)) ? signature : undefined;
 }
 
-/** Who holds the lock, if anyone has touched it in the last `silenceMs`. */
+/** Says who holds the lock, if anyone has touched it in the last `silenceMs`. */
 export async function liveHolder(path: string, silenceMs: number): Promise<string | undefined> {
   try {
     // Opening the file makes a network file system ask its server for the time of the last touch.

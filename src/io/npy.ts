@@ -1,10 +1,10 @@
-/** NumPy's .npy files. npyjs parses them, but heeds neither Fortran order nor a file that is cut short. */
+/** Reads NumPy's .npy files. npyjs parses them, but heeds neither Fortran order nor a file that is cut short. */
 import { parse } from 'npyjs';
 import { errorMessage, UserError } from '../core/errors.js';
 import { type HostTensor, sizeOf } from '../core/tensor.js';
 import { readBytes } from './text.js';
 
-/** From an order in which the first axis changes fastest. */
+/** Reorders values from Fortran order, in which the first axis changes fastest. */
 function inRowOrder(data: Float64Array, shape: number[]): Float64Array {
   const strides = shape.map((_, axis) => sizeOf(shape.slice(0, axis)));
   return data.map((_, index) => {

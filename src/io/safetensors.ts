@@ -14,7 +14,7 @@ const entrySchema = z.object({ dtype: z.string(), shape: z.array(count), data_of
 export interface StoredTensor {
   dtype: string;
   shape: number[];
-  /** Where its bytes lie in the file. */
+  /** The tensor's bytes lie between these offsets in the file. */
   start: number;
   end: number;
 }

@@ -1,4 +1,4 @@
-/** A user's file as bytes, and as text. */
+/** Reads a user's file as bytes, and decodes it as text. */
 import { isAscii, isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { UserError } from '../core/errors.js';
@@ -11,7 +11,6 @@ export const MAX_BYTES = 500e6;
 
 export const STANDARD_INPUT = '-';
 
-/** For messages. */
 export function sourceName(path: string): string {
   return path === STANDARD_INPUT ? 'Standard input' : path;
 }
@@ -39,7 +38,7 @@ function readStored(path: string): Promise<Buffer> {
   });
 }
 
-/** Unpacked, if gzip packed them. */
+/** A gzip file is unpacked. */
 export async function readBytes(path: string): Promise<Buffer> {
   const stored = await readStored(path);
   const bytes = isGzip(stored) ? await gunzipped(sourceName(path), stored, MAX_BYTES) : stored;
@@ -49,7 +48,7 @@ export async function readBytes(path: string): Promise<Buffer> {
 
 export interface Prose {
   text: string;
-  /** Where a code page was detected, which is never certain: its name, and a word that shows whether it is right. */
+  /** A detected code page is never certain. This gives its name, and a word that shows whether it is right. */
   guess?: string;
 }
 
@@ -75,7 +74,6 @@ function refuseDamagedUtf8(source: string, bytes: Buffer): void {
   );
 }
 
-/** In the `chosen` encoding, or else in the one that is detected. */
 export async function decodeProse(source: string, bytes: Buffer, chosen?: string): Promise<Prose> {
   const { default: iconv } = await import('iconv-lite');
   const encoding = (chosen ?? (await detectEncoding(bytes))).replace(/[-_]sig$/i, '');

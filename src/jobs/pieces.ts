@@ -40,25 +40,24 @@ const FORMATS: Record<'tensors' | 'json', PieceFormat> = {
 
 export interface Job<Piece, Result = PieceResult> {
   name: string;
-  /** Everything besides the piece itself that its result depends on. Other settings never reuse it. */
+  /** Holds all that a result depends on besides its piece. Other settings never reuse that result. */
   settings: unknown;
-  /** Plain data, as it goes into the key. */
+  /** A piece must be plain data, since it goes into the key. */
   pieces: readonly Piece[];
   /** A result is a `PieceResult` unless this says otherwise. */
   format?: keyof typeof FORMATS;
-  /** How much of the job a piece is, in the unit of the progress bar. */
+  /** `sizeOf` measures a piece in this unit, for the progress bar. */
   unit: 'tokens' | 'texts' | 'layers' | 'steps';
   sizeOf(piece: Piece): number;
-  /** How many pieces may be computed at a time. */
   concurrency: number;
-  /** Hears of the pieces that are left, if there are any, before the work starts. */
+  /** Is called with the pieces that are left, if there are any, before the work starts. */
   announce?(pending: readonly Piece[]): Promise<void>;
   /** A long piece can `advance` the progress bar as it goes. */
   compute(piece: Piece, advance: (amount: number) => void): Promise<Result>;
 }
 
 export interface PieceStore {
-  /** The folder that keeps them. */
+  /** The pieces are kept in this folder. */
   pieces: string;
   /** With this, a job computes only its share and then ends in `PartDone`. */
   shard?: Shard;
@@ -131,7 +130,7 @@ export async function runJob<Piece, Result = PieceResult>(
   return (piece) => format.read(pathOf(piece)) as Promise<Result>;
 }
 
-/** The results of all the pieces, in memory. Without a store to keep them in, the job does not resume. */
+/** Returns the results of all the pieces, in memory. Without a store to keep them in, the job does not resume. */
 export async function resultsOf<Piece, Result>(
   job: Job<Piece, Result>,
   store: PieceStore | undefined,

@@ -1,6 +1,6 @@
 /** One of several processes that share a job's pieces through a folder. */
 export interface Shard {
-  /** From 1 to `count`. */
+  /** The index runs from 1 to `count`. */
   index: number;
   count: number;
 }
@@ -8,7 +8,7 @@ export interface Shard {
 /** Ends a process that had only a part of the work to do. It is no failure. */
 export class PartDone extends Error {}
 
-/** Dealt out in turn, since neighbouring pieces cost about the same. */
+/** Pieces are dealt out in turn, since neighbouring pieces cost about the same. */
 export function shareOf<Piece>(pieces: readonly Piece[], { index, count }: Shard): Piece[] {
   return pieces.filter((_, position) => position % count === index - 1);
 }

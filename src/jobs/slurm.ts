@@ -1,4 +1,4 @@
-/** Slurm's own commands. All the jobs of one run have one name, by which they are found again. */
+/** Runs Slurm's commands. All the jobs of one run have one name, by which they are found again. */
 import { execFile } from 'node:child_process';
 import { userInfo } from 'node:os';
 import { promisify } from 'node:util';
@@ -8,7 +8,7 @@ import { forShell } from '../core/words.js';
 export interface Resources {
   partition?: string;
   account?: string;
-  /** A number, or a type and a number such as "a100:1". */
+  /** This is a number, or a type and a number such as "a100:1". */
   gpus?: string;
   time?: string;
   memory?: string;
@@ -19,9 +19,9 @@ export interface Submission {
   name: string;
   command: string[];
   log: string;
-  /** The tasks of a job array. */
+  /** With these, the job is an array of tasks. */
   tasks?: number[];
-  /** A job that must succeed first. */
+  /** Names a job that must succeed first. */
   after?: string;
   resources: Resources;
 }
@@ -66,7 +66,7 @@ function selecting(name: string): string[] {
   return [`--name=${name}`, `--user=${userInfo().username}`];
 }
 
-/** The ids of the jobs that are queued or running, and whether they all only wait for each other. */
+/** Lists the jobs that are queued or running, and tells whether they all only wait for each other. */
 export async function liveJobs(name: string): Promise<{ ids: string[]; allWait: boolean }> {
   const lines = (await slurm('squeue', ['--noheader', '--all', '--format=%F %r', ...selecting(name)]))
     .split('\n')

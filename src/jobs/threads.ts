@@ -1,7 +1,7 @@
 import { Piscina } from 'piscina';
 import { usableMemory } from '../core/machine.js';
 
-/** As many of the wanted threads as half the memory allows, and at least one. */
+/** Returns as many of the wanted threads as half the memory allows, and at least one. */
 export function fittingThreads(wanted: number, bytesEach: number): number {
   return Math.max(1, Math.min(wanted, Math.floor(usableMemory() / 2 / bytesEach)));
 }

@@ -28,7 +28,7 @@ export function attend(
   return tf.reshape(tf.transpose(context, [0, 2, 1, 3]), [-1, width]);
 }
 
-/** From `positions` [length] to [length, length]: 1 where the column comes after the row, and otherwise 0. */
+/** Takes `positions` [length] to [length, length]: 1 where the column comes after the row, and otherwise 0. */
 export function comesLater(positions: tf.Tensor): tf.Tensor {
   const places = tf.cast(positions, 'float32');
   return tf.minimum(tf.relu(tf.sub(tf.reshape(places, [1, -1]), tf.reshape(places, [-1, 1]))), 1);

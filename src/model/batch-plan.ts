@@ -11,7 +11,7 @@ export interface DistinctText {
 
 const MOST_PADDING = 1.1;
 
-/** The distinct texts in batches, longest first. */
+/** Batches the distinct texts, longest first. */
 export function planBatches(texts: readonly Int32Array[], batchTokens: number): DistinctText[][] {
   const distinct = [...positionsByKey(texts.map((ids) => ids.join())).values()]
     .map((rows) => ({ ids: texts[rows[0]], rows }))

@@ -1,4 +1,4 @@
-/** Texts of different lengths as the padded inputs of a network. */
+/** Pads texts of different lengths into the inputs of a network. */
 
 import { maximum, range } from '../core/arrays.js';
 import type { FloatTensor } from '../core/tensor.js';

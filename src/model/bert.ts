@@ -20,7 +20,7 @@ export const ACTIVATIONS: Record<ModelConfig['hidden_act'], (x: tf.Tensor) => tf
 export type DropoutKind = 'hidden' | 'attention' | 'classifier';
 export type Dropout = (x: tf.Tensor, kind: DropoutKind) => tf.Tensor;
 
-/** The most times that one pass through the classifier calls its dropout. */
+/** Bounds how often one pass through the classifier calls its dropout. */
 export function dropoutSites(config: ModelConfig): number {
   return 3 * config.num_hidden_layers + 3;
 }
@@ -32,7 +32,7 @@ export class Bert {
     private readonly dropout: Dropout = (x) => x,
   ) {}
 
-  /** From `ids` [batch, length] and `positions` [length] to [tokens, width]. Every token is in segment 0. */
+  /** Takes `ids` [batch, length] and `positions` [length] to [tokens, width]. Every token is in segment 0. */
   embed(ids: tf.Tensor, positions: tf.Tensor): tf.Tensor {
     const lookUp = (table: string, rows: tf.Tensor): tf.Tensor =>
       tf.gather(this.weights[`embeddings.${table}_embeddings.weight`], rows);
@@ -48,8 +48,8 @@ export class Bert {
   }
 
   /**
-   * One block's new values for `queries`: all of `states` [tokens, width], or an equal number of rows from each text.
-   * `padding` [batch, length] is 0 at a token and very negative beyond the text's end.
+   * Computes one block's new values for `queries`: all of `states` [tokens, width], or an equal number of rows from
+   * each text. `padding` [batch, length] is 0 at a token and very negative beyond the text's end.
    */
   block(index: number, states: tf.Tensor, padding: tf.Tensor, queries: tf.Tensor = states): tf.Tensor {
     const name = `encoder.layer.${index}`;
@@ -65,7 +65,7 @@ export class Bert {
     });
   }
 
-  /** The pooler: from the last [CLS] state to the vector that a classifier reads, both [batch, width]. */
+  /** The pooler takes the last [CLS] state to the vector that a classifier reads, both [batch, width]. */
   head(cls: tf.Tensor): tf.Tensor {
     const { model_type } = this.config;
     const projected = this.dense('pooler.dense', model_type === 'roberta' ? this.dropout(cls, 'classifier') : cls);
@@ -77,7 +77,7 @@ export class Bert {
     return this.dense('classifier', this.dropout(head, 'classifier'));
   }
 
-  /** The vector that the classifier reads, from all the last block's states, [tokens, width]. */
+  /** Computes the vector that the classifier reads, from all the last block's states, [tokens, width]. */
   headOfTokens(states: tf.Tensor, batch: Tensors): tf.Tensor {
     const { bilstm } = this.config;
     return bilstm
@@ -85,7 +85,6 @@ export class Bert {
       : this.head(tf.gather(states, batch.clsRows));
   }
 
-  /** Runs the blocks from `first` up to `end`. */
   blocks(first: number, end: number, input: tf.Tensor, padding: tf.Tensor): tf.Tensor {
     let states = input;
     for (let index = first; index < end; index++) states = this.block(index, states, padding);
@@ -106,7 +105,7 @@ export class Bert {
     return this.headOfTokens(this.blocks(first, num_hidden_layers, input, batch.padding), batch);
   }
 
-  /** The whole network on a batch from `padBatch`. */
+  /** Runs the whole network on a batch from `padBatch`. */
   classify(batch: Tensors): { head: tf.Tensor; logits: tf.Tensor } {
     const head = this.headFrom(0, this.embed(batch.ids, batch.positions), batch);
     return { head, logits: this.logits(head) };

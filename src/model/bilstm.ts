@@ -11,12 +11,12 @@ import type { BiLstmConfig } from './config.js';
 
 const DIRECTIONS = ['', '_reverse'];
 
-/** 1 where whole numbers are zero, and 0 elsewhere. */
+/** Gives 1 where whole numbers are zero, and 0 elsewhere. */
 function isZero(values: tf.Tensor): tf.Tensor {
   return tf.relu(tf.sub(1, tf.square(values)));
 }
 
-/** From each step's share of the gates, [steps, 2, batch, 4 × width], to its states, [steps, 2, batch, width]. */
+/** Takes each step's share of the gates, [steps, 2, batch, 4 × width], to its states, [steps, 2, batch, width]. */
 function recur(inputs: tf.Tensor, recurrent: tf.Tensor): tf.Tensor {
   const states: tf.Tensor[] = [];
   let memory: tf.Tensor | undefined;
@@ -35,7 +35,7 @@ function recur(inputs: tf.Tensor, recurrent: tf.Tensor): tf.Tensor {
   return withDeclaredShape(tf.stack(states));
 }
 
-/** The two directions' final states, joined: [batch, 2 × width]. `tokens` is [batch × length, its own width]. */
+/** Returns the two directions' final states, joined: [batch, 2 × width]. `tokens` is [batch × length, its own width]. */
 export function finalStates(
   { layers, width, steps }: BiLstmConfig,
   weights: Tensors,

@@ -11,28 +11,28 @@ import type { FindFile } from './tokenizer/settings.js';
 import type { Tokenizer } from './tokenizer/tokenizer.js';
 import { openWeights, type WeightsFile } from './weights.js';
 
-/** In a model that we fine-tuned, the fingerprints of the texts that it learnt from. */
+/** A model that we fine-tuned keeps here the fingerprints of the texts that it learnt from. */
 export const SEEN_TEXTS = 'seen-texts.json';
 
-/** The folder of checkpoints in a model that is still being fine-tuned. */
+/** A model that is still being fine-tuned keeps its checkpoints in this folder. */
 export const UNFINISHED = 'unfinished';
 
 export interface Checkpoint {
-  /** The hub id or path, as given. */
+  /** This is the hub id or path, as given. */
   name: string;
   isFolder: boolean;
-  /** The hub's commit, or for a folder the SHA-256 of its files, which means reading them all. */
+  /** Returns the hub's commit, or for a folder the SHA-256 of its files, which means reading them all. */
   revision(): Promise<string>;
   config: ModelConfig;
   tokenizer: Tokenizer;
   /** The most tokens that the model takes by default, [CLS] and [SEP] included. */
   tokenLimit: number;
   seenTexts: ReadonlySet<string>;
-  /** The local path of one of the model's files, if it has it. */
+  /** Returns the local path of one of the model's files, if it has it. */
   find(file: string): Promise<string | undefined>;
   /** Downloads the weights if need be, so it comes after all quick checks. */
   openWeights(): Promise<WeightsFile>;
-  /** The same for a sentence encoder: the path of its ONNX graph. */
+  /** Downloads a sentence encoder's ONNX graph if need be, and returns its path. */
   findOnnx(): Promise<string>;
 }
 
@@ -46,7 +46,7 @@ interface ModelFiles {
 
 const ONNX_GRAPH = 'onnx/model.onnx';
 
-/** The files whose hash is a folder's revision. Saved runs and detectors hold such hashes, so the list must not change. */
+/** A folder's revision is the hash of these. Saved runs and detectors hold such hashes, so the list must not change. */
 const FOLDER_FILES = [
   'config.json',
   'model.safetensors',
@@ -59,7 +59,7 @@ const FOLDER_FILES = [
 
 const FOLDER_REVISION = 'sha256:';
 
-/** The revision of what has no commit. */
+/** A folder has no commit, so the hash of its files stands for one. */
 export function folderRevision(hash: string): string {
   return FOLDER_REVISION + hash;
 }

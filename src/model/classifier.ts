@@ -1,4 +1,4 @@
-/** Token ids to logits. */
+/** Runs a classifier on token ids, in batches. */
 import { sum } from '../core/arrays.js';
 import { type Matrix, zeros } from '../core/matrix.js';
 import type { Computation, Device } from '../engine/computation.js';
@@ -7,10 +7,9 @@ import { planBatches, scatterBatch } from './batch-plan.js';
 import { Bert } from './bert.js';
 import { headWidth, type ModelConfig } from './config.js';
 
-/** A row for each text. */
 export interface Classified {
   logits: Matrix;
-  /** What the classifier's last layer reads. */
+  /** The classifier's last layer reads these vectors, one for each text. */
   head: Matrix;
 }
 

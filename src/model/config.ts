@@ -13,7 +13,7 @@ const rate = z.number().min(0).lt(1);
 const biLstmSchema = z.object({ layers: positive.max(16), width: positive, steps: positive.max(512) });
 export type BiLstmConfig = z.infer<typeof biLstmSchema>;
 
-/** Keys that Python heeds in every family. */
+/** Python heeds these keys in every family. */
 const commonSchema = z.object({
   tokenizer_class: z.string().nullish(),
   auto_map: unsupported("a model's own Python code", '; delete the key to use the standard model'),
@@ -57,7 +57,7 @@ const configSchema = commonSchema.extend({
   id2label: z.record(z.string(), z.coerce.string()).nullish(),
 });
 
-/** Every family's settings, under BERT's names. */
+/** Holds any family's settings, under BERT's names. */
 export type ModelConfig = z.infer<typeof configSchema>;
 
 const robertaSchema = configSchema.extend({
@@ -130,12 +130,12 @@ const SCHEMAS: Record<ModelType, z.ZodType<ModelConfig>> = {
   gpt2: gpt2Schema,
 };
 
-/** BERT-base's, with some settings changed. */
+/** Returns BERT-base's config, with some settings changed. */
 export function configWith(changes: Partial<ModelConfig>): ModelConfig {
   return configSchema.parse(changes);
 }
 
-/** Floating-point operations of the dense layers in a forward pass. The last block needs only its keys and values. */
+/** Counts the dense layers' operations in a forward pass. The last block needs only its keys and values. */
 export function operationsPerToken({
   hidden_size: width,
   intermediate_size: inner,
@@ -150,7 +150,6 @@ export function mostTokens({ model_type, max_position_embeddings, pad_token_id, 
   return Math.min(positions, bilstm?.steps ?? Infinity);
 }
 
-/** Of the vector that the classifier reads. */
 export function headWidth({ bilstm, hidden_size }: ModelConfig): number {
   return bilstm ? 2 * bilstm.width : hidden_size;
 }
@@ -167,7 +166,7 @@ export async function readConfig(path: string, model: string): Promise<ModelConf
   return config;
 }
 
-/** Whether the config says that the model labels whole texts; undefined if it names no architecture. */
+/** Tells whether the config says that the model labels whole texts; undefined if it names no architecture. */
 export function declaresClassifier({ model_type, architectures, bilstm }: ModelConfig): boolean | undefined {
   if (bilstm) return true;
   if (!architectures?.length) return undefined;

@@ -4,7 +4,7 @@ export const MODEL_TYPES = ['bert', 'roberta', 'distilbert', 'gpt2'] as const;
 export type ModelType = (typeof MODEL_TYPES)[number];
 
 export interface Family {
-  /** Stands before the names of all weights but the classifier's, in a model that has any head. */
+  /** This stands before the names of all weights but the classifier's, in a model that has any head. */
   prefix: string;
   /** Hugging Face's class for the bare network. */
   architecture: string;
@@ -61,18 +61,18 @@ export function isDecoder(type: ModelType): boolean {
   return type === 'gpt2';
 }
 
-/** The family's own name for a weight, without the prefix. */
+/** Returns the family's own name for a weight, without the prefix. */
 export function familyName(type: ModelType, name: string): string {
   return FAMILIES[type].renames.reduce((renamed, [part, replacement]) => renamed.replace(part, replacement), name);
 }
 
-/** The name that a weight has in a saved classifier. */
+/** Returns the name that a weight has in a saved classifier. */
 export function savedName(type: ModelType, name: string): string {
   const own = familyName(type, name);
   return /^((pre_)?classifier|lstm)\./.test(own) ? own : FAMILIES[type].prefix + own;
 }
 
-/** A file's name for a weight, without the prefix and with LayerNorm's old names brought up to date. */
+/** Strips the prefix from a stored weight's name, and brings LayerNorm's old names up to date. */
 export function bareName(type: ModelType, stored: string): string {
   const { prefix } = FAMILIES[type];
   return (stored.startsWith(prefix) ? stored.slice(prefix.length) : stored)

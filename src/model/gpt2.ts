@@ -13,7 +13,7 @@ export class Gpt2 {
     private readonly weights: Tensors,
   ) {}
 
-  /** The embeddings and each block's output, [tokens, width]. As in Hugging Face, the last is normalised. */
+  /** Returns the embeddings and each block's output, [tokens, width]. As in Hugging Face, the last is normalised. */
   states(ids: tf.Tensor, positions: tf.Tensor): tf.Tensor[] {
     const embedded = tf.add(
       tf.gather(this.weights['wte.weight'], ids),

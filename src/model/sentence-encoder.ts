@@ -8,12 +8,11 @@ import { planBatches, scatterBatch } from './batch-plan.js';
 import type { Checkpoint } from './checkpoint.js';
 
 export interface SentenceEncoder {
-  /** A row for each. */
   encode(sentences: readonly string[]): Promise<Matrix>;
   dispose(): Promise<unknown>;
 }
 
-/** As sentence-transformers has it for MiniLM. */
+/** sentence-transformers has this limit for MiniLM. */
 const MAX_TOKENS = 256;
 const BATCH_TOKENS = 1024;
 

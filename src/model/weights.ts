@@ -6,10 +6,9 @@ import { indexSafetensors, readTensors } from '../io/safetensors.js';
 import { declaresClassifier, headWidth, type ModelConfig } from './config.js';
 import { bareName, familyName, isDecoder } from './families.js';
 
-/** What follows the last block. */
 export interface Heads {
   hasPooler: boolean;
-  /** The label names of a trained sequence classifier. */
+  /** Only a trained sequence classifier has label names. */
   classes: string[] | undefined;
 }
 

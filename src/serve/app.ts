@@ -1,4 +1,4 @@
-/** The routes. */
+/** The server's HTTP routes, with the queue that gives the models one text at a time. */
 import swagger from '@fastify/swagger';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import {

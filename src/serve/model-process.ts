@@ -10,7 +10,7 @@ import { packageFile } from '../core/package.js';
 import type { Verdict } from '../explain/verdict.js';
 import type { Answer, LoadOptions, Outcome, Task } from './worker.js';
 
-/** It takes one call at a time. */
+/** The process takes one call at a time. */
 export class ModelProcess {
   private child: ChildProcess | undefined;
   private isClosed = false;

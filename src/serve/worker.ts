@@ -11,7 +11,7 @@ export type Answer<Value> = Outcome<Value> | { failure: string };
 
 let verdictOn: (text: string) => Promise<Verdict>;
 
-/** Gives the notes that came up. */
+/** Loads the models, and returns the notes that came up. */
 async function load(options: LoadOptions): Promise<string[]> {
   const { loadModels } = await import('../predict/verdicts.js');
   const notes: string[] = [];

@@ -1,4 +1,4 @@
-/** The best of many cross-validated classifiers against chance and baselines, with allowance for the choice. */
+/** Compares the best of many cross-validated classifiers against chance and baselines, with allowance for the choice. */
 import { maximum, sum } from '../core/arrays.js';
 import { type Comparisons, compareClassifier, hitsOf, sideOf, type TestTexts } from './comparisons.js';
 

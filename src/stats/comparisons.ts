@@ -1,4 +1,4 @@
-/** A classifier against chance and against its baselines, all on the same texts. */
+/** Compares a classifier against chance and against its baselines, all on the same texts. */
 import { mean } from '../core/arrays.js';
 import { type Allowances, balancedAccuracy, type Estimate, pairedDifference } from './intervals.js';
 
@@ -16,7 +16,7 @@ export interface BaselineComparison {
 }
 
 export interface Comparisons {
-  /** How many independent groups the texts form. */
+  /** Counts the independent groups that the texts form. */
   groups: number;
   balancedAccuracy: Estimate;
   /** The most that answers unrelated to the labels give on average, however unequal the classes are. */
@@ -24,7 +24,7 @@ export interface Comparisons {
   baselines: BaselineComparison[];
 }
 
-/** 1 for each right prediction, and 0 for each wrong one. */
+/** Gives 1 for each right prediction, and 0 for each wrong one. */
 export function hitsOf(predictions: readonly number[], labels: readonly number[]): number[] {
   return predictions.map((label, row) => Number(label === labels[row]));
 }
@@ -48,7 +48,7 @@ export function compareClassifier(
   };
 }
 
-/** Where an interval lies from a value: 1 if wholly above, −1 if wholly below, and otherwise 0. */
+/** Tells where an interval lies from a value: 1 if wholly above, −1 if wholly below, and otherwise 0. */
 export function sideOf({ interval: [low, high] }: Estimate, value = 0): -1 | 0 | 1 {
   if (low > value) return 1;
   return high < value ? -1 : 0;

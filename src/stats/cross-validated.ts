@@ -12,7 +12,7 @@ import { LEVEL } from './significance.js';
 const SHARED_TRAINING = 2;
 const MULTIPLIER_DRAWS = 2000;
 
-/** Each group's part in the error of the mean. Their squares add up to its variance. */
+/** Returns each group's part in the error of the mean. Their squares add up to its variance. */
 function groupErrors(values: readonly number[], groups: readonly number[]): Float64Array {
   const members = [...positionsByKey(groups).values()];
   const centre = mean(values);
@@ -28,8 +28,9 @@ export function accuracyEstimate(hits: readonly number[], groups: readonly numbe
 }
 
 /**
- * The gain of the second hits over the first, for each pair. The intervals hold all at once, so any that leaves out 0
- * is a finding. Their common width in standard errors comes from a Gaussian multiplier bootstrap over groups.
+ * Estimates the gain of the second hits over the first, for each pair. The intervals hold all at once, so any that
+ * leaves out 0 is a finding. Their common width in standard errors comes from a Gaussian multiplier bootstrap over
+ * groups.
  */
 export function accuracyGains(
   pairs: readonly (readonly [first: readonly number[], second: readonly number[]])[],

@@ -44,12 +44,12 @@ function meanOf(tallies: readonly Tally[]): { value: number; variance: number } 
   return { value, variance: tallies.length > 1 ? sum(squares) / whole ** 2 : Number.NaN };
 }
 
-/** Kish's number of equal weights that these are worth. */
+/** Returns Kish's effective sample size: the number of equal weights that these are worth. */
 function effectiveCount(weights: readonly number[]): number {
   return sum(weights) ** 2 / sum(weights.map((weight) => weight * weight));
 }
 
-/** How many standard errors an interval reaches. Few groups, or very unequal ones, tell little of the variance. */
+/** Says how many standard errors an interval reaches. Few groups, or very unequal ones, tell little of the variance. */
 function reachOf(tallies: readonly Tally[], level = LEVEL): number {
   return criticalT(Math.max(1, Math.round(effectiveCount(tallies.map(({ weight }) => weight))) - 1), level);
 }
@@ -62,7 +62,7 @@ export function groupedSignedMean(values: readonly number[], groups: readonly nu
   return { value, interval: [value - reach, value + reach] };
 }
 
-/** Of values that are never negative. */
+/** The values are never negative, so the interval stops at 0. */
 export function groupedMean(values: readonly number[], groups: readonly number[]): Estimate {
   const { value, interval } = groupedSignedMean(values, groups);
   return { value, interval: [Math.max(0, interval[0]), interval[1]] };
@@ -77,7 +77,7 @@ export function groupedShare(hits: readonly boolean[], groups: readonly number[]
   return { value, interval: wilsonInterval(value, count) };
 }
 
-/** What widens an interval beyond the luck of the texts. */
+/** These widen an interval beyond the luck of the texts. */
 export interface Allowances {
   /** The estimate was picked from this many, whose intervals then hold all together (Bonferroni). */
   choices?: number;
@@ -113,7 +113,7 @@ function adjustedMean(
   };
 }
 
-/** The mean difference of two shares on the same texts: Bonett and Price's interval, over groups. */
+/** Estimates the mean difference of two shares on the same texts: Bonett and Price's interval, over groups. */
 export function pairedDifference(
   first: readonly number[],
   second: readonly number[],

@@ -11,10 +11,9 @@ export interface LogisticProblem {
   rows: readonly SparseRow[];
   width: number;
   labels: readonly number[];
-  /** One for each class. */
   classWeights: readonly number[];
-  /** scikit-learn's 1/C. */
+  /** This is scikit-learn's 1/C. */
   penalty: number;
-  /** Logits [rows, classes] that the fitted ones are added to. */
+  /** The fitted logits are added to these, [rows, classes]. */
   offsets?: Matrix;
 }

@@ -125,7 +125,7 @@ function crossEntropy(logits: Float64Array, actual: number, weight: number): num
   return weight * (shortfall + Math.log(total));
 }
 
-/** Few enough for their entries to stay in the processor's cache, and enough to make each pass over the weights worthwhile. */
+/** This many rows stay in the processor's cache, and still make each pass over the weights worthwhile. */
 const ROWS_AT_ONCE = 1024;
 
 export function fitLogistic(problem: LogisticFit): LinearLayer {

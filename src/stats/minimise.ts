@@ -30,7 +30,7 @@ function evaluate(objective: Objective, point: Float64Array): Evaluation {
   return { point, value: objective(point, gradient), gradient };
 }
 
-/** `from` plus `factor` times `other`. A plain loop, since `map` is several times slower on a million weights. */
+/** Adds a multiple to a copy. `map` would be several times slower on a million weights. */
 function moved(from: Float64Array, factor: number, other: Float64Array): Float64Array {
   const result = from.slice();
   addMultiple(result, factor, other);

@@ -12,7 +12,7 @@ import { type Fold, groupedFolds } from './folds.js';
 /** The penalty for each standardised coordinate, so that it keeps its strength at any width. */
 export const PENALTY = 1;
 
-/** More texts make one split steadier and dearer, so they are split fewer times. */
+/** With more texts a split varies less and costs more, so they are split fewer times. */
 export function repeatsFor(texts: number): number {
   return Math.min(20, Math.max(3, Math.round(6000 / texts)));
 }
@@ -35,7 +35,7 @@ function blockOf({ columns: width, data }: Matrix, rows: readonly number[], colu
   return block;
 }
 
-/** The matrix that takes labels to the residuals of a fit on all texts, up to a factor. The intercept has no penalty. */
+/** Returns the matrix that takes labels to a full fit's residuals, up to a factor. The intercept has no penalty. */
 function residualMaker(features: Matrix): Matrix {
   const standardised = standardiser(features)(features);
   const ridge = PENALTY * features.columns;
@@ -43,15 +43,16 @@ function residualMaker(features: Matrix): Matrix {
   return { ...inverse, data: inverse.data.map((value) => value - 1 / (features.rows * ridge)) };
 }
 
-/** [train, test]: what each training text adds to its own class's score, beyond its share of the training texts. */
+/** Returns what each training text adds to its class's score, beyond its share of those texts: [train, test]. */
 function hatMatrix(residuals: Matrix, { train, test }: Fold): Float64Array {
   const { data } = rowProducts(blockOf(residuals, train, test), inverseOf(blockOf(residuals, test, test)));
   return data.map((value) => -value - 1 / train.length);
 }
 
 /**
- * For each labelling, the share of its folds in which each text gets its own label. A class's score starts from its
- * share of all texts, since its share of the training texts is lowest just where the test texts have most of it.
+ * Returns, for each labelling, the share of its folds in which each text gets its own label. A class's score starts
+ * from its share of all texts, since its share of the training texts is lowest just where the test texts have most of
+ * it.
  */
 export function probeHits(
   features: Matrix,

@@ -1,4 +1,4 @@
-/** How well logits predict labels. A score is null where the cases cannot define it. */
+/** Scores how well logits predict labels. A score is null where the cases cannot define it. */
 import { firstAtLeast, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Matrix, rowOf } from '../core/matrix.js';
 import { groupedShare, type Interval } from './intervals.js';
@@ -6,7 +6,7 @@ import { logitMargins, logSumExp, predictedClass } from './softmax.js';
 
 export { wilsonInterval } from './intervals.js';
 
-/** One class against the rest. */
+/** Scores one class against the rest. */
 export interface ClassScores {
   texts: number;
   precision: number | null;
@@ -22,7 +22,7 @@ export interface ReliabilityBin {
   texts: number;
   confidence: number;
   accuracy: number;
-  /** Absent from the results of versions that did not record it. */
+  /** The interval is absent from the results of versions that did not record it. */
   interval?: Interval;
 }
 
@@ -31,7 +31,7 @@ export interface Scores {
   accuracy: number;
   /** Wilson's 95% interval, which allows for groups. */
   accuracyInterval: Interval;
-  /** Means over the classes for which they are defined. */
+  /** These two are means over the classes for which they are defined. */
   f1: number | null;
   auroc: number | null;
   logLoss: number;
@@ -97,7 +97,7 @@ function reliabilityOf(confidences: number[], isRight: boolean[], groups: readon
     .sort((a, b) => a.confidence - b.confidence);
 }
 
-/** The mean cross-entropy, in which each text counts by its class's weight. */
+/** Each text counts by its class's weight. */
 export function logLoss(logits: Matrix, labels: readonly number[], classWeights?: readonly number[]): number {
   const weights = labels.map((label) => classWeights?.[label] ?? 1);
   return (
@@ -114,7 +114,6 @@ export function predictionsOf(logits: Matrix): number[] {
   return range(logits.rows).map((row) => predictedClass(rowOf(logits, row)));
 }
 
-/** The probability of each text's predicted class. */
 export function confidencesOf(logits: Matrix): number[] {
   return predictionsOf(logits).map((label, row) => Math.exp(rowOf(logits, row)[label] - logSumExp(rowOf(logits, row))));
 }

@@ -2,7 +2,7 @@
 import { bisect, deviation, maximum, mean, range } from '../core/arrays.js';
 
 export const LEVEL = 0.05;
-/** With fewer, no p-value can reach the level. */
+/** With fewer draws, no p-value can reach the level. */
 export const FEWEST_DRAWS = 19;
 
 /** A statistic that is large when the null is false. Draw i of every member of a family uses the same randomness. */
@@ -11,7 +11,7 @@ export interface Statistic {
   drawn: readonly number[];
 }
 
-/** Of the observed value followed by the drawn ones. */
+/** Takes the observed value followed by the drawn ones. */
 export function statisticOf([observed, ...drawn]: readonly number[]): Statistic {
   return { observed, drawn };
 }
@@ -41,7 +41,7 @@ function studentised(values: readonly number[]): number[] {
   return values.map((value) => (spread > 0 ? (value - centre) / spread : 0));
 }
 
-/** The share of the values that reach the first, which counts itself. */
+/** Returns the share of the values that reach the first, which counts itself. */
 function shareReachingFirst(values: readonly number[]): number {
   return values.filter((value) => value >= values[0] - TIE * Math.abs(values[0])).length / values.length;
 }

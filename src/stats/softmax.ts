@@ -14,12 +14,12 @@ export function softmax(logits: Float64Array): Float64Array {
   return logits.map((logit) => Math.exp(logit - normaliser));
 }
 
-/** A class's logit minus the log-sum-exp of the others: its log odds, which stay distinct where probabilities round to 1. */
+/** Returns a class's log odds against the rest, which stay distinct where probabilities round to 1. */
 export function logitMargin(logits: Float64Array, label: number): number {
   return logits[label] - logSumExp(logits.filter((_, other) => other !== label));
 }
 
-/** Every class's margin, in one pass over the logits. */
+/** Computes every class's margin, in one pass over the logits. */
 export function logitMargins(logits: Float64Array): Float64Array {
   const top = predictedClass(logits);
   const odds = logits.map((logit) => Math.exp(logit - logits[top]));
@@ -30,7 +30,7 @@ export function logitMargins(logits: Float64Array): Float64Array {
   );
 }
 
-/** The first of the most probable classes. */
+/** A tie goes to the first class. */
 export function predictedClass(logits: Float64Array): number {
   return logits.indexOf(maximum(logits));
 }

@@ -2,7 +2,7 @@
 
 import { bisect } from '../core/arrays.js';
 
-/** The probability that |t| is under √freedom × tan(angle). */
+/** Returns the probability that |t| is under √freedom × tan(angle). */
 function centralMass(angle: number, freedom: number): number {
   const isOdd = freedom % 2 === 1;
   const cosine = Math.cos(angle);
@@ -15,7 +15,7 @@ function centralMass(angle: number, freedom: number): number {
   return isOdd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
 }
 
-/** The value that |t| exceeds with the probability `level`. */
+/** Returns the value that |t| exceeds with the probability `level`. */
 export function criticalT(freedom: number, level: number): number {
   return Math.sqrt(freedom) * Math.tan(bisect((angle) => centralMass(angle, freedom) >= 1 - level, Math.PI / 2));
 }

@@ -1,7 +1,7 @@
 /** A support vector machine on a given kernel, by SMO with second-order selection (Fan, Chen and Lin), as in LIBSVM. */
 import { commonest, range } from '../core/arrays.js';
 
-/** Of all cases against all, row by row. */
+/** Holds the kernel's value for every pair of cases, row by row. */
 export interface SvmKernel {
   size: number;
   values: Float32Array;
@@ -69,7 +69,7 @@ export function fitSvm(
   return (row) => support.reduce((total, at) => total + weights[at] * values[row * size + columns[at]], bias);
 }
 
-/** Any number of classes, by a vote of every pair. `labels` is indexed like the kernel. */
+/** Handles any number of classes by a vote of every pair. `labels` is indexed like the kernel. */
 export function fitSvmClassifier(
   kernel: SvmKernel,
   rows: readonly number[],

@@ -21,8 +21,8 @@ export function triangleBall(first: number, second: number, third: number): numb
 }
 
 /**
- * The ball through the vertices a, b, c and d, or 0 if its centre is not inside them. It is 4 Σ wᵢ wⱼ dᵢⱼ² for the centre's
- * weights w. Any positive weights give a lower bound, so the noise of a flat tetrahedron cannot overshoot.
+ * Returns the ball through the vertices a, b, c and d, or 0 if its centre is not inside them. It is 4 Σ wᵢ wⱼ dᵢⱼ² for
+ * the centre's weights w. Any positive weights give a lower bound, so the noise of a flat tetrahedron cannot overshoot.
  */
 export function tetrahedronBall(
   squared: Float64Array,
@@ -70,7 +70,6 @@ export class TriangleCentre {
   atI = 0.5;
   atJ = 0.5;
   atK = 0.5;
-  /** The value that these weights give. */
   value = 0.5;
 
   locate(ij: number, ik: number, jk: number): void {

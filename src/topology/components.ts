@@ -6,7 +6,7 @@ import { NO_COFACET, PairList, type Pairs } from './pairs.js';
 export interface Components {
   /** The ranks of the edges that join two components, in order: a minimum spanning forest. */
   forest: number[];
-  /** In order of death. A component's simplex is its vertex that comes first in the input. */
+  /** The bars are in order of death. A component's simplex is its vertex that comes first in the input. */
   bars: Pairs;
 }
 

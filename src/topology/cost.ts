@@ -1,4 +1,4 @@
-/** What a diagram costs, estimated before the work, and the refusal of what cannot fit. */
+/** Estimates what a diagram costs, and refuses one that cannot fit. */
 import { binomial, firstAtLeast, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { usableMemory } from '../core/machine.js';
@@ -9,16 +9,16 @@ export interface Workload {
   points: number;
   complex: Complex;
   maxDim: number;
-  /** Below a threshold, each vertex's number of edges. Without this, all points are taken to be joined. */
+  /** Counts each vertex's edges below a threshold. Without this, all points are taken to be joined. */
   degrees?: Int32Array;
 }
 
 export interface Cost {
-  /** Of the highest dimension of homology. It is an upper bound. */
+  /** This is an upper bound on the simplices in the highest dimension of homology. */
   simplices: number;
-  /** About the most that is held at once. */
+  /** Estimates the peak of memory. */
   bytes: number;
-  /** On two cores, for layers of BERT in 50 dimensions. Other clouds can take several times more or less. */
+  /** The estimate is for two cores and layers of BERT in 50 dimensions. Other clouds can differ several times over. */
   seconds: number;
 }
 
@@ -27,9 +27,9 @@ export const MAX_DIMENSION: Record<Complex, number> = { rips: 10, alpha: 2 };
 
 /** Past these, a scan takes more than some minutes. */
 const MAX_SIMPLICES: Record<Complex, number> = { rips: 2e10, alpha: 2e8 };
-/** Distance, rank and neighbour. */
+/** Each cell of the matrix has a distance, a rank and a neighbour. */
 const BYTES_PER_CELL = 14;
-/** The sort's four arrays, and the apex. */
+/** Each edge has an entry in the sort's four arrays, and an apex. */
 const BYTES_PER_EDGE = 18;
 /** In high dimension, most Alpha simplices can be bars. */
 const BYTES_PER_ALPHA_SIMPLEX = 60;

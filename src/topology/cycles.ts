@@ -8,10 +8,10 @@ import type { Cycle } from './diagram.js';
 import type { Filtration } from './filtration.js';
 import { BIRTH, DEATH, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
 
-/** Each cocycle that the search heeds doubles its states. */
+/** Each cocycle that constrains the search doubles its states. */
 const MAX_CONSTRAINTS = 10;
 
-/** The positions of the longest bars, longest first. One that is cut off lasts until the ceiling. */
+/** Finds the longest bars, longest first. One that is cut off lasts until the ceiling. */
 function longestBars(bars: Pairs, count: number, ceiling: number): number[] {
   const lengthOf = (bar: number): number =>
     Math.sqrt(Math.min(bars[bar * PAIR_WIDTH + DEATH], ceiling)) - Math.sqrt(bars[bar * PAIR_WIDTH + BIRTH]);
@@ -26,7 +26,7 @@ function longestBars(bars: Pairs, count: number, ceiling: number): number[] {
   return longest;
 }
 
-/** A bit for each of the cocycles that has the edge. */
+/** Sets a bit for each of the cocycles that has the edge. */
 function crossings(cocycles: readonly Set<number>[], edge: number): number {
   let parities = 0;
   for (let bit = 0; bit < cocycles.length; bit++) if (cocycles[bit].has(edge)) parities |= 1 << bit;
@@ -114,7 +114,7 @@ export function longestCycles(
   });
 }
 
-/** A bar and a row for each step of each cycle. */
+/** Lists a bar and a row for each step of each cycle. */
 export function cycleTable(cycles: readonly Cycle[]): number[] {
   return cycles.flatMap(({ bar, rows }) => rows.flatMap((row) => [bar, row]));
 }

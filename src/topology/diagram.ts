@@ -16,11 +16,11 @@ export type Diagram = Float64Array;
 /** A bar shorter than this share of its birth is a rounded tie, and is left out as of zero length. */
 export const SHORTEST_BAR = 1e-9;
 
-/** Of the bars of dimension k, as rising rows of the input. */
+/** Holds the simplices that start and end the bars of dimension k, as rising rows of the input. */
 export interface Simplices {
-  /** k + 1 rows for each bar. */
+  /** There are k + 1 rows for each bar. */
   birth: Int32Array;
-  /** k + 2 rows for each bar, which are −1 if it never dies. */
+  /** There are k + 2 rows for each bar, which are −1 if it never dies. */
   death: Int32Array;
 }
 
@@ -37,7 +37,7 @@ export interface Homology {
   /** The positions of the bars that the threshold cut off. Their deaths are given as infinite. */
   cutOff: number[][];
   simplices?: Simplices[];
-  /** Of the longest H1 bars, longest first. */
+  /** The longest H1 bars have a cycle each, longest first. */
   cycles: Cycle[];
 }
 
@@ -50,7 +50,7 @@ export function barCount(diagram: Diagram): number {
   return diagram.length / 2;
 }
 
-/** The bars as [birth, death] pairs: handy, but heavy for a large Alpha diagram. */
+/** Lists the bars as [birth, death] pairs, which is heavy for a large Alpha diagram. */
 export function barsOf(diagram: Diagram): [birth: number, death: number][] {
   return Array.from({ length: barCount(diagram) }, (_, bar) => [diagram[2 * bar], diagram[2 * bar + 1]]);
 }
@@ -58,26 +58,26 @@ export function barsOf(diagram: Diagram): [birth: number, death: number][] {
 /** Both complexes' diagrams of one cloud, indexed by dimension, and the cloud's mean distance. */
 export type LayerDiagrams = Record<Complex, Diagram[]> & { scale: number };
 
-/** The largest finite value in any of the diagrams, or 0. */
+/** Returns the largest finite value in any of the diagrams, or 0. */
 export function lastDeath(diagrams: readonly Diagram[]): number {
   return Math.max(
     ...diagrams.map((diagram) => diagram.reduce((last, value) => (value > last && value < Infinity ? value : last), 0)),
   );
 }
 
-/** Every bar that never dies, but for the one component that no threshold could end. */
+/** Lists every bar that never dies, but for the one component that no threshold could end. */
 export function cutOffBars(diagram: Diagram, dimension: number): number[] {
   const unending: number[] = [];
   for (let bar = 0; 2 * bar < diagram.length; bar++) if (diagram[2 * bar + 1] === Infinity) unending.push(bar);
   return dimension === 0 ? unending.slice(0, -1) : unending;
 }
 
-/** A simplex or cycle by the input's ids if it has any; null for the death simplex of a bar that never dies. */
+/** Names rows by the input's ids, if it has any. The death simplex of a bar that never dies becomes null. */
 export function namedRows(rows: ArrayLike<number>, ids: readonly string[] | undefined): (string | number)[] | null {
   return rows[0] < 0 ? null : Array.from(rows, (row) => ids?.[row] ?? row);
 }
 
-/** For a sample: the same results, with simplices and cycles in the rows that the sample was taken from. */
+/** Renumbers a sample's simplices and cycles by the rows that the sample was taken from. */
 export function renumbered({ diagrams, cutOff, simplices, cycles }: Homology, rows: readonly number[]): Homology {
   const original = (vertices: Int32Array): Int32Array => vertices.map((row) => rows[row] ?? -1);
   return {

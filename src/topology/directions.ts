@@ -19,12 +19,12 @@ export function unitRows(points: Matrix): Matrix {
   );
 }
 
-/** In radians. It rises with the chord, so Rips on angles has the pairs of Rips on chords. */
+/** The angle is in radians. It rises with the chord, so Rips on angles has the pairs of Rips on chords. */
 export function angleOfChord(chord: number): number {
   return chord === Infinity ? chord : 2 * Math.asin(Math.min(1, chord / 2));
 }
 
-/** The longest chord that is reported as at most this angle, to within rounding. */
+/** Returns the longest chord that is reported as at most this angle, to within rounding. */
 export function chordOfAngle(angle: number): number {
   return angle >= Math.PI ? Infinity : 2 * Math.sin(angle / 2) * (1 + 4 * Number.EPSILON);
 }

@@ -2,7 +2,7 @@ import type { Filtration } from './filtration.js';
 
 /** A set of edges as one row of bits per vertex, so that 32 neighbours are compared at a time. */
 export class EdgeSet {
-  /** How many 32-bit words make a row. */
+  /** A row has this many 32-bit words. */
   readonly words: number;
   /** Bit `k % 32` of `bits[i * words + (k >> 5)]` tells whether the set has the edge from i to k. */
   readonly bits: Int32Array;
@@ -12,7 +12,6 @@ export class EdgeSet {
     this.bits = new Int32Array(size * this.words);
   }
 
-  /** 1 if the set has the edge, else 0. */
   bit(i: number, j: number): number {
     return (this.bits[i * this.words + (j >> 5)] >> (j & 31)) & 1;
   }
@@ -40,12 +39,12 @@ export class EarlierEdges extends EdgeSet {
   }
 }
 
-/** The vertex of the lowest set bit in a row's word. */
+/** Returns the vertex of the lowest set bit in a row's word. */
 export function lowestVertex(word: number, bits: number): number {
   return 32 * word + 31 - Math.clz32(bits & -bits);
 }
 
-/** The bits of a row's word that stand for vertices below `vertex`. The word must not be past that vertex's. */
+/** Masks the bits of a row's word that stand for vertices below `vertex`. The word must not be past that vertex's. */
 export function bitsBelow(vertex: number, word: number): number {
   return word < vertex >> 5 ? -1 : ~(-1 << (vertex & 31));
 }

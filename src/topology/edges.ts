@@ -14,7 +14,7 @@ export interface Edges {
   degrees: Int32Array;
 }
 
-/** Later than every edge. It stands on the diagonal too. */
+/** This rank is later than every edge. It stands on the diagonal too. */
 export const NO_EDGE = 2 ** 30 - 1;
 
 function cellsUpTo({ size, squared }: Metric, longest: number): Uint32Array {
@@ -38,7 +38,7 @@ function indexEdges(size: number, { ends, ranks, neighbours, degrees }: Edges): 
   }
 }
 
-/** The edges whose squared length is at most `longest`. Ties are broken by vertex numbers. */
+/** Sorts the edges whose squared length is at most `longest`. Ties are broken by vertex numbers. */
 export function sortEdges(metric: Metric, longest: number): Edges {
   const { size, squared } = metric;
   const unsorted = cellsUpTo(metric, longest);

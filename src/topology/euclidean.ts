@@ -5,12 +5,12 @@ import { UserError } from '../core/errors.js';
 import { type Matrix, zeros } from '../core/matrix.js';
 import type { Metric } from './metric.js';
 
-/** How far a squared distance may be off, over its distance times the largest: enough for six digits of the largest. */
+/** A squared distance may be off by this share of its distance times the largest, which allows for six digits. */
 const ROUNDING = 2e-5;
 /** The most central points are also tested alone wherever the next makes their squared extent this many times larger. */
 const JUMP = 16;
 
-/** Of the first `count` vertices. */
+/** Builds the Gram matrix of the first `count` vertices. */
 function gramMatrix({ size, squared }: Metric, count: number): Matrix {
   const means = range(count).map((i) => sum(squared.subarray(i * size, i * size + count)) / count);
   const overall = sum(means) / count;

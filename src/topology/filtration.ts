@@ -13,7 +13,7 @@ import type { Complex } from './diagram.js';
 import { type Edges, sortEdges } from './edges.js';
 import { type Metric, squaredEnclosingRadius } from './metric.js';
 
-/** What another thread needs to rebuild a filtration. */
+/** Another thread can rebuild a filtration from these fields. */
 export type FiltrationFields = Pick<Filtration, 'size' | 'squared' | 'edges' | 'isAlpha' | 'ceiling'>;
 
 export class Filtration {
@@ -55,12 +55,11 @@ export class Filtration {
     return this.squared[this.head(rank) * this.size + this.tail(rank)];
   }
 
-  /** An edge's higher-numbered vertex. */
+  /** An edge's head is its higher-numbered vertex, and its tail the lower. */
   head(rank: number): number {
     return this.edges.ends[rank] >>> 16;
   }
 
-  /** An edge's lower-numbered vertex. */
   tail(rank: number): number {
     return this.edges.ends[rank] & 0xffff;
   }
@@ -96,17 +95,15 @@ export class Filtration {
     return facet;
   }
 
-  /** The rank of the first edge whose value is at least `value`. */
   firstEdgeFrom(value: number): number {
     return firstAtLeast(this.edges.count, (rank) => this.edgeValue(rank), value);
   }
 
-  /** How many edges have at most this value. */
   edgesUpTo(value: number): number {
     return firstAtLeast(this.edges.count, (rank) => Number(this.edgeValue(rank) > value), 1);
   }
 
-  /** How many edges of a vertex come before a rank. They are those to its first neighbours. */
+  /** Counts a vertex's edges before a rank. They lead to its first neighbours. */
   degreeBefore(vertex: number, rank: number): number {
     const { ranks, neighbours, degrees } = this.edges;
     const row = vertex * this.size;

@@ -1,4 +1,4 @@
-/** What the H0 bars join: single-linkage merges, with the parts on either side. */
+/** Finds what the H0 bars join: single-linkage merges, with the parts on either side. */
 import { range } from '../core/arrays.js';
 import type { Metric } from './metric.js';
 
@@ -13,7 +13,7 @@ export interface Merge {
   apart: number;
 }
 
-/** A minimum spanning tree by Prim's algorithm, shortest edge first. Unlike a diagram, it keeps edges of zero length. */
+/** Builds a minimum spanning tree by Prim's algorithm, shortest edge first. It keeps edges of zero length. */
 function spanningTree({ size, squared, unit }: Metric): { from: number; to: number; length: number }[] {
   const nearest = new Int32Array(size);
   const outside = range(size).slice(1);
@@ -30,7 +30,7 @@ function spanningTree({ size, squared, unit }: Metric): { from: number; to: numb
   return edges.sort((a, b) => a.length - b.length);
 }
 
-/** In order of death. */
+/** The merges come in order of death. */
 export function mergesOf(metric: Metric, clusterSize: number): Merge[] {
   const partOf = range(metric.size).map((vertex) => ({ vertices: [vertex], clusterSince: Infinity }));
   return spanningTree(metric).map(({ from, to, length }) => {

@@ -81,7 +81,7 @@ export function metricOfDistances(distances: Matrix): Metric {
   return { size, squared, unit, rows };
 }
 
-/** The cloud's scale: the mean of `measure` over the finite distances, in the input's units. Zero if there is none. */
+/** Returns the mean of `measure` over the finite distances, in the input's units, or 0 if there is none. */
 export function meanDistance({ size, squared, unit }: Metric, measure?: (distance: number) => number): number {
   let [total, count] = [0, 0];
   for (let i = 0; i < size; i++) {
@@ -102,7 +102,7 @@ export function squaredThreshold({ unit }: Metric, diameter: number): number {
   return bound[0];
 }
 
-/** The squared radius at which one point reaches all others. From there on Rips is a cone, and has no holes. */
+/** Finds the squared radius at which one point reaches all others. From there on Rips is a cone, and has no holes. */
 export function squaredEnclosingRadius({ size, squared }: Metric): number {
   let smallest = Infinity;
   for (let i = 0; i < size; i++) {

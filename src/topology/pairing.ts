@@ -23,9 +23,9 @@ export interface PairingMethod {
 }
 
 export interface Pairing {
-  /** From dimension 1 up, each in order of birth. */
+  /** The lists start at dimension 1, and each is in order of birth. */
   bars: Pairs[];
-  /** By birth edge, the edges of each H1 cocycle. That of an apparent pair is its edge alone, and is not listed. */
+  /** Lists each H1 cocycle's edges by its birth edge. That of an apparent pair is its edge alone, and is left out. */
   cocycles: Map<number, Float64Array>;
 }
 
@@ -57,7 +57,7 @@ function scan(filtration: Filtration, dimension: number, apexes: Int16Array, { r
   return { scanned, coboundary: new AlphaTriangleCoboundary(filtration, triangles) };
 }
 
-/** All the pairs, in order of birth. Ties stay in the order given. */
+/** Merges the pairs in order of birth. Ties stay in the order given. */
 function mergedByBirth(parts: readonly Pairs[]): Pairs {
   const count = sum(parts.map(({ length }) => length)) / PAIR_WIDTH;
   const births = new Float64Array(count);
@@ -76,7 +76,7 @@ function mergedByBirth(parts: readonly Pairs[]): Pairs {
   return merged;
 }
 
-/** Offsets into `columns`, from the latest simplex back. */
+/** Returns offsets into `columns`, from the latest simplex back. */
 function latestFirst(columns: Pairs): number[] {
   return range(columns.length / PAIR_WIDTH)
     .map((column) => column * PAIR_WIDTH)

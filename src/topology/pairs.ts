@@ -31,7 +31,7 @@ export class PairList {
     if (death > birth * SQUARED_RATIO) this.add(birth, death, simplex, cofacet);
   }
 
-  /** Empties the list. */
+  /** Returns the pairs, and empties the list. */
   take(): Pairs {
     const pairs = this.data.slice(0, this.length);
     this.length = 0;
@@ -45,7 +45,6 @@ export function doubled(array: Float64Array): Float64Array<ArrayBuffer> {
   return larger;
 }
 
-/** What a scan finds among some simplices. */
 export interface Scanned {
   /** The pairs that are settled at once, and long enough to be bars. */
   bars: Pairs;

@@ -30,7 +30,7 @@ export interface HomologySettings {
   maxDim: number;
   threshold?: number;
   simplices?: boolean;
-  /** How many of the longest H1 bars get a cycle. */
+  /** This many of the longest H1 bars get a cycle. */
   cycles?: number;
 }
 
@@ -42,7 +42,7 @@ export interface CloudSettings extends HomologySettings {
 export interface Persistence extends Homology {
   /** The mean distance between two points. */
   scale: number;
-  /** As used: Alpha takes chords for angles. */
+  /** This is the metric that was used: Alpha takes chords for angles. */
   metric: DistanceKind | 'precomputed';
 }
 
@@ -77,7 +77,6 @@ function simplicesOf(bars: Pairs, dimension: number, filtration: Filtration, { r
   return { birth: listed(SIMPLEX, dimension + 1), death: listed(COFACET, dimension + 2) };
 }
 
-/** All that comes before the scans. */
 interface Prepared {
   metric: Metric;
   filtration: Filtration;
@@ -119,7 +118,6 @@ export function homologyOf(
   return finish(prepareScans(metric, settings), settings, method);
 }
 
-/** The same, with a device searching for cofacets. */
 export async function homologyWithDevice(
   metric: Metric,
   settings: HomologySettings,
@@ -131,7 +129,7 @@ export async function homologyWithDevice(
   return finish(prepared, settings, { run, done });
 }
 
-/** The distances of a cloud. With `mustBeEuclidean`, a matrix that is not so is refused. */
+/** With `mustBeEuclidean`, a distance matrix that is not Euclidean is refused. */
 export function metricOfCloud(
   matrix: Matrix,
   { input, metric }: Pick<CloudSettings, 'input' | 'metric'>,
@@ -146,7 +144,7 @@ export function metricOfCloud(
   return given;
 }
 
-/** The edges that a threshold or missing distances leave, judged from a spread of the points, and rather too few. */
+/** Estimates from a sample how many edges a threshold or missing distances leave. It errs on the low side. */
 function sampledDegrees(matrix: Matrix, settings: CloudSettings): Int32Array {
   // A fault must be reported by its place in the whole cloud.
   if (settings.input === 'points') requireFinite(matrix);

@@ -22,15 +22,14 @@ export interface DenseCochain extends Cochain {
 export interface Coboundary {
   /** Visits a simplex's cofacets with values from `low` to `high`, both included. */
   visitCofacets(simplex: number, low: number, high: number, visit: CofacetVisitor): void;
-  /** The simplex that pairs at once with a cofacet, if any. */
+  /** Returns the simplex that pairs at once with a cofacet, if any. */
   apparentFacet(cofacet: number): number | undefined;
-  /** An empty one, if the complex has such a form and it fits. */
+  /** Returns an empty dense cochain, if the complex has such a form and it fits. */
   denseCochain(): DenseCochain | undefined;
 }
 
-/** The values within which windows move. */
 export interface ValueRange {
-  /** The least that is not zero. */
+  /** This is the least value that is not zero. */
   floor: number;
   ceiling: number;
 }
@@ -39,7 +38,7 @@ export interface ReducedColumn {
   /** The pivot's value; infinite if the class never dies. */
   death: number;
   pivot: number;
-  /** A cocycle until its death. */
+  /** The members form a cocycle until the death. */
   members: Float64Array;
 }
 
@@ -76,7 +75,7 @@ export class CohomologyReducer {
     private readonly longColumn: number = LONG_COLUMN,
   ) {}
 
-  /** Whether a cofacet ends the class of a reduced column, and so starts none in the next dimension. */
+  /** Tells whether a cofacet ends the class of a reduced column, and so starts none in the next dimension. */
   isPivot(cofacet: number): boolean {
     return this.reduced.has(cofacet);
   }

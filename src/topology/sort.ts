@@ -4,7 +4,6 @@ const RADIX_BITS = 11;
 const RADIX_MASK = (1 << RADIX_BITS) - 1;
 const LONGEST_INSERTION_SORT = 32;
 
-/** Positions with a sort key each. */
 interface Keyed {
   positions: Uint32Array;
   keys: Int32Array;
@@ -26,7 +25,7 @@ function radixPass({ positions, keys }: Keyed, { positions: toPositions, keys: t
   }
 }
 
-/** Each value's place between the least and the largest, in 32 bits. Doubles that are not negative sort as their bits. */
+/** Makes a 32-bit key of each value's place in the range. Doubles that are not negative sort as their bits. */
 function keysOf(positions: Uint32Array, values: Float64Array): Int32Array {
   const halves = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
   let [least, largest] = [2 ** 31 - 1, 0];
@@ -78,7 +77,7 @@ export function sortByValue(positions: Uint32Array, values: Float64Array, sorted
   return sorted;
 }
 
-/** The positions of all the values, from the least value up. */
+/** Returns the positions of all the values, from the least value up. */
 export function risingOrder(values: Float64Array): Uint32Array {
   const positions = new Uint32Array(values.length);
   for (let position = 0; position < positions.length; position++) positions[position] = position;

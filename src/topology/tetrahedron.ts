@@ -10,7 +10,7 @@ export class Tetrahedron {
 
   constructor(private readonly filtration: Filtration) {}
 
-  /** Of the triangle ijk, whose value and key are known, with vertex l. Gives up, and returns false, past `limit`. */
+  /** Adds vertex l to the triangle ijk, whose value and key are known. Gives up, and returns false, past `limit`. */
   measure(
     i: number,
     j: number,

@@ -1,4 +1,4 @@
-/** The homology of a file, for a person and for a program. */
+/** Writes a file's homology as terminal text and as JSON. */
 
 import { range } from '../../core/arrays.js';
 import { type Matrix, rowOf } from '../../core/matrix.js';

@@ -1,4 +1,4 @@
-/** CSV and TSV of texts, and texts that come one to a line. */
+/** Parses CSV and TSV of texts, and texts that come one to a line. */
 
 import Papa from 'papaparse';
 import { UserError } from '../../core/errors.js';

@@ -1,4 +1,4 @@
-/** What parts the cells of a table of texts. The header decides, since prose is full of commas and semicolons. */
+/** Finds the delimiter of a table of texts. The header decides, since prose is full of commas and semicolons. */
 import Papa from 'papaparse';
 import { filledCount, findHeader, type Header, ROWS_SEARCHED_FOR_HEADER } from './header.js';
 import type { TableHints } from './hints.js';
@@ -6,7 +6,7 @@ import type { TableHints } from './hints.js';
 export const DELIMITERS = [',', '\t', ';', '|'];
 /** No text has this character, so naming it as the quote turns quoting off. */
 export const NO_QUOTE = '\0';
-/** Excel's first line that names the delimiter. */
+/** Excel may name the delimiter in a first line. */
 export const SEPARATOR_LINE = /^"?sep=([^\n"])"?[,;\t|]*(?=\n)/i;
 
 export interface Dialect extends Header {
@@ -26,25 +26,25 @@ export function layoutFor(text: string, delimiter: string, { textNames, quotes }
   return { delimiter, firstRows: data, ...findHeader(data, textNames) };
 }
 
-/** The first rows from the header on, without empty ones. */
+/** Returns the first rows from the header on, without empty ones. */
 export function bodyOf({ firstRows, headerRow }: Dialect): string[][] {
   return firstRows.slice(Math.max(0, headerRow)).filter((cells) => filledCount(cells) > 0);
 }
 
-/** Whether the delimiter parts all of those rows into as many cells. */
+/** A dialect is regular if it splits all of the first rows into equally many cells. */
 export function isRegular(layout: Dialect): boolean {
   const rows = bodyOf(layout);
   return layout.width > 1 && rows.every(({ length }) => length === rows[0].length);
 }
 
-/** Whether the marks in a row stand as they do in a sentence: before a space, or within a number such as 1,000. */
+/** Tells whether the marks in a row stand as they do in a sentence: before a space, or within a number such as 1,000. */
 export function isPunctuation(cells: string[], delimiter: string): boolean {
   const followsProse = (cell: string, before: string): boolean =>
     /^( |$)/.test(cell) || (delimiter === ',' && /\d$/.test(before) && /^\d{3}\b/.test(cell));
   return delimiter !== '\t' && cells.slice(1).every((cell, column) => followsProse(cell, cells[column]));
 }
 
-/** For a file that was typed with a space after every delimiter. */
+/** Takes a space into the delimiter, if the file has one after every delimiter. */
 function spacedOut(text: string, layout: Dialect, hints: TableHints): Dialect {
   const delimiter = `${layout.delimiter} `;
   const rows = bodyOf({ ...layoutFor(text, delimiter, hints), headerRow: layout.headerRow });
@@ -52,14 +52,14 @@ function spacedOut(text: string, layout: Dialect, hints: TableHints): Dialect {
   return layout.width > 1 && rows.every(isSpaced) ? { ...layout, delimiter } : layout;
 }
 
-/** One that names a text column, or else that parts an earlier row; and then the widest. */
+/** Prefers a dialect that names a text column, then one that splits an earlier row, then the widest. */
 function byHeader(a: Dialect, b: Dialect): number {
   const startOf = ({ namesText, width, headerRow }: Dialect): number =>
     namesText ? -1 : width > 1 ? headerRow : ROWS_SEARCHED_FOR_HEADER;
   return startOf(a) - startOf(b) || b.width - a.width;
 }
 
-/** Without a header: one that parts every row, best if it is not the prose's own mark, and then if it parts them alike. */
+/** Prefers a delimiter that splits every row, then one that is not punctuation, then one that splits rows evenly. */
 function byRows(a: Dialect, b: Dialect): number {
   const meritOf = (layout: Dialect): number => {
     const rows = layout.firstRows.filter((cells) => filledCount(cells) > 0);
@@ -70,7 +70,7 @@ function byRows(a: Dialect, b: Dialect): number {
   return meritOf(b) - meritOf(a);
 }
 
-/** `text` is without its line that names the delimiter, if that gave `named`. */
+/** `named` is the delimiter from Excel's `sep=` line, which must already be cut from `text`. */
 export function findLayout(fileName: string, text: string, named: string | undefined, hints: TableHints): Dialect {
   // Of equally good layouts the first stays first, so a one-column .tsv is split at tabs.
   const usual = /\.(tsv|tab|txt)$/i.test(fileName) ? ['\t', ...DELIMITERS] : DELIMITERS;

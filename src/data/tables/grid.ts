@@ -1,4 +1,4 @@
-/** Rows of cells, from CSV or from a spreadsheet, to a table that accounts for every row. */
+/** Turns rows of cells from CSV or a spreadsheet into a table, and accounts for every row. */
 import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
@@ -46,7 +46,6 @@ export function tableOfGrid(
   return table;
 }
 
-/** Its columns are named 1, 2 and so on. */
 function tableWithoutHeader(source: string, grid: string[][], remedy: string): Table {
   const rows = grid.flatMap((cells, row) => (filledCount(cells) > 0 ? [{ place: `row ${row + 1}`, cells }] : []));
   const odd = rows.find(({ cells }) => cells.length !== rows[0].cells.length);

@@ -8,11 +8,11 @@ import type { TableHints } from './hints.js';
 export const ROWS_SEARCHED_FOR_HEADER = 20;
 
 export interface Header {
-  /** Negative if the first rows are empty. */
+  /** This is negative if the first rows are empty. */
   headerRow: number;
   width: number;
   namesText: boolean;
-  /** Whether it has a second known name, which a row of data hardly ever does. */
+  /** A header is certain if it has a second known name, which a row of data hardly ever does. */
   isCertain: boolean;
 }
 
@@ -50,7 +50,7 @@ export function findHeader(grid: string[][], textNames: readonly string[]): Head
   };
 }
 
-/** The number, from 1, of the column with the most text. */
+/** Finds the column with the most text, counting from 1. */
 export function wordiestColumn(grid: string[][]): number {
   const lengths: number[] = [];
   for (const cells of grid.slice(0, ROWS_SEARCHED_FOR_HEADER))
@@ -70,7 +70,7 @@ function isNumber(cell: string): boolean {
   return NUMBER.test(cell.trim());
 }
 
-/** Whether the name in a column of the first row may be a label, such as "essay" or 1, and that row one of data. */
+/** Tells whether the name in a column of the first row may be a label, such as "essay" or 1, and that row one of data. */
 function mayBeData([names, ...rows]: string[][], column: number, isTextNamed: boolean): boolean {
   const others = names.filter((name, position) => position !== column && !isBlank(name));
   // pandas numbers all of its columns, but a header hardly ever numbers some.

@@ -2,22 +2,20 @@
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 
-/** How a file was saved. Each is found from the file unless it is given. */
+/** Each of these is detected from the file, unless it is given. */
 export interface FileChoices {
-  /** A name such as `windows-1252`. */
+  /** This is a name such as `windows-1252`. */
   encoding?: string;
   /** Whether a row names the columns. If none does, they are named 1, 2 and so on. */
   header?: boolean;
   /** Whether quotation marks enclose cells. If not, they are plain characters. */
   quotes?: boolean;
-  /** Of a spreadsheet. */
   sheet?: string;
 }
 
 export interface TableHints extends FileChoices {
-  /** Plain names, one of which the header has. */
+  /** The header has one of these names, which are normalised by `plainName`. */
   textNames: readonly string[];
-  /** Whether the user gave those names. */
   isTextNamed: boolean;
   /** Whether standard input or a .txt file may hold one text to a line. */
   allowsPlainLines: boolean;

@@ -1,10 +1,10 @@
-/** JSON in the shapes that Python and R save tables in, and JSON Lines. */
+/** Parses JSON in the shapes that Python and R save tables in, and JSON Lines. */
 import { errorMessage, UserError } from '../../core/errors.js';
 import { quoted, quotedList } from '../../core/words.js';
 import { isBlank, linesOf, plainName, type Table } from '../table.js';
 import { type Fields, isObject, tableOfItems, tableOfRecords } from './records.js';
 
-/** A string, a number, or one of the words that Python writes for what JSON has no number for. */
+/** Matches a string, a number, or one of the words that Python writes for what JSON has no number for. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:\d[\d.eE+-]*|Infinity)|NaN/g;
 
 /** NaN becomes null. Infinity, and integers too long for a float to hold exactly, become strings. */

@@ -1,4 +1,4 @@
-/** Apache Parquet. */
+/** Reads Apache Parquet, with the class names of Hugging Face datasets. */
 
 import { Piscina } from 'piscina';
 import * as z from 'zod';
@@ -8,15 +8,15 @@ import { MAX_BYTES, tooLarge } from '../../io/text.js';
 import type { ParquetOutcome, ParquetTask } from '../parquet-worker.js';
 import { MAX_ROWS, type Table, tooManyRows } from '../table.js';
 
-/** Many times what a sound file takes. */
+/** This is many times what a sound file takes to read. */
 const DEADLINE_MS = { always: 15_000, perByte: 0.005 };
 
 const datasetSchema = z.object({ info: z.object({ features: z.record(z.string(), z.unknown()) }) });
 const classLabelSchema = z.object({ _type: z.literal('ClassLabel'), names: z.array(z.string()) });
-/** What the `datasets` library stores for a text without a label, such as one of a hidden test set. */
+/** The `datasets` library stores this for a text without a label, such as one of a hidden test set. */
 const NO_LABEL = -1;
 
-/** The names of each column's classes, which the `datasets` library keeps in the file's metadata. */
+/** Reads the names of each column's classes, which the `datasets` library keeps in the file's metadata. */
 function classNamesIn(source: string, metadata: string | undefined): Map<string, string[]> {
   let document: unknown;
   try {

@@ -7,7 +7,7 @@ import { bodyOf, DELIMITERS, type Dialect, isPunctuation, isRegular, layoutFor }
 import { filledCount, wordiestColumn } from './header.js';
 import type { TableHints } from './hints.js';
 
-/** At most three words, and no sentence's punctuation. */
+/** A column's name has at most three words, and no sentence's punctuation. */
 const COLUMN_NAME = /^([\p{L}\p{N}_.:()-]+( [\p{L}\p{N}_.()-]+){0,2})?$/u;
 const FEW_LINES = 4;
 
@@ -15,13 +15,13 @@ function titleCount({ firstRows, headerRow }: Dialect): number {
   return firstRows.slice(0, headerRow).filter((cells) => filledCount(cells) > 0).length;
 }
 
-/** As in `review_text` or `fullText`. */
+/** Matches names such as `review_text` or `fullText`. */
 function isCompoundName(line: string): boolean {
   const parts = line.split(/_|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase());
   return /^\w+$/.test(line) && parts.length > 1 && parts.some((part) => USUAL_COLUMNS.text.includes(part));
 }
 
-/** Whether the rows are parted as prose hardly ever is, although no column has a known name. */
+/** Tells whether the rows are split as prose hardly ever is, although no column has a known name. */
 function resemblesTable(layout: Dialect): boolean {
   const rows = bodyOf(layout);
   const titles = titleCount(layout);
@@ -68,7 +68,7 @@ export function isPlainLines(source: string, text: string, best: Dialect, hints:
   );
 }
 
-/** Each with its line number as its id. */
+/** Each text has its line number as its id. */
 export function tableOfLines(source: string, text: string): Table {
   const rows = linesOf(source, text).map((line, index) => ({ place: `line ${index + 1}`, cells: [line, index + 1] }));
   return { source, columns: ['text', 'id'], rows: rows.filter(({ cells: [line] }) => !isBlank(line as string)) };

@@ -27,7 +27,6 @@ export function tableOfRecords(source: string, records: readonly { place: string
   };
 }
 
-/** Of a list of texts, or of records. */
 export function tableOfItems(source: string, items: readonly unknown[]): Table {
   return tableOfRecords(
     source,

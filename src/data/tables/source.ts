@@ -1,4 +1,4 @@
-/** Whatever a user gives as texts, as a table. A file's kind is told by its first bytes, so pipes work too. */
+/** Reads whatever a user gives as texts as a table. A file's kind is told by its first bytes, so pipes work too. */
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { statOf } from '../../io/files.js';
@@ -17,7 +17,7 @@ export type TextSource = string | readonly (string | object)[];
 const MARKS = { parquet: 'PAR1', zip: 'PK\x03\x04' };
 const OPENS_AS_JSON = /^\s*(\[\s*\{|\{)\s*"|^\s*\[\s*".*"\s*\]\s*$/s;
 
-/** A row may span lines, so this only spares the parsers what could never fit, and what gzip packs into a megabyte. */
+/** A row may span lines, so this bound is loose. It only spares the parsers a file that could never fit. */
 function requireFewLines(source: string, bytes: Buffer): void {
   let lines = 0;
   for (let at = 0; at < bytes.length; at++)

@@ -1,4 +1,4 @@
-/** Excel's .xlsx. */
+/** Reads one sheet of an Excel .xlsx workbook. */
 import readXlsxFile, { type Sheet } from 'read-excel-file/node';
 import { errorMessage, UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
@@ -9,7 +9,7 @@ import { filledCount, findHeader } from './header.js';
 import type { TableHints } from './hints.js';
 import { checkWorkbook } from './workbook.js';
 
-/** Excel cuts a longer text to this without a word. */
+/** Excel silently cuts a longer text to this length. */
 const FULL_CELL = 32_767;
 
 interface Grid {

@@ -1,4 +1,4 @@
-/** A folder of text files, with a subfolder for each class. */
+/** Reads a folder of text files, with a subfolder for each class. */
 import { readdir, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { UserError } from '../../core/errors.js';
@@ -9,11 +9,10 @@ import { describeGuess, readProse } from '../../io/text.js';
 import type { Table } from '../table.js';
 
 const TEXT_FILE = /(\.(txt|text|md)|^[^.]+|\.\d+)$/i;
-/** What operating systems leave behind. */
 const SYSTEM_FILE = /^(\.|__MACOSX$|Thumbs\.db$|desktop\.ini$)/i;
 const GUESSES_SHOWN = 3;
 
-/** Each as the names on the way to it, in an order that no system's locale changes. */
+/** Lists each file as its path's segments on the way to it, in an order that no system's locale changes. */
 async function filesIn(folder: string): Promise<string[][]> {
   const paths = (await atPath(folder, () => readdir(folder, { recursive: true }))).map((path) => path.split(sep));
   const files: string[][] = [];

@@ -1,4 +1,4 @@
-/** A table with a column of texts for each class, as one with a text in each row. */
+/** Reshapes a table with a column of texts for each class into one with a text in each row. */
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';

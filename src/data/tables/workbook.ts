@@ -4,20 +4,20 @@ import { UserError } from '../../core/errors.js';
 import { counted } from '../../core/words.js';
 import { MAX_BYTES, tooLarge } from '../../io/text.js';
 
-/** More than 500 MB of XML can fill, so only a stray cell far from the table passes this. */
+/** Even 500 MB of XML cannot fill this many cells, so only a stray cell far from the table exceeds it. */
 const MAX_CELLS = 20e6;
 
 const SHEET = /^xl\/worksheets\/[^/]+\.xml$/;
-/** Each may end with the file, so that a damaged one is still searched only once. */
+/** These also match up to the end of the file, so that a damaged one is still searched only once. */
 const FILLED_CELL = /<(?:\w+:)?c (?=[^<>]*\br="([A-Z]+)(\d+)")([^<>]*)(?<!\/)>(.*?)(?:<\/(?:\w+:)?c>|$)/gs;
 const SHARED_STRING = /<(?:\w+:)?si(?:\/>|>(.*?)(?:<\/(?:\w+:)?si>|$))/gs;
-/** A formula whose value was never saved. */
+/** Matches a formula whose value was never saved. */
 const BARE_FORMULA = /^<f\b[^<]*(?:<\/f>)?(?:<v ?\/>|<v><\/v>)?$/;
 
 export interface Workbook {
-  /** The archive again, without the cells that hold only spaces. */
+  /** The archive is packed again, without the cells that hold only spaces. */
   bytes: Buffer;
-  /** The cells with an error such as #NAME?, or with an uncalculated formula. The reader gives both as empty. */
+  /** These cells hold an error such as #NAME?, or an uncalculated formula. The reader gives both as empty. */
   valueless: string[];
 }
 

@@ -1,4 +1,4 @@
-/** Traces a computation to ONNX, and hands the graph to one of ONNX Runtime's execution providers. */
+/** Hands a traced graph to one of ONNX Runtime's execution providers. */
 import '../privacy.js';
 import { InferenceSession, Tensor } from 'onnxruntime-node';
 import type { DeviceTensors } from '../computation.js';
@@ -7,7 +7,7 @@ import { encodeModel } from './format.js';
 
 export type SessionOptions = InferenceSession.SessionOptions;
 
-/** More come only from an unrolled loop, which takes longer to optimise than that saves. */
+/** A larger graph comes only from an unrolled loop, which takes longer to optimise than that saves. */
 const MOST_OPTIMISED_NODES = 15_000;
 
 export function createSession(graph: Graph, options: SessionOptions, hasSentinel = false): Promise<InferenceSession> {
@@ -22,7 +22,7 @@ export function createSession(graph: Graph, options: SessionOptions, hasSentinel
   });
 }
 
-/** Shares the array's memory. */
+/** The tensor shares the array's memory. */
 export function ortTensor({ data, shape }: DeviceTensors[string]): Tensor {
   return data instanceof Int32Array ? new Tensor('int32', data, shape) : new Tensor('float32', data, shape);
 }

@@ -21,7 +21,7 @@ export class HubUnavailable extends Error {}
 export class HubRefusal extends Error {
   constructor(
     readonly status: number,
-    /** The hub's own word for why, which a proxy's error page lacks. */
+    /** The hub gives a code for the reason, which a proxy's error page lacks. */
     readonly reason?: string | null,
   ) {
     super(`HTTP ${status}`);
@@ -35,7 +35,7 @@ function networkFault(error: unknown): HubUnavailable {
   return new HubUnavailable(errorMessage(error instanceof Error ? (error.cause ?? error) : error) || 'no answer');
 }
 
-/** Tries again while the hub is unavailable, but for good only as long as `hasAdvanced` says that it pays. */
+/** Retries while the hub is unavailable. The count of failures restarts whenever `hasAdvanced` reports progress. */
 async function withRetries<Result>(attempt: () => Promise<Result>, hasAdvanced = () => false): Promise<Result> {
   for (let failures = 0; ; failures++) {
     try {

@@ -1,10 +1,10 @@
-/** One file of a dataset on the hub. */
+/** Fetches one file of a dataset on the hub. */
 import { UserError } from '../../core/errors.js';
 import type { ProgressListener } from '../../core/progress.js';
 import { hubSettings } from './settings.js';
 import { HubSnapshot, isHubId } from './snapshot.js';
 
-/** The local path of `hf://datasets/OWNER/NAME/FILE`, downloaded if need be. */
+/** Returns the local path of `hf://datasets/OWNER/NAME/FILE`, downloaded if need be. */
 export async function datasetFile(address: string, listener: ProgressListener): Promise<string> {
   const [, id = '', file = ''] = /^hf:\/\/datasets\/([^/]+\/[^/]+)\/(.+)$/.exec(address) ?? [];
   // The file's name becomes a path in the cache.

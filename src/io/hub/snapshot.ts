@@ -64,7 +64,7 @@ export class HubSnapshot {
     private mayFallBack = false,
   ) {}
 
-  /** A commit that is known already. The hub is asked only for files that the cache lacks, and need not answer. */
+  /** Opens a known commit. The hub is asked only for files that the cache lacks, and need not answer. */
   static at(repo: string, commit: string, listener: ProgressListener, settings = hubSettings()): HubSnapshot {
     if (!/^\w+$/.test(commit)) throw new UserError(`${repo} has no commit ${commit}. Check where that is named.`);
     const root = rootOf(repo, settings);
@@ -72,7 +72,7 @@ export class HubSnapshot {
     return new HubSnapshot(repo, commit, root, client, listener, existsSync(join(root, 'snapshots', commit)));
   }
 
-  /** The newest commit if the hub answers, else the cached one. */
+  /** Opens the newest commit if the hub answers, else the cached one. */
   static async open(
     repo: string,
     listener: ProgressListener,
@@ -105,7 +105,7 @@ export class HubSnapshot {
     return !this.client;
   }
 
-  /** The local path of a file, downloaded if need be, or nothing if the commit has no such file. */
+  /** Returns the local path of a file, downloaded if need be, or nothing if the commit has no such file. */
   async find(file: string): Promise<string | undefined> {
     const path = join(this.root, 'snapshots', this.commit, file);
     if (existsSync(path)) return path;

@@ -40,7 +40,7 @@ const sequenceSchema = z.object({ type: z.literal('Sequence'), processors: z.arr
   }),
 );
 
-/** Of the `post_processor` in `tokenizer.json`. */
+/** Reads the `post_processor` in `tokenizer.json`. */
 export const frameSchema = z
   .discriminatedUnion('type', [stepSchema, sequenceSchema])
   .nullish()

@@ -60,11 +60,11 @@ export interface TokenizerSettings {
    * and builds the rest from these settings.
    */
   isGeneral: boolean;
-  /** By role, such as `mask_token`. */
+  /** The keys are roles, such as `mask_token`. */
   roles: Record<string, AddedToken>;
-  /** Special tokens without a role. */
+  /** These special tokens have no role. */
   extras: AddedToken[];
-  /** By id, from `added_tokens_decoder` or else `added_tokens.json`. */
+  /** The keys are ids, from `added_tokens_decoder` or else `added_tokens.json`. */
   added: Record<string, AddedToken>;
 }
 

@@ -1,11 +1,11 @@
-/** Transformers.js, for splitting text into words and words into pieces. */
+/** Uses Transformers.js to split text into words, and words into pieces. */
 import '../../engine/privacy.js';
 import { PreTrainedTokenizer } from '@huggingface/transformers';
 
 export interface Replacements {
-  /** In place of the library's pattern for words. */
+  /** Replaces the library's pattern for words. */
   pattern?: RegExp;
-  /** The ids of a word that the library should not be given, and otherwise nothing. */
+  /** Encodes a word that the library should not be given, and returns nothing for any other. */
   idsOf?(word: string): number[] | undefined;
 }
 

@@ -6,7 +6,7 @@ import { type Frame, frameSchema } from './frame.js';
 import { REMEDY, type TokenizerSettings } from './settings.js';
 
 export interface TokenizedText {
-  /** From [CLS] to [SEP] where the model has them, within the limit. */
+  /** The ids run from [CLS] to [SEP] where the model has them, within the limit. */
   ids: Int32Array;
   truncated: boolean;
 }
@@ -16,13 +16,13 @@ export interface Tokenizer {
   maxLength: number;
   /** Where a text over the limit loses tokens: `left` is its start. */
   truncationSide: 'left' | 'right';
-  /** A decoder has none. */
+  /** A decoder has no mask token. */
   maskId: number | undefined;
   /** Whether each Chinese character is a word of its own. */
   partsChinese: boolean;
-  /** All of a text's ids, without [CLS] and [SEP]. */
+  /** Returns all of a text's ids, without [CLS] and [SEP]. */
   pieces(text: string): number[];
-  /** The same for a stretch from inside a text, which is given no leading space. */
+  /** Does the same for a stretch from inside a text, which is given no leading space. */
   innerPieces(stretch: string): number[];
   tokenize(text: string, maxTokens: number): TokenizedText;
 }

@@ -6,7 +6,7 @@ import { bestStump, type Histogram } from './stumps.js';
 export interface BinnedTable {
   rows: number;
   columns: number;
-  /** Of each case. */
+  /** Holds the cell that each case falls in. */
   cells: Uint16Array;
 }
 
@@ -16,7 +16,7 @@ export interface Bag {
 }
 
 export interface BoostingRounds {
-  /** How many first rounds cut at random, which smooths the shapes. */
+  /** This many first rounds cut at random, which smooths the shapes. */
   smoothing: number;
   random: Random;
 }
@@ -24,7 +24,7 @@ export interface BoostingRounds {
 const LEARNING_RATE = 0.02;
 const MOST_ROUNDS = 3000;
 const PATIENCE = 50;
-/** In log loss. Cases that are all classed right would otherwise keep it going. */
+/** A round must lower the log loss by this much. Cases that are all classed right would otherwise keep it going. */
 const LEAST_GAIN = 1e-5;
 
 /** `odds` are those of the second class, which has the label 1. */

@@ -15,7 +15,7 @@ export interface BoostingSettings {
 
 export interface Cases {
   features: Matrix;
-  /** 0 or 1. */
+  /** Each label is 0 or 1. */
   labels: readonly number[];
   groups: readonly number[];
 }
@@ -25,7 +25,7 @@ const SMOOTHING_ROUNDS = 75;
 /** Pairs are sought among this many of the most important features. */
 const PAIR_CANDIDATES = 50;
 
-/** At most `bins` of about equal size, with cuts halfway between neighbouring values. */
+/** Makes at most `bins` of about equal size, with cuts halfway between neighbouring values. */
 function axisOf(feature: number, values: Float64Array, bins: number): Axis {
   const sorted = values.toSorted();
   const changes = range(sorted.length).filter((at) => at > 0 && sorted[at] > sorted[at - 1]);
@@ -44,7 +44,7 @@ function tableOf(axes: Axis[], features: Matrix): BinnedTable {
   return { rows, columns, cells: Uint16Array.from(range(features.rows), (row) => cellOf(axes, rowOf(features, row))) };
 }
 
-/** Each holds out a fifth of the groups. */
+/** Each bag holds out a fifth of the groups. */
 function bagsOf({ labels, groups }: Cases, { bags, seed }: BoostingSettings): Bag[] {
   const made: Bag[] = [];
   while (made.length < bags) {
@@ -54,7 +54,7 @@ function bagsOf({ labels, groups }: Cases, { bags, seed }: BoostingSettings): Ba
   return made.slice(0, bags);
 }
 
-/** The mean of the bags' scores, centred, and what centring took away. */
+/** Averages and centres the bags' scores. The offset is what centring took away. */
 function averaged(axes: Axis[], { cells }: BinnedTable, byBag: Float64Array[]): { term: Term; offset: number } {
   const counts = Array.from(byBag[0], () => 0);
   for (const cell of cells) counts[cell]++;
@@ -63,7 +63,7 @@ function averaged(axes: Axis[], { cells }: BinnedTable, byBag: Float64Array[]): 
   return { term: { axes, counts, scores: byCell.map(mean), spreads: byCell.map(deviation) }, offset: mean(offsets) };
 }
 
-/** FAST: the pairs whose four quadrants best fit what the shapes leave over. */
+/** The FAST algorithm picks the pairs whose four quadrants best fit what the shapes leave over. */
 function promisingPairs(model: BoostedModel, { features }: Cases, labels: Uint8Array, count: number): Axis[][] {
   const columns = transpose(features);
   const everyone = Int32Array.from(range(features.rows));

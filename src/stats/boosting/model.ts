@@ -3,18 +3,18 @@ import { firstAtLeast, range, sum } from '../../core/arrays.js';
 
 export interface Axis {
   feature: number;
-  /** Rising. A value falls in the bin of the first cut that is not below it, or else in the last. */
+  /** The cuts rise. A value falls in the bin of the first cut that is not below it, or else in the last. */
   cuts: number[];
 }
 
 export interface Term {
-  /** One, or two for a pair. */
+  /** A term has one axis, or two for a pair. */
   axes: Axis[];
-  /** By cell, the last axis changing fastest. Their mean over the training cases is 0. */
+  /** There is a score for each cell, the last axis changing fastest. Their mean over the training cases is 0. */
   scores: number[];
-  /** The standard deviation of each over the bags. */
+  /** Holds each score's standard deviation over the bags. */
   spreads: number[];
-  /** How many training cases fall in each cell. */
+  /** Counts the training cases in each cell. */
   counts: number[];
 }
 
@@ -36,7 +36,7 @@ export function logOdds({ intercept, terms }: BoostedModel, values: ArrayLike<nu
   return terms.reduce((total, { axes, scores }) => total + scores[cellOf(axes, values)], intercept);
 }
 
-/** A term's mean absolute score over the training cases. */
+/** A term's importance is its mean absolute score over the training cases. */
 export function importanceOf({ scores, counts }: Term): number {
   return weightedMean(counts, (cell) => Math.abs(scores[cell]));
 }
@@ -45,7 +45,7 @@ export function weightedMean(weights: readonly number[], valueAt: (position: num
   return weights.reduce((total, weight, position) => total + weight * valueAt(position), 0) / sum(weights);
 }
 
-/** The first feature's share of a pair's score, by the Shapley formula for two players. */
+/** Gives the first feature's share of a pair's score, by the Shapley formula for two players. */
 function firstShare({ axes, scores, counts }: Term, values: ArrayLike<number>): number {
   const columns = axes[1].cuts.length + 1;
   const [row, column] = axes.map((axis) => binOf(axis, values));
@@ -54,7 +54,7 @@ function firstShare({ axes, scores, counts }: Term, values: ArrayLike<number>): 
   return (withFirst + scores[row * columns + column] - withSecond) / 2;
 }
 
-/** Each feature's exact Shapley value, with the training cases as the background. With the intercept, they sum to the log odds. */
+/** Gives exact Shapley values, with the training cases as background. With the intercept, they sum to the log odds. */
 export function contributions({ terms }: BoostedModel, values: ArrayLike<number>): number[] {
   const shares = range(values.length).map(() => 0);
   for (const term of terms) {

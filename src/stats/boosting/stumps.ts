@@ -15,7 +15,7 @@ export interface Stump {
   column: number;
   /** How much the loss would fall. */
   gain: number;
-  /** For the top left, top right, bottom left and bottom right. */
+  /** The steps are for the top left, top right, bottom left and bottom right. */
   steps: number[];
 }
 

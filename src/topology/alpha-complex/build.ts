@@ -13,14 +13,14 @@ export interface AlphaComplex {
   tree: SimplexTree;
   /** Whether the points were so nearly degenerate that 10⁻¹⁰ of the longest squared edge was added to every one. */
   isLifted: boolean;
-  /** Simplices by dimension, of Alpha and of Rips at the same scale. */
+  /** Counts the simplices by dimension, of Alpha and of Rips at the same scale. */
   counts: { alpha: number[]; rips: number[] };
 }
 
 export const MAX_EXPLICIT_POINTS = 5000;
 const TOP_DIMENSION = 3;
 const MAX_CANDIDATES = 5e6;
-/** Of candidates times the points that each is tested against: some minutes' work. */
+/** Each candidate is tested against each nearby point. This many tests take some minutes. */
 const MAX_TESTS = 1e9;
 /** Lets in a simplex that rounding puts just past the threshold. */
 const ROUNDING = 1e-12;

@@ -5,7 +5,7 @@ import { bitsBelow, EdgeSet, lowestVertex } from '../edge-set.js';
 import type { WeightedCloud } from './voronoi-face.js';
 
 export class Overlaps {
-  /** The points whose balls are not empty. */
+  /** Lists the points whose balls are not empty. */
   readonly points: number[];
   readonly edges: EdgeSet;
   readonly neighbours: Int32Array[];
@@ -22,7 +22,7 @@ export class Overlaps {
     });
   }
 
-  /** How many vertices, edges, triangles and tetrahedra the cliques make. */
+  /** Counts the vertices, edges, triangles and tetrahedra that the cliques make. */
   cliqueCounts(): number[] {
     const { bits, words } = this.edges;
     const counts = [this.points.length, 0, 0, 0];

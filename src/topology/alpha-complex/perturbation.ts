@@ -9,7 +9,7 @@ import type { SimplexTree } from './simplex-tree.js';
 import { treeHomology } from './tree-homology.js';
 import type { WeightedCloud } from './voronoi-face.js';
 
-/** As shares of the longest squared edge: what is added to every squared distance, and how far diagrams may differ. */
+/** `LIFT` is added to every squared distance, and diagrams may differ by `AGREEMENT`. Both scale with the longest. */
 const LIFT = 1e-10;
 const AGREEMENT = 1e-5;
 

@@ -3,14 +3,14 @@ import { firstAtLeast } from '../../core/arrays.js';
 
 /** The simplices of one dimension, in lexicographic order. */
 export interface Level {
-  /** Each simplex without its last vertex: a position in the level above, or 0 for a vertex. */
+  /** A parent is the simplex without its last vertex: a position in the level above, or 0 for a vertex. */
   parents: ArrayLike<number>;
   lastVertices: ArrayLike<number>;
   values: ArrayLike<number>;
 }
 
 export interface Simplex {
-  /** Rising rows of the input. */
+  /** The vertices are rising rows of the input. */
   vertices: number[];
   value: number;
 }
@@ -22,18 +22,17 @@ export class SimplexTree {
     readonly unit: 'diameter' | 'power',
   ) {}
 
-  /** By dimension. */
   get counts(): number[] {
     return this.levels.map(({ values }) => values.length);
   }
 
-  /** The value at which a simplex enters, or nothing if the tree lacks it. The vertices may come in any order. */
+  /** Returns the value at which a simplex enters, or nothing if the tree lacks it. Vertices may come in any order. */
   filtration(vertices: readonly number[]): number | undefined {
     const position = this.positionOf(vertices.toSorted((a, b) => a - b));
     return position < 0 ? undefined : this.levels[vertices.length - 1].values[position];
   }
 
-  /** By dimension, and then in lexicographic order. */
+  /** Lists the simplices by dimension, and then in lexicographic order. */
   *simplices(): Generator<Simplex> {
     for (const [dimension, { values }] of this.levels.entries()) {
       for (let position = 0; position < values.length; position++)
@@ -41,7 +40,7 @@ export class SimplexTree {
     }
   }
 
-  /** Of rising vertices within their level, or −1. */
+  /** Finds a simplex within its level, or returns −1. The vertices must rise. */
   positionOf(vertices: readonly number[]): number {
     if (vertices.length === 0 || vertices.length > this.levels.length) return -1;
     let position = 0;
@@ -60,7 +59,7 @@ export class SimplexTree {
     return [...(dimension > 0 ? this.verticesAt(dimension - 1, parents[position]) : []), lastVertices[position]];
   }
 
-  /** The positions of a simplex's facets in the level above, with −1 for any that is missing. */
+  /** Returns the positions of a simplex's facets in the level above, with −1 for any that is missing. */
   facetsOf(vertices: readonly number[]): number[] {
     return vertices.map((_, dropped) => this.positionOf(vertices.toSpliced(dropped, 1)));
   }

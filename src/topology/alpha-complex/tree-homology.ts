@@ -1,4 +1,4 @@
-/** The persistence of a stored complex, by the same reducer as the implicit ones. */
+/** Computes the persistence of a stored complex, by the same reducer as the implicit ones. */
 import { range } from '../../core/arrays.js';
 import { cutOffBars, type Homology, SHORTEST_BAR, type Simplices } from '../diagram.js';
 import { NO_COFACET } from '../pairs.js';
@@ -8,7 +8,7 @@ import type { SimplexTree } from './simplex-tree.js';
 interface Bar {
   birth: number;
   death: number;
-  /** Positions in their levels. */
+  /** These two are positions in their levels. */
   simplex: number;
   cofacet: number;
 }
@@ -43,7 +43,7 @@ function simplicesOf(tree: SimplexTree, dimension: number, bars: Bar[]): Simplic
   };
 }
 
-/** Up to one dimension below the tree's top. */
+/** The diagrams go up to one dimension below the tree's top. */
 export function treeHomology(tree: SimplexTree): Required<Homology> {
   let below: CohomologyReducer | undefined;
   const bars = range(tree.levels.length - 1).map((dimension) => {

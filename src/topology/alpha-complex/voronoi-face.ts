@@ -5,7 +5,7 @@
  * only rises, so it can stop as soon as that passes the limit.
  */
 
-/** Shares of a squared length below which a constraint counts as met, and as dependent on the active ones. */
+/** Below these shares of a squared length, a constraint counts as met, and as dependent on the active ones. */
 const MET = 1e-11;
 const DEPENDENT = 1e-11;
 
@@ -35,7 +35,7 @@ export class VoronoiFace {
     this.factor = new Float64Array((most * (most + 1)) / 2);
   }
 
-  /** Infinite if the cells do not meet at a power up to `limit`. Only `rivals` can come between the points. */
+  /** Returns infinity if the cells do not meet at a power up to `limit`. Only `rivals` can come between the points. */
   leastPower(simplex: readonly number[], rivals: Int32Array, limit: number): number {
     this.origin = simplex[0];
     this.active.length = this.fixed = 0;
@@ -58,7 +58,6 @@ export class VoronoiFace {
     return squaredLength - this.cloud.weights[this.origin];
   }
 
-  /** The dot product of two points' offsets. */
   private gram(first: number, second: number): number {
     const { size, squared } = this.cloud;
     const row = this.origin * size;
@@ -81,7 +80,7 @@ export class VoronoiFace {
     return MET * (this.gram(point, point) + Math.abs(this.power) + Math.abs(this.cloud.weights[this.origin]));
   }
 
-  /** The point that has the least power to y, if that is less than the simplex's own; else −1. */
+  /** Returns the point that has the least power to y, if that is less than the simplex's own; else −1. */
   private nearestRival(rivals: Int32Array): number {
     let [nearest, worst] = [-1, 0];
     for (let at = 0; at < rivals.length; at++) {

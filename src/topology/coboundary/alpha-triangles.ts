@@ -1,4 +1,4 @@
-/** The tetrahedra on triangles in Alpha: what the reducer needs for its H2. */
+/** Lists the tetrahedra on each triangle in Alpha, which the reducer needs for H2. */
 import { reach, TriangleCentre } from '../balls.js';
 import type { Filtration } from '../filtration.js';
 import type { Coboundary, CofacetVisitor, DenseCochain } from '../reducer.js';

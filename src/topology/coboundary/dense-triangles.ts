@@ -5,7 +5,7 @@ import type { Filtration } from '../filtration.js';
 import type { CofacetVisitor, DenseCochain } from '../reducer.js';
 import { Tetrahedron } from '../tetrahedron.js';
 
-/** The bits take a cube of the points over 16 in bytes. */
+/** The bits of n points take n³ / 16 bytes. */
 export const MOST_DENSE_POINTS = 2500;
 /** By Jung's theorem an Alpha tetrahedron's longest edge has at least 2/3 of its value. The rest is for rounding. */
 const LEAST_SHARE_OF_LONGEST_EDGE = 0.66;
@@ -66,7 +66,7 @@ export abstract class DenseTriangles implements DenseCochain {
     }
   }
 
-  /** The tetrahedra of triangle ijk with a vertex of the lune below k, that have 1 or 3 facets in the cochain. */
+  /** Visits the tetrahedra of triangle ijk with a vertex of the lune below k, that have 1 or 3 facets in the cochain. */
   private visitOdd(
     i: number,
     j: number,
@@ -92,7 +92,7 @@ export abstract class DenseTriangles implements DenseCochain {
     }
   }
 
-  /** The first that can be the latest edge of a tetrahedron of at least this value. */
+  /** Finds the first edge that can be the latest edge of a tetrahedron of at least this value. */
   protected firstEdge(value: number): number {
     return this.filtration.firstEdgeFrom(this.filtration.isAlpha ? value * LEAST_SHARE_OF_LONGEST_EDGE : value);
   }

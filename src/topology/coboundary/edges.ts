@@ -1,4 +1,4 @@
-/** The triangles on edges: what the reducer needs for H1. */
+/** Lists the triangles on each edge, which the reducer needs for H1. */
 import { EarlierEdges, EdgeSet, lowestVertex } from '../edge-set.js';
 import type { Filtration } from '../filtration.js';
 import type { Coboundary, CofacetVisitor, DenseCochain } from '../reducer.js';
@@ -67,7 +67,7 @@ class DenseEdges implements DenseCochain {
     }
   }
 
-  /** The first that can be the latest edge of a triangle of at least this value. */
+  /** Finds the first edge that can be the latest edge of a triangle of at least this value. */
   private firstEdge(value: number): number {
     return this.filtration.firstEdgeFrom(this.filtration.isAlpha ? value * LEAST_SHARE_OF_LONGEST_EDGE : value);
   }

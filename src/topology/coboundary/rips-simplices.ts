@@ -31,7 +31,7 @@ class DenseRipsTriangles extends DenseTriangles {
 
 export class RipsCoboundary implements Coboundary {
   private readonly vertices: Int32Array;
-  /** The same, from the highest down. */
+  /** Holds a simplex's vertices from the highest down. */
   private readonly falling: Int32Array;
 
   constructor(
@@ -72,7 +72,7 @@ export class RipsCoboundary implements Coboundary {
     }
   }
 
-  /** The key of the simplex in `falling` with one more vertex, whose latest edge joins `first` and `second`. */
+  /** Returns the key of the simplex in `falling` with one more vertex, whose latest edge joins `first` and `second`. */
   private keyWith(added: number, latest: number, first: number, second: number): number {
     const { falling } = this;
     const { size } = this.filtration;

@@ -12,7 +12,7 @@ export class BarTree {
   readonly size: number;
   readonly births: Float64Array;
   readonly deaths: Float64Array;
-  /** The two best of the last `search`: the bar with the largest weight minus cost, that score, and the runner-up's. */
+  /** The last `search` leaves here the bar with the largest weight minus cost, its score, and the runner-up's. */
   best = -1;
   bestScore = 0.5;
   secondScore = 0.5;
@@ -46,7 +46,7 @@ export class BarTree {
     this.refresh(0, this.size);
   }
 
-  /** Any bar of at least this weight whose ends are both within `radius` of the given ones, or −1. */
+  /** Finds any bar of at least this weight whose ends are both within `radius` of the given ones, or −1. */
   findNear(birth: number, death: number, radius: number, weight: number, from = 0, to = this.size): number {
     const node = (from + to) >> 1;
     if (from >= to || this.heaviest[node] < weight || this.boxCost(node, birth, death, Math.max) > radius) return -1;
@@ -80,7 +80,6 @@ export class BarTree {
     if (left < right && left > this.secondScore) this.descend(birth, death, cost, from, node);
   }
 
-  /** No bar of the subtree scores more. */
   private scoreBound(birth: number, death: number, cost: MoveCost, from: number, to: number): number {
     const node = (from + to) >> 1;
     return from < to ? this.heaviest[node] - this.boxCost(node, birth, death, cost) : ABSENT;

@@ -7,7 +7,7 @@ import type { Diagram } from '../diagram.js';
 import { ABSENT, BarTree } from './bar-tree.js';
 import { type DiagramDistance, finiteBars, SEARCH_BUDGET, unendingGaps } from './matching.js';
 
-/** Weights of the bars that are matched into. */
+/** In the tree that is matched into, a bar's weight tells whether it is free. */
 const FREE = 1;
 const TAKEN = 0;
 const NOBODY = -1;
@@ -15,7 +15,7 @@ const NOBODY = -1;
 /** Matches one diagram's long bars into the other, by augmenting paths. */
 class Covering {
   searches = 0;
-  /** For each of the other diagram's bars. */
+  /** Holds the partner of each of the other diagram's bars. */
   private readonly owners: Int32Array;
 
   constructor(
@@ -55,7 +55,7 @@ class Covering {
     return range(own.size).filter((bar) => isLong(bar) && !isMatched[bar]);
   }
 
-  /** Depth first. No bar of the other diagram is visited twice in a round. */
+  /** Seeks an augmenting path, depth first. No bar of the other diagram is visited twice in a round. */
   private augment(start: number, radius: number): boolean {
     const { own, other, owners } = this;
     const path: number[] = [];

@@ -15,7 +15,7 @@ export function finiteBars(diagram: Diagram): Diagram {
   return diagram.filter((_, at) => diagram[at | 1] < Infinity && diagram[at | 1] > diagram[at & ~1]);
 }
 
-/** Bars that never die match only each other, in order of birth. Nothing, if their numbers differ. */
+/** Bars that never die match only each other, in order of birth. Returns nothing if their numbers differ. */
 export function unendingGaps(first: Diagram, second: Diagram): number[] | undefined {
   const [own, other] = [first, second].map((bars) =>
     bars.filter((_, at) => at % 2 === 0 && bars[at + 1] === Infinity).sort(),

@@ -3,7 +3,7 @@ import { firstAtLeast, range, sum } from '../../core/arrays.js';
 import { barCount, type Diagram } from '../diagram.js';
 
 export interface DiagramMeasures {
-  /** All bars, the one that never dies included. The other measures take finite bars only. */
+  /** Counts all bars, the one that never dies included. The other measures take finite bars only. */
   bars: number;
   totalPersistence: number;
   longestPersistence: number;
@@ -26,7 +26,7 @@ export function diagramMeasures(diagram: Diagram): DiagramMeasures {
   return { bars: barCount(diagram), totalPersistence: total, longestPersistence: longest, entropy };
 }
 
-/** How many bars are alive at each diameter: born at or before it, and dying after it. */
+/** Counts the bars that are alive at each diameter: born at or before it, and dying after it. */
 export function bettiCounts(diagram: Diagram, diameters: readonly number[]): number[] {
   const order = range(diameters.length).sort((a, b) => diameters[a] - diameters[b]);
   const sorted = order.map((position) => diameters[position]);
@@ -45,7 +45,7 @@ export function bettiCounts(diagram: Diagram, diameters: readonly number[]): num
   return counts;
 }
 
-/** The area between two diagrams' Betti curves. Their bars must be finite. */
+/** Returns the area between two diagrams' Betti curves. Their bars must be finite. */
 export function bettiCurveDistance(first: Diagram, second: Diagram): number {
   const corners = Array.from(Float64Array.from([...first, ...second]).sort());
   const [own, other] = [first, second].map((diagram) => bettiCounts(diagram, corners));

@@ -5,7 +5,7 @@ import { barCount, type Diagram } from '../diagram.js';
 
 export type Bounds = readonly [from: number, to: number];
 
-/** `count` evenly spaced values, both ends included. */
+/** Both ends are included. */
 export function evenSteps([from, to]: Bounds, count: number): number[] {
   return range(count).map((step) => from + (to - from) * (step / Math.max(1, count - 1)));
 }
@@ -30,7 +30,7 @@ export function landscapeOf(diagram: Diagram, diameters: readonly number[], leve
 /** Past this many deviations, the normal distribution is within 10⁻¹⁵ of 0 or 1. */
 const FAR = 8;
 
-/** By Marsaglia's series, whose terms all have one sign. */
+/** Uses Marsaglia's series, whose terms all have one sign. */
 function normalDistribution(deviations: number): number {
   if (Math.abs(deviations) > FAR) return Number(deviations > 0);
   const square = deviations * deviations;

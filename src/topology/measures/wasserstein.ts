@@ -12,7 +12,7 @@ export const NORMS = ['max', 'euclidean'] as const;
 export interface WassersteinSettings {
   /** The power to which each move's length is raised. */
   order: number;
-  /** How a move's length follows from its two ends'. */
+  /** The norm that combines a move's changes of birth and death into its length. */
   norm: (typeof NORMS)[number];
 }
 
@@ -82,7 +82,7 @@ function matchingCost(first: Side, second: Side, cost: MoveCost): number {
   return sum(costs) + sum(second.alone.filter((_, bar) => second.partners[bar] === NOBODY));
 }
 
-/** The cost of the best matching found, and a lower bound on that of any. */
+/** Returns the cost of the best matching found, and a lower bound on that of any. */
 function auction(first: Side, second: Side, cost: MoveCost, budget: number): [number, number] {
   const largest = maximum([0, maximum(first.alone), maximum(second.alone)]);
   const pairs = Math.min(first.tree.size, second.tree.size);

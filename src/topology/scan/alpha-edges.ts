@@ -70,7 +70,7 @@ class EdgeScanner {
     this.bestReach = reach(edge, this.bestValue);
   }
 
-  /** The first vertex in a range that is inside the edge's own ball, or −1. No triangle can come before that one's. */
+  /** Finds the first vertex in a range inside the edge's own ball, or −1. No triangle can come before that one's. */
   private firstInside(i: number, j: number, rank: number, from: number, to: number): number {
     const { filtration } = this;
     const { size, squared } = filtration;
@@ -138,7 +138,7 @@ class EdgeScanner {
     return true;
   }
 
-  /** Of the vertex that has just improved. */
+  /** Tells whether k, which has just improved the best triangle, is inside the edge's own ball. */
   private isInside(i: number, j: number, k: number, rank: number): boolean {
     const { size, squared } = this.filtration;
     return this.bestValue === squared[i * size + j] && this.bestKey === rank * size + k;

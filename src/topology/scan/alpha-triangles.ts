@@ -83,7 +83,7 @@ class TriangleScanner {
     return this.bestKey - key * size;
   }
 
-  /** The first vertex from `from` on that is inside the triangle's own ball, or −1. On the way it notes the two nearest. */
+  /** Finds the first vertex from `from` on inside the triangle's own ball, or −1. It also notes the two nearest. */
   private firstInside(from: number): number {
     const { i, j, k, key, value, tetrahedron } = this;
     const { size, squared } = this.filtration;
@@ -116,7 +116,7 @@ class TriangleScanner {
     return this.secondLeast > this.bestReach;
   }
 
-  /** The same for the blocks that a device proposed. */
+  /** Searches the blocks that a device proposed. Returns whether no other vertex can give an earlier tetrahedron. */
   private searchProposed(round: Round, query: number): boolean {
     for (let proposed = query * PROPOSED; proposed < (query + 1) * PROPOSED; proposed++) {
       if (leastFrom(round, proposed) > this.bestReach) return true;

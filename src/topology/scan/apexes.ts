@@ -10,7 +10,7 @@ const UNPAIRED = -1;
 /** An edge of the spanning forest ends a component, and so starts no loop. */
 export const IN_FOREST = -2;
 
-/** By edge rank. */
+/** The apexes are indexed by edge rank. */
 export function edgeApexes(filtration: Filtration, forest: readonly number[]): Int16Array {
   const apexes = sharedArray(Int16Array, filtration.edges.count).fill(UNPAIRED);
   for (const edge of forest) apexes[edge] = IN_FOREST;

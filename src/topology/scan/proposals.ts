@@ -5,11 +5,11 @@
  */
 import { sharedArray } from '../../core/parallel.js';
 
-/** Vertices in a block: one cache line of distances. */
+/** A block of this many vertices fills one cache line of distances. */
 export const BLOCK = 8;
-/** Blocks proposed for each simplex. */
+/** A device proposes this many blocks for each simplex. */
 export const PROPOSED = 6;
-/** Far above the error of a float32 sum of three positive products, relative and absolute. */
+/** These margins are far above the error of a float32 sum of three positive products. */
 export const MARGIN = { relative: 1e-5, absolute: 1e-15 };
 /** In a table, this keeps a vertex from being proposed: on the diagonal, and in the padding. */
 export const NEVER = 1e30;
@@ -37,14 +37,14 @@ export interface SearchTable {
 }
 
 export interface TriangleQueries {
-  /** Three lists each, with an entry for every triangle. The largest of entries takes no weights. */
+  /** Each has three lists, with an entry for every triangle. A table that combines by `max` ignores the weights. */
   vertices: Int32Array[];
   weights: Float32Array[];
   cutoffs: Float32Array;
 }
 
 export interface Searcher {
-  /** For the edges from each of `heads` to each vertex below `tails`, [tails, heads]. */
+  /** Proposes for the edges from each of `heads` to each vertex below `tails`, [tails, heads]. */
   ofEdges(heads: Int32Array, tails: number, cutoffs: Float32Array): Promise<Proposals>;
   ofTriangles(queries: TriangleQueries): Promise<Proposals>;
   dispose(): Promise<void>;
@@ -55,11 +55,11 @@ export type OpenSearcher = (table: SearchTable) => Searcher;
 /** Proposals for one round of a scan. */
 export interface Round extends Proposals {
   firstChunk: number;
-  /** What the table's distances were divided by. */
+  /** The table's distances were divided by this. */
   unit: number;
 }
 
-/** No vertex before this one is below the cutoff. `size` if none is. */
+/** Returns a vertex before which none is below the cutoff, or `size` if none is at all. */
 export function firstBelowCutoff({ blocks, scores }: Proposals, query: number, size: number): number {
   return scores[query * PROPOSED] > 0 ? blocks[query * PROPOSED] * BLOCK : size;
 }

@@ -10,7 +10,7 @@ import { IN_FOREST } from './apexes.js';
 
 export const RIPS_EDGES_PER_CHUNK = 1024;
 
-/** So quick that threads would gain nothing. */
+/** This scan is so quick that threads would gain nothing. */
 export function scanRipsEdges(filtration: Filtration, apexes: Int16Array): Scanned {
   const earlier = new EarlierEdges(filtration);
   const { bits, words } = earlier;
@@ -97,11 +97,11 @@ class CliqueScanner {
 interface Input {
   filtration: FiltrationFields;
   dimension: number;
-  /** For a device: start at this chunk, and list as columns all the simplices whose cofacets would need a search. */
+  /** With this, the scan starts at that chunk, and leaves to a device all simplices whose cofacets need a search. */
   unsearchedFrom?: number;
 }
 
-/** For dimensions from 2 up. Apparent pairs have no length in Rips, so there are no bars. */
+/** Scans dimensions from 2 up. Apparent pairs have no length in Rips, so there are no bars. */
 export const scanRipsSimplices: Kernel<Input, Scanned> = {
   name: 'scanRipsSimplices',
   prepare({ filtration, dimension, unsearchedFrom }) {

@@ -22,7 +22,7 @@ import {
 import { RIPS_EDGES_PER_CHUNK, scanRipsSimplices } from './rips.js';
 
 export interface DeviceScans {
-  /** From dimension 1 up. */
+  /** The lists start at dimension 1. */
   scanned: Scanned[][];
   triangles?: TriangleApexes;
 }
@@ -30,7 +30,7 @@ export interface DeviceScans {
 const CHUNKS_OF_HEADS = 16;
 const TRIANGLES_PER_ROUND = 2 ** 20;
 const RIPS_CHUNKS_PER_ROUND = 16;
-/** Times `NEVER` it still rules a vertex out, and times a distance it is within the margin. */
+/** Multiplied by this, `NEVER` still rules a vertex out, and a distance stays within the margin. */
 const LEAST_WEIGHT = 1e-20;
 
 /** Rips is searched by the ranks of edges, and Alpha by squared distances over `unit`. */
@@ -55,7 +55,7 @@ function emptyQueries(count: number): TriangleQueries {
   return { vertices, weights, cutoffs: new Float32Array(count) };
 }
 
-/** The first vertex in a range that edges before `edge` join to all of `vertices`, or `end`. */
+/** Finds the first vertex in a range that edges before `edge` join to all of `vertices`, or `end`. */
 function firstInLune(
   { size, edges }: Filtration,
   vertices: Int32Array,
@@ -143,7 +143,7 @@ class DeviceScanner {
     return scanned;
   }
 
-  /** One for each slot of these edges, even those that are no triangle. */
+  /** Makes a query for each slot of these edges, even those that are no triangle. */
   private alphaQueries({ starts }: TriangleApexes, firstEdge: number, endEdge: number): TriangleQueries {
     const { filtration } = this;
     const { size, squared, edges } = filtration;
@@ -211,7 +211,7 @@ class DeviceScanner {
   }
 }
 
-/** Up to H2. It fills in `apexes`, which are those of the edges. */
+/** Scans up to H2, and fills in the edges' `apexes`. */
 export async function scanWithDevice(
   filtration: Filtration,
   apexes: Int16Array,
