@@ -14,7 +14,9 @@ async function assertSoundPage(t, { run, report }, figureCount) {
   const { page, faults } = await openPage(t, report);
   const widths = await page.$$eval('figure svg', (all) => all.map((drawing) => drawing.getBoundingClientRect().width));
   t.true(widths.length >= figureCount && widths.every((width) => width > 200));
-  t.is(await page.locator('script, main b, main i').count(), 0);
+  t.is(await page.locator('main script, main b, main i').count(), 0);
+  t.is(await page.locator('script').count(), 2);
+  t.is(await page.locator('.saving button').count(), 2 * widths.length);
   await page.setViewportSize({ width: 400, height: 800 });
   t.true(await page.evaluate(() => document.documentElement.scrollWidth <= 400));
   t.deepEqual(faults, []);

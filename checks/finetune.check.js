@@ -52,6 +52,7 @@ test.serial('the training report opens offline and shows labels literally', asyn
   const { report, classes, scores } = await finetune({ ...EASY_TRAINING, out: scratch(t) });
   const { page, faults } = await openPage(t, report);
   t.is(await page.locator('figure svg').count(), 3);
+  t.is(await page.locator('.saving button').count(), 6);
   t.deepEqual(await page.locator('#confusion tbody th').allTextContents(), classes);
   t.deepEqual((await page.locator('#confusion td').allTextContents()).map(Number), scores.model.confusion.flat());
   t.deepEqual(faults, []);

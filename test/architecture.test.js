@@ -98,3 +98,28 @@ test('an exported name has one meaning', (t) => {
     [],
   );
 });
+
+test('a page imports from the kit, and from no other page', (t) => {
+  // A script in browser/ may also import from the page that it serves.
+  const served = { 'explorer.ts': 'sweep', 'paste.ts': 'server' };
+  for (const { path, code } of sources.filter(({ folder }) => folder === 'report')) {
+    const [, page, file] = path.split(sep);
+    for (const [, specifier] of code.matchAll(/(?:from |import\(?\s?)'(\.[^']+)'/g)) {
+      const [folder, target] = join(dirname(path), specifier).split(sep);
+      const allowed = [page, 'kit', page === 'browser' && served[file]];
+      t.true(folder !== 'report' || allowed.includes(target), `${path} imports ${specifier}`);
+    }
+  }
+});
+
+test('terminal text, which every command loads at start-up, leads to neither ml-matrix nor Vega', (t) => {
+  const texts = sources.filter(({ path, folder }) => folder === 'commands' && path.endsWith(`${sep}text.ts`));
+  const reached = new Set(texts.map(({ path }) => join(ROOT, 'dist', path.replace(/ts$/, 'js'))));
+  for (const path of reached) {
+    for (const [, specifier] of readFileSync(path, 'utf8').matchAll(/^(?:import|export) .*?from '([^']+)'/gm)) {
+      if (specifier.startsWith('.')) reached.add(join(dirname(path), specifier));
+      else t.notRegex(specifier, /^(ml-matrix|vega)/, path);
+    }
+  }
+  t.true(reached.size > texts.length);
+});

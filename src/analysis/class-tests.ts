@@ -18,8 +18,8 @@ import { bettiCurveDistance, diagramMeasures } from '../topology/measures/summar
 import { meanDistance, metricOfPoints } from '../topology/metric.js';
 import { type CloudRecipe, diagramsOf, evenlyReduced, normalisedMetric } from './cloud.js';
 import { type Design, equalClasses, labellingsOf, permutedLabels } from './design.js';
-import type { TestName } from './results.js';
 import type { AnalysisSettings } from './settings.js';
+import type { TestName } from './test-names.js';
 
 /** H0 and H1 of one class, in its own mean distances. */
 export type ClassDiagrams = { rips: Diagram[]; alpha?: Diagram[] };

@@ -1,5 +1,4 @@
 /** From a layer's states to the cloud whose topology is measured. The observed states and every null draw go this way. */
-
 import { maximum, range } from '../core/arrays.js';
 import { centred, dot, type Matrix, rowOf, rowProducts } from '../core/matrix.js';
 import { reducePoints } from '../reduce/reduce.js';

@@ -1,8 +1,10 @@
 /** Joins the layers' statistics and their draws into tests that are corrected across layers. */
 import { type Statistic, testFamily } from '../stats/significance.js';
 import type { LayerDescription } from './layer.js';
+import type { Measure } from './measures/layer-measures.js';
 import type { DrawnStatistics } from './null-model.js';
-import { type LayerAnalysis, type Measure, NULL_TESTS, type NullTest, SHAPE_TESTS, type TestName } from './results.js';
+import type { LayerAnalysis } from './results.js';
+import { NULL_TESTS, type NullTest, SHAPE_TESTS, type TestName } from './test-names.js';
 
 const OBSERVED: Record<NullTest, Measure> = {
   ripsLoop: 'ripsLongest',

@@ -1,5 +1,4 @@
 /** Which texts are compared by class, and how their labels may be shuffled. */
-
 import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Random, seededRandom, shuffled } from '../core/random.js';
 import { isMissingLabel } from '../data/labels.js';
@@ -19,6 +18,16 @@ export interface Design {
   /** The members of each group, in a seeded order. */
   groups: number[][];
   folds: Fold[];
+}
+
+export interface TextFacts {
+  /** Texts with one number are of one group, or duplicates. */
+  groups: number[];
+  /** Absent if they are unknown or all the same. */
+  lengths?: number[];
+  design?: Design;
+  /** Of the classes that are large enough for the tests of spread and shape. */
+  shapeDesign?: Design;
 }
 
 /** How many texts are in no class, by the reason. */

@@ -7,45 +7,25 @@ import { principalLayout } from '../reduce/layout.js';
 import { REDUCERS } from '../reduce/reducers.js';
 import { type Statistic, statisticOf } from '../stats/significance.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
-import { bottleneck } from '../topology/measures/bottleneck.js';
 import type { Merge } from '../topology/merges.js';
 import type { Metric } from '../topology/metric.js';
 import { homologyOf } from '../topology/persistence.js';
-import {
-  betweenClassShares,
-  effectiveRank,
-  explainedShare,
-  intrinsicDimension,
-  neighbourAccuracy,
-  topCoordinates,
-} from './baselines.js';
-import { type ClassComparison, compareClasses, spreadRatio } from './class-tests.js';
+import { type ClassComparison, compareClasses } from './class-tests.js';
 import {
   type CloudRecipe,
   cloudOf,
   clusterGap,
   clusterMerges,
   diagramsOf,
-  longestBar,
   normalisedMetric,
   unreducedCloud,
 } from './cloud.js';
-import { distinctRows } from './copies.js';
-import { type Design, labellingsOf, permutedValues } from './design.js';
+import { labellingsOf, permutedValues, type TextFacts } from './design.js';
+import { betweenClassShares, explainedShare, topCoordinates } from './measures/baselines.js';
+import { LAYER_MEASURES, MEASURES, type MeasureInputs } from './measures/layer-measures.js';
 import { type LayerProbe, probeLayer } from './probes.js';
-import type { LayerAnalysis, Loop, Measures } from './results.js';
+import type { LayerAnalysis, Loop } from './results.js';
 import type { AnalysisSettings } from './settings.js';
-import { topologyDivergence } from './similarity.js';
-
-export interface TextFacts {
-  /** Texts with one number are of one group, or duplicates. */
-  groups: number[];
-  /** Absent if they are unknown or all the same. */
-  lengths?: number[];
-  design?: Design;
-  /** Of the classes that are large enough for the tests of spread and shape. */
-  shapeDesign?: Design;
-}
 
 export interface LayerTask extends TextFacts {
   states: Matrix;
@@ -92,19 +72,6 @@ async function lengthCorrelation(
   return statisticOf(all.map((own) => Math.sqrt(explainedShare({ rows: data.length, columns: 1, data }, own))));
 }
 
-/** What the reduction did to the diagrams. */
-function reductionMeasures(unreduced: Matrix, reduced: Record<Complex, Diagram[]>): Measures {
-  const metric = normalisedMetric(unreduced);
-  const [rips, alpha] = [diagramsOf(metric, 'rips'), diagramsOf(metric, 'alpha')];
-  return {
-    unreducedRipsLongest: longestBar(rips[1]),
-    unreducedAlphaLongest: longestBar(alpha[1]),
-    h0Bottleneck: bottleneck(rips[0], reduced.rips[0]).distance,
-    ripsBottleneck: bottleneck(rips[1], reduced.rips[1]).distance,
-    alphaBottleneck: bottleneck(alpha[1], reduced.alpha[1]).distance,
-  };
-}
-
 function plainDiagrams({ diagrams }: ClassComparison): LayerDescription['classDiagrams'] {
   const plain = ([components, loops]: Diagram[]): { deaths: number[]; loops: number[] } => ({
     deaths: [...components.filter((value, at) => at % 2 === 1 && value < Infinity)],
@@ -115,39 +82,40 @@ function plainDiagrams({ diagrams }: ClassComparison): LayerDescription['classDi
 
 export async function describeLayer(task: LayerTask): Promise<LayerDescription> {
   const { states, previous, groups, lengths, design, shapeDesign, recipe, settings } = task;
-  const [offsets, squared] = [centred(states), squaredDistances(states)];
+  const offsets = centred(states);
   const cloud = await cloudOf(states, recipe);
   const metric = normalisedMetric(cloud);
   const [rips, alpha] = [longestLoops(metric, 'rips'), longestLoops(metric, 'alpha')];
   const merges = clusterMerges(metric);
-  const top = topCoordinates(offsets);
   const classes =
     shapeDesign && (await compareClasses(selectRows(states, shapeDesign.rows), shapeDesign, recipe, settings));
   const betweenClasses =
     design && statisticOf(betweenClassShares(selectRows(states, design.rows), labellingsOf(design, settings)));
   const length = lengths && (await lengthCorrelation(offsets, lengths, groups, settings));
+  const statistics = { ...classes?.statistics, betweenClasses, length };
+  const whole = REDUCERS[recipe.reduction.method].keepsAll
+    ? undefined
+    : normalisedMetric(unreducedCloud(states, recipe));
+  const inputs: MeasureInputs = {
+    ...task,
+    offsets,
+    squared: squaredDistances(states),
+    cloud,
+    previousCloud: previous && (await cloudOf(previous, recipe)),
+    reduced: { rips: rips.diagrams, alpha: alpha.diagrams },
+    unreduced: whole && { rips: diagramsOf(whole, 'rips'), alpha: diagramsOf(whole, 'alpha') },
+    merges,
+    classSpreads: classes?.spreads,
+    statistics,
+  };
+  const measures = MEASURES.map((name) => [name, LAYER_MEASURES[name].compute?.(inputs)]);
   return {
-    measures: {
-      neighbourAccuracy: design && neighbourAccuracy(squared, groups, design),
-      betweenClassShare: betweenClasses?.observed,
-      intrinsicDimension: intrinsicDimension(squared, groups, distinctRows([states])),
-      effectiveRank: effectiveRank(offsets),
-      topCoordinatesShare: top.share,
-      lengthCorrelation: length?.observed,
-      lengthShare: lengths && explainedShare(offsets, lengths),
-      ripsLongest: longestBar(rips.diagrams[1]),
-      alphaLongest: longestBar(alpha.diagrams[1]),
-      clusterGap: clusterGap(merges),
-      spreadRatio: classes && spreadRatio(classes.spreads),
-      divergenceFromPrevious: previous && topologyDivergence(await cloudOf(previous, recipe), cloud),
-      ...(!REDUCERS[recipe.reduction.method].keepsAll &&
-        reductionMeasures(unreducedCloud(states, recipe), { rips: rips.diagrams, alpha: alpha.diagrams })),
-    },
+    measures: Object.fromEntries(measures.filter(([, value]) => value !== undefined)),
     loops: { rips: rips.loops, alpha: alpha.loops },
     merges: notableMerges(merges),
-    topCoordinates: top.coordinates,
+    topCoordinates: topCoordinates(offsets).coordinates,
     classSpreads: classes?.spreads ?? [],
-    statistics: { ...classes?.statistics, betweenClasses, length },
+    statistics,
     probe: design && probeLayer({ states, design, settings }),
     classDiagrams: classes ? plainDiagrams(classes) : [],
   };

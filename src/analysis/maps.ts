@@ -1,5 +1,4 @@
 /** A layer's texts in two dimensions, for display. */
-
 import type { Matrix } from '../core/matrix.js';
 import { principalLayout } from '../reduce/layout.js';
 import { FEWEST_POINTS, tsneLayout, umapLayout } from '../reduce/neighbour-layouts.js';

@@ -1,5 +1,4 @@
 /** The null: states with a layer's covariance and its texts' distances from the mean, and no other structure. */
-
 import { range, sum } from '../core/arrays.js';
 import {
   addMultiple,
@@ -30,8 +29,8 @@ import {
   longestBar,
   normalisedMetric,
 } from './cloud.js';
-import type { NullTest } from './results.js';
 import type { AnalysisSettings } from './settings.js';
+import type { NullTest } from './test-names.js';
 
 interface Rotatable {
   /** [coordinates, texts − 1]: each coordinate's centred values, in an orthonormal basis of the centred vectors. */

@@ -1,45 +1,18 @@
 /** What the analysis of a run finds. Lengths are in mean distances of their own cloud. Rows are positions in the run. */
+
 import type { Estimate } from '../stats/intervals.js';
 import type { Test } from '../stats/significance.js';
 import type { Complex } from '../topology/diagram.js';
 import type { Merge } from '../topology/merges.js';
 import type { ClassSize, Unclassed } from './design.js';
+import type { Measure } from './measures/layer-measures.js';
+import { SHAPE_TESTS, type TestName } from './test-names.js';
 
 /** Fewer texts have no loops to test, and no correlation to speak of. */
 export const FEWEST_TESTED = 8;
 
-export const MEASURES = [
-  'probeAccuracy',
-  'neighbourAccuracy',
-  'betweenClassShare',
-  'intrinsicDimension',
-  'effectiveRank',
-  'topCoordinatesShare',
-  'lengthCorrelation',
-  'lengthShare',
-  'ripsLongest',
-  'alphaLongest',
-  'clusterGap',
-  'spreadRatio',
-  'ckaWithPrevious',
-  'divergenceFromPrevious',
-  'unreducedRipsLongest',
-  'unreducedAlphaLongest',
-  'h0Bottleneck',
-  'ripsBottleneck',
-  'alphaBottleneck',
-] as const;
-export type Measure = (typeof MEASURES)[number];
 /** A measure is absent where the texts cannot define it. */
 export type Measures = Partial<Record<Measure, number>>;
-
-/** Those against the null model. */
-export const NULL_TESTS = ['ripsLoop', 'alphaLoop', 'clusters'] as const;
-export type NullTest = (typeof NULL_TESTS)[number];
-/** They are one family: the classes differ in shape if any is significant. */
-export const SHAPE_TESTS = ['shapeH0', 'shapeRips', 'shapeAlpha'] as const;
-export const TESTS = [...NULL_TESTS, 'spread', ...SHAPE_TESTS, 'probe', 'betweenClasses', 'length'] as const;
-export type TestName = (typeof TESTS)[number];
 
 export interface Loop {
   birth: number;

@@ -1,9 +1,7 @@
 /** A row for each layer and complex, which sums up its diagrams. */
-
 import { range } from '../core/arrays.js';
 import type { Distortion } from '../reduce/distortion.js';
-import type { Complex, LayerDiagrams } from '../topology/diagram.js';
-import { barCount, COMPLEXES, lastDeath } from '../topology/diagram.js';
+import { barCount, COMPLEXES, type Complex, type LayerDiagrams, lastDeath } from '../topology/diagram.js';
 import { bettiCounts, diagramMeasures } from '../topology/measures/summary.js';
 
 type Measure = 'Bars' | 'Total' | 'Longest' | 'Entropy' | 'TotalOverScale' | 'LongestOverScale';

@@ -1,5 +1,8 @@
 /** The analysis as a row for each layer. */
-import { type Analysis, MEASURES, TESTS } from './results.js';
+
+import { MEASURES } from './measures/layer-measures.js';
+import type { Analysis } from './results.js';
+import { TESTS } from './test-names.js';
 
 export function analysisTable({ layers }: Pick<Analysis, 'layers'>): Record<string, string | number | null>[] {
   return layers.map(({ layer, measures, tests, probeInterval }) => {

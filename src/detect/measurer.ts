@@ -1,5 +1,4 @@
 /** Texts to features, with whatever encoder, lexicon and parser are asked for. */
-
 import { inBatches, range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { type Matrix, rowProducts, selectRows } from '../core/matrix.js';
@@ -14,8 +13,7 @@ import type { SentenceEncoder } from '../model/sentence-encoder.js';
 import { type Features, featuresOf } from './features.js';
 import { categoryShares, type Lexicon, parseLexicon } from './lexicon.js';
 import { parseSentences } from './link-grammar.js';
-import type { MeasuringOptions } from './options.js';
-import { MINI_LM } from './options.js';
+import { type MeasuringOptions, MINI_LM } from './options.js';
 import { sentencesIn, tidied, wordsIn } from './prose.js';
 
 /** All that decides a text's features. A detector keeps it. */

@@ -1,5 +1,4 @@
 /** The options that decide which features a text has. */
-
 import * as z from 'zod';
 import { leftOpen, name, oneOf } from '../core/options.js';
 

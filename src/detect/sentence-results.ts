@@ -1,5 +1,4 @@
 /** The results of `sentences`, as rows for programs. */
-
 import { commonest } from '../core/arrays.js';
 import { compareBest } from '../stats/best-setting.js';
 import type { Comparisons, TestTexts } from '../stats/comparisons.js';

@@ -1,9 +1,7 @@
 /** Who the players are, for each of some texts. */
-
 import { mean } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
-import type { ProgressListener } from '../core/progress.js';
-import { note } from '../core/progress.js';
+import { note, type ProgressListener } from '../core/progress.js';
 import type { FloatTensor } from '../core/tensor.js';
 import { counted, quoted } from '../core/words.js';
 import type { LabelledText } from '../data/texts.js';
@@ -13,11 +11,9 @@ import { createClassifier } from '../model/classifier.js';
 import type { TokenizedText } from '../model/tokenizer/tokenizer.js';
 import { modestEvaluations, TOKENS_PER_TEXT } from './budget.js';
 import type { PlayerKind } from './explanation.js';
-import type { Subject, TextGames } from './model-game.js';
-import { seenPlayers } from './model-game.js';
+import { type Subject, seenPlayers, type TextGames } from './model-game.js';
 import { sentencesOf, wordsOf } from './segments.js';
-import type { TextSubject } from './text-game.js';
-import { maskingGames, textSubject } from './text-game.js';
+import { maskingGames, type TextSubject, textSubject } from './text-game.js';
 
 export interface Players {
   by: PlayerKind;

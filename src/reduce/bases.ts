@@ -1,5 +1,4 @@
 /** Orthonormal directions to project centred points on. A cloud that spans too few directions gives fewer. */
-
 import { type Matrix, rowOf, rowProducts, selectRows, transpose } from '../core/matrix.js';
 import { type Random, seededRandom } from '../core/random.js';
 import type { Arithmetic } from './arithmetic.js';

@@ -1,11 +1,9 @@
 /** One layer's states in fewer dimensions. */
-
 import { largestMagnitude } from '../core/arrays.js';
 import { type Matrix, rowOf, selectRows } from '../core/matrix.js';
 import { standardiser } from '../core/standardise.js';
 import { IN_FLOAT64 } from './arithmetic.js';
-import type { Reduction } from './reducers.js';
-import { REDUCERS } from './reducers.js';
+import { REDUCERS, type Reduction } from './reducers.js';
 import type { ReduceSettings } from './settings.js';
 
 /** States that agree to this share of their largest value differ only by float32 rounding. */

@@ -1,5 +1,4 @@
 /** The reducers. Each states its own properties, so nothing else asks for a reducer's name. */
-
 import { range } from '../core/arrays.js';
 import { centred, columnMeans, identity, type Matrix, matrixFromRows, selectRows } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';

@@ -1,5 +1,4 @@
 /** Reads, checks and splits the texts for fine-tuning. */
-
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';

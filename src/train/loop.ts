@@ -4,8 +4,7 @@ import { UserError } from '../core/errors.js';
 import type { ProgressListener } from '../core/progress.js';
 import { allFinite } from '../core/tensor.js';
 import { percent } from '../core/words.js';
-import type { Evaluation, History } from './history.js';
-import { bestEvaluation, hasStalled } from './history.js';
+import { bestEvaluation, type Evaluation, type History, hasStalled } from './history.js';
 import type { Schedule } from './schedule.js';
 import type { Trainer } from './trainer.js';
 

@@ -1,5 +1,4 @@
 /** The settings that decide a fine-tuning run. */
-
 import * as z from 'zod';
 import { notNegative, number, oneOf, positive, seed, whole } from '../core/options.js';
 

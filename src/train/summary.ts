@@ -1,5 +1,4 @@
 /** What a fine-tuning run found, as `training.json` holds it. */
-
 import type { SplitName } from '../data/split.js';
 import type { Comparisons } from '../stats/comparisons.js';
 import type { Estimate } from '../stats/intervals.js';

@@ -1,5 +1,4 @@
 /** Optimiser steps. A step is one graph, unless its texts are too many to pass through the network at once. */
-
 import { maximum, sum } from '../core/arrays.js';
 import { type FloatTensor, zerosLike } from '../core/tensor.js';
 import { requireShrinkable, shareToRetry } from '../engine/batching.js';
@@ -9,8 +8,7 @@ import type { ModelConfig } from '../model/config.js';
 import { ADAMW_INPUTS, adamWInputs, adamWUpdate, initialMoments } from './adamw.js';
 import { DropoutMasks } from './dropout.js';
 import { lossAndGradients, lossBatch, lossInputs } from './gradients.js';
-import type { Recipe } from './recipe.js';
-import { classWeightsOf, type Example } from './recipe.js';
+import { classWeightsOf, type Example, type Recipe } from './recipe.js';
 
 export interface StepPlan {
   step: number;

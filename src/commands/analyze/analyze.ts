@@ -2,8 +2,8 @@
 
 import { testLayers } from '../../analysis/conclude.js';
 import { originalsOf } from '../../analysis/copies.js';
-import { ampleClasses, classesOf, designFor, equalClasses } from '../../analysis/design.js';
-import type { LayerDescription, TextFacts } from '../../analysis/layer.js';
+import { ampleClasses, classesOf, designFor, equalClasses, type TextFacts } from '../../analysis/design.js';
+import type { LayerDescription } from '../../analysis/layer.js';
 import { type DrawnStatistics, nullModelOf } from '../../analysis/null-model.js';
 import { withProbes } from '../../analysis/probes.js';
 import { type Analysis, FEWEST_TESTED, type LayerAnalysis } from '../../analysis/results.js';

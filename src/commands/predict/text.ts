@@ -1,6 +1,6 @@
 import { counted, quoted, shortened } from '../../core/words.js';
 import type { Agreement } from '../../predict/agreement.js';
-import { describeAccuracy } from '../../report/training/summary.js';
+import { describeAccuracy } from '../../report/kit/score-table.js';
 import type { CommandOutput } from '../terminal.js';
 import { alignedTable, commandOutput, printable } from '../terminal.js';
 import type { PredictResult } from './predict.js';

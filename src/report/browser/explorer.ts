@@ -1,11 +1,11 @@
 /** The sweep's page: draws the chosen layer, and shows the texts that the reader points at. */
 import { range } from '../../core/arrays.js';
 import { type MapView, mapChart } from '../sweep/map-figure.js';
-import type { ExplorerData, PageLayer } from '../sweep/page-data.js';
+import type { ExplorerData, PageLayer, PageText } from '../sweep/page-data.js';
 import { byId, element } from './dom.js';
 import { data as pageData } from './figures.js';
 import { showChart } from './live-figure.js';
-import { textCard } from './text-card.js';
+import { tintedText } from './tinted-text.js';
 
 const HINT =
   'Point at a text on the map, or step through them with the arrow keys. Click a bar, or choose it above, for its texts.';
@@ -25,28 +25,43 @@ function currentView(): MapView {
   return { layout: control('layout').value, colouring: control('colouring').value, chosen } as MapView;
 }
 
-function read(texts: number[], ...before: HTMLElement[]): void {
+function textCard(text: PageText, lengthUnit: string): HTMLElement {
+  const { id, label, length, truncated, isCut, attribution } = text;
+  const facts = [label, length > 0 && `${length} ${lengthUnit}`, truncated && 'truncated'].filter(Boolean).join(' · ');
+  const key = attribution
+    ? [element('p', { className: 'quiet' }, `SHAP: orange is for “${attribution.target}”, and blue against.`)]
+    : [];
+  return element(
+    'article',
+    {},
+    element('h4', {}, `${id} `, element('span', { className: 'quiet' }, facts)),
+    ...key,
+    element('p', { dir: 'auto' }, ...tintedText(text.excerpt, attribution?.spans ?? []), isCut ? '…' : ''),
+  );
+}
+
+function showTexts(texts: number[], ...before: HTMLElement[]): void {
   byId('reading').replaceChildren(...before, ...texts.map((text) => textCard(data.texts[text], data.lengthUnit)));
   byId('reading').scrollTop = 0;
 }
 
-function readChosenBar(): void {
+function showTextsOfBar(): void {
   const bar = currentLayer().shape?.bars[Number.parseInt(control('bar').value, 10)];
-  if (bar) read(bar.texts, element('p', {}, element('b', {}, `${bar.name}. `), bar.verdict));
+  if (bar) showTexts(bar.texts, element('p', {}, element('b', {}, `${bar.name}. `), bar.verdict));
 }
 
 function showMap(): void {
   const { name, shape } = currentLayer();
   if (!shape) return;
   showChart(byId('map'), mapChart(name, shape.maps, data.texts, data, currentView()), {
-    mouseover: ({ text }) => typeof text === 'number' && read([text]),
+    mouseover: ({ text }) => typeof text === 'number' && showTexts([text]),
   });
 }
 
 function showBar(): void {
   chosen = currentLayer().shape?.bars[Number.parseInt(control('bar').value, 10)];
-  read([], element('p', { className: 'quiet' }, HINT));
-  readChosenBar();
+  showTexts([], element('p', { className: 'quiet' }, HINT));
+  showTextsOfBar();
   showMap();
 }
 
@@ -80,12 +95,12 @@ function stepThroughTexts(event: KeyboardEvent): void {
   const next = chosen ? order.indexOf(chosen.texts[0]) + STEPS[event.key] : 0;
   chosen = { texts: [order[(next + order.length) % order.length]], isCycle: false };
   control('bar').value = '';
-  read(chosen.texts);
+  showTexts(chosen.texts);
   showMap();
 }
 
 const ON_CHANGE: Record<string, () => void> = { layer: showLayer, layout: showMap, colouring: showMap, bar: showBar };
 form.addEventListener('change', ({ target }) => ON_CHANGE[(target as HTMLInputElement).name]());
 byId('map').addEventListener('keydown', stepThroughTexts);
-byId('map').addEventListener('mouseleave', readChosenBar);
+byId('map').addEventListener('mouseleave', showTextsOfBar);
 showLayer();

@@ -2,7 +2,7 @@
 import { parse, View } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { compile } from 'vega-lite';
-import { type Chart, tableOf } from '../kit/chart.js';
+import type { Chart } from '../kit/chart.js';
 import { STACKED_LEGENDS, STYLE } from '../kit/style.js';
 import { element } from './dom.js';
 import { saveButtons } from './saving.js';
@@ -24,5 +24,5 @@ export async function showChart(figure: HTMLElement, chart: Chart, listeners: Li
   await view.runAsync();
   if (views.get(figure) !== view) return;
   Object.assign(container, { role: 'img', ariaLabel: chart.description });
-  figure.replaceChildren(container, saveButtons(figure, chart.name, tableOf(chart)));
+  figure.replaceChildren(container, saveButtons(figure, chart.name, chart.spec.data.values));
 }

@@ -1,9 +1,8 @@
 /** The server's page: sends the text, and shows the verdict. */
-
 import { signed } from '../../core/words.js';
 import type { ModelAttribution, ModelPrediction, Verdict } from '../../explain/verdict.js';
 import { byId, element } from './dom.js';
-import { tintedText } from './text-card.js';
+import { tintedText } from './tinted-text.js';
 
 const FEATURES_SHOWN = 10;
 

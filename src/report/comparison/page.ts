@@ -1,13 +1,14 @@
 /** The page of `compare`. */
 
+import type { Measure } from '../../analysis/measures/layer-measures.js';
 import type { ComparedRun } from '../../analysis/results.js';
 import { shortened } from '../../core/words.js';
-import { drawChart, type Figure, type Report } from '../kit/figure.js';
-import { figureGrid, html, htmlDocument, rowsTable } from '../kit/html.js';
-import { pageScript } from '../kit/page-script.js';
+import type { Report } from '../kit/figure.js';
+import { figureGrid, html, rowsTable } from '../kit/html.js';
+import { DRAWN_MEASURES, measureSeries, measureTrend } from '../kit/measure-trends.js';
+import { reportPage } from '../kit/page-script.js';
 import { COLOURS } from '../kit/style.js';
-import { type Trend, trendCharts } from '../kit/trend-chart.js';
-import { type DrawnMeasure, HEADINGS, measureSeries } from '../sweep/analysis-figures.js';
+import { drawTrends, type Trend } from '../kit/trend-chart.js';
 import { COMPARISON_NOTE, comparedLayers, comparisonRows, comparisonSentences, isClear } from './summary.js';
 
 /** Blue and vermilion first: they are the easiest pair to tell apart. */
@@ -52,19 +53,15 @@ function changeTrends(runs: readonly ComparedRun[], names: string[]): Trend[] {
 export async function renderComparison(runs: readonly ComparedRun[], methods: readonly string[]): Promise<Report> {
   const layers = comparedLayers(runs);
   const names = runs.map(({ name }) => shortened(name, 200));
-  const draw = (trends: Trend[]): Promise<Figure[]> =>
-    Promise.all(trends.flatMap((trend) => trendCharts(trend, layers)).map(drawChart));
-  const sideBySide = (Object.keys(HEADINGS) as DrawnMeasure[]).map((measure) => ({
-    ...HEADINGS[measure],
-    series: runs.map(({ analysis }, run) => measureSeries(analysis, measure, names[run], RUN_COLOURS[run])),
-  }));
-  const [changes, measures] = [await draw(changeTrends(runs, names)), await draw(sideBySide)];
+  const seriesOf = (measure: Measure): Trend['series'] =>
+    runs.map(({ analysis }, run) => measureSeries(analysis, measure, names[run], RUN_COLOURS[run]));
+  const sideBySide = DRAWN_MEASURES.map((measure) => measureTrend(measure, seriesOf(measure)));
+  const [changes, measures] = [
+    await drawTrends(changeTrends(runs, names), layers),
+    await drawTrends(sideBySide, layers),
+  ];
   const title = `Comparison of ${new Intl.ListFormat('en-GB').format(names)}`;
-  const body = html`
-<header><h1>${title}</h1></header>
-<main>
-<h2>In short</h2>
-<ul>${comparisonSentences(runs).map((sentence) => html`<li>${sentence}</li>`)}</ul>
+  const sections = html`
 <p>Only the probes are tested against each other. That another test passes in one run and not in the next does not show that the runs differ.</p>
 <h2>What changed</h2>
 ${figureGrid(changes)}
@@ -73,8 +70,6 @@ ${rowsTable(comparisonRows(runs))}
 <h2>Side by side</h2>
 ${figureGrid(measures)}
 <h2>Methods</h2>
-${names.map((name, run) => html`<p><b>${name}.</b> ${methods[run]}</p>`)}
-</main>`;
-  const figures = [...changes, ...measures];
-  return { html: htmlDocument(title, body, await pageScript('figures', figures)), figures };
+${names.map((name, run) => html`<p><b>${name}.</b> ${methods[run]}</p>`)}`;
+  return reportPage({ title, findings: comparisonSentences(runs), figures: [...changes, ...measures] }, sections);
 }

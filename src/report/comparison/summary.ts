@@ -1,12 +1,12 @@
 /** Runs side by side: what is known of them, and what changed, in words and as a table. */
 import type { ComparedRun } from '../../analysis/results.js';
-
-import { SHAPE_TESTS, type TestName } from '../../analysis/results.js';
+import { SHAPE_TESTS, type TestName } from '../../analysis/test-names.js';
 import { HEAD } from '../../core/layers.js';
 import { counted } from '../../core/words.js';
 import { sideOf } from '../../stats/comparisons.js';
 import type { Estimate } from '../../stats/intervals.js';
-import { fixed, layerList, passing, SHAPE_STATISTICS } from '../sweep/test-words.js';
+import { layerList, passing, SHAPE_STATISTICS } from '../kit/layer-words.js';
+import { fixed } from '../kit/numbers.js';
 
 /** Of all the runs, in order. */
 export function comparedLayers(runs: readonly ComparedRun[]): string[] {

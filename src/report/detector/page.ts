@@ -6,11 +6,11 @@ import { CAUTION } from '../../detect/caution.js';
 import type { DetectorSummary } from '../../detect/detector.js';
 import { type BoostedModel, importanceOf, type Term } from '../../stats/boosting/model.js';
 import { beatsChance } from '../../stats/comparisons.js';
-import { type Chart, chart } from '../kit/chart.js';
+import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { describeInterval } from '../kit/classifier-verdicts.js';
 import { drawChart, type Report } from '../kit/figure.js';
-import { factsTable, figureGrid, html, htmlDocument, rowsTable } from '../kit/html.js';
-import { pageScript } from '../kit/page-script.js';
+import { factsTable, figureGrid, html, rowsTable } from '../kit/html.js';
+import { reportPage } from '../kit/page-script.js';
 import { AGAINST, PLOT_SIZE, TOWARDS } from '../kit/style.js';
 import { detectorScoreRows, detectorTestTexts, detectorVerdicts, termName } from './summary.js';
 
@@ -24,7 +24,7 @@ function bordersOf(cuts: readonly number[]): number[] {
 }
 
 function featureAxis(field: string, title: string) {
-  return { field, title, type: 'quantitative', scale: { zero: false, nice: false }, axis: { tickCount: 5 } } as const;
+  return numericAxis(field, title, { zero: false, nice: false });
 }
 
 function shapeChart(
@@ -119,12 +119,9 @@ export async function renderDetector(
   );
   const mayBeNoise = comparisons && !beatsChance(comparisons);
   const title = `Detector of ${input}`;
-  const body = html`
-<header><h1>${title}</h1>
-<p class="quiet">An Explainable Boosting Machine on ${counted(summary.features, 'feature')} of ${counted(summary.trained, 'text')}</p></header>
-<main>
-<h2>In short</h2>
-<ul>${[...detectorVerdicts(summary), ...mistakes].map((sentence) => html`<li>${sentence}</li>`)}</ul>
+  const subtitle = `An Explainable Boosting Machine on ${counted(summary.features, 'feature')} of ${counted(summary.trained, 'text')}`;
+  const findings = [...detectorVerdicts(summary), ...mistakes];
+  const sections = html`
 <p><b>${CAUTION}</b></p>
 <h2>On ${detectorTestTexts(summary)}</h2>
 <p>The test texts share no group or duplicate with those that it learnt from. ${testInput ? '' : 'They come from the same source, so these scores say nothing of texts from another. '}The baselines are logistic regressions on the same training texts.</p>
@@ -145,8 +142,6 @@ ${factsTable({
   Parser: summary.parser ?? 'none',
   Boosting: `${counted(summary.bags, 'bag')}, ${counted(terms.filter(({ axes }) => axes.length > 1).length, 'pair')}, seed ${summary.seed}`,
   Software: `Bettiscope ${VERSION}`,
-})}
-</main>`;
-  const figures = [...shapes, ...pairs];
-  return { html: htmlDocument(title, body, await pageScript('figures', figures)), figures };
+})}`;
+  return reportPage({ title, subtitle, findings, figures: [...shapes, ...pairs] }, sections);
 }

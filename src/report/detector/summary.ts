@@ -1,7 +1,7 @@
 /** What is known of a trained detector, for its page and for the terminal. */
 import type { DetectorSummary } from '../../detect/detector.js';
 import { classifierVerdicts, describeTestTexts } from '../kit/classifier-verdicts.js';
-import { classifierRows, namedBaselines } from '../training/summary.js';
+import { classifierRows } from '../kit/score-table.js';
 
 export function detectorTestTexts({ scores, comparisons, testInput }: DetectorSummary): string {
   return describeTestTexts(scores.texts, comparisons?.groups, testInput);
@@ -13,7 +13,7 @@ export function detectorVerdicts(summary: DetectorSummary): string[] {
 }
 
 export function detectorScoreRows({ scores, baselines }: DetectorSummary): string[][] {
-  return classifierRows([['Detector', scores], ...(baselines ? namedBaselines(baselines) : [])]);
+  return classifierRows([['Detector', scores]], baselines);
 }
 
 export function termName({ features }: { features: string[] }): string {

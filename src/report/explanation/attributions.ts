@@ -48,15 +48,17 @@ export function strongestFirst({ players }: Explanation): Player[] {
   return players.filter(({ unseen }) => !unseen).sort((a, b) => Math.abs(b.shap) - Math.abs(a.shap));
 }
 
+export type TextValues = Pick<Explanation, 'id' | 'players'>;
+
 /**
  * Each text's players with their values towards one class. Of two classes, one's margin is minus the other's, so every
  * text counts. Of more, only the texts that were explained for that class do.
  */
-export function towardsClass(name: string, classes: readonly string[], explanations: Explanation[]): Player[][] {
-  return explanations.flatMap((explanation) => {
-    const players = explanation.players.filter(({ unseen }) => !unseen);
-    if (explanation.target === name) return [players];
-    return classes.length === 2 ? [players.map((player) => ({ ...player, shap: -player.shap }))] : [];
+export function towardsClass(name: string, classes: readonly string[], explanations: Explanation[]): TextValues[] {
+  return explanations.flatMap(({ id, target, players }) => {
+    const seen = players.filter(({ unseen }) => !unseen);
+    if (target === name) return [{ id, players: seen }];
+    return classes.length === 2 ? [{ id, players: seen.map((player) => ({ ...player, shap: -player.shap })) }] : [];
   });
 }
 
@@ -68,8 +70,8 @@ export interface Importance {
 }
 
 /** The words or sentences that add most to a class's margin, whatever their case. */
-export function mostImportant(texts: Player[][], count: number): Importance[] {
-  const players = texts.flat();
+export function mostImportant(texts: TextValues[], count: number): Importance[] {
+  const players = texts.flatMap((text) => text.players);
   return [...positionsByKey(players.map(({ text }) => text.normalize().toLowerCase()))]
     .map(([text, positions]) => ({
       text,

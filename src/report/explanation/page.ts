@@ -1,12 +1,14 @@
 /** The report of a set of explanations: one offline page. */
+
 import { maximum, median, range, sum } from '../../core/arrays.js';
 import { VERSION } from '../../core/package.js';
 import { counted, rounded, signed } from '../../core/words.js';
 import { CAUTION } from '../../detect/caution.js';
 import { type Explanation, isPartOfText } from '../../explain/explanation.js';
-import { Z_95 } from '../../stats/intervals.js';
-import type { Figure, Report } from '../kit/figure.js';
-import { factsTable, figureGrid, html, htmlDocument, type Markup } from '../kit/html.js';
+import { drawChart, type Figure, type Report } from '../kit/figure.js';
+import { factsTable, figureGrid, html, type Markup } from '../kit/html.js';
+import { excludesZero } from '../kit/numbers.js';
+import { reportPage } from '../kit/page-script.js';
 import { tint } from '../kit/style.js';
 import {
   describeEstimate,
@@ -17,7 +19,7 @@ import {
   toleranceShortfall,
 } from './attributions.js';
 import { deletionVerdicts, type GroupedStudy } from './deletion-verdict.js';
-import { drawSummaries, drawWaterfall } from './figures.js';
+import { summaryCharts, waterfallChart } from './figures.js';
 
 const MAX_TEXTS_SHOWN = 200;
 
@@ -49,7 +51,7 @@ function findings(study: GroupedStudy): string[] {
   const { by, explanations, tolerance } = study;
   const sampled = explanations.filter(({ estimator }) => estimator !== 'exact');
   const players = sampled.flatMap(strongestFirst);
-  const clear = players.filter(({ shap, standardError }) => Math.abs(shap) > Z_95 * standardError);
+  const clear = players.filter(excludesZero);
   const cut = explanations.filter((explanation) => explanation.players.some(({ unseen }) => unseen));
   return [
     ...(by === 'feature' ? [CAUTION] : deletionVerdicts(study)),
@@ -85,19 +87,13 @@ function settingsOf(study: ExplanationStudy): Record<string, string> {
 
 export async function renderExplanations(study: GroupedStudy): Promise<Report> {
   const { by, explanations } = study;
-  const summaries = await drawSummaries(study);
+  const summaries = await Promise.all(summaryCharts(study).map(drawChart));
   const waterfalls: Figure[] = [];
   for (const index of range(Math.min(explanations.length, MAX_TEXTS_SHOWN)))
-    waterfalls.push(await drawWaterfall(study, index));
+    waterfalls.push(await drawChart(waterfallChart(study, index)));
   const title = `Explanations of ${study.input}`;
-  const body = html`
-<header>
-<h1>${title}</h1>
-<p class="quiet">${counted(explanations.length, 'text')} through ${study.model}, by ${by}${study.layer ? ` of layer ${study.layer}` : ''}</p>
-</header>
-<main>
-<h2>In short</h2>
-<ul>${findings(study).map((sentence) => html`<li>${sentence}</li>`)}</ul>
+  const subtitle = `${counted(explanations.length, 'text')} through ${study.model}, by ${by}${study.layer ? ` of layer ${study.layer}` : ''}`;
+  const sections = html`
 <p>A Shapley value is a ${by}’s share of the margin: the explained class’s logit minus the log-sum-exp of the others, which
 is its log odds. ${absence(study)} The values of a text add up to its margin minus the base value, the margin with every
 ${by} absent. They tell what this model responds to, not what is true of the text, and are no evidence against a person.</p>
@@ -112,7 +108,6 @@ ${figureGrid(summaries)}
 In a waterfall, a black line is a value’s 95% interval, for the sampling of coalitions.${waterfalls.length < explanations.length ? ` The first ${waterfalls.length} texts are shown; the JSON and CSV files have all.` : ''}</p>
 ${waterfalls.map((waterfall, index) => textSection(explanations[index], isPartOfText(by), waterfall))}
 <h2>Settings</h2>
-${factsTable(settingsOf(study))}
-</main>`;
-  return { html: htmlDocument(title, body), figures: [...summaries, ...waterfalls] };
+${factsTable(settingsOf(study))}`;
+  return reportPage({ title, subtitle, findings: findings(study), figures: [...summaries, ...waterfalls] }, sections);
 }

@@ -1,17 +1,12 @@
-/** Vega-Lite specifications to SVG, in one style. */
+/** Draws charts as SVG with Vega, all in one style. */
 import * as vega from 'vega';
-import { compile, type TopLevelSpec } from 'vega-lite';
-import { type Chart, tableOf } from './chart.js';
+import { compile } from 'vega-lite';
+import type { Chart } from './chart.js';
 import { STACKED_LEGENDS, STYLE } from './style.js';
 
-export interface Figure {
-  /** The file's name, without `.svg`. */
-  name: string;
-  /** For readers who cannot see it. */
-  description: string;
+export interface Figure extends Omit<Chart, 'spec'> {
   svg: string;
-  /** The values that it shows. */
-  table?: readonly object[];
+  table: readonly object[];
 }
 
 export interface Report {
@@ -27,14 +22,10 @@ interface TextMetrics {
 (vega as unknown as { textMetrics: TextMetrics }).textMetrics.width = ({ fontSize = 11, text }, line = text) =>
   0.57 * fontSize * String(line ?? '').length;
 
-export async function drawFigure(name: string, description: string, spec: TopLevelSpec): Promise<Figure> {
+export async function drawChart({ name, description, spec }: Chart): Promise<Figure> {
   const view = new vega.View(vega.parse(compile(spec, { config: STYLE }).spec, STACKED_LEGENDS), { renderer: 'none' });
   const svg = await view.toSVG().finally(() => view.finalize());
   // Two decimals of a pixel are plenty. Only geometry is rounded, never text.
   const light = svg.replace(/<(path|g|line|text) [^>]*>/g, (tag) => tag.replace(/(\d\.\d\d)\d+(?![\de])/g, '$1'));
-  return { name, description, svg: light };
-}
-
-export async function drawChart(chart: Chart): Promise<Figure> {
-  return { ...(await drawFigure(chart.name, chart.description, chart.spec)), table: tableOf(chart) };
+  return { name, description, svg: light, table: spec.data.values };
 }

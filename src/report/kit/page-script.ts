@@ -1,7 +1,8 @@
+/** Assembles a report's page: its frame, its script, and the tables that the script saves as CSV. */
 import { readFile } from 'node:fs/promises';
 import { packageFile } from '../../core/package.js';
-import type { Figure } from './figure.js';
-import type { PageScript } from './html.js';
+import type { Figure, Report } from './figure.js';
+import { html, htmlDocument, type Markup, type PageScript } from './html.js';
 
 /** One of the scripts in `browser/`, with what it needs to save the page's `figures` as CSV. */
 export async function pageScript(
@@ -9,11 +10,29 @@ export async function pageScript(
   figures: readonly Figure[],
   more = {},
 ): Promise<PageScript> {
-  const data: PageData = { tables: Object.fromEntries(figures.map(({ name, table = [] }) => [name, table])), ...more };
+  const data: PageData = { tables: Object.fromEntries(figures.map(({ name, table }) => [name, table])), ...more };
   return { source: await readFile(packageFile(`dist/report/${script}.bundle.js`), 'utf8'), data };
 }
 
 export interface PageData {
   /** Of the figures that are drawn already, by name. */
   tables: Record<string, readonly object[]>;
+}
+
+interface PageFrame {
+  title: string;
+  subtitle?: string;
+  /** The page opens with these sentences. */
+  findings: readonly string[];
+  figures: Figure[];
+}
+
+export async function reportPage({ title, subtitle, findings, figures }: PageFrame, sections: Markup): Promise<Report> {
+  const body = html`
+<header><h1>${title}</h1>${subtitle ? html`<p class="quiet">${subtitle}</p>` : ''}</header>
+<main>
+<h2>In short</h2>
+<ul>${findings.map((sentence) => html`<li>${sentence}</li>`)}</ul>${sections}
+</main>`;
+  return { html: htmlDocument(title, body, await pageScript('figures', figures)), figures };
 }

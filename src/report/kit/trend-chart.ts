@@ -1,5 +1,7 @@
 /** Measures against depth, as lines. */
-import { type Chart, chart } from './chart.js';
+
+import { type Chart, chart, layerAxis, numericAxis } from './chart.js';
+import { drawChart, type Figure } from './figure.js';
 import { PLOT_SIZE, SHAPES } from './style.js';
 
 export interface TrendPoint {
@@ -27,9 +29,10 @@ export interface Trend {
 }
 
 /** Nothing, if the trend has no value at all. */
-export function trendCharts({ name, title, axis, scale, series: all }: Trend, layers: readonly string[]): Chart[] {
+function trendCharts({ name, title, axis, scale, series: all }: Trend, layers: readonly string[]): Chart[] {
   const series = all.filter(({ points }) => points.some(({ value }) => value != null));
-  if (series.every(({ isReference }) => isReference)) return [];
+  const measured = series.filter(({ isReference }) => !isReference).map(({ name }) => name);
+  if (measured.length === 0) return [];
   const values = series.flatMap(({ name, points }) =>
     points.map(({ layer, value, interval, significant }) => ({
       series: name,
@@ -64,20 +67,8 @@ export function trendCharts({ name, title, axis, scale, series: all }: Trend, la
       title: subtitle ? { text: title, subtitle } : title,
       data: { values },
       encoding: {
-        x: {
-          field: 'layer',
-          type: 'ordinal',
-          title: 'Layer',
-          scale: { domain: [...layers] },
-          axis: { labelAngle: 0, labelFontSize: 9.5, labelOverlap: layers.length > 14 },
-        },
-        y: {
-          field: 'value',
-          type: 'quantitative',
-          title: axis,
-          scale: isLogarithmic ? { type: 'log' } : { zero: scale !== 'free' },
-          axis: { tickCount: 5 },
-        },
+        x: layerAxis('layer', layers),
+        y: numericAxis('value', axis, isLogarithmic ? { type: 'log' } : { zero: scale !== 'free' }),
       },
       layer: [
         ...bands,
@@ -89,14 +80,7 @@ export function trendCharts({ name, title, axis, scale, series: all }: Trend, la
           },
         },
         {
-          transform: [
-            {
-              filter: {
-                field: 'series',
-                oneOf: series.filter(({ isReference }) => !isReference).map(({ name }) => name),
-              },
-            },
-          ],
+          transform: [{ filter: { field: 'series', oneOf: measured } }],
           mark: { type: 'point', filled: true, opacity: 1, size: 36 },
           encoding: {
             color: colours,
@@ -113,4 +97,8 @@ export function trendCharts({ name, title, axis, scale, series: all }: Trend, la
       ],
     }),
   ];
+}
+
+export function drawTrends(trends: readonly Trend[], layers: readonly string[]): Promise<Figure[]> {
+  return Promise.all(trends.flatMap((trend) => trendCharts(trend, layers)).map(drawChart));
 }

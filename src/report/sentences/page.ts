@@ -1,4 +1,5 @@
 /** The page of `sentences`. */
+
 import { maximum, sum } from '../../core/arrays.js';
 import { VERSION } from '../../core/package.js';
 import { counted } from '../../core/words.js';
@@ -6,11 +7,11 @@ import { CAUTION } from '../../detect/caution.js';
 import { type SentenceFindings, type SentenceTables, settingName } from '../../detect/sentence-results.js';
 import { extentOf, PIXELS } from '../../detect/sentence-study.js';
 import { COMPLEX_NAMES } from '../../topology/diagram.js';
-import { type Chart, chart } from '../kit/chart.js';
+import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { drawChart, type Report } from '../kit/figure.js';
-import { figureGrid, html, htmlDocument, rowsTable } from '../kit/html.js';
+import { figureGrid, html, rowsTable } from '../kit/html.js';
 import { legendEntries } from '../kit/legend.js';
-import { pageScript } from '../kit/page-script.js';
+import { reportPage } from '../kit/page-script.js';
 import { COLOURS, PLOT_SIZE } from '../kit/style.js';
 import { accuracyRows, accuracyWithInterval, estimateCell, sentenceVerdicts } from './tables.js';
 
@@ -42,8 +43,8 @@ function histogramChart(setting: Setting, entries: string[]): Chart {
       data: { values },
       mark: { type: 'line', interpolate: 'step', strokeWidth: 1.6 },
       encoding: {
-        x: { field: 'distance', type: 'quantitative', title: 'Distance between two sentences', axis: { tickCount: 5 } },
-        y: { field: 'share', type: 'quantitative', title: 'Share of pairs', axis: { tickCount: 4 } },
+        x: numericAxis('distance', 'Distance between two sentences'),
+        y: numericAxis('share', 'Share of pairs', {}, { tickCount: 4 }),
         color: { ...byClass, scale: { range: COLOURS } },
         strokeDash: byClass,
       },
@@ -70,13 +71,7 @@ function imagesChart(setting: Setting, entries: string[]): Chart {
     }),
   );
   const axis = (field: string, title: string) =>
-    ({
-      field,
-      title,
-      type: 'quantitative',
-      scale: { domain: [0, extent] as number[] },
-      axis: { tickCount: 2, grid: false, minExtent: 0 },
-    }) as const;
+    numericAxis(field, title, { domain: [0, extent] }, { tickCount: 2, grid: false, minExtent: 0 });
   return chart(fileName('images', setting), `${settingName(setting)}: each class's mean persistence images`, {
     title: settingName(setting),
     width: 80,
@@ -143,11 +138,7 @@ export async function renderSentences(findings: SentenceFindings, tables: Senten
     ),
   );
   const title = `Sentence topology of ${findings.input}`;
-  const body = html`
-<header><h1>${title}</h1></header>
-<main>
-<h2>In short</h2>
-<ul>${summary(tables).map((sentence) => html`<li>${sentence}</li>`)}</ul>
+  const sections = html`
 <p><b>${CAUTION}</b></p>
 <h2>Bars per text</h2>
 <p>H0 counts the bar that never dies, and so counts distinct sentences.</p>
@@ -168,8 +159,6 @@ ${figureGrid(images)}
 <h2>Distances between sentences</h2>
 ${figureGrid(histograms)}
 <h2>Methods</h2>
-<p>${methods(findings)}</p>
-</main>`;
-  const figures = [...images, ...histograms];
-  return { html: htmlDocument(title, body, await pageScript('figures', figures)), figures };
+<p>${methods(findings)}</p>`;
+  return reportPage({ title, findings: summary(tables), figures: [...images, ...histograms] }, sections);
 }

@@ -1,9 +1,7 @@
 /** The results of `sentences`, as rows for programs and as tables for people. */
-
 import { sum } from '../../core/arrays.js';
 import { counted } from '../../core/words.js';
-import type { SentenceTables } from '../../detect/sentence-results.js';
-import { settingName } from '../../detect/sentence-results.js';
+import { type SentenceTables, settingName } from '../../detect/sentence-results.js';
 import type { Accuracy } from '../../detect/sentence-study.js';
 import { classifierVerdicts, UNTESTED } from '../kit/classifier-verdicts.js';
 

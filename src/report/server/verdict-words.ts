@@ -4,14 +4,10 @@ import { rounded, shortened, signed } from '../../core/words.js';
 import type { Player } from '../../explain/explanation.js';
 import type { ModelAttribution, ModelPrediction } from '../../explain/verdict.js';
 import { Z_95 } from '../../stats/intervals.js';
+import { excludesZero } from '../kit/numbers.js';
 
 const REASONS = 3;
 const QUOTED_LENGTH = 60;
-
-/** Whether its value's 95% interval excludes 0. An exact value has no error. */
-function isClear({ shap, standardError }: Player): boolean {
-  return Math.abs(shap) > Z_95 * standardError;
-}
 
 function reason({ text, shap, standardError, coordinate }: Player): string {
   const name =
@@ -30,7 +26,7 @@ function modelSentences(
   { model, label, probabilities, truncated }: ModelPrediction,
   { by, players }: ModelAttribution,
 ): string[] {
-  const clear = players.filter(isClear);
+  const clear = players.filter(excludesZero);
   const strongest = (sign: number, most: number): string[] =>
     clear
       .filter(({ shap }) => sign * shap > 0)

@@ -1,101 +1,34 @@
 /** The analysis against depth. */
-import { TOP_COORDINATES } from '../../analysis/baselines.js';
-import type { Analysis, Measure, NullTest, TestName } from '../../analysis/results.js';
+
+import { LAYER_MEASURES, type Measure, OVER_SCALE } from '../../analysis/measures/layer-measures.js';
+import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
+import type { NullTest, TestName } from '../../analysis/test-names.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
-import { type Chart, chart } from '../kit/chart.js';
+import { type Chart, chart, layerAxis } from '../kit/chart.js';
+import { DRAWN_MEASURES, measureSeries, measureTrend } from '../kit/measure-trends.js';
 import { COLOURS, COMPLEX_COLOURS, NEUTRAL } from '../kit/style.js';
 import type { Series, Trend } from '../kit/trend-chart.js';
-import { OVER_SCALE } from './trend-figures.js';
-
-type Heading = Omit<Trend, 'series'> & { test?: TestName };
-
-/** How each measure is drawn when it stands alone, or beside that of other runs. */
-export const HEADINGS = {
-  probeAccuracy: {
-    name: 'probe',
-    title: 'Linear probe',
-    axis: 'Cross-validated accuracy',
-    scale: 'free',
-    test: 'probe',
-  },
-  neighbourAccuracy: { name: 'neighbour', title: 'Nearest neighbour', axis: 'Accuracy', scale: 'free' },
-  betweenClassShare: {
-    name: 'between-classes',
-    title: 'Variance between classes',
-    axis: 'Share',
-    test: 'betweenClasses',
-  },
-  ripsLongest: { name: 'rips-loop', title: 'Longest Rips loop', axis: OVER_SCALE, test: 'ripsLoop' },
-  alphaLongest: { name: 'alpha-loop', title: 'Longest Alpha loop', axis: OVER_SCALE, test: 'alphaLoop' },
-  clusterGap: { name: 'cluster-gap', title: 'Gap between clusters', axis: OVER_SCALE, test: 'clusters' },
-  spreadRatio: {
-    name: 'spread',
-    title: 'Loosest over tightest class',
-    axis: 'Ratio of mean distances',
-    scale: 'free',
-    test: 'spread',
-  },
-  intrinsicDimension: { name: 'intrinsic-dimension', title: 'Intrinsic dimension', axis: 'TwoNN estimate' },
-  effectiveRank: { name: 'effective-rank', title: 'Effective rank', axis: 'Directions' },
-  topCoordinatesShare: {
-    name: 'top-coordinates',
-    title: `The top ${TOP_COORDINATES} coordinates`,
-    axis: 'Share of variance',
-  },
-  lengthCorrelation: {
-    name: 'length',
-    title: 'First component and text length',
-    axis: 'Absolute correlation',
-    test: 'length',
-  },
-  lengthShare: { name: 'length-share', title: 'Variance that length explains', axis: 'Share' },
-  ckaWithPrevious: { name: 'cka-previous', title: 'Likeness to the layer before', axis: 'Linear CKA' },
-  divergenceFromPrevious: {
-    name: 'divergence',
-    title: 'Divergence from the layer before',
-    axis: 'RTD, in mean distances',
-  },
-} satisfies Partial<Record<Measure, Heading>>;
-export type DrawnMeasure = keyof typeof HEADINGS;
-
-export function measureSeries({ layers }: Analysis, measure: Measure, name: string, colour = NEUTRAL): Series {
-  const test = (HEADINGS as Partial<Record<Measure, Heading>>)[measure]?.test;
-  const points = layers.map(({ layer, measures, tests, probeInterval }) => ({
-    layer,
-    value: measures[measure],
-    interval: measure === 'probeAccuracy' ? probeInterval : undefined,
-    significant: test && tests[test]?.significant,
-  }));
-  return { name, colour, points };
-}
 
 function reference(
   { layers }: Analysis,
   name: string,
   colour: string,
-  valueAt: (position: number) => number | null | undefined,
+  valueAt: (layer: LayerAnalysis) => number | null | undefined,
 ): Series {
-  return {
-    name,
-    colour,
-    isReference: true,
-    points: layers.map(({ layer }, position) => ({ layer, value: valueAt(position) })),
-  };
+  return { name, colour, isReference: true, points: layers.map((own) => ({ layer: own.layer, value: valueAt(own) })) };
 }
 
-function alone(analysis: Analysis, measure: DrawnMeasure): Trend {
-  return { ...HEADINGS[measure], series: [measureSeries(analysis, measure, HEADINGS[measure].title)] };
+function alone(analysis: Analysis, measure: Measure): Trend {
+  return measureTrend(measure, [measureSeries(analysis, measure, LAYER_MEASURES[measure].figure?.title ?? measure)]);
 }
 
 export function nullTrends(analysis: Analysis): Trend[] {
-  const against = (measure: DrawnMeasure, test: NullTest, colour: string): Trend => ({
-    ...HEADINGS[measure],
-    series: [
+  const against = (measure: Measure, test: NullTest, colour: string): Trend =>
+    measureTrend(measure, [
       measureSeries(analysis, measure, 'Observed', colour),
-      reference(analysis, 'Limit of the null', '#000000', (layer) => analysis.layers[layer].tests[test]?.limit),
-      reference(analysis, 'Mean of the null', '#999999', (layer) => analysis.layers[layer].tests[test]?.nullMean),
-    ],
-  });
+      reference(analysis, 'Limit of the null', '#000000', ({ tests }) => tests[test]?.limit),
+      reference(analysis, 'Mean of the null', '#999999', ({ tests }) => tests[test]?.nullMean),
+    ]);
   return [
     against('ripsLongest', 'ripsLoop', COMPLEX_COLOURS.rips),
     against('alphaLongest', 'alphaLoop', COMPLEX_COLOURS.alpha),
@@ -144,14 +77,8 @@ export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
 }
 
 export function geometryTrends(analysis: Analysis): Trend[] {
-  const measures = [
-    'intrinsicDimension',
-    'effectiveRank',
-    'topCoordinatesShare',
-    'ckaWithPrevious',
-    'divergenceFromPrevious',
-  ] as const;
-  return measures.map((measure) => alone(analysis, measure));
+  const isGeometry = (name: Measure): boolean => !LAYER_MEASURES[name].test && !LAYER_MEASURES[name].isClassMeasure;
+  return DRAWN_MEASURES.filter(isGeometry).map((measure) => alone(analysis, measure));
 }
 
 export function reductionTrends(analysis: Analysis): Trend[] {
@@ -190,14 +117,6 @@ export function ckaChart({ layers, cka }: Analysis): Chart {
   const values = cka.flatMap((likenesses, row) =>
     likenesses.map((value, column) => ({ layer: names[row], other: names[column], cka: value })),
   );
-  const axis = (field: string) =>
-    ({
-      field,
-      type: 'ordinal',
-      title: 'Layer',
-      scale: { domain: names },
-      axis: { labelAngle: 0, labelFontSize: 9.5, labelOverlap: names.length > 14 },
-    }) as const;
   return chart('cka', 'Linear CKA of every pair of layers', {
     width: 250,
     height: 190,
@@ -205,8 +124,8 @@ export function ckaChart({ layers, cka }: Analysis): Chart {
     data: { values },
     mark: 'rect',
     encoding: {
-      x: axis('other'),
-      y: axis('layer'),
+      x: layerAxis('other', names),
+      y: layerAxis('layer', names),
       color: {
         field: 'cka',
         type: 'quantitative',

@@ -4,7 +4,7 @@
  */
 import { counted } from '../../core/words.js';
 import { barCount, type Diagram, jungRatio } from '../../topology/diagram.js';
-import { type Chart, chart, ofKind } from '../kit/chart.js';
+import { type Chart, chart, numericAxis, ofKind } from '../kit/chart.js';
 import { COMPLEX_COLOURS, HOLE_NAMES, PLOT_SIZE } from '../kit/style.js';
 import type { LayerResults } from './study.js';
 
@@ -104,39 +104,17 @@ export function diagramChart(
     ratioEnd: Math.exp((row + 1) * coarse.height),
     shade: SHADE_NAMES[[3, 30, 300, Infinity].findIndex((most) => count <= most)],
   }));
-  const dots = [
-    ...binBars(alpha, scale, fine, (ratio) => ratio >= jung).map(({ count, birth, ratio }) => ({
-      kind: kinds[1],
-      count,
-      birth,
-      ratio,
-    })),
-    ...binBars(rips, scale, fine, () => true).map(({ count, birth, ratio }) => ({
-      kind: kinds[0],
-      count,
-      birth,
-      ratio,
-    })),
-  ];
+  const dotsOf = (kind: string, diagram: Diagram, keep: (ratio: number) => boolean): object[] =>
+    binBars(diagram, scale, fine, keep).map(({ count, birth, ratio }) => ({ kind, count, birth, ratio }));
+  const dots = [...dotsOf(kinds[1], alpha, (ratio) => ratio >= jung), ...dotsOf(kinds[0], rips, () => true)];
   const marked = beyond.map(({ birth, death }) => ({ kind: BEYOND, birth, ratio: death / birth }));
   const byKind = (range: string[]) =>
     ({ field: 'kind', type: 'nominal', scale: { domain: kinds, range }, title: null }) as const;
+  const ratioAxis = { values: ratioTicks(top), format: '~g' };
   const position = {
-    x: {
-      field: 'birth',
-      type: 'quantitative',
-      title: 'Birth diameter / mean distance',
-      scale: { domain: [left, right] as number[], nice: false },
-      axis: { tickCount: 5 },
-    },
-    y: {
-      field: 'ratio',
-      type: 'quantitative',
-      title: 'Death / birth',
-      scale: { type: 'log', domain: [1, top] as number[], nice: false },
-      axis: { values: ratioTicks(top), format: '~g' },
-    },
-  } as const;
+    x: numericAxis('birth', 'Birth diameter / mean distance', { domain: [left, right], nice: false }),
+    y: numericAxis('ratio', 'Death / birth', { type: 'log', domain: [1, top], nice: false }, ratioAxis),
+  };
   const line = { values: [{ ratio: jung, birth: right }] };
 
   return chart(

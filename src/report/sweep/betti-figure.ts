@@ -2,7 +2,7 @@
 import { maximum, range } from '../../core/arrays.js';
 import { lastDeath } from '../../topology/diagram.js';
 import { bettiCounts } from '../../topology/measures/summary.js';
-import { type Chart, chart } from '../kit/chart.js';
+import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { COMPLEX_COLOURS, NEUTRAL, PLOT_SIZE } from '../kit/style.js';
 import { distinctDiagrams, hasShape, type LayerResults } from './study.js';
 
@@ -48,6 +48,7 @@ export function bettiChart(layer: LayerResults, { steps, top }: BettiAxes): Char
   );
   const drawn = CURVES.slice(0, curves.length);
   const domain = drawn.map(({ name }) => name);
+  const byCurve = { field: 'curve', type: 'nominal', title: null } as const;
   const ticks = [0, ...range(Math.log10(top) + 1).map((power) => 10 ** power)];
   return chart(`layer-${layer.name}-betti`, `Layer ${layer.name}: Betti curves of Rips and Alpha`, {
     ...PLOT_SIZE,
@@ -55,33 +56,10 @@ export function bettiChart(layer: LayerResults, { steps, top }: BettiAxes): Char
     data: { values },
     mark: { type: 'line', strokeWidth: 1.7 },
     encoding: {
-      x: {
-        field: 'diameter',
-        type: 'quantitative',
-        title: 'Diameter / mean distance',
-        scale: { nice: false },
-        axis: { tickCount: 5 },
-      },
-      y: {
-        field: 'count',
-        type: 'quantitative',
-        title: 'Betti number',
-        scale: { type: 'symlog', domain: [0, top], nice: false },
-        axis: { values: ticks },
-      },
-      color: {
-        field: 'curve',
-        type: 'nominal',
-        title: null,
-        scale: { domain, range: drawn.map(({ colour }) => colour) },
-        legend: { columns: 3 },
-      },
-      strokeDash: {
-        field: 'curve',
-        type: 'nominal',
-        title: null,
-        scale: { domain, range: drawn.map(({ dash }) => dash) },
-      },
+      x: numericAxis('diameter', 'Diameter / mean distance', { nice: false }),
+      y: numericAxis('count', 'Betti number', { type: 'symlog', domain: [0, top], nice: false }, { values: ticks }),
+      color: { ...byCurve, scale: { domain, range: drawn.map(({ colour }) => colour) }, legend: { columns: 3 } },
+      strokeDash: { ...byCurve, scale: { domain, range: drawn.map(({ dash }) => dash) } },
     },
   });
 }

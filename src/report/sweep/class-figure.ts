@@ -1,11 +1,17 @@
 /** Each class's own Rips loops. */
+import type { ClassSize } from '../../analysis/design.js';
 import { barsOf, type Diagram } from '../../topology/diagram.js';
-import { type Chart, chart } from '../kit/chart.js';
+import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { legendEntries } from '../kit/legend.js';
 import { COLOURS, PLOT_SIZE, SHAPES } from '../kit/style.js';
 
-export function classChart(layer: string, loops: readonly Diagram[], names: readonly string[], size: number): Chart {
-  const { entries, entryOfText } = legendEntries(names.flatMap((name) => new Array<string>(size).fill(name)));
+export function classChart(
+  layer: string,
+  loops: readonly Diagram[],
+  classes: readonly ClassSize[],
+  size: number,
+): Chart {
+  const { entries, entryOfText } = legendEntries(classes.flatMap(({ name }) => new Array<string>(size).fill(name)));
   const values = loops.flatMap((diagram, label) =>
     barsOf(diagram).map(([birth, death]) => ({ label: entryOfText[label * size], birth, ratio: death / birth })),
   );
@@ -17,7 +23,7 @@ export function classChart(layer: string, loops: readonly Diagram[], names: read
       legend: { title: null, columns: 2 },
     }) as const;
   const axis = (field: string, title: string) =>
-    ({ field, title, type: 'quantitative', scale: { zero: false }, axis: { tickCount: 5, format: '.3~g' } }) as const;
+    numericAxis(field, title, { zero: false }, { tickCount: 5, format: '.3~g' });
   return chart(`layer-${layer}-classes`, `Layer ${layer}: the Rips loops of each class`, {
     ...PLOT_SIZE,
     title: {

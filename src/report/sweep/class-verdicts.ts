@@ -1,9 +1,11 @@
 /** What the analysis found about the classes, in plain sentences. Each finding rests on a test or an interval. */
 import { FEWEST_GROUPS, MAX_CLASSES } from '../../analysis/design.js';
-import { type Analysis, SHAPE_TESTS, shapeClasses } from '../../analysis/results.js';
+import { type Analysis, shapeClasses } from '../../analysis/results.js';
+import { SHAPE_TESTS } from '../../analysis/test-names.js';
 import { maximum, sum } from '../../core/arrays.js';
 import { counted, percent, shortened } from '../../core/words.js';
-import { fixed, layerList, passing, peakOf, SHAPE_STATISTICS, smallestP, withInterval } from './test-words.js';
+import { layerList, passing, peakOf, SHAPE_STATISTICS, smallestP } from '../kit/layer-words.js';
+import { fixed, withInterval } from '../kit/numbers.js';
 
 const MOST_NAMED = 4;
 

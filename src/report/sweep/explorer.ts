@@ -1,5 +1,4 @@
 /** The part of the report in which a reader chooses a layer: its markup, and the data that its script draws from. */
-
 import type { LayoutName } from '../../analysis/maps.js';
 import { exceeds, type LayerAnalysis, shapeClasses } from '../../analysis/results.js';
 import { range } from '../../core/arrays.js';
@@ -8,20 +7,18 @@ import { seededRandom, shuffled } from '../../core/random.js';
 import { rounded } from '../../core/words.js';
 import { barsOf, COMPLEXES } from '../../topology/diagram.js';
 import { html, type Markup } from '../kit/html.js';
+import { peakOf } from '../kit/layer-words.js';
 import { legendEntries } from '../kit/legend.js';
+import { fixed, withInterval } from '../kit/numbers.js';
 import { diagramChart } from './bars-figure.js';
 import { type BettiAxes, bettiChart } from './betti-figure.js';
 import { classChart } from './class-figure.js';
 import { longBars, longBarsChart } from './longest-bars.js';
 import { COLOURINGS, LAYOUT_NAMES } from './map-figure.js';
-import type { PageLayer, PageText } from './page-data.js';
+import type { ExplorerData, PageLayer, PageText } from './page-data.js';
 import { higherDimensions, type LayerResults, type ShownText, type Study } from './study.js';
-import { fixed, peakOf, withInterval } from './test-words.js';
 
-export interface PageTexts {
-  texts: PageText[];
-  entries: string[];
-}
+export type PageTexts = Pick<ExplorerData, 'texts' | 'entries'>;
 
 function attributionOf({ explanation }: ShownText, shown: number): PageText['attribution'] {
   if (!explanation || shown === 0) return undefined;
@@ -94,16 +91,7 @@ export function pageLayer(layer: LayerResults, study: Study, axes: BettiAxes): P
       diagramChart(layer, dimension, dimension === 1 ? loopsPastNull(layer, analysis, study) : []),
     ),
     bettiChart(layer, axes),
-    ...(classes.length > 0
-      ? [
-          classChart(
-            name,
-            classLoops,
-            classes.map((own) => own.name),
-            classSize,
-          ),
-        ]
-      : []),
+    ...(classes.length > 0 ? [classChart(name, classLoops, classes, classSize)] : []),
   ];
   const pageBars = bars.map(({ name, verdict, rows, isCycle }) => ({
     name,

@@ -3,9 +3,9 @@ import { exceeds, type LayerAnalysis } from '../../analysis/results.js';
 import { counted, rounded } from '../../core/words.js';
 import type { Test } from '../../stats/significance.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
-import { type Chart, chart } from '../kit/chart.js';
+import { type Chart, chart, numericAxis } from '../kit/chart.js';
+import { pValue } from '../kit/numbers.js';
 import { COMPLEX_COLOURS, NEUTRAL, PLOT_SIZE } from '../kit/style.js';
-import { pValue } from './test-words.js';
 
 export interface LongBar {
   name: string;
@@ -71,17 +71,8 @@ export function longBars({ loops, merges, tests }: LayerAnalysis): LongBar[] {
 }
 
 export function longBarsChart(layer: string, bars: readonly LongBar[]): Chart {
-  const values = bars.map(({ name, kind, birth, death, nullLimit, exceedsNull }, bar) => ({
-    bar,
-    name,
-    kind,
-    birth,
-    death,
-    nullLimit,
-    exceedsNull,
-  }));
-  const along = (field: string) =>
-    ({ field, type: 'quantitative', title: 'Diameter / mean distance', axis: { tickCount: 5 } }) as const;
+  const values = bars.map(({ verdict, rows, isCycle, ...shown }, bar) => ({ bar, ...shown }));
+  const along = (field: string) => numericAxis(field, 'Diameter / mean distance');
   const scale = {
     domain: ['Rips loop', 'Alpha loop', 'H0'],
     range: [COMPLEX_COLOURS.rips, COMPLEX_COLOURS.alpha, NEUTRAL],

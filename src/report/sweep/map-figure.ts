@@ -1,8 +1,7 @@
 /** A layer's texts in two dimensions. The browser calls this too, whenever the reader changes the view. */
-
 import type { LayerMaps, LayoutName } from '../../analysis/maps.js';
 import { percent } from '../../core/words.js';
-import { type Chart, chart } from '../kit/chart.js';
+import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { COLOURS, NEUTRAL, PLOT_SIZE, SHAPES } from '../kit/style.js';
 
 export const LAYOUT_NAMES: Record<LayoutName, string> = { pca: 'Principal components', umap: 'UMAP', tsne: 't-SNE' };
@@ -65,17 +64,10 @@ export function mapChart(
     values[depth] = { text, id, label: entry, length, truncation: TRUNCATION[Number(truncated)], ...placeOf(text) };
   const ringed = chosen?.texts ?? [];
   const path = (chosen?.isCycle ? [...ringed, ringed[0]] : []).map((text, step) => ({ step, ...placeOf(text) }));
-  const axis = (field: string, position: number) =>
-    ({
-      field,
-      type: 'quantitative',
-      title:
-        layout === 'pca'
-          ? `Component ${position + 1} (${percent(maps.varianceShares[position])} of variance)`
-          : `${LAYOUT_NAMES[layout]} ${position + 1}`,
-      scale: { zero: false },
-      axis: { tickCount: 5 },
-    }) as const;
+  const axisTitle = (position: number): string =>
+    layout === 'pca'
+      ? `Component ${position + 1} (${percent(maps.varianceShares[position])} of variance)`
+      : `${LAYOUT_NAMES[layout]} ${position + 1}`;
   const name = ['layer', layer, layout === 'pca' ? 'map' : layout, ...(colouring === 'label' ? [] : [colouring])].join(
     '-',
   );
@@ -83,7 +75,10 @@ export function mapChart(
     ...PLOT_SIZE,
     title: { text: `Layer ${layer}: map`, subtitle: `${LAYOUT_NAMES[layout]} of the full states` },
     data: { values },
-    encoding: { x: axis('x', 0), y: axis('y', 1) },
+    encoding: {
+      x: numericAxis('x', axisTitle(0), { zero: false }),
+      y: numericAxis('y', axisTitle(1), { zero: false }),
+    },
     layer: [
       {
         data: { values: path },

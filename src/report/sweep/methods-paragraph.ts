@@ -1,5 +1,4 @@
 /** How a run was made, with every setting, in a form that a paper can take. */
-
 import { sum } from '../../core/arrays.js';
 import { VERSION } from '../../core/package.js';
 import { counted } from '../../core/words.js';

@@ -1,5 +1,4 @@
 /** What a page hands to its script. Texts are named by their position in `texts`. */
-
 import type { LayerMaps } from '../../analysis/maps.js';
 import type { Chart } from '../kit/chart.js';
 import type { PageData } from '../kit/page-script.js';

@@ -1,12 +1,11 @@
 /** The sweep's report: one offline page. */
-
 import type { LayoutName } from '../../analysis/maps.js';
 import { counted } from '../../core/words.js';
 import type { Chart } from '../kit/chart.js';
 import { drawChart, type Figure, type Report } from '../kit/figure.js';
 import { figureGrid, html, htmlDocument, type Markup, rowsTable } from '../kit/html.js';
 import { pageScript } from '../kit/page-script.js';
-import { type Trend, trendCharts } from '../kit/trend-chart.js';
+import { drawTrends } from '../kit/trend-chart.js';
 import { ckaChart, classTrends, geometryTrends, nullTrends, reductionTrends } from './analysis-figures.js';
 import { bettiAxes } from './betti-figure.js';
 import { explorerMarkup, type PageTexts, pageLayer, pageTextsOf } from './explorer.js';
@@ -39,14 +38,13 @@ type Sections = Record<'tests' | 'classes' | 'geometry' | 'diagrams' | 'reductio
 async function drawSections(study: Study): Promise<Sections> {
   const { analysis, layers } = study;
   const names = layers.map(({ name }) => name);
-  const draw = (trends: Trend[], ...more: Chart[]): Promise<Figure[]> =>
-    Promise.all([...trends.flatMap((trend) => trendCharts(trend, names)), ...more].map(drawChart));
+  const cka = analysis.layers.length > 1 ? [await drawChart(ckaChart(analysis))] : [];
   return {
-    tests: await draw(nullTrends(analysis)),
-    classes: await draw(classTrends(analysis, lengthUnit(study))),
-    geometry: await draw(geometryTrends(analysis), ...(analysis.layers.length > 1 ? [ckaChart(analysis)] : [])),
-    diagrams: await draw(diagramTrends(study)),
-    reduction: await draw([...distortionTrends(study), ...reductionTrends(analysis)]),
+    tests: await drawTrends(nullTrends(analysis), names),
+    classes: await drawTrends(classTrends(analysis, lengthUnit(study)), names),
+    geometry: [...(await drawTrends(geometryTrends(analysis), names)), ...cka],
+    diagrams: await drawTrends(diagramTrends(study), names),
+    reduction: await drawTrends([...distortionTrends(study), ...reductionTrends(analysis)], names),
   };
 }
 
@@ -109,14 +107,14 @@ ${figureGrid(sections.reduction)}
 }
 
 export async function renderReport(study: Study, onLayer: (done: number) => void): Promise<Report> {
-  const [cast, axes] = [pageTextsOf(study), bettiAxes(study.layers)];
+  const [pageTexts, axes] = [pageTextsOf(study), bettiAxes(study.layers)];
   const layers = study.layers.map((layer) => pageLayer(layer, study, axes));
   const layerFigures: Figure[][] = [];
   for (const layer of layers)
-    onLayer(layerFigures.push(await Promise.all(layerCharts(layer, cast, study).map(drawChart))));
+    onLayer(layerFigures.push(await Promise.all(layerCharts(layer, pageTexts, study).map(drawChart))));
   const sections = await drawSections(study);
   const inline = Object.values(sections).flat();
-  const data: Omit<ExplorerData, 'tables'> = { ...cast, lengthUnit: lengthUnit(study), layers };
+  const data: Omit<ExplorerData, 'tables'> = { ...pageTexts, lengthUnit: lengthUnit(study), layers };
   const title = `Layer sweep of ${study.extraction.input}`;
   return {
     html: htmlDocument(title, pageBody(title, study, sections), await pageScript('explorer', inline, data)),

@@ -1,12 +1,11 @@
 /** The diagrams' own measures against depth. Layers that are one point are left blank. */
+import { OVER_SCALE } from '../../analysis/measures/layer-measures.js';
 import type { Distortion } from '../../reduce/distortion.js';
 import { COMPLEX_NAMES, COMPLEXES, type Complex } from '../../topology/diagram.js';
 import { type DiagramMeasures, diagramMeasures } from '../../topology/measures/summary.js';
 import { COMPLEX_COLOURS, NEUTRAL } from '../kit/style.js';
 import type { Series, Trend } from '../kit/trend-chart.js';
 import { hasShape, higherDimensions, type LayerResults, type Study } from './study.js';
-
-export const OVER_SCALE = 'Length / mean distance';
 
 function line(
   { layers }: Study,

@@ -2,8 +2,8 @@
 import { type Analysis, FEWEST_TESTED } from '../../analysis/results.js';
 import { counted, rounded } from '../../core/words.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
+import { layerList, passing, peakOf, smallestP } from '../kit/layer-words.js';
 import { classDifferences, lengthName, separation } from './class-verdicts.js';
-import { layerList, passing, peakOf, smallestP } from './test-words.js';
 
 function loops({ layers, rows }: Analysis): string {
   const tested = COMPLEXES.filter((complex) => layers[0].tests[`${complex}Loop`]);

@@ -1,46 +1,47 @@
-/** Learning curves and the reliability diagram. */
-import { mean } from '../../core/arrays.js';
+/** Charts the learning curves and the reliability diagram. */
+import { inBatches, mean } from '../../core/arrays.js';
 import { wilsonInterval } from '../../stats/scores.js';
 import type { TrainingSummary } from '../../train/summary.js';
-import { drawFigure, type Figure } from '../kit/figure.js';
+import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { NEUTRAL, PLOT_SIZE } from '../kit/style.js';
 
 const TRAINING_COLOUR = '#E69F00';
 const HELD_OUT_COLOUR = '#0072B2';
-/** One step's loss is noisy, so the curve shows means over about this many stretches. */
-const STRETCHES = 24;
+/** One step's loss is noisy, so the curve shows the means of about this many windows of steps. */
+const WINDOWS = 24;
 
-const keptRule = ({ bestStep }: TrainingSummary) =>
-  ({
-    mark: { type: 'rule', color: NEUTRAL, strokeDash: [4, 3] as number[] },
-    data: { values: [{ step: bestStep }] as object[] },
-  }) as const;
+/** Marks the step whose weights were kept. */
+const KEPT_RULE = {
+  transform: [{ filter: { field: 'kept', equal: true } }],
+  mark: { type: 'rule' as const, color: NEUTRAL, strokeDash: [4, 3] },
+};
 
-const stepAxis = ({ history }: TrainingSummary) =>
-  ({
-    field: 'step',
-    type: 'quantitative',
-    title: 'Step',
-    scale: { domain: [0, history.losses.length] as number[], nice: false },
-    axis: { tickMinStep: 1, tickCount: 6 },
-  }) as const;
+function stepAxis({ history }: TrainingSummary) {
+  const scale = { domain: [0, history.losses.length], nice: false };
+  return numericAxis('step', 'Step', scale, { tickMinStep: 1, tickCount: 6 });
+}
 
-function drawLoss(summary: TrainingSummary): Promise<Figure> {
+function lossChart(summary: TrainingSummary): Chart {
   const { losses, evaluations } = summary.history;
-  const stretch = Math.ceil(losses.length / STRETCHES);
-  const training = losses.flatMap((_, start) => {
-    const steps = start % stretch === 0 ? losses.slice(start, start + stretch) : [];
-    return steps.length > 0 ? [{ step: start + (steps.length + 1) / 2, loss: mean(steps), part: 'Training' }] : [];
+  const size = Math.ceil(losses.length / WINDOWS);
+  const training = Array.from(inBatches(losses, size), (window, position) => {
+    const [firstStep, lastStep] = [position * size + 1, position * size + window.length];
+    return { part: 'Training', step: (firstStep + lastStep) / 2, loss: mean(window), firstStep, lastStep };
   });
-  const validation = evaluations.map(({ step, loss }) => ({ step, loss, part: 'Validation' }));
-  const y = { field: 'loss', type: 'quantitative', title: 'Cross-entropy' } as const;
-  return drawFigure('loss', 'Training and validation loss by step', {
+  const validation = evaluations.map(({ step, loss }) => ({
+    part: 'Validation',
+    step,
+    loss,
+    kept: step === summary.bestStep,
+  }));
+  const y = numericAxis('loss', 'Cross-entropy', {}, {});
+  return chart('loss', 'Training and validation loss by step', {
     ...PLOT_SIZE,
     title: { text: 'Loss', subtitle: 'The dashed line marks the weights that were kept' },
+    data: { values: [...training, ...validation] },
     encoding: { x: stepAxis(summary) },
     layer: [
       {
-        data: { values: [...training, ...validation] },
         mark: { type: 'line', strokeWidth: 1.7 },
         encoding: {
           y,
@@ -48,43 +49,43 @@ function drawLoss(summary: TrainingSummary): Promise<Figure> {
         },
       },
       {
-        data: { values: validation },
+        transform: [{ filter: { field: 'part', equal: 'Validation' } }],
         mark: { type: 'point', filled: true, opacity: 1, color: HELD_OUT_COLOUR },
         encoding: { y },
       },
-      keptRule(summary),
+      KEPT_RULE,
     ],
   });
 }
 
-function drawAccuracy(summary: TrainingSummary): Promise<Figure> {
-  return drawFigure('validation-accuracy', 'Validation accuracy by step', {
+function accuracyChart(summary: TrainingSummary): Chart {
+  const { history, bestStep } = summary;
+  return chart('validation-accuracy', 'Validation accuracy by step', {
     ...PLOT_SIZE,
     title: { text: 'Validation accuracy', subtitle: 'Before calibration' },
+    data: { values: history.evaluations.map(({ step, accuracy }) => ({ step, accuracy, kept: step === bestStep })) },
     encoding: { x: stepAxis(summary) },
     layer: [
       {
-        data: { values: summary.history.evaluations.map((evaluation) => ({ ...evaluation })) },
         mark: { type: 'line', strokeWidth: 1.7, color: HELD_OUT_COLOUR, point: { color: HELD_OUT_COLOUR } },
-        encoding: { y: { field: 'accuracy', type: 'quantitative', title: 'Accuracy', scale: { domain: [0, 1] } } },
+        encoding: { y: numericAxis('accuracy', 'Accuracy', { domain: [0, 1] }, {}) },
       },
-      keptRule(summary),
+      KEPT_RULE,
     ],
   });
 }
 
-function drawReliability({ scores }: TrainingSummary): Promise<Figure> {
+function reliabilityChart({ scores }: TrainingSummary): Chart {
   const bins = scores.model.reliability.map(({ interval, ...bin }) => {
     const [low, high] = interval ?? wilsonInterval(bin.accuracy, bin.texts);
     return { ...bin, low, high };
   });
-  const axis = (field: string, title: string) =>
-    ({ field, type: 'quantitative', title, scale: { domain: [0, 1] as number[] } }) as const;
-  const x = axis('confidence', 'Probability of the predicted class');
-  const y = axis('accuracy', 'Share that is right');
-  return drawFigure('reliability', 'How often test predictions are right, by their probability', {
+  const x = numericAxis('confidence', 'Probability of the predicted class', { domain: [0, 1] }, {});
+  const y = numericAxis('accuracy', 'Share that is right', { domain: [0, 1] }, {});
+  return chart('reliability', 'How often test predictions are right, by their probability', {
     ...PLOT_SIZE,
     title: { text: 'Calibration on the test texts', subtitle: 'With 95% intervals; the diagonal is ideal' },
+    data: { values: bins },
     layer: [
       {
         data: { values: [0, 1].map((end) => ({ confidence: end, accuracy: end })) },
@@ -92,12 +93,10 @@ function drawReliability({ scores }: TrainingSummary): Promise<Figure> {
         encoding: { x, y },
       },
       {
-        data: { values: bins },
         mark: { type: 'rule', color: HELD_OUT_COLOUR },
         encoding: { x, y: { ...y, field: 'low' }, y2: { field: 'high' } },
       },
       {
-        data: { values: bins },
         mark: { type: 'point', filled: true, opacity: 1, color: HELD_OUT_COLOUR },
         encoding: { x, y, size: { field: 'texts', type: 'quantitative', scale: { range: [20, 200] }, legend: null } },
       },
@@ -105,6 +104,6 @@ function drawReliability({ scores }: TrainingSummary): Promise<Figure> {
   });
 }
 
-export function drawTrainingFigures(summary: TrainingSummary): Promise<Figure[]> {
-  return Promise.all([drawLoss(summary), drawAccuracy(summary), drawReliability(summary)]);
+export function trainingCharts(summary: TrainingSummary): Chart[] {
+  return [lossChart(summary), accuracyChart(summary), reliabilityChart(summary)];
 }

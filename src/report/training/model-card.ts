@@ -1,5 +1,4 @@
 /** A model's README.md, with the metadata that the Hugging Face hub reads. */
-
 import type { TrainingSummary } from '../../train/summary.js';
 import { describeTestTexts } from '../kit/classifier-verdicts.js';
 import { classRows, confidenceVerdicts, describeTraining, scoreRows, trainingVerdicts } from './summary.js';

@@ -1,11 +1,13 @@
 /** The report of a fine-tuning run: one offline page. */
+
 import { maximum, sum } from '../../core/arrays.js';
 import { quotedList } from '../../core/words.js';
 import type { TrainingSummary } from '../../train/summary.js';
 import { describeInterval } from '../kit/classifier-verdicts.js';
-import type { Report } from '../kit/figure.js';
-import { factsTable, figureGrid, html, htmlDocument, type Markup, rowsTable } from '../kit/html.js';
-import { drawTrainingFigures } from './figures.js';
+import { drawChart, type Report } from '../kit/figure.js';
+import { factsTable, figureGrid, html, type Markup, rowsTable } from '../kit/html.js';
+import { reportPage } from '../kit/page-script.js';
+import { trainingCharts } from './figures.js';
 import { classRows, confidenceVerdicts, describeTraining, scoreRows, trainingVerdicts } from './summary.js';
 
 const MAX_CONFUSION_CLASSES = 60;
@@ -42,18 +44,12 @@ function findings(summary: TrainingSummary): string[] {
 }
 
 export async function renderTrainingReport(summary: TrainingSummary): Promise<Report> {
-  const figures = await drawTrainingFigures(summary);
+  const figures = await Promise.all(trainingCharts(summary).map(drawChart));
   const { texts } = summary.scores.model;
   const isCoarse = texts - maximum(summary.counts.test) < FEWEST_FOR_ONE_PERCENT;
   const title = `Classifier of ${summary.input}`;
-  const body = html`
-<header>
-<h1>${title}</h1>
-<p class="quiet">${summary.baseModel}, fine-tuned for ${summary.classes.length} classes</p>
-</header>
-<main>
-<h2>In short</h2>
-<ul>${findings(summary).map((sentence) => html`<li>${sentence}</li>`)}</ul>
+  const subtitle = `${summary.baseModel}, fine-tuned for ${summary.classes.length} classes`;
+  const sections = html`
 <p>The test texts played no part in training, and share no group or duplicate with those that did. The results hold for
 this one trained model on texts like these, and say nothing of texts from another source. If this model detects machine-written text, its answer is no
 evidence against a person.</p>
@@ -74,7 +70,6 @@ ${confusionTable(summary)}
 ${figureGrid(figures)}
 
 <h2>Settings</h2>
-${factsTable(describeTraining(summary))}
-</main>`;
-  return { html: htmlDocument(title, body), figures };
+${factsTable(describeTraining(summary))}`;
+  return reportPage({ title, subtitle, findings: findings(summary), figures }, sections);
 }

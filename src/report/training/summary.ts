@@ -5,10 +5,11 @@ import { counted, percent, quoted, quotedList } from '../../core/words.js';
 import type { SplitName } from '../../data/split.js';
 import { sideOf } from '../../stats/comparisons.js';
 import type { Scores } from '../../stats/scores.js';
-import type { BaselineScores } from '../../train/baselines.js';
 import type { Recipe } from '../../train/recipe.js';
 import type { TrainingSummary } from '../../train/summary.js';
 import { classifierVerdicts, describeInterval, describeTestTexts } from '../kit/classifier-verdicts.js';
+import { fixed } from '../kit/numbers.js';
+import { classifierRows } from '../kit/score-table.js';
 
 const FEW_TEST_TEXTS = 5;
 
@@ -37,41 +38,11 @@ export function confidenceVerdicts({ overconfidence }: Pick<TrainingSummary, 'ov
   ];
 }
 
-function fixed(value: number | null): string {
-  return value === null ? '–' : value.toFixed(3);
-}
-
-export function describeAccuracy({
-  accuracy,
-  accuracyInterval: [low, high],
-}: Pick<Scores, 'accuracy' | 'accuracyInterval'>): string {
-  return `${fixed(accuracy)} (${fixed(low)} to ${fixed(high)})`;
-}
-
-/** A heading row, then each classifier that is named. */
-export function classifierRows(named: [string, Scores][]): string[][] {
-  return [
-    ['Classifier', 'Accuracy (95% interval)', 'Macro F1', 'AUROC', 'Log loss', 'Calibration error'],
-    ...named.map(([name, own]) => [
-      name,
-      describeAccuracy(own),
-      ...[own.f1, own.auroc, own.logLoss, own.calibrationError].map(fixed),
-    ]),
-  ];
-}
-
-export function namedBaselines({ tfidf, length }: BaselineScores): [string, Scores][] {
-  return [
-    ['TF-IDF', tfidf],
-    ['Length alone', length],
-  ];
-}
-
 /** A heading row, then the model and its baselines. */
 export function scoreRows({ scores, settings }: TrainingSummary): string[][] {
   const named: [string, Scores][] = [['Fine-tuned model', scores.model]];
   if (settings.calibration !== 'none') named.push(['before calibration', scores.uncalibrated]);
-  return classifierRows([...named, ...namedBaselines(scores)]);
+  return classifierRows(named, scores);
 }
 
 /** A heading row, then each class against the rest. */
@@ -92,7 +63,7 @@ export function classRows({ classes, counts, scores }: TrainingSummary): string[
     ...scores.model.classes.map((own, label) => [
       classes[label],
       ...[counts.train[label], counts.validation[label], own.texts].map(String),
-      ...[own.precision, own.recall, own.f1, own.auroc].map(fixed),
+      ...[own.precision, own.recall, own.f1, own.auroc].map((score) => fixed(score, 3)),
       ...[own.detectionAt1, own.detectionAt5].map(percent),
     ]),
   ];

@@ -1,7 +1,7 @@
 /** Plain measures of a layer's states, which topology has to add to. */
 import { EigenvalueDecomposition } from 'ml-matrix';
-import { mean, positionsByKey, range, sum } from '../core/arrays.js';
-import { centred, columnMeans, dot, type Matrix, rowOf, rowProducts, transpose } from '../core/matrix.js';
+import { mean, positionsByKey, range, sum } from '../../core/arrays.js';
+import { centred, columnMeans, dot, type Matrix, rowOf, rowProducts, transpose } from '../../core/matrix.js';
 
 export const TOP_COORDINATES = 5;
 

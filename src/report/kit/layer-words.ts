@@ -1,0 +1,47 @@
+/** Picks layers by their tests and measures, and names them in sentences. */
+
+import type { Measure } from '../../analysis/measures/layer-measures.js';
+import type { LayerAnalysis } from '../../analysis/results.js';
+import type { TestName } from '../../analysis/test-names.js';
+import { positionsByKey } from '../../core/arrays.js';
+import { pValue } from './numbers.js';
+
+/** As in "layer 04" or "layers 01, 03 to 07 and head". A range stands for three or more neighbours among `all`. */
+export function layerList(layers: readonly { layer: string }[], all: readonly { layer: string }[]): string {
+  const order = all.map(({ layer }) => layer);
+  const runs = positionsByKey(layers.map(({ layer }, place) => order.indexOf(layer) - place));
+  const names = [...runs.values()].flatMap((places) => {
+    const own = places.map((place) => layers[place].layer);
+    return own.length > 2 ? [`${own[0]} to ${own.at(-1)}`] : own;
+  });
+  return `layer${layers.length === 1 ? '' : 's'} ${new Intl.ListFormat('en-GB').format(names)}`;
+}
+
+/** The layer with the most of a measure, and how much. */
+export function peakOf(
+  layers: readonly LayerAnalysis[],
+  measure: Measure,
+): (LayerAnalysis & { value: number }) | undefined {
+  const measured = layers.flatMap((layer) => {
+    const value = layer.measures[measure];
+    return value === undefined ? [] : [{ ...layer, value }];
+  });
+  return measured.sort((a, b) => b.value - a.value)[0];
+}
+
+export function passing(layers: readonly LayerAnalysis[], name: TestName): LayerAnalysis[] {
+  return layers.filter(({ tests }) => tests[name]?.significant);
+}
+
+/** As in "smallest corrected p = 0.010", over these layers and tests. */
+export function smallestP(layers: readonly LayerAnalysis[], ...names: TestName[]): string {
+  const values = layers.flatMap(({ tests }) => names.map((name) => tests[name]?.correctedP ?? 1));
+  return `smallest corrected ${pValue(Math.min(...values))}`;
+}
+
+/** What each test of shape compares between the classes. */
+export const SHAPE_STATISTICS = {
+  shapeH0: { name: 'total H0 persistence', heading: 'total H0' },
+  shapeRips: { name: 'Rips’s Betti-1 curve', heading: 'Rips Betti-1' },
+  shapeAlpha: { name: 'Alpha’s Betti-1 curve', heading: 'Alpha Betti-1' },
+};

@@ -1,0 +1,23 @@
+/** Turns the entries of the table of layer measures into trends against depth. */
+import { LAYER_MEASURES, MEASURES, type Measure } from '../../analysis/measures/layer-measures.js';
+import type { Analysis } from '../../analysis/results.js';
+import { NEUTRAL } from './style.js';
+import type { Series, Trend } from './trend-chart.js';
+
+export const DRAWN_MEASURES = MEASURES.filter((name) => LAYER_MEASURES[name].figure);
+
+export function measureSeries({ layers }: Analysis, measure: Measure, name: string, colour = NEUTRAL): Series {
+  const { test } = LAYER_MEASURES[measure];
+  const points = layers.map(({ layer, measures, tests, probeInterval }) => ({
+    layer,
+    value: measures[measure],
+    interval: measure === 'probeAccuracy' ? probeInterval : undefined,
+    significant: test && tests[test]?.significant,
+  }));
+  return { name, colour, points };
+}
+
+/** The measure must be one of `DRAWN_MEASURES`. */
+export function measureTrend(measure: Measure, series: Series[]): Trend {
+  return { ...(LAYER_MEASURES[measure].figure as Omit<Trend, 'series'>), series };
+}

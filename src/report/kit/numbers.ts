@@ -1,0 +1,22 @@
+/** Formats the numbers, intervals and p-values of all pages. */
+import { rounded } from '../../core/words.js';
+import type { Player } from '../../explain/explanation.js';
+import { Z_95 } from '../../stats/intervals.js';
+
+export function fixed(value: number | null | undefined, digits = 2): string {
+  return value?.toFixed(digits) ?? '–';
+}
+
+/** As in "0.81 (95% interval 0.74 to 0.87)". */
+export function withInterval(value: number, interval: readonly [number, number] | undefined): string {
+  return interval ? `${fixed(value)} (95% interval ${fixed(interval[0])} to ${fixed(interval[1])})` : fixed(value);
+}
+
+export function pValue(p: number): string {
+  return `p = ${rounded(p, 2)}`;
+}
+
+/** Tells whether a Shapley value's 95% interval leaves out 0. An exact value has no error. */
+export function excludesZero({ shap, standardError }: Player): boolean {
+  return Math.abs(shap) > Z_95 * standardError;
+}
