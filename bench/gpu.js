@@ -109,7 +109,7 @@ const STAGES = {
     );
   },
   async scan(device) {
-    const { run, dismiss } = startWorkerPool(new URL('../dist/topology/kernels.js', import.meta.url), threads);
+    const { run, close } = startWorkerPool(new URL('../dist/topology/kernels.js', import.meta.url), threads);
     const metric = metricOfPoints(cloudOf(WORK.points, 50), run);
     const filtration = Filtration.of(metric, 'alpha', Infinity);
     const { forest } = findComponents(filtration, metric.rows);
@@ -118,7 +118,7 @@ const STAGES = {
       if (device.name === 'cpu') run(scanAlphaEdges, { filtration, apexes }, Math.ceil(metric.size / HEADS_PER_CHUNK));
       else await scanWithDevice(filtration, apexes, 1, (table) => openSearcher(device, table), run);
       return apexes;
-    }).finally(dismiss);
+    }).finally(close);
   },
 };
 const LEAST_SPEED_UP = { extraction: 10, training: 10, scan: 5 };

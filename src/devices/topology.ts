@@ -22,8 +22,8 @@ export async function homologyOn(
   settings: HomologySettings,
 ): Promise<Homology> {
   const open = await searcherOn(device);
-  const { run, dismiss } = workerPoolFor(metric.size, settings, threads);
-  return homologyWithDevice(metric, settings, open, run).finally(dismiss);
+  const { run, close } = workerPoolFor(metric.size, settings, threads);
+  return homologyWithDevice(metric, settings, open, run).finally(close);
 }
 
 /** Estimates Alpha's scans. Rips's take a few operations on bits for each simplex, so `auto` leaves them on the CPU. */

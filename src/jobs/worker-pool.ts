@@ -28,7 +28,7 @@ export interface Delivery {
 
 export interface WorkerPool {
   run: RunChunks;
-  dismiss(): void;
+  close(): void;
 }
 
 function startWorker(module: URL, onError: (error: unknown) => void): { worker: Worker; port: MessagePort } {
@@ -76,7 +76,7 @@ export function startWorkerPool(module: URL, threads: number): WorkerPool {
         return outputs.has(chunk) ? (outputs.get(chunk) as Output) : doChunk(chunk);
       });
     },
-    dismiss() {
+    close() {
       for (const { worker, port } of workers) {
         port.close();
         void worker.terminate();

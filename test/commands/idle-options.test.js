@@ -9,8 +9,8 @@ test('an option that would change nothing is refused by name', async (t) => {
     savedCase(`clouds/${name}`),
   );
   const states = (name) => ({ run: join(ROOT, 'test/fixtures/states', name), out: scratch(t) });
-  const onlyCpu = /--device must be one of auto, cpu, not "webgpu"/;
-  for (const [workflow, options, message] of [
+  const onlyCpu = /^--device does not apply here/;
+  for (const [command, options, message] of [
     [analyze, { run: 'run', device: 'webgpu' }, onlyCpu],
     [report, { run: 'run', device: 'webgpu' }, onlyCpu],
     [compare, { runs: ['a', 'b'], device: 'webgpu' }, onlyCpu],
@@ -22,5 +22,5 @@ test('an option that would change nothing is refused by name', async (t) => {
     [homologyOfFile, { file: points, explicit: true, threshold: 3, cycles: 2 }, /Leave out --cycles/],
     [homologyOfFile, { file: bars, against: bars, metric: 'chord' }, /^--metric does not apply to saved diagrams/],
   ])
-    await t.throwsAsync(workflow(options), { name: 'UserError', message });
+    await t.throwsAsync(command(options), { name: 'UserError', message });
 });

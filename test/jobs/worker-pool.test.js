@@ -14,8 +14,8 @@ const KERNELS = new URL('./kernels.js', import.meta.url);
 const NUMBERING = { name: 'numbering', prepare: () => (chunk) => chunk };
 
 function runWithWorker(t, kernel, chunks, module = KERNELS) {
-  const { run, dismiss } = startWorkerPool(module, 2);
-  t.teardown(dismiss);
+  const { run, close } = startWorkerPool(module, 2);
+  t.teardown(close);
   return run(kernel, sharedArray(Int32Array, 1), chunks);
 }
 
@@ -25,11 +25,11 @@ test.serial('a worker starts and works while its caller never yields', (t) => {
     outputs.map(({ chunk }) => chunk),
     [0, 1, 2, 3],
   );
-  t.true(outputs.some(({ isHelper }) => isHelper));
+  t.true(outputs.some(({ isWorker }) => isWorker));
 });
 
 for (const [fault, kernel, module, cause] of [
-  ['a kernel that throws', failing, KERNELS, /The helper fails/],
+  ['a kernel that throws', failing, KERNELS, /The worker fails/],
   ['an unknown kernel', NUMBERING, KERNELS, /exports no kernel named "numbering"/],
   ['a module that does not load', NUMBERING, new URL('./absent.js', import.meta.url), /absent\.js/],
 ]) {
@@ -64,8 +64,8 @@ test.serial('a worker does the chunks of a caller that is a minified bundle', as
   const namesOf = (kernels) => Object.values(kernels).map(({ name }) => name);
   t.deepEqual(namesOf(bundle.kernels).sort(), [...new Set(namesOf(topologyKernels))].sort());
 
-  const { run, dismiss } = bundle.startWorkerPool(new URL('topology/kernels.js', DIST), 2);
-  t.teardown(dismiss);
+  const { run, close } = bundle.startWorkerPool(new URL('topology/kernels.js', DIST), 2);
+  t.teardown(close);
   const points = { rows: 2, columns: 2, data: Float64Array.of(0, 0, 3, 4) };
   const squared = sharedArray(Float64Array, 4);
   // The caller computes nothing, so any distance is the worker's.

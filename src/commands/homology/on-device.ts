@@ -13,6 +13,6 @@ export async function persistenceOn(device: Device, rows: Rows, given: Persisten
     const { metric, settings, answer } = problemOf(matrix, cloud, pool.run);
     return answer(await homologyWithDevice(metric, settings, await searcherOn(device), pool.run));
   } finally {
-    pool.dismiss();
+    pool.close();
   }
 }

@@ -58,7 +58,7 @@ export function persistence(rows: Rows, given: PersistenceOptions = {}): Persist
     const { metric, settings, answer } = problemOf(matrix, cloud, pool.run);
     return answer(homologyOf(metric, settings, pool));
   } finally {
-    pool.dismiss();
+    pool.close();
   }
 }
 
