@@ -1,4 +1,4 @@
-/** Whether the classes differ in spread, and whether they still differ in shape once spread is taken out. */
+/** Permutation tests of whether the classes differ in spread, and in shape once spread is taken out. */
 import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import {
   addMultiple,
@@ -37,7 +37,7 @@ function spreadOf(points: Matrix): number {
   return meanDistance(metricOfPoints(points));
 }
 
-/** Each class on its own, about its own mean. */
+/** Centres each class on its own mean. */
 function classOffsets(states: Matrix, labels: readonly number[]): Matrix {
   const offsets = zeros(states.rows, states.columns);
   for (const rows of positionsByKey(labels).values()) {
@@ -47,17 +47,16 @@ function classOffsets(states: Matrix, labels: readonly number[]): Matrix {
   return offsets;
 }
 
-/** The sum of squares between the classes' means. */
-function betweenClasses(states: Matrix, labels: readonly number[]): number {
+function betweenSumOfSquares(states: Matrix, labels: readonly number[]): number {
   const [total, within] = [centred(states), classOffsets(states, labels)].map(({ data }) => dot(data, data));
   return Math.max(0, total - within);
 }
 
 /**
- * The classes moved together until their means differ no more than those of shuffled labels do, and with `spread`, each
- * brought to that. Moving them all the way would make shuffles differ too little, and the tests too eager.
+ * Moves the classes together until their means differ no more than those of shuffled labels, and scales each to any
+ * given `spread`. Moving them all the way would make shuffles differ too little, and the tests too eager.
  */
-function aligned(states: Matrix, design: Design, seed: number, spread?: number): Matrix {
+function alignClasses(states: Matrix, design: Design, seed: number, spread?: number): Matrix {
   const offsets = classOffsets(states, design.labels);
   const means = { ...states, data: states.data.map((value, index) => value - offsets.data[index]) };
   for (const rows of spread === undefined ? [] : positionsByKey(design.labels).values()) {
@@ -65,8 +64,8 @@ function aligned(states: Matrix, design: Design, seed: number, spread?: number):
     for (const row of rows) addMultiple(rowOf(offsets, row), stretch - 1, rowOf(offsets, row));
   }
   const random = seededRandom(seed, 'chance');
-  const byChance = mean(range(CHANCE_SHUFFLES).map(() => betweenClasses(offsets, permutedLabels(design, random))));
-  const kept = Math.min(1, Math.sqrt(byChance / betweenClasses(states, design.labels)) || 0);
+  const byChance = mean(range(CHANCE_SHUFFLES).map(() => betweenSumOfSquares(offsets, permutedLabels(design, random))));
+  const kept = Math.min(1, Math.sqrt(byChance / betweenSumOfSquares(states, design.labels)) || 0);
   const centre = columnMeans(states);
   return {
     ...states,
@@ -111,9 +110,9 @@ export async function compareClasses(
   recipe: CloudRecipe,
   settings: AnalysisSettings,
 ): Promise<ClassComparison> {
-  const moved = aligned(states, design, settings.seed);
+  const moved = alignClasses(states, design, settings.seed);
   const scale = spreadOf(states) || 1;
-  const rescaled = await evenlyReduced(aligned(states, design, settings.seed, scale), recipe);
+  const rescaled = await evenlyReduced(alignClasses(states, design, settings.seed, scale), recipe);
   const distances = squaredDistances(moved).data.map((squared) => Math.sqrt(squared) / scale);
   const spreadAmong = (rows: number[]): number =>
     sum(rows.map((row) => rows.reduce((total, other) => total + distances[row * states.rows + other], 0))) /

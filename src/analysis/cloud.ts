@@ -1,4 +1,4 @@
-/** From a layer's states to the cloud whose topology is measured. The observed states and every null draw go this way. */
+/** Turns a layer's states, or a draw of the null, into the reduced cloud whose topology is measured. */
 import { maximum, range } from '../core/arrays.js';
 import { centred, dot, type Matrix, rowOf, rowProducts } from '../core/matrix.js';
 import { reducePoints } from '../reduce/reduce.js';
@@ -43,19 +43,18 @@ export async function evenlyReduced(states: Matrix, recipe: CloudRecipe): Promis
   return basis ? inMetric(rowProducts(offsets, basis), recipe) : offsets;
 }
 
-/** The same in all dimensions. Directions are taken from the mean where the reducer takes them from there. */
+/** Gives the cloud without reduction. For chords, the states are centred first if the reducer would centre them. */
 export function unreducedCloud(states: Matrix, { reduction: { method }, metric }: CloudRecipe): Matrix {
   if (metric === 'euclidean') return states;
   return unitRows(REDUCERS[method].centres ? centred(states) : states);
 }
 
-/** Distances in units of their mean, so that every diameter that comes from them is too. */
+/** Divides distances by their mean, so that all diameters are in mean distances. */
 export function normalisedMetric(points: Matrix): Metric {
   const metric = metricOfPoints(points);
   return { ...metric, unit: metric.unit / (meanDistance(metric) || 1) };
 }
 
-/** H0 and H1. */
 export function diagramsOf(metric: Metric, complex: Complex): Diagram[] {
   return homologyOf(metric, { complex, maxDim: 1 }).diagrams;
 }
@@ -68,7 +67,7 @@ export function clusterMerges(metric: Metric): Merge[] {
   return mergesOf(metric, Math.max(CLUSTER.texts, CLUSTER.share * metric.size));
 }
 
-/** For how long two clusters stay apart. Unlike the longest H0 bar, it ignores outliers. */
+/** Measures how long two clusters stay apart. Unlike the longest H0 bar, it ignores outliers. */
 export function clusterGap(merges: readonly Merge[]): number {
   return maximum([0, ...merges.map(({ apart }) => apart)]);
 }

@@ -1,17 +1,12 @@
 /** Joins the layers' statistics and their draws into tests that are corrected across layers. */
 import { type Statistic, testFamily } from '../stats/significance.js';
 import type { LayerDescription } from './layer.js';
-import type { Measure } from './measures/layer-measures.js';
+import { LAYER_MEASURES, MEASURES, type Measure } from './measures/layer-measures.js';
 import type { DrawnStatistics } from './null-model.js';
 import type { LayerAnalysis } from './results.js';
-import { NULL_TESTS, type NullTest, SHAPE_TESTS, type TestName } from './test-names.js';
+import { NULL_TESTS, SHAPE_TESTS, type TestName } from './test-names.js';
 
-const OBSERVED: Record<NullTest, Measure> = {
-  ripsLoop: 'ripsLongest',
-  alphaLoop: 'alphaLongest',
-  clusters: 'clusterGap',
-};
-/** Each is held to the level over all its tests in all layers. */
+/** Each family's error rate is controlled over all its tests in all layers. */
 const FAMILIES: (readonly TestName[])[] = [
   ['ripsLoop'],
   ['alphaLoop'],
@@ -22,16 +17,16 @@ const FAMILIES: (readonly TestName[])[] = [
   ['length'],
 ];
 
-/** The tests of each layer. `draws` is by draw and then by layer. */
+/** `draws` is indexed by draw and then by layer. */
 export function testLayers(
   layers: readonly Pick<LayerDescription, 'measures' | 'statistics'>[],
   draws: readonly DrawnStatistics[][],
 ): LayerAnalysis['tests'][] {
   const statistics = layers.map(({ measures, statistics: shuffled }, layer): Partial<Record<TestName, Statistic>> => {
-    const againstNull = NULL_TESTS.map((name) => [
-      name,
-      { observed: measures[OBSERVED[name]], drawn: draws.flatMap((draw) => draw[layer][name] ?? []) },
-    ]);
+    const againstNull = NULL_TESTS.map((name) => {
+      const measure = MEASURES.find((own) => LAYER_MEASURES[own].test === name) as Measure;
+      return [name, { observed: measures[measure], drawn: draws.flatMap((draw) => draw[layer][name] ?? []) }];
+    });
     return { ...Object.fromEntries(againstNull), ...shuffled };
   });
   const tests = layers.map((): LayerAnalysis['tests'] => ({}));

@@ -16,7 +16,7 @@ function noiseOf({ data }: Matrix): number {
 }
 
 /** Tells whether two rows of a layer differ only by rounding. */
-export function copyTest(states: Matrix): (first: number, second: number) => boolean {
+function copyTest(states: Matrix): (first: number, second: number) => boolean {
   const { rows, columns, data } = states;
   const offsets = centred(states).data;
   const squaredLength = dot(data, data) / rows;
@@ -33,7 +33,7 @@ export function copyTest(states: Matrix): (first: number, second: number) => boo
   };
 }
 
-/** For each row, the first that it copies in all of these layers, which may be itself. */
+/** Maps each row to the first row that equals it in all of these layers, which may be itself. */
 export function originalsOf(layers: readonly Matrix[]): number[] {
   // The last layers tell texts apart soonest.
   const tests = layers.map(copyTest).reverse();

@@ -1,4 +1,4 @@
-/** Which texts are compared by class, and how their labels may be shuffled. */
+/** Designs the permutation tests: which texts are compared by class, and how their labels may be shuffled. */
 import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Random, seededRandom, shuffled } from '../core/random.js';
 import { isMissingLabel } from '../data/labels.js';
@@ -11,9 +11,9 @@ export interface ClassSize {
 
 export interface Design {
   classes: ClassSize[];
-  /** The positions of the texts of those classes. All else here counts among these rows. */
+  /** These texts belong to a class. The fields below index into this list. */
   rows: number[];
-  /** A position in `classes` for each. */
+  /** Each row's label is a position in `classes`. */
   labels: number[];
   /** The members of each group, in a seeded order. */
   groups: number[][];
@@ -23,19 +23,19 @@ export interface Design {
 export interface TextFacts {
   /** Texts with one number are of one group, or duplicates. */
   groups: number[];
-  /** Absent if they are unknown or all the same. */
+  /** Lengths are absent if they are unknown or all the same. */
   lengths?: number[];
   design?: Design;
-  /** Of the classes that are large enough for the tests of spread and shape. */
+  /** This design has only the classes that are large enough for the tests of spread and shape. */
   shapeDesign?: Design;
 }
 
-/** How many texts are in no class, by the reason. */
+/** Counts the texts that are in no class, by the reason. */
 export interface Unclassed {
   noLabel: number;
   /** Their label has too few separate texts or groups. */
   fewGroups: number;
-  /** A few of those labels. */
+  /** A few such labels are kept as examples. */
   rareLabels: string[];
   /** Their label is not among the commonest that are taken. */
   manyLabels: number;
@@ -106,7 +106,7 @@ export function chanceAccuracy({ classes, rows }: Design): number {
   return maximum(classes.map(({ texts }) => texts)) / rows.length;
 }
 
-/** A number for each of the design's rows, which it shares with its group. */
+/** Gives each of the design's rows the number of its group. */
 export function groupOfRows({ groups }: Design): number[] {
   const numbers: number[] = [];
   for (const [group, members] of groups.entries()) for (const member of members) numbers[member] = group;
@@ -127,7 +127,7 @@ export function permutedLabels({ labels, groups }: Design, random: Random): numb
   return permuted;
 }
 
-/** The true labels, and then the shuffles. Every layer gets the same ones, which the correction across layers needs. */
+/** Lists the true labels, then the shuffles. The correction across layers needs the same ones in every layer. */
 export function labellingsOf(
   design: Design,
   { permutations, seed }: { permutations: number; seed: number },
@@ -149,7 +149,7 @@ export function permutedValues(values: readonly number[], groups: readonly numbe
   return permuted;
 }
 
-/** Equally many members of each class, since totals and counts grow with the number of points. */
+/** Picks equally many members of each class, since totals and counts grow with the number of points. */
 export function equalClasses({ classes, groups }: Design, labels: readonly number[]): number[][] {
   const members = classes.map((): number[] => []);
   for (const member of groups.flat()) members[labels[member]].push(member);

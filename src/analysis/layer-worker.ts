@@ -1,4 +1,4 @@
-/** The work on one layer, for a thread or for a device. Results are tensors, so that they can be saved as pieces. */
+/** Reduces a layer and computes its homology, on a thread or a device. Results are tensors, to be saved as pieces. */
 import type { Matrix } from '../core/matrix.js';
 import type { PieceResult } from '../jobs/pieces.js';
 import type { Arithmetic } from '../reduce/arithmetic.js';

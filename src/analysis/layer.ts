@@ -1,4 +1,4 @@
-/** All that is measured of one layer, but for the draws of the null. */
+/** Measures one layer and runs its permutation tests. The null model is drawn separately. */
 
 import { range } from '../core/arrays.js';
 import { centred, type Matrix, rowOf, selectRows, squaredDistances, transpose } from '../core/matrix.js';
@@ -29,15 +29,15 @@ import type { AnalysisSettings } from './settings.js';
 
 export interface LayerTask extends TextFacts {
   states: Matrix;
-  /** Those of the layer before, unless that is one point. */
+  /** These are the states of the layer before, unless that is one point. */
   previous?: Matrix;
   recipe: CloudRecipe;
   settings: AnalysisSettings;
 }
 
-/** Plain data, so that it can be saved as a piece. Its rows count among the analysed texts. */
+/** This is plain data, so that it can be saved as a piece. Its rows index the analysed texts. */
 export interface LayerDescription extends Omit<LayerAnalysis, 'layer' | 'tests'> {
-  /** Those that are tested by shuffling. */
+  /** These statistics are tested by permutation. */
   statistics: ClassComparison['statistics'];
   probe?: LayerProbe;
   /** By class and complex: the finite deaths of H0, and the bars of H1. */
@@ -93,7 +93,7 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
     design && statisticOf(betweenClassShares(selectRows(states, design.rows), labellingsOf(design, settings)));
   const length = lengths && (await lengthCorrelation(offsets, lengths, groups, settings));
   const statistics = { ...classes?.statistics, betweenClasses, length };
-  const whole = REDUCERS[recipe.reduction.method].keepsAll
+  const fullMetric = REDUCERS[recipe.reduction.method].keepsAll
     ? undefined
     : normalisedMetric(unreducedCloud(states, recipe));
   const inputs: MeasureInputs = {
@@ -103,7 +103,7 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
     cloud,
     previousCloud: previous && (await cloudOf(previous, recipe)),
     reduced: { rips: rips.diagrams, alpha: alpha.diagrams },
-    unreduced: whole && { rips: diagramsOf(whole, 'rips'), alpha: diagramsOf(whole, 'alpha') },
+    unreduced: fullMetric && { rips: diagramsOf(fullMetric, 'rips'), alpha: diagramsOf(fullMetric, 'alpha') },
     merges,
     classSpreads: classes?.spreads,
     statistics,

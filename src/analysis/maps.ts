@@ -5,11 +5,11 @@ import { FEWEST_POINTS, tsneLayout, umapLayout } from '../reduce/neighbour-layou
 
 export type LayoutName = 'pca' | 'umap' | 'tsne';
 
-/** Of the states before reduction. */
+/** The maps show the states before reduction. */
 export interface LayerMaps {
   /** x and y of each analysed text in turn. */
   positions: { pca: number[] } & Partial<Record<LayoutName, number[]>>;
-  /** Of the two principal components. */
+  /** Each of the two principal components has this share of the variance. */
   varianceShares: [number, number];
 }
 

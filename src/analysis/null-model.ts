@@ -48,12 +48,12 @@ export interface NullModel {
 interface Rotation {
   /** [texts, texts − 1]: a uniformly random orthonormal basis of the centred vectors, in its columns. */
   frame: Matrix;
-  /** Whose norm each row gets. */
+  /** Row i gets the norm of text `order[i]`. */
   order: number[];
 }
 
 /** Whether the reduced cloud depends only on the distances between the states. */
-function ignoresAxes({ reduction, metric }: CloudRecipe): boolean {
+function isRotationInvariant({ reduction, metric }: CloudRecipe): boolean {
   const { ignoresRotation, centres } = REDUCERS[reduction.method];
   // Chords are between directions from the origin, which the distances fix only if that is the mean.
   return ignoresRotation?.(reduction) === true && (centres || metric === 'euclidean');
@@ -72,7 +72,7 @@ function contrastsOf(points: Matrix): Matrix {
   return transpose(contrasts);
 }
 
-/** In memory that all threads share. */
+/** The contrasts are put in shared memory, so that threads need no copies. */
 function rotatable(points: Matrix): Rotatable {
   const contrasts = contrastsOf(points);
   const data = sharedArray(Float64Array, contrasts.data.length);
@@ -84,7 +84,7 @@ function rotatable(points: Matrix): Rotatable {
  * Restoring the norms takes variance from the leading directions: to first order, one with a share s of it loses a
  * fraction 2s. That shortens the null's loops, and flags too much noise, so each direction is first stretched by 1 + s.
  */
-function compensated(offsets: Matrix): Matrix {
+function stretchedByVariance(offsets: Matrix): Matrix {
   const data = offsets.data.slice();
   const { data: stretches } = rowProducts(rowProducts(offsets, offsets), transpose(offsets));
   addMultiple(data, 1 / dot(offsets.data, offsets.data), stretches);
@@ -93,9 +93,9 @@ function compensated(offsets: Matrix): Matrix {
 
 export async function nullModelOf(states: Matrix, recipe: CloudRecipe): Promise<NullModel> {
   const offsets = centred(states);
-  const stretched = compensated(offsets);
+  const stretched = stretchedByVariance(offsets);
   // Fewer coordinates make every draw cheaper.
-  const narrow = ignoresAxes(recipe) ? subspaceOf(stretched)?.coordinates : undefined;
+  const narrow = isRotationInvariant(recipe) ? subspaceOf(stretched)?.coordinates : undefined;
   return {
     states: narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(states) },
     norms: range(states.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
@@ -126,7 +126,7 @@ export function rotated({ contrasts, mean }: Rotatable, { frame, order }: Rotati
 }
 
 export interface DrawTask {
-  /** One for each layer. */
+  /** Each layer has its own model. */
   models: NullModel[];
   draw: number;
   recipe: CloudRecipe;
@@ -140,7 +140,7 @@ export type DrawnStatistics = Partial<Record<NullTest, number>>;
  * Noise with even norms has longer loops and gaps than Gaussian noise, which is why norms are restored. But they would
  * also rebuild a ring around the mean, or two far clusters. Past these lengths, only the plainly rotated cloud counts.
  */
-const MOST_FROM_NORMS = { loop: 0.35, gap: 0.2 };
+const NORM_EFFECT_CAPS = { loop: 0.35, gap: 0.2 };
 
 export async function drawNull({ models, draw, recipe, settings }: DrawTask): Promise<DrawnStatistics[]> {
   const rotation = rotationOf(models[0].norms.length, settings.seed, draw);
@@ -153,10 +153,10 @@ export async function drawNull({ models, draw, recipe, settings }: DrawTask): Pr
       return length <= most ? length : Math.max(most, measure(plain()));
     };
     const loopOf = (complex: Complex): number =>
-      drawn((metric) => longestBar(diagramsOf(metric, complex)[1]), MOST_FROM_NORMS.loop);
+      drawn((metric) => longestBar(diagramsOf(metric, complex)[1]), NORM_EFFECT_CAPS.loop);
     const gapOf = (metric: Metric): number => clusterGap(clusterMerges(metric));
     layers.push({
-      ...(draw < settings.draws && { ripsLoop: loopOf('rips'), clusters: drawn(gapOf, MOST_FROM_NORMS.gap) }),
+      ...(draw < settings.draws && { ripsLoop: loopOf('rips'), clusters: drawn(gapOf, NORM_EFFECT_CAPS.gap) }),
       ...(draw < settings.alphaDraws && { alphaLoop: loopOf('alpha') }),
     });
   }

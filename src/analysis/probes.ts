@@ -1,4 +1,4 @@
-/** The probe of each layer: its accuracy with an interval, its test against shuffled labels, and length as its rival. */
+/** Fits a linear probe to each layer, tests it against shuffled labels, and compares it with a probe on length. */
 import { maximum, mean, range } from '../core/arrays.js';
 import { type Matrix, matrixFromRows, selectRows } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
@@ -10,7 +10,7 @@ import type { Analysis, LayerAnalysis } from './results.js';
 import type { AnalysisSettings } from './settings.js';
 
 export interface ProbeTask {
-  /** Of all the analysed texts, with or without a class. */
+  /** These are the states of all analysed texts, with or without a class. */
   states: Matrix;
   design: Design;
   settings: Pick<AnalysisSettings, 'permutations' | 'seed'>;
@@ -29,7 +29,7 @@ export function probeLayer({ states, design, settings }: ProbeTask): LayerProbe 
   return { ...statisticOf(hits.map(mean)), hits: hits[0] };
 }
 
-/** Log length as a broken line with a knot for each class. On a straight line, a middle class would never be chosen. */
+/** Log length becomes a linear spline with a knot for each class, since a line would never pick a middle class. */
 function lengthFeatures(lengths: readonly number[], classCount: number): Matrix {
   const logs = lengths.map(Math.log1p);
   const [least, most, knots] = [Math.min(...logs), maximum(logs), Math.min(classCount, MOST_KNOTS)];

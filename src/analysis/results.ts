@@ -1,4 +1,4 @@
-/** What the analysis of a run finds. Lengths are in mean distances of their own cloud. Rows are positions in the run. */
+/** Declares an analysis's results. Lengths are in their cloud's mean distances. Rows are positions in the run. */
 
 import type { Estimate } from '../stats/intervals.js';
 import type { Test } from '../stats/significance.js';
@@ -8,7 +8,7 @@ import type { ClassSize, Unclassed } from './design.js';
 import type { Measure } from './measures/layer-measures.js';
 import { SHAPE_TESTS, type TestName } from './test-names.js';
 
-/** Fewer texts have no loops to test, and no correlation to speak of. */
+/** With fewer texts than this, loops and correlations are not tested. */
 export const FEWEST_TESTED = 8;
 
 /** A measure is absent where the texts cannot define it. */
@@ -29,9 +29,9 @@ export interface LayerAnalysis {
   probeInterval?: [number, number];
   /** The probe's accuracy minus that of length alone. The intervals of all layers hold together. */
   gainOverLength?: Estimate;
-  /** The longest, longest first. */
+  /** Only the longest loops are kept, longest first. */
   loops: Record<Complex, Loop[]>;
-  /** Those of the longest H0 bars, and the one that holds two clusters apart for longest. */
+  /** These merges end the longest H0 bars, or the longest gap between two clusters. */
   merges: Merge[];
   /** The coordinates with the most variance, counted from 0. */
   topCoordinates: number[];
@@ -42,12 +42,12 @@ export interface LayerAnalysis {
 export interface Analysis {
   /** The texts that were analysed. */
   rows: number[];
-  /** Those that were left out, since an earlier one has the same states, to rounding. */
+  /** These texts were left out, since an earlier text has the same states up to rounding. */
   duplicates: number[];
   /** Analysed texts that have no class, since a duplicate has another label. */
   contradicted?: number[];
   largestGroup: number;
-  /** Those that were compared, if there are at least two. */
+  /** These classes were compared. The list is empty if there are fewer than two. */
   classes: (ClassSize & { tooSmallForShape?: true })[];
   /** 0.1.0 did not record these. */
   unclassed?: Unclassed;
@@ -57,7 +57,6 @@ export interface Analysis {
   chanceAccuracy: number | null;
   lengthAccuracy: number | null;
   lengthInterval?: [number, number];
-  /** What length is counted in. */
   lengthUnit?: 'tokens' | 'characters';
   /** Layers that are one point are left out. */
   layers: LayerAnalysis[];
@@ -93,7 +92,7 @@ export interface LayerChange {
 export interface ComparedRun {
   name: string;
   analysis: Analysis;
-  /** Both are against the run before, and so empty for the first. Settings are as in "--dims 20, not 50". */
+  /** Both compare with the run before, so the first run has none. A setting reads like "--dims 20, not 50". */
   changedSettings: string[];
   changes: LayerChange[];
   /** How many texts of its input the model had learnt from, if they were not left out. */

@@ -1,4 +1,4 @@
-/** How alike two representations of the same texts are. */
+/** Compares two representations of the same texts by linear CKA and Representation Topology Divergence. */
 import { centred, dot, type Matrix, rowProducts, squaredDistances, zeros } from '../core/matrix.js';
 import { diagramMeasures } from '../topology/measures/summary.js';
 import { meanDistance, metricOfDistances, metricOfPoints } from '../topology/metric.js';

@@ -10,7 +10,7 @@ type Measure = 'Bars' | 'Total' | 'Longest' | 'Entropy' | 'TotalOverScale' | 'Lo
 export type SummaryRow = {
   layer: string;
   complex: Complex;
-  /** Distinct points. */
+  /** Texts with equal states count as one point. */
   points: number;
   /** The mean distance between two texts. */
   scale: number;

@@ -1,3 +1,4 @@
+/** Runs the analysis's worker on a pool of threads. */
 import { packageFile } from '../core/package.js';
 import { type ThreadCall, withThreads } from '../jobs/threads.js';
 import type * as AnalysisWorker from './worker.js';

@@ -1,3 +1,4 @@
+/** Lists the functions that an analysis thread can run. */
 export { describeLayer } from './layer.js';
 export { mapLayer } from './maps.js';
 export { drawNull } from './null-model.js';

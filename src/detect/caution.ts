@@ -1,3 +1,3 @@
-/** Stands on every page and in every answer of a detector. */
+/** This warning stands on every page and in every answer of a detector. */
 export const CAUTION =
   'A detector’s answer is no evidence against a person. It tells only which training texts this one resembles, and it fails on other topics, other writers and other models.';

@@ -10,7 +10,7 @@ const CHUNK_LETTERS: Record<string, string> = { DET: 'D', ADJ: 'A', NUM: 'A', NO
 const POSSESSIVE = /^(my|your|his|her|its|our|their|whose)$/i;
 const NOUN_CHUNK = /D?[AN]*N|P/g;
 
-/** The most that one sentence has. */
+/** A sentence of ordinary prose has at most this many characters and punctuation marks. */
 const ORDINARY = { characters: 4000, marks: 400 };
 /** Up to 300 characters of a tidied text, ending if possible at a comma, and else at a space. */
 const PART = /.{1,300}$|.{150,300}[,;] |.{1,300} |.{1,300}/gu;
@@ -45,7 +45,7 @@ function passagesOf(sentence: string): ReturnType<typeof compromise>[] {
   return (sentence.match(PART) ?? []).map((part) => compromise(part)).filter((part) => part.has(NAME_TAGS));
 }
 
-/** People, places and organisations. */
+/** Finds the names of people, places and organisations. */
 function entitiesIn(sentence: string): string[] {
   const names: string[] = passagesOf(sentence).flatMap((passage) => passage.topics().out('array'));
   return names.map((name) => name.replace(/^\P{L}+|(?<=\p{L})\P{L}+$/gu, ''));

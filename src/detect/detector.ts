@@ -1,3 +1,4 @@
+/** Predicts and explains with a detector, an Explainable Boosting Machine on text features. */
 import { UserError } from '../core/errors.js';
 import { type Matrix, matrixFromRows } from '../core/matrix.js';
 import type { Attribution } from '../explain/explanation.js';
@@ -10,7 +11,7 @@ import type { Features } from './features.js';
 import type { FeatureRecipe } from './measurer.js';
 
 export interface Detector extends BoostedModel {
-  /** The log odds are those of the second. */
+  /** The log odds are those of the second class. */
   classes: string[];
   features: string[];
   recipe: FeatureRecipe;
@@ -30,7 +31,7 @@ export function detectorLogits(detector: Detector, measured: readonly Features[]
   return matrixFromRows(measured.map((own) => [0, logOdds(detector, featureValues(detector, own))]));
 }
 
-/** Exact. Without a `target`, the predicted class is explained. */
+/** The Shapley values are exact. Without a `target`, the predicted class is explained. */
 export function explainByFeature(detector: Detector, measured: Features, target?: number): Attribution {
   const values = featureValues(detector, measured);
   const odds = logOdds(detector, values);
@@ -69,7 +70,7 @@ export interface DetectorSummary {
   /** How many features it reads, and how many texts it learnt from. */
   features: number;
   trained: number;
-  /** On the test texts. */
+  /** The scores are measured on the test texts. */
   scores: Scores;
   baselines?: BaselineScores;
   comparisons?: Comparisons;

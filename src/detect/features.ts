@@ -1,4 +1,4 @@
-/** A text as named numbers. */
+/** Computes a text's features: readability, counts, syntax, sentence topology and word categories. */
 import { deviation, range } from '../core/arrays.js';
 import type { Matrix } from '../core/matrix.js';
 import { diagramMeasures } from '../topology/measures/summary.js';
@@ -10,11 +10,11 @@ import { type Tree, treeFeatures } from './trees.js';
 
 export type Features = Record<string, number>;
 
-/** What is known of a text. Features of what is absent are left out. */
-export interface Evidence {
-  /** Tidied, and with at least one word among them. */
+/** Features are computed from these. If an optional field is absent, so are its features. */
+export interface FeatureInputs {
+  /** The sentences must be tidied, and have at least one word among them. */
   sentences: readonly string[];
-  /** Of the sentences' SBERT vectors. */
+  /** These are the dot products of the sentences' SBERT vectors. */
   products?: Matrix;
   parses?: readonly (Tree | undefined)[];
   categoryShares?(words: readonly string[]): Features;
@@ -36,7 +36,7 @@ function meaningFeatures(products: Matrix): Features {
   };
 }
 
-export function featuresOf({ sentences, products, parses, categoryShares }: Evidence): Features {
+export function featuresOf({ sentences, products, parses, categoryShares }: FeatureInputs): Features {
   const text = sentences.join(' ');
   const words = wordsIn(text);
   return {

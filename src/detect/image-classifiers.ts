@@ -37,10 +37,10 @@ const DARK = 1e-4;
 /** scikit-learn's C. The SVM's is chosen within each training fold. */
 const LOGISTIC_COST = 1;
 const SVM_COSTS = [0.3, 3];
-/** Of the mean loss's gradient: a tenth of scikit-learn's. */
+/** The fit stops when the mean loss's gradient is below this, a tenth of scikit-learn's tolerance. */
 const LOGISTIC_TOLERANCE = 1e-5;
 
-/** Without the pixels that are dark in every image. */
+/** Drops the pixels that are dark in every image. */
 export function blockOf(images: Matrix): Block {
   const least = DARK * maximum(images.data);
   const byPixel = transpose({ ...images, data: images.data.map((value) => (value > least ? value : 0)) });
@@ -49,7 +49,7 @@ export function blockOf(images: Matrix): Block {
   return { pixels, squaredDistances: Float32Array.from(squaredDistances(pixels).data) };
 }
 
-/** What brings each block to a total variance of 1 on the training texts. A block that is constant there drops out. */
+/** These factors give each block a total variance of 1 on the training texts. A constant block drops out. */
 function scalesOf(blocks: readonly Block[], train: readonly number[]): number[] {
   return blocks.map(({ pixels }) => {
     const { data } = centred(selectRows(pixels, train));
@@ -58,14 +58,14 @@ function scalesOf(blocks: readonly Block[], train: readonly number[]): number[] 
   });
 }
 
-type Predictor = (row: number) => number;
+type RowClassifier = (row: number) => number;
 
 function logisticOn(
   rows: readonly SparseRow[],
   width: number,
   { train }: Fold,
   { labels, classCount }: Labelling,
-): Predictor {
+): RowClassifier {
   const layer = fitLogistic({
     rows: train.map((row) => rows[row]),
     width,
@@ -77,7 +77,7 @@ function logisticOn(
   return (row) => predictedClass(logitsOf(layer, [rows[row]]).data);
 }
 
-function logistic(blocks: readonly Block[], fold: Fold, labelling: Labelling): Predictor {
+function logistic(blocks: readonly Block[], fold: Fold, labelling: Labelling): RowClassifier {
   const scales = scalesOf(blocks, fold.train);
   const rows = labelling.labels.map((_, row): SparseRow => {
     const [columns, values]: number[][] = [[], []];
@@ -97,7 +97,7 @@ function logistic(blocks: readonly Block[], fold: Fold, labelling: Labelling): P
 }
 
 /** The class whose summed image, divided by its own total, has the largest dot product with the text's. */
-function binning(blocks: readonly Block[], { train }: Fold, { labels, classCount }: Labelling): Predictor {
+function binning(blocks: readonly Block[], { train }: Fold, { labels, classCount }: Labelling): RowClassifier {
   const typical = range(classCount).map((label) => {
     const totals = blocks.map(({ pixels }) => {
       const total = new Float64Array(pixels.columns);
@@ -133,7 +133,7 @@ function radialKernel(blocks: readonly Block[], train: readonly number[]): SvmKe
   return { size, values };
 }
 
-function svm(blocks: readonly Block[], fold: Fold, { labels, folds }: Labelling): Predictor {
+function svm(blocks: readonly Block[], fold: Fold, { labels, folds }: Labelling): RowClassifier {
   const kernel = radialKernel(blocks, fold.train);
   // The next fold's texts are among this one's training texts, and choose the cost.
   const held = new Set(folds[(folds.indexOf(fold) + 1) % folds.length].test);
@@ -146,7 +146,7 @@ function svm(blocks: readonly Block[], fold: Fold, { labels, folds }: Labelling)
 }
 
 /** Each text's class, as predicted from the other folds. */
-function overFolds({ labels, folds }: Labelling, fitFold: (fold: Fold) => Predictor): number[] {
+function overFolds({ labels, folds }: Labelling, fitFold: (fold: Fold) => RowClassifier): number[] {
   const predictions = new Array<number>(labels.length);
   for (const fold of folds) {
     const predict = fitFold(fold);

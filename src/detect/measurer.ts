@@ -1,4 +1,4 @@
-/** Texts to features, with whatever encoder, lexicon and parser are asked for. */
+/** Computes the features of many texts, with the chosen encoder, lexicon and parser. */
 import { inBatches, range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { type Matrix, rowProducts, selectRows } from '../core/matrix.js';
@@ -16,7 +16,7 @@ import { parseSentences } from './link-grammar.js';
 import { type MeasuringOptions, MINI_LM } from './options.js';
 import { sentencesIn, tidied, wordsIn } from './prose.js';
 
-/** All that decides a text's features. A detector keeps it. */
+/** These settings decide a text's features, so a detector saves them. */
 export interface FeatureRecipe {
   encoder: { model: string; revision: string } | null;
   lexicon: Lexicon | null;
@@ -29,8 +29,8 @@ export interface Measurer {
   dispose(): Promise<unknown>;
 }
 
-/** H2 of more takes minutes. */
-export const MAX_SENTENCES = 500;
+/** With more sentences than this, H2 takes minutes. */
+const MAX_SENTENCES = 500;
 export const TEXTS_PER_PIECE = 50;
 
 function nameOf(id: string | undefined): string {
@@ -77,7 +77,7 @@ export async function openEncoder(checkpoint: Checkpoint, threads: number): Prom
   return (await import('../model/sentence-encoder.js')).openSentenceEncoder(checkpoint, threads);
 }
 
-/** Parts a list that has an entry for each sentence of all the texts. */
+/** Splits a list with an entry for each sentence into one list for each text. */
 function byText<Item>(texts: readonly string[][], items: readonly Item[]): Item[][] {
   let end = 0;
   return texts.map(({ length }) => {

@@ -29,7 +29,7 @@ export function wordsIn(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
-/** Of a tidied text. */
+/** The text must be tidied first. */
 export function sentencesIn(text: string): string[] {
   const starts = sentenceStarts(text);
   return starts.map((start, position) => text.slice(start, starts[position + 1]).trim()).filter(Boolean);

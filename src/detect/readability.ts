@@ -7,7 +7,7 @@ const FAMILIAR = new Set(daleChall);
 /** Above this percentage of unfamiliar words, Dale-Chall adds its penalty. */
 const DIFFICULT_TEXT = 5;
 
-/** Each part of a compound has at least one, and so does a number. */
+/** Each part of a compound has at least one syllable, and so does a number. */
 export function syllablesOf(word: string): number {
   return sum(word.split('-').map((part) => Math.max(1, syllable(part))));
 }
@@ -28,7 +28,7 @@ export function readability(words: readonly string[], sentences: number): Record
   };
 }
 
-/** In bits. */
+/** The entropy is in bits. */
 export function characterEntropy(text: string): number {
   const characters = [...text];
   const shares = [...positionsByKey(characters).values()].map(({ length }) => length / characters.length);

@@ -22,7 +22,7 @@ const NEIGHBOUR_WEIGHT = 0.5;
 /** A cosine this close to 1 is that of two equal vectors. */
 const PARALLEL = 1e-12;
 
-/** Of bags of words, given each sentence's words. */
+/** Gives the dot products of the sentences' bags of words. */
 export function bagProducts(sentences: readonly string[][]): Matrix {
   const vocabulary = new Map(Array.from(new Set(sentences.flat()), (word, position) => [word, position]));
   const bags = zeros(sentences.length, vocabulary.size);
@@ -31,8 +31,8 @@ export function bagProducts(sentences: readonly string[][]): Matrix {
   return rowProducts(bags, bags);
 }
 
-/** Once each vector has had half of each neighbour added. The first and last have only one. */
-export function smoothedProducts(products: Matrix): Matrix {
+/** Gives the dot products after adding half of each neighbouring sentence's vector to each vector. */
+function smoothedProducts(products: Matrix): Matrix {
   const weights = zeros(products.rows, products.rows);
   for (const row of range(products.rows)) {
     weights.data[row * products.rows + row] = 1;
@@ -73,7 +73,6 @@ export function pairDistances({ rows: size, data }: Matrix): number[] {
   return [...data.filter((_, cell) => cell % size < Math.floor(cell / size))];
 }
 
-/** H0 to H2. */
 export function sentenceDiagrams(distances: Matrix, complex: Complex): Diagram[] {
   return homologyOf(metricOfDistances(distances), { complex, maxDim: 2 }).diagrams;
 }

@@ -1,4 +1,4 @@
-/** The results of `sentences`, as rows for programs. */
+/** Flattens the results of `sentences` into rows, and tests the best setting. */
 import { commonest } from '../core/arrays.js';
 import { compareBest } from '../stats/best-setting.js';
 import type { Comparisons, TestTexts } from '../stats/comparisons.js';
@@ -9,7 +9,7 @@ export interface SentenceFindings {
   input: string;
   encoder: string | null;
   seed: number;
-  /** `leftOut` had too few sentences. */
+  /** `leftOut` counts the texts that had too few sentences. */
   classes: { name: string; texts: number; leftOut: number }[];
   sample: TestTexts;
   sentenceCount: Predicted;

@@ -1,4 +1,4 @@
-/** How well one setting's sentence topology tells the classes apart. */
+/** Measures how well one setting's persistence images tell the classes apart. */
 import { commonest, mean, range, sum } from '../core/arrays.js';
 import { columnMeans, type Matrix, matrixFromRows, selectRows } from '../core/matrix.js';
 import { type Estimate, groupedMean, groupedShare } from '../stats/intervals.js';
@@ -37,10 +37,10 @@ export interface Predicted extends Accuracy {
 
 export interface SettingOutcome {
   results: (Predicted & { dimension: number | 'all'; classifier: ImageClassifier | 'vote' })[];
-  /** Of logistic regression on the mean distance between a text's sentences. */
+  /** This baseline is a logistic regression on the mean distance between a text's sentences. */
   meanDistance: Predicted;
   classes: {
-    /** By dimension. H0 counts the bar that never dies. */
+    /** Bars are counted by dimension. H0 counts the bar that never dies. */
     bars: { total: number; perText: Estimate }[];
     /** By dimension: the mean image, with a row of lifetimes for each birth. */
     images: number[][];
@@ -51,7 +51,7 @@ export interface SettingOutcome {
 
 export const PIXELS = 20;
 const HISTOGRAM_BINS = 40;
-/** On a side of 1. All H0 bars are born at 0, so they are hardly spread along that axis. */
+/** These variances are for an image of side 1. All H0 bars are born at 0, so they are hardly spread along that axis. */
 const VARIANCES = { usual: 1e-3, atBirthOfH0: 1e-5 };
 
 /** The largest distance, and so the side of an image. */
@@ -76,7 +76,7 @@ function accuracyOf(predictions: number[], { labels, groups }: Sample): Predicte
   return { accuracy: value, interval, predictions };
 }
 
-/** Of logistic regression on one number for each text. */
+/** Scores a logistic regression on one number for each text. */
 export function baselineAccuracy(values: readonly number[], sample: Sample): Predicted {
   return accuracyOf(crossPredictByNumber(values, sample), sample);
 }
@@ -107,15 +107,13 @@ function histogramOf(distances: readonly number[], extent: number): number[] {
   return shares;
 }
 
-export function studySetting({
-  texts,
-  sample,
-  setting,
-}: {
+interface SettingTask {
   texts: Partial<Products>[];
   sample: Sample;
   setting: CloudSetting;
-}): SettingOutcome {
+}
+
+export function studySetting({ texts, sample, setting }: SettingTask): SettingOutcome {
   const extent = extentOf(setting.complex);
   const clouds = texts.map((products) => {
     const distances = sentenceDistances(products, setting);

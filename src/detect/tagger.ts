@@ -4,7 +4,7 @@ import winkNlp, { type ItsFunction, type WinkMethods } from 'wink-nlp';
 
 export interface Token {
   text: string;
-  /** In lower case. */
+  /** The lemma is in lower case. */
   lemma: string;
   /** One of Universal Dependencies' tags. */
   tag: string;

@@ -8,7 +8,7 @@ export interface Tree {
   children: Tree[];
 }
 
-/** Reads one tree such as `(S (NP the dog) (VP runs))`. Nothing, unless the line is exactly that. */
+/** Reads one tree such as `(S (NP the dog) (VP runs))`. Returns nothing for any other line. */
 export function parseTree(line: string): Tree | undefined {
   const open: Tree[] = [{ label: '', children: [] }];
   for (const [part] of line.matchAll(/\([^\s()]*|\)|[^\s()]+/g)) {
@@ -28,7 +28,7 @@ function nodesOf(tree: Tree): Tree[] {
   return [tree, ...tree.children.flatMap(nodesOf)];
 }
 
-/** In edges, from the root to its deepest word. */
+/** Counts the edges from the root to the deepest word. */
 function depthOf({ children }: Tree): number {
   return maximum([0, ...children.map((child) => 1 + depthOf(child))]);
 }

@@ -5,7 +5,7 @@ import { counted } from '../core/words.js';
 export const ESTIMATOR_CHOICES = ['auto', 'linear'] as const;
 export type EstimatorChoice = (typeof ESTIMATOR_CHOICES)[number];
 
-export const MAX_PLAYERS = 1024;
+const MAX_PLAYERS = 1024;
 export const MAX_EVALUATIONS = 2 ** 20;
 /** Every coalition is held in memory, a few times over, at a byte for each player. */
 const MAX_MEMBERSHIPS = 2 ** 26;
@@ -15,17 +15,17 @@ export const TOLERANCE_CAP = 16_384;
 export const TOKENS_PER_TEXT = 32_768;
 export const AMPLE_EVALUATIONS = 1024;
 
-/** A pair for each player, and eight more from which to judge the errors. */
+/** The regression needs a pair for each player, and eight more from which to judge the errors. */
 export function minimumEvaluations(players: number): number {
   return Math.min(2 ** players, 2 * players + 16);
 }
 
-/** The least that gives useful values: twice as many pairs as unknowns. */
+/** Useful values need about twice as many pairs as there are players. */
 export function modestEvaluations(players: number): number {
   return Math.min(2 ** players, 4 * players + 32);
 }
 
-/** Within the budget of tokens if that allows a modest sample, and never more than is of use. */
+/** Spends the budget of tokens, up to an ample sample, but never takes less than a modest one. */
 export function affordableEvaluations(players: number, tokensPerEvaluation: number): number {
   const affordable = Math.min(Math.floor(TOKENS_PER_TEXT / tokensPerEvaluation), AMPLE_EVALUATIONS);
   return Math.max(modestEvaluations(players), affordable);

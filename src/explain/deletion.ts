@@ -6,7 +6,7 @@ import type { Coalition, Evaluator } from './game.js';
 
 const RANDOM_ORDERS = 3;
 
-/** At most. The ends of each curve are the full and the empty coalition, which are known already. */
+/** This is an upper bound. It omits the full and the empty coalition, which are known already. */
 export const DELETION_EVALUATIONS = (1 + RANDOM_ORDERS) * (DELETED_SHARES.length - 2);
 
 function remaining(order: readonly number[], deletedShare: number): Coalition {

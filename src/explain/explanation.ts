@@ -1,4 +1,4 @@
-/** What explaining a text gives. */
+/** Declares the result of explaining a text. */
 
 export const PLAYER_KINDS = ['word', 'sentence', 'dimension', 'feature'] as const;
 export type PlayerKind = (typeof PLAYER_KINDS)[number];
@@ -24,7 +24,7 @@ export interface Player {
   end: number | null;
   shap: number;
   standardError: number;
-  /** Cut off by the token limit, so the model never read it and its value is 0. */
+  /** The token limit cut this player off, so the model never read it and its value is 0. */
   unseen: boolean;
   /** For a dimension, the text's coordinate in `reduced.h5`. For a feature, its value. */
   coordinate?: number;
@@ -32,7 +32,7 @@ export interface Player {
 
 /** The game's value as players are removed, at each of `DELETED_SHARES`. */
 export interface DeletionCurves {
-  /** Largest Shapley value first. */
+  /** This curve removes the largest Shapley value first. */
   ranked: number[];
   random: number[];
 }
@@ -42,7 +42,7 @@ export const DELETED_SHARES = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1
 export interface Explanation {
   id: string;
   text: string;
-  /** As given in the input; empty if there is none. */
+  /** The label is empty if the input gives none. */
   label: string;
   predicted: string;
   /** The class whose logit margin is explained. */
@@ -57,10 +57,10 @@ export interface Explanation {
   deletion?: DeletionCurves;
 }
 
-/** As in "word" or "dimension-12". */
+/** Gives a name such as "word" or "dimension-12". */
 export function viewName({ by, layer }: { by: PlayerKind; layer: string | null }): string {
   return layer === null ? by : `${by}-${layer}`;
 }
 
-/** An explanation without the text that it is of. */
+/** An attribution is an explanation without its text. */
 export type Attribution = Omit<Explanation, 'id' | 'text' | 'label'>;

@@ -9,7 +9,7 @@ import { addMultiple, dot, identity, type Matrix, rowOf, rowProducts, transpose,
 import type { Coalition, ShapleyEstimate } from './game.js';
 import { InteractionKernel, packed } from './interaction-kernel.js';
 
-/** From interactions of three players to ones of so many that they are noise. */
+/** The candidate decays range from interactions of three players to ones of so many that they are noise. */
 const DECAYS = [0.5, 1, 2, 3.2, 5, 8, 14, 30];
 /** The interactions' variance over that of all effects together: from no separate effects to nearly nothing else. */
 const NOISE_RATIOS = [1e3, 16, 4, 1, 1 / 4, 1 / 16, 1 / 64, 1 / 256, 1e-3, 1e-4, 1e-5, 1e-6, 1e-8, 1e-10];
@@ -25,7 +25,7 @@ interface Whitened {
   /** +1 for a member and −1 for the rest, [players, pairs]. */
   signs: Matrix;
   differences: Float64Array;
-  /** Of the signs with themselves, [players, players]. */
+  /** This is the Gram matrix of the signs, [players, players]. */
   products: Matrix;
 }
 

@@ -8,13 +8,8 @@ import { bitCount } from '../core/bits.js';
 import { type Matrix, zeros } from '../core/matrix.js';
 import type { Coalition } from './game.js';
 
-interface Node {
-  t: number;
-  weight: number;
-}
-
 /** Gauss-Legendre quadrature on [0, 1]. Newton's method finds the roots of the Legendre polynomial. */
-function quadrature(count: number): Node[] {
+function quadrature(count: number): { t: number; weight: number }[] {
   return range(count).map((index) => {
     let root = Math.cos((Math.PI * (index + 0.75)) / (count + 0.5));
     let slope = 0;
@@ -35,7 +30,7 @@ function integral(integrand: (t: number) => number): number {
   return sum(NODES.map(({ t, weight }) => weight * integrand(t)));
 }
 
-/** A coalition with 32 players to a word. */
+/** Packs a coalition into bits, 32 players to a word. */
 export function packed(coalition: Coalition): Int32Array {
   const words = new Int32Array(Math.ceil(coalition.length / 32));
   for (const [player, present] of coalition.entries()) words[player >> 5] |= present << (player & 31);

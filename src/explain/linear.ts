@@ -18,7 +18,7 @@ function centredSigns(coalition: Coalition): Float64Array {
   return new Float64Array(coalition).map((present) => 2 * (present - share));
 }
 
-/** Nothing, if the pairs do not tell every player from the others. */
+/** Returns nothing if the pairs do not tell every player from the others. */
 export function normalEquations(pairs: readonly WeightedPair[]): Cholesky | undefined {
   const players = pairs[0].coalition.length;
   const matrix = zeros(players, players);

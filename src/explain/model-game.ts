@@ -1,4 +1,4 @@
-/** What the games on a classifier have in common. Their value is the target class's logit margin. */
+/** Declares what all games on a classifier share. Their value is the target class's logit margin. */
 import type { Player } from './explanation.js';
 import type { Game } from './game.js';
 
@@ -6,9 +6,9 @@ export type PlayerName = Omit<Player, 'shap' | 'standardError'>;
 
 /** A text to explain. */
 export interface Subject {
-  /** From [CLS] to [SEP]. */
+  /** The token ids run from [CLS] to [SEP]. */
   ids: Int32Array;
-  /** Those that the model has not seen come last, and take no part in the game. */
+  /** Players that the model has not seen come last, and take no part in the game. */
   players: PlayerName[];
   /** How many tokens the network runs on to value one coalition. */
   tokensPerEvaluation: number;
@@ -26,7 +26,7 @@ export function valuedPlayers({ players }: Subject, shap: number[], standardErro
 }
 
 export interface OpenText {
-  /** Of the text as it is. */
+  /** These are the logits with every player present. */
   logits: Float64Array;
   /** `onTokens` hears of each batch's tokens when it is done. */
   game(target: number, onTokens: (tokens: number) => void): Game;

@@ -1,4 +1,4 @@
-/** Who the players are, for each of some texts. */
+/** Chooses the players of each text: its words or its sentences. */
 import { mean } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
@@ -17,14 +17,13 @@ import { maskingGames, type TextSubject, textSubject } from './text-game.js';
 
 export interface Players {
   by: PlayerKind;
-  /** One for each text to explain. */
   subjects: Subject[];
   /** How much of the network an evaluation runs. */
   shareOfNetwork: number;
   openGames(device: Device, weights: Record<string, FloatTensor>): Promise<TextGames>;
 }
 
-/** Words, if the budget of tokens pays for a modest sample of their coalitions. */
+/** Chooses words if the budget of tokens pays for a modest sample of their coalitions. */
 function chooseKind(words: Subject[], sentences: Subject[], onProgress: ProgressListener): 'word' | 'sentence' {
   const needed = mean(words.map((subject) => modestEvaluations(seenPlayers(subject)) * subject.tokensPerEvaluation));
   const isAffordable = needed <= TOKENS_PER_TEXT;
@@ -36,7 +35,7 @@ function chooseKind(words: Subject[], sentences: Subject[], onProgress: Progress
   return by;
 }
 
-/** Each text's words or sentences. Without `kind`, their cost decides. */
+/** Without `kind`, the cost decides between words and sentences. */
 export function textPlayers(
   { config, tokenizer }: Checkpoint,
   texts: readonly LabelledText[],

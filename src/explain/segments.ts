@@ -19,7 +19,7 @@ const PUNCTUATION = String.raw`[\p{P}!-\/:-@\[-\x60\{-~]`;
 /** Hyphens and apostrophes inside a word, and the separators inside a number or an abbreviation such as "e.g". */
 const JOINER = String.raw`[\-‐‑'’_]|(?<=\p{N})[.,:](?=\p{N})|(?<=(?:^|\P{L})\p{L})\.(?=\p{L}(?!\p{L}))`;
 
-/** Spaces to JavaScript, which BERT deletes without parting the word around them. */
+/** JavaScript takes these for spaces, but BERT deletes them without splitting the word around them. */
 const DELETED_SPACES = String.raw`[\v\f\uFEFF]`;
 
 /** Words, runs of punctuation, and the characters that stand `alone`. */

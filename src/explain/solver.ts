@@ -18,12 +18,12 @@ export interface SolverSettings {
 }
 
 export interface ShapleyValues {
-  /** One for each player. They sum to `value` minus `baseValue`. */
+  /** Each player has one value. They sum to `value` minus `baseValue`. */
   shap: number[];
   standardErrors: number[];
-  /** Of the empty coalition. */
+  /** This is the value of the empty coalition. */
   baseValue: number;
-  /** Of all players together. */
+  /** This is the value of all players together. */
   value: number;
   evaluations: number;
   estimator: Estimator;
@@ -36,7 +36,7 @@ const PROCESS_PAIRS = 1024;
 /** Errors this small, beside the largest difference, are rounding: the regression has fitted every pair. */
 const NEGLIGIBLE_VARIANCE = 1e-26;
 const PERFECT_FIT = 1e-9;
-/** Of the budget, from one round of sampling to a tolerance to the next. */
+/** When sampling to a tolerance, the budget grows by this factor in each round. */
 const GROWTH = 1.5;
 
 function startSample(players: number, random: Random): PairSample {

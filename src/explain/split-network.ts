@@ -16,7 +16,7 @@ export interface SplitNetwork {
   dispose(): Promise<void>;
 }
 
-type Part = Omit<Computation, 'constants'>;
+type Subnetwork = Omit<Computation, 'constants'>;
 
 /** How many blocks come before a layer. */
 export function blocksBefore(layer: string, config: ModelConfig): number {
@@ -28,7 +28,7 @@ export function isOneVector(layer: string, config: ModelConfig): boolean {
   return layer === HEAD || (Number(layer) === config.num_hidden_layers && !config.bilstm);
 }
 
-function before(layer: string, config: ModelConfig): Part {
+function lowerHalf(layer: string, config: ModelConfig): Subnetwork {
   return {
     inputs: BATCH_INPUTS,
     apply(batch, weights) {
@@ -40,7 +40,7 @@ function before(layer: string, config: ModelConfig): Part {
   };
 }
 
-function after(layer: string, config: ModelConfig, directions: number): Part {
+function upperHalf(layer: string, config: ModelConfig, directions: number): Subnetwork {
   const width = layer === HEAD ? headWidth(config) : config.hidden_size;
   return {
     inputs: {
@@ -51,9 +51,9 @@ function after(layer: string, config: ModelConfig, directions: number): Part {
       padding: BATCH_INPUTS.padding,
       clsRows: BATCH_INPUTS.clsRows,
     },
-    apply({ states, isCls, moves, ...batch }, held) {
-      const bert = new Bert(config, held);
-      const shifts = tf.reshape(tf.matMul(moves, held.basis), [-1, 1, width]);
+    apply({ states, isCls, moves, ...batch }, weights) {
+      const bert = new Bert(config, weights);
+      const shifts = tf.reshape(tf.matMul(moves, weights.basis), [-1, 1, width]);
       const moved = tf.reshape(tf.add(states, tf.mul(isCls, shifts)), [-1, width]); // [batch × length, width]
       if (!isOneVector(layer, config)) return { logits: bert.logits(bert.headFrom(Number(layer), moved, batch)) };
       return { logits: bert.logits(layer === HEAD ? moved : bert.head(moved)) };
@@ -70,9 +70,9 @@ export async function splitNetwork(
   basis: Matrix,
 ): Promise<SplitNetwork> {
   const directions = { shape: [basis.rows, basis.columns], data: new Float32Array(basis.data) };
-  const first = await device.compile({ ...before(layer, config), constants: weights });
+  const first = await device.compile({ ...lowerHalf(layer, config), constants: weights });
   const second = await device.compile({
-    ...after(layer, config, basis.rows),
+    ...upperHalf(layer, config, basis.rows),
     constants: { ...weights, basis: directions },
   });
   return {

@@ -7,7 +7,7 @@ import type { OpenText, Subject, TextGames } from './model-game.js';
 import { isSeen, type Segment } from './segments.js';
 
 export interface TextSubject extends Subject {
-  /** One for each player that the model has seen. */
+  /** Only the players that the model has seen have a segment. */
   segments: Segment[];
 }
 

@@ -1,5 +1,5 @@
-/** What the server says of one text. */
-import type { Player, PlayerKind } from './explanation.js';
+/** Declares the server's answer for one text. */
+import type { Attribution, PlayerKind } from './explanation.js';
 
 export interface ModelPrediction {
   model: string;
@@ -9,14 +9,10 @@ export interface ModelPrediction {
   truncated: boolean;
 }
 
-export interface ModelAttribution {
+/** `target` is the predicted class. */
+export interface ModelAttribution extends Pick<Attribution, 'target' | 'baseValue' | 'value' | 'players'> {
   model: string;
   by: PlayerKind;
-  /** The predicted class, whose log odds are explained. */
-  target: string;
-  baseValue: number;
-  value: number;
-  players: Player[];
 }
 
 export interface Verdict {

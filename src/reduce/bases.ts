@@ -10,7 +10,7 @@ const OVERSAMPLING = 10;
 const NEGLIGIBLE_VARIANCE = 1e-14;
 
 /** Drops directions without variance, and turns each so that its largest entry is positive. */
-function tidied(directions: Matrix, variances: number[]): Matrix {
+function canonicalBasis(directions: Matrix, variances: number[]): Matrix {
   const kept = variances.flatMap((variance, row) => (variance > NEGLIGIBLE_VARIANCE * variances[0] ? [row] : []));
   const basis = orthonormalise(selectRows(directions, kept));
   for (let row = 0; row < basis.rows; row++) {
@@ -22,7 +22,7 @@ function tidied(directions: Matrix, variances: number[]): Matrix {
 }
 
 /** Uniformly random directions, chosen without looking at the points. */
-export function obliviousBasis(width: number, dims: number, random: Random): Matrix {
+export function randomBasis(width: number, dims: number, random: Random): Matrix {
   return orthonormalise(gaussianMatrix(dims, width, random));
 }
 
@@ -40,7 +40,7 @@ export async function subspaceBasis(
   }
   const projected = await arithmetic.rowProducts(basis, offsets);
   const { values, vectors } = eigenpairsWithin(basis, rowProducts(projected, projected), dims);
-  return tidied(vectors, values);
+  return canonicalBasis(vectors, values);
 }
 
 /** Exact principal directions, from the smaller of the Gram and scatter matrices. */
@@ -55,7 +55,7 @@ export async function principalBasis(offsets: Matrix, dims: number, arithmetic: 
     dims,
     random,
   );
-  return tidied(isWide ? await arithmetic.rowProducts(vectors, coordinates) : vectors, values);
+  return canonicalBasis(isWide ? await arithmetic.rowProducts(vectors, coordinates) : vectors, values);
 }
 
 /** A device may round the two triangles differently. */

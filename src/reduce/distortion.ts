@@ -1,4 +1,4 @@
-/** What a reduction did to a cloud's distances. */
+/** Measures how much a reduction distorts a cloud's distances and neighbours. */
 import { median, range } from '../core/arrays.js';
 import { type Matrix, rowOf, selectRows, squaredDistances } from '../core/matrix.js';
 import { seededRandom, shuffled } from '../core/random.js';
@@ -15,7 +15,7 @@ export interface Distortion {
 
 const NEIGHBOURS = 10;
 /** Pairs grow with the square of the texts, so a larger cloud is measured on a sample. */
-export const MAX_MEASURED_POINTS = 1000;
+const MAX_MEASURED_POINTS = 1000;
 
 function nearest(distances: Matrix, point: number, count: number): number[] {
   const from = rowOf(distances, point);
@@ -37,7 +37,7 @@ function neighboursKept(before: Matrix, after: Matrix): number {
   return kept / (count * before.rows);
 }
 
-/** Null when the texts are all one point, which has no distances to distort. */
+/** Returns null if the texts are all one point, which has no distances to distort. */
 export function measureDistortion(original: Matrix, reduced: Matrix, seed: number): Distortion | null {
   const rows = shuffled(range(original.rows), seededRandom(seed, 'distortion'))
     .slice(0, MAX_MEASURED_POINTS)

@@ -1,4 +1,4 @@
-/** A cloud in two dimensions, for looking at. */
+/** Projects a cloud on its first two principal components, for display. */
 import { centred, dot, type Matrix, rowOf, transpose, zeros } from '../core/matrix.js';
 import { IN_FLOAT64 } from './arithmetic.js';
 import { principalBasis, project } from './bases.js';

@@ -15,19 +15,23 @@ import {
 import { gaussian, type Random } from '../core/random.js';
 
 export interface Eigenpairs {
-  /** Largest first. */
+  /** The largest eigenvalue comes first. */
   values: number[];
   vectors: Matrix;
 }
 
 /** A vector that keeps less of its length than this lies in the span of the earlier ones. */
 const DEPENDENT = 1e-12;
-/** One that keeps less than this has lost digits, and needs a second pass. */
+/** A vector that keeps less than this has lost digits, and needs a second pass. */
 const CANCELLED = 0.1;
 /** An eigenvector has converged when its residual is below this share of the largest eigenvalue. */
 const CONVERGED = 1e-12;
 const STEPS_PER_CHECK = 6;
 const CHECKS_PER_BLOCK = 6;
+
+export function nestedRows(matrix: Matrix): number[][] {
+  return range(matrix.rows).map((row) => Array.from(rowOf(matrix, row)));
+}
 
 export function gaussianMatrix(rows: number, columns: number, random: Random): Matrix {
   return { rows, columns, data: new Float64Array(rows * columns).map(() => gaussian(random)) };
@@ -53,8 +57,9 @@ export function orthonormalise(vectors: Matrix): Matrix {
 /** The best eigenpairs within a basis (Rayleigh-Ritz), given the operator's matrix in that basis. */
 export function eigenpairsWithin(basis: Matrix, operator: Matrix, count: number): Eigenpairs {
   if (basis.rows === 0) return { values: [], vectors: basis };
-  const nested = range(operator.rows).map((row) => Array.from(rowOf(operator, row)));
-  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(nested, { assumeSymmetric: true });
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(nestedRows(operator), {
+    assumeSymmetric: true,
+  });
   const order = range(operator.rows)
     .sort((a, b) => realEigenvalues[b] - realEigenvalues[a])
     .slice(0, count);

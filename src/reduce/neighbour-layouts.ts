@@ -5,6 +5,7 @@ import { range } from '../core/arrays.js';
 import { centred, dot, type Matrix, matrixFromRows, rowOf, squaredDistances } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
 import { TSNE_SETTINGS, UMAP_SETTINGS } from './layout-settings.js';
+import { nestedRows } from './linear-algebra.js';
 
 interface Tsne {
   init(input: { data: number[][]; type: 'dense' }): void;
@@ -20,10 +21,6 @@ function atUnitSize(points: Matrix): Matrix {
   const offsets = centred(points);
   const size = Math.sqrt(dot(offsets.data, offsets.data) / points.rows) || 1;
   return { ...offsets, data: offsets.data.map((value) => value / size) };
-}
-
-function nestedRows(points: Matrix): number[][] {
-  return range(points.rows).map((row) => Array.from(rowOf(points, row)));
 }
 
 export function umapLayout(points: Matrix, seed: number): Matrix {

@@ -1,4 +1,4 @@
-/** One layer's states in fewer dimensions. */
+/** Runs a reducer on one layer's states, and keeps rounding noise from becoming shape. */
 import { largestMagnitude } from '../core/arrays.js';
 import { type Matrix, rowOf, selectRows } from '../core/matrix.js';
 import { standardiser } from '../core/standardise.js';
@@ -15,7 +15,7 @@ export function isOnePoint({ data, columns }: Matrix): boolean {
   return data.every((value, index) => Math.abs(value - data[index % columns]) <= tolerance);
 }
 
-/** With `standardize`, each coordinate at mean 0 and variance 1. One point is left as it is: it has only rounding. */
+/** Standardises each coordinate if asked. A layer that is one point is skipped, since its variance is only rounding. */
 export function statesToReduce(states: Matrix, { standardize }: { standardize: boolean }): Matrix {
   return standardize && !isOnePoint(states) ? standardiser(states)(states) : states;
 }
@@ -24,14 +24,14 @@ export async function reducePoints(points: Matrix, asked: ReduceSettings, arithm
   const { reduce } = REDUCERS[asked.method];
   // A head may be narrower than the layers before it.
   const settings = { ...asked, dims: Math.min(asked.dims, points.columns) };
-  if (!isOnePoint(points)) return withEqualRowsEqual(points, await reduce(points, settings, arithmetic));
+  if (!isOnePoint(points)) return keepDuplicatesEqual(points, await reduce(points, settings, arithmetic));
   // Reducing one row alone keeps rounding noise from being blown up into a shape.
   const alone = await reduce(selectRows(points, [0]), settings, IN_FLOAT64);
   return { points: selectRows(alone.points, new Array(points.rows).fill(0)) };
 }
 
 /** A device may round equal rows differently in different batches, which would part duplicates by a bar. */
-function withEqualRowsEqual(original: Matrix, reduction: Reduction): Reduction {
+function keepDuplicatesEqual(original: Matrix, reduction: Reduction): Reduction {
   const firstWithStart = new Map<string, number>();
   for (let row = 0; row < original.rows; row++) {
     const state = rowOf(original, row);

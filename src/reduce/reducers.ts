@@ -20,7 +20,7 @@ export interface Reducer {
   centres?: boolean;
   /** Whether turning the states leaves the distances between the reduced ones as they are. */
   ignoresRotation?(settings: ReducerSettings): boolean;
-  /** Why it makes no sense after `--standardize`, if it does not. */
+  /** A reducer that reads the coordinates' means says how, for the error that refuses `--standardize`. */
   needsMeans?: string;
   /** Whether it calls `arithmetic`, which a device can take over. */
   usesArithmetic?: boolean;
@@ -28,7 +28,7 @@ export interface Reducer {
   products?(settings: ReducerSettings, width: number): { count: number; columns: number };
 }
 
-/** It needs a library that is slow to load, and every command lists the reducers. */
+/** The bases are loaded on demand, since ml-matrix is slow to load and every command lists the reducers. */
 const loadBases = () => import('./bases.js');
 
 /** How many of the largest and of the smallest values to keep. An odd one goes to the top. */
@@ -43,13 +43,13 @@ const subspace: Reducer = {
   usesArithmetic: true,
   products: ({ dims, iterations }) => ({ count: 2 * iterations + 2, columns: (2 * iterations + 2) * dims }),
   async reduce(points, settings, arithmetic) {
-    const { obliviousBasis, project, subspaceBasis } = await loadBases();
+    const { randomBasis, project, subspaceBasis } = await loadBases();
     const { dims, iterations, seed } = settings;
     const [offsets, random] = [centred(points), seededRandom(seed, 'sketch')];
     const basis =
       iterations > 0
         ? await subspaceBasis(offsets, settings, random, arithmetic)
-        : obliviousBasis(points.columns, dims, random);
+        : randomBasis(points.columns, dims, random);
     const projected = await project(offsets, basis, dims, arithmetic);
     // A random direction catches 1/width of a squared distance.
     const stretch = iterations > 0 ? 1 : Math.sqrt(points.columns / dims);

@@ -36,7 +36,7 @@ export function initialMoments(trained: Record<string, FloatTensor>): Record<str
 }
 
 /** An LSTM starts from nothing, and would hardly move at a rate that suits a pretrained encoder. */
-const LSTM_SPEED = 20;
+const LSTM_RATE_FACTOR = 20;
 
 function decays(name: string): boolean {
   return !name.includes('.bias') && !name.includes('LayerNorm');
@@ -45,7 +45,7 @@ function decays(name: string): boolean {
 /** The new weights and moments, and `gradientNorm` before clipping. */
 export function adamWUpdate(
   gradients: Tensors,
-  held: Tensors,
+  variables: Tensors,
   { stepSize, epsilon, shrinkage }: Tensors,
   { clip }: Recipe,
 ): Tensors {
@@ -56,18 +56,18 @@ export function adamWUpdate(
   const squareShare = tf.mul(tf.square(clipping), 1 - SQUARE_DECAY);
   const outputs: Tensors = { gradientNorm };
   for (const [name, gradient] of Object.entries(gradients)) {
-    const mean = tf.add(tf.mul(held[`mean/${name}`], MEAN_DECAY), tf.mul(gradient, meanShare));
+    const mean = tf.add(tf.mul(variables[`mean/${name}`], MEAN_DECAY), tf.mul(gradient, meanShare));
     const square = tf.add(
-      tf.mul(held[`square/${name}`], SQUARE_DECAY),
+      tf.mul(variables[`square/${name}`], SQUARE_DECAY),
       tf.mul(tf.mul(gradient, squareShare), gradient),
     );
     const change = tf.mul(
       tf.div(mean, tf.add(tf.sqrt(square), epsilon)),
-      name.startsWith('lstm.') ? tf.mul(stepSize, LSTM_SPEED) : stepSize,
+      name.startsWith('lstm.') ? tf.mul(stepSize, LSTM_RATE_FACTOR) : stepSize,
     );
     outputs[`mean/${name}`] = mean;
     outputs[`square/${name}`] = square;
-    outputs[name] = tf.sub(decays(name) ? tf.mul(held[name], shrinkage) : held[name], change);
+    outputs[name] = tf.sub(decays(name) ? tf.mul(variables[name], shrinkage) : variables[name], change);
   }
   return outputs;
 }

@@ -1,4 +1,4 @@
-/** What a classifier must beat: logistic regression on words or on length alone, and the commonest class. */
+/** Fits a classifier's baselines: logistic regression on words or on length alone, and the commonest class. */
 import { commonest, deviation, mean } from '../core/arrays.js';
 import type { Matrix } from '../core/matrix.js';
 import type { ProgressListener } from '../core/progress.js';
@@ -11,23 +11,23 @@ type Labelled = readonly { text: string; label: number }[];
 
 export interface Dataset {
   train: Labelled;
-  /** They choose the penalty. */
+  /** The validation texts choose the penalty. */
   validation: Labelled;
   test: Labelled;
-  /** Of the test texts. */
+  /** Each test text has the number of its group. */
   groups: readonly number[];
   classWeights: readonly number[];
-  /** For a rival that was trained on the validation texts too. */
+  /** Set this if the classifier was trained on the validation texts too, so that the baselines are as well. */
   learnsFromValidation?: boolean;
 }
 
 export type BaselineScores = Record<'tfidf' | 'length', Scores>;
 
-/** Strongest first, since each fit starts from the one before. */
+/** The strongest penalty comes first, since each fit starts from the one before. */
 const PENALTIES = [1, 0.1, 0.01];
-/** Words times classes. It bounds the fit's memory at about 200 MB. */
+/** This limit on words times classes bounds the fit's memory at about 200 MB. */
 const MOST_WEIGHTS = 1e6;
-/** Of the mean loss's gradient: a tenth of scikit-learn's. */
+/** The fit stops when the mean loss's gradient is below this, a tenth of scikit-learn's tolerance. */
 const TOLERANCE = 1e-5;
 
 /** The standardised logarithms of a text's characters and words. */

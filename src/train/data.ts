@@ -21,7 +21,7 @@ export interface Case extends TokenizedText {
 
 export interface TrainingTexts {
   columns: Record<string, string>;
-  /** By the part that they were given for. Those given for training may yet be split. */
+  /** The texts are listed as the user gave them. The training texts may still be split. */
   given: Record<SplitName, LabelledText[]>;
   classes: string[];
 }

@@ -59,11 +59,11 @@ export class DropoutMasks {
   }
 
   /** The dropout of one pass through the network. Each call is the next site. */
-  forPass({ maskStarts }: Tensors, held: Tensors): Dropout {
+  forPass({ maskStarts }: Tensors, variables: Tensors): Dropout {
     let site = 0;
     return (x, kind) => {
       const start = tf.gather(maskStarts, tf.scalar(site++, 'int32'));
-      return this.rates[kind] > 0 ? tf.mul(x, windowOf(held[`masks/${this.rates[kind]}`], start, x.shape)) : x;
+      return this.rates[kind] > 0 ? tf.mul(x, windowOf(variables[`masks/${this.rates[kind]}`], start, x.shape)) : x;
     };
   }
 }

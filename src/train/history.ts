@@ -1,4 +1,6 @@
-/** The earliest with the lowest loss. */
+/** Records a run's losses and evaluations, and decides on early stopping. */
+
+/** Of evaluations with the same lowest loss, the earliest is best. */
 export function bestEvaluation({ evaluations }: History): Evaluation | undefined {
   return evaluations.toSorted((a, b) => a.loss - b.loss)[0];
 }
@@ -19,6 +21,6 @@ export interface Evaluation {
 export interface History {
   /** The training loss of each finished step. */
   losses: number[];
-  /** On the validation texts. */
+  /** The model is evaluated on the validation texts. */
   evaluations: Evaluation[];
 }

@@ -1,3 +1,4 @@
+/** Initialises the weights for fine-tuning. */
 import { gaussian, seededRandom } from '../core/random.js';
 import { type FloatTensor, sizeOf } from '../core/tensor.js';
 import type { ModelConfig } from '../model/config.js';
@@ -23,7 +24,7 @@ export async function initialWeights(
     }
     const random = seededRandom(seed, name);
     const spread = name.endsWith('.bias') ? 0 : config.initializer_range;
-    // As PyTorch starts an LSTM.
+    // PyTorch initialises an LSTM in the same way.
     const reach = config.bilstm && name.startsWith('lstm.') ? config.bilstm.width ** -0.5 : 0;
     const draw = (): number => (reach > 0 ? reach * (2 * random() - 1) : spread * gaussian(random));
     weights[name] = { shape, data: new Float32Array(sizeOf(shape)).map(draw) };

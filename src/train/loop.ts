@@ -1,4 +1,4 @@
-/** Steps, evaluations and checkpoints, until the schedule ends or the validation loss stalls. */
+/** The training loop steps, evaluates and saves checkpoints until the schedule ends or the validation loss stalls. */
 import { mean } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import type { ProgressListener } from '../core/progress.js';
@@ -12,7 +12,7 @@ export interface Training {
   trainer: Trainer;
   schedule: Schedule;
   patience: number;
-  /** Grows as training goes on. */
+  /** The loop appends to the history as it goes. */
   history: History;
   checkpointSeconds: number;
   validate(): Promise<Omit<Evaluation, 'step'>>;

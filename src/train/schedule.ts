@@ -1,4 +1,4 @@
-/** What each step does. All of it follows from the step's number, so a resumed run needs no random state. */
+/** A step's texts, learning rate and dropout follow from its number, so a resumed run needs no random state. */
 import { seededRandom, shuffled } from '../core/random.js';
 import type { Example, Recipe } from './recipe.js';
 
@@ -38,7 +38,7 @@ export class Schedule {
     return step < this.recipe.dropoutUntil * this.steps;
   }
 
-  /** Evenly through each epoch, and always at its end. */
+  /** Evaluations are spread evenly through each epoch, and one is always at its end. */
   evaluatesAfter(step: number): boolean {
     const due = (steps: number): number => Math.floor((steps * this.recipe.evaluationsPerEpoch) / this.stepsPerEpoch);
     return due(step + 1) > due(step);

@@ -1,4 +1,4 @@
-/** What a fine-tuning run found, as `training.json` holds it. */
+/** Declares the results of a fine-tuning run, as `training.json` holds them. */
 import type { SplitName } from '../data/split.js';
 import type { Comparisons } from '../stats/comparisons.js';
 import type { Estimate } from '../stats/intervals.js';
@@ -7,7 +7,7 @@ import type { BaselineScores } from './baselines.js';
 import type { History } from './history.js';
 import type { HEADS, Recipe } from './recipe.js';
 
-/** All that decides the trained weights. */
+/** These settings decide the trained weights. */
 export interface TrainingSettings extends Recipe {
   modelRevision: string;
   maxTokens: number;
@@ -17,7 +17,7 @@ export interface TrainingSettings extends Recipe {
 
 /** The optional fields are absent from the results of versions that did not record them. */
 export interface TrainingSummary {
-  /** Of Bettiscope. */
+  /** This version of Bettiscope trained the model. */
   version: string;
   input: string;
   /** The user's own file for that part, or null if the part was split off the input. */
@@ -35,7 +35,7 @@ export interface TrainingSummary {
   /** The step after which the saved weights were taken. */
   bestStep: number;
   history: History;
-  /** On the test texts. */
+  /** The scores are measured on the test texts. */
   scores: Record<'model' | 'uncalibrated', Scores> & BaselineScores;
   comparisons?: Comparisons;
   /** The mean probability of the predicted class, minus the accuracy. */

@@ -31,7 +31,7 @@ function isTrained(name: string, { bilstm }: ModelConfig, freeze: number): boole
   return block === undefined || Number(block) >= freeze;
 }
 
-/** Parts a step's texts, like lengths together, into passes that fit in memory. */
+/** Splits a step's texts into passes that fit in memory, keeping similar lengths together. */
 function passesOf(examples: readonly Example[], batchSize: number, passTokens: number): Example[][] {
   const passes: Example[][] = [];
   for (const example of examples.toSorted((a, b) => b.ids.length - a.ids.length)) {
@@ -52,7 +52,7 @@ export class Trainer {
   private sums: Record<string, FloatTensor> | undefined;
   private pass: { program: Program; masks: DropoutMasks | undefined } | undefined;
   private update: Program | undefined;
-  /** The texts of the pass at work, if there is one. */
+  /** These texts are in the pass that is running, if there is one. */
   private running: Example[] = [];
 
   /** Changes `weights` in place. */
@@ -147,18 +147,18 @@ export class Trainer {
       },
       constants: {},
       variables: { ...this.weights, ...this.state, ...sums, ...masks?.sequences },
-      apply: (inputs, held): Tensors => {
+      apply: (inputs, variables): Tensors => {
         const { loss, gradients } = lossAndGradients(
           config,
           Object.keys(this.trained),
           inputs,
-          held,
-          masks?.forPass(inputs, held),
+          variables,
+          masks?.forPass(inputs, variables),
         );
-        if (!sums) return { loss, ...adamWUpdate(gradients, held, inputs, recipe) };
+        if (!sums) return { loss, ...adamWUpdate(gradients, variables, inputs, recipe) };
         const added = Object.entries(gradients).map(([name, gradient]) => [
           `sum/${name}`,
-          tf.add(tf.mul(held[`sum/${name}`], inputs.kept), gradient),
+          tf.add(tf.mul(variables[`sum/${name}`], inputs.kept), gradient),
         ]);
         return { loss, ...Object.fromEntries(added) };
       },
@@ -172,9 +172,9 @@ export class Trainer {
       inputs: ADAMW_INPUTS,
       constants: {},
       variables: { ...this.state, ...this.sums },
-      apply: (inputs, held): Tensors => {
-        const gradients = Object.keys(this.trained).map((name) => [name, held[`sum/${name}`]]);
-        return adamWUpdate(Object.fromEntries(gradients), held, inputs, this.recipe);
+      apply: (inputs, variables): Tensors => {
+        const gradients = Object.keys(this.trained).map((name) => [name, variables[`sum/${name}`]]);
+        return adamWUpdate(Object.fromEntries(gradients), variables, inputs, this.recipe);
       },
     });
     return this.update;

@@ -1,17 +1,18 @@
-/** Plain measures of a layer's states, which topology has to add to. */
+/** Computes the non-topological measures of a layer, which are the baselines for its topology. */
+
 import { EigenvalueDecomposition } from 'ml-matrix';
 import { mean, positionsByKey, range, sum } from '../../core/arrays.js';
 import { centred, columnMeans, dot, type Matrix, rowOf, rowProducts, transpose } from '../../core/matrix.js';
+import { nestedRows } from '../../reduce/linear-algebra.js';
 
 export const TOP_COORDINATES = 5;
 
-/** The two nearest of a text's `candidates`, nearest first. */
 function twoNearest(squared: Matrix, row: number, candidates: readonly number[]): number[] {
   const from = rowOf(squared, row);
   return candidates.toSorted((a, b) => from[a] - from[b]).slice(0, 2);
 }
 
-/** How often the nearest of `rows` from another group has the text's label. A twin from its own would mislead. */
+/** Scores the nearest-neighbour classifier. It skips a text's own group, whose near-copies would inflate the score. */
 export function neighbourAccuracy(
   squared: Matrix,
   groups: readonly number[],
@@ -20,8 +21,8 @@ export function neighbourAccuracy(
   const labelOf = new Map(rows.map((row, place) => [row, labels[place]]));
   return mean(
     rows.map((row) => {
-      const strangers = rows.filter((other) => groups[other] !== groups[row]);
-      return Number(labelOf.get(twoNearest(squared, row, strangers)[0]) === labelOf.get(row));
+      const otherGroups = rows.filter((other) => groups[other] !== groups[row]);
+      return Number(labelOf.get(twoNearest(squared, row, otherGroups)[0]) === labelOf.get(row));
     }),
   );
 }
@@ -33,8 +34,8 @@ export function intrinsicDimension(
   distinct: readonly number[],
 ): number | undefined {
   const logRatios = distinct.flatMap((row) => {
-    const strangers = distinct.filter((other) => groups[other] !== groups[row]);
-    const [first, second] = twoNearest(squared, row, strangers).map((other) => rowOf(squared, row)[other]);
+    const otherGroups = distinct.filter((other) => groups[other] !== groups[row]);
+    const [first, second] = twoNearest(squared, row, otherGroups).map((other) => rowOf(squared, row)[other]);
     return second === undefined ? [] : [Math.log(second / first) / 2];
   });
   return sum(logRatios) > 0 ? 1 / mean(logRatios) : undefined;
@@ -52,12 +53,11 @@ export function betweenClassShares(states: Matrix, labellings: readonly (readonl
   );
 }
 
-/** Roy and Vetterli's: the exponential of the entropy of the centred states' singular values. */
+/** Roy and Vetterli's effective rank is the exponential of the entropy of the centred states' singular values. */
 export function effectiveRank(offsets: Matrix): number {
   const factor = offsets.rows < offsets.columns ? offsets : transpose(offsets);
-  const square = rowProducts(factor, factor);
-  const nested = range(square.rows).map((row) => Array.from(rowOf(square, row)));
-  const { realEigenvalues } = new EigenvalueDecomposition(nested, { assumeSymmetric: true });
+  const square = nestedRows(rowProducts(factor, factor));
+  const { realEigenvalues } = new EigenvalueDecomposition(square, { assumeSymmetric: true });
   const singular = realEigenvalues.filter((value) => value > 0).map(Math.sqrt);
   const total = sum(singular);
   return Math.exp(-sum(singular.map((value) => (value / total) * Math.log(value / total))));

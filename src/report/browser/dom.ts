@@ -1,3 +1,5 @@
+/** Builds and finds elements for the pages' scripts. */
+
 /** Strings that are given here become text, never markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
@@ -11,8 +13,4 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 
 export function byId(id: string): HTMLElement {
   return document.getElementById(id) as HTMLElement;
-}
-
-export function pageData<Data>(): Data {
-  return JSON.parse(byId('page-data').textContent as string);
 }

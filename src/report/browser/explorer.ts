@@ -14,7 +14,7 @@ const STEPS: Record<string, number> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: 
 const data = pageData as ExplorerData;
 const form = document.querySelector('#explorer form') as HTMLFormElement;
 const control = (name: string): HTMLSelectElement => form.elements.namedItem(name) as HTMLSelectElement;
-/** The texts that are ringed on the map. */
+/** These texts are ringed on the map. */
 let chosen: MapView['chosen'];
 
 function currentLayer(): PageLayer {
@@ -86,7 +86,7 @@ function showLayer(): void {
   }
 }
 
-/** From left to right across the map. */
+/** The arrow keys step through the texts from left to right across the map. */
 function stepThroughTexts(event: KeyboardEvent): void {
   const positions = currentLayer().shape?.maps.positions[currentView().layout];
   if (!STEPS[event.key] || !positions || event.target !== event.currentTarget) return;

@@ -1,4 +1,4 @@
-/** A figure that is drawn in the browser, and can be pointed at. */
+/** Draws a chart in the browser, so that the reader can point at its marks. */
 import { parse, View } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { compile } from 'vega-lite';
@@ -7,7 +7,7 @@ import { STACKED_LEGENDS, STYLE } from '../kit/style.js';
 import { element } from './dom.js';
 import { saveButtons } from './saving.js';
 
-/** By the name of a mouse event. Each gets the row of the table that was pointed at. */
+/** Maps the name of a mouse event to a listener, which gets the table row that was pointed at. */
 export type Listeners = Record<string, (row: Record<string, unknown>) => void>;
 
 const views = new WeakMap<HTMLElement, View>();

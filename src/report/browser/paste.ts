@@ -1,6 +1,8 @@
 /** The server's page: sends the text, and shows the verdict. */
+
 import { signed } from '../../core/words.js';
 import type { ModelAttribution, ModelPrediction, Verdict } from '../../explain/verdict.js';
+import type { TintedSpan } from '../kit/style.js';
 import { byId, element } from './dom.js';
 import { tintedText } from './tinted-text.js';
 
@@ -26,9 +28,7 @@ function reasons(text: string, { by, target, players }: ModelAttribution): HTMLE
       ),
     ];
   }
-  const spans = players
-    .filter(({ unseen }) => !unseen)
-    .map(({ start, end, shap }) => [start, end, shap] as [number, number, number]);
+  const spans = players.filter(({ unseen }) => !unseen).map(({ start, end, shap }) => [start, end, shap] as TintedSpan);
   return [
     element('p', { className: 'quiet' }, `Orange is for “${target}”, and blue against.`),
     element('p', { className: 'text', dir: 'auto' }, ...tintedText(text, spans)),

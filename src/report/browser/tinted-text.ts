@@ -1,10 +1,10 @@
 /** Tints the players of a text by their Shapley values. */
 import { maximum } from '../../core/arrays.js';
 import { signed } from '../../core/words.js';
-import { tint } from '../kit/style.js';
+import { type TintedSpan, tint } from '../kit/style.js';
 import { element } from './dom.js';
 
-export function tintedText(excerpt: string, spans: [start: number, end: number, shap: number][]): (Node | string)[] {
+export function tintedText(excerpt: string, spans: TintedSpan[]): (Node | string)[] {
   const largest = maximum(spans.map(([, , shap]) => Math.abs(shap))) || 1;
   const parts = spans.flatMap(([start, end, shap], position) => {
     const player = element('span', { className: 'player', title: signed(shap) }, excerpt.slice(start, end));

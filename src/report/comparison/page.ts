@@ -1,36 +1,28 @@
-/** The page of `compare`. */
+/** Renders the page of `compare`. */
 
 import type { Measure } from '../../analysis/measures/layer-measures.js';
-import type { ComparedRun } from '../../analysis/results.js';
+import type { ComparedRun, LayerChange } from '../../analysis/results.js';
 import { shortened } from '../../core/words.js';
 import type { Report } from '../kit/figure.js';
 import { figureGrid, html, rowsTable } from '../kit/html.js';
 import { DRAWN_MEASURES, measureSeries, measureTrend } from '../kit/measure-trends.js';
 import { reportPage } from '../kit/page-script.js';
 import { COLOURS } from '../kit/style.js';
-import { drawTrends, type Trend } from '../kit/trend-chart.js';
+import { drawTrends, type Trend, type TrendPoint } from '../kit/trend-chart.js';
 import { COMPARISON_NOTE, comparedLayers, comparisonRows, comparisonSentences, isClear } from './summary.js';
 
 /** Blue and vermilion first: they are the easiest pair to tell apart. */
 const RUN_COLOURS = [6, 5, 0, 1, 2, 3, 4, 7].map((position) => COLOURS[position]);
 
 function changeTrends(runs: readonly ComparedRun[], names: string[]): Trend[] {
-  const series = (measure: 'cka' | 'divergence'): Trend['series'] =>
+  const series = (pointOf: (change: LayerChange) => Omit<TrendPoint, 'layer'>): Trend['series'] =>
     runs.map(({ changes }, run) => ({
       name: names[run],
       colour: RUN_COLOURS[run],
-      points: changes.map((change) => ({ layer: change.layer, value: change[measure] })),
+      points: changes.map((change) => ({ layer: change.layer, ...pointOf(change) })),
     }));
-  const gains = runs.map(({ changes }, run) => ({
-    name: names[run],
-    colour: RUN_COLOURS[run],
-    points: changes.map(({ layer, probeGain }) => ({
-      layer,
-      ...probeGain,
-      value: probeGain?.value,
-      significant: probeGain && isClear(probeGain),
-    })),
-  }));
+  const gains = series(({ probeGain: gain }) => ({ ...gain, value: gain?.value, significant: gain && isClear(gain) }));
+  const likeness = series(({ cka }) => ({ value: cka }));
   const none = comparedLayers(runs).map((layer) => ({ layer, value: 0 }));
   return [
     {
@@ -39,12 +31,12 @@ function changeTrends(runs: readonly ComparedRun[], names: string[]): Trend[] {
       axis: 'Gain in accuracy',
       series: [...gains, { name: 'No difference', colour: '#999999', isReference: true, points: none }],
     },
-    { name: 'change-cka', title: 'Likeness to the run before', axis: 'Linear CKA', series: series('cka') },
+    { name: 'change-cka', title: 'Likeness to the run before', axis: 'Linear CKA', series: likeness },
     {
       name: 'change-divergence',
       title: 'Divergence from the run before',
       axis: 'RTD, in mean distances',
-      series: series('divergence'),
+      series: series(({ divergence }) => ({ value: divergence })),
     },
   ];
 }

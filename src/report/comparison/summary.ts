@@ -1,4 +1,4 @@
-/** Runs side by side: what is known of them, and what changed, in words and as a table. */
+/** Describes compared runs and the changes between them, in sentences and as a table. */
 import type { ComparedRun } from '../../analysis/results.js';
 import { SHAPE_TESTS, type TestName } from '../../analysis/test-names.js';
 import { HEAD } from '../../core/layers.js';
@@ -8,7 +8,7 @@ import type { Estimate } from '../../stats/intervals.js';
 import { layerList, passing, SHAPE_STATISTICS } from '../kit/layer-words.js';
 import { fixed } from '../kit/numbers.js';
 
-/** Of all the runs, in order. */
+/** Lists the layers of all the runs, in order of depth. */
 export function comparedLayers(runs: readonly ComparedRun[]): string[] {
   const names = new Set(runs.flatMap(({ analysis }) => analysis.layers.map(({ layer }) => layer)));
   const depthOf = (name: string): number => (name === HEAD ? Number.MAX_SAFE_INTEGER : Number(name));
@@ -32,7 +32,7 @@ function runSentence({ name, learntTexts, analysis: { layers } }: ComparedRun): 
   return `${name}: ${clauses.join('; ') || 'no classes, loops or clusters were tested'}.${learntTexts > 0 ? ` Its input has ${counted(learntTexts, 'text')} that the model learnt from, which may flatter it.` : ''}`;
 }
 
-/** Whether the interval leaves out 0. */
+/** A gain is clear if its interval leaves out 0. */
 export function isClear(gain: Estimate): boolean {
   return sideOf(gain) !== 0;
 }
@@ -82,7 +82,7 @@ export function comparisonSentences(runs: readonly ComparedRun[]): string[] {
 export const COMPARISON_NOTE =
   'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a loop past the null.';
 
-/** With its headings. */
+/** The first row holds the headings. */
 export function comparisonRows(runs: readonly ComparedRun[]): string[][] {
   const rows = comparedLayers(runs).map((name) => {
     const own = runs.map(({ analysis }) => analysis.layers.find(({ layer }) => layer === name));

@@ -1,4 +1,4 @@
-/** A detector's page: its scores, and the shapes that it is the sum of. */
+/** Renders a detector's page, with its scores and its shape functions. */
 
 import { VERSION } from '../../core/package.js';
 import { counted, rounded, shortened } from '../../core/words.js';
@@ -16,16 +16,15 @@ import { detectorScoreRows, detectorTestTexts, detectorVerdicts, termName } from
 
 const SHOWN = { terms: 20, shapes: 12, pairs: 6 };
 
-/** The bins' borders. The outer two have none, and are drawn a tenth of the whole span wide. */
+/** Gives the bins' borders. The two outer bins are unbounded, and are drawn a tenth of the whole span wide. */
 function bordersOf(cuts: readonly number[]): number[] {
   const [first, last] = [cuts[0], cuts[cuts.length - 1]];
   const margin = (last - first || 5 * Math.abs(first) || 1) / 10;
   return [first > 0 ? Math.max(0, first - margin) : first - margin, ...cuts, last + margin];
 }
 
-function featureAxis(field: string, title: string) {
-  return numericAxis(field, title, { zero: false, nice: false });
-}
+/** A feature's axis spans exactly its bins. */
+const TIGHT = { zero: false, nice: false };
 
 function shapeChart(
   { axes: [{ feature, cuts }], scores, spreads, counts }: Term,
@@ -43,22 +42,19 @@ function shapeChart(
       texts: bin === border ? counts[bin] : null,
     };
   });
-  const height = { type: 'quantitative', title: `Log odds of ${towards}`, axis: { tickCount: 5 } } as const;
+  const height = numericAxis('logOdds', `Log odds of ${towards}`);
   return chart(`shape-${feature}`, `How ${name} moves the log odds`, {
     ...PLOT_SIZE,
     height: 160,
     title: name,
     data: { values },
-    encoding: { x: featureAxis('from', 'Value') },
+    encoding: { x: numericAxis('from', 'Value', TIGHT) },
     layer: [
       {
         mark: { type: 'area', interpolate: 'step-after', color: '#cccccc' },
         encoding: { y: { ...height, field: 'low' }, y2: { field: 'high' } },
       },
-      {
-        mark: { type: 'line', interpolate: 'step-after', color: AGAINST },
-        encoding: { y: { ...height, field: 'logOdds' } },
-      },
+      { mark: { type: 'line', interpolate: 'step-after', color: AGAINST }, encoding: { y: height } },
     ],
   });
 }
@@ -83,9 +79,9 @@ function pairChart({ axes, scores, counts }: Term, features: string[], towards: 
     data: { values },
     mark: 'rect',
     encoding: {
-      y: featureAxis('firstFrom', names[0]),
+      y: numericAxis('firstFrom', names[0], TIGHT),
       y2: { field: 'firstTo' },
-      x: featureAxis('secondFrom', names[1]),
+      x: numericAxis('secondFrom', names[1], TIGHT),
       x2: { field: 'secondTo' },
       color: {
         field: 'logOdds',

@@ -1,4 +1,4 @@
-/** What is known of a trained detector, for its page and for the terminal. */
+/** Describes a trained detector, for its page and for the terminal. */
 import type { DetectorSummary } from '../../detect/detector.js';
 import { classifierVerdicts, describeTestTexts } from '../kit/classifier-verdicts.js';
 import { classifierRows } from '../kit/score-table.js';
@@ -7,7 +7,6 @@ export function detectorTestTexts({ scores, comparisons, testInput }: DetectorSu
   return describeTestTexts(scores.texts, comparisons?.groups, testInput);
 }
 
-/** Whether the detector beats chance and its baselines. What speaks against it comes first. */
 export function detectorVerdicts(summary: DetectorSummary): string[] {
   return classifierVerdicts('The detector', detectorTestTexts(summary), summary.comparisons);
 }

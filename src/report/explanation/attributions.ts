@@ -1,4 +1,4 @@
-/** What is gathered from a set of explanations, for the page and for the terminal. */
+/** Aggregates the Shapley values of many texts, for the page and for the terminal. */
 import { maximum, mean, positionsByKey, sum } from '../../core/arrays.js';
 import { counted } from '../../core/words.js';
 import { DELETED_SHARES, type Explanation, type Player, type PlayerKind } from '../../explain/explanation.js';
@@ -17,6 +17,8 @@ export interface ExplanationStudy {
   tolerance: number | null;
   textsRead: number;
   explanations: Explanation[];
+  /** Each text has a number, which it shares with its group and its duplicates. */
+  groups?: readonly number[];
 }
 
 /** A stretch of a text: a player, or what lies between two. */
@@ -27,7 +29,7 @@ export interface Stretch {
   strength: number;
 }
 
-/** The whole text, in order. All that the model did not read is one stretch. */
+/** Cuts the whole text into stretches. The part that the model did not read is one stretch. */
 export function stretchesOf({ text, players }: Explanation): Stretch[] {
   const largest = maximum(players.map(({ shap }) => Math.abs(shap))) || 1;
   const stretches: Stretch[] = [];
@@ -98,14 +100,14 @@ const ESTIMATOR_NAMES = {
   'gaussian-process': 'estimated by a Gaussian process',
 };
 
-/** As in "exact, from 32 evaluations". */
+/** Gives a phrase such as "exact, from 32 evaluations". */
 export function describeEstimate({ estimator, evaluations }: Explanation): string {
   // A detector's values are read off its tables.
   if (evaluations === 1) return ESTIMATOR_NAMES[estimator];
   return `${ESTIMATOR_NAMES[estimator]}, from ${evaluations.toLocaleString('en-US')} evaluations`;
 }
 
-/** A sentence, if some standard error is still above the tolerance. */
+/** Warns if some standard error is still above the tolerance. */
 export function toleranceShortfall(explanations: Explanation[], tolerance: number | null): string[] {
   const { length } = explanations.filter(({ players }) =>
     players.some(({ standardError }) => standardError > (tolerance ?? Infinity)),

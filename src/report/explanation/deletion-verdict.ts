@@ -1,4 +1,4 @@
-/** Whether removing the players with the largest values lowers the margin more than removing others at random. */
+/** Tests whether removing the players with the largest values lowers the margin more than removing random ones. */
 import { median, range } from '../../core/arrays.js';
 import { counted, rounded } from '../../core/words.js';
 import { DELETED_SHARES, type DeletionCurves, type Explanation } from '../../explain/explanation.js';
@@ -9,12 +9,7 @@ import { type ExplanationStudy, meanDeletion, strongestFirst } from './attributi
 /** One step is tested, and always the same, so there is no choice to correct for. */
 const TESTED_STEP = 3;
 
-export interface GroupedStudy extends ExplanationStudy {
-  /** A number for each text, which it shares with its group and its duplicates. */
-  groups?: readonly number[];
-}
-
-/** The mean over the texts of the margin in ranked order minus that in random order. Each must have its curves. */
+/** Estimates the mean margin after ranked deletion minus that after random deletion. Every text needs its curves. */
 export function compareDeletion(explanations: readonly Explanation[], groups: readonly number[]): Estimate {
   const differences = explanations.map(({ deletion }) => {
     const { ranked, random } = deletion as DeletionCurves;
@@ -23,7 +18,11 @@ export function compareDeletion(explanations: readonly Explanation[], groups: re
   return groupedSignedMean(differences, groups);
 }
 
-export function deletionVerdicts({ by, explanations, groups = range(explanations.length) }: GroupedStudy): string[] {
+export function deletionVerdicts({
+  by,
+  explanations,
+  groups = range(explanations.length),
+}: ExplanationStudy): string[] {
   const share = DELETED_SHARES[TESTED_STEP];
   const typicalPlayers = median(explanations.map((explanation) => strongestFirst(explanation).length));
   if (typicalPlayers * share < 1 || !explanations.every(({ deletion }) => deletion)) return [];

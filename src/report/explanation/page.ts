@@ -1,4 +1,4 @@
-/** The report of a set of explanations: one offline page. */
+/** Renders the page of `explain`. */
 
 import { maximum, median, range, sum } from '../../core/arrays.js';
 import { VERSION } from '../../core/package.js';
@@ -18,7 +18,7 @@ import {
   strongestFirst,
   toleranceShortfall,
 } from './attributions.js';
-import { deletionVerdicts, type GroupedStudy } from './deletion-verdict.js';
+import { deletionVerdicts } from './deletion-verdict.js';
 import { summaryCharts, waterfallChart } from './figures.js';
 
 const MAX_TEXTS_SHOWN = 200;
@@ -47,7 +47,7 @@ ${figureGrid([waterfall])}
 </section>\n`;
 }
 
-function findings(study: GroupedStudy): string[] {
+function findings(study: ExplanationStudy): string[] {
   const { by, explanations, tolerance } = study;
   const sampled = explanations.filter(({ estimator }) => estimator !== 'exact');
   const players = sampled.flatMap(strongestFirst);
@@ -65,7 +65,7 @@ function findings(study: GroupedStudy): string[] {
   ];
 }
 
-function absence({ by, layer, backgroundIds }: ExplanationStudy): string {
+function describeMasking({ by, layer, backgroundIds }: ExplanationStudy): string {
   if (by === 'feature')
     return 'An absent feature takes its values in the training texts, and the margin is averaged over them.';
   return backgroundIds
@@ -85,7 +85,7 @@ function settingsOf(study: ExplanationStudy): Record<string, string> {
   };
 }
 
-export async function renderExplanations(study: GroupedStudy): Promise<Report> {
+export async function renderExplanations(study: ExplanationStudy): Promise<Report> {
   const { by, explanations } = study;
   const summaries = await Promise.all(summaryCharts(study).map(drawChart));
   const waterfalls: Figure[] = [];
@@ -95,7 +95,7 @@ export async function renderExplanations(study: GroupedStudy): Promise<Report> {
   const subtitle = `${counted(explanations.length, 'text')} through ${study.model}, by ${by}${study.layer ? ` of layer ${study.layer}` : ''}`;
   const sections = html`
 <p>A Shapley value is a ${by}’s share of the margin: the explained class’s logit minus the log-sum-exp of the others, which
-is its log odds. ${absence(study)} The values of a text add up to its margin minus the base value, the margin with every
+is its log odds. ${describeMasking(study)} The values of a text add up to its margin minus the base value, the margin with every
 ${by} absent. They tell what this model responds to, not what is true of the text, and are no evidence against a person.</p>
 
 <h2>Over all texts</h2>

@@ -6,7 +6,7 @@ import type { Scale } from 'vega-lite/types_unstable/scale.js';
 export interface Chart {
   /** The files' name, without an extension. */
   name: string;
-  /** For readers who cannot see it. */
+  /** Screen readers speak this in place of the figure. */
   description: string;
   /** `data.values` holds all the values that the figure shows, and becomes its CSV. */
   spec: TopLevelSpec & { data: { values: object[] } };

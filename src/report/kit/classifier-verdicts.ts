@@ -1,19 +1,19 @@
-/** In words, whether a classifier beats chance and its baselines. What speaks against it comes first. */
+/** Says whether a classifier beats chance and its baselines. Unfavourable findings come first. */
 import { counted } from '../../core/words.js';
 import { type BaselineComparison, beatsChance, type Comparisons, sideOf } from '../../stats/comparisons.js';
 import { type Estimate, FEWEST_INDEPENDENT } from '../../stats/intervals.js';
 
-/** For a result that was saved by a version which made no such tests. */
+/** This is shown for results of earlier versions, which made no such tests. */
 export const UNTESTED =
   'This result was saved without a test against chance or baselines. Add --force to make it again with them.';
 
-/** As in "0.750 (95% interval 0.601 to 0.856)". */
+/** Gives a phrase such as "0.750 (95% interval 0.601 to 0.856)". */
 export function describeInterval({ value, interval: [low, high] }: Estimate): string {
   // A balanced accuracy that equals the plain one must not round the other way for noise in its sum.
   return `${Number(value.toPrecision(12)).toFixed(3)} (95% interval ${low.toFixed(3)} to ${high.toFixed(3)})`;
 }
 
-/** As in "40 test texts from new.csv in 20 groups". */
+/** Gives a phrase such as "40 test texts from new.csv in 20 groups". */
 export function describeTestTexts(texts: number, groups = texts, file?: string | null): string {
   return `${counted(texts, 'test text')}${file ? ` from ${file}` : ''}${groups < texts ? ` in ${counted(groups, 'group')}` : ''}`;
 }

@@ -69,10 +69,10 @@ export interface PageScript {
   source: string;
   data: unknown;
   /** Whether it may send requests to the server that the page came from. */
-  callsHome?: boolean;
+  mayFetch?: boolean;
 }
 
-/** Enough for any figure, at a third of the size. */
+/** Six digits are enough for any figure, and cut the page's data to a third. */
 const DATA_DIGITS = 6;
 
 function scripts({ source, data }: PageScript): Markup {
@@ -82,10 +82,10 @@ function scripts({ source, data }: PageScript): Markup {
   return new Markup(`<script type="application/json" id="page-data">${json}</script>\n<script>${source}</script>`);
 }
 
-/** A whole page that can load nothing, and run nothing but its own program. */
-export function htmlDocument(title: string, body: Markup, program?: PageScript): string {
-  const allowed = program
-    ? `; script-src 'sha256-${createHash('sha256').update(program.source).digest('base64')}'${program.callsHome ? "; connect-src 'self'" : ''}`
+/** The page's security policy lets it load nothing, and run only its own script. */
+export function htmlDocument(title: string, body: Markup, script?: PageScript): string {
+  const allowed = script
+    ? `; script-src 'sha256-${createHash('sha256').update(script.source).digest('base64')}'${script.mayFetch ? "; connect-src 'self'" : ''}`
     : '';
   return html`<!doctype html>
 <html lang="en">
@@ -97,7 +97,7 @@ export function htmlDocument(title: string, body: Markup, program?: PageScript):
 <title>${title}</title>
 <style>${STYLE}</style>
 </head>
-<body>${body}${program ? scripts(program) : ''}</body>
+<body>${body}${script ? scripts(script) : ''}</body>
 </html>
 `.source;
 }
@@ -110,7 +110,7 @@ export function figureGrid(figures: Figure[]): Markup {
   return html`<div class="figures${figures.length === 4 ? ' four' : ''}">${cells}</div>`;
 }
 
-/** A table whose first column names its rows. */
+/** The first row holds the headings, and the first column names the rows. */
 export function rowsTable([headings, ...rows]: string[][], id?: string): Markup {
   const line = ([name, ...cells]: string[]): Markup =>
     html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;

@@ -6,7 +6,7 @@ import type { TestName } from '../../analysis/test-names.js';
 import { positionsByKey } from '../../core/arrays.js';
 import { pValue } from './numbers.js';
 
-/** As in "layer 04" or "layers 01, 03 to 07 and head". A range stands for three or more neighbours among `all`. */
+/** Gives "layer 04" or "layers 01, 03 to 07 and head". A range stands for three or more neighbours among `all`. */
 export function layerList(layers: readonly { layer: string }[], all: readonly { layer: string }[]): string {
   const order = all.map(({ layer }) => layer);
   const runs = positionsByKey(layers.map(({ layer }, place) => order.indexOf(layer) - place));
@@ -33,7 +33,7 @@ export function passing(layers: readonly LayerAnalysis[], name: TestName): Layer
   return layers.filter(({ tests }) => tests[name]?.significant);
 }
 
-/** As in "smallest corrected p = 0.010", over these layers and tests. */
+/** Gives a phrase such as "smallest corrected p = 0.010", over these layers and tests. */
 export function smallestP(layers: readonly LayerAnalysis[], ...names: TestName[]): string {
   const values = layers.flatMap(({ tests }) => names.map((name) => tests[name]?.correctedP ?? 1));
   return `smallest corrected ${pValue(Math.min(...values))}`;

@@ -1,3 +1,4 @@
+/** Turns labels into short, distinct legend entries. */
 import { positionsByKey } from '../../core/arrays.js';
 import { COLOURS } from './style.js';
 
@@ -10,7 +11,7 @@ export function legendEntries(labels: readonly string[]): { entries: string[]; e
   );
   const classes =
     commonestFirst.length <= COLOURS.length ? commonestFirst : commonestFirst.slice(0, COLOURS.length - 1);
-  // By name, so that a label keeps its colour from run to run.
+  // Sorting by name lets a label keep its colour from run to run.
   classes.sort((a, b) => (a[0] < b[0] ? -1 : 1));
   if (classes !== commonestFirst)
     classes.push(['other labels', commonestFirst.slice(classes.length).flatMap(([, rows]) => rows)]);

@@ -7,7 +7,7 @@ export function fixed(value: number | null | undefined, digits = 2): string {
   return value?.toFixed(digits) ?? '–';
 }
 
-/** As in "0.81 (95% interval 0.74 to 0.87)". */
+/** Gives a phrase such as "0.81 (95% interval 0.74 to 0.87)". */
 export function withInterval(value: number, interval: readonly [number, number] | undefined): string {
   return interval ? `${fixed(value)} (95% interval ${fixed(interval[0])} to ${fixed(interval[1])})` : fixed(value);
 }

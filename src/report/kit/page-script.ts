@@ -4,7 +4,7 @@ import { packageFile } from '../../core/package.js';
 import type { Figure, Report } from './figure.js';
 import { html, htmlDocument, type Markup, type PageScript } from './html.js';
 
-/** One of the scripts in `browser/`, with what it needs to save the page's `figures` as CSV. */
+/** Loads one of the scripts in `browser/`, with the tables that it needs to save the page's `figures` as CSV. */
 export async function pageScript(
   script: 'explorer' | 'figures' | 'paste',
   figures: readonly Figure[],
@@ -15,7 +15,7 @@ export async function pageScript(
 }
 
 export interface PageData {
-  /** Of the figures that are drawn already, by name. */
+  /** Maps the name of each figure in the page's markup to its table. */
   tables: Record<string, readonly object[]>;
 }
 

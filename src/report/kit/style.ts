@@ -5,7 +5,6 @@ import type { Complex } from '../../topology/diagram.js';
 
 export const PLOT_SIZE = { width: 290, height: 220 };
 
-/** What a bar of each dimension is. */
 export const HOLE_NAMES = ['component', 'loop', 'void'];
 
 /** Colours here are from Okabe and Ito's palette, which colour-blind readers can tell apart. */
@@ -13,7 +12,7 @@ export const COMPLEX_COLOURS: Record<Complex, string> = { rips: '#D55E00', alpha
 export const NEUTRAL = '#555555';
 export const TOWARDS = '#D55E00';
 export const AGAINST = '#0072B2';
-/** For classes and runs. Shapes repeat what colours say. */
+/** Classes and runs take these colours in turn, and a shape each, so that they differ in greyscale too. */
 export const COLOURS = ['#009E73', '#CC79A7', '#E69F00', '#56B4E9', '#000000', '#D55E00', '#0072B2', '#999999'];
 export const SHAPES = [
   'circle',
@@ -25,6 +24,8 @@ export const SHAPES = [
   'triangle-right',
   'triangle-left',
 ];
+
+export type TintedSpan = [start: number, end: number, shap: number];
 
 /** Black text stays legible on this much of either colour. */
 const DEEPEST_TINT = 0.6;
@@ -41,7 +42,7 @@ export const STYLE: Config = {
   // A description for each of thousands of marks would triple a file's size.
   aria: false,
   view: { stroke: null },
-  // Room for the widest labels, so that neighbouring plots line up.
+  // This leaves room for the widest labels, so that neighbouring plots line up.
   axisY: { minExtent: 42 },
   title: { anchor: 'start', frame: 'group', fontSize: 13, subtitleFontSize: 11, subtitleColor: NEUTRAL, offset: 12 },
   axis: {

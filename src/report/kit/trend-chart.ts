@@ -1,4 +1,4 @@
-/** Measures against depth, as lines. */
+/** Draws measures against layer depth as line charts. */
 
 import { type Chart, chart, layerAxis, numericAxis } from './chart.js';
 import { drawChart, type Figure } from './figure.js';
@@ -7,7 +7,7 @@ import { PLOT_SIZE, SHAPES } from './style.js';
 export interface TrendPoint {
   layer: string;
   value: number | null | undefined;
-  /** Drawn as a band. */
+  /** The interval is drawn as a band. */
   interval?: readonly [number, number];
   significant?: boolean;
 }
@@ -15,7 +15,7 @@ export interface TrendPoint {
 export interface Series {
   name: string;
   colour: string;
-  /** For what the others are measured against. It is dashed, and has no points. */
+  /** A reference line, such as chance, is dashed and has no points. */
   isReference?: boolean;
   points: TrendPoint[];
 }
@@ -28,7 +28,7 @@ export interface Trend {
   series: Series[];
 }
 
-/** Nothing, if the trend has no value at all. */
+/** Gives no chart if only reference lines have values. */
 function trendCharts({ name, title, axis, scale, series: all }: Trend, layers: readonly string[]): Chart[] {
   const series = all.filter(({ points }) => points.some(({ value }) => value != null));
   const measured = series.filter(({ isReference }) => !isReference).map(({ name }) => name);

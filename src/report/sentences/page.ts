@@ -1,4 +1,4 @@
-/** The page of `sentences`. */
+/** Renders the page of `sentences`. */
 
 import { maximum, sum } from '../../core/arrays.js';
 import { VERSION } from '../../core/package.js';

@@ -1,11 +1,11 @@
-/** The results of `sentences`, as rows for programs and as tables for people. */
+/** Describes the results of `sentences`, for its page and for the terminal. */
 import { sum } from '../../core/arrays.js';
 import { counted } from '../../core/words.js';
 import { type SentenceTables, settingName } from '../../detect/sentence-results.js';
 import type { Accuracy } from '../../detect/sentence-study.js';
 import { classifierVerdicts, UNTESTED } from '../kit/classifier-verdicts.js';
 
-/** Whether the best setting beats chance, and every baseline without topology. What speaks against it comes first. */
+/** Says whether the best setting beats chance, and every baseline without topology. */
 export function sentenceVerdicts({ classes, results, baselines, best }: SentenceTables): string[] {
   if (!best) return [UNTESTED];
   const own = results[best.position];

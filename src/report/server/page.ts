@@ -17,5 +17,5 @@ export async function pastePage(): Promise<string> {
 <div id="verdict"></div>
 <p class="quiet">For programs: <a href="openapi.json">the OpenAPI document</a>.</p>
 </main>`;
-  return htmlDocument('Bettiscope', body, { ...(await pageScript('paste', [])), callsHome: true });
+  return htmlDocument('Bettiscope', body, { ...(await pageScript('paste', [])), mayFetch: true });
 }

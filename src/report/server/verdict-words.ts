@@ -17,7 +17,7 @@ function reason({ text, shap, standardError, coordinate }: Player): string {
   return `${name} (${signed(shap)}${standardError > 0 ? ` ± ${rounded(Z_95 * standardError, 2)}` : ''})`;
 }
 
-/** Of a truncated text. A cut inside its first or last word leaves no player unseen. */
+/** Names the part of a truncated text that was read. A cut inside the first or last word leaves no player unseen. */
 function partRead(players: readonly Player[]): string {
   return players[0]?.unseen ? 'the end' : players.at(-1)?.unseen ? 'the start' : 'a part';
 }

@@ -1,8 +1,8 @@
-/** The analysis against depth. */
+/** Charts the analysis's measures and tests against layer depth. */
 
 import { LAYER_MEASURES, type Measure, OVER_SCALE } from '../../analysis/measures/layer-measures.js';
 import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
-import type { NullTest, TestName } from '../../analysis/test-names.js';
+import type { TestName } from '../../analysis/test-names.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
 import { type Chart, chart, layerAxis } from '../kit/chart.js';
 import { DRAWN_MEASURES, measureSeries, measureTrend } from '../kit/measure-trends.js';
@@ -18,22 +18,21 @@ function reference(
   return { name, colour, isReference: true, points: layers.map((own) => ({ layer: own.layer, value: valueAt(own) })) };
 }
 
-function alone(analysis: Analysis, measure: Measure): Trend {
+function singleTrend(analysis: Analysis, measure: Measure): Trend {
   return measureTrend(measure, [measureSeries(analysis, measure, LAYER_MEASURES[measure].figure?.title ?? measure)]);
 }
 
 export function nullTrends(analysis: Analysis): Trend[] {
-  const against = (measure: Measure, test: NullTest, colour: string): Trend =>
-    measureTrend(measure, [
+  const againstNull = (measure: Measure, colour: string): Trend => {
+    const test = LAYER_MEASURES[measure].test as TestName;
+    return measureTrend(measure, [
       measureSeries(analysis, measure, 'Observed', colour),
       reference(analysis, 'Limit of the null', '#000000', ({ tests }) => tests[test]?.limit),
       reference(analysis, 'Mean of the null', '#999999', ({ tests }) => tests[test]?.nullMean),
     ]);
-  return [
-    against('ripsLongest', 'ripsLoop', COMPLEX_COLOURS.rips),
-    against('alphaLongest', 'alphaLoop', COMPLEX_COLOURS.alpha),
-    against('clusterGap', 'clusters', NEUTRAL),
-  ];
+  };
+  const ofLoops = COMPLEXES.map((complex) => againstNull(`${complex}Longest`, COMPLEX_COLOURS[complex]));
+  return [...ofLoops, againstNull('clusterGap', NEUTRAL)];
 }
 
 export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
@@ -59,8 +58,8 @@ export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
         reference(analysis, 'Chance', '#999999', () => analysis.chanceAccuracy),
       ],
     },
-    alone(analysis, 'betweenClassShare'),
-    alone(analysis, 'spreadRatio'),
+    singleTrend(analysis, 'betweenClassShare'),
+    singleTrend(analysis, 'spreadRatio'),
     {
       name: 'shape',
       title: 'Difference in total H0 and Betti-1 curves',
@@ -71,14 +70,14 @@ export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
         effects('shapeAlpha', 'Alpha loops', COMPLEX_COLOURS.alpha),
       ],
     },
-    { ...alone(analysis, 'lengthCorrelation'), title: `First component and length in ${lengthUnit}` },
-    { ...alone(analysis, 'lengthShare'), title: `Variance that length in ${lengthUnit} explains` },
+    { ...singleTrend(analysis, 'lengthCorrelation'), title: `First component and length in ${lengthUnit}` },
+    { ...singleTrend(analysis, 'lengthShare'), title: `Variance that length in ${lengthUnit} explains` },
   ];
 }
 
 export function geometryTrends(analysis: Analysis): Trend[] {
   const isGeometry = (name: Measure): boolean => !LAYER_MEASURES[name].test && !LAYER_MEASURES[name].isClassMeasure;
-  return DRAWN_MEASURES.filter(isGeometry).map((measure) => alone(analysis, measure));
+  return DRAWN_MEASURES.filter(isGeometry).map((measure) => singleTrend(analysis, measure));
 }
 
 export function reductionTrends(analysis: Analysis): Trend[] {

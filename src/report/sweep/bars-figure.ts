@@ -12,7 +12,7 @@ interface Cell {
   column: number;
   row: number;
   count: number;
-  /** The cell's first bar. */
+  /** These are the coordinates of the first bar that fell in the cell. */
   birth: number;
   ratio: number;
 }
@@ -25,7 +25,7 @@ interface Grid {
 }
 
 const SHADED_COLUMNS = 48;
-/** Rows between 1 and the Jung line, which thus falls on a boundary. */
+/** This many rows lie between 1 and the Jung line, so that the line falls on a boundary. */
 const SHADED_ROWS = 14;
 /** Dots closer than this many pixels are drawn once. */
 const DOT_SPACING = 2;

@@ -6,7 +6,7 @@ import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { COMPLEX_COLOURS, NEUTRAL, PLOT_SIZE } from '../kit/style.js';
 import { distinctDiagrams, hasShape, type LayerResults } from './study.js';
 
-/** Shared by all layers, so that their figures can be compared. */
+/** All layers share these axes, so that their figures can be compared. */
 export interface BettiAxes {
   /** Diameters over the layer's mean distance. */
   steps: number[];
@@ -18,7 +18,7 @@ const STEPS = 160;
 /** One far outlier must not squeeze every layer's curves into a corner. */
 const WIDEST_AXIS = 3;
 
-/** In the order of `distinctDiagrams`. */
+/** The curves are in the order of `distinctDiagrams`. */
 const CURVES = [
   { name: 'Components (H0)', colour: NEUTRAL, dash: [2, 2] },
   { name: 'Rips loops', colour: COMPLEX_COLOURS.rips, dash: [1, 0] },

@@ -1,4 +1,4 @@
-/** Each class's own Rips loops. */
+/** Charts each class's Rips loops as birth against death/birth. */
 import type { ClassSize } from '../../analysis/design.js';
 import { barsOf, type Diagram } from '../../topology/diagram.js';
 import { type Chart, chart, numericAxis } from '../kit/chart.js';

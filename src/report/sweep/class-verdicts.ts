@@ -1,4 +1,4 @@
-/** What the analysis found about the classes, in plain sentences. Each finding rests on a test or an interval. */
+/** Puts the findings about the classes into sentences. Each finding rests on a test or an interval. */
 import { FEWEST_GROUPS, MAX_CLASSES } from '../../analysis/design.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import { SHAPE_TESTS } from '../../analysis/test-names.js';
@@ -23,7 +23,7 @@ export function lengthName({ lengthUnit }: Analysis): string {
   return lengthUnit ? `length in ${lengthUnit}` : 'length';
 }
 
-/** Whether what the probe reads could be no more than the texts' length. */
+/** Says whether the probe beats a probe on the texts' length alone. */
 function againstLength(analysis: Analysis): string {
   const { layers, lengthAccuracy, lengthInterval } = analysis;
   if (lengthAccuracy === null) return '';
@@ -78,7 +78,7 @@ function leftOut({ rows, classes, unclassed, contradicted = [] }: Analysis): str
   return [`Left out of all that compares classes: ${parts.join('; ')}.`];
 }
 
-/** Whether a layer holds the label. */
+/** Says whether the label can be read from each layer. */
 export function separation(analysis: Analysis): string[] {
   return [probe(analysis), [...betweenClasses(analysis), ...leftOut(analysis)].join(' ')].filter(Boolean);
 }
@@ -107,7 +107,7 @@ function shape({ layers }: Analysis): string {
   return `With spread taken out, ${outcome} (${smallestP(layers, ...tested)}).`;
 }
 
-/** Whether the classes differ in more than their place. */
+/** Says whether the classes differ in spread or shape, apart from their means. */
 export function classDifferences(analysis: Analysis): string[] {
   const { layers, classes, classSize } = analysis;
   if (!layers[0].tests.spread) return [];

@@ -1,4 +1,5 @@
 /** The part of the report in which a reader chooses a layer: its markup, and the data that its script draws from. */
+
 import type { LayoutName } from '../../analysis/maps.js';
 import { exceeds, type LayerAnalysis, shapeClasses } from '../../analysis/results.js';
 import { range } from '../../core/arrays.js';
@@ -10,33 +11,30 @@ import { html, type Markup } from '../kit/html.js';
 import { peakOf } from '../kit/layer-words.js';
 import { legendEntries } from '../kit/legend.js';
 import { fixed, withInterval } from '../kit/numbers.js';
+import type { TintedSpan } from '../kit/style.js';
 import { diagramChart } from './bars-figure.js';
 import { type BettiAxes, bettiChart } from './betti-figure.js';
 import { classChart } from './class-figure.js';
 import { longBars, longBarsChart } from './longest-bars.js';
 import { COLOURINGS, LAYOUT_NAMES } from './map-figure.js';
-import type { ExplorerData, PageLayer, PageText } from './page-data.js';
-import { higherDimensions, type LayerResults, type ShownText, type Study } from './study.js';
-
-export type PageTexts = Pick<ExplorerData, 'texts' | 'entries'>;
+import type { PageLayer, PageText, PageTexts } from './page-data.js';
+import { higherDimensions, type LayerResults, lengthUnit, type ShownText, type Study } from './study.js';
 
 function attributionOf({ explanation }: ShownText, shown: number): PageText['attribution'] {
   if (!explanation || shown === 0) return undefined;
   const spans = explanation.players
     .filter(({ unseen, start }) => !unseen && (start as number) < shown)
-    .map(({ start, end, shap }): [number, number, number] => [
-      start as number,
-      end as number,
-      Number(shap.toPrecision(3)),
-    ]);
+    .map(({ start, end, shap }) => [start, end, Number(shap.toPrecision(3))] as TintedSpan);
   return { target: explanation.target, spans };
 }
 
-export function pageTextsOf({ texts, excerpt }: Study): PageTexts {
+export function pageTextsOf(study: Study): PageTexts {
+  const { texts, excerpt } = study;
   const { entries, entryOfText } = legendEntries(texts.map(({ label }) => label));
   const depths = shuffled(range(texts.length), seededRandom(0, 'drawing order'));
   return {
     entries,
+    lengthUnit: lengthUnit(study),
     texts: texts.map((shown, position) => ({
       id: shown.id,
       label: shown.label,
@@ -63,7 +61,7 @@ function summaryOf({ name, diagrams, analysis }: LayerResults, { extraction }: S
   return `Layer ${name} is ${role}. Mean distance ${rounded(diagrams.scale)}, intrinsic dimension ${fixed(intrinsicDimension, 1)}${probe}.`;
 }
 
-/** The null is of the analysed texts, so it says nothing of the diagrams of a larger run. */
+/** The null is drawn for the analysed texts, so no bar is marked in the diagrams of a larger run. */
 function loopsPastNull(
   { diagrams }: LayerResults,
   { tests }: LayerAnalysis,

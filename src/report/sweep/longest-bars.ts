@@ -12,11 +12,11 @@ export interface LongBar {
   kind: string;
   birth: number;
   death: number;
-  /** The death that it would need to exceed the null. */
+  /** The bar would exceed the null if it died this late. */
   nullLimit: number | null;
   exceedsNull: boolean;
   verdict: string;
-  /** Positions in the run. */
+  /** These are its texts' positions in the run. */
   rows: number[];
   isCycle: boolean;
 }

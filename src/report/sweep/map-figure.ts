@@ -9,11 +9,11 @@ export const COLOURINGS = ['label', 'length', 'truncation'] as const;
 
 export interface MappedText {
   id: string;
-  /** Its label's entry in the legend. */
+  /** This is its label's entry in the legend. */
   entry: string;
   length: number;
   truncated: boolean;
-  /** Its place in a random order of drawing, so that no label lies on top of the others. */
+  /** Texts are drawn in this random order, so that no label lies on top of the others. */
   depth: number;
 }
 

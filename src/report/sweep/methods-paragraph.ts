@@ -1,4 +1,4 @@
-/** How a run was made, with every setting, in a form that a paper can take. */
+/** Writes a methods paragraph that states every setting of a run. */
 import { sum } from '../../core/arrays.js';
 import { VERSION } from '../../core/package.js';
 import { counted } from '../../core/words.js';
@@ -8,9 +8,9 @@ import { FOLDS } from '../../stats/folds.js';
 import { repeatsFor } from '../../stats/probe.js';
 import type { Study } from './study.js';
 
-type Made = Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testing' | 'analysis'>;
+type RunSettings = Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testing' | 'analysis'>;
 
-function statesSentence({ extraction }: Made): string {
+function statesSentence({ extraction }: RunSettings): string {
   const { input, texts, textsRead, model, modelRevision, pooling, maxTokens, truncated, seed, device } = extraction;
   if (maxTokens === null)
     return `The states of ${counted(texts, 'text')} were imported from ${model} (${modelRevision}).`;
@@ -18,7 +18,7 @@ function statesSentence({ extraction }: Made): string {
   return `${texts} of the ${counted(textsRead, 'text')} of ${input} (columns: ${columns.join(', ')}; seed ${seed}) went through ${model} at revision ${modelRevision}, on ${device}, with ${pooling} pooling and at most ${maxTokens} tokens (${truncated} truncated).`;
 }
 
-function topologySentences({ extraction, reduction, homology }: Made): string[] {
+function topologySentences({ extraction, reduction, homology }: RunSettings): string[] {
   const { method, dims, iterations, seed, standardize, device } = reduction;
   const rounds = REDUCERS[method].iterates ? `${counted(iterations, 'iteration')}, ` : '';
   const distances = homology.metric === 'chord' ? 'chords between directions' : 'Euclidean distances';
@@ -28,14 +28,14 @@ function topologySentences({ extraction, reduction, homology }: Made): string[] 
   ];
 }
 
-function probeSentence({ classes, layers }: Made['analysis']): string {
+function probeSentence({ classes, layers }: RunSettings['analysis']): string {
   if (!layers[0]?.probeInterval)
     return `Probes are logistic regressions (C = 1) on the standardised full states, scored in ${FOLDS} folds that keep groups whole.`;
   const repeats = repeatsFor(sum(classes.map(({ texts }) => texts)));
   return `Probes are ridge classifiers on the standardised full states (penalty equal to their width), scored in ${repeats} repeats of ${FOLDS} folds that keep groups whole. Their 95% intervals are Wilson’s, at twice the variance between groups.`;
 }
 
-function testSentences({ testing, analysis }: Made): string[] {
+function testSentences({ testing, analysis }: RunSettings): string[] {
   const { draws, alphaDraws, permutations, alphaClasses, seed } = testing;
   const { rows, classes, classSize, layers } = analysis;
   const ran = layers[0]?.tests ?? {};
@@ -55,11 +55,11 @@ function testSentences({ testing, analysis }: Made): string[] {
   ].filter((sentence) => typeof sentence === 'string');
 }
 
-export function methodsParagraph(made: Made): string {
+export function methodsParagraph(run: RunSettings): string {
   return [
-    statesSentence(made),
-    ...topologySentences(made),
-    ...testSentences(made),
+    statesSentence(run),
+    ...topologySentences(run),
+    ...testSentences(run),
     `Software: Bettiscope ${VERSION}.`,
   ].join(' ');
 }

@@ -1,4 +1,4 @@
-/** The sweep's report: one offline page. */
+/** Renders the page of `sweep` and `report`. */
 import type { LayoutName } from '../../analysis/maps.js';
 import { counted } from '../../core/words.js';
 import type { Chart } from '../kit/chart.js';
@@ -8,11 +8,11 @@ import { pageScript } from '../kit/page-script.js';
 import { drawTrends } from '../kit/trend-chart.js';
 import { ckaChart, classTrends, geometryTrends, nullTrends, reductionTrends } from './analysis-figures.js';
 import { bettiAxes } from './betti-figure.js';
-import { explorerMarkup, type PageTexts, pageLayer, pageTextsOf } from './explorer.js';
+import { explorerMarkup, pageLayer, pageTextsOf } from './explorer.js';
 import { findings } from './findings.js';
 import { mapChart } from './map-figure.js';
 import { mapsSentence, methodsParagraph } from './methods-paragraph.js';
-import type { ExplorerData, PageLayer } from './page-data.js';
+import type { ExplorerData, PageLayer, PageTexts } from './page-data.js';
 import { lengthUnit, type Study } from './study.js';
 import { bettiTable } from './tables.js';
 import { testRows, testsNote } from './test-words.js';
@@ -24,11 +24,11 @@ Below the line, Alpha’s bars are counted in cells. It finds thousands of those
 
 const VOIDS_GUIDE = html`<li><b>Voids.</b> The same for H2 bars, which are not tested. Alpha fills a tetrahedron at most √(3/2) ≈ 1.225 times later than Rips does.</li>`;
 
-/** The files hold each layout by label. The page can draw the other colourings. */
-function layerCharts({ name, shape }: PageLayer, { texts, entries }: PageTexts, study: Study): Chart[] {
+/** The saved maps are coloured by label. Only the browser draws the other colourings. */
+function layerCharts({ name, shape }: PageLayer, { texts, ...legend }: PageTexts): Chart[] {
   if (!shape) return [];
   const maps = (Object.keys(shape.maps.positions) as LayoutName[]).map((layout) =>
-    mapChart(name, shape.maps, texts, { entries, lengthUnit: lengthUnit(study) }, { layout, colouring: 'label' }),
+    mapChart(name, shape.maps, texts, legend, { layout, colouring: 'label' }),
   );
   return [...maps, shape.barsChart, ...shape.charts];
 }
@@ -111,10 +111,10 @@ export async function renderReport(study: Study, onLayer: (done: number) => void
   const layers = study.layers.map((layer) => pageLayer(layer, study, axes));
   const layerFigures: Figure[][] = [];
   for (const layer of layers)
-    onLayer(layerFigures.push(await Promise.all(layerCharts(layer, pageTexts, study).map(drawChart))));
+    onLayer(layerFigures.push(await Promise.all(layerCharts(layer, pageTexts).map(drawChart))));
   const sections = await drawSections(study);
   const inline = Object.values(sections).flat();
-  const data: Omit<ExplorerData, 'tables'> = { ...pageTexts, lengthUnit: lengthUnit(study), layers };
+  const data: Omit<ExplorerData, 'tables'> = { ...pageTexts, layers };
   const title = `Layer sweep of ${study.extraction.input}`;
   return {
     html: htmlDocument(title, pageBody(title, study, sections), await pageScript('explorer', inline, data)),

@@ -21,9 +21,9 @@ export interface LayerResults {
 }
 
 export interface ShownText extends LabelledText {
-  /** Its position in the run. */
+  /** This is the text's position in the run. */
   row: number;
-  /** In the tokens that the model read; for states from elsewhere, in characters. */
+  /** Length counts the tokens that the model read, or characters if the states were imported. */
   length: number;
   truncated: boolean;
   explanation?: Explanation;
@@ -36,7 +36,7 @@ export interface Study {
     model: string;
     modelRevision: string;
     device: string;
-    /** Both are null for states from elsewhere. */
+    /** Both are null if the states were imported. */
     pooling: string | null;
     maxTokens: number | null;
     seed: number;
@@ -52,12 +52,12 @@ export interface Study {
   /** Where the Betti table is taken, as multiples of each layer's mean distance. */
   scales: number[];
   tsne: boolean;
-  /** Of the maps. */
+  /** This seeds the maps. */
   seed: number;
   /** How many characters of each text the page holds. */
   excerpt: number;
   analysis: Analysis;
-  /** Those that were analysed. */
+  /** Only the analysed texts are here. */
   texts: ShownText[];
   layers: LayerResults[];
 }

@@ -1,4 +1,4 @@
-/** Tests in words and as a table, for the page and for the terminal. */
+/** Tabulates each layer's tests, for the page and for the terminal. */
 
 import type { Analysis } from '../../analysis/results.js';
 import { SHAPE_TESTS } from '../../analysis/test-names.js';
@@ -15,7 +15,7 @@ export function testsNote({ layers }: Pick<Analysis, 'layers'>): string {
   return `In brackets are p-values, corrected across layers; a star marks those of at most 0.05.${shape}`;
 }
 
-/** With its headings. */
+/** The first row holds the headings. */
 export function testRows({ layers, classes }: Pick<Analysis, 'layers' | 'classes'>): string[][] {
   const cell = (value: number | null | undefined, test: Test | undefined): string =>
     test ? `${fixed(value)} (${fixed(test.correctedP)})${test.significant ? '*' : ' '}` : fixed(value);

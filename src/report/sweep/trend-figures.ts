@@ -1,4 +1,4 @@
-/** The diagrams' own measures against depth. Layers that are one point are left blank. */
+/** Charts the diagrams' summaries against layer depth. Layers that are one point are left blank. */
 import { OVER_SCALE } from '../../analysis/measures/layer-measures.js';
 import type { Distortion } from '../../reduce/distortion.js';
 import { COMPLEX_NAMES, COMPLEXES, type Complex } from '../../topology/diagram.js';

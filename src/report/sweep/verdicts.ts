@@ -1,4 +1,4 @@
-/** What the analysis found, in plain sentences. Each finding rests on a test or an interval. */
+/** Puts the analysis's findings into sentences. Each finding rests on a test or an interval. */
 import { type Analysis, FEWEST_TESTED } from '../../analysis/results.js';
 import { counted, rounded } from '../../core/words.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';

@@ -1,4 +1,4 @@
-/** The report of a fine-tuning run: one offline page. */
+/** Renders the page of `finetune`. */
 
 import { maximum, sum } from '../../core/arrays.js';
 import { quotedList } from '../../core/words.js';

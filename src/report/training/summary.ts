@@ -1,4 +1,4 @@
-/** What a fine-tuning run found, and the tables of it that the report, the model card and the terminal share. */
+/** Describes a fine-tuning run, for its page, its model card and the terminal. */
 
 import { sum } from '../../core/arrays.js';
 import { counted, percent, quoted, quotedList } from '../../core/words.js';
@@ -13,7 +13,7 @@ import { classifierRows } from '../kit/score-table.js';
 
 const FEW_TEST_TEXTS = 5;
 
-/** Whether the model beats chance and its baselines. What speaks against it comes first. */
+/** Says whether the model beats chance and its baselines, and warns where its scores mean little. */
 export function trainingVerdicts({ scores, comparisons, testInput, classes, counts }: TrainingSummary): string[] {
   const texts = describeTestTexts(scores.model.texts, comparisons?.groups, testInput);
   const answers = classes.filter((_, label) => scores.model.confusion.some((row) => row[label] > 0));
@@ -29,7 +29,7 @@ export function trainingVerdicts({ scores, comparisons, testInput, classes, coun
   ];
 }
 
-/** The calibration error cannot decide this, since on few texts it is large for true probabilities too. */
+/** Overconfidence is tested, since on few texts the calibration error is large even for true probabilities. */
 export function confidenceVerdicts({ overconfidence }: Pick<TrainingSummary, 'overconfidence'>): string[] {
   if (!overconfidence) return [];
   const finding = ['too unsure', 'not shown to be too sure or too unsure', 'too sure'][sideOf(overconfidence) + 1];
@@ -38,14 +38,13 @@ export function confidenceVerdicts({ overconfidence }: Pick<TrainingSummary, 'ov
   ];
 }
 
-/** A heading row, then the model and its baselines. */
 export function scoreRows({ scores, settings }: TrainingSummary): string[][] {
   const named: [string, Scores][] = [['Fine-tuned model', scores.model]];
   if (settings.calibration !== 'none') named.push(['before calibration', scores.uncalibrated]);
   return classifierRows(named, scores);
 }
 
-/** A heading row, then each class against the rest. */
+/** Each class is scored against the rest. The first row holds the headings. */
 export function classRows({ classes, counts, scores }: TrainingSummary): string[][] {
   return [
     [
