@@ -13,7 +13,7 @@ import {
 } from '../core/matrix.js';
 import { sharedArray } from '../core/parallel.js';
 import { seededRandom, shuffled } from '../core/random.js';
-import { subspaceOf } from '../core/span.js';
+import { subspaceOf } from '../core/subspace.js';
 import { gaussianMatrix, orthonormalise } from '../reduce/linear-algebra.js';
 import { reducePoints } from '../reduce/reduce.js';
 import { REDUCERS } from '../reduce/reducers.js';

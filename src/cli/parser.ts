@@ -1,4 +1,4 @@
-/** Arguments to a command, and its result to standard output. */
+/** Turns arguments into a call of a command, and prints its result. */
 
 import yargs, { type Argv } from 'yargs';
 import * as z from 'zod';
@@ -7,8 +7,7 @@ import { toggle } from '../core/options.js';
 import { VERSION } from '../core/package.js';
 import { flagOf } from '../core/words.js';
 import { COMMANDS, type Command } from './commands.js';
-import type { Flag } from './flags.js';
-import { flagsOf } from './flags.js';
+import { type Flag, flagsOf } from './flags.js';
 import { printJson } from './print-json.js';
 import { ProgressDisplay } from './progress.js';
 
@@ -39,7 +38,7 @@ function baseParser(args: string[], helpCommand: string): Argv {
     });
 }
 
-/** A parser of its own, since yargs lays out the whole help text each time that it runs one of its commands. */
+/** A command gets a parser of its own, since yargs lays out the whole help text each time that it runs one of its commands. */
 function commandParser(command: Command, flags: Flag[], args: string[]): Argv {
   const { name, argument, help } = command;
   const parser = baseParser(args, `bettiscope ${name}`)

@@ -12,9 +12,9 @@ import { bettiscope, runProgram, SAMPLE, scratch, TINY_BERT } from '../support/f
 const inShards = (command, options) => Promise.all([1, 2, 3].map((index) => runShard(command, options, `${index}/3`)));
 
 /** Runs the plain command, which must find every piece done. */
-async function merged(t, workflow, options) {
+async function merged(t, command, options) {
   const notes = [];
-  const result = await workflow({ ...options, onProgress: ({ message }) => notes.push(message) });
+  const result = await command({ ...options, onProgress: ({ message }) => notes.push(message) });
   t.regex(notes.join('\n'), /Resuming \w+: (\d+) of \1 pieces/);
   return result;
 }

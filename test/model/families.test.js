@@ -176,8 +176,8 @@ test('byte pairs: a word has the space before it', async (t) => {
 test('GPT-2 is refused where it has no meaning', async (t) => {
   const options = { texts: SAMPLE, model: tinyModel('gpt2'), out: join(scratch(t), 'out') };
   await t.throwsAsync(extract({ ...options, pooling: 'cls' }), { name: 'UserError', message: /--pooling last/ });
-  for (const workflow of [finetune, predict, explain])
-    await t.throwsAsync(workflow({ ...options, out: undefined }), { name: 'UserError', message: /can only be swept/ });
+  for (const command of [finetune, predict, explain])
+    await t.throwsAsync(command({ ...options, out: undefined }), { name: 'UserError', message: /can only be swept/ });
   const model = await alteredModel(t, { model: options.model, config: { scale_attn_by_inverse_layer_idx: true } });
   await t.throwsAsync(extract({ ...options, model }), { name: 'UserError', message: /scale_attn_by_inverse/ });
 });

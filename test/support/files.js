@@ -60,12 +60,12 @@ export function bettiscope(args, { env, ...options } = {}) {
   return runProgram(process.execPath, [CLI, ...args.map(String)], { ...options, env: { HF_HUB_OFFLINE: '1', ...env } });
 }
 
-/** Calls a workflow in another process, and kills that when a task has done `done` units. */
-export async function runUntilKilled(workflow, options, task, done) {
+/** Calls a command in another process, and kills that when a task has done `done` units. */
+export async function runUntilKilled(command, options, task, done) {
   const script = `
-    import { ${workflow} } from ${JSON.stringify(pathToFileURL(join(ROOT, 'dist/index.js')))};
+    import { ${command} } from ${JSON.stringify(pathToFileURL(join(ROOT, 'dist/index.js')))};
     const onProgress = (event) => event.task === '${task}' && event.done >= ${done} && process.kill(process.pid, 'SIGKILL');
-    await ${workflow}({ ...${JSON.stringify(options)}, onProgress });`;
+    await ${command}({ ...${JSON.stringify(options)}, onProgress });`;
   const { status, stderr } = await runProgram(process.execPath, ['--input-type=module', '-e', script]);
   if (status !== 'SIGKILL') throw new Error(`The process was not killed: ${stderr}`);
 }
