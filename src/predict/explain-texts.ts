@@ -18,15 +18,12 @@ import {
 import { DELETION_EVALUATIONS, deletionCurves } from '../explain/deletion.js';
 import type { Attribution, Explanation } from '../explain/explanation.js';
 import { Evaluator } from '../explain/game.js';
-import type { OpenText, Subject } from '../explain/model-game.js';
-import { seenPlayers, type TextGames, valuedPlayers } from '../explain/model-game.js';
+import { type OpenText, type Subject, seenPlayers, type TextGames, valuedPlayers } from '../explain/model-game.js';
 import type { Players } from '../explain/players.js';
-import type { SolverSettings } from '../explain/solver.js';
-import { solve } from '../explain/solver.js';
+import { type SolverSettings, solve } from '../explain/solver.js';
 import { type Job, resultsOf } from '../jobs/pieces.js';
 import { operationsPerToken } from '../model/config.js';
-import type { TrainedClassifier } from '../model/trained-classifier.js';
-import { requireFiniteLogits } from '../model/trained-classifier.js';
+import { requireFiniteLogits, type TrainedClassifier } from '../model/trained-classifier.js';
 import { predictedClass } from '../stats/softmax.js';
 import type { Workspace } from '../store/draft.js';
 import type { ExplanationRequest, PredictorOptions } from './predictor.js';

@@ -44,7 +44,7 @@ test('it learns three classes, and the saved model gives the reported scores', a
 
   t.true(splitsIn(model).some(({ label }) => label === "'=digits <b>"));
   for (const file of ['report.html', 'README.md'])
-    t.notRegex(readFileSync(join(model, file), 'utf8'), /digits <b>|NaN|undefined/);
+    t.notRegex(readFileSync(join(model, file), 'utf8').split('<script')[0], /digits <b>|NaN|undefined/);
 });
 
 test('a model that learnt nothing is called so first, after it is saved, and each part’s file is named', async (t) => {

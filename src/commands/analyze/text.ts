@@ -1,8 +1,7 @@
 import type { Analysis } from '../../analysis/results.js';
 import { testRows, testsNote } from '../../report/sweep/test-words.js';
 import { verdicts } from '../../report/sweep/verdicts.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, commandOutput, printable } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
 import type { AnalyzeResult } from './analyze.js';
 
 export function describeAnalysis(analysis: Analysis): string[] {

@@ -17,8 +17,7 @@ import { releaseLocksOfJob, withLockedFolder } from '../../store/folder-lock.js'
 import { type Pending, Stopped } from '../../store/run/partial-work.js';
 import { STAGES, type Stage } from '../../store/run/record.js';
 import { doPart, type OptionsOf, type ResultOf, type SpreadCommand, spreadOptions } from './commands.js';
-import type { SlurmOptions } from './options.js';
-import { slurmSchema } from './options.js';
+import { type SlurmOptions, slurmSchema } from './options.js';
 
 export interface SubmittedJob {
   id: string;

@@ -1,6 +1,5 @@
 import { COMPARISON_NOTE, comparisonRows, comparisonSentences } from '../../report/comparison/summary.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, commandOutput, printable } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
 import type { CompareResult } from './compare.js';
 
 export function ofCompare(result: CompareResult): CommandOutput {

@@ -5,8 +5,7 @@ import { fastestFor, networkWork } from '../../devices/choose.js';
 import { probe } from '../../devices/probe.js';
 import type { DeviceReport } from '../../devices/report.js';
 import { DEVICE_NAMES, type DeviceName } from '../../engine/device-names.js';
-import type { DevicesOptions } from './options.js';
-import { devicesSchema } from './options.js';
+import { type DevicesOptions, devicesSchema } from './options.js';
 
 export interface DevicesResult {
   devices: DeviceReport[];

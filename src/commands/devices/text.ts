@@ -1,6 +1,5 @@
 import { rounded } from '../../core/words.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, commandOutput, printable } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
 import type { DevicesResult } from './devices.js';
 
 export function ofDevices(result: DevicesResult): CommandOutput {

@@ -14,8 +14,7 @@ import { isOnePoint } from '../../reduce/reduce.js';
 import { REDUCERS } from '../../reduce/reducers.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readBasis, readReduced, readStates } from '../../store/run/states-file.js';
-import type { ParsedExplainOptions as Options } from './options.js';
-import { BACKGROUND_TEXTS } from './options.js';
+import { BACKGROUND_TEXTS, type ParsedExplainOptions as Options } from './options.js';
 import type { Source } from './source.js';
 
 function chooseLayer(run: RunFolder, asked: Options['layer']): string {

@@ -32,8 +32,7 @@ import { columns } from '../options.js';
 import { reportInto } from '../report/report.js';
 import { dimensionPlayers } from './dimensions.js';
 import { type ExplainOptions, explainSchema, type ParsedExplainOptions } from './options.js';
-import type { Source } from './source.js';
-import { sourceOfRun, textsToExplain } from './source.js';
+import { type Source, sourceOfRun, textsToExplain } from './source.js';
 
 export interface ExplainResult {
   by: PlayerKind;

@@ -4,8 +4,7 @@ import { counted, rounded, shortened, signed } from '../../core/words.js';
 import { CAUTION } from '../../detect/caution.js';
 import { type Explanation, isPartOfText } from '../../explain/explanation.js';
 import { describeEstimate, type Stretch, stretchesOf, strongestFirst } from '../../report/explanation/attributions.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, printable } from '../terminal.js';
+import { alignedTable, type CommandOutput, printable } from '../terminal.js';
 import type { ExplainResult } from './explain.js';
 
 const TEXTS_SHOWN = 20;

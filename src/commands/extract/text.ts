@@ -1,6 +1,5 @@
 import { counted } from '../../core/words.js';
-import type { CommandOutput } from '../terminal.js';
-import { commandOutput } from '../terminal.js';
+import { type CommandOutput, commandOutput } from '../terminal.js';
 import type { ExtractResult } from './extract.js';
 
 export function describeExtraction({ texts, truncated, maxTokens, layers, model, device }: ExtractResult): string {

@@ -1,7 +1,6 @@
 import { counted } from '../../core/words.js';
 import { scoreRows, trainingVerdicts } from '../../report/training/summary.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, commandOutput, printable } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
 import type { FinetuneResult } from './finetune.js';
 
 export function ofFinetune(result: FinetuneResult): CommandOutput {

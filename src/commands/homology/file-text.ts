@@ -6,8 +6,7 @@ import { counted, rounded, shortened } from '../../core/words.js';
 import { barCount, COMPLEX_NAMES, namedRows } from '../../topology/diagram.js';
 import type { DiagramDistance } from '../../topology/measures/matching.js';
 import { LazyList } from '../json.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable } from '../terminal.js';
+import { alignedTable, type CommandOutput } from '../terminal.js';
 import type { FileHomologyResult as Result } from './file-diagrams.js';
 
 const DIGITS = 5;

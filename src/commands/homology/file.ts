@@ -17,8 +17,7 @@ import {
   persistenceLandscape,
   wassersteinDistance,
 } from '../library/diagram-measures.js';
-import type { FileHomologyResult } from './file-diagrams.js';
-import { diagramsOfFile, type FileDiagrams } from './file-diagrams.js';
+import { diagramsOfFile, type FileDiagrams, type FileHomologyResult } from './file-diagrams.js';
 import { requireOutput, saveHomology } from './file-save.js';
 import { type FileHomologyOptions, fileHomologySchema, type ParsedFileOptions } from './options.js';
 

@@ -1,11 +1,9 @@
 /** The diagrams of a cloud, with its scans on a device. */
 import { searcherOn } from '../../devices/topology.js';
 import type { Device } from '../../engine/computation.js';
-import type { Persistence } from '../../topology/persistence.js';
-import { homologyWithDevice, problemOf } from '../../topology/persistence.js';
+import { homologyWithDevice, type Persistence, problemOf } from '../../topology/persistence.js';
 import type { PersistenceOptions } from '../library/options.js';
-import type { Rows } from '../library/persistence.js';
-import { prepare } from '../library/persistence.js';
+import { prepare, type Rows } from '../library/persistence.js';
 
 export async function persistenceOn(device: Device, rows: Rows, given: PersistenceOptions = {}): Promise<Persistence> {
   const { matrix, cloud, pool } = prepare(rows, given);

@@ -1,7 +1,6 @@
 import type { SummaryRow } from '../../analysis/summary.js';
 import { counted, rounded } from '../../core/words.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, commandOutput } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput } from '../terminal.js';
 import type { HomologyResult } from './homology.js';
 
 function summaryTable(summary: SummaryRow[]): string {

@@ -8,8 +8,7 @@ import { toCsv } from '../../io/csv.js';
 import type { PieceStore } from '../../jobs/pieces.js';
 import { type Agreement, agreementOf } from '../../predict/agreement.js';
 import { openPredictor } from '../../predict/open.js';
-import type { Prediction } from '../../predict/prediction.js';
-import { predictionOf } from '../../predict/prediction.js';
+import { type Prediction, predictionOf } from '../../predict/prediction.js';
 import { produceFile, requireNewFile } from '../../store/output-file.js';
 import { type PredictOptions, predictSchema } from './options.js';
 

@@ -1,8 +1,7 @@
 import { counted, quoted, shortened } from '../../core/words.js';
 import type { Agreement } from '../../predict/agreement.js';
 import { describeAccuracy } from '../../report/kit/score-table.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, commandOutput, printable } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
 import type { PredictResult } from './predict.js';
 
 const SHOWN_CHARACTERS = 60;

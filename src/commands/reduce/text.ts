@@ -1,6 +1,5 @@
 import { percent, rounded } from '../../core/words.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, commandOutput } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput } from '../terminal.js';
 import type { ReduceResult } from './reduce.js';
 
 export function ofReduce(result: ReduceResult): CommandOutput {

@@ -3,10 +3,8 @@
 import { basename, join } from 'node:path';
 import type { LayerMaps } from '../../analysis/maps.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
-import type { ReportSettings } from '../../analysis/settings.js';
-import { reportSettingsSchema } from '../../analysis/settings.js';
-import type { Running } from '../../core/options.js';
-import { parseOptions, settle } from '../../core/options.js';
+import { type ReportSettings, reportSettingsSchema } from '../../analysis/settings.js';
+import { parseOptions, type Running, settle } from '../../core/options.js';
 import { shareableName } from '../../model/checkpoint.js';
 import type { LayerResults, ShownText, Study } from '../../report/sweep/study.js';
 import { saveReport } from '../../store/report-files.js';

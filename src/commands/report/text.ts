@@ -1,5 +1,4 @@
-import type { CommandOutput } from '../terminal.js';
-import { commandOutput } from '../terminal.js';
+import { type CommandOutput, commandOutput } from '../terminal.js';
 import type { ReportResult } from './report.js';
 
 export function ofReport(result: ReportResult): CommandOutput {

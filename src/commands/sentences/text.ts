@@ -1,7 +1,6 @@
 import { CAUTION } from '../../detect/caution.js';
 import { accuracyRows, sentenceVerdicts } from '../../report/sentences/tables.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, commandOutput } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput } from '../terminal.js';
 import type { SentencesResult } from './sentences.js';
 
 export function ofSentences(result: SentencesResult): CommandOutput {

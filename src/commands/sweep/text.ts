@@ -1,8 +1,7 @@
 import { trainingFinding } from '../../report/sweep/findings.js';
 import { describeAnalysis } from '../analyze/text.js';
 import { describeExtraction } from '../extract/text.js';
-import type { CommandOutput } from '../terminal.js';
-import { commandOutput } from '../terminal.js';
+import { type CommandOutput, commandOutput } from '../terminal.js';
 import type { SweepResult } from './sweep.js';
 
 export function ofSweep(result: SweepResult): CommandOutput {

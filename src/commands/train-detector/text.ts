@@ -1,8 +1,7 @@
 import { rounded } from '../../core/words.js';
 import { CAUTION } from '../../detect/caution.js';
 import { detectorScoreRows, detectorTestTexts, detectorVerdicts, termName } from '../../report/detector/summary.js';
-import type { CommandOutput } from '../terminal.js';
-import { alignedTable, commandOutput, printable } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
 import type { DetectorResult } from './train-detector.js';
 
 const TERMS_SHOWN = 8;

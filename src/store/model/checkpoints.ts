@@ -6,8 +6,7 @@ import { UserError } from '../../core/errors.js';
 import { type FloatTensor, release } from '../../core/tensor.js';
 import { indexSafetensors, readTensors, writeSafetensors } from '../../io/safetensors.js';
 import { UNFINISHED } from '../../model/checkpoint.js';
-import type { History } from '../../train/history.js';
-import { bestEvaluation } from '../../train/history.js';
+import { bestEvaluation, type History } from '../../train/history.js';
 import type { Trainer } from '../../train/trainer.js';
 import { type CheckpointFiles, STATE } from './checkpoint-files.js';
 
