@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { finetune } from '../dist/index.js';
 import { CLI, TINY_BERT } from '../test/support/files.js';
-import { here, measure, scratch, THREADS, target } from './support.js';
+import { familyGigabytes, here, measure, scratch, THREADS, target } from './support.js';
 
 const [MOST_SECONDS, MOST_GIGABYTES] = [3, 0.5];
 const costly = (name) => here(`../test/fixtures/cases/costly/${name}`);
@@ -28,9 +28,7 @@ const body = readFileSync(costly('server-many-commas.json'));
 const answer = await fetch(`${url}/analyze`, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
 if (!answer.ok) throw new Error(await answer.text());
 target('server-many-commas.json, seconds', (performance.now() - started) / 1000, MOST_SECONDS);
-const peakOf = (pid) => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) * 1024e-9;
-const models = readFileSync(`/proc/${server.pid}/task/${server.pid}/children`, 'utf8').trim();
-target('server-many-commas.json, GB of both processes', peakOf(server.pid) + peakOf(models), MOST_GIGABYTES);
+target('server-many-commas.json, GB of both processes', familyGigabytes(server.pid, 'VmHWM'), MOST_GIGABYTES);
 server.kill();
 
 const [first, last] = [{}, {}];

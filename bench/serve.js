@@ -1,11 +1,10 @@
 // 500 requests from 20 clients, which try again after a 503. `node bench/serve.js MODEL...` serves those models.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { range } from '../dist/core/arrays.js';
 import { readTexts } from '../dist/index.js';
-import { dataFile, here, target } from './support.js';
+import { dataFile, familyGigabytes, here, target } from './support.js';
 
 const [REQUESTS, CLIENTS] = [500, 20];
 const flags = process.argv.slice(2).flatMap((model) => ['--model', model]);
@@ -13,7 +12,7 @@ const server = spawn(process.execPath, [here('../dist/cli/main.js'), 'serve', ..
   stdio: ['ignore', 'pipe', 'inherit'],
 });
 const { url } = JSON.parse((await once(server.stdout, 'data'))[0]);
-const megabytes = () => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1]) / 1000;
+const megabytes = () => 1000 * familyGigabytes(server.pid, 'VmRSS');
 
 const waiting = (await readTexts(dataFile('texts/abstracts.csv'))).slice(0, REQUESTS);
 const [statuses, memory, healthMs] = [{}, [], []];

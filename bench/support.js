@@ -34,6 +34,13 @@ export function measure(command, args) {
   return { stdout, seconds, gigabytes: (kibibytes * 1024) / 1e9 };
 }
 
+/** Adds up a field of `/proc/PID/status` over a process and its children. Pages that they share count twice. */
+export function familyGigabytes(pid, field) {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  const kibibytes = Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+  return children.reduce((total, child) => total + familyGigabytes(child, field), kibibytes * 1024e-9);
+}
+
 export function bettiscope(...args) {
   return measure(process.execPath, [
     here('../dist/cli/main.js'),

@@ -53,7 +53,8 @@ function commandParser(command: Command, flags: Flag[], args: string[]): Argv {
 }
 
 async function execute(command: Command, args: string[]): Promise<void> {
-  const flags = flagsOf([...command.schemas, printingSchema]);
+  const { schemas, run } = (await command.load()).default;
+  const flags = flagsOf([...schemas, printingSchema]);
   const parsed = commandParser(command, flags, args).parseSync();
   const [argument, ...more] = (command.argument ? parsed._ : [undefined, ...parsed._]) as string[];
   const advice = `See "bettiscope ${command.name} --help".`;
@@ -67,11 +68,7 @@ async function execute(command: Command, args: string[]): Promise<void> {
   );
   const display = new ProgressDisplay();
   try {
-    const output = await command.run(
-      { ...options, ...(!quiet && { onProgress: display.listener }) },
-      argument,
-      ...more,
-    );
+    const output = await run({ ...options, ...(!quiet && { onProgress: display.listener }) }, argument, ...more);
     display.close();
     if (json) await printJson(output.json());
     else process.stdout.write(`${output.text()}\n`);

@@ -1,4 +1,5 @@
 /** Plain text for a terminal. */
+import type * as z from 'zod';
 import { maximum } from '../core/arrays.js';
 
 /** Puts a text on one line, where it cannot act as an escape sequence. */
@@ -17,6 +18,13 @@ export function alignedTable(rows: string[][], leftColumns = [0]): string {
 export interface CommandOutput {
   text(): string;
   json(): unknown;
+}
+
+export interface Runnable {
+  /** The command's flags are the options of these that have help. */
+  schemas: z.ZodObject[];
+  /** The options are as the user typed them. The work is imported here, so that `--help` does not wait for it. */
+  run(options: object, ...positional: string[]): Promise<CommandOutput>;
 }
 
 export function commandOutput(result: unknown, ...paragraphs: string[]): CommandOutput {

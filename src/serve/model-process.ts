@@ -23,7 +23,7 @@ export class ModelProcess {
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       serialization: 'advanced',
       // Where memory is plentiful, V8 would let the garbage of long texts grow to several times the live heap.
-      execArgv: ['--heap-growing-percent=30'],
+      execArgv: ['--heap-growing-percent=30', '--max-semi-space-size=2'],
     });
     this.child = child.once('exit', () => {
       if (this.child === child) this.child = undefined;

@@ -89,7 +89,8 @@ const UNSEEN = {
 };
 
 const NO_TESTS = { draws: 0, alphaDraws: 0, permutations: 0 };
-const run = (name, ...args) => COMMANDS.find((command) => command.name === name).run(...args);
+const commands = await Promise.all(COMMANDS.map(async ({ name, load }) => ({ name, ...(await load()).default })));
+const run = (name, ...args) => commands.find((command) => command.name === name).run(...args);
 const cloudRun = (t) => runOfClouds(t, [gaussianCloud(12, 4)], { method: 'subspace', texts: essays(6) });
 
 /** A model that has learnt one of the texts, so that `--trained` has something to decide. */
@@ -153,7 +154,7 @@ async function outcomeOf(command, args, options) {
   }
 }
 
-for (const command of COMMANDS) {
+for (const command of commands) {
   test.serial(`${command.name} reads every option that it accepts`, async (t) => {
     const [texts, file] = [essays(8), join(scratch(t), 'texts.csv')];
     writeFileSync(file, Papa.unparse(texts, { quotes: true }));

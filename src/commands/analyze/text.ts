@@ -1,14 +1,19 @@
 import type { Analysis } from '../../analysis/results.js';
 import { testRows, testsNote } from '../../report/sweep/test-words.js';
 import { verdicts } from '../../report/sweep/verdicts.js';
-import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
-import type { AnalyzeResult } from './analyze.js';
+import { alignedTable, commandOutput, printable, type Runnable } from '../terminal.js';
+import { analyzeSchema } from './options.js';
 
 export function describeAnalysis(analysis: Analysis): string[] {
   const table = `${alignedTable(testRows(analysis))}\nLengths are in mean distances. ${testsNote(analysis)}`.trim();
   return [...(analysis.layers.length > 0 ? [table] : []), verdicts(analysis).map(printable).join('\n')];
 }
 
-export function ofAnalyze(result: AnalyzeResult): CommandOutput {
-  return commandOutput(result, ...describeAnalysis(result), `Analysis: ${result.file}`);
-}
+export default {
+  schemas: [analyzeSchema],
+  async run(options, run) {
+    const { analyze } = await import('./analyze.js');
+    const result = await analyze({ ...options, run });
+    return commandOutput(result, ...describeAnalysis(result), `Analysis: ${result.file}`);
+  },
+} satisfies Runnable;

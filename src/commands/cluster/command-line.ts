@@ -8,6 +8,8 @@ import type { OptionsOf, ResultOf, SpreadCommand } from './commands.js';
 import { executorSchema, slurmSchema } from './options.js';
 import type { SubmittedJob } from './submit.js';
 
+export const SPREAD_SCHEMAS = [executorSchema, slurmSchema];
+
 function describeJobs(jobs: SubmittedJob[]): string {
   return alignedTable(
     [['job', 'work', 'tasks'], ...jobs.map(({ id, work, tasks }) => [id, work, tasks?.join() ?? ''])],

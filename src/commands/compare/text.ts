@@ -1,13 +1,18 @@
 import { COMPARISON_NOTE, comparisonRows, comparisonSentences } from '../../report/comparison/summary.js';
-import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
-import type { CompareResult } from './compare.js';
+import { alignedTable, commandOutput, printable, type Runnable } from '../terminal.js';
+import { compareSchema } from './options.js';
 
-export function ofCompare(result: CompareResult): CommandOutput {
-  const table = `${alignedTable(comparisonRows(result.runs))}\n${COMPARISON_NOTE}`;
-  return commandOutput(
-    result,
-    table,
-    comparisonSentences(result.runs).map(printable).join('\n'),
-    `Report: ${result.report}`,
-  );
-}
+export default {
+  schemas: [compareSchema],
+  async run(options, ...runs) {
+    const { compare } = await import('./compare.js');
+    const result = await compare({ ...options, runs });
+    const table = `${alignedTable(comparisonRows(result.runs))}\n${COMPARISON_NOTE}`;
+    return commandOutput(
+      result,
+      table,
+      comparisonSentences(result.runs).map(printable).join('\n'),
+      `Report: ${result.report}`,
+    );
+  },
+} satisfies Runnable;

@@ -1,17 +1,22 @@
 import { rounded } from '../../core/words.js';
-import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
-import type { DevicesResult } from './devices.js';
+import { alignedTable, commandOutput, printable, type Runnable } from '../terminal.js';
+import { devicesSchema } from './options.js';
 
-export function ofDevices(result: DevicesResult): CommandOutput {
-  const rows = result.devices.map(({ name, usable, difference, speeds, adapter = '' }) => [
-    name,
-    usable ? 'yes' : 'no',
-    difference === 0 ? '0' : (difference?.toExponential(1) ?? '–'),
-    ...[speeds?.network, speeds?.search].map((speed) => rounded(speed === undefined ? null : speed / 1e9)),
-    adapter,
-  ]);
-  const headings = ['device', 'usable', 'difference from cpu', 'BERT, GFLOP/s', 'search, 10⁹ vertices/s', 'runs on'];
-  const problems = result.devices.flatMap(({ name, problem }) => (problem ? [printable(`${name}: ${problem}`)] : []));
-  const automatic = `For long work with a model, --device auto takes ${result.automatic}.`;
-  return commandOutput(result, alignedTable([headings, ...rows], [0, 1, 5]), [...problems, automatic].join('\n'));
-}
+export default {
+  schemas: [devicesSchema],
+  async run(options) {
+    const { devices } = await import('./devices.js');
+    const result = await devices(options);
+    const rows = result.devices.map(({ name, usable, difference, speeds, adapter = '' }) => [
+      name,
+      usable ? 'yes' : 'no',
+      difference === 0 ? '0' : (difference?.toExponential(1) ?? '–'),
+      ...[speeds?.network, speeds?.search].map((speed) => rounded(speed === undefined ? null : speed / 1e9)),
+      adapter,
+    ]);
+    const headings = ['device', 'usable', 'difference from cpu', 'BERT, GFLOP/s', 'search, 10⁹ vertices/s', 'runs on'];
+    const problems = result.devices.flatMap(({ name, problem }) => (problem ? [printable(`${name}: ${problem}`)] : []));
+    const automatic = `For long work with a model, --device auto takes ${result.automatic}.`;
+    return commandOutput(result, alignedTable([headings, ...rows], [0, 1, 5]), [...problems, automatic].join('\n'));
+  },
+} satisfies Runnable;

@@ -1,11 +1,17 @@
 /** Explanations in the terminal. */
 
-import { counted, rounded, shortened, signed } from '../../core/words.js';
+import { join } from 'node:path';
+import { WriteStream } from 'node:tty';
+import { UserError } from '../../core/errors.js';
+import { counted, quoted, rounded, shortened, signed } from '../../core/words.js';
 import { CAUTION } from '../../detect/caution.js';
 import { type Explanation, isPartOfText } from '../../explain/explanation.js';
+import { statOf } from '../../io/files.js';
 import { describeEstimate, type Stretch, stretchesOf, strongestFirst } from '../../report/explanation/attributions.js';
-import { alignedTable, type CommandOutput, printable } from '../terminal.js';
+import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
+import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
 import type { ExplainResult } from './explain.js';
+import { explainSchema } from './options.js';
 
 const TEXTS_SHOWN = 20;
 const PLAYERS_SHOWN = { alone: 15, amongMany: 3 };
@@ -39,14 +45,29 @@ function showExplanation(explanation: Explanation, { by, explanations }: Explain
 export function ofExplain(result: ExplainResult, isColoured = false): CommandOutput {
   const { explanations, report, json, csv } = result;
   const hidden = explanations.length - TEXTS_SHOWN;
-  return {
-    json: () => result,
-    text: () =>
-      [
-        ...explanations.slice(0, TEXTS_SHOWN).map((explanation) => showExplanation(explanation, result, isColoured)),
-        ...(hidden > 0 ? [`And ${counted(hidden, 'more text')}.`] : []),
-        ...(result.by === 'feature' ? [CAUTION] : []),
-        ...(report ? [`Values: ${json}, ${csv}\nReport: ${report}`] : []),
-      ].join('\n\n'),
-  };
+  return commandOutput(
+    result,
+    ...explanations.slice(0, TEXTS_SHOWN).map((explanation) => showExplanation(explanation, result, isColoured)),
+    ...(hidden > 0 ? [`And ${counted(hidden, 'more text')}.`] : []),
+    ...(result.by === 'feature' ? [CAUTION] : []),
+    ...(report ? [`Values: ${json}, ${csv}\nReport: ${report}`] : []),
+  );
 }
+
+async function explainPath(options: object, given?: string): Promise<CommandOutput> {
+  const path = given ?? ('text' in options || process.stdin.isTTY ? undefined : '-');
+  const found = given === undefined || given === '-' ? undefined : await statOf(given);
+  if (!found && given?.includes(' ') && !given.startsWith('hf://'))
+    throw new UserError(`${quoted(given)} does not exist. To explain it as a text, put --text before it.`);
+  const isRun = found?.isDirectory() && (await statOf(join(given as string, 'run.json')));
+  // Node's own answer heeds NO_COLOR and FORCE_COLOR.
+  const hasColours = (process.stdout.isTTY || 'FORCE_COLOR' in process.env) && WriteStream.prototype.hasColors();
+  return runSpread('explain', { ...options, [isRun ? 'run' : 'texts']: path }, (result) =>
+    ofExplain(result, hasColours),
+  );
+}
+
+export default {
+  schemas: [explainSchema, ...SPREAD_SCHEMAS],
+  run: explainPath,
+} satisfies Runnable;

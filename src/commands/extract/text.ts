@@ -1,6 +1,8 @@
 import { counted } from '../../core/words.js';
-import { type CommandOutput, commandOutput } from '../terminal.js';
+import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
+import { type CommandOutput, commandOutput, type Runnable } from '../terminal.js';
 import type { ExtractResult } from './extract.js';
+import { extractSchema } from './options.js';
 
 export function describeExtraction({ texts, truncated, maxTokens, layers, model, device }: ExtractResult): string {
   return `${counted(texts, 'text')} (${truncated} truncated to ${maxTokens} tokens) through ${counted(layers.length, 'layer')} of ${model}, on ${device}.`;
@@ -9,3 +11,8 @@ export function describeExtraction({ texts, truncated, maxTokens, layers, model,
 export function ofExtract(result: ExtractResult): CommandOutput {
   return commandOutput(result, describeExtraction(result), `States: ${result.file}`);
 }
+
+export default {
+  schemas: [extractSchema, ...SPREAD_SCHEMAS],
+  run: (options, texts) => runSpread('extract', { ...options, texts }, ofExtract),
+} satisfies Runnable;

@@ -1,7 +1,14 @@
 import type { SummaryRow } from '../../analysis/summary.js';
+import { UserError } from '../../core/errors.js';
 import { counted, rounded } from '../../core/words.js';
-import { alignedTable, type CommandOutput, commandOutput } from '../terminal.js';
+import { hdf5Place } from '../../data/hdf5-cloud.js';
+import { holdsLayers } from '../../data/state-stack.js';
+import { statOf } from '../../io/files.js';
+import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
+import { alignedTable, type CommandOutput, commandOutput, type Runnable } from '../terminal.js';
+import { ofFileHomology } from './file-text.js';
 import type { HomologyResult } from './homology.js';
+import { fileHomologySchema, homologySchema } from './options.js';
 
 function summaryTable(summary: SummaryRow[]): string {
   const dimensions = [1, 2].filter((dimension) => `h${dimension}Bars` in summary[0]);
@@ -33,3 +40,20 @@ export function ofHomology(result: HomologyResult): CommandOutput {
     `Diagrams of ${counted(result.texts, 'text')}, on ${result.device}: ${result.file}`,
   );
 }
+
+async function homologyOfPath(options: object, path: string): Promise<CommandOutput> {
+  const found = await statOf(hdf5Place(path)?.file ?? path);
+  if (!found && path !== '-')
+    throw new UserError(`${path} does not exist. Give a run folder, or a file of points or distances.`);
+  const isSpread = SPREAD_SCHEMAS.some(({ shape }) => Object.keys(shape).some((option) => option in options));
+  if (found?.isDirectory() || isSpread || (await holdsLayers(path)))
+    return runSpread('homology', { ...options, run: path }, ofHomology);
+  const { homologyOfFile } = await import('./file.js');
+  const result = await homologyOfFile({ ...options, file: path });
+  return ofFileHomology(result, 'simplices' in options && options.simplices === true);
+}
+
+export default {
+  schemas: [homologySchema, fileHomologySchema, ...SPREAD_SCHEMAS],
+  run: homologyOfPath,
+} satisfies Runnable;

@@ -1,7 +1,9 @@
+import { UserError } from '../../core/errors.js';
 import { counted, quoted, shortened } from '../../core/words.js';
 import type { Agreement } from '../../predict/agreement.js';
 import { describeAccuracy } from '../../report/kit/score-table.js';
-import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
+import { predictSchema } from './options.js';
 import type { PredictResult } from './predict.js';
 
 const SHOWN_CHARACTERS = 60;
@@ -24,3 +26,13 @@ export function ofPredict(result: PredictResult): CommandOutput {
   const accuracy = agreement ? [describeAgreement(agreement)] : [];
   return commandOutput(result, listing, ...accuracy, ...(result.caution ? [result.caution] : []));
 }
+
+export default {
+  schemas: [predictSchema],
+  async run(options, texts) {
+    if (texts === undefined && process.stdin.isTTY)
+      throw new UserError('predict needs texts. Name a file, or pipe them in.');
+    const { predict } = await import('./predict.js');
+    return ofPredict(await predict({ ...(options as { model: string }), texts: texts ?? '-' }));
+  },
+} satisfies Runnable;

@@ -1,6 +1,11 @@
-import { type CommandOutput, commandOutput } from '../terminal.js';
-import type { ReportResult } from './report.js';
+import { commandOutput, type Runnable } from '../terminal.js';
+import { reportSchema } from './options.js';
 
-export function ofReport(result: ReportResult): CommandOutput {
-  return commandOutput(result, `Report: ${result.report}`);
-}
+export default {
+  schemas: [reportSchema],
+  async run(options, run) {
+    const { report } = await import('./report.js');
+    const result = await report({ ...options, run });
+    return commandOutput(result, `Report: ${result.report}`);
+  },
+} satisfies Runnable;

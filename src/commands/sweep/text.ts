@@ -1,7 +1,9 @@
 import { trainingFinding } from '../../report/sweep/findings.js';
 import { describeAnalysis } from '../analyze/text.js';
+import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
 import { describeExtraction } from '../extract/text.js';
-import { type CommandOutput, commandOutput } from '../terminal.js';
+import { type CommandOutput, commandOutput, type Runnable } from '../terminal.js';
+import { sweepSchema } from './options.js';
 import type { SweepResult } from './sweep.js';
 
 export function ofSweep(result: SweepResult): CommandOutput {
@@ -13,3 +15,8 @@ export function ofSweep(result: SweepResult): CommandOutput {
     `Report: ${result.report}`,
   );
 }
+
+export default {
+  schemas: [sweepSchema, ...SPREAD_SCHEMAS],
+  run: (options, texts) => runSpread('sweep', { ...options, texts }, ofSweep),
+} satisfies Runnable;

@@ -1,7 +1,8 @@
 import { rounded } from '../../core/words.js';
 import { CAUTION } from '../../detect/caution.js';
 import { detectorScoreRows, detectorTestTexts, detectorVerdicts, termName } from '../../report/detector/summary.js';
-import { alignedTable, type CommandOutput, commandOutput, printable } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
+import { detectorSchema } from './options.js';
 import type { DetectorResult } from './train-detector.js';
 
 const TERMS_SHOWN = 8;
@@ -17,3 +18,11 @@ export function ofDetector(result: DetectorResult): CommandOutput {
     `Model: ${result.model}\nReport: ${result.report}`,
   );
 }
+
+export default {
+  schemas: [detectorSchema],
+  async run(options, texts) {
+    const { trainDetector } = await import('./train-detector.js');
+    return ofDetector(await trainDetector({ ...options, texts }));
+  },
+} satisfies Runnable;
