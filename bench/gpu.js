@@ -14,7 +14,7 @@ import { createExtractor } from '../dist/extract/extractor.js';
 import { matrixFromRows } from '../dist/index.js';
 import { startWorkerPool } from '../dist/jobs/worker-pool.js';
 import { createClassifier } from '../dist/model/classifier.js';
-import { configWith } from '../dist/model/config.js';
+import { bert } from '../dist/model/families/bert.js';
 import { randomWeights } from '../dist/model/random-weights.js';
 import { reducePoints } from '../dist/reduce/reduce.js';
 import { findComponents } from '../dist/topology/components.js';
@@ -49,13 +49,13 @@ const WORK = report.isHardware
       points: 8000,
     }
   : { blocks: 2, rounds: 1, extraction: [2, 32], training: [2, 16], explanation: [8, 8], texts: 200, points: 400 };
-const config = configWith({ num_hidden_layers: WORK.blocks });
+const spec = bert.config.parse({ num_hidden_layers: WORK.blocks });
 const CLASSES = ['first', 'second'];
-const weights = () => randomWeights(config, CLASSES, 0);
+const weights = () => randomWeights(spec, { hasPooler: true, classes: CLASSES }, 0);
 
 function idsOf([texts, tokens]) {
   const random = seededRandom(0, 'ids');
-  return range(texts).map(() => Int32Array.from(range(tokens), () => random() * config.vocab_size));
+  return range(texts).map(() => ({ ids: Int32Array.from(range(tokens), () => random() * spec.vocabulary) }));
 }
 
 /** With variances that fall off as a real layer's do. */
@@ -79,25 +79,20 @@ async function timed(run) {
 
 const STAGES = {
   async extraction(device) {
-    const extractor = await createExtractor(
-      device,
-      config,
-      { hasPooler: true, classes: CLASSES, load: weights },
-      'cls',
-    );
+    const extractor = await createExtractor(device, spec, { hasPooler: true, classes: CLASSES, load: weights }, 'cls');
     const ids = idsOf(WORK.extraction);
     return timed(async () => (await extractor.run(ids)).head.data).finally(extractor.dispose);
   },
   async training(device) {
-    const examples = idsOf(WORK.training).map((ids, text) => ({ ids, label: text % 2 }));
-    const trainer = new Trainer(device, config, weights(), examples, { ...DEFAULT_RECIPE, batchSize: examples.length });
+    const examples = idsOf(WORK.training).map(({ ids }, text) => ({ ids, label: text % 2 }));
+    const trainer = new Trainer(device, spec, weights(), examples, { ...DEFAULT_RECIPE, batchSize: examples.length });
     let step = 0;
     const run = async () =>
       Object.values(await trainer.step({ step: step++, examples, learningRate: 1e-5, usesDropout: false }));
     return timed(run).finally(() => trainer.dispose());
   },
   async explanation(device) {
-    const classifier = await createClassifier(device, config, { constants: weights() });
+    const classifier = await createClassifier(device, spec, { constants: weights() });
     const ids = idsOf(WORK.explanation);
     return timed(async () => (await classifier.run(ids)).logits.data).finally(classifier.dispose);
   },

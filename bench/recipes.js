@@ -33,7 +33,7 @@ for (const { name, sample, dropoutUntil } of RUNS) {
 
   const texts = await readTexts(file);
   const checkpoint = await openCheckpoint(out, () => {});
-  const { config, tokenizer, openWeights } = checkpoint;
+  const { spec, tokenizer, openWeights } = checkpoint;
   const unseen = unseenTexts(texts, checkpoint);
   const validationIds = new Set(
     (await readTexts(join(out, 'splits.csv'), { textColumn: 'part' }))
@@ -41,9 +41,9 @@ for (const { name, sample, dropoutUntil } of RUNS) {
       .map(({ id }) => id),
   );
   const weights = await (await openWeights()).load();
-  const classifier = await createClassifier(await openDevice('cpu', THREADS), config, { constants: weights });
+  const classifier = await createClassifier(await openDevice('cpu', THREADS), spec, { constants: weights });
   const classify = async (chosen) => ({
-    outputs: await classifier.run(chosen.map(({ text }) => tokenizer.tokenize(text, 128).ids)),
+    outputs: await classifier.run(chosen.map(({ text }) => tokenizer.tokenize(text, 128))),
     labels: chosen.map(({ label }) => classes.indexOf(label)),
   });
   const validation = await classify(texts.filter(({ id }) => validationIds.has(id)));

@@ -8,15 +8,15 @@ import { DEFAULT_RECIPE } from '../dist/train/recipe.js';
 import { Trainer } from '../dist/train/trainer.js';
 
 const [batchSize, length, steps, dropout, threads] = process.argv.slice(2, 7).map(Number);
-const { config, openWeights } = await openCheckpoint(process.argv[7] ?? 'google-bert/bert-base-uncased', () => {});
+const { spec, openWeights } = await openCheckpoint(process.argv[7] ?? 'google-bert/bert-base-uncased', () => {});
 const random = seededRandom(0, 'tokens');
 const batch = () =>
   range(batchSize).map((row) => ({
-    ids: new Int32Array(length).map(() => random() * config.vocab_size),
+    ids: new Int32Array(length).map(() => random() * spec.vocabulary),
     label: row % 2,
   }));
-const weights = await initialWeights(config, await openWeights(), ['a', 'b'], 0);
-const trainer = new Trainer(await openDevice('cpu', threads), config, weights, batch(), {
+const weights = await initialWeights(spec, await openWeights(), ['a', 'b'], 0);
+const trainer = new Trainer(await openDevice('cpu', threads), spec, weights, batch(), {
   ...DEFAULT_RECIPE,
   batchSize,
   dropout,

@@ -1,5 +1,5 @@
 // What Hugging Face computes with a model, asked of Python at the time of the check.
-import { runProgram, scratchFile } from '../test/support/files.js';
+import { runProgram } from '../test/support/files.js';
 
 const LOAD_WITH_PYTHON = `
 import json, sys, torch
@@ -19,9 +19,9 @@ model = AutoModelForSequenceClassification.from_pretrained(sys.argv[1]).eval()
 tokenizer = AutoTokenizer.from_pretrained(sys.argv[1])
 words = [tokenizer(word, add_special_tokens=False).input_ids for word in sys.argv[3:]]
 rows = [
-    [tokenizer.cls_token_id]
+    [tokenizer('').input_ids[0]]
     + [piece if kept >> index & 1 else tokenizer.mask_token_id for index, word in enumerate(words) for piece in word]
-    + [tokenizer.sep_token_id]
+    + [tokenizer('').input_ids[-1]]
     for kept in range(2 ** len(words))
 ]
 with torch.inference_mode():
@@ -32,14 +32,31 @@ print(json.dumps((logits[:, target] - logits[:, 1 - target]).tolist()))`;
 const STATES_WITH_PYTHON = `
 import json, sys, torch
 from transformers import AutoModel, AutoTokenizer
-job = json.load(open(sys.argv[1], encoding="utf-8"))
-model, tokenizer = AutoModel.from_pretrained(job["model"]).eval(), AutoTokenizer.from_pretrained(job["model"])
-token = 0 if job["pooling"] == "cls" else -1
-def states_of(ids):
-    return torch.cat(model(torch.tensor([ids]), output_hidden_states=True).hidden_states)[:, token]
-with torch.inference_mode():
-    states = torch.stack([states_of(ids) for ids in tokenizer(job["texts"], truncation=True).input_ids], 1)
-print(json.dumps({"ids": tokenizer(job["tokenized"], truncation=True).input_ids, "states": states.flatten().tolist()}))`;
+def reference_of(job):
+    model = AutoModel.from_pretrained(job["model"], dtype=torch.float32).eval()
+    tokenizer = AutoTokenizer.from_pretrained(job["model"])
+    def encode(row, **more):
+        return tokenizer(row["text"], row.get("text_pair"), truncation=True, max_length=job["limit"], **more)
+    def span_tokens(row):
+        encoded = encode(row, return_offsets_mapping=True)
+        half, start, end = row["at"]
+        places = enumerate(zip(encoded.sequence_ids(), encoded.offset_mapping))
+        return [token for token, (own, (a, b)) in places if own == half and a < end and b > start]
+    def pooled(row):
+        states = torch.cat(model(**encode(row, return_tensors="pt"), output_hidden_states=True).hidden_states)
+        tokens = [token for token in span_tokens(row) if token > 0 or job["pooling"] != "last"] or [0]
+        own = {"cls": states[:, 0], "last": states[:, -1], "mean": states.mean(1)}[job["pooling"]]
+        return torch.stack([own, states[:, tokens].mean(1)])
+    with torch.inference_mode():
+        usual, span = torch.stack([pooled(row) for row in job["rows"]], 2).flatten(2).tolist()
+    tokenized = [encode(row) for row in job["tokenized"]]
+    return {
+        "states": {job["pooling"]: usual, "span": span},
+        "ids": [each.input_ids for each in tokenized],
+        "segments": [each.get("token_type_ids") for each in tokenized],
+        "spans": [span_tokens(row) for row in job["spanned"]],
+    }
+print(json.dumps({job["model"]: reference_of(job) for job in json.load(sys.stdin.buffer)}))`;
 
 const ENCODER_WITH_PYTHON = `
 import json, sys
@@ -51,24 +68,23 @@ const SYLLABLES_WITH_PYTHON = `
 import cmudict, json, sys
 listed = cmudict.dict()
 counts = lambda word: [sum(sound[-1].isdigit() for sound in sounds) for sounds in listed[word]]
-print(json.dumps([[word, counts(word)] for word in json.load(open(sys.argv[1], encoding="utf-8")) if word in listed]))`;
+print(json.dumps([[word, counts(word)] for word in json.load(sys.stdin.buffer) if word in listed]))`;
 
-async function python(t, script, ...args) {
-  const { stdout, stderr } = await runProgram(process.env.PYTHON ?? 'python3', ['-c', script, ...args]);
+async function python(t, script, args, input) {
+  const { stdout, stderr } = await runProgram(process.env.PYTHON ?? 'python3', ['-c', script, ...args], { input });
   t.not(stdout, '', stderr);
   return JSON.parse(stdout);
 }
 
-export const loadedByPython = (t, model, texts) => python(t, LOAD_WITH_PYTHON, model, ...texts);
+export const loadedByPython = (t, model, texts) => python(t, LOAD_WITH_PYTHON, [model, ...texts]);
 
 /** The target's margin for each coalition of the words. */
-export const maskedMargins = (t, model, target, words) => python(t, MASK_WITH_PYTHON, model, target, ...words);
+export const maskedMargins = (t, model, target, words) => python(t, MASK_WITH_PYTHON, [model, target, ...words]);
 
-export const statesByPython = (t, job) =>
-  python(t, STATES_WITH_PYTHON, scratchFile(t, 'job.json', JSON.stringify(job)));
+/** One process serves all the jobs, since Python takes long to start. */
+export const statesByPython = (t, jobs) => python(t, STATES_WITH_PYTHON, [], JSON.stringify(jobs));
 
-export const encoderFaults = (t, model) => python(t, ENCODER_WITH_PYTHON, model);
+export const encoderFaults = (t, model) => python(t, ENCODER_WITH_PYTHON, [model]);
 
 /** Each listed word with the syllables of each of its pronunciations. */
-export const syllablesByCmudict = (t, words) =>
-  python(t, SYLLABLES_WITH_PYTHON, scratchFile(t, 'words.json', JSON.stringify(words)));
+export const syllablesByCmudict = (t, words) => python(t, SYLLABLES_WITH_PYTHON, [], JSON.stringify(words));

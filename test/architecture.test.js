@@ -112,7 +112,7 @@ test('a page imports from the kit, and from no other page', (t) => {
   }
 });
 
-test('terminal text, which every command loads at start-up, leads to neither ml-matrix nor Vega', (t) => {
+test('terminal text, which a command loads before its work, leads to neither ml-matrix nor Vega', (t) => {
   const texts = sources.filter(({ path, folder }) => folder === 'commands' && path.endsWith(`${sep}text.ts`));
   const reached = new Set(texts.map(({ path }) => join(ROOT, 'dist', path.replace(/ts$/, 'js'))));
   for (const path of reached) {

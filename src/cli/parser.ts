@@ -79,8 +79,8 @@ async function execute(command: Command, args: string[]): Promise<void> {
 
 /** yargs would take a text such as "- an item" for a flag. */
 function withTextJoined(args: string[]): string[] {
-  const at = args.indexOf('--text');
-  return at >= 0 && /^-(?!-\w)/.test(args[at + 1]) ? args.toSpliced(at, 2, `--text=${args[at + 1]}`) : args;
+  const at = args.findIndex((flag, position) => /^--text(-pair)?$/.test(flag) && /^-(?!-\w)/.test(args[position + 1]));
+  return at >= 0 ? withTextJoined(args.toSpliced(at, 2, `${args[at]}=${args[at + 1]}`)) : args;
 }
 
 export async function runCommandLine(args: string[]): Promise<void> {

@@ -18,7 +18,7 @@ export const modelFolder = name
   .describe('The model folder (default: one under models/, named from the input and options)');
 export const maxTokens = whole(3)
   .optional()
-  .describe("Truncate texts to this many tokens (default: the model's limit)");
+  .describe("Truncate texts to this many tokens (default: the model's limit, up to 1024)");
 export const textSample = sample.default('all').describe('How many texts to use, or "all"');
 
 export const texts = z.custom<TextSource>(
@@ -31,6 +31,7 @@ export const texts = z.custom<TextSource>(
 const NAMES = { error: 'a list of columns, such as human_text,machine_text or human=original,ai=sampled' };
 export const columns = {
   textColumn: name.optional().describe('The column of texts (default: found by name)'),
+  pairColumn: name.optional().describe('The column of each pair\'s second text, or "none" (default: found by name)'),
   labelColumn: name.optional().describe('The column of labels, or "none"'),
   idColumn: name.optional().describe('The column of ids, or "none"'),
   groupColumn: name.optional().describe('The column of groups that stay whole, or "none"'),

@@ -19,6 +19,11 @@ export function releasableBuffer(bytes: number): ArrayBuffer {
   return new ArrayBuffer(bytes, { maxByteLength: bytes });
 }
 
+export function releasableTensor(shape: number[]): FloatTensor {
+  const size = sizeOf(shape);
+  return { shape, data: new Float32Array(releasableBuffer(size * Float32Array.BYTES_PER_ELEMENT), 0, size) };
+}
+
 /** Empties tensors that nothing will read again. */
 export function release(tensors: Record<string, HostTensor>): void {
   for (const { data } of Object.values(tensors)) {

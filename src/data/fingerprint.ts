@@ -1,5 +1,7 @@
 /** Recognises duplicates, and texts that a model has learnt from, without keeping them. */
+
 import { sha256OfJson } from '../io/files.js';
+import { type TextOrPair, wholeText } from './pairs.js';
 import { linkedSets } from './split.js';
 import type { LabelledText } from './texts.js';
 
@@ -27,10 +29,10 @@ export function textFingerprint(text: string): string {
   return fingerprintOf(plainText(text));
 }
 
-/** Gives each text a number, text, which it shares with its group and its duplicates. */
-export function groupNumbers(texts: readonly Pick<LabelledText, 'text' | 'group'>[]): number[] {
-  const linked = texts.map(({ text, group }) => ({
-    keys: [plainText(text), group && `group ${group}`].filter(Boolean),
+/** Gives each text a number, which it shares with its group and its duplicates. */
+export function groupNumbers(texts: readonly (TextOrPair & { group: string })[]): number[] {
+  const linked = texts.map((text) => ({
+    keys: [plainText(wholeText(text)), text.group && `group ${text.group}`].filter(Boolean),
   }));
   const numbers = new Array<number>(texts.length);
   for (const [number, rows] of linkedSets(linked).entries()) for (const row of rows) numbers[row] = number;
@@ -38,8 +40,8 @@ export function groupNumbers(texts: readonly Pick<LabelledText, 'text' | 'group'
 }
 
 /** Texts are duplicates if they differ only in case, spacing, style of quotes or Unicode form, or if the model reads the same tokens. */
-export function identify({ text, group }: LabelledText, ids?: Int32Array): Identity {
-  const fingerprints = [textFingerprint(text), ...(ids ? [fingerprintOf([ids.join()])] : [])];
+export function identify({ group, ...text }: LabelledText, ids?: Int32Array): Identity {
+  const fingerprints = [textFingerprint(wholeText(text)), ...(ids ? [fingerprintOf([ids.join()])] : [])];
   return { fingerprints, keys: group ? [...fingerprints, `group ${group}`] : fingerprints };
 }
 
@@ -47,7 +49,7 @@ export interface Learner {
   seenTexts: ReadonlySet<string>;
   /** A detector has neither a token limit nor a tokenizer. */
   tokenLimit?: number;
-  tokenizer?: { tokenize(text: string, maxTokens: number): { ids: Int32Array } };
+  tokenizer?: { tokenize(text: string, maxTokens: number, pair?: string): { ids: Int32Array } };
 }
 
 /** Keeps the texts that the model has not learnt from, and that are not linked to one that it has. */
@@ -56,7 +58,7 @@ export function unseenTexts(
   { seenTexts, tokenizer, tokenLimit = Infinity }: Learner,
 ): LabelledText[] {
   if (seenTexts.size === 0) return [...texts];
-  const identities = texts.map((text) => identify(text, tokenizer?.tokenize(text.text, tokenLimit).ids));
+  const identities = texts.map((text) => identify(text, tokenizer?.tokenize(text.text, tokenLimit, text.textPair).ids));
   return linkedSets(identities)
     .filter((rows) => !rows.some((row) => identities[row].fingerprints.some((print) => seenTexts.has(print))))
     .flat()

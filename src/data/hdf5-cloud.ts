@@ -91,10 +91,11 @@ function contentsOf(hdf5: Hdf5File, place: Hdf5Place, wantsPoints: boolean): Hdf
     };
   }
   const isBars = isDataset(entry) && /\/h\d+$/.test(entry.path) && !wantsPoints;
-  const groups = isBars ? diagramGroupsIn(entry.parent) : group ? diagramGroupsIn(group) : [];
+  const holder = isBars ? entry.parent : entry ? group : hdf5;
+  const groups = holder ? diagramGroupsIn(holder) : [];
   if (groups.length > 0)
     throw new UserError(
-      `${file} holds diagrams. Name a whole group of them, as in ${file}:${groups[0]}, of ${quotedList(groups)}.`,
+      `${file} holds diagrams${entry ? '' : `, but no ${quoted(String(name))}`}. Name a whole group of them, as in ${file}:${groups[0]}, of ${quotedList(groups)}.`,
     );
   const tables = isDataset(entry) ? [entry] : tablesIn(group ?? hdf5);
   if (tables.length === 0) throw new UserError(`${file} holds no table of numbers. Give a file that does.`);

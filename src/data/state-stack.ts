@@ -4,7 +4,7 @@ import { HEAD } from '../core/layers.js';
 import { type Dataset, type Group, type Hdf5File, readHdf5 } from '../io/hdf5.js';
 import { type Hdf5Place, hdf5Place, isDataset, requireNumbers, tablesIn } from './hdf5-cloud.js';
 
-const COLUMNS = ['id', 'label', 'group', 'text'] as const;
+const COLUMNS = ['id', 'label', 'group', 'text', 'text_pair'] as const;
 
 /** An array of two or three axes, before it is known which axis is which. */
 export interface StoredStack {

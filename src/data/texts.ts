@@ -3,10 +3,13 @@
 import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { collectGarbage } from '../core/machine.js';
+import { refuseIdle } from '../core/options.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { columnValues, findColumn, nameValues, type Role, refuseClassLikeGroups, uniqueIds } from './column-values.js';
 import { isMissingLabel, labelledRows, unifySpellings } from './labels.js';
+import { findPairColumn, type TextOrPair, textOrPair, USUAL_PAIRS, usualPair } from './pairs.js';
+import { findSpan } from './spans.js';
 import { headerlessAdvice, isBlank, NO_COLUMN, namedColumn, plainName, type Table, USUAL_COLUMNS } from './table.js';
 import type { FileChoices, TableHints } from './tables/hints.js';
 import { readTable, type TextSource } from './tables/source.js';
@@ -15,19 +18,21 @@ import { parseClassColumns, wideToLong } from './tables/wide.js';
 export { MAX_TEXT_LENGTH } from './column-values.js';
 export { plainLabel } from './labels.js';
 
-export interface LabelledText {
+export interface LabelledText extends TextOrPair {
   id: string;
-  text: string;
   /** The label is empty if the text has none. */
   label: string;
   /** Texts of one group are sampled together. Empty if the text stands alone. */
   group: string;
+  /** The piece of the text that `span` pooling reads. */
+  span?: string;
 }
 
 export type { TextSource };
 
 export interface ColumnChoices extends FileChoices {
   textColumn?: string;
+  pairColumn?: string;
   labelColumn?: string;
   idColumn?: string;
   groupColumn?: string;
@@ -36,6 +41,7 @@ export interface ColumnChoices extends FileChoices {
 }
 
 export interface ReadingRules extends ColumnChoices {
+  spanColumn?: string;
   needsLabels?: boolean;
   /** A table that describes states may have only their labels. */
   textIsOptional?: boolean;
@@ -49,16 +55,20 @@ export interface ReadingRules extends ColumnChoices {
 }
 
 function tableHints(rules: ReadingRules): TableHints {
-  const { textColumn, labelColumn, idColumn, groupColumn, classColumns, header } = rules;
+  const { textColumn, pairColumn, spanColumn, labelColumn, idColumn, groupColumn, classColumns, header } = rules;
   const isColumn = (choice: string | undefined): choice is string => choice !== undefined && choice !== NO_COLUMN;
   const named = classColumns
     ? parseClassColumns(classColumns).map(({ column }) => column)
     : [textColumn].filter(isColumn);
   const labelNames = rules.textIsOptional ? (isColumn(labelColumn) ? [labelColumn] : USUAL_COLUMNS.label) : [];
-  const isTable = header === true || named.length > 0 || [labelColumn, idColumn, groupColumn].some(isColumn);
+  const isTable =
+    header === true || named.length > 0 || [pairColumn, spanColumn, labelColumn, idColumn, groupColumn].some(isColumn);
   return {
     ...rules,
-    textNames: [...(named.length > 0 ? named : USUAL_COLUMNS.text), ...labelNames].map(plainName),
+    textNames: [
+      ...(named.length > 0 ? named : [...USUAL_COLUMNS.text, ...USUAL_PAIRS.map(([first]) => first)]),
+      ...labelNames,
+    ].map(plainName),
     isTextNamed: named.length > 0,
     allowsPlainLines: !isTable && Boolean(rules.allowsPlainLines || header === false),
   };
@@ -105,6 +115,28 @@ function findTextColumn(table: Table, { textColumn, textIsOptional, header }: Re
   );
 }
 
+/** A well-known layout of pairs is read as such, unless the user names other columns. */
+function findTextColumns(table: Table, rules: ReadingRules): (number | undefined)[] {
+  const { textColumn, pairColumn, spanColumn, labelColumn, idColumn, groupColumn } = rules;
+  const usual = textColumn === undefined ? usualPair(table) : undefined;
+  if (usual && pairColumn === undefined) return usual;
+  const isUsual = usual && plainName(pairColumn as string) === plainName(table.columns[usual[1]]);
+  const first = isUsual ? usual[0] : findTextColumn(table, rules);
+  return first === undefined
+    ? []
+    : [first, findPairColumn(table, first, pairColumn, [spanColumn, labelColumn, idColumn, groupColumn])];
+}
+
+function requireSpans(table: Table, rows: number[], texts: LabelledText[]): void {
+  const missing = range(texts.length).filter((position) => !findSpan(texts[position], texts[position].span as string));
+  if (missing.length === 0) return;
+  const { span } = texts[missing[0]];
+  const others = missing.length > 1 ? ` The same goes for ${counted(missing.length - 1, 'more row')}.` : '';
+  throw new UserError(
+    `${table.source}, ${table.rows[rows[missing[0]]].place}: ${span ? `the span ${quoted(span)} is not in its text` : 'the span is empty'}. Give a piece of the text, spelt as it is there.${others}`,
+  );
+}
+
 function longTable(
   wide: Table,
   classColumns: readonly string[],
@@ -113,6 +145,11 @@ function longTable(
 ): Table {
   if (choices.textColumn ?? choices.labelColumn)
     throw new UserError('--class-columns gives both texts and labels. Leave out --text-column and --label-column.');
+  refuseIdle(
+    choices,
+    ['pairColumn', 'spanColumn'],
+    'does not go with --class-columns. Give a table with a row for each text',
+  );
   const idColumn = findColumn(wide, 'id', choices.idColumn);
   const ids = idColumn === undefined ? undefined : nameValues(wide, idColumn);
   const groupColumn = findGroupColumn(wide, choices);
@@ -130,7 +167,9 @@ export interface TextTable {
   texts: LabelledText[];
   /** The input may give each text's sentences. */
   sentences?: string[][];
-  columns: Partial<Record<Role, string>>;
+  columns: Partial<Record<Role | 'pair' | 'span', string>>;
+  /** Tells a person where a text is, by its id. Only a table with spans keeps that. */
+  places?: Map<string, string>;
   /** A file may name its labels. They are then listed in the order of their numbers. */
   classNames?: string[];
 }
@@ -184,13 +223,19 @@ async function textsOf(source: TextSource, given: ReadingRules, listener: Progre
     ? { needsLabels: given.needsLabels, groupColumn: given.groupColumn === NO_COLUMN ? NO_COLUMN : 'group' }
     : given;
   const columns: TextTable['columns'] = {};
-  const read = (role: Role, column: number | undefined): string[] | undefined => {
+  const read = (role: keyof typeof columns, column: number | undefined): string[] | undefined => {
     if (column === undefined) return undefined;
     columns[role] = table.columns[column];
-    return role === 'text' ? columnValues(table, column) : nameValues(table, column);
+    return ['text', 'pair', 'span'].includes(role) ? columnValues(table, column) : nameValues(table, column);
   };
 
-  const texts = read('text', findTextColumn(table, rules)) ?? table.rows.map(() => '');
+  const [textColumn, pairColumn] = findTextColumns(table, rules);
+  const texts = read('text', textColumn) ?? table.rows.map(() => '');
+  const seconds = read('pair', pairColumn);
+  const spans = read(
+    'span',
+    rules.spanColumn === undefined ? undefined : namedColumn(table, rules.spanColumn, '--span-column'),
+  );
   const withText = rowsWithText(table, texts, rules, listener);
   const labelColumn = findColumn(table, 'label', rules.labelColumn);
   const spelt = read('label', labelColumn);
@@ -210,8 +255,12 @@ async function textsOf(source: TextSource, given: ReadingRules, listener: Progre
       text: texts[row],
       label: labels?.[row] ?? '',
       group: groups?.[row] ?? '',
+      ...(seconds && textOrPair(texts[row], seconds[row])),
+      ...(spans && { span: spans[row].trim() }),
     })),
+    places: spans && new Map(rows.map((row) => [ids[row], `${table.source}, ${table.rows[row].place}`])),
   };
+  if (spans) requireSpans(table, rows, result.texts);
   noteReading(result, rules, listener);
   return result;
 }

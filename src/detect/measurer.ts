@@ -1,10 +1,12 @@
 /** Computes the features of many texts, with the chosen encoder, lexicon and parser. */
+
 import { inBatches, range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { type Matrix, rowProducts, selectRows } from '../core/matrix.js';
 import type { Running } from '../core/options.js';
 import type { ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
+import { type TextOrPair, wholeText } from '../data/pairs.js';
 import { sha256OfJson } from '../io/files.js';
 import { readProse } from '../io/text.js';
 import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
@@ -44,8 +46,8 @@ export function requireFewSentences(id: string | undefined, sentences: readonly 
     );
 }
 
-export function sentencesToMeasure({ id, text }: { id?: string; text: string }): string[] {
-  const sentences = sentencesIn(tidied(text));
+export function sentencesToMeasure({ id, ...text }: TextOrPair & { id?: string }): string[] {
+  const sentences = sentencesIn(tidied(wholeText(text)));
   if (!sentences.some((sentence) => wordsIn(sentence).length > 0))
     throw new UserError(`${nameOf(id)} has no words. Give it at least one.`);
   requireFewSentences(id, sentences);
@@ -128,12 +130,12 @@ export async function openMeasurer(recipe: FeatureRecipe, running: Running): Pro
 
 /** With a store for the pieces, it resumes. */
 export async function measureTexts(
-  texts: readonly { id: string; text: string }[],
+  texts: readonly (TextOrPair & { id: string })[],
   recipe: FeatureRecipe,
   running: Running,
   store?: PieceStore,
 ): Promise<Features[]> {
-  const wordless = texts.filter(({ text }) => wordsIn(text).length === 0).map(({ id }) => id);
+  const wordless = texts.filter((text) => wordsIn(wholeText(text)).length === 0).map(({ id }) => id);
   if (wordless.length > 1)
     throw new UserError(`The texts ${quotedList(wordless)} have no words. Give them some, or delete them.`);
   const batches = [...inBatches(texts.map(sentencesToMeasure), TEXTS_PER_PIECE)];

@@ -8,8 +8,8 @@ import type { Device } from '../engine/computation.js';
 import { openDevice } from '../engine/device.js';
 import type { Accelerator, DeviceChoice } from '../engine/device-names.js';
 import type { Checkpoint } from '../model/checkpoint.js';
-import { operationsPerToken } from '../model/config.js';
-import type { TokenizedText } from '../model/tokenizer/tokenizer.js';
+import { operationsPerToken } from '../model/spec.js';
+import type { TokenizedText } from '../model/tokenizer/frame.js';
 import { probe } from './probe.js';
 import { type DeviceReport, describeDevice, type Speeds } from './report.js';
 
@@ -98,6 +98,6 @@ export async function chooseDevice(options: DeviceOptions, work: Work): Promise<
 }
 
 /** Estimates one pass of the model over these texts. */
-export function readingWork({ config }: Checkpoint, texts: readonly TokenizedText[]): Work {
-  return networkWork(sum(texts.map(({ ids }) => ids.length)) * operationsPerToken(config));
+export function readingWork({ spec }: Checkpoint, texts: readonly TokenizedText[]): Work {
+  return networkWork(sum(texts.map(({ ids }) => ids.length)) * operationsPerToken(spec));
 }

@@ -6,9 +6,12 @@ import type { Device } from '../engine/computation.js';
 import { openDevice } from '../engine/device.js';
 import type { DeviceName } from '../engine/device-names.js';
 import { MOST_WORKGROUPS } from '../engine/dispatch.js';
+import type { Tokens } from '../model/batch.js';
 import { createClassifier } from '../model/classifier.js';
-import { configWith, operationsPerToken } from '../model/config.js';
+import { bert } from '../model/families/bert.js';
+import { llama } from '../model/families/llama.js';
 import { randomWeights } from '../model/random-weights.js';
+import { operationsPerToken } from '../model/spec.js';
 import type { Searcher } from '../topology/scan/proposals.js';
 import { DEFAULT_RECIPE } from '../train/recipe.js';
 import { Trainer } from '../train/trainer.js';
@@ -24,15 +27,15 @@ export interface CheckRequest {
 
 export type CheckResult = Pick<DeviceReport, 'adapter' | 'isHardware' | 'difference' | 'speeds'> | { error: string };
 
-const CLASSES = ['first', 'second'];
+const HEADS = { hasPooler: true, classes: ['first', 'second'] };
 const VOCABULARY = 256;
 /** Work grows until one run of it takes this long. */
 const TIMED_SECONDS = 0.1;
 
-function textsOf(count: number, lengthOf: (text: number) => number): Int32Array[] {
-  return range(count).map((text) =>
-    Int32Array.from(range(lengthOf(text)), (place) => (text * (place + 1) + place) % VOCABULARY),
-  );
+function textsOf(count: number, lengthOf: (text: number) => number): Tokens[] {
+  return range(count).map((text) => ({
+    ids: Int32Array.from(range(lengthOf(text)), (place) => (text * (place + 1) + place) % VOCABULARY),
+  }));
 }
 
 function searcherOn(device: Device, size: number): Searcher {
@@ -47,23 +50,26 @@ function searcherOn(device: Device, size: number): Searcher {
 async function fullSizeOutputsOn(device: Device): Promise<number[]> {
   const heads = 12;
   const shape = { hidden_size: 2 * heads, num_attention_heads: heads, intermediate_size: 8, num_hidden_layers: 2 };
-  const config = configWith({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
+  const spec = bert.config.parse({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
   const texts = textsOf(VOCABULARY, () => Math.ceil(MOST_WORKGROUPS / heads / VOCABULARY));
-  const classifier = await createClassifier(device, config, { constants: randomWeights(config, CLASSES, 0) });
+  const classifier = await createClassifier(device, spec, { constants: randomWeights(spec, HEADS, 0) });
   return [...(await classifier.run(texts).finally(classifier.dispose)).head.data];
 }
 
-/** Gathers the outputs of a small model, two steps of training it, a search for cofacets, and full-size batches. */
+/** Gathers the outputs of a small BERT and Llama, two steps of training, a search for cofacets, and full-size batches. */
 async function outputsOn(device: Device): Promise<number[]> {
   const shape = { hidden_size: 64, num_attention_heads: 4, intermediate_size: 128, num_hidden_layers: 2 };
-  const config = configWith({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
+  const spec = bert.config.parse({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
   const texts = textsOf(4, (text) => 20 + text);
-  const classifier = await createClassifier(device, config, { constants: randomWeights(config, CLASSES, 0) });
-  const { logits, head } = await classifier.run(texts).finally(classifier.dispose);
-  const outputs = [...logits.data, ...head.data];
+  const outputs: number[] = [];
+  for (const own of [spec, llama.config.parse({ ...shape, vocab_size: VOCABULARY, num_key_value_heads: 2 })]) {
+    const classifier = await createClassifier(device, own, { constants: randomWeights(own, HEADS, 0) });
+    const { logits, head } = await classifier.run(texts).finally(classifier.dispose);
+    outputs.push(...logits.data, ...head.data);
+  }
 
-  const examples = texts.map((ids, text) => ({ ids, label: text % 2 }));
-  const trainer = new Trainer(device, config, randomWeights(config, CLASSES, 0), examples, DEFAULT_RECIPE);
+  const examples = texts.map(({ ids }, text) => ({ ids, label: text % 2 }));
+  const trainer = new Trainer(device, spec, randomWeights(spec, HEADS, 0), examples, DEFAULT_RECIPE);
   for (const step of range(2))
     outputs.push(...Object.values(await trainer.step({ step, examples, learningRate: 1e-4, usesDropout: false })));
   await trainer.dispose();
@@ -88,8 +94,8 @@ async function rateOf(least: number, most: number, work: (units: number) => Prom
 
 async function speedsOf(device: Device): Promise<Speeds> {
   const length = 64;
-  const config = configWith({ num_hidden_layers: 2, vocab_size: VOCABULARY });
-  const classifier = await createClassifier(device, config, { constants: randomWeights(config, CLASSES, 0) });
+  const spec = bert.config.parse({ num_hidden_layers: 2, vocab_size: VOCABULARY });
+  const classifier = await createClassifier(device, spec, { constants: randomWeights(spec, HEADS, 0) });
   const texts = await rateOf(1, VOCABULARY, (count) => classifier.run(textsOf(count, () => length))).finally(
     classifier.dispose,
   );
@@ -99,7 +105,7 @@ async function speedsOf(device: Device): Promise<Speeds> {
   const heads = await rateOf(1, 256, (count) =>
     searcher.ofEdges(Int32Array.from(range(count)), size, new Float32Array(size * count)),
   ).finally(searcher.dispose);
-  return { network: texts * length * operationsPerToken(config), search: heads * size * size };
+  return { network: texts * length * operationsPerToken(spec), search: heads * size * size };
 }
 
 async function check({ name, threads, withSpeeds }: CheckRequest): Promise<CheckResult> {

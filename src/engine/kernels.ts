@@ -89,9 +89,15 @@ const largestOfRows: TracedKernel = (recording, { x }, { k }: tf.TopKAttrs) => {
   return [recording.tensor(values, shape), recording.tensor(indices, shape, 'int32')];
 };
 
+/** The stand-in for a free length would be frozen into the graph, and give wrong results without any error. */
+function requireFixed({ freeAxes }: Recording, length: number, work: string): void {
+  if (freeAxes.isFree(length)) throw new Error(`The tracer cannot ${work} a free axis`);
+}
+
 const concatenation: TracedKernel = (recording, inputs, { axis: given }: tf.ConcatAttrs) => {
   const parts = Object.values(inputs);
   const [axis] = tf.util.parseAxisParam(given, parts[0].shape);
+  for (const { shape } of parts) requireFixed(recording, shape[axis], 'concatenate along');
   return recording.tensor(
     recording.node('Concat', parts, { axis }),
     parts[0].shape.with(axis, sum(parts.map(({ shape }) => shape[axis]))),
@@ -105,9 +111,9 @@ const stacking: TracedKernel = (recording, inputs, { axis }: tf.PackAttrs) => {
   return recording.tensor(recording.node('Concat', widened, { axis }), parts[0].shape.toSpliced(axis, 0, parts.length));
 };
 
-/** The axis must have a fixed length, as in `unstacking`. */
 const splitting: TracedKernel = (recording, { x }, { numOrSizeSplits, axis: given }: tf.SplitVAttrs) => {
   const [axis] = tf.util.parseAxisParam(given, x.shape);
+  requireFixed(recording, x.shape[axis], 'split');
   const sizes = tf.backend_util.prepareSplitSize(x, numOrSizeSplits, axis);
   return sizes.map((size, part) => {
     const start = sum(sizes.slice(0, part));
@@ -116,11 +122,13 @@ const splitting: TracedKernel = (recording, { x }, { numOrSizeSplits, axis: give
   });
 };
 
-const unstacking: TracedKernel = (recording, { value }, { axis }: tf.UnpackAttrs) =>
-  range(value.shape[axis]).map((position) => {
+const unstacking: TracedKernel = (recording, { value }, { axis }: tf.UnpackAttrs) => {
+  requireFixed(recording, value.shape[axis], 'unstack');
+  return range(value.shape[axis]).map((position) => {
     const index = recording.graph.constant(Int32Array.of(position), [], 'int32');
     return recording.tensor(recording.node('Gather', [value, index], { axis }), value.shape.toSpliced(axis, 1));
   });
+};
 
 /** Kernels of our own, for steps that ONNX has as one node. `ops.ts` defines what they mean. */
 const FUSED_KERNELS: Record<string, TracedKernel> = {

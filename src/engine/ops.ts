@@ -16,7 +16,8 @@ function fused(
 }
 
 /** Takes [rows, in] to [rows, out], with `weight` in PyTorch's layout, [out, in]. */
-export function linear(x: tf.Tensor, weight: tf.Tensor, bias: tf.Tensor): tf.Tensor {
+export function linear(x: tf.Tensor, weight: tf.Tensor, bias?: tf.Tensor): tf.Tensor {
+  if (!bias) return tf.matMul(x, weight, false, true);
   return fused('Linear', { x, weight, bias }, {}, () => tf.add(tf.matMul(x, weight, false, true), bias));
 }
 
@@ -41,7 +42,8 @@ function standardise(x: tf.Tensor, epsilon: number): { standard: tf.Tensor; devi
 }
 
 /** Normalises each row of [rows, width]. */
-export function layerNorm(x: tf.Tensor, weight: tf.Tensor, bias: tf.Tensor, epsilon: number): tf.Tensor {
+export function layerNorm(x: tf.Tensor, weight: tf.Tensor, shift: tf.Tensor | undefined, epsilon: number): tf.Tensor {
+  const bias = shift ?? tf.zeros(weight.shape);
   return fused('LayerNorm', { x, weight, bias }, { epsilon }, () =>
     tf.add(tf.mul(standardise(x, epsilon).standard, weight), bias),
   );
@@ -61,6 +63,15 @@ tf.registerGradient({
     };
   },
 });
+
+/** Scales each row of [rows, width] by its root mean square (Zhang and Sennrich, 2019). */
+export function rmsNorm(x: tf.Tensor, weight: tf.Tensor, epsilon: number): tf.Tensor {
+  return tf.mul(tf.div(x, tf.sqrt(tf.add(rowMean(tf.square(x)), epsilon))), weight);
+}
+
+export function silu(x: tf.Tensor): tf.Tensor {
+  return tf.mul(x, tf.sigmoid(x));
+}
 
 function normalDistribution(x: tf.Tensor): tf.Tensor {
   return tf.mul(tf.add(tf.erf(tf.mul(x, Math.SQRT1_2)), 1), 0.5);

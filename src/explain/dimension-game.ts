@@ -46,7 +46,7 @@ export function dimensionGames(
   return {
     async open(index): Promise<OpenText> {
       const own = rowOf(coordinates.subjects, index);
-      const states = await network.statesOf(subjects[index].ids);
+      const states = await network.statesOf(subjects[index].tokens);
       const [length] = states.shape;
       const unmoved = { shape: [1, own.length], data: new Float32Array(own.length) };
       return {

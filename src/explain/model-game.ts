@@ -1,4 +1,5 @@
 /** Declares what all games on a classifier share. Their value is the target class's logit margin. */
+import type { Tokens } from '../model/batch.js';
 import type { Player } from './explanation.js';
 import type { Game } from './game.js';
 
@@ -6,8 +7,7 @@ export type PlayerName = Omit<Player, 'shap' | 'standardError'>;
 
 /** A text to explain. */
 export interface Subject {
-  /** The token ids run from [CLS] to [SEP]. */
-  ids: Int32Array;
+  tokens: Tokens;
   /** Players that the model has not seen come last, and take no part in the game. */
   players: PlayerName[];
   /** How many tokens the network runs on to value one coalition. */

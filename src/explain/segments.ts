@@ -1,13 +1,18 @@
 /** A text's words and sentences, each with the tokens that the model reads for it. */
+
 import { range } from '../core/arrays.js';
+import { halvesOf, type TextOrPair } from '../data/pairs.js';
 import { sentenceStarts } from '../data/sentences.js';
+import type { TokenRange } from '../model/batch.js';
+import type { TokenizedText } from '../model/tokenizer/frame.js';
 import { CJK } from '../model/tokenizer/normalizer.js';
+import { TokenPlaces } from '../model/tokenizer/offsets.js';
 import type { Tokenizer } from '../model/tokenizer/tokenizer.js';
 import type { Span } from './explanation.js';
 
 export interface Segment extends Span {
   /** Its place among the text's token ids, from the first up to but without the second. Empty if truncation cut it off. */
-  tokens: [number, number];
+  tokens: TokenRange;
 }
 
 export function isSeen({ tokens: [first, end] }: Segment): boolean {
@@ -33,59 +38,37 @@ function candidateWords(text: string, alone: string): Span[] {
   })).filter(({ start, end }) => start < end);
 }
 
-/** A word that has not ended after this many candidates is tried only at doubling lengths, to keep the time linear. */
-const PATIENCE = 16;
-
-/** The tokens of a stretch of the text. Words repeat, so each is tokenized once. */
-function stretchTokenizer(text: string, { pieces, innerPieces }: Tokenizer): (from: number, to: number) => number[] {
-  const known = new Map<string, number[]>();
-  return (from, to) => {
-    const stretch = text.slice(from, to);
-    if (from === 0) return pieces(stretch);
-    const ids = known.get(stretch) ?? innerPieces(stretch);
-    known.set(stretch, ids);
-    return ids;
-  };
-}
-
 /**
- * `ids` are those that the model reads, from [CLS] to [SEP]. Where the tokenizer does not part two words, as in a literal
- * "[SEP]" or an added token with a space in it, they are one. A word's tokens include those of the space before it,
- * which a byte-level tokenizer keeps, and the last word's those after it.
+ * The network reads the text's tokens at `kept`. Where the tokenizer does not part two words, as in a literal "[SEP]" or an
+ * added token with a space in it, they are one. A word's tokens include those of the space before it, which a byte-level
+ * tokenizer keeps, and the last word's those after it.
  */
-export function wordsOf(text: string, ids: Int32Array, tokenizer: Tokenizer): Segment[] {
+export function wordsOf(text: string, kept: TokenRange, tokenizer: Tokenizer): Segment[] {
   const spans = candidateWords(text, tokenizer.partsChinese ? CJK.source : '[]');
-  if (spans.length === 0) return [];
-  const reach = (index: number): number => (index === spans.length - 1 ? text.length : spans[index].end);
-  const between = stretchTokenizer(text, tokenizer);
-  const read = ids.length - 2;
-  // The text's own tokens up to the last that is read, of which the first `skipped` are not.
-  const known = tokenizer.truncationSide === 'left' ? tokenizer.pieces(text) : ids.subarray(1, -1);
-  const skipped = known.length - read;
-  const placeOf = (token: number): number => 1 + Math.max(0, token - skipped);
+  const places = new TokenPlaces(tokenizer, text, kept);
+  const { ends } = places;
+  // Words repeat, so each is measured once.
+  const known = new Map<string, number>();
+  const sizeBetween = (from: number, to: number): number => {
+    const stretch = text.slice(from, to);
+    if (!known.has(stretch)) known.set(stretch, tokenizer.sizeOf(stretch));
+    return known.get(stretch) as number;
+  };
   const words: Segment[] = [];
-  let position = 0;
-  let first = 0;
+  let [first, measured, size, taken, token] = [0, 0, 0, 0, 0];
   for (const [index, { end }] of spans.entries()) {
-    const [joined, isLast] = [index - first + 1, index === spans.length - 1];
-    if (joined > PATIENCE && !Number.isInteger(Math.log2(joined)) && !isLast) continue;
-    const [from, to] = [first === 0 ? 0 : reach(first - 1), reach(index)];
-    const own = between(from, to);
-    const checked = own.slice(0, known.length - position);
-    const endsBefore = (next: number): boolean =>
-      String(between(from, reach(next))) === String([...own, ...between(to, reach(next))]);
-    const isWhole =
-      checked.every((id, offset) => id === known[position + offset]) &&
-      (isLast || checked.length === 0 || endsBefore(index + 1));
-    if (!isWhole) continue;
+    const [own, next] = [sizeBetween(measured, end), spans[index + 1]?.end];
+    // Normalising may fuse a word's last character with the next one's first, and then there is no boundary.
+    if (next && sizeBetween(measured, next) !== own + sizeBetween(end, next)) continue;
+    [measured, size] = [end, size + own];
+    while (token < ends.length && (ends[token - 1] ?? 0) < size) token++;
+    if (next && (ends[token - 1] ?? 0) > size) continue;
     // To BERT, invisible characters have no tokens, and are no word.
-    if (own.length > 0)
-      words.push({ start: spans[first].start, end, tokens: [placeOf(position), placeOf(position + checked.length)] });
-    position += checked.length;
-    first = index + 1;
+    if (token > taken) words.push({ start: spans[first].start, end, tokens: [taken, token] });
+    [first, taken] = [index + 1, token];
   }
-  if (position !== known.length) throw new Error('The words of a text do not add up to its tokens');
-  return words;
+  if (words.length > 0) words[words.length - 1].tokens[1] = ends.length;
+  return words.map((word) => ({ ...word, tokens: places.asRead(word.tokens) }));
 }
 
 function spanning(first: Segment, last: Segment): Segment {
@@ -113,4 +96,22 @@ export function sentencesOf(text: string, words: readonly Segment[]): Segment[] 
     while (word.start >= starts[begun]) begun++;
   }
   return sentences;
+}
+
+/** Gives the words and the sentences of a text, or of both texts of a pair, with offsets into the whole. Each text has a list of its own. */
+export function segmentsOf(
+  whole: TextOrPair,
+  { parts }: TokenizedText,
+  tokenizer: Tokenizer,
+): Record<'word' | 'sentence', Segment[][]> {
+  const halves = halvesOf(whole).map(({ text, offset }, half) => {
+    const words = wordsOf(text, parts[half], tokenizer);
+    const moved = (segment: Segment): Segment => ({
+      ...segment,
+      start: segment.start + offset,
+      end: segment.end + offset,
+    });
+    return { word: words.map(moved), sentence: sentencesOf(text, words).map(moved) };
+  });
+  return { word: halves.map(({ word }) => word), sentence: halves.map(({ sentence }) => sentence) };
 }

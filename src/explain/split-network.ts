@@ -4,13 +4,14 @@ import type { Matrix } from '../core/matrix.js';
 import type { FloatTensor } from '../core/tensor.js';
 import type { Computation, Device } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
-import { BATCH_INPUTS, padBatch } from '../model/batch.js';
-import { Bert } from '../model/bert.js';
-import { headWidth, type ModelConfig } from '../model/config.js';
+import { batchInputs, padBatch, type Tokens } from '../model/batch.js';
+import type { HeldWeights } from '../model/memory.js';
+import { classifierWidth, readsOneToken, type Spec } from '../model/spec.js';
+import { Transformer } from '../model/transformer.js';
 
 export interface SplitNetwork {
   /** One text's states at the cut, [length, width]. Where nothing reads the other tokens, there is only [CLS]. */
-  statesOf(ids: Int32Array): Promise<FloatTensor>;
+  statesOf(text: Tokens): Promise<FloatTensor>;
   /** The logits, [batch, classes], with [CLS] moved along each direction by each row of `moves` [batch, directions]. */
   logitsAfter(states: FloatTensor, moves: FloatTensor): Promise<Matrix>;
   dispose(): Promise<void>;
@@ -19,44 +20,41 @@ export interface SplitNetwork {
 type Subnetwork = Omit<Computation, 'constants'>;
 
 /** How many blocks come before a layer. */
-export function blocksBefore(layer: string, config: ModelConfig): number {
-  return layer === HEAD ? config.num_hidden_layers : Number(layer);
+export function blocksBefore(layer: string, spec: Spec): number {
+  return layer === HEAD ? spec.blocks : Number(layer);
 }
 
 /** Whether all that comes after a layer reads only one vector of each text. */
-export function isOneVector(layer: string, config: ModelConfig): boolean {
-  return layer === HEAD || (Number(layer) === config.num_hidden_layers && !config.bilstm);
+export function isOneVector(layer: string, spec: Spec): boolean {
+  return layer === HEAD || (Number(layer) === spec.blocks && readsOneToken(spec));
 }
 
-function lowerHalf(layer: string, config: ModelConfig): Subnetwork {
+function lowerHalf(layer: string, spec: Spec): Subnetwork {
   return {
-    inputs: BATCH_INPUTS,
+    inputs: batchInputs(spec),
     apply(batch, weights) {
-      const bert = new Bert(config, weights);
-      const embedded = bert.embed(batch.ids, batch.positions);
-      if (!isOneVector(layer, config)) return { states: bert.blocks(0, Number(layer), embedded, batch.padding) };
-      return { states: layer === HEAD ? bert.headFrom(0, embedded, batch) : bert.lastCls(0, embedded, batch) };
+      const network = new Transformer(spec, weights, batch);
+      if (layer === HEAD) return { states: network.classify().head };
+      return { states: network.through(network.embed(), 0, Number(layer), isOneVector(layer, spec)) };
     },
   };
 }
 
-function upperHalf(layer: string, config: ModelConfig, directions: number): Subnetwork {
-  const width = layer === HEAD ? headWidth(config) : config.hidden_size;
+function upperHalf(layer: string, spec: Spec, directions: number): Subnetwork {
+  const width = layer === HEAD ? classifierWidth(spec) : spec.width;
   return {
     inputs: {
       states: { dtype: 'float32', shape: ['length', width] },
       isCls: { dtype: 'float32', shape: ['length', 1] },
       moves: { dtype: 'float32', shape: ['batch', directions] },
-      positions: BATCH_INPUTS.positions,
-      padding: BATCH_INPUTS.padding,
-      clsRows: BATCH_INPUTS.clsRows,
+      ...batchInputs(spec),
     },
     apply({ states, isCls, moves, ...batch }, weights) {
-      const bert = new Bert(config, weights);
+      const network = new Transformer(spec, weights, batch);
       const shifts = tf.reshape(tf.matMul(moves, weights.basis), [-1, 1, width]);
       const moved = tf.reshape(tf.add(states, tf.mul(isCls, shifts)), [-1, width]); // [batch × length, width]
-      if (!isOneVector(layer, config)) return { logits: bert.logits(bert.headFrom(Number(layer), moved, batch)) };
-      return { logits: bert.logits(layer === HEAD ? moved : bert.head(moved)) };
+      if (!isOneVector(layer, spec)) return { logits: network.classify(Number(layer), moved).logits };
+      return { logits: network.logits(layer === HEAD ? moved : network.head(moved, true)) };
     },
   };
 }
@@ -64,24 +62,25 @@ function upperHalf(layer: string, config: ModelConfig, directions: number): Subn
 /** `basis` has a direction in each row. */
 export async function splitNetwork(
   device: Device,
-  config: ModelConfig,
-  weights: Record<string, FloatTensor>,
+  spec: Spec,
+  { constants, variables }: HeldWeights,
   layer: string,
   basis: Matrix,
 ): Promise<SplitNetwork> {
   const directions = { shape: [basis.rows, basis.columns], data: new Float32Array(basis.data) };
-  const first = await device.compile({ ...lowerHalf(layer, config), constants: weights });
+  const first = await device.compile({ ...lowerHalf(layer, spec), constants, variables });
   const second = await device.compile({
-    ...upperHalf(layer, config, basis.rows),
-    constants: { ...weights, basis: directions },
+    ...upperHalf(layer, spec, basis.rows),
+    constants: { ...constants, basis: directions },
+    variables,
   });
   return {
-    statesOf: async (ids) => (await first.run(padBatch([ids]))).states as FloatTensor,
+    statesOf: async (text) => (await first.run(padBatch(spec, [text]))).states as FloatTensor,
     async logitsAfter(states, moves): Promise<Matrix> {
       const [[batch], [length]] = [moves.shape, states.shape];
-      const { positions, padding, clsRows } = padBatch(new Array(batch).fill(new Int32Array(length)));
+      const padded = padBatch(spec, new Array(batch).fill({ ids: new Int32Array(length) }));
       const isCls = { shape: [length, 1], data: new Float32Array(length).fill(1, 0, 1) };
-      const { logits } = await second.run({ states, isCls, moves, positions, padding, clsRows });
+      const { logits } = await second.run({ states, isCls, moves, ...padded });
       return { rows: batch, columns: logits.shape[1], data: new Float64Array(logits.data) };
     },
     async dispose(): Promise<void> {

@@ -1,5 +1,7 @@
 /** The game of a text's words or sentences: an absent player's tokens become [MASK], so no other token moves. */
+
 import { rowOf } from '../core/matrix.js';
+import type { Tokens } from '../model/batch.js';
 import type { Classifier } from '../model/classifier.js';
 import { logitMargin } from '../stats/softmax.js';
 import type { Coalition } from './game.js';
@@ -11,19 +13,19 @@ export interface TextSubject extends Subject {
   segments: Segment[];
 }
 
-export function textSubject(text: string, ids: Int32Array, segments: readonly Segment[]): TextSubject {
+export function textSubject(text: string, tokens: Tokens, segments: readonly Segment[]): TextSubject {
   const seen = segments.filter(isSeen);
   const players = [...seen, ...segments.filter((segment) => !isSeen(segment))].map((segment) => {
     const { start, end } = segment;
     return { text: text.slice(start, end), start, end, unseen: !isSeen(segment) };
   });
-  return { ids, players, segments: seen, tokensPerEvaluation: ids.length };
+  return { tokens, players, segments: seen, tokensPerEvaluation: tokens.ids.length };
 }
 
-function masked({ ids, segments }: TextSubject, coalition: Coalition, maskId: number): Int32Array {
-  const result = ids.slice();
-  for (const [player, { tokens }] of segments.entries()) if (!coalition[player]) result.fill(maskId, ...tokens);
-  return result;
+function masked({ tokens: whole, segments }: TextSubject, coalition: Coalition, maskId: number): Tokens {
+  const ids = whole.ids.slice();
+  for (const [player, { tokens }] of segments.entries()) if (!coalition[player]) ids.fill(maskId, ...tokens);
+  return { ...whole, ids };
 }
 
 export function maskingGames(classifier: Classifier, subjects: readonly TextSubject[], maskId: number): TextGames {
@@ -31,7 +33,7 @@ export function maskingGames(classifier: Classifier, subjects: readonly TextSubj
     async open(index): Promise<OpenText> {
       const subject = subjects[index];
       return {
-        logits: (await classifier.run([subject.ids])).logits.data,
+        logits: (await classifier.run([subject.tokens])).logits.data,
         game: (target, onTokens) => ({
           players: subject.segments.length,
           async values(coalitions): Promise<number[]> {

@@ -1,55 +1,54 @@
-/** Turns token ids into one vector per text and layer. */
+/** Turns tokens into one vector per text and layer. */
 import { HEAD, layerNames } from '../core/layers.js';
 import { type FloatTensor, release } from '../core/tensor.js';
 import type { Computation, Device, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
-import { BATCH_INPUTS, padBatch, runFitting } from '../model/batch.js';
-import { Bert } from '../model/bert.js';
-import type { ModelConfig } from '../model/config.js';
-import { isDecoder } from '../model/families.js';
-import { Gpt2 } from '../model/gpt2.js';
-import type { Heads, WeightsFile } from '../model/weights.js';
-import { type Pooling, poolingWeights } from './pooling.js';
+import {
+  batchInputs,
+  padBatch,
+  runFitting,
+  SHARES_INPUT,
+  sharesIn,
+  type TokenRange,
+  type Tokens,
+} from '../model/batch.js';
+import type { WeightsFile } from '../model/files/weights.js';
+import { holdWeights } from '../model/memory.js';
+import { type Heads, hasHeadLayer } from '../model/parts.js';
+import { isDecoder, readsOneToken, type Spec } from '../model/spec.js';
+import { type Hook, Transformer } from '../model/transformer.js';
+import { type Pooling, pooledTokens } from './pooling.js';
 
 export interface Extractor {
   /** Returns one [texts, width] tensor for each layer name, and `logits` [texts, classes] from a trained classifier. */
-  run(texts: readonly Int32Array[]): Promise<Record<string, FloatTensor>>;
+  run(texts: readonly Tokens[]): Promise<Record<string, FloatTensor>>;
   dispose(): Promise<void>;
 }
 
-function statesComputation(config: ModelConfig, heads: Heads, pooling: Pooling): Omit<Computation, 'constants'> {
-  const blocks = config.num_hidden_layers;
-  const names = layerNames(blocks + 1, false);
+/** Whether pooling and any head read the same single token, which is then all that the last block computes. */
+function needsOneToken(spec: Spec, heads: Heads, pooling: Pooling): boolean {
+  if (!heads.classes && !hasHeadLayer(spec, heads)) return pooling === 'cls' || pooling === 'last';
+  return pooling === 'cls' && readsOneToken(spec) && spec.head.reads === 'first';
+}
+
+function statesComputation(spec: Spec, heads: Heads, isOneToken: boolean): Omit<Computation, 'constants'> {
+  const names = layerNames(spec.blocks + 1, false);
   return {
-    inputs: { ...BATCH_INPUTS, shares: { dtype: 'float32', shape: ['batch', 1, 'length'] } },
-    apply({ ids, positions, padding, clsRows, shares }, weights): Tensors {
-      const clsOf = (states: tf.Tensor): tf.Tensor => tf.gather(states, clsRows);
-      const pool = (states: tf.Tensor): tf.Tensor => {
-        if (pooling === 'cls') return clsOf(states);
-        const pooled = tf.matMul(shares, tf.reshape(states, [...ids.shape, config.hidden_size]));
-        return tf.reshape(pooled, [-1, config.hidden_size]);
-      };
-
-      if (isDecoder(config.model_type)) {
-        const layers = new Gpt2(config, weights).states(ids, positions);
-        return Object.fromEntries(layers.map((states, layer) => [names[layer], pool(states)]));
-      }
-
-      const bert = new Bert(config, weights);
+    inputs: { ...batchInputs(spec), shares: SHARES_INPUT },
+    apply(batch, weights): Tensors {
       const outputs: Tensors = {};
-      let states = bert.embed(ids, positions);
-      for (let index = 0; index < blocks - 1; index++) {
-        outputs[names[index]] = pool(states);
-        states = bert.block(index, states, padding);
-      }
-      outputs[names[blocks - 1]] = pool(states);
-      // When nothing reads the other tokens, the last block computes [CLS] alone.
-      const isClsAlone = pooling === 'cls' && !config.bilstm;
-      const last = bert.block(blocks - 1, states, padding, isClsAlone ? clsOf(states) : states);
-      outputs[names[blocks]] = isClsAlone ? last : pool(last);
-      if (heads.hasPooler)
-        outputs[HEAD] = isClsAlone ? bert.head(last) : bert.headOfTokens(last, { positions, padding, clsRows });
-      if (heads.classes) outputs.logits = bert.logits(outputs[HEAD]);
+      const pool = (states: tf.Tensor, layer: number): tf.Tensor => {
+        if (!isOneToken) return network.mean(states, batch.shares);
+        return layer === spec.blocks ? states : tf.gather(states, batch.readRows);
+      };
+      const hook: Hook = (site, layer, tensor) => {
+        if (site === 'states') outputs[names[layer]] = pool(tensor, layer);
+        return tensor;
+      };
+      const network = new Transformer(spec, weights, batch, { hook });
+      const last = network.through(network.embed(), 0, spec.blocks, isOneToken);
+      if (hasHeadLayer(spec, heads)) outputs[HEAD] = network.head(last, isOneToken);
+      if (heads.classes) outputs.logits = network.logits(outputs[HEAD] ?? network.head(last, isOneToken));
       return outputs;
     },
   };
@@ -57,24 +56,21 @@ function statesComputation(config: ModelConfig, heads: Heads, pooling: Pooling):
 
 export async function createExtractor(
   device: Device,
-  config: ModelConfig,
+  spec: Spec,
   weights: WeightsFile,
   pooling: Pooling,
 ): Promise<Extractor> {
-  const constants = await weights.load();
-  const program = await device.compile({ ...statesComputation(config, weights, pooling), constants });
-  release(constants);
+  const isOneToken = needsOneToken(spec, weights, pooling);
+  const held = holdWeights(device, await weights.load());
+  const program = await device.compile({ ...statesComputation(spec, weights, isOneToken), ...held });
+  release(held.constants);
+  const rangeOf = (text: Tokens): TokenRange => pooledTokens(pooling, text, isDecoder(spec));
   return {
     run: (all) =>
       runFitting(device, all, (texts) => {
-        const batch = padBatch(texts);
-        const [length] = batch.positions.shape;
-        const shares = {
-          shape: [texts.length, 1, length],
-          data: poolingWeights(pooling, texts, length, isDecoder(config.model_type)),
-        };
-        return program.run({ ...batch, shares });
+        const batch = padBatch(spec, texts, isOneToken ? (text) => rangeOf(text)[0] : undefined);
+        return program.run({ ...batch, shares: sharesIn(texts.map(rangeOf), batch.positions.shape[0]) });
       }),
-    dispose: program.dispose,
+    dispose: () => program.dispose().finally(() => release(held.variables)),
   };
 }

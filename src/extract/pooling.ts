@@ -1,23 +1,24 @@
-/** How a text's token states become one vector: its [CLS], the mean of all its tokens, or its last token. */
-export const POOLINGS = ['cls', 'mean', 'last'] as const;
+/** How a text's token states become one vector: its [CLS], the mean of all its tokens, its last token, or the mean of a span. */
+import type { TokenRange, Tokens } from '../model/batch.js';
+
+export const POOLINGS = ['cls', 'mean', 'last', 'span'] as const;
 export type Pooling = (typeof POOLINGS)[number];
 
 /**
- * Each token's share in its text's vector, [texts, paddedLength]. A decoder's first token has huge coordinates whatever
- * it is, so a mean that included it would mostly measure the text's length.
+ * The tokens whose mean is the text's vector. A decoder's first token has huge coordinates whatever it is, so a mean that
+ * included it would mostly measure how many others there are.
  */
-export function poolingWeights(
+export function pooledTokens(
   pooling: Pooling,
-  texts: readonly Int32Array[],
-  paddedLength: number,
+  { ids: { length }, spanTokens }: Tokens,
   isDecoder: boolean,
-): Float32Array {
-  const weights = new Float32Array(texts.length * paddedLength);
-  texts.forEach(({ length }, row) => {
-    const start = row * paddedLength;
-    const skipped = isDecoder && length > 1 ? 1 : 0;
-    if (pooling === 'mean') weights.fill(1 / (length - skipped), start + skipped, start + length);
-    else weights[pooling === 'cls' ? start : start + length - 1] = 1;
-  });
-  return weights;
+): TokenRange {
+  const ranges: Record<Pooling, TokenRange | undefined> = {
+    cls: [0, 1],
+    mean: [0, length],
+    last: [length - 1, length],
+    span: spanTokens,
+  };
+  const [from, to] = ranges[pooling] as TokenRange;
+  return [isDecoder && from === 0 && to > 1 ? 1 : from, to];
 }

@@ -37,10 +37,14 @@ export async function readJson<Value>(path: string, schema: ZodType<Value>, reme
   } catch (error) {
     throw new UserError(`${path} is not valid JSON (${errorMessage(error)}). ${remedy}`);
   }
+  return checkedJson(path, value, schema, remedy);
+}
+
+export function checkedJson<Value>(source: string, value: unknown, schema: ZodType<Value>, remedy: string): Value {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
-  throw new UserError(`${path} has a bad "${issue.path.join('.')}" (${issue.message}). ${remedy}`);
+  throw new UserError(`${source} has a bad "${issue.path.join('.')}" (${issue.message}). ${remedy}`);
 }
 
 /** Ends the name of a file that is being written. No one else's file has it. */

@@ -2,7 +2,7 @@
 import { type FileHandle, open, writeFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
-import { bytesOf, type HostTensor, releasableBuffer, sizeOf } from '../core/tensor.js';
+import { bytesOf, type HostTensor, releasableBuffer, releasableTensor, sizeOf } from '../core/tensor.js';
 import { atPath, buildAtomically } from './files.js';
 
 const LENGTH_BYTES = 8;
@@ -33,22 +33,33 @@ function halfToFloat(bits: number): number {
   return exponent === 0 ? sign * fraction * 2 ** -14 : sign * (1 + fraction) * 2 ** (exponent - 15);
 }
 
+const HALVES = 2 ** 16;
+
+/** Decodes 16-bit numbers through a table. It works in ordinary arrays, which V8 reads several times faster than releasable ones. */
+function widening(valueOfBits: (bits: number) => number): (buffer: ArrayBuffer) => Float32Array {
+  let values: Float32Array | undefined;
+  return (buffer) => {
+    values ??= new Float32Array(HALVES).map((_, bits) => valueOfBits(bits));
+    const [table, halves, wide] = [values, new Uint16Array(HALVES), new Float32Array(HALVES)];
+    const { data } = releasableTensor([buffer.byteLength / 2]);
+    for (let start = 0; start < data.length; start += HALVES) {
+      const count = Math.min(HALVES, data.length - start);
+      halves.set(new Uint16Array(buffer, 2 * start, count));
+      for (let index = 0; index < count; index++) wide[index] = table[halves[index]];
+      data.set(wide.subarray(0, count), start);
+    }
+    buffer.resize(0);
+    return data;
+  };
+}
+
 const DTYPES: Record<string, { bytes: number; decode(buffer: ArrayBuffer): HostTensor['data'] }> = {
   F64: { bytes: 8, decode: (buffer) => new Float64Array(buffer) },
   F32: { bytes: 4, decode: (buffer) => new Float32Array(buffer) },
   I32: { bytes: 4, decode: (buffer) => new Int32Array(buffer) },
-  F16: {
-    bytes: 2,
-    decode: (buffer) => {
-      const halves = new Uint16Array(buffer);
-      return new Float32Array(halves.length).map((_, index) => halfToFloat(halves[index]));
-    },
-  },
+  F16: { bytes: 2, decode: widening(halfToFloat) },
   // A bfloat16 is the upper half of a float32.
-  BF16: {
-    bytes: 2,
-    decode: (buffer) => new Float32Array(new Uint32Array(new Uint16Array(buffer)).map((bits) => bits << 16).buffer),
-  },
+  BF16: { bytes: 2, decode: widening((bits) => new Float32Array(Uint32Array.of(bits << 16).buffer)[0]) },
 };
 
 function damaged(path: string): UserError {

@@ -2,19 +2,19 @@
 
 import { positionsByKey } from '../core/arrays.js';
 import type { Matrix } from '../core/matrix.js';
+import { keyOfTokens, type Tokens } from './batch.js';
 
 /** Texts with equal tokens are computed once, which also makes their states exactly equal. */
-export interface DistinctText {
-  ids: Int32Array;
+export interface DistinctText extends Tokens {
   rows: number[];
 }
 
 const MOST_PADDING = 1.1;
 
 /** Batches the distinct texts, longest first. */
-export function planBatches(texts: readonly Int32Array[], batchTokens: number): DistinctText[][] {
-  const distinct = [...positionsByKey(texts.map((ids) => ids.join())).values()]
-    .map((rows) => ({ ids: texts[rows[0]], rows }))
+export function planBatches(texts: readonly Tokens[], batchTokens: number): DistinctText[][] {
+  const distinct = [...positionsByKey(texts.map(keyOfTokens)).values()]
+    .map((rows) => ({ ...texts[rows[0]], rows }))
     .sort((a, b) => b.ids.length - a.ids.length);
   const batches: DistinctText[][] = [];
   for (const text of distinct) {

@@ -4,43 +4,104 @@ import { maximum, range } from '../core/arrays.js';
 import type { FloatTensor } from '../core/tensor.js';
 import { inFittingBatches } from '../engine/batching.js';
 import type { Device, DeviceTensors, InputSpec } from '../engine/computation.js';
+import { MASKED, positionInputs, positionTables } from './positions.js';
+import type { Spec } from './spec.js';
 
-/** Added to an attention score, this gives a weight of exactly zero. */
-export const MASKED = -1e30;
+/** Tokens from the first up to but without the second. */
+export type TokenRange = [from: number, to: number];
 
-export const BATCH_INPUTS: Record<string, InputSpec> = {
-  ids: { dtype: 'int32', shape: ['batch', 'length'] },
-  positions: { dtype: 'int32', shape: ['length'] },
-  padding: { dtype: 'float32', shape: ['batch', 'length'] },
-  /** Where each text's [CLS] is among all the batch's tokens. */
-  clsRows: { dtype: 'int32', shape: ['batch'] },
-};
+/** A text or a pair, as the network reads it. */
+export interface Tokens {
+  ids: Int32Array;
+  /** Without these, every token is in segment 0. */
+  segments?: Int32Array;
+  /** The tokens that `span` pooling averages. */
+  spanTokens?: TokenRange;
+}
 
-export function padBatch(texts: readonly Int32Array[]): DeviceTensors {
-  const length = maximum(texts.map((ids) => ids.length));
-  const shape = [texts.length, length];
-  const ids = new Int32Array(texts.length * length);
-  const padding = new Float32Array(texts.length * length).fill(MASKED);
-  texts.forEach((text, row) => {
-    ids.set(text, row * length);
-    padding.fill(0, row * length, row * length + text.length);
-  });
+/** Texts with equal keys get equal results. */
+export function keyOfTokens({ ids, segments, spanTokens }: Tokens): string {
+  return [ids, segments, spanTokens].join(' ').trimEnd();
+}
+
+export const SHARES_INPUT: InputSpec = { dtype: 'float32', shape: ['batch', 1, 'length'] };
+
+export function batchInputs(spec: Spec): Record<string, InputSpec> {
+  const byToken: InputSpec = { dtype: 'int32', shape: ['batch', 'length'] };
   return {
-    ids: { shape, data: ids },
+    ids: byToken,
+    segments: byToken,
+    positions: { dtype: 'int32', shape: ['length'] },
+    padding: { dtype: 'float32', shape: ['batch', 'length'] },
+    /** The one token that is read of each text: its place among all the batch's tokens, and within the text. */
+    readRows: { dtype: 'int32', shape: ['batch'] },
+    readPositions: { dtype: 'int32', shape: ['batch'] },
+    ...(spec.head.reads === 'mean' && { evenShares: SHARES_INPUT }),
+    ...(spec.positions.learned?.paddingId !== undefined && { countedPositions: byToken }),
+    ...positionInputs(spec),
+  };
+}
+
+/** Gives each token's share in the mean over a range of its text, [batch, 1, length]. */
+export function sharesIn(ranges: readonly TokenRange[], length: number): FloatTensor {
+  const data = new Float32Array(ranges.length * length);
+  for (const [row, [from, to]] of ranges.entries()) data.fill(1 / (to - from), row * length + from, row * length + to);
+  return { shape: [ranges.length, 1, length], data };
+}
+
+function headPosition({ head }: Spec, { ids }: Tokens): number {
+  return head.reads === 'last'
+    ? Math.max(
+        0,
+        ids.findLastIndex((id) => id !== head.paddingId),
+      )
+    : 0;
+}
+
+function countedPositions(ids: Int32Array, paddingId: number): Int32Array {
+  let position = paddingId;
+  return ids.map((id) => (id === paddingId ? paddingId : ++position));
+}
+
+/** The token that is read of each text is the head's, unless `readAt` names another. */
+export function padBatch(
+  spec: Spec,
+  texts: readonly Tokens[],
+  readAt = (text: Tokens): number => headPosition(spec, text),
+): DeviceTensors {
+  const length = maximum(texts.map(({ ids }) => ids.length));
+  const shape = [texts.length, length];
+  const padded = (valuesOf: (text: Tokens) => Int32Array | undefined): DeviceTensors[string] => {
+    const data = new Int32Array(texts.length * length);
+    for (const [row, text] of texts.entries()) data.set(valuesOf(text) ?? [], row * length);
+    return { shape, data };
+  };
+  const padding = new Float32Array(texts.length * length).fill(MASKED);
+  for (const [row, { ids }] of texts.entries()) padding.fill(0, row * length, row * length + ids.length);
+  const read = Int32Array.from(texts, readAt);
+  const paddingId = spec.positions.learned?.paddingId;
+  const wholes = texts.map(({ ids }): TokenRange => [0, ids.length]);
+  return {
+    ids: padded(({ ids }) => ids),
+    segments: padded(({ segments }) => segments),
     positions: { shape: [length], data: Int32Array.from(range(length)) },
     padding: { shape, data: padding },
-    clsRows: { shape: [texts.length], data: Int32Array.from(texts, (_, row) => row * length) },
+    readRows: { shape: [texts.length], data: read.map((position, row) => row * length + position) },
+    readPositions: { shape: [texts.length], data: read },
+    ...(spec.head.reads === 'mean' && { evenShares: sharesIn(wholes, length) }),
+    ...(paddingId !== undefined && { countedPositions: padded(({ ids }) => countedPositions(ids, paddingId)) }),
+    ...positionTables(spec, length),
   };
 }
 
 /** Runs texts in as few batches as fit on the device, and joins each output's rows. */
 export async function runFitting(
   device: Device,
-  texts: readonly Int32Array[],
-  run: (batch: readonly Int32Array[]) => Promise<DeviceTensors>,
+  texts: readonly Tokens[],
+  run: (batch: readonly Tokens[]) => Promise<DeviceTensors>,
 ): Promise<Record<string, FloatTensor>> {
   const joined: Record<string, FloatTensor> = {};
-  await inFittingBatches(device, texts.length, maximum(texts.map((ids) => ids.length)), async (from, to) => {
+  await inFittingBatches(device, texts.length, maximum(texts.map(({ ids }) => ids.length)), async (from, to) => {
     for (const [name, { shape, data }] of Object.entries(await run(texts.slice(from, to)))) {
       joined[name] ??= { shape: [texts.length, shape[1]], data: new Float32Array(texts.length * shape[1]) };
       joined[name].data.set(data, from * shape[1]);

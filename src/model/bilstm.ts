@@ -7,7 +7,8 @@ import { range } from '../core/arrays.js';
 import type { Tensors } from '../engine/computation.js';
 import { linear, withDeclaredShape } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
-import type { BiLstmConfig } from './config.js';
+import { weightName } from './parts.js';
+import type { BiLstmSpec } from './spec.js';
 
 const DIRECTIONS = ['', '_reverse'];
 
@@ -37,7 +38,7 @@ function recur(inputs: tf.Tensor, recurrent: tf.Tensor): tf.Tensor {
 
 /** Returns the two directions' final states, joined: [batch, 2 × width]. `tokens` is [batch × length, its own width]. */
 export function finalStates(
-  { layers, width, steps }: BiLstmConfig,
+  { layers, width, steps }: BiLstmSpec,
   weights: Tensors,
   tokens: tf.Tensor,
   { positions, padding }: Tensors,
@@ -53,7 +54,8 @@ export function finalStates(
   const pickLast = isZero(tf.sub(stepNumbers, lastSteps));
 
   const runLayer = (inOrder: tf.Tensor, layer: number): tf.Tensor[] => {
-    const held = (name: string, direction: string): tf.Tensor => weights[`lstm.${name}_l${layer}${direction}`];
+    const held = (name: string, direction: string): tf.Tensor =>
+      weights[weightName('lstm', `${name}_l${layer}${direction}`)];
     const rows = tf.reshape(inOrder, [batch * steps, -1]);
     const [forward, backward] = DIRECTIONS.map((direction) => {
       const bias = tf.add(held('bias_ih', direction), held('bias_hh', direction));

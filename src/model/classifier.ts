@@ -1,11 +1,12 @@
-/** Runs a classifier on token ids, in batches. */
+/** Runs a classifier on tokens, in batches. */
 import { sum } from '../core/arrays.js';
 import { type Matrix, zeros } from '../core/matrix.js';
 import type { Computation, Device } from '../engine/computation.js';
-import { BATCH_INPUTS, padBatch, runFitting } from './batch.js';
+import { batchInputs, padBatch, runFitting, type Tokens } from './batch.js';
 import { planBatches, scatterBatch } from './batch-plan.js';
-import { Bert } from './bert.js';
-import { headWidth, type ModelConfig } from './config.js';
+import { weightName } from './parts.js';
+import type { Spec } from './spec.js';
+import { Transformer } from './transformer.js';
 
 export interface Classified {
   logits: Matrix;
@@ -15,35 +16,31 @@ export interface Classified {
 
 export interface Classifier {
   /** `onTokens` hears how many of the distinct texts' tokens are done, and of how many. */
-  run(texts: readonly Int32Array[], onTokens?: (done: number, total: number) => void): Promise<Classified>;
+  run(texts: readonly Tokens[], onTokens?: (done: number, total: number) => void): Promise<Classified>;
   dispose(): Promise<void>;
 }
 
-/** The weights are constants for a finished model, and variables for one in training. */
+/** The weights of a model in training are all variables. */
 export async function createClassifier(
   device: Device,
-  config: ModelConfig,
+  spec: Spec,
   weights: Pick<Computation, 'constants' | 'variables'>,
 ): Promise<Classifier> {
-  const [classCount] = { ...weights.constants, ...weights.variables }['classifier.bias'].shape;
+  const [classCount, width] = { ...weights.constants, ...weights.variables }[weightName('classifier', 'weight')].shape;
   const program = await device.compile({
     ...weights,
-    inputs: BATCH_INPUTS,
-    apply: (batch, held) => new Bert(config, held).classify(batch),
+    inputs: batchInputs(spec),
+    apply: (batch, held) => new Transformer(spec, held, batch).classify(),
   });
   return {
     async run(texts, onTokens): Promise<Classified> {
-      const result = { logits: zeros(texts.length, classCount), head: zeros(texts.length, headWidth(config)) };
+      const result = { logits: zeros(texts.length, classCount), head: zeros(texts.length, width) };
       const batches = planBatches(texts, device.batchTokens);
       const total = batches.flat().reduce((tokens, { ids }) => tokens + ids.length, 0);
       let done = 0;
       onTokens?.(done, total);
       for (const batch of batches) {
-        const outputs = await runFitting(
-          device,
-          batch.map(({ ids }) => ids),
-          (part) => program.run(padBatch(part)),
-        );
+        const outputs = await runFitting(device, batch, (part) => program.run(padBatch(spec, part)));
         for (const [name, matrix] of Object.entries(result)) scatterBatch(batch, outputs[name].data, matrix);
         done += sum(batch.map(({ ids }) => ids.length));
         onTokens?.(done, total);

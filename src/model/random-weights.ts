@@ -1,20 +1,29 @@
-/** Seeded weights for checking and timing a device, so that neither needs a download. */
-import { gaussian, seededRandom } from '../core/random.js';
-import { type FloatTensor, sizeOf } from '../core/tensor.js';
-import type { ModelConfig } from './config.js';
-import { weightShapes } from './weights.js';
+/** Seeded initial weights: a control for a trained model, and a way to check a device without a download. */
+import { fillGaussian } from '../core/random.js';
+import { type FloatTensor, releasableTensor } from '../core/tensor.js';
+import type { Checkpoint } from './checkpoint.js';
+import { type Heads, weightsOf } from './parts.js';
+import type { Spec } from './spec.js';
 
-/** Drawing a hundred million numbers would take longer than most timings, so this many repeat. It is a prime. */
-const POOL = 65_537;
-
-export function randomWeights(config: ModelConfig, classes: string[], seed: number): Record<string, FloatTensor> {
-  const random = seededRandom(seed, 'random weights');
-  const pool = new Float32Array(POOL).map(() => config.initializer_range * gaussian(random));
-  const tensors = [...weightShapes(config, { hasPooler: true, classes })].map(([name, shape]) => {
-    const data = new Float32Array(sizeOf(shape));
-    const [start, centre] = [Math.floor(random() * POOL), Number(name.endsWith('LayerNorm.weight'))];
-    for (let index = 0; index < data.length; index++) data[index] = centre + pool[(start + index) % POOL];
-    return [name, { shape, data }];
+/** As in Hugging Face's BERT, biases are 0, gains are 1, and all else is normal with the config's spread. */
+export function randomWeights(spec: Spec, heads: Heads, seed: number): Record<string, FloatTensor> {
+  const tensors = weightsOf(spec, heads).map(({ name, shape, kind }) => {
+    const tensor = releasableTensor(shape);
+    if (kind === 'gain') tensor.data.fill(1);
+    else if (kind !== 'bias') fillGaussian(tensor.data, spec.initialSpread, seed, `random ${name}`);
+    return [name, tensor];
   });
   return Object.fromEntries(tensors);
+}
+
+/** The same architecture and tokenizer, untrained. It has learnt from no text, and its logits would mean nothing. */
+export function withRandomWeights(checkpoint: Checkpoint, seed: number): Checkpoint {
+  const spec = { ...checkpoint.spec, bilstm: undefined };
+  const heads = { hasPooler: spec.head.pooler?.origin === 'base', classes: undefined };
+  return {
+    ...checkpoint,
+    spec,
+    seenTexts: new Set(),
+    openWeights: async () => ({ ...heads, load: async () => randomWeights(spec, heads, seed) }),
+  };
 }

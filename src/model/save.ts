@@ -1,19 +1,20 @@
 /** Writes a classifier as a folder that Hugging Face's `from_pretrained` loads. */
 import { readFile } from 'node:fs/promises';
-import * as z from 'zod';
 import type { FloatTensor } from '../core/tensor.js';
-import { readJson, toJson, writeAtomically } from '../io/files.js';
+import { toJson, writeAtomically } from '../io/files.js';
 import { writeSafetensors } from '../io/safetensors.js';
 import { type Checkpoint, SEEN_TEXTS } from './checkpoint.js';
-import type { BiLstmConfig } from './config.js';
-import { FAMILIES, type ModelType, savedName } from './families.js';
+import type { Family } from './families/family.js';
+import { storedTensors } from './files/layout.js';
+import { weightsOf } from './parts.js';
+import type { Spec } from './spec.js';
 
 export const TOKENIZER_FILES = ['tokenizer.json', 'vocab.txt', 'added_tokens.json', 'special_tokens_map.json'];
 
 export interface ClassifierToSave {
   classes: string[];
   maxTokens: number;
-  bilstm: BiLstmConfig | undefined;
+  spec: Spec;
   weights: Record<string, FloatTensor>;
   /** Fingerprints of the texts that it has learnt from. */
   seen: ReadonlySet<string>;
@@ -21,16 +22,27 @@ export interface ClassifierToSave {
 
 /** The base model's settings and tokenizer. They are read before training, so that its end needs no hub. */
 export interface Inheritance {
-  type: ModelType;
+  family: Family;
   config: Record<string, unknown>;
   tokenizerConfig: Record<string, unknown>;
   files: Map<string, Buffer>;
 }
 
+/** JavaScript would write 2.0 as 2, which Python refuses where it expects a float. So such numbers travel as marked strings. */
+function parseKeepingFloats(json: string): Record<string, unknown> {
+  return JSON.parse(
+    json.replace(/"(?:[^"\\]|\\.)*"|(-?\d+[.eE][\d.eE+-]*)/g, (token, float) => (float ? `"\\u0000${float}"` : token)),
+  );
+}
+
+function withFloatsRestored(json: string): string {
+  return json.replace(/"\\u0000([\d.eE+-]+)"/g, '$1');
+}
+
 export async function readInheritance(base: Checkpoint): Promise<Inheritance> {
   const settingsIn = async (file: string): Promise<Record<string, unknown>> => {
     const path = await base.find(file);
-    return path ? readJson(path, z.record(z.string(), z.unknown()), 'Save the model again.') : {};
+    return path ? parseKeepingFloats(new TextDecoder().decode(await readFile(path))) : {};
   };
   const files = new Map<string, Buffer>();
   for (const file of TOKENIZER_FILES) {
@@ -38,7 +50,7 @@ export async function readInheritance(base: Checkpoint): Promise<Inheritance> {
     if (path) files.set(file, await readFile(path));
   }
   return {
-    type: base.config.model_type,
+    family: base.family,
     config: await settingsIn('config.json'),
     tokenizerConfig: await settingsIn('tokenizer_config.json'),
     files,
@@ -48,16 +60,17 @@ export async function readInheritance(base: Checkpoint): Promise<Inheritance> {
 export async function saveClassifier(
   pathOf: (name: string) => string,
   base: Inheritance,
-  { classes, maxTokens, bilstm, weights, seen }: ClassifierToSave,
+  { classes, maxTokens, spec, weights, seen }: ClassifierToSave,
 ): Promise<void> {
-  const { _name_or_path, _num_labels, num_labels, torch_dtype, finetuning_task, ...config } = base.config;
+  const { _name_or_path, _num_labels, num_labels, torch_dtype, finetuning_task, transformers_weights, ...config } =
+    base.config;
   const { name_or_path, ...tokenizerConfig } = base.tokenizerConfig;
   const documents = {
     'config.json': {
       ...config,
-      model_type: base.type,
-      architectures: [FAMILIES[base.type][bilstm ? 'architecture' : 'classifierArchitecture']],
-      bilstm,
+      model_type: base.family.type,
+      architectures: [base.family.architecture + (spec.bilstm ? 'Model' : 'ForSequenceClassification')],
+      bilstm: spec.bilstm,
       problem_type: 'single_label_classification',
       dtype: 'float32',
       id2label: Object.fromEntries(classes.entries()),
@@ -66,8 +79,9 @@ export async function saveClassifier(
     'tokenizer_config.json': { ...tokenizerConfig, model_max_length: maxTokens },
     [SEEN_TEXTS]: [...seen].sort(),
   };
-  for (const [file, document] of Object.entries(documents)) await writeAtomically(pathOf(file), toJson(document));
+  for (const [file, document] of Object.entries(documents))
+    await writeAtomically(pathOf(file), withFloatsRestored(toJson(document)));
   for (const [file, contents] of base.files) await writeAtomically(pathOf(file), contents);
-  const stored = Object.entries(weights).map(([name, tensor]) => [savedName(base.type, name), tensor]);
-  await writeSafetensors(pathOf('model.safetensors'), Object.fromEntries(stored));
+  const stored = storedTensors(base.family, spec, weightsOf(spec, { hasPooler: true, classes }), weights);
+  await writeSafetensors(pathOf('model.safetensors'), stored);
 }

@@ -6,6 +6,7 @@ import { UserError } from '../core/errors.js';
 import { addMultiple, dot, type Matrix, rowOf, zeros } from '../core/matrix.js';
 import { planBatches, scatterBatch } from './batch-plan.js';
 import type { Checkpoint } from './checkpoint.js';
+import { mostTokens } from './spec.js';
 
 export interface SentenceEncoder {
   encode(sentences: readonly string[]): Promise<Matrix>;
@@ -31,7 +32,8 @@ function inputsOf(batch: readonly Int32Array[]): Record<string, Tensor> {
 }
 
 export async function openSentenceEncoder(checkpoint: Checkpoint, threads: number): Promise<SentenceEncoder> {
-  const { name, config, tokenizer, tokenLimit } = checkpoint;
+  const { name, spec, tokenizer } = checkpoint;
+  const maxTokens = Math.min(MAX_TOKENS, mostTokens(spec), tokenizer.maxLength);
   const graph = await checkpoint.findOnnx();
   const model = await AutoModel.from_pretrained(resolve(dirname(graph), '..'), {
     local_files_only: true,
@@ -40,11 +42,11 @@ export async function openSentenceEncoder(checkpoint: Checkpoint, threads: numbe
   }).catch(() =>
     Promise.reject(new UserError(`${graph} is damaged, or no encoder. Delete it and fetch ${name} again.`)),
   );
-  const width = config.hidden_size;
+  const width = spec.width;
   return {
     async encode(sentences): Promise<Matrix> {
       const vectors = zeros(sentences.length, width);
-      const tokenized = sentences.map((sentence) => tokenizer.tokenize(sentence, Math.min(MAX_TOKENS, tokenLimit)).ids);
+      const tokenized = sentences.map((sentence) => tokenizer.tokenize(sentence, maxTokens));
       for (const batch of planBatches(tokenized, BATCH_TOKENS)) {
         const { last_hidden_state: states } = await model(inputsOf(batch.map(({ ids }) => ids)));
         const tokens = { rows: batch.length * states.dims[1], columns: width, data: new Float64Array(states.data) };

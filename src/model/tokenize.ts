@@ -1,28 +1,52 @@
+import { sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
-import { counted } from '../core/words.js';
+import { counted, quoted } from '../core/words.js';
 import type { Checkpoint } from './checkpoint.js';
-import { mostTokens } from './config.js';
-import type { TokenizedText } from './tokenizer/tokenizer.js';
+import { mostTokens } from './spec.js';
+import type { TokenizedText } from './tokenizer/frame.js';
 
-export function tokenLimit({ name, config, tokenLimit: usual }: Checkpoint, asked: number | undefined): number {
-  const positions = mostTokens(config);
+export function tokenLimit({ name, spec, tokenLimit: usual }: Checkpoint, asked: number | undefined): number {
+  const positions = mostTokens(spec);
   if ((asked ?? 0) > positions) throw new UserError(`${name} reads at most ${positions} tokens. Lower --max-tokens.`);
   return asked ?? usual;
 }
 
+function requireReadable({ name, spec }: Checkpoint, tokens: TokenizedText, id: string, maxTokens: number): void {
+  const { ids, segments, parts, truncated } = tokens;
+  if (ids.some((own) => own >= spec.vocabulary))
+    throw new UserError(`The tokenizer of ${name} has more tokens than its model. Save the two together again.`);
+  if (segments?.some((segment) => segment >= spec.segments))
+    throw new UserError(
+      `The tokenizer of ${name} has more segments than its model, so it cannot read pairs. Give --pair-column none.`,
+    );
+  if (ids.length === 0)
+    throw new UserError(`Text ${quoted(id)} has no tokens. Give it at least one word, or delete it.`);
+  if (ids.length > maxTokens || (truncated && sum(parts.map(([from, to]) => to - from)) < parts.length))
+    throw new UserError(
+      `${maxTokens} tokens leave no room for ${parts.length > 1 ? 'both texts of a pair' : 'a text'} beside the special tokens. Raise --max-tokens.`,
+    );
+}
+
 export function tokenizeAll(
-  texts: readonly { text: string }[],
-  { name, config, tokenizer }: Checkpoint,
+  texts: readonly { id: string; text: string; textPair?: string }[],
+  checkpoint: Checkpoint,
   maxTokens: number,
   listener: ProgressListener,
 ): TokenizedText[] {
-  const tokenized = texts.map(({ text }) => tokenizer.tokenize(text, maxTokens));
-  if (tokenized.some(({ ids }) => ids.some((id) => id >= config.vocab_size))) {
-    throw new UserError(`The tokenizer of ${name} has more tokens than its model. Save the two together again.`);
-  }
+  const { name, spec, tokenizer } = checkpoint;
+  const tokenized = texts.map(({ text, textPair }) => tokenizer.tokenize(text, maxTokens, textPair));
+  for (const [row, tokens] of tokenized.entries()) requireReadable(checkpoint, tokens, texts[row].id, maxTokens);
   const truncated = tokenized.filter((text) => text.truncated).length;
+  const isUsual = maxTokens === checkpoint.tokenLimit && maxTokens < mostTokens(spec);
+  const more = isUsual ? ` That is the default for ${name}, and --max-tokens takes up to ${mostTokens(spec)}.` : '';
   if (truncated > 0)
-    note(listener, `Truncated ${truncated} of ${counted(texts.length, 'text')} to ${maxTokens} tokens.`);
+    note(listener, `Truncated ${truncated} of ${counted(texts.length, 'text')} to ${maxTokens} tokens.${more}`);
+  const { separator } = tokenizer;
+  if (separator && texts.every(({ text, textPair }) => textPair === undefined && text.includes(` ${separator} `)))
+    note(
+      listener,
+      `Every text holds ${separator}, and is read as one text, as in Python. For pairs, put the second half in a column text_pair.`,
+    );
   return tokenized;
 }

@@ -2,9 +2,10 @@
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { allFinite, type FloatTensor, type HostTensor } from '../core/tensor.js';
-import { type Checkpoint, requireEncoder } from './checkpoint.js';
-import { declaresClassifier } from './config.js';
-import { isUntouched } from './weights.js';
+import type { Checkpoint } from './checkpoint.js';
+import { isUntouched } from './files/weights.js';
+import { requireMemory } from './memory.js';
+import { weightName } from './parts.js';
 
 export interface TrainedClassifier {
   checkpoint: Checkpoint;
@@ -13,16 +14,16 @@ export interface TrainedClassifier {
 }
 
 export async function openClassifier(checkpoint: Checkpoint, listener: ProgressListener): Promise<TrainedClassifier> {
-  requireEncoder(checkpoint);
-  const { name, config } = checkpoint;
+  const { name, isClassifier, picksOneClass } = checkpoint;
   const untrained = new UserError(
     `${name} has no trained head for labelling texts. Train one with "bettiscope finetune".`,
   );
   // Where config.json settles it, nothing more is downloaded.
-  if (declaresClassifier(config) === false) throw untrained;
+  if (isClassifier === false) throw untrained;
+  requireMemory(checkpoint, 1);
   const { classes, load } = await checkpoint.openWeights();
   if (!classes) throw untrained;
-  if (classes.length < 2 || (config.problem_type ?? 'single_label_classification') !== 'single_label_classification') {
+  if (classes.length < 2 || !picksOneClass) {
     throw new UserError(`${name} is for regression or for several labels a text. Choose a model that picks one class.`);
   }
   if (new Set(classes).size < classes.length)
@@ -32,8 +33,8 @@ export async function openClassifier(checkpoint: Checkpoint, listener: ProgressL
     classes,
     async loadWeights() {
       const weights = await load();
-      if (isUntouched(weights['classifier.bias']))
-        note(listener, `${name} has random weights throughout. Its labels mean nothing.`);
+      const bias = weights[weightName('classifier', 'bias')];
+      if (bias && isUntouched(bias)) note(listener, `${name} has random weights throughout. Its labels mean nothing.`);
       return weights;
     },
   };

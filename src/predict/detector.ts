@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { UserError } from '../core/errors.js';
 import { refuseIdle } from '../core/options.js';
+import { wholeText } from '../data/pairs.js';
 import type { LabelledText } from '../data/texts.js';
 import { CAUTION } from '../detect/caution.js';
 import { detectorLogits, explainByFeature } from '../detect/detector.js';
@@ -10,7 +11,7 @@ import type { Features } from '../detect/features.js';
 import { measureTexts, openMeasurer } from '../detect/measurer.js';
 import { sha256OfFiles } from '../io/files.js';
 import type { PieceStore } from '../jobs/pieces.js';
-import { folderRevision } from '../model/checkpoint.js';
+import { folderRevision } from '../model/files/locate.js';
 import { DETECTOR_FILES, readDetector } from '../store/detector-folder.js';
 import type { Predictor, PredictorOptions } from './predictor.js';
 
@@ -43,8 +44,8 @@ export async function detectorPredictor(name: string, options: PredictorOptions)
         by: 'feature',
         async explain(workspace) {
           const measured = await measure(texts, workspace);
-          const explanations = texts.map(({ id, text, label }, row) => ({
-            ...{ id, text, label },
+          const explanations = texts.map(({ id, label, ...text }, row) => ({
+            ...{ id, text: wholeText(text), label },
             ...explainByFeature(detector, measured[row], request.target),
           }));
           return { device: 'cpu', explanations };

@@ -5,6 +5,7 @@ import { note } from '../core/progress.js';
 import { seededRandom } from '../core/random.js';
 import { release } from '../core/tensor.js';
 import { counted, duration, quoted } from '../core/words.js';
+import { wholeText } from '../data/pairs.js';
 import type { LabelledText } from '../data/texts.js';
 import { chooseDevice, networkWork } from '../devices/choose.js';
 import type { Device } from '../engine/computation.js';
@@ -22,7 +23,8 @@ import { type OpenText, type Subject, seenPlayers, type TextGames, valuedPlayers
 import type { Players } from '../explain/players.js';
 import { type SolverSettings, solve } from '../explain/solver.js';
 import { type Job, resultsOf } from '../jobs/pieces.js';
-import { operationsPerToken } from '../model/config.js';
+import { holdWeights } from '../model/memory.js';
+import { operationsPerToken } from '../model/spec.js';
 import { requireFiniteLogits, type TrainedClassifier } from '../model/trained-classifier.js';
 import { predictedClass } from '../stats/softmax.js';
 import type { Workspace } from '../store/draft.js';
@@ -136,11 +138,11 @@ export async function explainTexts(
   const withCurves = workspace !== undefined;
   const evaluations = plannedEvaluations(plan, withCurves);
   const tokens = subjects.map(({ tokensPerEvaluation }, index) => tokensPerEvaluation * evaluations[index]);
-  const operations = sum(tokens) * operationsPerToken(model.checkpoint.config) * players.shareOfNetwork;
+  const operations = sum(tokens) * operationsPerToken(model.checkpoint.spec) * players.shareOfNetwork;
   const device = await chooseDevice(options, networkWork(operations));
-  const weights = await model.loadWeights();
+  const weights = holdWeights(device, await model.loadWeights());
   const session = { plan, device, games: await players.openGames(device, weights) };
-  release(weights);
+  release(weights.constants);
   try {
     const job: Job<number, Explanation> = {
       name: 'explain',
@@ -152,7 +154,7 @@ export async function explainTexts(
       concurrency: 1,
       announce: (pending) => noteCost(session, pending, evaluations, tokens),
       async compute(index, onTokens) {
-        const { id, text, label } = texts[index];
+        const [{ id, label }, text] = [texts[index], wholeText(texts[index])];
         const game = { text, subject: subjects[index], opened: await session.games.open(index) };
         const own = { ...request, evaluations: budgets[index] };
         return { id, text, label, ...(await explainText(model, game, own, { withCurves, onTokens })) };

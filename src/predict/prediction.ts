@@ -5,6 +5,8 @@ import { predictedClass, softmax } from '../stats/softmax.js';
 export interface Prediction {
   id: string;
   text: string;
+  /** The second text, if this is a pair. */
+  textPair?: string;
   label: string;
   probabilities: Record<string, number>;
   /** The logits are in the order of the classes. */

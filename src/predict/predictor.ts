@@ -2,6 +2,7 @@
 
 import type { Matrix } from '../core/matrix.js';
 import type { Learner } from '../data/fingerprint.js';
+import type { TextOrPair } from '../data/pairs.js';
 import type { LabelledText } from '../data/texts.js';
 import type { Features } from '../detect/features.js';
 import type { Measurer } from '../detect/measurer.js';
@@ -39,7 +40,7 @@ export interface LoadedPredictor {
   /** A detector lends its measurer, so that its features need not be measured twice. */
   measurer?: Measurer;
   answer(
-    text: string,
+    text: TextOrPair,
     measure: (measurer: Measurer) => Promise<Features>,
   ): Promise<{ logits: Float64Array; truncated: boolean; by: PlayerKind; attribution: Attribution }>;
 }

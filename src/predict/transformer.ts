@@ -1,26 +1,29 @@
 /** A fine-tuned transformer as a predictor. */
 
-import { range, sum } from '../core/arrays.js';
+import { maximum, range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { zeros } from '../core/matrix.js';
-import { note } from '../core/progress.js';
+import { ignoreProgress, note } from '../core/progress.js';
 import { release } from '../core/tensor.js';
+import { wholeText } from '../data/pairs.js';
 import type { LabelledText } from '../data/texts.js';
 import { chooseDevice, networkWork, readingWork } from '../devices/choose.js';
 import type { Device } from '../engine/computation.js';
 import { modestEvaluations } from '../explain/budget.js';
 import { seenPlayers } from '../explain/model-game.js';
-import { textPlayers } from '../explain/players.js';
-import { atMostSeen, sentencesOf, wordsOf } from '../explain/segments.js';
+import { maskOf, textPlayers } from '../explain/players.js';
+import { atMostSeen, segmentsOf } from '../explain/segments.js';
 import { maskingGames, textSubject } from '../explain/text-game.js';
 import { sha256OfJson } from '../io/files.js';
 import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
+import { keyOfTokens } from '../model/batch.js';
 import { planBatches, scatterBatch } from '../model/batch-plan.js';
 import type { Checkpoint } from '../model/checkpoint.js';
 import { type Classifier, createClassifier } from '../model/classifier.js';
-import { operationsPerToken } from '../model/config.js';
+import { holdWeights, requireMemory } from '../model/memory.js';
+import { operationsPerToken } from '../model/spec.js';
 import { tokenizeAll, tokenLimit } from '../model/tokenize.js';
-import type { TokenizedText } from '../model/tokenizer/tokenizer.js';
+import type { TokenizedText } from '../model/tokenizer/frame.js';
 import { openClassifier, requireFiniteLogits, type TrainedClassifier } from '../model/trained-classifier.js';
 import { budgetsOf, explainText, explainTexts } from './explain-texts.js';
 import type { LoadedPredictor, Predictor, PredictorOptions } from './predictor.js';
@@ -33,8 +36,8 @@ const MOST_SENTENCES = 48;
 const EXPECTED_TOKENS = 1e7;
 
 async function classifierOn(device: Device, { checkpoint, loadWeights }: TrainedClassifier): Promise<Classifier> {
-  const weights = await loadWeights();
-  return createClassifier(device, checkpoint.config, { constants: weights }).finally(() => release(weights));
+  const weights = holdWeights(device, await loadWeights());
+  return createClassifier(device, checkpoint.spec, weights).finally(() => release(weights.constants));
 }
 
 async function predictAll(
@@ -47,16 +50,13 @@ async function predictAll(
   const device = await chooseDevice(options, readingWork(checkpoint, tokenized));
   note(options.onProgress, `Labelling on ${device.name}.`);
   const classifier = await classifierOn(device, model);
-  const batches = planBatches(
-    tokenized.map(({ ids }) => ids),
-    device.batchTokens,
-  );
+  const batches = planBatches(tokenized, device.batchTokens);
   const job: Job<number, number[]> = {
     name: 'predict',
     settings: store && [
       await checkpoint.revision(),
       device.name,
-      sha256OfJson(batches.map((batch) => sha256OfJson(batch.map(({ ids }) => ids.join())))),
+      sha256OfJson(batches.map((batch) => sha256OfJson(batch.map(keyOfTokens)))),
     ],
     pieces: range(batches.length),
     format: 'json',
@@ -64,7 +64,7 @@ async function predictAll(
     sizeOf: (batch) => sum(batches[batch].map(({ ids }) => ids.length)),
     concurrency: 1,
     async compute(batch) {
-      const { logits } = await classifier.run(batches[batch].map(({ ids }) => ids));
+      const { logits } = await classifier.run(batches[batch]);
       requireFiniteLogits(logits, checkpoint);
       return [...logits.data];
     },
@@ -76,22 +76,26 @@ async function predictAll(
 }
 
 async function load(model: TrainedClassifier, options: PredictorOptions, seed: number): Promise<LoadedPredictor> {
-  const { config, tokenizer, tokenLimit } = model.checkpoint;
-  const device = await chooseDevice(options, networkWork(EXPECTED_TOKENS * operationsPerToken(config)));
+  const { spec, tokenizer, tokenLimit } = model.checkpoint;
+  const maskId = maskOf(model.checkpoint);
+  const device = await chooseDevice(options, networkWork(EXPECTED_TOKENS * operationsPerToken(spec)));
   const classifier = await classifierOn(device, model);
   return {
-    async answer(text) {
-      const { ids, truncated } = tokenizer.tokenize(text, tokenLimit);
-      const words = wordsOf(text, ids, tokenizer);
-      const byWord = textSubject(text, ids, words);
-      const by = modestEvaluations(seenPlayers(byWord)) * ids.length <= TOKENS_FOR_WORDS ? 'word' : 'sentence';
-      const subject =
-        by === 'word' ? byWord : textSubject(text, ids, atMostSeen(sentencesOf(text, words), MOST_SENTENCES));
-      const opened = await maskingGames(classifier, [subject], tokenizer.maskId as number).open(0);
+    async answer(given) {
+      const [text, [tokens]] = [
+        wholeText(given),
+        tokenizeAll([{ id: '1', ...given }], model.checkpoint, tokenLimit, ignoreProgress),
+      ];
+      const { word, sentence } = segmentsOf(given, tokens, tokenizer);
+      const byWord = textSubject(text, tokens, word.flat());
+      const by = modestEvaluations(seenPlayers(byWord)) * tokens.ids.length <= TOKENS_FOR_WORDS ? 'word' : 'sentence';
+      const fewer = sentence.flatMap((own) => atMostSeen(own, MOST_SENTENCES / sentence.length));
+      const subject = by === 'word' ? byWord : textSubject(text, tokens, fewer);
+      const opened = await maskingGames(classifier, [subject], maskId).open(0);
       const request = { evaluations: modestEvaluations(seenPlayers(subject)), estimator: 'auto', seed } as const;
       return {
         logits: opened.logits,
-        truncated,
+        truncated: tokens.truncated,
         by,
         attribution: await explainText(model, { text, subject, opened }, request),
       };
@@ -102,8 +106,11 @@ async function load(model: TrainedClassifier, options: PredictorOptions, seed: n
 export async function transformerPredictor(checkpoint: Checkpoint, options: PredictorOptions): Promise<Predictor> {
   const maxTokens = tokenLimit(checkpoint, options.maxTokens);
   const model = await openClassifier(checkpoint, options.onProgress);
-  const tokenize = (texts: LabelledText[]): TokenizedText[] =>
-    tokenizeAll(texts, checkpoint, maxTokens, options.onProgress);
+  const tokenize = (texts: LabelledText[]): TokenizedText[] => {
+    const tokenized = tokenizeAll(texts, checkpoint, maxTokens, options.onProgress);
+    requireMemory(checkpoint, maximum(tokenized.map(({ ids }) => ids.length)));
+    return tokenized;
+  };
   return {
     name: checkpoint.name,
     classes: model.classes,

@@ -2,6 +2,7 @@
 
 import { basename, resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
+import type { TextOrPair } from '../data/pairs.js';
 import { CAUTION } from '../detect/caution.js';
 import type { Features } from '../detect/features.js';
 import { featureRecipe, type Measurer, openMeasurer, sentencesToMeasure } from '../detect/measurer.js';
@@ -19,7 +20,7 @@ export interface VerdictOptions extends MeasuringOptions, DeviceOptions {
 }
 
 /** The features in a verdict are those that the options ask for, or else those of the first detector. */
-export async function loadModels(options: VerdictOptions): Promise<(text: string) => Promise<Verdict>> {
+export async function loadModels(options: VerdictOptions): Promise<(text: TextOrPair) => Promise<Verdict>> {
   const names = options.model.map((model) => basename(resolve(model)));
   if (new Set(names).size < names.length)
     throw new UserError('Two models have the same name, by which answers are told apart. Rename a folder.');
@@ -33,7 +34,7 @@ export async function loadModels(options: VerdictOptions): Promise<(text: string
   const shown = ofDetector ?? (await openMeasurer(await featureRecipe(options, options.onProgress), options));
 
   return async (text) => {
-    const sentences = sentencesToMeasure({ text });
+    const sentences = sentencesToMeasure(text);
     const [features] = await shown.measure([sentences]);
     const measure = async (measurer: Measurer): Promise<Features> =>
       measurer === shown ? features : (await measurer.measure([sentences]))[0];

@@ -1,4 +1,5 @@
 /** The server's HTTP routes, with the queue that gives the models one text at a time. */
+
 import swagger from '@fastify/swagger';
 import Fastify, { type FastifyError, type FastifyInstance } from 'fastify';
 import {
@@ -11,6 +12,7 @@ import fastq from 'fastq';
 import { errorMessage } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { note, type ProgressListener } from '../core/progress.js';
+import { type TextOrPair, textOrPair } from '../data/pairs.js';
 import { CAUTION } from '../detect/caution.js';
 import type { Verdict } from '../explain/verdict.js';
 import { pastePage } from '../report/server/page.js';
@@ -18,7 +20,7 @@ import { failure, healthSchema, MAX_BODY_BYTES, requestSchema, verdictSchema } f
 import type { Outcome } from './worker.js';
 
 export interface AppOptions {
-  analyze(text: string): Promise<Outcome<Verdict>>;
+  analyze(text: TextOrPair): Promise<Outcome<Verdict>>;
   host: string;
   queue: number;
   onProgress: ProgressListener;
@@ -94,7 +96,7 @@ export async function createApp({
     if (requests() > mostWaiting)
       return reply.code(503).header('retry-after', 1).send({ error: 'Too many requests are waiting. Try again soon.' });
     const outcome = await queue.push(async () =>
-      socket.destroyed ? { refusal: 'The client has left.' } : analyze(body.text.toWellFormed()),
+      socket.destroyed ? { refusal: 'The client has left.' } : analyze(textOrPair(body.text, body.text_pair)),
     );
     return 'value' in outcome ? outcome.value : reply.code(400).send({ error: outcome.refusal });
   });

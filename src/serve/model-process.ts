@@ -7,6 +7,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { UserError } from '../core/errors.js';
 import { packageFile } from '../core/package.js';
+import type { TextOrPair } from '../data/pairs.js';
 import type { Verdict } from '../explain/verdict.js';
 import type { Answer, LoadOptions, Outcome, Task } from './worker.js';
 
@@ -39,7 +40,7 @@ export class ModelProcess {
   }
 
   /** After a crash, the next text loads the models again. */
-  async analyze(text: string): Promise<Outcome<Verdict>> {
+  async analyze(text: TextOrPair): Promise<Outcome<Verdict>> {
     try {
       if (!this.child && !this.isClosed) await this.load();
       return await this.call(this.child as ChildProcess, { text });

@@ -5,7 +5,13 @@ import type { Verdict } from '../explain/verdict.js';
 
 export const MAX_BODY_BYTES = 100_000;
 
-export const requestSchema = z.object({ text: z.string() });
+export const requestSchema = z.object({
+  text: z.string(),
+  text_pair: z
+    .string()
+    .nullish()
+    .describe('The second text of a pair. Offsets count on through a blank line between the two'),
+});
 
 const player = z.object({
   text: z.string().describe('The word, the sentence or the name of the feature'),

@@ -1,15 +1,17 @@
 /** The models' own process, so that no text keeps the server from answering. */
+
 import { errorMessage, UserError } from '../core/errors.js';
+import type { TextOrPair } from '../data/pairs.js';
 import type { Verdict } from '../explain/verdict.js';
 import type { VerdictOptions } from '../predict/verdicts.js';
 
 export type LoadOptions = Omit<VerdictOptions, 'onProgress'>;
-export type Task = { load: LoadOptions } | { text: string };
+export type Task = { load: LoadOptions } | { text: TextOrPair };
 /** An error's class does not cross between processes. */
 export type Outcome<Value> = { value: Value } | { refusal: string };
 export type Answer<Value> = Outcome<Value> | { failure: string };
 
-let verdictOn: (text: string) => Promise<Verdict>;
+let verdictOn: (text: TextOrPair) => Promise<Verdict>;
 
 /** Loads the models, and returns the notes that came up. */
 async function load(options: LoadOptions): Promise<string[]> {
@@ -20,7 +22,7 @@ async function load(options: LoadOptions): Promise<string[]> {
     onProgress: (event) => event.kind === 'note' && notes.push(event.message),
   });
   // The first text pays for what is loaded lazily, and shows that all works.
-  await verdictOn('This is ready.');
+  await verdictOn({ text: 'This is ready.' });
   return notes;
 }
 

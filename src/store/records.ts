@@ -47,6 +47,8 @@ export function changedSettings(recorded: object, wanted: object): string[] {
       if (name === 'inputHash')
         return 'other texts (the files, their columns or labels, or how they are sampled or split)';
       if (name === 'modelRevision') return 'another model, or another revision of it';
+      if (name === 'randomWeights')
+        return before.get(name) === undefined ? 'trained weights' : `random weights of seed ${before.get(name)}`;
       return `${flagOf(name)} ${before.get(name) ?? 'unset'}, not ${value ?? 'unset'}`;
     });
 }

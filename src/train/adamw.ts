@@ -1,8 +1,10 @@
 /** AdamW (Loshchilov and Hutter, 2019) with clipping by the whole gradient's norm, as PyTorch computes them. */
+
 import { type FloatTensor, zerosLike } from '../core/tensor.js';
 import type { DeviceTensors, InputSpec, Tensors } from '../engine/computation.js';
 import { sumOfSquares } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
+import type { Weight } from '../model/parts.js';
 import type { Recipe } from './recipe.js';
 
 const MEAN_DECAY = 0.9;
@@ -38,12 +40,9 @@ export function initialMoments(trained: Record<string, FloatTensor>): Record<str
 /** An LSTM starts from nothing, and would hardly move at a rate that suits a pretrained encoder. */
 const LSTM_RATE_FACTOR = 20;
 
-function decays(name: string): boolean {
-  return !name.includes('.bias') && !name.includes('LayerNorm');
-}
-
 /** The new weights and moments, and `gradientNorm` before clipping. */
 export function adamWUpdate(
+  trained: readonly Weight[],
   gradients: Tensors,
   variables: Tensors,
   { stepSize, epsilon, shrinkage }: Tensors,
@@ -55,7 +54,8 @@ export function adamWUpdate(
   const meanShare = tf.mul(clipping, 1 - MEAN_DECAY);
   const squareShare = tf.mul(tf.square(clipping), 1 - SQUARE_DECAY);
   const outputs: Tensors = { gradientNorm };
-  for (const [name, gradient] of Object.entries(gradients)) {
+  for (const { name, part, kind } of trained) {
+    const gradient = gradients[name];
     const mean = tf.add(tf.mul(variables[`mean/${name}`], MEAN_DECAY), tf.mul(gradient, meanShare));
     const square = tf.add(
       tf.mul(variables[`square/${name}`], SQUARE_DECAY),
@@ -63,11 +63,12 @@ export function adamWUpdate(
     );
     const change = tf.mul(
       tf.div(mean, tf.add(tf.sqrt(square), epsilon)),
-      name.startsWith('lstm.') ? tf.mul(stepSize, LSTM_RATE_FACTOR) : stepSize,
+      part === 'lstm' ? tf.mul(stepSize, LSTM_RATE_FACTOR) : stepSize,
     );
     outputs[`mean/${name}`] = mean;
     outputs[`square/${name}`] = square;
-    outputs[name] = tf.sub(decays(name) ? tf.mul(variables[name], shrinkage) : variables[name], change);
+    const decays = kind === 'matrix' || kind === 'table';
+    outputs[name] = tf.sub(decays ? tf.mul(variables[name], shrinkage) : variables[name], change);
   }
   return outputs;
 }

@@ -1,8 +1,10 @@
 /** Corrects the classifier's last layer on the validation texts. The result is again one linear layer. */
+
 import { sum } from '../core/arrays.js';
 import { addMultiple, dot, type Matrix, rowOf } from '../core/matrix.js';
 import type { FloatTensor } from '../core/tensor.js';
 import type { Classified } from '../model/classifier.js';
+import { weightName } from '../model/parts.js';
 import { denseRows, fitLogistic, type LinearLayer } from '../stats/logistic.js';
 import { minimise } from '../stats/minimise.js';
 import { logSumExp } from '../stats/softmax.js';
@@ -15,10 +17,10 @@ export function lastLayerOf(weights: Record<string, FloatTensor>): LinearLayer {
   const {
     shape: [rows, columns],
     data,
-  } = weights['classifier.weight'];
+  } = weights[weightName('classifier', 'weight')];
   return {
     weight: { rows, columns, data: new Float64Array(data) },
-    bias: new Float64Array(weights['classifier.bias'].data),
+    bias: new Float64Array(weights[weightName('classifier', 'bias')].data),
   };
 }
 

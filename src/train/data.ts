@@ -1,18 +1,21 @@
 /** Reads, checks and splits the texts for fine-tuning. */
+
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { identify } from '../data/fingerprint.js';
+import { wholeText } from '../data/pairs.js';
 import { sampleRows } from '../data/sample.js';
 import { SPLITS, type SplitName, splitWithoutLeaks, TEST_SHARE } from '../data/split.js';
 import { type ColumnChoices, type LabelledText, plainLabel, readTextTable, type TextSource } from '../data/texts.js';
 import type { Checkpoint } from '../model/checkpoint.js';
 import { tokenizeAll } from '../model/tokenize.js';
-import type { TokenizedText } from '../model/tokenizer/tokenizer.js';
+import type { TokenizedText } from '../model/tokenizer/frame.js';
 
 /** A text ready for training. */
 export interface Case extends TokenizedText {
   id: string;
+  /** This holds both texts of a pair. */
   text: string;
   group: string;
   label: number;
@@ -113,6 +116,8 @@ export function splitTexts(
     const identity = identify(text, tokenized[row].ids);
     return {
       ...text,
+      text: wholeText(text),
+      textPair: undefined,
       ...tokenized[row],
       ...identity,
       mustTrain: identity.fingerprints.some((print) => base.seenTexts.has(print)),

@@ -8,8 +8,8 @@ import type { FloatTensor } from '../core/tensor.js';
 import type { DeviceTensors, InputSpec, Tensors } from '../engine/computation.js';
 import { windowOf } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
-import { type Dropout, type DropoutKind, dropoutSites } from '../model/bert.js';
-import { headWidth, type ModelConfig } from '../model/config.js';
+import { classifierWidth, type Spec } from '../model/spec.js';
+import { type Dropout, dropoutSites } from '../model/transformer.js';
 import type { Recipe } from './recipe.js';
 
 /** How many places a window can start at. */
@@ -26,24 +26,17 @@ export class DropoutMasks {
   readonly inputs: Record<string, InputSpec>;
   /** For each rate, values that are 0 at that rate and otherwise make up for it. */
   readonly sequences: Record<string, FloatTensor> = {};
-  private readonly rates: Record<DropoutKind, number>;
 
   constructor(
-    private readonly config: ModelConfig,
+    private readonly spec: Spec,
     private readonly recipe: Pick<Recipe, 'dropout' | 'seed'>,
     limits: BatchLimits,
   ) {
-    const hidden = recipe.dropout ?? config.hidden_dropout_prob;
-    this.rates = {
-      hidden,
-      attention: recipe.dropout ?? config.attention_probs_dropout_prob,
-      classifier: recipe.dropout ?? config.classifier_dropout ?? hidden,
-    };
-    this.inputs = { maskStarts: { dtype: 'int32', shape: [dropoutSites(config)] } };
+    const inner = 'inner' in spec.dropout ? spec.feedForward.width : 0;
+    this.inputs = { maskStarts: { dtype: 'int32', shape: [dropoutSites(spec)] } };
     const size =
-      STARTS +
-      limits.tokens * Math.max(config.hidden_size, headWidth(config), config.num_attention_heads * limits.length);
-    for (const rate of new Set(Object.values(this.rates))) {
+      STARTS + limits.tokens * Math.max(spec.width, classifierWidth(spec), inner, spec.attention.heads * limits.length);
+    for (const rate of new Set(Object.values(spec.dropout).map((own) => recipe.dropout ?? own))) {
       if (rate === 0) continue;
       const random = seededRandom(recipe.seed, 'dropout');
       const data = new Float32Array(size).map(() => (random() < rate ? 0 : 1 / (1 - rate)));
@@ -54,16 +47,17 @@ export class DropoutMasks {
   /** The inputs for one pass; `pass` tells apart those that accumulate into one step. */
   startsAt(step: number, pass: number): DeviceTensors {
     const random = seededRandom(this.recipe.seed, `dropout ${step} ${pass}`);
-    const starts = Int32Array.from(range(dropoutSites(this.config)), () => random() * STARTS);
+    const starts = Int32Array.from(range(dropoutSites(this.spec)), () => random() * STARTS);
     return { maskStarts: { shape: [starts.length], data: starts } };
   }
 
   /** The dropout of one pass through the network. Each call is the next site. */
   forPass({ maskStarts }: Tensors, variables: Tensors): Dropout {
     let site = 0;
-    return (x, kind) => {
+    return (x, own) => {
+      const rate = this.recipe.dropout ?? own;
       const start = tf.gather(maskStarts, tf.scalar(site++, 'int32'));
-      return this.rates[kind] > 0 ? tf.mul(x, windowOf(variables[`masks/${this.rates[kind]}`], start, x.shape)) : x;
+      return rate > 0 ? tf.mul(x, windowOf(variables[`masks/${rate}`], start, x.shape)) : x;
     };
   }
 }

@@ -2,14 +2,14 @@
 import type { DeviceTensors, InputSpec, Tensors } from '../engine/computation.js';
 import { crossEntropy } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
-import { BATCH_INPUTS, padBatch } from '../model/batch.js';
-import { Bert, type Dropout } from '../model/bert.js';
-import type { ModelConfig } from '../model/config.js';
+import { batchInputs, padBatch } from '../model/batch.js';
+import type { Spec } from '../model/spec.js';
+import { type Dropout, Transformer } from '../model/transformer.js';
 import type { Example } from './recipe.js';
 
-export function lossInputs(classCount: number): Record<string, InputSpec> {
+export function lossInputs(spec: Spec, classCount: number): Record<string, InputSpec> {
   return {
-    ...BATCH_INPUTS,
+    ...batchInputs(spec),
     targets: { dtype: 'float32', shape: ['batch', classCount] },
     shares: { dtype: 'float32', shape: ['batch'] },
   };
@@ -17,6 +17,7 @@ export function lossInputs(classCount: number): Record<string, InputSpec> {
 
 /** `shareOf` gives a text's share in the whole step's loss, by its class. */
 export function lossBatch(
+  spec: Spec,
   examples: readonly Example[],
   classCount: number,
   shareOf: (label: number) => number,
@@ -24,7 +25,7 @@ export function lossBatch(
   const targets = new Float32Array(examples.length * classCount);
   for (const [row, { label }] of examples.entries()) targets[row * classCount + label] = 1;
   return {
-    ...padBatch(examples.map(({ ids }) => ids)),
+    ...padBatch(spec, examples),
     targets: { shape: [examples.length, classCount], data: targets },
     shares: { shape: [examples.length], data: Float32Array.from(examples, ({ label }) => shareOf(label)) },
   };
@@ -32,14 +33,14 @@ export function lossBatch(
 
 /** No backward work is traced for weights that are not among `trained`, nor for the layers below them. */
 export function lossAndGradients(
-  config: ModelConfig,
+  spec: Spec,
   trained: readonly string[],
   inputs: Tensors,
   weights: Tensors,
   dropout?: Dropout,
 ): { loss: tf.Tensor; gradients: Tensors } {
   const textLosses = (): tf.Tensor =>
-    crossEntropy(new Bert(config, weights, dropout).classify(inputs).logits, inputs.targets);
+    crossEntropy(new Transformer(spec, weights, inputs, { dropout }).classify().logits, inputs.targets);
   // The shares are the weighted sum's own gradient, so the backward pass starts from them.
   const { value, grads } = tf.valueAndGrads(textLosses)(
     trained.map((name) => weights[name]),

@@ -1,6 +1,8 @@
 /** The settings that decide a fine-tuning run. */
+
 import * as z from 'zod';
 import { notNegative, number, oneOf, positive, seed, whole } from '../core/options.js';
+import type { Tokens } from '../model/batch.js';
 
 export const HEADS = ['linear', 'bilstm'] as const;
 
@@ -37,8 +39,7 @@ export type Recipe = z.output<typeof recipeSchema>;
 export type Calibration = Recipe['calibration'];
 export const DEFAULT_RECIPE: Recipe = recipeSchema.parse({});
 
-export interface Example {
-  ids: Int32Array;
+export interface Example extends Tokens {
   /** The class's position among the labels. */
   label: number;
 }

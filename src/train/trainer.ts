@@ -1,10 +1,12 @@
 /** Optimiser steps. A step is one graph, unless its texts are too many to pass through the network at once. */
+
 import { maximum, sum } from '../core/arrays.js';
 import { type FloatTensor, zerosLike } from '../core/tensor.js';
 import { requireShrinkable, shareToRetry } from '../engine/batching.js';
 import type { Device, DeviceTensors, Program, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
-import type { ModelConfig } from '../model/config.js';
+import { type Weight, weightName, weightsOf } from '../model/parts.js';
+import type { Spec } from '../model/spec.js';
 import { ADAMW_INPUTS, adamWInputs, adamWUpdate, initialMoments } from './adamw.js';
 import { DropoutMasks } from './dropout.js';
 import { lossAndGradients, lossBatch, lossInputs } from './gradients.js';
@@ -22,13 +24,11 @@ export interface StepResult {
   gradientNorm: number;
 }
 
-function isTrained(name: string, { bilstm }: ModelConfig, freeze: number): boolean {
-  if (bilstm && name.startsWith('pooler.')) return false;
-  // Softmax ignores a key's bias, so its gradient is only rounding noise, which Adam would blow up into steps.
-  if (name.endsWith('.key.bias')) return false;
-  if (name.startsWith('embeddings.')) return freeze === 0;
-  const block = /^encoder\.layer\.(\d+)\./.exec(name)?.[1];
-  return block === undefined || Number(block) >= freeze;
+function isTrained({ part, kind, depth }: Weight, { bilstm, positions }: Spec, freeze: number): boolean {
+  if (bilstm && part === 'pooler') return false;
+  // Softmax ignores a key's bias unless that is rotated. Its gradient is then rounding noise, which Adam would blow up into steps.
+  if (part === 'key' && kind === 'bias' && !positions.rotary) return false;
+  return freeze === 0 || depth >= freeze;
 }
 
 /** Splits a step's texts into passes that fit in memory, keeping similar lengths together. */
@@ -47,6 +47,8 @@ export class Trainer {
   readonly state: Record<string, FloatTensor>;
   readonly trained: Record<string, FloatTensor>;
   readonly classWeights: number[];
+  /** This describes each trained weight. */
+  private readonly roles: Weight[];
   private readonly longest: number;
   /** The gradients added up so far, if a step takes several passes. */
   private sums: Record<string, FloatTensor> | undefined;
@@ -58,15 +60,17 @@ export class Trainer {
   /** Changes `weights` in place. */
   constructor(
     private readonly device: Device,
-    private readonly config: ModelConfig,
+    private readonly spec: Spec,
     private readonly weights: Record<string, FloatTensor>,
     examples: readonly Example[],
     private readonly recipe: Recipe,
   ) {
-    const trained = Object.entries(weights).filter(([name]) => isTrained(name, config, recipe.freeze));
-    this.trained = Object.fromEntries(trained);
+    this.roles = weightsOf(spec, { hasPooler: true, classes: [] }).filter((weight) =>
+      isTrained(weight, spec, recipe.freeze),
+    );
+    this.trained = Object.fromEntries(this.roles.map(({ name }) => [name, weights[name]]));
     this.state = { ...this.trained, ...initialMoments(this.trained) };
-    this.classWeights = classWeightsOf(examples, weights['classifier.bias'].shape[0], recipe);
+    this.classWeights = classWeightsOf(examples, weights[weightName('classifier', 'bias')].shape[0], recipe);
     this.longest = maximum(examples.map(({ ids }) => ids.length));
   }
 
@@ -107,7 +111,7 @@ export class Trainer {
     let loss = 0;
     let outputs: DeviceTensors = {};
     for (const [index, pass] of passes.entries()) {
-      const batch = lossBatch(pass, classWeights.length, (label) => classWeights[label] / totalWeight);
+      const batch = lossBatch(this.spec, pass, classWeights.length, (label) => classWeights[label] / totalWeight);
       const kept = { shape: [], data: Float32Array.of(index === 0 ? 0 : 1) };
       this.running = pass;
       outputs = await program.run({ ...batch, ...optimiser, ...masks?.startsAt(step, index), kept });
@@ -129,7 +133,7 @@ export class Trainer {
   private async passProgram(usesDropout: boolean): Promise<NonNullable<Trainer['pass']>> {
     if (this.pass && Boolean(this.pass.masks) === usesDropout) return this.pass;
     await this.disposePrograms();
-    const { config, recipe, longest: length } = this;
+    const { spec, recipe, longest: length } = this;
     const { passTokens } = this.device;
     if (recipe.accumulate > 1 || recipe.batchSize * length > passTokens)
       this.sums ??= Object.fromEntries(
@@ -137,10 +141,10 @@ export class Trainer {
       );
     const { sums } = this;
     const limits = { length, tokens: Math.max(length, Math.min(recipe.batchSize * length, passTokens)) };
-    const masks = usesDropout ? new DropoutMasks(config, recipe, limits) : undefined;
+    const masks = usesDropout ? new DropoutMasks(spec, recipe, limits) : undefined;
     const program = await this.device.compile({
       inputs: {
-        ...lossInputs(this.classWeights.length),
+        ...lossInputs(spec, this.classWeights.length),
         ...ADAMW_INPUTS,
         ...masks?.inputs,
         kept: { dtype: 'float32', shape: [] },
@@ -149,13 +153,13 @@ export class Trainer {
       variables: { ...this.weights, ...this.state, ...sums, ...masks?.sequences },
       apply: (inputs, variables): Tensors => {
         const { loss, gradients } = lossAndGradients(
-          config,
+          spec,
           Object.keys(this.trained),
           inputs,
           variables,
           masks?.forPass(inputs, variables),
         );
-        if (!sums) return { loss, ...adamWUpdate(gradients, variables, inputs, recipe) };
+        if (!sums) return { loss, ...adamWUpdate(this.roles, gradients, variables, inputs, recipe) };
         const added = Object.entries(gradients).map(([name, gradient]) => [
           `sum/${name}`,
           tf.add(tf.mul(variables[`sum/${name}`], inputs.kept), gradient),
@@ -174,7 +178,7 @@ export class Trainer {
       variables: { ...this.state, ...this.sums },
       apply: (inputs, variables): Tensors => {
         const gradients = Object.keys(this.trained).map((name) => [name, variables[`sum/${name}`]]);
-        return adamWUpdate(Object.fromEntries(gradients), variables, inputs, this.recipe);
+        return adamWUpdate(this.roles, Object.fromEntries(gradients), variables, inputs, this.recipe);
       },
     });
     return this.update;

@@ -19,10 +19,18 @@ const MISSING = './missing';
 /** For each option, a value that is allowed and is not its default. */
 const OTHER = {
   ...Object.fromEntries(
-    ['textColumn', 'labelColumn', 'idColumn', 'groupColumn', 'sheet', 'encoding', 'target'].map((name) => [
-      name,
-      'absent',
-    ]),
+    [
+      'textColumn',
+      'pairColumn',
+      'spanColumn',
+      'textPair',
+      'labelColumn',
+      'idColumn',
+      'groupColumn',
+      'sheet',
+      'encoding',
+      'target',
+    ].map((name) => [name, 'absent']),
   ),
   ...Object.fromEntries(
     ['model', 'like', 'validation', 'test', 'texts', 'against', 'weights', 'encoder', 'lexicon'].map((name) => [
@@ -31,7 +39,9 @@ const OTHER = {
     ]),
   ),
   ...Object.fromEntries(
-    ['standardize', 'simplices', 'alphaClasses', 'tsne', 'vectors', 'explicit', 'force'].map((name) => [name, true]),
+    ['standardize', 'simplices', 'alphaClasses', 'tsne', 'vectors', 'explicit', 'force', 'randomWeights'].map(
+      (name) => [name, true],
+    ),
   ),
   ...Object.fromEntries(
     ['seed', 'dims', 'iterations', 'cycles', 'excerpt', 'epochs', 'batchSize', 'accumulate', 'clip'].map((name) => [
@@ -185,5 +195,29 @@ for (const command of commands) {
       }
       t.deepEqual(unread, [], usual.slice(0, 300));
     }
+  });
+}
+
+// A refusal shows only that a setting is recorded, so these must also change what is computed.
+for (const [name, settings, usual, numbersOf] of [
+  ['reduce', ['method', 'dims', 'iterations', 'seed', 'standardize'], { dims: 2 }, ({ layers }) => layers],
+  [
+    'homology',
+    ['maxDim', 'metric', 'sample'],
+    { maxDim: 1, metric: 'euclidean', sample: 'all' },
+    ({ summary }) => summary,
+  ],
+  [
+    'analyze',
+    ['draws', 'alphaDraws', 'permutations', 'seed', 'tested'],
+    { ...NO_TESTS, draws: 19, seed: 0, tested: 300 },
+    ({ layers }) => layers,
+  ],
+]) {
+  test.serial(`each setting of ${name} changes its numbers`, async (t) => {
+    const numbersWith = async (change) =>
+      numbersOf((await run(name, { threads: 1, force: true, ...usual, ...change }, await cloudRun(t))).json());
+    const before = await numbersWith({});
+    for (const setting of settings) t.notDeepEqual(await numbersWith({ [setting]: OTHER[setting] }), before, setting);
   });
 }

@@ -91,3 +91,11 @@ test('nodes that no output needs are dropped', async (t) => {
   );
   t.deepEqual(graph.constants, []);
 });
+
+test('joining or splitting a free axis is refused, since its stand-in length would be frozen', async (t) => {
+  const inputs = { x: { dtype: 'float32', shape: ['length', 2] } };
+  for (const work of [(x) => tf.concat([x, x]), (x) => tf.split(x, [1, -1])[0], (x) => tf.unstack(x)[0]])
+    await t.throwsAsync(trace({ inputs, constants: {}, apply: ({ x }) => ({ y: work(x) }) }), {
+      message: /a free axis/,
+    });
+});

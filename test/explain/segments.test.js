@@ -8,7 +8,7 @@ import { alteredModel, readJson, TINY_BERT } from '../support/files.js';
 import { PROPERTY } from '../support/numbers.js';
 
 const { tokenizer } = await openCheckpoint(TINY_BERT, () => {});
-const split = (text, limit = 512, own = tokenizer) => wordsOf(text, own.tokenize(text, limit).ids, own);
+const split = (text, limit = 512, own = tokenizer) => wordsOf(text, own.tokenize(text, limit).parts[0], own);
 const shown = (text, segments) =>
   segments.map((segment) => (isSeen(segment) ? '' : '~') + text.slice(segment.start, segment.end)).join('|');
 
@@ -40,8 +40,7 @@ test('words past the limit are unseen, and a sentence is cut there', (t) => {
 
 test('under left truncation the first words are unseen, and the word at the cut keeps its last tokens', (t) => {
   const [text, left] = ['The star. And the abc dough. The end.', { ...tokenizer, truncationSide: 'left' }];
-  const ids = Int32Array.of(101, ...tokenizer.pieces('abc dough. The end.').slice(1), 102);
-  const words = wordsOf(text, ids, left);
+  const words = wordsOf(text, [1, tokenizer.pieces('abc dough. The end.').length], left);
   t.is(shown(text, words), '~The|~star|~.|~And|~the|abc|dough|.|The|end|.');
   t.deepEqual(words[5].tokens, [1, 3]);
   t.is(shown(text, sentencesOf(text, words)), '~The star.|~And the|abc dough.|The end.');
@@ -58,12 +57,12 @@ test('too many sentences are joined with their neighbours, and the unseen stay a
 test('the text that is tokenized to find words grows in step with the text, even if no word ever ends', (t) => {
   const text = '('.repeat(4000);
   let characters = 0;
-  const pieces = (stretch) => {
+  const sizeOf = (stretch) => {
     characters += stretch.length;
-    return [stretch.length];
+    return stretch.length;
   };
-  const joining = { ...tokenizer, pieces, innerPieces: pieces };
-  t.is(shown(text, wordsOf(text, Int32Array.of(101, text.length, 102), joining)), text);
+  const joining = { ...tokenizer, sizeOf, tokenSizes: () => [text.length] };
+  t.is(shown(text, wordsOf(text, [1, 2], joining)), text);
   t.true(characters < 5 * text.length);
 });
 

@@ -8,6 +8,7 @@ import { extract } from '../../dist/index.js';
 import { readHdf5 } from '../../dist/io/hdf5.js';
 import { planBatches } from '../../dist/model/batch-plan.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
+import { tokensOf } from '../support/families.js';
 import { alteredModel, fixture, scratch, TINY_BERT } from '../support/files.js';
 import { assertClose, PROPERTY } from '../support/numbers.js';
 
@@ -55,12 +56,12 @@ for (const pooling of ['cls', 'mean', 'last']) {
     const checkpoint = await openCheckpoint(TINY_BERT, () => {});
     const extractor = await createExtractor(
       await openDevice('cpu', 1),
-      checkpoint.config,
+      checkpoint.spec,
       await checkpoint.openWeights(),
       pooling,
     );
     const agrees = async (batch) => {
-      const outputs = await extractor.run(batch.map(({ ids }) => Int32Array.from(ids)));
+      const outputs = await extractor.run(batch.map(tokensOf));
       assertClose(
         t,
         outputs['03'].data,
@@ -157,7 +158,7 @@ test('a faulty model is refused by cause', async (t) => {
 test('batches hold every text once, and equal texts together', (t) => {
   const covers = (lengths) => {
     const planned = planBatches(
-      lengths.map((length) => new Int32Array(length)),
+      lengths.map((length) => ({ ids: new Int32Array(length) })),
       640,
     ).flat();
     t.deepEqual(

@@ -19,7 +19,7 @@ import { mockHub } from '../support/hub.js';
 
 const WEIGHTS = 'model.safetensors';
 const open = (hub, env, repo = 'test/tiny', listener = () => {}) =>
-  HubSnapshot.open(repo, listener, hubSettings({ ...hub.env, ...env }));
+  HubSnapshot.open(repo, listener, { settings: hubSettings({ ...hub.env, ...env }) });
 const downloads = (hub) => hub.requests.filter(({ server }) => server === 'store');
 const isDownload = (request) => request.url === `/${WEIGHTS}`;
 

@@ -23,19 +23,20 @@ test('the BiLSTM’s logits and every gradient equal PyTorch’s on packed seque
   );
   const base = await openCheckpoint(TINY_BERT, () => {});
   const constants = { ...(await (await base.openWeights()).load()), ...head };
-  const config = { ...base.config, bilstm: { layers: 4, width: 5, steps: 12 } };
+  const spec = { ...base.spec, bilstm: { layers: 4, width: 5, steps: 12 } };
   const { texts, logits } = fixture('detectors.json').bilstm;
-  const ids = texts.map((text) => Int32Array.from(text));
+  const ids = texts.map((text) => ({ ids: Int32Array.from(text) }));
   const device = await openDevice('cpu', 1);
-  const classifier = await createClassifier(device, config, { constants });
+  const classifier = await createClassifier(device, spec, { constants });
   assertClose(t, (await classifier.run(ids)).logits.data, logits.flat(), 1e-5);
   assertClose(t, (await classifier.run([ids[3]])).logits.data, logits[3], 1e-5);
 
-  const apply = (inputs, held) => lossAndGradients(config, Object.keys(gradients), inputs, held).gradients;
-  const program = await device.compile({ inputs: lossInputs(3), constants, apply });
+  const apply = (inputs, held) => lossAndGradients(spec, Object.keys(gradients), inputs, held).gradients;
+  const program = await device.compile({ inputs: lossInputs(spec, 3), constants, apply });
   const computed = await program.run(
     lossBatch(
-      ids.map((own, row) => ({ ids: own, label: row % 3 })),
+      spec,
+      ids.map((own, row) => ({ ...own, label: row % 3 })),
       3,
       () => 1 / 4,
     ),

@@ -3,20 +3,32 @@ import { join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import { openDevice } from '../../dist/engine/device.js';
+import { tf } from '../../dist/engine/tfjs.js';
 import { wordsOf } from '../../dist/explain/segments.js';
 import { explain, extract, finetune, predict, sweep } from '../../dist/index.js';
 import { indexSafetensors } from '../../dist/io/safetensors.js';
-import { BATCH_INPUTS } from '../../dist/model/batch.js';
-import { Bert, dropoutSites } from '../../dist/model/bert.js';
+import { batchInputs, padBatch } from '../../dist/model/batch.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
-import { savedName } from '../../dist/model/families.js';
-import { lossAndGradients, lossBatch, lossInputs } from '../../dist/train/gradients.js';
-import { assertFamilyStates, FAMILY_REFERENCES, tinyModel } from '../support/families.js';
+import { FAMILIES } from '../../dist/model/families/list.js';
+import { dropoutSites, Transformer } from '../../dist/model/transformer.js';
+import {
+  ALL_REFERENCES,
+  assertFamilyGradients,
+  assertFamilyStates,
+  ENCODERS,
+  FAMILY_REFERENCES,
+  tinyModel,
+  tokensOf,
+} from '../support/families.js';
 import { alteredModel, readJson, SAMPLE, scratch } from '../support/files.js';
 import { assertClose, PROPERTY } from '../support/numbers.js';
 
 const open = (model) => openCheckpoint(model, () => {});
 const cpu = await openDevice('cpu', 1);
+
+test('every family has a tiny model and Python’s results', (t) => {
+  t.deepEqual(FAMILIES.map(({ type }) => type).sort(), Object.keys(ALL_REFERENCES).sort());
+});
 
 for (const [family, { cases }] of Object.entries(FAMILY_REFERENCES)) {
   test(`${family}: token ids equal Hugging Face’s, at the model’s own limit`, async (t) => {
@@ -29,62 +41,56 @@ for (const [family, { cases }] of Object.entries(FAMILY_REFERENCES)) {
 
   test(`${family}: states equal PyTorch’s`, (t) => assertFamilyStates(t, cpu, family));
 
-  test(`${family}: a sweep takes its layers, width and pooling from the model`, async (t) => {
-    const { run, extraction } = await sweep({ texts: SAMPLE, model: tinyModel(family), dims: 4, out: scratch(t) });
-    const isDecoder = family === 'gpt2';
-    t.like(extraction, { width: 8, layers: ['00', '01', '02', ...(isDecoder ? [] : ['head'])] });
-    t.is(readJson(run, 'run.json').stages.extract.settings.pooling, isDecoder ? 'last' : 'cls');
+  test(`${family}: a run takes its layers, width and pooling from the model`, async (t) => {
+    const options = { texts: SAMPLE, model: tinyModel(family), sample: 12, out: scratch(t), threads: 1 };
+    // The stages after extraction see only states, so one sweep stands for all.
+    const extraction =
+      family === 'llama'
+        ? (await sweep({ ...options, draws: 0, alphaDraws: 0, permutations: 0 })).extraction
+        : await extract(options);
+    const isEncoder = ENCODERS.includes(family);
+    t.like(extraction, { width: cases[0].mean.length / 3, layers: ['00', '01', '02', ...(isEncoder ? ['head'] : [])] });
+    t.is(readJson(options.out, 'run.json').stages.extract.settings.pooling, isEncoder ? 'cls' : 'last');
+  });
+
+  if (!cases[0].logits) continue;
+  test(`${family}: predictions have PyTorch’s logits`, async (t) => {
+    const { predictions } = await predict({
+      texts: cases.map(({ text }) => text),
+      model: tinyModel(family),
+      threads: 1,
+    });
+    assertClose(
+      t,
+      predictions.flatMap(({ logits }) => logits),
+      cases.flatMap(({ logits }) => logits),
+      5e-5,
+    );
   });
 }
 
-for (const family of ['roberta', 'distilbert']) {
-  const { cases, gradientNorms, dropoutCalls } = FAMILY_REFERENCES[family];
+for (const family of ENCODERS) {
   const model = tinyModel(family);
 
-  test(`${family}: every weight’s gradient has PyTorch’s norm`, async (t) => {
-    const { config, openWeights } = await open(model);
-    const variables = await (await openWeights()).load();
-    const program = await cpu.compile({
-      inputs: lossInputs(3),
-      constants: {},
-      variables,
-      apply(inputs, held) {
-        const { gradients } = lossAndGradients(config, Object.keys(variables), inputs, held);
-        return Object.fromEntries(Object.entries(gradients).map(([name, each]) => [`gradient/${name}`, each]));
-      },
-    });
-    const examples = cases.map(({ ids }, row) => ({ ids: Int32Array.from(ids), label: row % 3 }));
-    const outputs = await program.run(lossBatch(examples, 3, () => 1));
-    t.is(Object.keys(variables).length, Object.keys(gradientNorms).length);
-    for (const name of Object.keys(variables)) {
-      const { data } = outputs[`gradient/${name}`];
-      if (family === 'roberta' && /word|position/.test(name)) data.fill(0, 8, 16);
-      assertClose(t, [Math.hypot(...data)], [gradientNorms[savedName(family, name)]], 1e-4, name);
-    }
-  });
+  test(`${family}: every weight’s gradient is PyTorch’s`, (t) => assertFamilyGradients(t, cpu, family));
 
   test(`${family}: dropout comes where PyTorch’s does, at its rates`, async (t) => {
-    const { config, openWeights } = await open(model);
-    const rates = {
-      hidden: config.hidden_dropout_prob,
-      attention: config.attention_probs_dropout_prob,
-      classifier: config.classifier_dropout ?? config.hidden_dropout_prob,
-    };
+    const { spec, openWeights } = await open(model);
     const calls = [];
-    const dropout = (x, kind) => calls.push([rates[kind], x.rank]) && x;
+    const dropout = (x, rate) => calls.push([rate, x.rank]) && x;
     const constants = await (await openWeights()).load();
     await cpu.compile({
-      inputs: BATCH_INPUTS,
+      inputs: batchInputs(spec),
       constants,
-      apply: (batch, held) => new Bert(config, held, dropout).classify(batch),
+      apply: (batch, held) => new Transformer(spec, held, batch, { dropout }).classify(),
     });
-    t.deepEqual(calls, dropoutCalls);
-    t.true(calls.length <= dropoutSites(config));
+    t.deepEqual(calls, FAMILY_REFERENCES[family].dropoutCalls);
+    t.true(calls.length <= dropoutSites(spec));
   });
 
   test(`${family}: a fine-tuned model is saved under its family’s names, and predicts and explains`, async (t) => {
     const out = join(scratch(t), 'model');
-    await finetune({ texts: SAMPLE, model, out, epochs: 1, threads: 1 });
+    await finetune({ texts: SAMPLE, model, out, sample: 24, epochs: 1, dropout: 0.1, threads: 1 });
     const namesIn = async (folder) => [...(await indexSafetensors(join(folder, 'model.safetensors'))).tensors.keys()];
     t.deepEqual((await namesIn(out)).sort(), (await namesIn(model)).sort());
     const { model_type, architectures } = readJson(model, 'config.json');
@@ -92,7 +98,7 @@ for (const family of ['roberta', 'distilbert']) {
 
     const texts = ['The star,\n\nit rose.'];
     const [{ label }] = (await predict({ texts, model: out, out: join(scratch(t), 'labels.csv') })).predictions;
-    const [{ players, target, value, baseValue }] = (await explain({ texts, model: out, by: 'word', out: scratch(t) }))
+    const [{ players, target, value, baseValue }] = (await explain({ text: texts[0], model: out, by: 'word' }))
       .explanations;
     t.is(target, label);
     t.deepEqual(
@@ -109,7 +115,7 @@ for (const family of ['roberta', 'distilbert']) {
         /classifier.*bias/.test(name) ? { ...tensor, data: tensor.data.fill(0) } : tensor,
       ]);
     const { openWeights } = await open(await alteredModel(t, { model, tensors }));
-    t.like(await openWeights(), { hasPooler: false, classes: undefined });
+    t.like(await openWeights(), { hasPooler: family === 'modernbert', classes: undefined });
   });
 }
 
@@ -130,7 +136,9 @@ for (const settings of [{}, { add_prefix_space: true }, { truncation_side: 'left
     const { tokenizer } = await open(folder);
     const plain = 'Fine.\n\nThe (7) star,\n7 tails';
     t.deepEqual(
-      wordsOf(plain, tokenizer.tokenize(plain, 64).ids, tokenizer).map(({ start, end }) => plain.slice(start, end)),
+      wordsOf(plain, tokenizer.tokenize(plain, 64).parts[0], tokenizer).map(({ start, end }) =>
+        plain.slice(start, end),
+      ),
       ['Fine', '.', 'The', '(', '7', ')', 'star', ',', '7', 'tails'],
     );
     const parts = [
@@ -155,8 +163,8 @@ for (const settings of [{}, { add_prefix_space: true }, { truncation_side: 'left
     const text = fc.array(fc.constantFrom(...parts, '\u0085', '\ufeff', '\u00a0'), { maxLength: 14 });
     const sharesOut = (pieces, limit) => {
       const whole = pieces.toSpliced(pieces.length >> 1, 0, 'a').join('');
-      const { ids } = tokenizer.tokenize(whole, limit);
-      const bounds = wordsOf(whole, ids, tokenizer).map(({ tokens }) => tokens);
+      const { ids, parts } = tokenizer.tokenize(whole, limit);
+      const bounds = wordsOf(whole, parts[0], tokenizer).map(({ tokens }) => tokens);
       t.deepEqual([...bounds.map(([first]) => first), ids.length - 1], [1, ...bounds.map(([, end]) => end)]);
     };
     fc.assert(fc.property(text, fc.integer({ min: 3, max: 64 }), sharesOut), { ...PROPERTY, numRuns: 3000 });
@@ -166,18 +174,64 @@ for (const settings of [{}, { add_prefix_space: true }, { truncation_side: 'left
 test('byte pairs: a word has the space before it', async (t) => {
   const { tokenizer } = await open(tinyModel('roberta'));
   const chunks = ['The', " comet's", '\n\ntail', ',', '  too', '.\n'];
-  const { ids } = tokenizer.tokenize(chunks.join(''), 64);
+  const { ids, parts } = tokenizer.tokenize(chunks.join(''), 64);
   t.deepEqual(
-    wordsOf(chunks.join(''), ids, tokenizer).map(({ tokens }) => [...ids.slice(...tokens)]),
+    wordsOf(chunks.join(''), parts[0], tokenizer).map(({ tokens }) => [...ids.slice(...tokens)]),
     chunks.map(tokenizer.pieces),
   );
 });
 
-test('GPT-2 is refused where it has no meaning', async (t) => {
+for (const family of ['modernbert', 'mpnet', 'llama']) {
+  test(`${family}: the last block gives the same for one token as for all, and a hook reads and changes the states`, async (t) => {
+    const { spec, openWeights } = await open(tinyModel(family));
+    const program = await cpu.compile({
+      inputs: batchInputs(spec),
+      constants: await (await openWeights()).load(),
+      apply(batch, held) {
+        const seen = {};
+        const last = (hook, isOneToken) => {
+          const network = new Transformer(spec, held, batch, { hook });
+          return network.through(network.embed(), 0, 2, isOneToken);
+        };
+        const all = last((site, layer, tensor) => {
+          seen[`${site} ${layer}`] = tf.keep(tensor);
+          return tensor;
+        }, false);
+        const plain = new Transformer(spec, held, batch);
+        return {
+          one: last(undefined, true),
+          all: all.gather(batch.readRows),
+          hooked: last((site, layer, tensor) => (site === 'states' && layer === 1 ? tensor.neg() : tensor), true),
+          resumed: plain.through(seen['states 1'].neg(), 1, 2, true),
+          totals: seen['attention 2'].sum(3),
+        };
+      },
+    });
+    const texts = FAMILY_REFERENCES[family].cases.map(tokensOf);
+    const { one, all, hooked, resumed, totals } = await program.run(
+      padBatch(spec, texts, ({ ids }) => ids.length >> 1),
+    );
+    assertClose(t, one.data, all.data, 1e-5);
+    assertClose(t, hooked.data, resumed.data, 1e-5);
+    t.true(Math.abs(hooked.data[0] - one.data[0]) > 1e-3);
+    assertClose(
+      t,
+      totals.data,
+      totals.data.map(() => 1),
+      1e-5,
+    );
+  });
+}
+
+test('a decoder is refused where it has no meaning', async (t) => {
   const options = { texts: SAMPLE, model: tinyModel('gpt2'), out: join(scratch(t), 'out') };
   await t.throwsAsync(extract({ ...options, pooling: 'cls' }), { name: 'UserError', message: /--pooling last/ });
-  for (const command of [finetune, predict, explain])
-    await t.throwsAsync(command({ ...options, out: undefined }), { name: 'UserError', message: /can only be swept/ });
+  for (const [command, model, message] of [
+    [finetune, 'gpt2', /is a decoder/],
+    [predict, 'gpt2', /no trained head/],
+    [explain, 'llama', /is a decoder/],
+  ])
+    await t.throwsAsync(command({ texts: SAMPLE, model: tinyModel(model) }), { name: 'UserError', message });
   const model = await alteredModel(t, { model: options.model, config: { scale_attn_by_inverse_layer_idx: true } });
   await t.throwsAsync(extract({ ...options, model }), { name: 'UserError', message: /scale_attn_by_inverse/ });
 });

@@ -39,7 +39,7 @@ test('explain gives the last words Python’s Shapley values, and shows the star
 });
 
 test('the server’s verdict rests on the end of the text, and says so', async (t) => {
-  const judge = await loadModels({
+  const verdictOn = await loadModels({
     model: [model],
     encoder: 'none',
     device: 'cpu',
@@ -47,7 +47,7 @@ test('the server’s verdict rests on the end of the text, and says so', async (
     threads: 1,
     onProgress: () => {},
   });
-  const { attributions, explanation } = await judge(text);
+  const { attributions, explanation } = await verdictOn({ text: text });
   const [{ players, value }] = attributions;
   assertClose(t, [value], [logitMargin(python.logits, CLASSES.indexOf('middle'))], 1e-5);
   t.is(players.map((player) => player.text).join(' '), text);

@@ -33,29 +33,28 @@ function openChanged(t, family, change) {
 
 for (const { family, name, change, ids, maskId, lastState } of cases) {
   test(`${family}: ${name}, as in Python`, async (t) => {
-    const { config, tokenizer, tokenLimit, openWeights } = await openChanged(t, family, change);
-    const found = texts.map((text) => tokenizer.tokenize(text, Math.min(tokenLimit, 64)).ids);
+    const { spec, tokenizer, tokenLimit, openWeights } = await openChanged(t, family, change);
+    const found = texts.map((text) => tokenizer.tokenize(text, Math.min(tokenLimit, 64)));
     t.deepEqual(
-      found.map((own) => [...own]),
+      found.map((own) => [...own.ids]),
       ids,
     );
     if (maskId !== null) {
       t.is(tokenizer.maskId, maskId);
       for (const [row, text] of texts.entries())
         t.deepEqual(
-          wordsOf(text, found[row], tokenizer).flatMap(({ tokens }) => ids[row].slice(...tokens)),
-          ids[row].slice(1, -1),
+          wordsOf(text, found[row].parts[0], tokenizer).flatMap(({ tokens }) => ids[row].slice(...tokens)),
+          ids[row].slice(...found[row].parts[0]),
         );
     }
     if (!lastState) return;
-    const extractor = await createExtractor(await openDevice('cpu', 1), config, await openWeights(), 'last');
+    const extractor = await createExtractor(await openDevice('cpu', 1), spec, await openWeights(), 'last');
     const states = await extractor.run(found.slice(-1)).finally(extractor.dispose);
-    assertClose(t, states[`0${config.num_hidden_layers}`].data, lastState, 5e-5);
+    assertClose(t, states[`0${spec.blocks}`].data, lastState, 5e-5);
   });
 }
 
-const template = (...single) => ({ type: 'TemplateProcessing', single, special_tokens: { x: { ids: [5] } } });
-const [TEXT, TOKEN] = [{ Sequence: { id: 'A', type_id: 0 } }, { SpecialToken: { id: 'x', type_id: 0 } }];
+const TWICE = [{ Sequence: { id: 'A', type_id: 0 } }, { Sequence: { id: 'A', type_id: 0 } }];
 
 /** The family, the file, its key, a value that is refused, and any other change. */
 const REFUSED = [
@@ -71,30 +70,25 @@ const REFUSED = [
   ['roberta', CONFIG, 'is_causal', true],
   ['gpt2', CONFIG, 'is_causal', false],
   ['bert', SETTINGS, 'tokenizer_class', 'BertJapaneseTokenizer'],
-  ['roberta', SETTINGS, 'tokenizer_class', 'GPT2Tokenizer'],
-  ['gpt2', SETTINGS, 'tokenizer_class', 'RobertaTokenizerFast'],
+  ['gpt2', SETTINGS, 'tokenizer_class', 'constructor'],
   ['bert', SETTINGS, 'auto_map', { AutoTokenizer: ['own.Tokenizer', null] }],
   ['bert', SETTINGS, 'init_inputs', ['vocab.txt', false]],
   ['bert', SETTINGS, 'fast_tokenizer_files', ['tokenizer.4.0.0.json']],
   ['bert', SETTINGS, 'truncation_side', 'middle'],
   ['bert', SETTINGS, 'cls_token', '<start>'],
   ['bert', SETTINGS, 'unk_token', '<unknown>'],
-  ['gpt2', SETTINGS, 'add_bos_token', true],
-  ['bert', FILE, 'normalizer.clean_text', false],
-  ['bert', FILE, 'pre_tokenizer.type', 'Whitespace'],
-  ['bert', FILE, 'post_processor', null, { [SETTINGS]: GENERAL }],
-  [
-    'bert',
-    FILE,
-    'post_processor',
-    template(TOKEN, { Sequence: { id: 'A', type_id: 1 } }, TOKEN),
-    { [SETTINGS]: GENERAL },
-  ],
-  ['gpt2', FILE, 'post_processor', template(TOKEN, TEXT)],
-  ['gpt2', FILE, 'post_processor', { type: 'RobertaProcessing', cls: ['x', 0], sep: ['x', 0] }],
-  ['roberta', FILE, 'normalizer', { type: 'NFKC' }],
-  ['roberta', FILE, 'model.dropout', 0.1],
-  ['roberta', FILE, 'model.end_of_word_suffix', '</w>'],
+  ['llama', CONFIG, 'rope_parameters', { rope_type: 'yarn', factor: 4 }],
+  ['qwen2', CONFIG, 'rope_scaling', { type: 'longrope' }],
+  ['llama', CONFIG, 'partial_rotary_factor', 0.5],
+  ['llama', CONFIG, 'num_key_value_heads', 3],
+  ['mistral', CONFIG, 'layer_types', ['full_attention']],
+  ['modernbert', CONFIG, 'hidden_activation', 'mish'],
+  ['bert', FILE, 'normalizer.type', 'Unheard', { [SETTINGS]: GENERAL }],
+  ['bert', FILE, 'pre_tokenizer.type', 'UnicodeScripts', { [SETTINGS]: GENERAL }],
+  ['llama', FILE, 'pre_tokenizer', { type: 'Split', pattern: { Regex: '(' }, behavior: 'Isolated' }],
+  ['llama', FILE, 'post_processor.single', TWICE],
+  ['llama', FILE, 'model.dropout', 0.1],
+  ['llama', FILE, 'model.continuing_subword_prefix', '##'],
 ];
 
 test('what is not obeyed is refused in one line that names the key', async (t) => {

@@ -12,13 +12,13 @@ import { createExtractor } from '../../dist/extract/extractor.js';
 import { persistence } from '../../dist/index.js';
 import { indexSafetensors, readTensors } from '../../dist/io/safetensors.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
-import { configWith } from '../../dist/model/config.js';
+import { bert } from '../../dist/model/families/bert.js';
 import { randomWeights } from '../../dist/model/random-weights.js';
 import { reducePoints } from '../../dist/reduce/reduce.js';
 import { DEFAULT_RECIPE } from '../../dist/train/recipe.js';
 import { Trainer } from '../../dist/train/trainer.js';
 import { noisySphere } from './clouds.js';
-import { assertFamilyStates, FAMILY_REFERENCES } from './families.js';
+import { assertFamilyGradients, assertFamilyStates, tokensOf } from './families.js';
 import { fixture, ROOT, TINY_BERT } from './files.js';
 import { assertClose, gaussianCloud, rotatedInto } from './numbers.js';
 
@@ -29,7 +29,7 @@ const batches = reference.batches.map((batch) => batch.map(({ ids, label }) => (
 export async function trainSteps(device, steps, { usesDropout = false, ...change } = {}) {
   const recipe = { ...DEFAULT_RECIPE, ...reference.recipe, batchSize: 4, classWeights: 'balanced', ...change };
   const weights = await (await checkpoint.openWeights()).load();
-  const trainer = new Trainer(device, checkpoint.config, weights, batches.flat(), recipe);
+  const trainer = new Trainer(device, checkpoint.spec, weights, batches.flat(), recipe);
   const losses = [];
   for (const [step, { learningRate }] of reference.steps.slice(0, steps).entries())
     losses.push((await trainer.step({ step, examples: batches[step % 3], learningRate, usesDropout })).loss);
@@ -56,8 +56,8 @@ export async function assertTenSteps(t, device, change) {
 
 export async function assertStates(t, device, pooling) {
   const cases = fixture('tiny-bert.json').cases.slice(0, 7);
-  const extractor = await createExtractor(device, checkpoint.config, await checkpoint.openWeights(), pooling);
-  const found = await extractor.run(cases.map(({ ids }) => Int32Array.from(ids))).finally(extractor.dispose);
+  const extractor = await createExtractor(device, checkpoint.spec, await checkpoint.openWeights(), pooling);
+  const found = await extractor.run(cases.map(tokensOf)).finally(extractor.dispose);
   for (const depth of [0, 1, 2, 3])
     assertClose(
       t,
@@ -75,7 +75,7 @@ export async function assertStates(t, device, pooling) {
   );
 }
 
-const MANY_HEADS = configWith({
+const MANY_HEADS = bert.config.parse({
   hidden_size: 24,
   num_attention_heads: 12,
   intermediate_size: 8,
@@ -83,8 +83,10 @@ const MANY_HEADS = configWith({
   vocab_size: 200,
   initializer_range: 0.1,
 });
-const manyTexts = range(190).map((text) => Int32Array.from(range(32), (place) => (text * (place + 1) + place) % 200));
-const manyWeights = () => randomWeights(MANY_HEADS, ['a', 'b'], 0);
+const manyTexts = range(190).map((text) => ({
+  ids: Int32Array.from(range(32), (place) => (text * (place + 1) + place) % 200),
+}));
+const manyWeights = () => randomWeights(MANY_HEADS, { hasPooler: true, classes: ['a', 'b'] }, 0);
 
 /** Each is within a GPU's batch, but has more than 65,535 rows for one operator. */
 const OVERSIZED_WORK = {
@@ -93,7 +95,7 @@ const OVERSIZED_WORK = {
     return (await extractor.run(manyTexts).finally(extractor.dispose))['02'].data;
   },
   async training(device) {
-    const examples = manyTexts.map((ids, text) => ({ ids, label: text % 2 }));
+    const examples = manyTexts.map(({ ids }, text) => ({ ids, label: text % 2 }));
     const trainer = new Trainer(device, MANY_HEADS, manyWeights(), examples, { ...DEFAULT_RECIPE, batchSize: 190 });
     const result = await trainer.step({ step: 0, examples, learningRate: 1e-4, usesDropout: false });
     await trainer.dispose();
@@ -134,7 +136,13 @@ const HARD_CLOUDS = {
 export function deviceSuite(name, open) {
   test.serial(`${name}: states equal PyTorch’s`, async (t) => {
     for (const pooling of ['cls', 'mean']) await assertStates(t, await open(), pooling);
-    for (const family of Object.keys(FAMILY_REFERENCES)) await assertFamilyStates(t, await open(), family);
+    // These have every kind of block between them.
+    for (const family of ['roberta', 'mpnet', 'modernbert', 'gpt2', 'gpt_neox', 'llama', 'qwen3'])
+      await assertFamilyStates(t, await open(), family);
+  });
+
+  test.serial(`${name}: gradients of rotary, gated and bucketed blocks equal PyTorch’s`, async (t) => {
+    for (const family of ['modernbert', 'mpnet']) await assertFamilyGradients(t, await open(), family);
   });
 
   test.serial(`${name}: ten training steps equal PyTorch’s, as one graph and by accumulation`, async (t) => {

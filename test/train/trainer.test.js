@@ -20,7 +20,7 @@ const batches = reference.batches.map((batch) => batch.map(({ ids, label }) => (
 const RECIPE = { ...DEFAULT_RECIPE, ...reference.recipe, batchSize: 4, classWeights: 'balanced' };
 const device = await openDevice('cpu', 1);
 const checkpoint = await openCheckpoint(TINY_BERT, () => {});
-const { config } = checkpoint;
+const { spec } = checkpoint;
 const loadWeights = async () => (await checkpoint.openWeights()).load();
 
 function assertEqualsPyTorch(t, prefix, tensors, tolerance) {
@@ -31,18 +31,17 @@ function assertEqualsPyTorch(t, prefix, tensors, tolerance) {
   }
 }
 
-function gradientComputation(weights, { trained = Object.keys(weights), masks, modelConfig = config } = {}) {
+function gradientComputation(weights, { trained = Object.keys(weights), masks, ownSpec = spec } = {}) {
   return {
-    inputs: { ...lossInputs(3), ...masks?.inputs },
+    inputs: { ...lossInputs(ownSpec, 3), ...masks?.inputs },
     constants: { ...weights, ...masks?.sequences },
-    apply: (inputs, held) =>
-      lossAndGradients(modelConfig, trained, inputs, held, masks?.forPass(inputs, held)).gradients,
+    apply: (inputs, held) => lossAndGradients(ownSpec, trained, inputs, held, masks?.forPass(inputs, held)).gradients,
   };
 }
 
 async function tenSteps(recipe, usesDropout = false) {
   const weights = await loadWeights();
-  const trainer = new Trainer(device, config, weights, batches.flat(), recipe);
+  const trainer = new Trainer(device, spec, weights, batches.flat(), recipe);
   const results = [];
   for (const [step, { learningRate }] of reference.steps.entries()) {
     results.push(await trainer.step({ step, examples: batches[step % 3], learningRate, usesDropout }));
@@ -58,7 +57,7 @@ test('every gradient equals PyTorch’s at three batch shapes, from one program'
     assertEqualsPyTorch(
       t,
       `gradient${index}`,
-      await program.run(lossBatch(batch, 3, (label) => classWeights[label] / total)),
+      await program.run(lossBatch(spec, batch, 3, (label) => classWeights[label] / total)),
       1e-5,
     );
   }
@@ -134,10 +133,10 @@ test('frozen layers keep their weights, and cost no backward work', async (t) =>
 test('dropout masks differ by step, pass and site, repeat for the same ones, and keep the mean', async (t) => {
   const size = 20_000;
   const masksAt = async (step, pass, seed = 0) => {
-    const masks = new DropoutMasks(config, { dropout: 0.25, seed }, { tokens: size, length: 1 });
+    const masks = new DropoutMasks(spec, { dropout: 0.25, seed }, { tokens: size, length: 1 });
     const apply = (inputs, held) => {
       const dropout = masks.forPass(inputs, held);
-      return { first: dropout(inputs.x, 'hidden'), second: dropout(inputs.x, 'hidden') };
+      return { first: dropout(inputs.x, 0.1), second: dropout(inputs.x, 0.1) };
     };
     const program = await device.compile({
       inputs: { x: { dtype: 'float32', shape: ['size'] }, ...masks.inputs },
@@ -166,14 +165,14 @@ test('training with dropout is repeatable, and differs from training without', a
   t.true(Math.abs(once.results[0].loss - reference.steps[0].loss) > 1e-3);
 });
 
-for (const activation of ['gelu', 'gelu_new', 'relu']) {
+for (const activation of ['gelu', 'geluTanh', 'relu']) {
   test(`gradients with dropout and ${activation} equal those of the plain definitions`, async (t) => {
-    const masks = new DropoutMasks(config, { dropout: 0.2, seed: 0 }, { tokens: 100, length: 25 });
+    const masks = new DropoutMasks(spec, { dropout: 0.2, seed: 0 }, { tokens: 100, length: 25 });
     const computation = gradientComputation(await loadWeights(), {
       masks,
-      modelConfig: { ...config, hidden_act: activation },
+      ownSpec: { ...spec, feedForward: { ...spec.feedForward, activation } },
     });
-    const inputs = { ...lossBatch(batches[1], 3, () => 0.25), ...masks.startsAt(0, 0) };
+    const inputs = { ...lossBatch(spec, batches[1], 3, () => 0.25), ...masks.startsAt(0, 0) };
     const traced = await (await device.compile(computation)).run(inputs);
     const eager = (tensors) =>
       Object.fromEntries(Object.entries(tensors).map(([name, { data, shape }]) => [name, tf.tensor(data, shape)]));

@@ -17,6 +17,7 @@ import { note } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
 import { isMissingLabel } from '../../data/labels.js';
+import { wholeText } from '../../data/pairs.js';
 import { sampleRows } from '../../data/sample.js';
 import { resultsOf } from '../../jobs/pieces.js';
 import { isOnePoint } from '../../reduce/reduce.js';
@@ -83,7 +84,7 @@ export async function factsOf(
   const saved = await readSavedTexts(run.file('states'));
   const texts = rows.map((row) => saved[row]);
   const counts = await readTokenCounts(run.file('states'));
-  const lengths = rows.map((row) => counts?.tokens[row] ?? saved[row].text.length);
+  const lengths = rows.map((row) => counts?.tokens[row] ?? wholeText(saved[row]).length);
   const groups = groupNumbers(texts);
   const names = rows.map((row) => (contradicted.includes(row) ? '' : saved[row].label));
   const { classes, unclassed } = classesOf(names, groups);

@@ -55,6 +55,7 @@ function mendingCommand(run: RunFolder, pattern: RunFolder): string {
     .map(([name, value]) => (typeof value === 'boolean' ? `--${value ? '' : 'no-'}${name}` : `--${name} ${value}`));
   return [
     `bettiscope sweep --like ${forShell(pattern.path)} --model ${forShell(run.finished('extract').facts.model)}`,
+    ...(run.finished('extract').settings.randomWeights === undefined ? [] : ['--random-weights']),
     ...flags,
   ].join(' ');
 }

@@ -32,7 +32,7 @@ export async function dimensionPlayers(
   checkpoint: Checkpoint,
   options: Options,
 ): Promise<Players & { layer: string; background: string[] }> {
-  const { config } = checkpoint;
+  const { spec } = checkpoint;
   const layer = chooseLayer(run, options.layer);
   const { pooling } = run.finished('extract').settings;
   if (pooling !== 'cls')
@@ -66,12 +66,12 @@ export async function dimensionPlayers(
     background: rowProducts(selectRows(offsets, background), basis),
   };
   const reduced = await readReduced(run.file('reduced'), layer);
-  const runsOnTokens = !isOneVector(layer, config);
+  const runsOnTokens = !isOneVector(layer, spec);
   const texts = source.rows.map((row) => source.all[row]);
   const { maxTokens } = run.finished('extract').settings;
-  const subjects = tokenizeAll(texts, checkpoint, maxTokens as number, options.onProgress).map(({ ids }, index) => ({
-    ids,
-    tokensPerEvaluation: background.length * (runsOnTokens ? ids.length : 1),
+  const subjects = tokenizeAll(texts, checkpoint, maxTokens as number, options.onProgress).map((tokens, index) => ({
+    tokens,
+    tokensPerEvaluation: background.length * (runsOnTokens ? tokens.ids.length : 1),
     players: range(basis.rows).map((direction) => ({
       text: `dimension ${direction}`,
       start: null,
@@ -83,10 +83,10 @@ export async function dimensionPlayers(
   return {
     by: 'dimension',
     layer,
-    shareOfNetwork: 1 - blocksBefore(layer, config) / config.num_hidden_layers,
+    shareOfNetwork: 1 - blocksBefore(layer, spec) / spec.blocks,
     background: background.map((row) => source.all[row].id),
     subjects,
     openGames: async (device, weights) =>
-      dimensionGames(device, await splitNetwork(device, config, weights, layer, basis), subjects, coordinates),
+      dimensionGames(device, await splitNetwork(device, spec, weights, layer, basis), subjects, coordinates),
   };
 }

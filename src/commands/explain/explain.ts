@@ -14,7 +14,7 @@ import { requireDevice } from '../../devices/choose.js';
 import type { Explanation, PlayerKind } from '../../explain/explanation.js';
 import type { Players } from '../../explain/players.js';
 import { writeAtomically } from '../../io/files.js';
-import { shareableName } from '../../model/checkpoint.js';
+import { shareableName } from '../../model/files/locate.js';
 import { openPredictor } from '../../predict/open.js';
 import type { ExplanationPlan, Predictor } from '../../predict/predictor.js';
 import { transformerPredictor } from '../../predict/transformer.js';
@@ -65,7 +65,9 @@ function requireSenseOf(options: ParsedExplainOptions): void {
   if (by === 'dimension' && run === undefined)
     throw new UserError('--by dimension needs the reduced states of a run. Sweep the texts, then explain that run.');
   if (by !== 'dimension') refuseIdle(options, ['layer', 'background'], 'applies to --by dimension. Add that');
-  if (text !== undefined) refuseIdle(options, Object.keys(columns), 'does not apply to --text. Leave it out');
+  if (text !== undefined)
+    refuseIdle(options, [...Object.keys(columns), 'sample'], 'does not apply to --text. Leave it out');
+  else refuseIdle(options, ['textPair'], 'applies to --text. For a file, use --pair-column');
   if (run === undefined && model === undefined)
     throw new UserError('explain needs a trained classifier. Name one with --model.');
 }

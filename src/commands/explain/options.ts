@@ -4,6 +4,7 @@ import { PLAYER_KINDS } from '../../explain/explanation.js';
 import { shapleySchema } from '../library/options.js';
 import { columns, device, force, maxTokens, runFolder, running, texts } from '../options.js';
 
+export const EXPLAINED_TEXTS = 20;
 export const BACKGROUND_TEXTS = 8;
 
 export const explainSchema = z.strictObject({
@@ -13,9 +14,10 @@ export const explainSchema = z.strictObject({
     .string({ error: 'a text' })
     .optional()
     .describe('Explain this one text, and without --out only print the result'),
+  textPair: z.string({ error: 'a text' }).optional().describe('With --text: the second text of a pair'),
   model: name.optional().describe("The folder or hub id of a trained classifier (for a run: the run's own)"),
   out: runFolder,
-  sample: sample.default(20).describe('How many texts to explain, or "all"'),
+  ...leftOpen({ sample: sample.default(EXPLAINED_TEXTS).describe('How many texts to explain, or "all"') }),
   maxTokens,
   ...columns,
   by: oneOf(PLAYER_KINDS)

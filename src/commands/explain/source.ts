@@ -3,15 +3,17 @@
 import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { refuseIdle } from '../../core/options.js';
+import { textOrPair } from '../../data/pairs.js';
 import { noteSample, sampleIgnoringGroups } from '../../data/sample.js';
 import { isBlank } from '../../data/table.js';
 import { type LabelledText, MAX_TEXT_LENGTH, readTextTable, type TextSource } from '../../data/texts.js';
 import { statOf } from '../../io/files.js';
-import { type Checkpoint, isFolderRevision, openCheckpoint } from '../../model/checkpoint.js';
+import { type Checkpoint, openCheckpoint } from '../../model/checkpoint.js';
+import { isFolderRevision } from '../../model/files/locate.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readSavedTexts } from '../../store/run/states-file.js';
 import { columns } from '../options.js';
-import type { ParsedExplainOptions as Options } from './options.js';
+import { EXPLAINED_TEXTS, type ParsedExplainOptions as Options } from './options.js';
 
 export interface Source {
   /** The input's path or description. */
@@ -21,7 +23,7 @@ export interface Source {
   rows: number[];
 }
 
-function sampled(all: LabelledText[], { sample, seed, onProgress }: Options): number[] {
+function sampled(all: LabelledText[], { sample = EXPLAINED_TEXTS, seed, onProgress }: Options): number[] {
   if (sample === 'all' || sample >= all.length) return range(all.length);
   const rows = sampleIgnoringGroups(all, sample, seed, 'sample');
   noteSample(
@@ -32,10 +34,11 @@ function sampled(all: LabelledText[], { sample, seed, onProgress }: Options): nu
   return rows;
 }
 
-function loneText(text: string): LabelledText {
+function loneText(text: string, second = ''): LabelledText {
   if (isBlank(text)) throw new UserError('The text is empty, so there is nothing to explain. Give at least one word.');
-  if (text.length > MAX_TEXT_LENGTH) throw new UserError('The text is over a million characters long. Shorten it.');
-  return { id: '1', text: text.toWellFormed(), label: '', group: '' };
+  if (Math.max(text.length, second.length) > MAX_TEXT_LENGTH)
+    throw new UserError('The text is over a million characters long. Shorten it.');
+  return Object.assign({ id: '1', text, label: '', group: '' }, textOrPair(text, second));
 }
 
 export async function textsToExplain(options: Options): Promise<Source> {
@@ -43,7 +46,7 @@ export async function textsToExplain(options: Options): Promise<Source> {
   const all =
     text === undefined
       ? (await readTextTable(texts as TextSource, { ...options, allowsPlainLines: true }, onProgress)).texts
-      : [loneText(text)];
+      : [loneText(text, options.textPair)];
   return { input: typeof texts === 'string' && texts !== '-' ? texts : 'texts', all, rows: sampled(all, options) };
 }
 
@@ -59,6 +62,10 @@ export async function sourceOfRun(
   const { facts, settings } = run.finished('extract');
   if (settings.maxTokens === null)
     throw new UserError(`${run.path} holds states from elsewhere, and no model. Explain a file of texts with --model.`);
+  if (settings.randomWeights !== undefined)
+    throw new UserError(
+      `${run.path} was made with --random-weights, so it has no answers to explain. Explain the trained model's run.`,
+    );
   const model = options.model ?? facts.model;
   const commit = isFolderRevision(settings.modelRevision) ? undefined : settings.modelRevision;
   if (!commit && !(await statOf(model)))

@@ -1,126 +1,42 @@
 /** `extract` runs the model on the texts, and saves their states in `states.h5`. */
 
-import type * as z from 'zod';
-import { range, sum } from '../../core/arrays.js';
+import { maximum, range, sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { layerNames } from '../../core/layers.js';
 import { parseOptions } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { allFinite, type FloatTensor } from '../../core/tensor.js';
 import { counted } from '../../core/words.js';
-import { hashOfTexts, unseenTexts } from '../../data/fingerprint.js';
-import { noteSample, sampleRows } from '../../data/sample.js';
-import { type LabelledText, readTextTable } from '../../data/texts.js';
-import { chooseDevice, readingWork, requireDevice } from '../../devices/choose.js';
+import { chooseDevice, readingWork } from '../../devices/choose.js';
 import type { Device } from '../../engine/computation.js';
-import type { Pooling } from '../../extract/pooling.js';
+import type { Extractor } from '../../extract/extractor.js';
+import { withSpanTokens } from '../../extract/spans.js';
 import { sha256OfJson } from '../../io/files.js';
 import { type PieceReader, runJob } from '../../jobs/pieces.js';
 import { type DistinctText, planBatches } from '../../model/batch-plan.js';
-import { type Checkpoint, openCheckpoint } from '../../model/checkpoint.js';
-import { headWidth } from '../../model/config.js';
-import { isDecoder } from '../../model/families.js';
-import { tokenizeAll, tokenLimit } from '../../model/tokenize.js';
-import type { WeightsFile } from '../../model/weights.js';
+import type { WeightsFile } from '../../model/files/weights.js';
+import { requireMemory } from '../../model/memory.js';
+import { hasHeadLayer } from '../../model/parts.js';
+import { classifierWidth } from '../../model/spec.js';
+import { tokenizeAll } from '../../model/tokenize.js';
+import type { TokenizedText } from '../../model/tokenizer/frame.js';
 import type { Workspace } from '../../store/draft.js';
 import { defaultFolder } from '../../store/records.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
-import type { Facts, Settings } from '../../store/run/record.js';
-import { MAX_TEXTS, type StatesContents, writeStates } from '../../store/run/states-file.js';
+import type { Facts } from '../../store/run/record.js';
+import { type StatesContents, writeStates } from '../../store/run/states-file.js';
 import { type ExtractOptions, extractSchema } from './options.js';
-
-type Options = z.output<typeof extractSchema>;
+import { type ExtractionPlan, planExtraction } from './plan.js';
+import { findReuse } from './reuse.js';
 
 export interface ExtractResult extends Facts<'extract'> {
   run: string;
   maxTokens: number | null;
+  /** The seed of the weights, if they were random. */
+  randomWeights?: number;
   /** The path of `states.h5`. */
   file: string;
-}
-
-/** Another run's texts, to be taken in place of the input. */
-export interface BorrowedTexts {
-  run: string;
-  input: string;
-  columns: Record<string, string>;
-  texts: LabelledText[];
-}
-
-/** All that is known of an extraction before any long work. */
-export interface ExtractionPlan {
-  options: Options;
-  input: string;
-  columns: Record<string, string>;
-  textsRead: number;
-  trained: Facts<'extract'>['trained'];
-  texts: LabelledText[];
-  checkpoint: Checkpoint;
-  settings: Settings<'extract'> & { maxTokens: number; pooling: Pooling };
-}
-
-/** The texts to sample from. A fine-tuned model's own training texts would flatter it. */
-function candidatesOf(
-  all: LabelledText[],
-  checkpoint: Checkpoint,
-  options: Options,
-): { texts: LabelledText[]; trained: Facts<'extract'>['trained'] } {
-  const { name, seenTexts } = checkpoint;
-  const unseen = unseenTexts(all, checkpoint);
-  const trained = { texts: all.length - unseen.length, excluded: options.trained === 'exclude' };
-  if (trained.excluded && unseen.length === 0) {
-    throw new UserError(`${name} was trained on all these texts. Give others, or add --trained include.`);
-  }
-  if (trained.excluded ? seenTexts.size > 0 : trained.texts > 0) {
-    const learnt = `${counted(trained.texts, 'text')} that it learnt from, or of the same groups`;
-    note(
-      options.onProgress,
-      trained.excluded
-        ? `Using only texts that ${name} was not trained on. That leaves out ${learnt}; --trained include keeps them.`
-        : `The input of ${name} has ${learnt}; --trained exclude leaves them out.`,
-    );
-  }
-  return { texts: trained.excluded ? unseen : all, trained };
-}
-
-function poolingOf({ name, config }: Checkpoint, asked: Pooling | undefined): Pooling {
-  if (!isDecoder(config.model_type)) return asked ?? 'cls';
-  if (asked === 'cls')
-    throw new UserError(`${name} has no [CLS], and its first token sees no other. Use --pooling last or mean.`);
-  return asked ?? 'last';
-}
-
-export async function planExtraction(options: Options, borrowed?: BorrowedTexts): Promise<ExtractionPlan> {
-  const { onProgress } = options;
-  await requireDevice(options);
-  const { texts: all, columns } = borrowed ?? (await readTextTable(options.texts, options, onProgress));
-  const checkpoint = await openCheckpoint(options.model, onProgress);
-  const maxTokens = tokenLimit(checkpoint, options.maxTokens);
-  const pooling = poolingOf(checkpoint, options.pooling);
-  const { texts: candidates, trained } = candidatesOf(all, checkpoint, options);
-  if (borrowed && candidates.length < all.length) {
-    throw new UserError(
-      `${checkpoint.name} learnt from some texts of ${borrowed.run}. Sweep it first and the other model --like it, or add --trained include.`,
-    );
-  }
-  const texts = sampleRows(candidates, options.sample, options.seed).map((row) => candidates[row]);
-  if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
-  if (texts.length < candidates.length) noteSample(texts, candidates.length, onProgress);
-  return {
-    options,
-    input: borrowed?.input ?? (typeof options.texts === 'string' ? options.texts : 'texts'),
-    columns,
-    textsRead: all.length,
-    trained,
-    texts,
-    checkpoint,
-    settings: {
-      modelRevision: await checkpoint.revision(),
-      maxTokens,
-      pooling,
-      inputHash: hashOfTexts(texts),
-    },
-  };
 }
 
 /** Runs the model on each batch that is not saved yet. */
@@ -131,8 +47,8 @@ async function computeBatches(
   batches: DistinctText[][],
   workspace: Workspace,
 ): Promise<PieceReader<number>> {
-  const { createExtractor } = await import('../../extract/extractor.js');
-  const extractor = await createExtractor(device, checkpoint.config, weights, settings.pooling);
+  // The model is loaded only if there is a batch left for it.
+  let extractor: Extractor | undefined;
   try {
     return await runJob<number>(
       {
@@ -142,8 +58,12 @@ async function computeBatches(
         unit: 'tokens',
         sizeOf: (batch) => sum(batches[batch].map(({ ids }) => ids.length)),
         concurrency: 1,
+        async announce() {
+          const { createExtractor } = await import('../../extract/extractor.js');
+          extractor = await createExtractor(device, checkpoint.spec, weights, settings.pooling);
+        },
         compute: async (batch) => {
-          const vectors = await extractor.run(batches[batch].map(({ ids }) => ids));
+          const vectors = await (extractor as Extractor).run(batches[batch]);
           const broken = Object.keys(vectors)
             .sort()
             .find((layer) => !allFinite(vectors[layer]));
@@ -156,32 +76,52 @@ async function computeBatches(
       options.onProgress,
     );
   } finally {
-    await extractor.dispose();
+    await extractor?.dispose();
   }
 }
 
-async function* savedBatches(batches: DistinctText[][], read: PieceReader<number>): StatesContents['batches'] {
+async function* savedBatches(
+  batches: DistinctText[][],
+  read: PieceReader<number>,
+  reused?: StatesContents['batches'],
+): StatesContents['batches'] {
   for (const [index, batch] of batches.entries()) {
     yield { rows: batch.map(({ rows }) => rows), vectors: (await read(index)) as Record<string, FloatTensor> };
   }
+  if (reused) yield* reused;
+}
+
+function tokensOf({ options: { onProgress }, texts, placeOf, checkpoint, settings }: ExtractionPlan): TokenizedText[] {
+  const tokenized = tokenizeAll(texts, checkpoint, settings.maxTokens, onProgress);
+  requireMemory(checkpoint, maximum(tokenized.map(({ ids }) => ids.length)));
+  return settings.pooling === 'span' ? withSpanTokens(checkpoint, texts, tokenized, placeOf, onProgress) : tokenized;
 }
 
 export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise<void> {
   const { options, texts, checkpoint, settings } = plan;
-  const { config } = checkpoint;
-  const tokenized = tokenizeAll(texts, checkpoint, settings.maxTokens, options.onProgress);
+  const { spec } = checkpoint;
+  const tokenized = tokensOf(plan);
   const truncated = tokenized.filter((text) => text.truncated).length;
   const weights = await checkpoint.openWeights();
 
   await run.perform('extract', settings, async (workspace) => {
-    const device = await chooseDevice(options, readingWork(checkpoint, tokenized));
-    const batches = planBatches(
-      tokenized.map(({ ids }) => ids),
-      device.batchTokens,
+    // Whoever forces the very same work again wants it computed afresh.
+    const donors = run.isCurrent('extract', settings) ? [] : [run, ...(plan.lender ? [plan.lender] : [])];
+    const reuse = await findReuse(donors, settings, tokenized);
+    const rows = range(texts.length).filter((row) => !reuse?.rows.has(row));
+    if (reuse)
+      note(
+        options.onProgress,
+        `Reusing the states of ${counted(reuse.rows.size, 'text')}, and extracting ${rows.length}.`,
+      );
+    const fresh = rows.map((row) => tokenized[row]);
+    const device = await chooseDevice(options, readingWork(checkpoint, fresh));
+    const batches = planBatches(fresh, device.batchTokens).map((batch) =>
+      batch.map((text) => ({ ...text, rows: text.rows.map((position) => rows[position]) })),
     );
     const read = await computeBatches(plan, device, weights, batches, workspace);
-    const layers = layerNames(config.num_hidden_layers + 1, weights.hasPooler);
-    const width = config.hidden_size;
+    const layers = layerNames(spec.blocks + 1, hasHeadLayer(spec, weights));
+    const width = spec.width;
     const { classes } = weights;
     const { model, sample, seed } = options;
     const { pooling } = settings;
@@ -190,10 +130,10 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
       tokenized,
       layers,
       width,
-      headWidth: headWidth(config),
+      headWidth: classifierWidth(spec),
       classes,
       pooling,
-      batches: savedBatches(batches, read),
+      batches: savedBatches(batches, read, reuse?.batches),
     };
     await writeStates(workspace.output(FILES.states), contents);
     const { input, columns, textsRead, trained } = plan;
@@ -201,7 +141,7 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
       input,
       columns,
       model,
-      device: device.name,
+      device: [...new Set([...(reuse?.devices ?? []), ...(rows.length > 0 ? [device.name] : [])])].join(' and '),
       sample,
       seed,
       textsRead,
@@ -217,7 +157,13 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
 
 export function extractResult(run: RunFolder): ExtractResult {
   const { facts, settings } = run.finished('extract');
-  return { run: run.path, file: run.file('states'), ...facts, maxTokens: settings.maxTokens };
+  return {
+    run: run.path,
+    file: run.file('states'),
+    ...facts,
+    maxTokens: settings.maxTokens,
+    randomWeights: settings.randomWeights,
+  };
 }
 
 /** Saves every layer's state of each text in a run folder. */

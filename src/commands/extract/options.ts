@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { name, oneOf, seed } from '../../core/options.js';
+import { name, oneOf, seed, toggle } from '../../core/options.js';
 import { POOLINGS } from '../../extract/pooling.js';
 import { BERT, columns, device, force, maxTokens, runFolder, running, textSample, texts } from '../options.js';
 
@@ -7,11 +7,19 @@ export const trained = oneOf(['include', 'exclude']).describe('What to do with t
 
 export const extractSchema = z.strictObject({
   texts,
-  model: name.default(BERT).describe('The hub id or folder of a BERT, RoBERTa, DistilBERT or GPT-2'),
+  model: name.default(BERT).describe('The folder or hub id of a model, as OWNER/NAME or OWNER/NAME@REVISION'),
   out: runFolder,
   sample: textSample,
   maxTokens,
-  pooling: oneOf(POOLINGS).optional().describe("A text's state (default cls; last for GPT-2)"),
+  pooling: oneOf(POOLINGS)
+    .optional()
+    .describe("A text's state (default: the model's own, or else cls, or last for a decoder)"),
+  spanColumn: name
+    .optional()
+    .describe('For --pooling span: the column that holds a piece of each text, such as one word'),
+  randomWeights: toggle
+    .default(false)
+    .describe('Use seeded initial weights in place of the trained ones, as a control'),
   trained: trained.default('include'),
   ...columns,
   seed,

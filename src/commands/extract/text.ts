@@ -1,11 +1,12 @@
 import { counted } from '../../core/words.js';
+import { modelWords } from '../../report/sweep/methods-paragraph.js';
 import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
 import { type CommandOutput, commandOutput, type Runnable } from '../terminal.js';
 import type { ExtractResult } from './extract.js';
 import { extractSchema } from './options.js';
 
-export function describeExtraction({ texts, truncated, maxTokens, layers, model, device }: ExtractResult): string {
-  return `${counted(texts, 'text')} (${truncated} truncated to ${maxTokens} tokens) through ${counted(layers.length, 'layer')} of ${model}, on ${device}.`;
+export function describeExtraction({ texts, truncated, maxTokens, layers, device, ...model }: ExtractResult): string {
+  return `${counted(texts, 'text')} (${truncated} truncated to ${maxTokens} tokens) through ${counted(layers.length, 'layer')} of ${modelWords(model)}, on ${device}.`;
 }
 
 export function ofExtract(result: ExtractResult): CommandOutput {

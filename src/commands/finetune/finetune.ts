@@ -2,7 +2,7 @@
 
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { sum } from '../../core/arrays.js';
+import { maximum, sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import type { Matrix } from '../../core/matrix.js';
 import { parseOptions, settle } from '../../core/options.js';
@@ -17,8 +17,10 @@ import type { Device } from '../../engine/computation.js';
 import { sha256OfJson, statOf } from '../../io/files.js';
 import { type Checkpoint, openCheckpoint, requireEncoder } from '../../model/checkpoint.js';
 import { type Classified, createClassifier } from '../../model/classifier.js';
-import { type ModelConfig, operationsPerToken } from '../../model/config.js';
+import { requireMemory } from '../../model/memory.js';
+import { weightName } from '../../model/parts.js';
 import { readInheritance, saveClassifier } from '../../model/save.js';
+import { operationsPerToken, type Spec } from '../../model/spec.js';
 import { tokenLimit } from '../../model/tokenize.js';
 import { hitsOf } from '../../stats/comparisons.js';
 import { pairedDifference } from '../../stats/intervals.js';
@@ -54,8 +56,8 @@ interface Plan {
   input: string;
   columns: Record<string, string>;
   base: Checkpoint;
-  /** The base model's config, with the head that is asked for. */
-  config: ModelConfig;
+  /** The base model's spec, with the head that is asked for. */
+  spec: Spec;
   classes: string[];
   parts: Record<SplitName, Case[]>;
   /** Test texts that share a number are not independent. */
@@ -89,22 +91,22 @@ const BILSTM = { layers: 4, width: 64, mostTokens: 128 };
 function withHead(
   base: Checkpoint,
   { head, maxTokens: asked }: ParsedFinetuneOptions,
-): { config: ModelConfig; maxTokens: number } {
-  const config = { ...base.config, bilstm: undefined };
-  const maxTokens = tokenLimit({ ...base, config }, asked);
-  if (head === 'linear') return { config, maxTokens };
-  const { layers, width } = base.config.bilstm ?? BILSTM;
+): { spec: Spec; maxTokens: number } {
+  const spec = { ...base.spec, bilstm: undefined };
+  const maxTokens = tokenLimit({ ...base, spec }, asked);
+  if (head === 'linear') return { spec, maxTokens };
+  const { layers, width } = base.spec.bilstm ?? BILSTM;
   if ((asked ?? 0) > BILSTM.mostTokens)
     throw new UserError(`--head bilstm reads at most ${BILSTM.mostTokens} tokens. Lower --max-tokens.`);
   const steps = Math.min(maxTokens, BILSTM.mostTokens);
-  return { config: { ...config, bilstm: { layers, width, steps } }, maxTokens: steps };
+  return { spec: { ...spec, bilstm: { layers, width, steps } }, maxTokens: steps };
 }
 
 async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
   const texts = await readTrainingTexts(options);
   const base = await openCheckpoint(options.model, options.onProgress);
-  requireEncoder(base);
-  const blocks = base.config.num_hidden_layers;
+  requireEncoder(base, 'be fine-tuned');
+  const blocks = base.spec.blocks;
   if (options.freeze > blocks) throw new UserError(`${options.model} has ${counted(blocks, 'block')}. Lower --freeze.`);
   if (
     options.out &&
@@ -114,10 +116,13 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
   ) {
     throw new UserError('--out is the folder of --model, which training reads. Choose another --out.');
   }
-  const { config, maxTokens } = withHead(base, options);
+  const { spec, maxTokens } = withHead(base, options);
   const parts = splitTexts(texts, base, maxTokens, options);
+  requireMemory(base, maximum(parts.train.map(({ ids }) => ids.length)), true);
   const contents = SPLITS.map((part) =>
-    parts[part].map(({ id, text, label }) => sha256OfJson([id, text, texts.classes[label]])),
+    parts[part].map(({ id, text, label, parts: [, second] }) =>
+      sha256OfJson([id, text, texts.classes[label], ...(second ?? [])]),
+    ),
   );
   const settings = {
     modelRevision: await base.revision(),
@@ -132,7 +137,7 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
     input: inputName(options.texts),
     columns: texts.columns,
     base,
-    config,
+    spec,
     classes: texts.classes,
     parts,
     testGroups: groupNumbers(parts.test),
@@ -142,19 +147,19 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
 
 /** Trains from the last checkpoint, if any, and leaves the best weights in `weights`. */
 async function trainBest(
-  { options, config, parts, settings }: Plan,
+  { options, spec, parts, settings }: Plan,
   device: Device,
   weights: Record<string, FloatTensor>,
   files: CheckpointFiles,
 ): Promise<Trained> {
   const { onProgress, checkpointSeconds } = options;
-  const trainer = new Trainer(device, config, weights, parts.train, settings);
+  const trainer = new Trainer(device, spec, weights, parts.train, settings);
   const schedule = new Schedule(parts.train, settings);
   const checkpoints = new Checkpoints(files, trainer);
   const history = await checkpoints.resume();
   if (history.losses.length > 0) note(onProgress, `Resuming after step ${history.losses.length} of ${schedule.steps}.`);
-  const classifier = await createClassifier(device, config, { constants: {}, variables: weights });
-  const classify = (part: SplitName): Promise<Classified> => classifier.run(parts[part].map(({ ids }) => ids));
+  const classifier = await createClassifier(device, spec, { constants: {}, variables: weights });
+  const classify = (part: SplitName): Promise<Classified> => classifier.run(parts[part]);
   const validate = async (): Promise<Omit<Evaluation, 'step'>> => {
     const [{ logits }, labels] = [await classify('validation'), labelsOf(parts.validation)];
     return { loss: logLoss(logits, labels, trainer.classWeights), accuracy: accuracyOf(logits, labels) };
@@ -190,7 +195,7 @@ function trainingWork({ base, parts, settings }: Plan, weights: Record<string, F
   const tokens = settings.epochs * sum(parts.train.map(({ ids }) => ids.length));
   const steps = (settings.epochs * parts.train.length) / settings.batchSize;
   const bytes = sum(Object.values(weights).map(({ data }) => data.byteLength));
-  return networkWork(3 * tokens * operationsPerToken(base.config), 6 * bytes * steps);
+  return networkWork(3 * tokens * operationsPerToken(base.spec), 6 * bytes * steps);
 }
 
 function countsOf({ parts, classes }: Plan): Record<SplitName, number[]> {
@@ -200,9 +205,9 @@ function countsOf({ parts, classes }: Plan): Record<SplitName, number[]> {
 
 /** Trains, calibrates and saves the model. */
 async function saveModel(folder: ModelFolder, plan: Plan): Promise<Saved> {
-  const { options, base, config, classes, parts, settings } = plan;
+  const { options, base, spec, classes, parts, settings } = plan;
   const inheritance = await readInheritance(base);
-  const weights = await initialWeights(config, await base.openWeights(), classes, settings.seed);
+  const weights = await initialWeights(spec, await base.openWeights(), classes, settings.seed);
   const device = await chooseDevice(options, trainingWork(plan, weights));
   const sizes = SPLITS.map((part) => `${parts[part].length} ${part}`).join(', ');
   note(options.onProgress, `Training on ${device.name} with ${classes.length} classes. Texts: ${sizes}.`);
@@ -212,8 +217,8 @@ async function saveModel(folder: ModelFolder, plan: Plan): Promise<Saved> {
   const counts = countsOf(plan);
   const balance = calibrationWeights(counts.train, counts.validation, classWeights);
   const layer = calibrate(settings.calibration, lastLayerOf(weights), validation, labelsOf(parts.validation), balance);
-  weights['classifier.weight'].data.set(layer.weight.data);
-  weights['classifier.bias'].data.set(layer.bias);
+  weights[weightName('classifier', 'weight')].data.set(layer.weight.data);
+  weights[weightName('classifier', 'bias')].data.set(layer.bias);
 
   // The validation texts chose the checkpoint and calibrated it, so they count as learnt from.
   const seen = new Set([
@@ -224,7 +229,7 @@ async function saveModel(folder: ModelFolder, plan: Plan): Promise<Saved> {
     saveClassifier(output, inheritance, {
       classes,
       maxTokens: settings.maxTokens,
-      bilstm: config.bilstm,
+      spec,
       weights,
       seen,
     }),

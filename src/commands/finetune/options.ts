@@ -19,7 +19,7 @@ const [test, testShare] = heldOut('test');
 
 export const finetuneSchema = z.strictObject({
   texts,
-  model: name.default(BERT).describe('The hub id or folder of a BERT, RoBERTa or DistilBERT'),
+  model: name.default(BERT).describe('The folder or hub id of an encoder, such as BERT or ModernBERT'),
   out: modelFolder,
   sample: textSample,
   maxTokens,

@@ -36,9 +36,10 @@ export interface Run {
 export async function openRun(path: string): Promise<Run> {
   const run = await RunFolder.read(path);
   const { layers } = run.finished('extract').facts;
-  const known = (layer: string): string => {
+  const known = (asked: string): string => {
+    const layer = String(asked).padStart(2, '0');
     if (layers.includes(layer)) return layer;
-    throw new UserError(`${path} has no layer ${quoted(String(layer))}. Choose one of ${layers.join(', ')}.`);
+    throw new UserError(`${path} has no layer ${quoted(String(asked))}. Choose one of ${layers.join(', ')}.`);
   };
   return {
     layers,

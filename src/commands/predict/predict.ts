@@ -46,9 +46,10 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
     const predictor = await openPredictor(options.model, options);
     const { classes, learner, caution } = predictor;
     const { device, logits, truncated } = await predictor.predict(texts, store);
-    const made = texts.map(({ id, text }, row) => ({
+    const made = texts.map(({ id, text, textPair }, row) => ({
       id,
       text,
+      ...(textPair !== undefined && { textPair }),
       ...predictionOf(classes, rowOf(logits, row)),
       truncated: truncated[row],
     }));

@@ -17,8 +17,15 @@ function describeAgreement(agreement: Agreement): string {
 
 export function ofPredict(result: PredictResult): CommandOutput {
   const { predictions, agreement, file } = result;
-  const rows = predictions.map(({ id, label, probabilities, text }) =>
-    [id, label || '–', probabilities[label]?.toFixed(3) ?? '–', shortened(text, SHOWN_CHARACTERS)].map(printable),
+  const rows = predictions.map(({ id, label, probabilities, text, textPair }) =>
+    [
+      id,
+      label || '–',
+      probabilities[label]?.toFixed(3) ?? '–',
+      textPair === undefined
+        ? shortened(text, SHOWN_CHARACTERS)
+        : [text, textPair].map((half) => shortened(half, SHOWN_CHARACTERS / 2)).join(' | '),
+    ].map(printable),
   );
   const listing = file
     ? `Labelled ${counted(predictions.filter(({ logits }) => logits.length > 0).length, 'text')}: ${file}`

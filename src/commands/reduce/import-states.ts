@@ -11,7 +11,7 @@ import { hdf5Place } from '../../data/hdf5-cloud.js';
 import { openStack, orientStack, type StoredStack } from '../../data/state-stack.js';
 import { readTextTable, type TextTable } from '../../data/texts.js';
 import { sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
-import { folderRevision } from '../../model/checkpoint.js';
+import { folderRevision } from '../../model/files/locate.js';
 import { defaultFolder } from '../../store/records.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';

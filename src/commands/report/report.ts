@@ -5,7 +5,8 @@ import type { LayerMaps } from '../../analysis/maps.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import { type ReportSettings, reportSettingsSchema } from '../../analysis/settings.js';
 import { parseOptions, type Running, settle } from '../../core/options.js';
-import { shareableName } from '../../model/checkpoint.js';
+import { wholeText } from '../../data/pairs.js';
+import { shareableName } from '../../model/files/locate.js';
 import type { LayerResults, ShownText, Study } from '../../report/sweep/study.js';
 import { saveReport } from '../../store/report-files.js';
 import { readAnalysis, readClassLoops } from '../../store/run/analysis-file.js';
@@ -41,7 +42,7 @@ async function shownTexts(run: RunFolder, { rows }: Analysis): Promise<ShownText
     return {
       ...texts[row],
       row,
-      length: counts?.tokens[row] ?? texts[row].text.length,
+      length: counts?.tokens[row] ?? wholeText(texts[row]).length,
       truncated: counts?.truncated[row] ?? false,
       explanation: views?.word ?? views?.sentence,
     };

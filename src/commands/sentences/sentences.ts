@@ -11,6 +11,7 @@ import { packageFile } from '../../core/package.js';
 import { note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
+import { wholeText } from '../../data/pairs.js';
 import { noteSample, sampleRows } from '../../data/sample.js';
 import { type LabelledText, readTextTable } from '../../data/texts.js';
 import { openEncoder, requireFewSentences, sentenceProducts, TEXTS_PER_PIECE } from '../../detect/measurer.js';
@@ -23,7 +24,8 @@ import { tokensOf } from '../../detect/tagger.js';
 import { sha256OfJson } from '../../io/files.js';
 import { type Job, resultsOf } from '../../jobs/pieces.js';
 import { fittingThreads, type ThreadCall, withThreads } from '../../jobs/threads.js';
-import { type Checkpoint, openCheckpoint, shareableName } from '../../model/checkpoint.js';
+import { type Checkpoint, openCheckpoint } from '../../model/checkpoint.js';
+import { shareableName } from '../../model/files/locate.js';
 import type { Workspace } from '../../store/draft.js';
 import { defaultFolder, inputName } from '../../store/records.js';
 import { saveReport, saveTable } from '../../store/report-files.js';
@@ -64,7 +66,9 @@ async function readSplitTexts(options: Options): Promise<SplitText[]> {
     throw new UserError(`sentences takes at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
   return rows.map((row) => ({
     ...texts[row],
-    sentences: sentences?.[row].map(tidied).filter(Boolean) ?? sentencesIn(tidied(texts[row].text)),
+    text: wholeText(texts[row]),
+    textPair: undefined,
+    sentences: sentences?.[row].map(tidied).filter(Boolean) ?? sentencesIn(tidied(wholeText(texts[row]))),
   }));
 }
 

@@ -2,10 +2,11 @@
 
 import { UserError } from '../../core/errors.js';
 import { refuseIdle } from '../../core/options.js';
+import { isFolderRevision } from '../../model/files/locate.js';
 import { RunFolder } from '../../store/run/folder.js';
 import type { RunRecord } from '../../store/run/record.js';
 import { readSavedTexts } from '../../store/run/states-file.js';
-import type { BorrowedTexts } from '../extract/extract.js';
+import type { BorrowedTexts } from '../extract/plan.js';
 import { columns } from '../options.js';
 import type { SweepOptions } from './options.js';
 
@@ -23,15 +24,25 @@ export async function likenessOf(path: string, given: SweepOptions): Promise<Lik
   if (given.texts === undefined)
     refuseIdle(
       given,
-      Object.keys(columns),
+      [...Object.keys(columns), 'spanColumn'],
       'does not apply to the texts of --like. Leave it out, or name a file of texts',
     );
   const texts = given.texts === undefined ? await readSavedTexts(run.file('states')) : undefined;
   if (texts?.some(({ text }) => text === ''))
     throw new UserError(`${path} holds states without their texts. Name a file of texts too.`);
+  const pooling = given.pooling ?? (given.spanColumn ? 'span' : settings.pooling);
+  const commit = isFolderRevision(settings.modelRevision) ? '' : `@${settings.modelRevision.split('+')[0]}`;
   const inherited = {
+    // A control has the architecture of the run that it controls.
+    model:
+      given.randomWeights && settings.maxTokens !== null
+        ? commit
+          ? facts.model.split('@')[0] + commit
+          : facts.model
+        : undefined,
     maxTokens: settings.maxTokens ?? undefined,
-    pooling: settings.pooling ?? undefined,
+    pooling: pooling ?? undefined,
+    spanColumn: pooling === 'span' && !texts ? facts.columns.span : undefined,
     seed: facts.seed,
     sample: texts ? 'all' : facts.sample,
     trained: facts.trained.texts > 0 && !facts.trained.excluded ? 'include' : 'exclude',
@@ -40,6 +51,6 @@ export async function likenessOf(path: string, given: SweepOptions): Promise<Lik
   return {
     options: { ...inherited, ...Object.fromEntries(explicit) },
     stages: run.record.stages,
-    borrowed: texts && { run: path, input: facts.input, columns: facts.columns, texts },
+    borrowed: texts && { run, input: facts.input, columns: facts.columns, texts },
   };
 }

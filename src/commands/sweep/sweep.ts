@@ -12,7 +12,8 @@ import { RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
 import { STAGES, type Stage } from '../../store/run/record.js';
 import { type AnalyzeResult, analyzeInto, analyzeResult } from '../analyze/analyze.js';
-import { type ExtractResult, extractInto, extractResult, planExtraction } from '../extract/extract.js';
+import { type ExtractResult, extractInto, extractResult } from '../extract/extract.js';
+import { planExtraction } from '../extract/plan.js';
 import { homologyInto, homologyResult, homologySettings } from '../homology/homology.js';
 import { type ReduceResult, reduceInto, reduceResult } from '../reduce/reduce.js';
 import { type ReportResult, reportInto, reportResult, reportSettings } from '../report/report.js';
@@ -44,7 +45,7 @@ export async function sweep(given: SweepOptions = {}, part?: PartialWork): Promi
   const analysis = settle(analysisSettingsSchema, seeded(earlier.analyze), earlier.analyze?.settings);
   const settings = {
     extract: plan.settings,
-    reduce: reduceSettings(seeded(earlier.reduce), plan.checkpoint.config.hidden_size, earlier.reduce?.settings),
+    reduce: reduceSettings(seeded(earlier.reduce), plan.checkpoint.spec.width, earlier.reduce?.settings),
     homology: homologySettings(
       { ...seeded(earlier.homology), sample: earlier.homology && given.sample === undefined ? undefined : 'all' },
       plan.texts.length,

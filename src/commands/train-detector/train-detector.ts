@@ -8,13 +8,14 @@ import { parseOptions } from '../../core/options.js';
 import { seededRandom } from '../../core/random.js';
 import { quoted, quotedList } from '../../core/words.js';
 import { groupNumbers, identify, textFingerprint } from '../../data/fingerprint.js';
+import { wholeText } from '../../data/pairs.js';
 import { splitWithoutLeaks } from '../../data/split.js';
 import type { LabelledText } from '../../data/texts.js';
 import { type Detector, type DetectorSummary, detectorLogits, featureValues } from '../../detect/detector.js';
 import { type FeatureRecipe, featureRecipe, measureTexts } from '../../detect/measurer.js';
 import { toCsv } from '../../io/csv.js';
 import { sha256OfJson, writeAtomically } from '../../io/files.js';
-import { isFolderRevision, shareableName } from '../../model/checkpoint.js';
+import { isFolderRevision, shareableName } from '../../model/files/locate.js';
 import { fitBoostedModel } from '../../stats/boosting/fit.js';
 import { importanceOf } from '../../stats/boosting/model.js';
 import { FOLDS, groupedFolds } from '../../stats/folds.js';
@@ -76,7 +77,7 @@ function testDetector(
   { seed, onProgress }: Options,
 ): Pick<DetectorSummary, 'scores' | 'baselines' | 'comparisons' | 'errorRates'> {
   const [train, test] = [parts.train, parts.test].map((texts) =>
-    texts.map(({ text, label }) => ({ text, label: classes.indexOf(label) })),
+    texts.map((text) => ({ text: wholeText(text), label: classes.indexOf(text.label) })),
   );
   const [trainLabels, labels] = [train, test].map((cases) => cases.map(({ label }) => label));
   const [fold] = groupedFolds(trainLabels, groupNumbers(parts.train), seededRandom(seed, 'baselines'));
@@ -123,7 +124,7 @@ async function trainInto(
     { bags, pairs, seed },
     () => onProgress({ kind: 'progress', task: 'boost', unit: 'steps', done: ++done, total: 2 * bags }),
   );
-  const seenTexts = [...new Set(train.map(({ text }) => textFingerprint(text)))].sort();
+  const seenTexts = [...new Set(train.map((text) => textFingerprint(wholeText(text))))].sort();
   const detector: Detector = { classes, features, recipe: portable(recipe), seenTexts, ...model };
   const summary: DetectorSummary = {
     input: inputName(options.texts),

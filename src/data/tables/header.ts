@@ -1,7 +1,9 @@
 /** Finds the row that names a table's columns, and refuses one that may as well be data. */
+
 import { UserError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import { NUMBER } from '../number-lines.js';
+import { SECOND_NAMES } from '../pairs.js';
 import { isBlank, plainName, USUAL_COLUMNS } from '../table.js';
 import type { TableHints } from './hints.js';
 
@@ -30,7 +32,7 @@ export function usedWidth(cells: string[]): number {
  */
 export function findHeader(grid: string[][], textNames: readonly string[]): Header {
   const rows = grid.slice(0, ROWS_SEARCHED_FOR_HEADER).map((cells) => cells.map(plainName));
-  const known = [...textNames, ...USUAL_COLUMNS.label, ...USUAL_COLUMNS.id, ...USUAL_COLUMNS.group];
+  const known = [...textNames, ...USUAL_COLUMNS.label, ...USUAL_COLUMNS.id, ...USUAL_COLUMNS.group, ...SECOND_NAMES];
   const hasSecondName = (names: string[]): boolean => new Set(names.filter((name) => known.includes(name))).size > 1;
   const chief = rows.findIndex((names) => names.includes(textNames[0]) && hasSecondName(names));
   const likely = rows.findIndex(

@@ -1,7 +1,6 @@
 /** Fetches one file of a dataset on the hub. */
 import { UserError } from '../../core/errors.js';
 import type { ProgressListener } from '../../core/progress.js';
-import { hubSettings } from './settings.js';
 import { HubSnapshot, isHubId } from './snapshot.js';
 
 /** Returns the local path of `hf://datasets/OWNER/NAME/FILE`, downloaded if need be. */
@@ -10,7 +9,7 @@ export async function datasetFile(address: string, listener: ProgressListener): 
   // The file's name becomes a path in the cache.
   if (!isHubId(id) || file.split('/').some((name) => /^\.{0,2}$|\\/.test(name)))
     throw new UserError(`${address} does not name one file of a dataset. Write it as hf://datasets/OWNER/NAME/FILE.`);
-  const snapshot = await HubSnapshot.open(`datasets/${id}`, listener, hubSettings(), file);
+  const snapshot = await HubSnapshot.open(`datasets/${id}`, listener, { knownFiles: [file] });
   const path = await snapshot.find(file);
   if (!path)
     throw new UserError(

@@ -20,9 +20,38 @@ export function isHubId(name: string): boolean {
   return /^\w[\w.-]*(\/\w[\w.-]*)?$/.test(name) && !/--|\.\./.test(name);
 }
 
+/** Reads `OWNER/NAME`, or `OWNER/NAME@REVISION` with a branch, a tag or a commit. A revision becomes a path in the cache. */
+export function parseHubName(name: string): { repo: string; revision?: string } | undefined {
+  const [, repo = '', revision] = /^([^@]+)(?:@(\w[\w.-]*(?:\/\w[\w.-]*)*))?$/.exec(name) ?? [];
+  return isHubId(repo) ? { repo, revision } : undefined;
+}
+
+export interface SnapshotChoices {
+  revision?: string;
+  /** The repository has at least one of these files. */
+  knownFiles?: string[];
+  settings?: HubSettings;
+}
+
+/** Any file tells which commit a revision is at. */
+async function commitOf(
+  client: HubClient,
+  repo: string,
+  revision: string,
+  [file, ...others]: string[],
+  retry: boolean,
+): Promise<string> {
+  try {
+    return (await client.lookUp(repo, encodeURIComponent(revision), file, retry)).commit;
+  } catch (error) {
+    if (others.length === 0 || !(error instanceof HubRefusal) || error.reason !== 'EntryNotFound') throw error;
+    return commitOf(client, repo, revision, others, retry);
+  }
+}
+
 /** A dataset's repository is `datasets/OWNER/NAME`. */
 function isDataset(repo: string): boolean {
-  return repo.split('/').length === 3;
+  return /^datasets\/[^/@]+\/[^/@]+$/.test(repo);
 }
 
 function explained(error: unknown, repo: string): unknown {
@@ -62,6 +91,8 @@ export class HubSnapshot {
     private readonly listener: ProgressListener,
     /** Whether the hub has yet to show that it answers, for a commit that the cache holds. */
     private mayFallBack = false,
+    /** The file that notes which commit a branch or tag is at. A commit that was named itself has none. */
+    private readonly ref?: string,
   ) {}
 
   /** Opens a known commit. The hub is asked only for files that the cache lacks, and need not answer. */
@@ -72,30 +103,30 @@ export class HubSnapshot {
     return new HubSnapshot(repo, commit, root, client, listener, existsSync(join(root, 'snapshots', commit)));
   }
 
-  /** Opens the newest commit if the hub answers, else the cached one. */
+  /** Opens a revision's newest commit if the hub answers, else the cached one. */
   static async open(
     repo: string,
     listener: ProgressListener,
-    settings: HubSettings = hubSettings(),
-    knownFile = 'config.json',
+    { revision = 'main', knownFiles = ['config.json'], settings = hubSettings() }: SnapshotChoices = {},
   ): Promise<HubSnapshot> {
-    const root = rootOf(repo, settings);
-    const ref = join(root, 'refs', 'main');
+    if (/^[0-9a-f]{40}$/.test(revision)) return HubSnapshot.at(repo, revision, listener, settings);
+    const [root, name] = [rootOf(repo, settings), revision === 'main' ? repo : `${repo}@${revision}`];
+    const ref = join(root, 'refs', revision);
     const cachedCommit = existsSync(ref) ? (await readFile(ref, 'utf8')).trim() : undefined;
     if (settings.offline) {
       if (!cachedCommit)
         throw new UserError(
-          `"${repo}" is not in the cache, and HF_HUB_OFFLINE is set. Unset it, or give a ${isDataset(repo) ? 'file' : 'model folder'}.`,
+          `"${name}" is not in the cache, and HF_HUB_OFFLINE is set. Unset it, or give a ${isDataset(repo) ? 'file' : 'model folder'}.`,
         );
       return new HubSnapshot(repo, cachedCommit, root, undefined, listener);
     }
     const client = new HubClient(settings);
     try {
-      const { commit } = await client.lookUp(repo, 'main', knownFile, !cachedCommit);
-      return new HubSnapshot(repo, commit, root, client, listener);
+      const commit = await commitOf(client, repo, revision, knownFiles, !cachedCommit);
+      return new HubSnapshot(repo, commit, root, client, listener, false, ref);
     } catch (error) {
-      if (!cachedCommit || !isFromHub(error)) throw explained(error, repo);
-      noteFallback(listener, repo, error);
+      if (!cachedCommit || !isFromHub(error)) throw explained(error, name);
+      noteFallback(listener, name, error);
       return new HubSnapshot(repo, cachedCommit, root, undefined, listener);
     }
   }
@@ -130,8 +161,8 @@ export class HubSnapshot {
 
   /** Makes this the commit that offline runs use. Call it last, so that half a download never replaces a whole one. */
   async markComplete(): Promise<void> {
-    const ref = join(this.root, 'refs', 'main');
-    if (!existsSync(ref) || (await readFile(ref, 'utf8')).trim() !== this.commit)
+    const { ref } = this;
+    if (ref && (!existsSync(ref) || (await readFile(ref, 'utf8')).trim() !== this.commit))
       await writeSharedFile(ref, this.commit);
   }
 

@@ -36,7 +36,7 @@ function textCard(text: PageText, lengthUnit: string): HTMLElement {
     {},
     element('h4', {}, `${id} `, element('span', { className: 'quiet' }, facts)),
     ...key,
-    element('p', { dir: 'auto' }, ...tintedText(text.excerpt, attribution?.spans ?? []), isCut ? '…' : ''),
+    element('p', { dir: 'auto' }, ...tintedText(text.excerpt, attribution?.spans ?? [], text.span), isCut ? '…' : ''),
   );
 }
 

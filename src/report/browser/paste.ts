@@ -1,6 +1,7 @@
 /** The server's page: sends the text, and shows the verdict. */
 
 import { signed } from '../../core/words.js';
+import { textOrPair, wholeText } from '../../data/pairs.js';
 import type { ModelAttribution, ModelPrediction, Verdict } from '../../explain/verdict.js';
 import type { TintedSpan } from '../kit/style.js';
 import { byId, element } from './dom.js';
@@ -54,7 +55,8 @@ function show(text: string, { predictions, attributions, features, explanation }
 
 byId('paste').addEventListener('submit', async (event) => {
   event.preventDefault();
-  const [{ value: text }, button] = [byId('text') as HTMLTextAreaElement, byId('send') as HTMLButtonElement];
+  const [text, second] = ['text', 'pair'].map((id) => (byId(id) as HTMLTextAreaElement).value);
+  const button = byId('send') as HTMLButtonElement;
   button.disabled = true;
   byId('status').textContent = 'Working…';
   byId('verdict').replaceChildren();
@@ -62,10 +64,10 @@ byId('paste').addEventListener('submit', async (event) => {
     const response = await fetch('analyze', {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ text }),
+      body: JSON.stringify({ text, text_pair: second }),
     });
     const answer = await response.json();
-    if (response.ok) show(text, answer);
+    if (response.ok) show(wholeText(textOrPair(text, second)), answer);
     else byId('status').textContent = answer.error;
   } catch {
     byId('status').textContent = 'The server does not answer. Check that it is running.';

@@ -34,6 +34,7 @@ const STYLE = new Markup(`
   .explained { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(460px, 100%), 1fr)); gap: 0.5rem 2rem; }
   .explained h3 { grid-column: 1 / -1; overflow-wrap: anywhere; }
   .explained .figures { display: block; }
+  mark { background: none; font-weight: 600; border-bottom: 2px solid #222; }
   .text { margin-top: 0; white-space: pre-wrap; line-height: 1.7; }
   .player, .key { padding: 0.15em 0; border-radius: 3px; print-color-adjust: exact; }
   .player:hover { outline: 1px solid #1a1a1a; }

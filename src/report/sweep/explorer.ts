@@ -6,6 +6,8 @@ import { range } from '../../core/arrays.js';
 import { HEAD } from '../../core/layers.js';
 import { seededRandom, shuffled } from '../../core/random.js';
 import { rounded } from '../../core/words.js';
+import { halvesOf, wholeText } from '../../data/pairs.js';
+import { findSpan } from '../../data/spans.js';
 import { barsOf, COMPLEXES } from '../../topology/diagram.js';
 import { html, type Markup } from '../kit/html.js';
 import { peakOf } from '../kit/layer-words.js';
@@ -28,8 +30,28 @@ function attributionOf({ explanation }: ShownText, shown: number): PageText['att
   return { target: explanation.target, spans };
 }
 
+/** The excerpt starts late where it would otherwise miss the span. */
+function excerptOf(
+  shown: ShownText,
+  { excerpt: length, extraction }: Study,
+): Pick<PageText, 'excerpt' | 'isCut' | 'span' | 'attribution'> {
+  const text = wholeText(shown);
+  const found = extraction.pooling === 'span' && length > 0 ? findSpan(shown, shown.span as string) : undefined;
+  const [start, end] = found
+    ? [found.start, found.end].map((place) => place + halvesOf(shown)[found.half].offset)
+    : [0, 0];
+  const from = end > length ? Math.max(0, start - Math.floor(length / 2)) : 0;
+  const excerpt = text.slice(from, from + length).toWellFormed();
+  return {
+    excerpt: from > 0 ? `…${excerpt.slice(1)}` : excerpt,
+    isCut: text.length > from + length,
+    span: found && [start - from, end - from],
+    attribution: from > 0 ? undefined : attributionOf(shown, length),
+  };
+}
+
 export function pageTextsOf(study: Study): PageTexts {
-  const { texts, excerpt } = study;
+  const { texts } = study;
   const { entries, entryOfText } = legendEntries(texts.map(({ label }) => label));
   const depths = shuffled(range(texts.length), seededRandom(0, 'drawing order'));
   return {
@@ -42,9 +64,7 @@ export function pageTextsOf(study: Study): PageTexts {
       length: shown.length,
       truncated: shown.truncated,
       depth: depths[position],
-      excerpt: shown.text.slice(0, excerpt).toWellFormed(),
-      isCut: shown.text.length > excerpt,
-      attribution: attributionOf(shown, excerpt),
+      ...excerptOf(shown, study),
     })),
   };
 }

@@ -19,7 +19,7 @@ export function trainingFinding({ texts, excluded }: Study['extraction']['traine
   const learnt = `${counted(texts, 'text')} that the model learnt from, or of the same groups`;
   return [
     excluded
-      ? `The model was not trained on these texts: ${learnt}, were left out.`
+      ? `The model was not trained on these texts. The run leaves out ${learnt}.`
       : `The input has ${learnt}. They were not left out, and may flatter the model.`,
   ];
 }

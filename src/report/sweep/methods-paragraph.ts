@@ -10,12 +10,16 @@ import type { Study } from './study.js';
 
 type RunSettings = Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testing' | 'analysis'>;
 
+export function modelWords({ model, randomWeights }: Pick<Study['extraction'], 'model' | 'randomWeights'>): string {
+  return randomWeights === undefined ? model : `${model} with random weights (seed ${randomWeights})`;
+}
+
 function statesSentence({ extraction }: RunSettings): string {
   const { input, texts, textsRead, model, modelRevision, pooling, maxTokens, truncated, seed, device } = extraction;
   if (maxTokens === null)
     return `The states of ${counted(texts, 'text')} were imported from ${model} (${modelRevision}).`;
   const columns = Object.entries(extraction.columns).map(([role, name]) => `${role} “${name}”`);
-  return `${texts} of the ${counted(textsRead, 'text')} of ${input} (columns: ${columns.join(', ')}; seed ${seed}) went through ${model} at revision ${modelRevision}, on ${device}, with ${pooling} pooling and at most ${maxTokens} tokens (${truncated} truncated).`;
+  return `${texts} of the ${counted(textsRead, 'text')} of ${input} (columns: ${columns.join(', ')}; seed ${seed}) went through ${modelWords(extraction)} at revision ${modelRevision}, on ${device}, with ${pooling} pooling and at most ${maxTokens} tokens (${truncated} truncated).`;
 }
 
 function topologySentences({ extraction, reduction, homology }: RunSettings): string[] {

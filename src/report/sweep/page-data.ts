@@ -11,6 +11,8 @@ export interface PageText extends MappedText {
   label: string;
   excerpt: string;
   isCut: boolean;
+  /** The part of the excerpt whose tokens were pooled. */
+  span?: [start: number, end: number];
   attribution?: { target: string; spans: TintedSpan[] };
 }
 

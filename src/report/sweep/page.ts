@@ -11,7 +11,7 @@ import { bettiAxes } from './betti-figure.js';
 import { explorerMarkup, pageLayer, pageTextsOf } from './explorer.js';
 import { findings } from './findings.js';
 import { mapChart } from './map-figure.js';
-import { mapsSentence, methodsParagraph } from './methods-paragraph.js';
+import { mapsSentence, methodsParagraph, modelWords } from './methods-paragraph.js';
 import type { ExplorerData, PageLayer, PageTexts } from './page-data.js';
 import { lengthUnit, type Study } from './study.js';
 import { bettiTable } from './tables.js';
@@ -58,7 +58,7 @@ function pageBody(title: string, study: Study, sections: Sections): Markup {
   return html`
 <header>
 <h1>${title}</h1>
-<p class="quiet">${counted(extraction.texts, 'text')} through ${extraction.model}${pooling}</p>
+<p class="quiet">${counted(extraction.texts, 'text')} through ${modelWords(extraction)}${pooling}</p>
 <nav><a href="#layers">Layers</a> <a href="#tests">Tests</a> <a href="#classes">Classes</a> <a href="#geometry">Geometry</a> <a href="#trends">Diagrams</a> <a href="#distortion">Reduction</a> <a href="#methods">Methods</a></nav>
 </header>
 <main>

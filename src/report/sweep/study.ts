@@ -35,6 +35,8 @@ export interface Study {
     columns: Record<string, string>;
     model: string;
     modelRevision: string;
+    /** The seed of the weights, if they were random. */
+    randomWeights?: number;
     device: string;
     /** Both are null if the states were imported. */
     pooling: string | null;

@@ -18,7 +18,9 @@ export function modelCard(summary: TrainingSummary): string {
   const { baseModel, settings, classes, scores, comparisons, testInput } = summary;
   const verdicts = [...trainingVerdicts(summary), ...confidenceVerdicts(summary)];
   // The hub accepts only one of its own models there.
-  const lineage = settings.modelRevision.startsWith('sha256:') ? '' : `base_model: ${JSON.stringify(baseModel)}\n`;
+  const lineage = settings.modelRevision.startsWith('sha256:')
+    ? ''
+    : `base_model: ${JSON.stringify(baseModel.split('@')[0])}\n`;
   const isLinear = settings.head === 'linear';
   const python = isLinear
     ? 'from transformers import pipeline\n\npipeline("text-classification", model="THIS_FOLDER")("A text to label.", truncation=True)'

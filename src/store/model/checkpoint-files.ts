@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../../core/errors.js';
 import { readJson } from '../../io/files.js';
-import { UNFINISHED } from '../../model/checkpoint.js';
+import { UNFINISHED } from '../../model/files/sources.js';
 import type { Draft } from '../draft.js';
 import type { OutputFolder } from '../output-folder.js';
 import { changedSetting, ownFile } from '../records.js';

@@ -5,7 +5,7 @@ import { sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { type FloatTensor, release } from '../../core/tensor.js';
 import { indexSafetensors, readTensors, writeSafetensors } from '../../io/safetensors.js';
-import { UNFINISHED } from '../../model/checkpoint.js';
+import { UNFINISHED } from '../../model/files/sources.js';
 import { bestEvaluation, type History } from '../../train/history.js';
 import type { Trainer } from '../../train/trainer.js';
 import { type CheckpointFiles, STATE } from './checkpoint-files.js';

@@ -1,6 +1,7 @@
 /** The folder of a model that is being fine-tuned. A finished model stays until its successor is whole. */
 import * as z from 'zod';
-import { SEEN_TEXTS, UNFINISHED } from '../../model/checkpoint.js';
+import { SEEN_TEXTS } from '../../model/checkpoint.js';
+import { UNFINISHED } from '../../model/files/sources.js';
 import { TOKENIZER_FILES } from '../../model/save.js';
 import type { TrainingSettings, TrainingSummary } from '../../train/summary.js';
 import type { Output } from '../draft.js';

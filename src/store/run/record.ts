@@ -32,6 +32,8 @@ const stagesSchema = z.object({
       maxTokens: z.int().nullable(),
       pooling: z.enum(POOLINGS).nullable(),
       inputHash: z.string(),
+      /** The seed of the weights, if they were random. */
+      randomWeights: z.int().optional(),
     }),
     facts: z.object({
       input: z.string(),

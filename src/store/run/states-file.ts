@@ -1,9 +1,11 @@
 /** `states.h5`, with a vector for each text and layer and the texts themselves, and its reduced twin. */
+import { range } from '../../core/arrays.js';
 import { HEAD } from '../../core/layers.js';
 import type { Matrix } from '../../core/matrix.js';
 import { type FloatTensor, vectorAt } from '../../core/tensor.js';
 import type { Sampled } from '../../data/sample.js';
 import type { LabelledText } from '../../data/texts.js';
+import { sha256OfJson } from '../../io/files.js';
 import {
   createFloatTable,
   datasetAt,
@@ -13,7 +15,8 @@ import {
   writeStrings,
   writeTensor,
 } from '../../io/hdf5.js';
-import type { TokenizedText } from '../../model/tokenizer/tokenizer.js';
+import { keyOfTokens, type Tokens } from '../../model/batch.js';
+import type { TokenizedText } from '../../model/tokenizer/frame.js';
 
 export interface StatesContents {
   texts: readonly LabelledText[];
@@ -27,6 +30,20 @@ export interface StatesContents {
   batches: AsyncIterable<{ rows: number[][]; vectors: Record<string, FloatTensor> }>;
 }
 
+/** A text's field, and the dataset that holds it if any text has one. */
+const OPTIONAL_COLUMNS = [
+  ['textPair', 'text_pair'],
+  ['span', 'span'],
+] as const;
+const TOKEN_HASHES = 'token_hash';
+/** Saved states are copied this many texts at a time. */
+const COPIED_ROWS = 64;
+
+/** Identifies all that the network read of a text. */
+export function tokenHash(tokens: Tokens): string {
+  return sha256OfJson(keyOfTokens(tokens)).slice(0, 32);
+}
+
 function writeTexts(file: Hdf5File, texts: readonly LabelledText[]): void {
   for (const column of ['id', 'label', 'group', 'text'] as const) {
     writeStrings(
@@ -34,6 +51,10 @@ function writeTexts(file: Hdf5File, texts: readonly LabelledText[]): void {
       column,
       texts.map((text) => text[column]),
     );
+  }
+  for (const [field, column] of OPTIONAL_COLUMNS) {
+    const values = texts.map((text) => text[field] ?? '');
+    if (values.some(Boolean)) writeStrings(file, column, values);
   }
 }
 
@@ -63,6 +84,7 @@ export function writeStates(path: string, contents: StatesContents): Promise<voi
     const shape = [texts.length];
     writeTensor(file, 'tokens', { shape, data: Int32Array.from(tokenized, ({ ids }) => ids.length) });
     writeTensor(file, 'truncated', { shape, data: Int32Array.from(tokenized, ({ truncated }) => Number(truncated)) });
+    writeStrings(file, TOKEN_HASHES, tokenized.map(tokenHash));
 
     const stateLayers = layers.filter((layer) => layer !== HEAD);
     const states = createFloatTable(file, 'states', [stateLayers.length, texts.length, width]);
@@ -122,8 +144,50 @@ export function readSavedTexts(path: string): Promise<LabelledText[]> {
     const [ids, texts, labels, groups] = ['id', 'text', 'label', 'group'].map(
       (name) => datasetAt(file, name).value as string[],
     );
-    return ids.map((id, row) => ({ id, text: texts[row], label: labels[row], group: groups[row] }));
+    const saved: LabelledText[] = ids.map((id, row) => ({
+      id,
+      text: texts[row],
+      label: labels[row],
+      group: groups[row],
+    }));
+    for (const [field, column] of OPTIONAL_COLUMNS.filter(([, name]) => file.keys().includes(name)))
+      for (const [row, value] of (datasetAt(file, column).value as string[]).entries())
+        if (value) saved[row][field] = value;
+    return saved;
   });
+}
+
+/** Runs of 0.1.0 and imported states have none. */
+export function readTokenHashes(path: string): Promise<string[]> {
+  return readHdf5(path, (file) =>
+    file.keys().includes(TOKEN_HASHES) ? (datasetAt(file, TOKEN_HASHES).value as string[]) : [],
+  );
+}
+
+/** Reads saved vectors for `writeStates`. `copies` maps each saved row to the rows of the new file that it stands for. */
+export async function* readSavedBatches(
+  path: string,
+  layers: readonly string[],
+  copies: Map<number, number[]>,
+): StatesContents['batches'] {
+  for (const block of new Set(Array.from(copies.keys(), (row) => Math.floor(row / COPIED_ROWS)))) {
+    yield await readHdf5(path, (file) => {
+      const from = block * COPIED_ROWS;
+      const count = Math.min(COPIED_ROWS, (datasetAt(file, 'id').shape as number[])[0] - from);
+      const rows: [number, number] = [from, from + count];
+      const names = [...layers, ...(file.keys().includes('logits') ? ['logits'] : [])];
+      const vectors = names.map((name) => {
+        const depth = Number(name);
+        const data = (
+          Number.isNaN(depth)
+            ? datasetAt(file, name).slice([rows])
+            : datasetAt(file, 'states').slice([[depth, depth + 1], rows])
+        ) as Float32Array;
+        return [name, { shape: [count, data.length / count], data }];
+      });
+      return { rows: range(count).map((row) => copies.get(from + row) ?? []), vectors: Object.fromEntries(vectors) };
+    });
+  }
 }
 
 /** How many tokens the model read of each text, and whether it had more. States from elsewhere do not say. */

@@ -1,0 +1,134 @@
+/** Settles the texts, the model and the settings of an extraction, before any long work. */
+import type * as z from 'zod';
+import { UserError } from '../../core/errors.js';
+import { refuseIdle } from '../../core/options.js';
+import { note } from '../../core/progress.js';
+import { counted, quoted } from '../../core/words.js';
+import { hashOfTexts, unseenTexts } from '../../data/fingerprint.js';
+import { noteSample, sampleRows } from '../../data/sample.js';
+import { type LabelledText, readTextTable } from '../../data/texts.js';
+import { requireDevice } from '../../devices/choose.js';
+import { POOLINGS, type Pooling } from '../../extract/pooling.js';
+import { type Checkpoint, openCheckpoint } from '../../model/checkpoint.js';
+import { withRandomWeights } from '../../model/random-weights.js';
+import { isDecoder } from '../../model/spec.js';
+import { tokenLimit } from '../../model/tokenize.js';
+import type { RunFolder } from '../../store/run/folder.js';
+import type { Facts, Settings } from '../../store/run/record.js';
+import { MAX_TEXTS } from '../../store/run/states-file.js';
+import type { extractSchema } from './options.js';
+
+type Options = z.output<typeof extractSchema>;
+
+/** Another run's texts, to be taken in place of the input. */
+export interface BorrowedTexts {
+  run: RunFolder;
+  input: string;
+  columns: Record<string, string>;
+  texts: LabelledText[];
+}
+
+export interface ExtractionPlan {
+  options: Options;
+  input: string;
+  columns: Record<string, string>;
+  textsRead: number;
+  trained: Facts<'extract'>['trained'];
+  texts: LabelledText[];
+  /** Tells a person where to find a text. */
+  placeOf(text: LabelledText): string;
+  /** The run that lent its texts may hold their states too. */
+  lender?: RunFolder;
+  checkpoint: Checkpoint;
+  settings: Settings<'extract'> & { maxTokens: number; pooling: Pooling };
+}
+
+/** The texts to sample from. A fine-tuned model's own training texts would flatter it. */
+function candidatesOf(
+  all: LabelledText[],
+  checkpoint: Checkpoint,
+  options: Options,
+): { texts: LabelledText[]; trained: Facts<'extract'>['trained'] } {
+  const { name, seenTexts } = checkpoint;
+  const unseen = unseenTexts(all, checkpoint);
+  const trained = { texts: all.length - unseen.length, excluded: options.trained === 'exclude' };
+  if (trained.excluded && unseen.length === 0) {
+    throw new UserError(`${name} was trained on all these texts. Give others, or add --trained include.`);
+  }
+  if (trained.excluded ? seenTexts.size > 0 : trained.texts > 0) {
+    const learnt = `${counted(trained.texts, 'text')} that it learnt from, or of the same groups`;
+    note(
+      options.onProgress,
+      trained.excluded
+        ? `Using only texts that ${name} was not trained on. That leaves out ${learnt}; --trained include keeps them.`
+        : `The input of ${name} has ${learnt}; --trained exclude leaves them out.`,
+    );
+  }
+  return { texts: trained.excluded ? unseen : all, trained };
+}
+
+function poolingOf({ name, spec, ownPooling }: Checkpoint, { pooling: asked, onProgress }: Options): Pooling {
+  const own = POOLINGS.find((known) => known === ownPooling);
+  if (asked === undefined && ownPooling) {
+    if (!own)
+      throw new UserError(
+        `${name} was trained with ${ownPooling} pooling, which is not supported. Choose a --pooling.`,
+      );
+    note(onProgress, `Using ${own} pooling, which ${name} was trained with. Change that with --pooling.`);
+  }
+  const pooling = asked ?? own ?? (isDecoder(spec) ? 'last' : 'cls');
+  if (pooling === 'cls' && isDecoder(spec))
+    throw new UserError(`${name} has no [CLS], and its first token sees no other. Use --pooling last or mean.`);
+  return pooling;
+}
+
+/** A column of spans implies their pooling. Borrowed texts bring their own. */
+function withSpansSettled(options: Options, borrowed?: BorrowedTexts): Options {
+  const { spanColumn, pooling = spanColumn && 'span' } = options;
+  if (pooling !== 'span') refuseIdle(options, ['spanColumn'], `applies to --pooling span, not ${pooling}. Drop one`);
+  else if (spanColumn === undefined && !borrowed?.texts[0].span)
+    throw new UserError('--pooling span needs a column that holds a piece of each text. Name it with --span-column.');
+  return { ...options, pooling: pooling || undefined };
+}
+
+export async function planExtraction(given: Options, borrowed?: BorrowedTexts): Promise<ExtractionPlan> {
+  const options = withSpansSettled(given, borrowed);
+  const { onProgress, seed } = options;
+  await requireDevice(options);
+  const {
+    texts: all,
+    columns,
+    places,
+  } = borrowed ? { ...borrowed, places: undefined } : await readTextTable(options.texts, options, onProgress);
+  const opened = await openCheckpoint(options.model, onProgress);
+  const checkpoint = options.randomWeights ? withRandomWeights(opened, seed) : opened;
+  const maxTokens = tokenLimit(checkpoint, options.maxTokens);
+  const pooling = poolingOf(checkpoint, options);
+  const { texts: candidates, trained } = candidatesOf(all, checkpoint, options);
+  if (borrowed && candidates.length < all.length) {
+    throw new UserError(
+      `${checkpoint.name} learnt from some texts of ${borrowed.run.path}. Sweep it first and the other model --like it, or add --trained include.`,
+    );
+  }
+  const texts = sampleRows(candidates, options.sample, seed).map((row) => candidates[row]);
+  if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
+  if (texts.length < candidates.length) noteSample(texts, candidates.length, onProgress);
+  return {
+    options,
+    input: borrowed?.input ?? (typeof options.texts === 'string' ? options.texts : 'texts'),
+    columns,
+    textsRead: all.length,
+    trained,
+    texts,
+    placeOf: ({ id }) => places?.get(id) ?? `Text ${quoted(id)}`,
+    lender: borrowed?.run,
+    checkpoint,
+    settings: {
+      modelRevision: await checkpoint.revision(),
+      maxTokens,
+      pooling,
+      inputHash: hashOfTexts(texts),
+      randomWeights: options.randomWeights ? seed : undefined,
+    },
+  };
+}

@@ -1,0 +1,41 @@
+/** Finds the tokens of each text's span, for `--pooling span`. */
+import { UserError } from '../core/errors.js';
+import { note, type ProgressListener } from '../core/progress.js';
+import { counted, quoted } from '../core/words.js';
+import { halvesOf } from '../data/pairs.js';
+import { type FoundSpan, findSpan } from '../data/spans.js';
+import type { LabelledText } from '../data/texts.js';
+import type { Checkpoint } from '../model/checkpoint.js';
+import { isDecoder } from '../model/spec.js';
+import type { TokenizedText } from '../model/tokenizer/frame.js';
+import { TokenPlaces } from '../model/tokenizer/offsets.js';
+
+/** `placeOf` tells a person where to find a text. The reader has already refused spans that are not in their texts. */
+export function withSpanTokens(
+  { tokenizer, spec }: Checkpoint,
+  texts: readonly LabelledText[],
+  tokenized: readonly TokenizedText[],
+  placeOf: (text: LabelledText) => string,
+  listener: ProgressListener,
+): TokenizedText[] {
+  const spanned = texts.map((text, row) => {
+    const { half, start, end } = findSpan(text, text.span as string) as FoundSpan;
+    const places = new TokenPlaces(tokenizer, halvesOf(text)[half].text, tokenized[row].parts[half]);
+    const own = places.overlapping(start, end);
+    const spanTokens = places.asRead(own);
+    const refuse = (fault: string): never => {
+      throw new UserError(`${placeOf(text)}: the span ${quoted(text.span as string)} ${fault}.`);
+    };
+    if (own[1] <= own[0]) refuse('has no tokens, since the tokenizer drops its characters. Choose another');
+    if (spanTokens[1] - spanTokens[0] < own[1] - own[0])
+      refuse(`is cut off by the limit of ${tokenized[row].ids.length} tokens. Raise --max-tokens, or shorten the text`);
+    return { ...tokenized[row], spanTokens };
+  });
+  const opening = spanned.filter(({ spanTokens }) => spanTokens[1] === 1).length;
+  if (isDecoder(spec) && opening > 0)
+    note(
+      listener,
+      `In ${counted(opening, 'text')} the span is the first token, whose state in a decoder is huge whatever it is. Put a word before it.`,
+    );
+  return spanned;
+}

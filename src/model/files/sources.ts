@@ -1,0 +1,145 @@
+/** Says where each part of a checkpoint comes from. An adapter has a base model, and a Trainer's checkpoint may borrow a tokenizer. */
+import { dirname, join, resolve } from 'node:path';
+import { UserError } from '../../core/errors.js';
+import type { ProgressListener } from '../../core/progress.js';
+import { sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
+import { type ModelConfig, readConfig } from './config.js';
+import {
+  folderFiles,
+  folderRevision,
+  isFolderRevision,
+  locateModel,
+  type ModelFiles,
+  trainerCheckpoints,
+} from './locate.js';
+import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, type Adapter, MERGE_IN_PYTHON, readAdapter, withAdapter } from './lora.js';
+import {
+  openTensors,
+  SAVE_AGAIN,
+  SHARD_INDEX,
+  type StoredTensors,
+  shardNames,
+  WEIGHTS_FILE,
+} from './stored-tensors.js';
+
+export interface Sources {
+  config: ModelConfig;
+  /** These are the files that the user named. */
+  own: ModelFiles;
+  /** These hold `config.json` and the weights. */
+  base: ModelFiles;
+  tokenizer: ModelFiles;
+  revision(): Promise<string>;
+  /** Downloads the weights if need be. `path` names them in messages. */
+  openTensors(): Promise<{ path: string; tensors: StoredTensors }>;
+}
+
+/** This joins a hub adapter's commit and its base's into one revision. */
+const ON_BASE = '+';
+
+/** A model that is still being fine-tuned keeps its checkpoints in this folder. */
+export const UNFINISHED = 'unfinished';
+
+async function refuseOtherFolders({ name, find }: ModelFiles): Promise<void> {
+  if (await find('detector.json'))
+    throw new UserError(
+      `${name} is a detector, not a transformer. It works with predict, explain --by feature and serve.`,
+    );
+  if ((await find('config.json')) || (await find(ADAPTER_CONFIG))) return;
+  if (await find(UNFINISHED))
+    throw new UserError(`${name} has not finished training. Run its finetune command again: it resumes.`);
+  const last = trainerCheckpoints(name).at(-1);
+  if (last)
+    throw new UserError(`${name} holds a Trainer's checkpoints, and no model of its own. Name one, such as ${last}.`);
+}
+
+/** A relative path is tried from here, as in Python, and then from beside the adapter. */
+async function locateBase(
+  own: ModelFiles,
+  adapter: Adapter,
+  listener: ProgressListener,
+  commit?: string,
+): Promise<ModelFiles> {
+  if (await own.find('config.json')) return own;
+  const { base_model_name_or_path: name, revision } = adapter;
+  const folders = own.isFolder ? [name, join(own.name, '..', name)] : [];
+  for (const folder of folders) if ((await statOf(folder))?.isDirectory()) return folderFiles(folder);
+  try {
+    return await locateModel(revision ? `${name}@${revision}` : name, listener, commit);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(
+      `${own.name} is a LoRA adapter of ${name}, which cannot be opened: ${error.message} Or mend base_model_name_or_path in its ${ADAPTER_CONFIG}. ${MERGE_IN_PYTHON.replace('Merge', 'Or merge')}`,
+    );
+  }
+}
+
+async function hasTokenizer({ find }: ModelFiles): Promise<boolean> {
+  return Boolean((await find('tokenizer.json')) ?? (await find('vocab.txt')));
+}
+
+/** A Trainer saves no tokenizer unless it is given one. It may then be in the folder above, or with the model that was trained. */
+async function locateTokenizer(
+  own: ModelFiles,
+  base: ModelFiles,
+  { origin }: ModelConfig,
+  listener: ProgressListener,
+): Promise<ModelFiles> {
+  if (await hasTokenizer(own)) return own;
+  if (!own.isFolder || !(await own.find('trainer_state.json'))) return base;
+  const above = folderFiles(dirname(resolve(own.name)));
+  if (await hasTokenizer(above)) return above;
+  return base === own && origin ? locateModel(origin, listener) : base;
+}
+
+async function weightPaths(files: ModelFiles): Promise<{ path: string; shards: string[] }> {
+  const index = (await files.find(WEIGHTS_FILE)) ? undefined : await files.find(SHARD_INDEX);
+  const path = index ?? (await files.require(WEIGHTS_FILE, 'Save it as safetensors with save_pretrained.'));
+  const shards = index ? [] : [path];
+  for (const name of index ? await shardNames(index) : []) shards.push(await files.require(name, SAVE_AGAIN));
+  return { path, shards };
+}
+
+async function revisionOf(own: ModelFiles, base: ModelFiles, tokenizer: ModelFiles): Promise<string> {
+  const revisions = [await own.revision(), ...(base === own ? [] : [await base.revision()])];
+  if (tokenizer !== own && tokenizer !== base) {
+    const paths = await Promise.all(['tokenizer.json', 'tokenizer_config.json', 'vocab.txt'].map(tokenizer.find));
+    revisions.push(await sha256OfFiles(paths.filter((path) => path !== undefined)));
+  }
+  return revisions.length > 1 && isFolderRevision(revisions[0])
+    ? folderRevision(sha256OfJson(revisions))
+    : revisions.join(ON_BASE);
+}
+
+/** `recorded` is the revision of a hub model, as an earlier run noted it. */
+export async function findSources(model: string, listener: ProgressListener, recorded?: string): Promise<Sources> {
+  const [commit, baseCommit] = recorded?.split(ON_BASE) ?? [];
+  const own = await locateModel(model, listener, commit);
+  if (own.isFolder) await refuseOtherFolders(own);
+  // A hub model with a config of its own is spared the request.
+  const adapterPath = own.isFolder || !(await own.find('config.json')) ? await own.find(ADAPTER_CONFIG) : undefined;
+  const adapter = adapterPath ? await readAdapter(adapterPath) : undefined;
+  const base = adapter ? await locateBase(own, adapter, listener, baseCommit) : own;
+  const remedy =
+    commit && !own.isFolder
+      ? `It was sought at the recorded commit ${commit}. Name the model that has that commit.`
+      : 'Give a folder that save_pretrained wrote.';
+  const read = await readConfig(await base.require('config.json', remedy), base.name);
+  const config = adapter?.task_type === 'SEQ_CLS' ? { ...read, isClassifier: true } : read;
+  const tokenizer = await locateTokenizer(own, base, config, listener);
+  return {
+    config,
+    own,
+    base,
+    tokenizer,
+    revision: () => revisionOf(own, base, tokenizer),
+    async openTensors() {
+      const { path, shards } = await weightPaths(base);
+      let tensors = await openTensors(shards, config.family);
+      if (adapter)
+        tensors = await withAdapter(config, tensors, adapter, await own.require(ADAPTER_WEIGHTS, MERGE_IN_PYTHON));
+      for (const files of new Set([own, base, tokenizer])) await files.markComplete();
+      return { path: adapter ? model : path, tensors };
+    },
+  };
+}

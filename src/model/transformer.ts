@@ -1,0 +1,203 @@
+/**
+ * The transformer (Vaswani et al., 2017) in TensorFlow.js. A `Spec` says which of its variants this is.
+ * Axes: batch (texts), length (tokens in a padded text), tokens (batch × length), width, heads, headWidth.
+ */
+import type { Tensors } from '../engine/computation.js';
+import { gelu, geluTanh, layerNorm, linear, rmsNorm, silu } from '../engine/ops.js';
+import { tf } from '../engine/tfjs.js';
+import { finalStates } from './bilstm.js';
+import { hasAttentionNorm, type NetworkPart, weightName } from './parts.js';
+import { maskInput, rotaryInputs } from './positions.js';
+import { type Activation, BLOCK_DROPOUTS, type DropoutSite, readsOneToken, type Spec } from './spec.js';
+
+const ACTIVATIONS: Record<Activation, (x: tf.Tensor) => tf.Tensor> = {
+  gelu,
+  geluTanh,
+  relu: tf.relu,
+  silu,
+  tanh: tf.tanh,
+};
+
+export type Dropout = (x: tf.Tensor, rate: number) => tf.Tensor;
+
+/**
+ * The network goes on with what a hook returns, so a hook may read or change it. `states` are Hugging Face's
+ * `hidden_states`, [tokens, width], and layer 0 is the embeddings. `attention` is the probabilities that lead to a layer,
+ * [batch, heads, length, length], and is disposed of with its block unless the hook calls `tf.keep`.
+ * Where the last block computes one token of each text, both have only its rows.
+ */
+export type Hook = (site: 'states' | 'attention', layer: number, tensor: tf.Tensor) => tf.Tensor;
+
+/** Bounds how often one pass through the classifier calls its dropout. */
+export function dropoutSites({ blocks, dropout }: Spec): number {
+  return blocks * BLOCK_DROPOUTS.filter((site) => site in dropout).length + 3;
+}
+
+export class Transformer {
+  /** `batch` is from `padBatch`. */
+  constructor(
+    private readonly spec: Spec,
+    private readonly weights: Tensors,
+    private readonly batch: Tensors,
+    private readonly taps: { hook?: Hook; dropout?: Dropout } = {},
+  ) {}
+
+  /** Gives layer 0, [tokens, width]. */
+  embed(): tf.Tensor {
+    const { spec, batch } = this;
+    const lookUp = (table: NetworkPart, rows: tf.Tensor): tf.Tensor => tf.gather(this.weight(table), rows);
+    let sum = lookUp('tokens', batch.ids); // [batch, length, width]
+    if (spec.segments > 0) sum = tf.add(sum, lookUp('segments', batch.segments));
+    if (spec.positions.learned) sum = tf.add(sum, lookUp('positions', batch.countedPositions ?? batch.positions));
+    const rows = tf.reshape(sum, [-1, spec.width]);
+    const states = this.drop('embeddings', spec.norm.onEmbeddings ? this.normalise('embeddingNorm', rows) : rows);
+    return this.hook('states', 0, states);
+  }
+
+  /** Takes the states of layer `from` to those of layer `to`. With `isOneToken`, those are the batch's `readRows` alone. */
+  through(input: tf.Tensor, from: number, to: number, isOneToken = false): tf.Tensor {
+    let states = input;
+    for (let block = from; block < to; block++) {
+      const before = states;
+      // An eager backend would otherwise hold every block's intermediate values to the end.
+      states = tf.tidy(() => this.block(block, before, isOneToken && block === to - 1));
+      if (block === this.spec.blocks - 1 && this.spec.norm.place === 'before')
+        states = this.normalise('finalNorm', states);
+      states = this.hook('states', block + 1, states);
+    }
+    return isOneToken && from === to ? tf.gather(states, this.batch.readRows) : states;
+  }
+
+  /** Takes the last layer to the vector that the classifier reads, [batch, its width]. */
+  head(last: tf.Tensor, isOneToken: boolean): tf.Tensor {
+    const { spec, batch } = this;
+    if (spec.bilstm) return tf.relu(finalStates(spec.bilstm, this.weights, last, batch));
+    const { reads, pooler } = spec.head;
+    const read = isOneToken
+      ? last
+      : reads === 'mean'
+        ? this.mean(last, batch.evenShares)
+        : tf.gather(last, batch.readRows);
+    if (!pooler) return read;
+    const pooled = ACTIVATIONS[pooler.activation](this.dense('pooler', this.drop('pooler', read)));
+    return pooler.isNormalised ? this.normalise('poolerNorm', pooled) : pooled;
+  }
+
+  /** [batch, classes] */
+  logits(head: tf.Tensor): tf.Tensor {
+    return this.dense('classifier', this.drop('classifier', head));
+  }
+
+  /** Runs the rest of the network from the states of one layer, or else all of it. */
+  classify(from = 0, states = this.embed()): { head: tf.Tensor; logits: tf.Tensor } {
+    const isOneToken = readsOneToken(this.spec);
+    const head = this.head(this.through(states, from, this.spec.blocks, isOneToken), isOneToken);
+    return { head, logits: this.logits(head) };
+  }
+
+  /** Takes [tokens, width] to [batch, width], by each token's share in [batch, 1, length]. */
+  mean(states: tf.Tensor, shares: tf.Tensor): tf.Tensor {
+    const { width } = this.spec;
+    return tf.reshape(tf.matMul(shares, tf.reshape(states, [...this.batch.padding.shape, width])), [-1, width]);
+  }
+
+  private block(block: number, states: tf.Tensor, isOneToken: boolean): tf.Tensor {
+    const { norm, feedForward } = this.spec;
+    const normIf = (place: typeof norm.place, part: NetworkPart, x: tf.Tensor): tf.Tensor =>
+      norm.place === place ? this.normalise(part, x, block) : x;
+    const input = isOneToken ? tf.gather(states, this.batch.readRows) : states;
+    const sources = hasAttentionNorm(this.spec, block) ? normIf('before', 'attentionNorm', states) : states;
+    const queries = sources === states ? input : isOneToken ? tf.gather(sources, this.batch.readRows) : sources;
+    const context = this.dense('attentionOutput', this.attend(block, queries, sources, isOneToken), block);
+    const attended = normIf('after', 'attentionNorm', tf.add(this.drop('attentionOutput', context), input));
+    const fed = this.feedForward(block, normIf('before', 'feedForwardNorm', feedForward.isParallel ? input : attended));
+    return normIf('after', 'feedForwardNorm', tf.add(fed, attended));
+  }
+
+  private feedForward(block: number, x: tf.Tensor): tf.Tensor {
+    const { activation, isGated } = this.spec.feedForward;
+    const activated = ACTIVATIONS[activation](this.dense('expansion', x, block));
+    const inner = isGated ? tf.mul(activated, this.dense('gated', x, block)) : activated;
+    return this.drop('output', this.dense('contraction', this.drop('inner', inner), block));
+  }
+
+  /** `asking` has a row for every token, or one for each text. Gives [those rows, heads × headWidth]. */
+  private attend(block: number, asking: tf.Tensor, sources: tf.Tensor, isOneToken: boolean): tf.Tensor {
+    const { heads, keyHeads, headWidth, isCausal } = this.spec.attention;
+    const [batch, length] = this.batch.padding.shape;
+    // A table has a row for each position, and these are the rows of the tokens that ask.
+    const ofQueries = (table: tf.Tensor): tf.Tensor =>
+      isOneToken ? tf.reshape(tf.gather(table, this.batch.readPositions), [batch, 1, 1, -1]) : table;
+    // Each gives [batch, its heads, tokens of a text, headWidth].
+    const project = (part: NetworkPart, x: tf.Tensor, count: number, norm?: NetworkPart): tf.Tensor => {
+      const projected = this.dense(part, x, block);
+      const normalised =
+        norm && this.spec.norm.onHeads
+          ? this.normalise(norm, tf.reshape(projected, [-1, headWidth]), block)
+          : projected;
+      return tf.transpose(tf.reshape(normalised, [batch, -1, count, headWidth]), [0, 2, 1, 3]);
+    };
+    const queries = this.rotate(block, project('query', asking, heads, 'queryNorm'), ofQueries);
+    const keys = this.rotate(block, project('key', sources, keyHeads, 'keyNorm'), (table) => table);
+    const values = project('value', sources, keyHeads);
+    // Heads that share keys are stacked, so that no key is copied.
+    const timesShared = (x: tf.Tensor, shared: tf.Tensor, isTransposed: boolean): tf.Tensor => {
+      const product = tf.matMul(
+        tf.reshape(x, [batch, keyHeads, -1, x.shape[3] as number]),
+        shared,
+        false,
+        isTransposed,
+      );
+      return tf.reshape(product, [batch, heads, -1, product.shape[3] as number]);
+    };
+
+    let scores = tf.mul(timesShared(queries, keys, true), headWidth ** -0.5); // [batch, heads, queries, length]
+    if (this.spec.positions.buckets) {
+      const bias = tf.gather(this.weight('bucketBias'), ofQueries(this.batch.buckets));
+      scores = tf.add(
+        scores,
+        tf.transpose(tf.reshape(bias, [isOneToken ? batch : 1, -1, length, heads]), [0, 3, 1, 2]),
+      );
+    }
+    const mask = maskInput(this.spec, block);
+    if (mask) scores = tf.add(scores, ofQueries(this.batch[mask]));
+    // Padding comes after a text, so a causal mask hides it too.
+    if (!isCausal) scores = tf.add(scores, tf.reshape(this.batch.padding, [batch, 1, 1, length]));
+    const probabilities = this.drop('attention', this.hook('attention', block + 1, tf.softmax(scores)));
+    const context = timesShared(probabilities, values, false);
+    return tf.reshape(tf.transpose(context, [0, 2, 1, 3]), [-1, heads * headWidth]);
+  }
+
+  /** Rotary positions (Su et al., 2021) pair each coordinate with the one half of the turned width further on. */
+  private rotate(block: number, x: tf.Tensor, rowsOf: (table: tf.Tensor) => tf.Tensor): tf.Tensor {
+    const half = this.spec.positions.rotary?.[block].length;
+    if (!half) return x;
+    const [cosines, sines] = rotaryInputs(this.spec, block).map((name) => rowsOf(this.batch[name]));
+    const sizes = [half, half, this.spec.attention.headWidth - 2 * half].filter((size) => size > 0);
+    const [first, second, ...still] = tf.split(x, sizes, 3);
+    return tf.add(tf.mul(x, cosines), tf.mul(tf.concat([second, first, ...still], 3), sines));
+  }
+
+  private weight(part: NetworkPart, block?: number, ending = 'weight'): tf.Tensor {
+    return this.weights[weightName(part, ending, block)];
+  }
+
+  private dense(part: NetworkPart, x: tf.Tensor, block?: number): tf.Tensor {
+    return linear(x, this.weight(part, block), this.weight(part, block, 'bias'));
+  }
+
+  private normalise(part: NetworkPart, x: tf.Tensor, block?: number): tf.Tensor {
+    const { kind, epsilon } = this.spec.norm;
+    const gain = this.weight(part, block);
+    return kind === 'rms' ? rmsNorm(x, gain, epsilon) : layerNorm(x, gain, this.weight(part, block, 'bias'), epsilon);
+  }
+
+  private drop(site: DropoutSite, x: tf.Tensor): tf.Tensor {
+    const rate = this.spec.dropout[site];
+    return rate !== undefined && this.taps.dropout ? this.taps.dropout(x, rate) : x;
+  }
+
+  private hook(...[site, layer, tensor]: Parameters<Hook>): tf.Tensor {
+    return this.taps.hook?.(site, layer, tensor) ?? tensor;
+  }
+}
