@@ -16,7 +16,7 @@ import { type Features, featuresOf } from './features.js';
 import { categoryShares, type Lexicon, parseLexicon } from './lexicon.js';
 import { parseSentences } from './link-grammar.js';
 import { type MeasuringOptions, MINI_LM } from './options.js';
-import { sentencesIn, tidied, wordsIn } from './prose.js';
+import { sentencesOfHalves, wordsIn } from './prose.js';
 
 /** These settings decide a text's features, so a detector saves them. */
 export interface FeatureRecipe {
@@ -47,7 +47,7 @@ export function requireFewSentences(id: string | undefined, sentences: readonly 
 }
 
 export function sentencesToMeasure({ id, ...text }: TextOrPair & { id?: string }): string[] {
-  const sentences = sentencesIn(tidied(wholeText(text)));
+  const sentences = sentencesOfHalves(text);
   if (!sentences.some((sentence) => wordsIn(sentence).length > 0))
     throw new UserError(`${nameOf(id)} has no words. Give it at least one.`);
   requireFewSentences(id, sentences);

@@ -1,4 +1,5 @@
 /** A text as sentences and words, in a form that does not depend on how it was wrapped or spaced. */
+import { halvesOf, type TextOrPair } from '../data/pairs.js';
 import { sentenceStarts } from '../data/sentences.js';
 
 /** Hyphens and apostrophes join a word, and so do the marks inside a number. */
@@ -33,4 +34,9 @@ export function wordsIn(text: string): string[] {
 export function sentencesIn(text: string): string[] {
   const starts = sentenceStarts(text);
   return starts.map((start, position) => text.slice(start, starts[position + 1]).trim()).filter(Boolean);
+}
+
+/** No sentence runs from one text of a pair into the other. */
+export function sentencesOfHalves(whole: TextOrPair): string[] {
+  return halvesOf(whole).flatMap(({ text }) => sentencesIn(tidied(text)));
 }

@@ -1,5 +1,5 @@
 /** Declares what all games on a classifier share. Their value is the target class's logit margin. */
-import type { Tokens } from '../model/batch.js';
+import type { Tokens } from '../model/tokens.js';
 import type { Player } from './explanation.js';
 import type { Game } from './game.js';
 

@@ -3,11 +3,11 @@
 import { range } from '../core/arrays.js';
 import { halvesOf, type TextOrPair } from '../data/pairs.js';
 import { sentenceStarts } from '../data/sentences.js';
-import type { TokenRange } from '../model/batch.js';
 import type { TokenizedText } from '../model/tokenizer/frame.js';
 import { CJK } from '../model/tokenizer/normalizer.js';
 import { TokenPlaces } from '../model/tokenizer/offsets.js';
 import type { Tokenizer } from '../model/tokenizer/tokenizer.js';
+import type { TokenRange } from '../model/tokens.js';
 import type { Span } from './explanation.js';
 
 export interface Segment extends Span {

@@ -4,9 +4,10 @@ import type { Matrix } from '../core/matrix.js';
 import type { FloatTensor } from '../core/tensor.js';
 import type { Computation, Device } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
-import { batchInputs, padBatch, type Tokens } from '../model/batch.js';
+import { batchInputs, padBatch } from '../model/batch.js';
 import type { HeldWeights } from '../model/memory.js';
 import { classifierWidth, readsOneToken, type Spec } from '../model/spec.js';
+import type { Tokens } from '../model/tokens.js';
 import { Transformer } from '../model/transformer.js';
 
 export interface SplitNetwork {

@@ -1,8 +1,8 @@
 /** The game of a text's words or sentences: an absent player's tokens become [MASK], so no other token moves. */
 
 import { rowOf } from '../core/matrix.js';
-import type { Tokens } from '../model/batch.js';
 import type { Classifier } from '../model/classifier.js';
+import type { Tokens } from '../model/tokens.js';
 import { logitMargin } from '../stats/softmax.js';
 import type { Coalition } from './game.js';
 import type { OpenText, Subject, TextGames } from './model-game.js';

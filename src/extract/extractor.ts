@@ -3,19 +3,12 @@ import { HEAD, layerNames } from '../core/layers.js';
 import { type FloatTensor, release } from '../core/tensor.js';
 import type { Computation, Device, Tensors } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
-import {
-  batchInputs,
-  padBatch,
-  runFitting,
-  SHARES_INPUT,
-  sharesIn,
-  type TokenRange,
-  type Tokens,
-} from '../model/batch.js';
+import { batchInputs, padBatch, runFitting, SHARES_INPUT, sharesIn } from '../model/batch.js';
 import type { WeightsFile } from '../model/files/weights.js';
 import { holdWeights } from '../model/memory.js';
 import { type Heads, hasHeadLayer } from '../model/parts.js';
 import { isDecoder, readsOneToken, type Spec } from '../model/spec.js';
+import type { TokenRange, Tokens } from '../model/tokens.js';
 import { type Hook, Transformer } from '../model/transformer.js';
 import { type Pooling, pooledTokens } from './pooling.js';
 

@@ -1,5 +1,5 @@
 /** How a text's token states become one vector: its [CLS], the mean of all its tokens, its last token, or the mean of a span. */
-import type { TokenRange, Tokens } from '../model/batch.js';
+import type { TokenRange, Tokens } from '../model/tokens.js';
 
 export const POOLINGS = ['cls', 'mean', 'last', 'span'] as const;
 export type Pooling = (typeof POOLINGS)[number];

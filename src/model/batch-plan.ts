@@ -2,7 +2,7 @@
 
 import { positionsByKey } from '../core/arrays.js';
 import type { Matrix } from '../core/matrix.js';
-import { keyOfTokens, type Tokens } from './batch.js';
+import { keyOfTokens, type Tokens } from './tokens.js';
 
 /** Texts with equal tokens are computed once, which also makes their states exactly equal. */
 export interface DistinctText extends Tokens {

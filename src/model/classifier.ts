@@ -2,10 +2,11 @@
 import { sum } from '../core/arrays.js';
 import { type Matrix, zeros } from '../core/matrix.js';
 import type { Computation, Device } from '../engine/computation.js';
-import { batchInputs, padBatch, runFitting, type Tokens } from './batch.js';
+import { batchInputs, padBatch, runFitting } from './batch.js';
 import { planBatches, scatterBatch } from './batch-plan.js';
 import { weightName } from './parts.js';
 import type { Spec } from './spec.js';
+import type { Tokens } from './tokens.js';
 import { Transformer } from './transformer.js';
 
 export interface Classified {

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { notNegative, number, oneOf, positive, seed, whole } from '../core/options.js';
-import type { Tokens } from '../model/batch.js';
+import type { Tokens } from '../model/tokens.js';
 
 export const HEADS = ['linear', 'bilstm'] as const;
 

@@ -216,7 +216,15 @@ for (const [name, settings, usual, numbersOf] of [
 ]) {
   test.serial(`each setting of ${name} changes its numbers`, async (t) => {
     const numbersWith = async (change) =>
-      numbersOf((await run(name, { threads: 1, force: true, ...usual, ...change }, await cloudRun(t))).json());
+      numbersOf(
+        (
+          await run(
+            name,
+            { threads: 1, force: true, ...usual, ...change },
+            await runOfClouds(t, [gaussianCloud(40, 30)], { method: 'subspace', texts: essays(20) }),
+          )
+        ).json(),
+      );
     const before = await numbersWith({});
     for (const setting of settings) t.notDeepEqual(await numbersWith({ [setting]: OTHER[setting] }), before, setting);
   });

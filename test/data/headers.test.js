@@ -94,7 +94,11 @@ test('lines that may be a table are refused with the flag that settles it', asyn
 test('quotation marks can be made plain characters, or kept as quotes', async (t) => {
   const path = savedCase('tables/bare-quotes.tsv');
   await t.throwsAsync(readTexts(path), { message: /--no-quotes/ });
-  t.deepEqual(await textsOf(path, { quotes: false }), ['"It is fine, he said.', 'The end."', 'Because.']);
+  t.deepEqual(await textsOf(path, { quotes: false, pairColumn: 'none' }), [
+    '"It is fine, he said.',
+    'The end."',
+    'Because.',
+  ]);
   t.is((await textsOf(path, { quotes: true })).length, 2);
   t.deepEqual(await textsOf(scratchFile(t, 'a.csv', 'text\n"Well" she said\n'), { quotes: false }), [
     '"Well" she said',

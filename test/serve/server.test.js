@@ -80,10 +80,10 @@ test('after the models’ process has crashed, the next text is answered', async
   const models = new ModelProcess({ model: [TINY_BERT], encoder: 'none', device: 'cpu', threads: 1 });
   t.teardown(() => models.close());
   await models.load();
-  const lost = models.analyze('The star rose. '.repeat(150));
+  const lost = models.analyze({ text: 'The star rose. '.repeat(150) });
   models.child.kill('SIGKILL');
   await t.throwsAsync(lost, { message: /process ended \(SIGKILL\)/ });
-  t.is((await models.analyze('The star.')).value.predictions.length, 1);
+  t.is((await models.analyze({ text: 'The star.' })).value.predictions.length, 1);
 });
 
 test('a reason is named only if its 95% interval excludes 0', (t) => {

@@ -1,7 +1,7 @@
 /** Explanations in the terminal. */
 
 import { join } from 'node:path';
-import { WriteStream } from 'node:tty';
+import { isatty, WriteStream } from 'node:tty';
 import { UserError } from '../../core/errors.js';
 import { counted, quoted, rounded, shortened, signed } from '../../core/words.js';
 import { CAUTION } from '../../detect/caution.js';
@@ -61,7 +61,7 @@ async function explainPath(options: object, given?: string): Promise<CommandOutp
     throw new UserError(`${quoted(given)} does not exist. To explain it as a text, put --text before it.`);
   const isRun = found?.isDirectory() && (await statOf(join(given as string, 'run.json')));
   // Node's own answer heeds NO_COLOR and FORCE_COLOR.
-  const hasColours = (process.stdout.isTTY || 'FORCE_COLOR' in process.env) && WriteStream.prototype.hasColors();
+  const hasColours = (isatty(1) || 'FORCE_COLOR' in process.env) && WriteStream.prototype.hasColors();
   return runSpread('explain', { ...options, [isRun ? 'run' : 'texts']: path }, (result) =>
     ofExplain(result, hasColours),
   );

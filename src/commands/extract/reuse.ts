@@ -1,5 +1,5 @@
 /** Takes states from a finished run, so that no text goes through the same model twice. */
-import type { Tokens } from '../../model/batch.js';
+import type { Tokens } from '../../model/tokens.js';
 import { areIntact } from '../../store/records.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import type { Settings } from '../../store/run/record.js';

@@ -15,7 +15,7 @@ import { wholeText } from '../../data/pairs.js';
 import { noteSample, sampleRows } from '../../data/sample.js';
 import { type LabelledText, readTextTable } from '../../data/texts.js';
 import { openEncoder, requireFewSentences, sentenceProducts, TEXTS_PER_PIECE } from '../../detect/measurer.js';
-import { sentencesIn, tidied } from '../../detect/prose.js';
+import { sentencesOfHalves, tidied } from '../../detect/prose.js';
 import { bagProducts, type CloudSetting, EMBEDDINGS, type Products } from '../../detect/sentence-cloud.js';
 import { type SentenceFindings, type SentenceTables, sentenceTables } from '../../detect/sentence-results.js';
 import type * as SentencesWorker from '../../detect/sentence-study.js';
@@ -68,7 +68,7 @@ async function readSplitTexts(options: Options): Promise<SplitText[]> {
     ...texts[row],
     text: wholeText(texts[row]),
     textPair: undefined,
-    sentences: sentences?.[row].map(tidied).filter(Boolean) ?? sentencesIn(tidied(wholeText(texts[row]))),
+    sentences: sentences?.[row].map(tidied).filter(Boolean) ?? sentencesOfHalves(texts[row]),
   }));
 }
 

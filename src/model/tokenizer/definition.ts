@@ -12,7 +12,7 @@ export const SAVE_TOKENIZER = "Save the model's own tokenizer beside it with sav
 export const CHOOSE_ANOTHER = "Choose a model with its family's standard tokenizer.";
 
 /** Unigram lists each piece with its score, and the others map it to its id. Checking every entry would be slow. */
-export type Vocabulary = Record<string, number> | [string, number][];
+export type PieceList = Record<string, number> | [string, number][];
 
 const step = z.looseObject({ type: z.string() }).nullish();
 
@@ -22,7 +22,7 @@ const definitionSchema = z.object({
   padding: z.object({ pad_token: z.string() }).nullish(),
   normalizer: step,
   pre_tokenizer: step,
-  model: z.looseObject({ vocab: z.custom<Vocabulary>((vocab) => typeof vocab === 'object' && vocab !== null) }),
+  model: z.looseObject({ vocab: z.custom<PieceList>((vocab) => typeof vocab === 'object' && vocab !== null) }),
   post_processor: frameSchema.nullish(),
 });
 export type Definition = z.infer<typeof definitionSchema>;

@@ -1,6 +1,6 @@
 /** The special tokens that a tokenizer puts around a text or a pair, and truncation to make room for them. */
 import * as z from 'zod';
-import type { TokenRange, Tokens } from '../batch.js';
+import type { TokenRange, Tokens } from '../tokens.js';
 
 /** An item is some special tokens, or else the first or the second text. */
 type FrameItem = { segment: number } & ({ ids: number[] } | { text: number });

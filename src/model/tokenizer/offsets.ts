@@ -1,5 +1,5 @@
 /** Finds which of a text's tokens stand for a stretch of its characters. */
-import type { TokenRange } from '../batch.js';
+import type { TokenRange } from '../tokens.js';
 import type { Tokenizer } from './tokenizer.js';
 
 /** Describes one text, of which the network reads the tokens at `kept`. */

@@ -6,7 +6,7 @@ import { checkedJson } from '../../io/files.js';
 import type { ModelConfig } from '../files/config.js';
 import { type AddedToken, addedTokenSchema, aroundTokens, type NumberedToken, numbered } from './added-tokens.js';
 import type { RoleLookup } from './classes.js';
-import { CHOOSE_ANOTHER, type FindFile, SAVE_TOKENIZER, type Vocabulary } from './definition.js';
+import { CHOOSE_ANOTHER, type FindFile, type PieceList, SAVE_TOKENIZER } from './definition.js';
 import { framed, NO_FRAME, type TokenizedText } from './frame.js';
 import { type Normalize, normalizerSchema } from './normalizer.js';
 import { preTokenizerSchema, type SplitWords } from './pre-tokenizer.js';
@@ -64,7 +64,7 @@ function addedTokensOf({ saved, file, isGeneral, roles, extras, added }: Tokeniz
   return [...tokens.values()];
 }
 
-function idsByPiece(vocabulary: Vocabulary): Map<string, number> {
+function idsByPiece(vocabulary: PieceList): Map<string, number> {
   return new Map(Array.isArray(vocabulary) ? vocabulary.map(([piece], id) => [piece, id]) : Object.entries(vocabulary));
 }
 

@@ -15,8 +15,8 @@ import {
   writeStrings,
   writeTensor,
 } from '../../io/hdf5.js';
-import { keyOfTokens, type Tokens } from '../../model/batch.js';
 import type { TokenizedText } from '../../model/tokenizer/frame.js';
+import { keyOfTokens, type Tokens } from '../../model/tokens.js';
 
 export interface StatesContents {
   texts: readonly LabelledText[];
