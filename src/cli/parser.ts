@@ -89,7 +89,7 @@ export async function runCommandLine(args: string[]): Promise<void> {
   const command = COMMANDS[names.indexOf(args[at])];
   if (command) return execute(command, withTextJoined(args.toSpliced(at, 1)));
   const parser = baseParser(args, 'bettiscope')
-    .usage('$0 <command> [options]\n\nSee what each layer of BERT does to the shape of a set of texts.')
+    .usage('$0 <command> [options]\n\nSee what each layer of a transformer does to the shape of a set of texts.')
     .strict()
     .demandCommand(1, `Name a command: ${names.join(', ')}`);
   for (const { name, argument, help } of COMMANDS) parser.command(`${name} ${argument}`, help);
