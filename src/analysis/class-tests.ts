@@ -1,4 +1,5 @@
 /** Permutation tests of whether the classes differ in spread, and in shape once spread is taken out. */
+
 import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import {
   addMultiple,
@@ -20,6 +21,7 @@ import { type CloudRecipe, diagramsOf, evenlyReduced, normalisedMetric } from '.
 import { type Design, equalClasses, labellingsOf, permutedLabels } from './design.js';
 import type { AnalysisSettings } from './settings.js';
 import type { TestName } from './test-names.js';
+import { LARGEST_RATIO } from './test-names.js';
 
 /** H0 and H1 of one class, in its own mean distances. */
 export type ClassDiagrams = { rips: Diagram[]; alpha?: Diagram[] };
@@ -78,9 +80,6 @@ function alignClasses(states: Matrix, design: Design, seed: number, spread?: num
 function widestGap<Item>(items: readonly Item[], gap: (first: Item, second: Item) => number): number {
   return maximum(items.flatMap((first, place) => items.slice(0, place).map((second) => gap(first, second))));
 }
-
-/** A class whose texts coincide counts as this many times tighter than another, so that the ratio stays finite. */
-const LARGEST_RATIO = 1e6;
 
 export function spreadRatio(spreads: readonly number[]): number {
   return Math.min(LARGEST_RATIO, maximum(spreads) / Math.min(...spreads) || 1);

@@ -7,3 +7,6 @@ export type NullTest = (typeof NULL_TESTS)[number];
 export const SHAPE_TESTS = ['shapeH0', 'shapeRips', 'shapeAlpha'] as const;
 export const TESTS = [...NULL_TESTS, 'spread', ...SHAPE_TESTS, 'probe', 'betweenClasses', 'length'] as const;
 export type TestName = (typeof TESTS)[number];
+
+/** A class whose texts coincide counts as this many times tighter than another, so that the ratio stays finite. */
+export const LARGEST_RATIO = 1e6;

@@ -1,7 +1,7 @@
 /** Sentence pairs: finding their two columns, and showing them as one text. */
 import { UserError } from '../core/errors.js';
 import { forShell, quoted } from '../core/words.js';
-import { NO_COLUMN, namedColumn, plainName, type Table } from './table.js';
+import { NO_COLUMN, namedColumn, plainName, type Table, USUAL_COLUMNS } from './table.js';
 
 export interface TextOrPair {
   text: string;
@@ -10,7 +10,7 @@ export interface TextOrPair {
 }
 
 /** The second is the field of `TextOrPair`, so that the library takes back the texts that it gives. */
-const PAIR_NAMES = ['text_pair', 'textpair'];
+export const PAIR_NAMES = ['text_pair', 'textpair'];
 
 /** The columns of well-known data sets, in the order in which their models read them. */
 export const USUAL_PAIRS = [
@@ -27,17 +27,17 @@ export const USUAL_PAIRS = [
   ['text_a', 'text_b'],
 ];
 
-export const SECOND_NAMES = [...PAIR_NAMES, ...USUAL_PAIRS.map(([, second]) => second)];
-
 /** Beside any text column, one of these is likely the other half of a pair. */
 const LIKELY_HALVES = USUAL_PAIRS.flat().filter((name) => name !== 'sentence' && name !== 'passage');
 
-/** Finds the two columns of a well-known layout, unless the table also has a plain `text`. */
-export function usualPair(table: Table): [number, number] | undefined {
-  const names = table.columns.map(plainName);
-  const found = USUAL_PAIRS.filter((pair) => pair.every((name) => names.includes(name)));
-  if (found.length !== 1 || names.includes('text')) return undefined;
-  return found[0].map((name) => namedColumn(table, name, '--pair-column')) as [number, number];
+/** Finds the two columns of a well-known layout, unless one has another role or a third may be the text. */
+export function usualPair(table: Table, others: (string | undefined)[]): [number, number] | undefined {
+  const taken = others.map((name) => plainName(name ?? ''));
+  const names = table.columns.map(plainName).filter((name) => !taken.includes(name));
+  const [found, ...more] = USUAL_PAIRS.filter((pair) => pair.every((name) => names.includes(name)));
+  if (!found || more.length > 0 || names.some((name) => USUAL_COLUMNS.text.includes(name) && !found.includes(name)))
+    return undefined;
+  return found.map((name) => namedColumn(table, name, '--pair-column')) as [number, number];
 }
 
 /** `others` are the columns that the user has given another role. */

@@ -8,7 +8,7 @@ import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { columnValues, findColumn, nameValues, type Role, refuseClassLikeGroups, uniqueIds } from './column-values.js';
 import { isMissingLabel, labelledRows, unifySpellings } from './labels.js';
-import { findPairColumn, type TextOrPair, textOrPair, USUAL_PAIRS, usualPair } from './pairs.js';
+import { findPairColumn, type TextOrPair, textOrPair, usualPair } from './pairs.js';
 import { findSpan } from './spans.js';
 import { headerlessAdvice, isBlank, NO_COLUMN, namedColumn, plainName, type Table, USUAL_COLUMNS } from './table.js';
 import type { FileChoices, TableHints } from './tables/hints.js';
@@ -65,10 +65,7 @@ function tableHints(rules: ReadingRules): TableHints {
     header === true || named.length > 0 || [pairColumn, spanColumn, labelColumn, idColumn, groupColumn].some(isColumn);
   return {
     ...rules,
-    textNames: [
-      ...(named.length > 0 ? named : [...USUAL_COLUMNS.text, ...USUAL_PAIRS.map(([first]) => first)]),
-      ...labelNames,
-    ].map(plainName),
+    textNames: [...(named.length > 0 ? named : USUAL_COLUMNS.text), ...labelNames].map(plainName),
     isTextNamed: named.length > 0,
     allowsPlainLines: !isTable && Boolean(rules.allowsPlainLines || header === false),
   };
@@ -118,13 +115,12 @@ function findTextColumn(table: Table, { textColumn, textIsOptional, header }: Re
 /** A well-known layout of pairs is read as such, unless the user names other columns. */
 function findTextColumns(table: Table, rules: ReadingRules): (number | undefined)[] {
   const { textColumn, pairColumn, spanColumn, labelColumn, idColumn, groupColumn } = rules;
-  const usual = textColumn === undefined ? usualPair(table) : undefined;
+  const others = [spanColumn, labelColumn, idColumn, groupColumn];
+  const usual = textColumn === undefined ? usualPair(table, others) : undefined;
   if (usual && pairColumn === undefined) return usual;
   const isUsual = usual && plainName(pairColumn as string) === plainName(table.columns[usual[1]]);
   const first = isUsual ? usual[0] : findTextColumn(table, rules);
-  return first === undefined
-    ? []
-    : [first, findPairColumn(table, first, pairColumn, [spanColumn, labelColumn, idColumn, groupColumn])];
+  return first === undefined ? [] : [first, findPairColumn(table, first, pairColumn, others)];
 }
 
 function requireSpans(table: Table, rows: number[], texts: LabelledText[]): void {

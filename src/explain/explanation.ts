@@ -42,6 +42,8 @@ export const DELETED_SHARES = [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1
 export interface Explanation {
   id: string;
   text: string;
+  /** Where the second text starts, if `text` holds a pair. */
+  pairStart?: number;
   /** The label is empty if the input gives none. */
   label: string;
   predicted: string;

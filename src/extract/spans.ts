@@ -31,11 +31,11 @@ export function withSpanTokens(
       refuse(`is cut off by the limit of ${tokenized[row].ids.length} tokens. Raise --max-tokens, or shorten the text`);
     return { ...tokenized[row], spanTokens };
   });
-  const opening = spanned.filter(({ spanTokens }) => spanTokens[1] === 1).length;
-  if (isDecoder(spec) && opening > 0)
+  const opening = texts.filter((_, row) => spanned[row].spanTokens[0] === 0);
+  if (isDecoder(spec) && opening.length > 0)
     note(
       listener,
-      `In ${counted(opening, 'text')} the span is the first token, whose state in a decoder is huge whatever it is. Put a word before it.`,
+      `${placeOf(opening[0])}, is the first of ${counted(opening.length, 'text')} in which the span holds the first token, whose state in a decoder is huge whatever it is. It is left out of a longer span, and makes a span of one token an outlier. Put a word before it.`,
     );
   return spanned;
 }

@@ -15,6 +15,9 @@ import type { Tokenizer } from './tokenizer/tokenizer.js';
 /** A model that we fine-tuned keeps here the fingerprints of the texts that it learnt from. */
 export const SEEN_TEXTS = 'seen-texts.json';
 
+export const TRAINING_RECORD = 'training.json';
+const recordSchema = z.object({ columns: z.object({ pair: z.string().optional() }).optional() });
+
 /** Attention's cost grows with the square of the length, so a longer context is used only when it is asked for. */
 export const USUAL_MOST_TOKENS = 1024;
 
@@ -30,6 +33,8 @@ export interface Checkpoint extends ModelConfig {
   /** A sentence-transformers model names the pooling that it was trained with. */
   ownPooling: string | undefined;
   seenTexts: ReadonlySet<string>;
+  /** Whether we fine-tuned it on pairs. */
+  learntPairs: boolean;
   /** Returns the local path of `config.json` or of one of the tokenizer's files, if there is one. */
   find: FindFile;
   /** Downloads the weights if need be, so it comes after all quick checks. */
@@ -44,6 +49,18 @@ export function requireEncoder({ name, spec }: Checkpoint, work: string): void {
     throw new UserError(`${name} is a decoder, which cannot ${work}. Use an encoder, such as BERT or ModernBERT.`);
 }
 
+/** Half of each pair would get answers that look sound. Whoever means single texts says so by `pairColumn`. */
+export function requirePairsIfLearnt(
+  { name, learntPairs }: Checkpoint,
+  texts: readonly { textPair?: string }[],
+  pairColumn?: string,
+): void {
+  if (!learntPairs || pairColumn !== undefined || texts.some(({ textPair }) => textPair !== undefined)) return;
+  throw new UserError(
+    `${name} was trained on pairs, but there is no second text. Give it by --pair-column, --text-pair or text_pair, or for single texts give a file and --pair-column none.`,
+  );
+}
+
 /** A hub model is taken at the `recorded` revision, if there is one. */
 export async function openCheckpoint(
   model: string,
@@ -51,7 +68,7 @@ export async function openCheckpoint(
   recorded?: string,
 ): Promise<Checkpoint> {
   const sources = await findSources(model, listener, recorded);
-  const { config, own, base } = sources;
+  const { config, configPath, own } = sources;
   const { loadTokenizer } = await import('./tokenizer/tokenizer.js');
   const tokenizer = await loadTokenizer(model, config, sources.tokenizer.find);
   const sentence = await readSentenceSettings(own.find);
@@ -60,13 +77,16 @@ export async function openCheckpoint(
       `The sentence_bert_config.json of ${model} has "do_lower_case", which its tokenizer lacks. Turn it off, and put the texts in lower case.`,
     );
   const seenPath = config.isClassifier ? await own.find(SEEN_TEXTS) : undefined;
+  const recordPath = seenPath && (await own.find(TRAINING_RECORD));
+  const record = recordPath ? await readJson(recordPath, recordSchema, 'Restore it, or delete it.') : {};
   const saved = Math.min(mostTokens(config.spec), sentence.limit ?? tokenizer.maxLength);
   return {
     ...config,
     name: model,
     isFolder: own.isFolder,
     seenTexts: new Set(seenPath ? await readJson(seenPath, z.array(z.string()), 'Restore it, or delete it.') : []),
-    find: (file) => (file === 'config.json' ? base : sources.tokenizer).find(file),
+    learntPairs: record.columns?.pair !== undefined,
+    find: async (file) => (file === 'config.json' ? configPath : sources.tokenizer.find(file)),
     revision: sources.revision,
     tokenizer,
     // A model that we fine-tuned keeps the limit that it was trained with.

@@ -24,6 +24,7 @@ export function withRandomWeights(checkpoint: Checkpoint, seed: number): Checkpo
     ...checkpoint,
     spec,
     seenTexts: new Set(),
+    learntPairs: false,
     openWeights: async () => ({ ...heads, load: async () => randomWeights(spec, heads, seed) }),
   };
 }

@@ -1,4 +1,5 @@
 /** Opens a model for work that needs its answers to mean something. */
+
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { allFinite, type FloatTensor, type HostTensor } from '../core/tensor.js';
@@ -6,6 +7,7 @@ import type { Checkpoint } from './checkpoint.js';
 import { isUntouched } from './files/weights.js';
 import { requireMemory } from './memory.js';
 import { weightName } from './parts.js';
+import { isDecoder } from './spec.js';
 
 export interface TrainedClassifier {
   checkpoint: Checkpoint;
@@ -16,7 +18,7 @@ export interface TrainedClassifier {
 export async function openClassifier(checkpoint: Checkpoint, listener: ProgressListener): Promise<TrainedClassifier> {
   const { name, isClassifier, picksOneClass } = checkpoint;
   const untrained = new UserError(
-    `${name} has no trained head for labelling texts. Train one with "bettiscope finetune".`,
+    `${name} has no trained head for labelling texts. ${isDecoder(checkpoint.spec) ? 'Use a classifier' : 'Train one with "bettiscope finetune"'}.`,
   );
   // Where config.json settles it, nothing more is downloaded.
   if (isClassifier === false) throw untrained;

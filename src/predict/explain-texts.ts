@@ -5,7 +5,7 @@ import { note } from '../core/progress.js';
 import { seededRandom } from '../core/random.js';
 import { release } from '../core/tensor.js';
 import { counted, duration, quoted } from '../core/words.js';
-import { wholeText } from '../data/pairs.js';
+import { halvesOf, wholeText } from '../data/pairs.js';
 import type { LabelledText } from '../data/texts.js';
 import { chooseDevice, networkWork } from '../devices/choose.js';
 import type { Device } from '../engine/computation.js';
@@ -157,7 +157,14 @@ export async function explainTexts(
         const [{ id, label }, text] = [texts[index], wholeText(texts[index])];
         const game = { text, subject: subjects[index], opened: await session.games.open(index) };
         const own = { ...request, evaluations: budgets[index] };
-        return { id, text, label, ...(await explainText(model, game, own, { withCurves, onTokens })) };
+        const [, second] = halvesOf(texts[index]);
+        return {
+          id,
+          text,
+          ...(second && { pairStart: second.offset }),
+          label,
+          ...(await explainText(model, game, own, { withCurves, onTokens })),
+        };
       },
     };
     return { device: device.name, explanations: await resultsOf(job, workspace, options.onProgress) };

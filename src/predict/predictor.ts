@@ -15,6 +15,7 @@ import type { Workspace } from '../store/draft.js';
 
 export interface PredictorOptions extends DeviceOptions {
   maxTokens?: number;
+  pairColumn?: string;
 }
 
 export interface ExplanationRequest

@@ -17,7 +17,7 @@ import { maskingGames, textSubject } from '../explain/text-game.js';
 import { sha256OfJson } from '../io/files.js';
 import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
 import { planBatches, scatterBatch } from '../model/batch-plan.js';
-import type { Checkpoint } from '../model/checkpoint.js';
+import { type Checkpoint, requirePairsIfLearnt } from '../model/checkpoint.js';
 import { type Classifier, createClassifier } from '../model/classifier.js';
 import { holdWeights, requireMemory } from '../model/memory.js';
 import { operationsPerToken } from '../model/spec.js';
@@ -82,6 +82,7 @@ async function load(model: TrainedClassifier, options: PredictorOptions, seed: n
   const classifier = await classifierOn(device, model);
   return {
     async answer(given) {
+      requirePairsIfLearnt(model.checkpoint, [given]);
       const [text, [tokens]] = [
         wholeText(given),
         tokenizeAll([{ id: '1', ...given }], model.checkpoint, tokenLimit, ignoreProgress),
@@ -107,6 +108,7 @@ export async function transformerPredictor(checkpoint: Checkpoint, options: Pred
   const maxTokens = tokenLimit(checkpoint, options.maxTokens);
   const model = await openClassifier(checkpoint, options.onProgress);
   const tokenize = (texts: LabelledText[]): TokenizedText[] => {
+    requirePairsIfLearnt(checkpoint, texts, options.pairColumn);
     const tokenized = tokenizeAll(texts, checkpoint, maxTokens, options.onProgress);
     requireMemory(checkpoint, maximum(tokenized.map(({ ids }) => ids.length)));
     return tokenized;

@@ -22,7 +22,9 @@ async function load(options: LoadOptions): Promise<string[]> {
     onProgress: (event) => event.kind === 'note' && notes.push(event.message),
   });
   // The first text pays for what is loaded lazily, and shows that all works.
-  await verdictOn({ text: 'This is ready.' });
+  const first = { text: 'This is ready.' };
+  // A model of pairs refuses a single text.
+  await verdictOn(first).catch(() => verdictOn({ ...first, textPair: first.text }));
   return notes;
 }
 

@@ -64,8 +64,15 @@ export async function readTrainingTexts(options: SplitOptions): Promise<Training
   }
 
   const spellings = new Map(classes.map((name) => [plainLabel(name), name]));
+  const readAlike = async (part: 'validation' | 'test', source: TextSource): Promise<LabelledText[]> => {
+    const own = await read(source);
+    if (Boolean(own.columns.pair) === Boolean(columns.pair)) return own.texts;
+    throw new UserError(
+      `The training texts are ${columns.pair ? '' : 'not '}pairs, but those of --${part} are${columns.pair ? ' not' : ''}. Give both files the same columns.`,
+    );
+  };
   const readOwn = async (part: 'validation' | 'test'): Promise<LabelledText[]> =>
-    (options[part] ? (await read(options[part])).texts : []).map((text) => {
+    (options[part] ? await readAlike(part, options[part]) : []).map((text) => {
       const label = spellings.get(plainLabel(text.label));
       if (label) return { ...text, label };
       throw new UserError(

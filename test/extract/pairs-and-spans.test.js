@@ -7,6 +7,7 @@ import { readHdf5 } from '../../dist/io/hdf5.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { TokenPlaces } from '../../dist/model/tokenizer/offsets.js';
 import { loadModels } from '../../dist/predict/verdicts.js';
+import { strongestFirst } from '../../dist/report/explanation/attributions.js';
 import { savedCase } from '../support/cases.js';
 import { ALL_REFERENCES, tinyModel } from '../support/families.js';
 import { scratch, scratchFile, TINY_BERT } from '../support/files.js';
@@ -90,10 +91,11 @@ test('a likely second text is never dropped unasked', async (t) => {
   for (const [header, choices, half] of [
     ['text,hypothesis', {}, 'hypothesis'],
     ['text,question', {}, 'question'],
+    ['abstract,query,passage', {}, 'query'],
     ['sentence1,sentence2', { textColumn: 'sentence1' }, 'sentence2'],
     ['question,sentence', { textColumn: 'question' }, 'sentence'],
   ]) {
-    const file = csv(t, header, 'One.,Two.');
+    const file = csv(t, header, ['One.', 'Two.', 'Three.'].slice(0, header.split(',').length).join());
     await t.throwsAsync(readTexts(file, choices), {
       name: 'UserError',
       message: new RegExp(`--pair-column ${half} .*--pair-column none`),
@@ -102,12 +104,21 @@ test('a likely second text is never dropped unasked', async (t) => {
     t.false('textPair' in (await readTexts(file, { ...choices, pairColumn: 'none' }))[0]);
   }
   t.like(await readTexts(csv(t, 'text,question', 'One.,7'), { groupColumn: 'question' }), [{ group: '7' }]);
+  t.like(await readTexts(csv(t, 'question,sentence', 'a,One.'), { labelColumn: 'question' }), [
+    { text: 'One.', textPair: undefined },
+  ]);
+  t.is((await predict({ ...TINY, texts: scratchFile(t, 'lines.txt', 'Question\nAnswer') })).predictions.length, 2);
 });
 
 test('a model learns from the second texts alone, and every command reads them alike', async (t) => {
   const texts = easyTexts(90).map(({ text, ...row }) => ({ ...row, text: 'the', text_pair: text }));
   const { model, scores } = await finetune({ ...TINY, texts, learningRate: 0.01, epochs: 4, out: scratch(t) });
   t.true(scores.model.accuracy > 0.8);
+
+  for (const command of [predict, extract])
+    await t.throwsAsync(command({ texts: ['The star'], model }), { message: /trained on pairs/ });
+  await t.notThrowsAsync(predict({ texts: ['The star'], model, pairColumn: 'none' }));
+  await t.throwsAsync(finetune({ ...TINY, texts, test: easyTexts(9, 1) }), { message: /those of --test are not/ });
 
   const pair = { text: 'The star', textPair: 'dough, and' };
   const [predicted] = (await predict({ texts: [pair], model, threads: 1 })).predictions;
@@ -130,6 +141,12 @@ test('a model learns from the second texts alone, and every command reads them a
       ['The', 'star', 'dough', ',', 'and'],
     );
   }
+  t.deepEqual(
+    strongestFirst(explained)
+      .map(({ text }) => text)
+      .sort(),
+    [', (2nd)', 'The', 'and (2nd)', 'dough (2nd)', 'star'],
+  );
   const { run } = await extract({ texts: [pair], model, out: scratch(t), threads: 1 });
   t.like(await (await openRun(run)).texts(), [pair]);
   t.deepEqual((await explain({ run, threads: 1 })).explanations[0].players, explained.players);
@@ -200,5 +217,38 @@ test('a run keeps its spans, its page marks them even late in a text, and --like
     (await (await openRun(control.run)).texts()).map(({ span }) => span),
     words,
   );
-  t.regex(readFileSync(control.report, 'utf8'), /with random weights \(seed 0\), span pooling/);
+  t.regex(
+    readFileSync(control.report, 'utf8'),
+    /with random weights \(seed 0\), span pooling.*The spans are 4 different strings/s,
+  );
+});
+
+test('--like reads another file’s pairs from the run’s columns, and takes its states', async (t) => {
+  const texts = csv(t, 'text,second', 'star,dough');
+  const { run } = await extract({ ...TINY, texts, pairColumn: 'second', out: scratch(t) });
+  const notes = [];
+  const onProgress = ({ message }) => notes.push(message);
+  const { extraction } = await sweep({
+    ...TINY,
+    ...NO_TESTS,
+    like: run,
+    texts,
+    onProgress,
+    maxDim: 0,
+    out: scratch(t),
+  });
+  t.is(extraction.columns.pair, 'second');
+  t.regex(notes.join('\n'), /Reusing the states of 1 text/);
+});
+
+test('a span that opens a decoder’s text is noted', async (t) => {
+  const notes = [];
+  const onProgress = ({ message }) => notes.push(message);
+  await statesOf(t, {
+    texts: [{ text: 'banking on it', word: 'banking' }],
+    model: tinyModel('gpt2'),
+    spanColumn: 'word',
+    onProgress,
+  });
+  t.regex(notes.join('\n'), /item 1, is the first of 1 text in which the span holds the first token/);
 });

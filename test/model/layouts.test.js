@@ -97,6 +97,21 @@ test('an adapter finds its base beside it, and can be fine-tuned into a whole mo
   t.is((await logitsOf(model)).length, 2);
 });
 
+test('an adapter’s classes are named by a config beside it, and never by one of another size', async (t) => {
+  const classesWith = async (id2label) => {
+    const adapter = copyOf(t, layout('lora-roberta'), {
+      'adapter_config.json': { base_model_name_or_path: tinyModel('roberta') },
+    });
+    writeFileSync(
+      join(adapter, 'config.json'),
+      JSON.stringify({ ...readJson(tinyModel('roberta'), 'config.json'), id2label }),
+    );
+    return (await (await open(adapter)).openWeights()).classes;
+  };
+  t.deepEqual(await classesWith({ 0: 'a', 1: 'b', 2: 'c' }), ['a', 'b', 'c']);
+  t.deepEqual(await classesWith({ 0: 'a', 1: 'b' }), ['LABEL_0', 'LABEL_1', 'LABEL_2']);
+});
+
 test('the prefixes of torch.compile and of distributed training are dropped', async (t) => {
   const tensors = (entries) => entries.map(([name, tensor]) => [`module.${name}`, tensor]);
   for (const model of [savedCase('models/compiled'), await alteredModel(t, { tensors })])
@@ -131,6 +146,8 @@ test('a sentence-transformers model has its own pooling and limit, which options
   };
   t.like(await settingsOf(), { pooling: 'mean', maxTokens: 16 });
   t.like(await settingsOf({ pooling: 'cls', maxTokens: 40 }), { pooling: 'cls', maxTokens: 40 });
+  const limited = { 'sentence_bert_config.json': { processing_kwargs: { text: { max_length: 8 } } } };
+  t.like(await settingsOf({ model: copyOf(t, model, limited) }), { maxTokens: 8 });
   const withMode = (pooling_mode) => copyOf(t, model, { '1_Pooling/config.json': { pooling_mode } });
   t.like(await settingsOf({ model: withMode('lasttoken') }), { pooling: 'last' });
   await t.throwsAsync(settingsOf({ model: withMode('max') }), { message: /max pooling, which is not supported/ });

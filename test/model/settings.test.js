@@ -81,6 +81,8 @@ const REFUSED = [
   ['qwen2', CONFIG, 'rope_scaling', { type: 'longrope' }],
   ['llama', CONFIG, 'partial_rotary_factor', 0.5],
   ['llama', CONFIG, 'num_key_value_heads', 3],
+  ['llama', CONFIG, 'original_max_position_embeddings', 16],
+  ['gpt_neox', CONFIG, 'head_dim', 4],
   ['mistral', CONFIG, 'layer_types', ['full_attention']],
   ['modernbert', CONFIG, 'hidden_activation', 'mish'],
   ['bert', FILE, 'normalizer.type', 'Unheard', { [SETTINGS]: GENERAL }],

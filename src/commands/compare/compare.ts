@@ -103,8 +103,10 @@ function requireSameInput(runs: RunFolder[]): void {
   for (const run of runs) {
     const { inputHash, maxTokens, pooling } = run.finished('extract').settings;
     // States from elsewhere do not say how they were read.
-    const reading =
-      maxTokens === null || wanted.maxTokens === null ? {} : { maxTokens: wanted.maxTokens, pooling: wanted.pooling };
+    const isKnown = maxTokens !== null && wanted.maxTokens !== null;
+    // Limits that cut no text make no difference.
+    const isCut = [run, pattern].some((each) => each.finished('extract').facts.truncated > 0);
+    const reading = isKnown ? { ...(isCut && { maxTokens: wanted.maxTokens }), pooling: wanted.pooling } : {};
     const difference = changedSetting({ inputHash, maxTokens, pooling }, { inputHash: wanted.inputHash, ...reading });
     if (difference) refuse(run, pattern, difference);
   }

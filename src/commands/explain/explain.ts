@@ -9,6 +9,7 @@ import { note } from '../../core/progress.js';
 import { quoted, quotedList } from '../../core/words.js';
 import { groupNumbers, hashOfTexts } from '../../data/fingerprint.js';
 import { plainLabel } from '../../data/labels.js';
+import { NO_COLUMN } from '../../data/table.js';
 import type { LabelledText } from '../../data/texts.js';
 import { requireDevice } from '../../devices/choose.js';
 import type { Explanation, PlayerKind } from '../../explain/explanation.js';
@@ -94,7 +95,8 @@ function taskOf(source: Source, predictor: Predictor, options: ParsedExplainOpti
 async function taskOfRun(run: RunFolder, options: ParsedExplainOptions): Promise<Task> {
   await requireDevice(options);
   const { checkpoint, maxTokens, ...source } = await sourceOfRun(run, options);
-  const predictor = await transformerPredictor(checkpoint, { ...options, maxTokens });
+  // The run has settled whether its texts are pairs.
+  const predictor = await transformerPredictor(checkpoint, { ...options, maxTokens, pairColumn: NO_COLUMN });
   const players = options.by === 'dimension' ? await dimensionPlayers(run, source, checkpoint, options) : undefined;
   return taskOf(source, predictor, options, players);
 }

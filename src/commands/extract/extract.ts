@@ -28,7 +28,7 @@ import type { Facts } from '../../store/run/record.js';
 import { type StatesContents, writeStates } from '../../store/run/states-file.js';
 import { type ExtractOptions, extractSchema } from './options.js';
 import { type ExtractionPlan, planExtraction } from './plan.js';
-import { findReuse } from './reuse.js';
+import { findReuse, runsBeside } from './reuse.js';
 
 export interface ExtractResult extends Facts<'extract'> {
   run: string;
@@ -106,7 +106,8 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
 
   await run.perform('extract', settings, async (workspace) => {
     // Whoever forces the very same work again wants it computed afresh.
-    const donors = run.isCurrent('extract', settings) ? [] : [run, ...(plan.lender ? [plan.lender] : [])];
+    const others = [...(plan.lender ? [plan.lender] : []), ...(options.out ? [] : await runsBeside(run.path))];
+    const donors = run.isCurrent('extract', settings) ? [] : [run, ...others];
     const reuse = await findReuse(donors, settings, tokenized);
     const rows = range(texts.length).filter((row) => !reuse?.rows.has(row));
     if (reuse)

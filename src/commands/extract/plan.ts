@@ -9,9 +9,9 @@ import { noteSample, sampleRows } from '../../data/sample.js';
 import { type LabelledText, readTextTable } from '../../data/texts.js';
 import { requireDevice } from '../../devices/choose.js';
 import { POOLINGS, type Pooling } from '../../extract/pooling.js';
-import { type Checkpoint, openCheckpoint } from '../../model/checkpoint.js';
+import { type Checkpoint, openCheckpoint, requirePairsIfLearnt } from '../../model/checkpoint.js';
 import { withRandomWeights } from '../../model/random-weights.js';
-import { isDecoder } from '../../model/spec.js';
+import { isDecoder, mostTokens } from '../../model/spec.js';
 import { tokenLimit } from '../../model/tokenize.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import type { Facts, Settings } from '../../store/run/record.js';
@@ -22,8 +22,8 @@ type Options = z.output<typeof extractSchema>;
 
 /** Another run's texts, to be taken in place of the input. */
 export interface BorrowedTexts {
-  run: RunFolder;
   input: string;
+  textsRead: number;
   columns: Record<string, string>;
   texts: LabelledText[];
 }
@@ -37,7 +37,7 @@ export interface ExtractionPlan {
   texts: LabelledText[];
   /** Tells a person where to find a text. */
   placeOf(text: LabelledText): string;
-  /** The run that lent its texts may hold their states too. */
+  /** The run of `--like` may hold the texts' states. */
   lender?: RunFolder;
   checkpoint: Checkpoint;
   settings: Settings<'extract'> & { maxTokens: number; pooling: Pooling };
@@ -91,7 +91,10 @@ function withSpansSettled(options: Options, borrowed?: BorrowedTexts): Options {
   return { ...options, pooling: pooling || undefined };
 }
 
-export async function planExtraction(given: Options, borrowed?: BorrowedTexts): Promise<ExtractionPlan> {
+export async function planExtraction(
+  given: Options,
+  { run: lender, borrowed }: { run?: RunFolder; borrowed?: BorrowedTexts } = {},
+): Promise<ExtractionPlan> {
   const options = withSpansSettled(given, borrowed);
   const { onProgress, seed } = options;
   await requireDevice(options);
@@ -102,12 +105,18 @@ export async function planExtraction(given: Options, borrowed?: BorrowedTexts): 
   } = borrowed ? { ...borrowed, places: undefined } : await readTextTable(options.texts, options, onProgress);
   const opened = await openCheckpoint(options.model, onProgress);
   const checkpoint = options.randomWeights ? withRandomWeights(opened, seed) : opened;
+  if (!borrowed) requirePairsIfLearnt(checkpoint, all, options.pairColumn);
+  const ofLender = lender?.finished('extract');
+  if (options.maxTokens === ofLender?.settings.maxTokens && Number(options.maxTokens) > mostTokens(checkpoint.spec))
+    throw new UserError(
+      `${lender?.path} read ${options.maxTokens} tokens with ${ofLender?.facts.model}, but ${checkpoint.name} reads at most ${mostTokens(checkpoint.spec)}. --like takes no model, so name one with --model, or lower --max-tokens.`,
+    );
   const maxTokens = tokenLimit(checkpoint, options.maxTokens);
   const pooling = poolingOf(checkpoint, options);
   const { texts: candidates, trained } = candidatesOf(all, checkpoint, options);
   if (borrowed && candidates.length < all.length) {
     throw new UserError(
-      `${checkpoint.name} learnt from some texts of ${borrowed.run.path}. Sweep it first and the other model --like it, or add --trained include.`,
+      `${checkpoint.name} learnt from some texts of ${lender?.path}. Sweep it first and the other model --like it, or add --trained include.`,
     );
   }
   const texts = sampleRows(candidates, options.sample, seed).map((row) => candidates[row]);
@@ -117,11 +126,11 @@ export async function planExtraction(given: Options, borrowed?: BorrowedTexts): 
     options,
     input: borrowed?.input ?? (typeof options.texts === 'string' ? options.texts : 'texts'),
     columns,
-    textsRead: all.length,
+    textsRead: borrowed?.textsRead ?? all.length,
     trained,
     texts,
     placeOf: ({ id }) => places?.get(id) ?? `Text ${quoted(id)}`,
-    lender: borrowed?.run,
+    lender,
     checkpoint,
     settings: {
       modelRevision: await checkpoint.revision(),

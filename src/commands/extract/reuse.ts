@@ -1,7 +1,10 @@
 /** Takes states from a finished run, so that no text goes through the same model twice. */
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { falseIfUserError, UserError } from '../../core/errors.js';
 import type { Tokens } from '../../model/tokens.js';
 import { areIntact } from '../../store/records.js';
-import type { RunFolder } from '../../store/run/folder.js';
+import { RunFolder } from '../../store/run/folder.js';
 import type { Settings } from '../../store/run/record.js';
 import { readSavedBatches, readTokenHashes, type StatesContents, tokenHash } from '../../store/run/states-file.js';
 
@@ -11,6 +14,15 @@ export interface Reuse {
   /** Where they were computed. */
   devices: string[];
   batches: StatesContents['batches'];
+}
+
+/** Another run is not locked, so its states could have been replaced since their rows were matched. */
+async function* checkedBatches(donor: RunFolder, batches: StatesContents['batches']): StatesContents['batches'] {
+  yield* batches;
+  const [before, now] = [donor, await RunFolder.read(donor.path)].map(({ record }) =>
+    JSON.stringify(record.stages.extract),
+  );
+  if (now !== before) throw new UserError(`${donor.path} changed while its states were reused. Run the command again.`);
 }
 
 /** Texts are matched by their tokens, so their labels, their order and a limit that cuts neither do not matter. */
@@ -24,7 +36,9 @@ async function reuseOf(
     (name) => saved?.settings[name] === wanted[name],
   );
   if (!saved || !isAlike || !areIntact(donor.path, saved.files)) return undefined;
-  const savedRows = new Map((await readTokenHashes(donor.file('states'))).map((hash, row) => [hash, row]));
+  const hashes = await readTokenHashes(donor.file('states')).catch(falseIfUserError);
+  if (!hashes) return undefined;
+  const savedRows = new Map(hashes.map((hash, row) => [hash, row]));
   const copies = new Map<number, number[]>();
   for (const [row, tokens] of texts.entries()) {
     const source = savedRows.get(tokenHash(tokens));
@@ -35,8 +49,20 @@ async function reuseOf(
   return {
     rows: new Set([...copies.values()].flat()),
     devices: saved.facts.device.split(' and '),
-    batches: readSavedBatches(donor.file('states'), saved.facts.layers, copies),
+    batches: checkedBatches(donor, readSavedBatches(donor.file('states'), saved.facts.layers, copies)),
   };
+}
+
+/** Lists the runs that have default names, like that at `path`, and are of a file of the same name. */
+export async function runsBeside(path: string): Promise<RunFolder[]> {
+  const stemOf = (name: string): string => name.replace(/-[0-9a-f]{10}$/, '');
+  const names = (await readdir(dirname(path))).filter(
+    (name) => name !== basename(path) && stemOf(name) === stemOf(basename(path)),
+  );
+  const runs = await Promise.all(
+    names.sort().map((name) => RunFolder.read(join(dirname(path), name)).catch(falseIfUserError)),
+  );
+  return runs.filter((run) => run !== false);
 }
 
 /** Takes from whichever of the runs has the most to give. */

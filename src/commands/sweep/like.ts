@@ -4,7 +4,6 @@ import { UserError } from '../../core/errors.js';
 import { refuseIdle } from '../../core/options.js';
 import { isFolderRevision } from '../../model/files/locate.js';
 import { RunFolder } from '../../store/run/folder.js';
-import type { RunRecord } from '../../store/run/record.js';
 import { readSavedTexts } from '../../store/run/states-file.js';
 import type { BorrowedTexts } from '../extract/plan.js';
 import { columns } from '../options.js';
@@ -12,8 +11,8 @@ import type { SweepOptions } from './options.js';
 
 export interface Likeness {
   options: SweepOptions;
-  /** The settings that the later stages start from. */
-  stages: RunRecord['stages'];
+  /** The later stages start from its settings. */
+  run: RunFolder;
   /** The run's own texts, unless others were given. */
   borrowed?: BorrowedTexts;
 }
@@ -43,6 +42,9 @@ export async function likenessOf(path: string, given: SweepOptions): Promise<Lik
     maxTokens: settings.maxTokens ?? undefined,
     pooling: pooling ?? undefined,
     spanColumn: pooling === 'span' && !texts ? facts.columns.span : undefined,
+    ...(!texts &&
+      facts.columns.pair &&
+      !given.textColumn && { textColumn: facts.columns.text, pairColumn: facts.columns.pair }),
     seed: facts.seed,
     sample: texts ? 'all' : facts.sample,
     trained: facts.trained.texts > 0 && !facts.trained.excluded ? 'include' : 'exclude',
@@ -50,7 +52,7 @@ export async function likenessOf(path: string, given: SweepOptions): Promise<Lik
   const explicit = Object.entries(given).filter(([, value]) => value !== undefined);
   return {
     options: { ...inherited, ...Object.fromEntries(explicit) },
-    stages: run.record.stages,
-    borrowed: texts && { run, input: facts.input, columns: facts.columns, texts },
+    run,
+    borrowed: texts && { input: facts.input, textsRead: facts.textsRead, columns: facts.columns, texts },
   };
 }

@@ -37,10 +37,10 @@ export async function sweep(given: SweepOptions = {}, part?: PartialWork): Promi
   const { onProgress, force } = options;
   if (options.texts === undefined && !like)
     note(onProgress, 'No file was given, so the bundled sample of model-written texts is used.');
-  const plan = await planExtraction({ ...options, texts: options.texts ?? BUNDLED_SAMPLE }, like?.borrowed);
+  const plan = await planExtraction({ ...options, texts: options.texts ?? BUNDLED_SAMPLE }, like);
   // Later stages may have had seeds of their own, which only a given seed replaces.
   const later = { ...options, seed: given.seed };
-  const earlier = like?.stages ?? {};
+  const earlier = like?.run.record.stages ?? {};
   const seeded = (settings: object | undefined): typeof later => (settings ? later : options);
   const analysis = settle(analysisSettingsSchema, seeded(earlier.analyze), earlier.analyze?.settings);
   const settings = {

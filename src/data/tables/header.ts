@@ -3,7 +3,7 @@
 import { UserError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
 import { NUMBER } from '../number-lines.js';
-import { SECOND_NAMES } from '../pairs.js';
+import { PAIR_NAMES, USUAL_PAIRS } from '../pairs.js';
 import { isBlank, plainName, USUAL_COLUMNS } from '../table.js';
 import type { TableHints } from './hints.js';
 
@@ -32,9 +32,11 @@ export function usedWidth(cells: string[]): number {
  */
 export function findHeader(grid: string[][], textNames: readonly string[]): Header {
   const rows = grid.slice(0, ROWS_SEARCHED_FOR_HEADER).map((cells) => cells.map(plainName));
-  const known = [...textNames, ...USUAL_COLUMNS.label, ...USUAL_COLUMNS.id, ...USUAL_COLUMNS.group, ...SECOND_NAMES];
-  const hasSecondName = (names: string[]): boolean => new Set(names.filter((name) => known.includes(name))).size > 1;
-  const chief = rows.findIndex((names) => names.includes(textNames[0]) && hasSecondName(names));
+  const known = [...textNames, ...USUAL_COLUMNS.label, ...USUAL_COLUMNS.id, ...USUAL_COLUMNS.group, ...PAIR_NAMES];
+  const isPair = (names: string[]): boolean => USUAL_PAIRS.some((pair) => pair.every((name) => names.includes(name)));
+  const hasSecondName = (names: string[]): boolean =>
+    isPair(names) || new Set(names.filter((name) => known.includes(name))).size > 1;
+  const chief = rows.findIndex((names) => (names.includes(textNames[0]) || isPair(names)) && hasSecondName(names));
   const likely = rows.findIndex(
     (names, row) =>
       names.some((name) => textNames.includes(name)) &&

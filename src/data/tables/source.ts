@@ -1,9 +1,11 @@
 /** Reads whatever a user gives as texts as a table. A file's kind is told by its first bytes, so pipes work too. */
+
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { statOf } from '../../io/files.js';
 import { unpackedName } from '../../io/gzip.js';
 import { decodeProse, describeGuess, readBytes, STANDARD_INPUT, sourceName } from '../../io/text.js';
+import { USUAL_PAIRS } from '../pairs.js';
 import { isBlank, MAX_ROWS, type Table, tooManyRows } from '../table.js';
 import { parseDelimited } from './delimited.js';
 import { refuseUnused, type TableHints } from './hints.js';
@@ -33,7 +35,7 @@ async function parseText(source: string, bytes: Buffer, hints: TableHints, liste
   const fileName = source === STANDARD_INPUT ? undefined : unpackedName(source);
   if (/\.(jsonl|ndjson|json)$/i.test(fileName ?? '') || OPENS_AS_JSON.test(text)) {
     refuseUnused(hints, ['encoding'], `${name}, which is JSON`, listener);
-    return parseJson(name, text, hints.textNames);
+    return parseJson(name, text, [...hints.textNames, ...USUAL_PAIRS.map(([first]) => first)]);
   }
   refuseUnused(hints, ['encoding', 'header', 'quotes'], `${name}, which is plain text`, listener);
   return parseDelimited(name, fileName, text, hints, listener);

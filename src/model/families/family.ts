@@ -23,7 +23,12 @@ export interface Family {
   /** The stored names that differ from ours, with # for the block. */
   names: Partial<Record<NetworkPart, string | StoredPart>>;
   /** Python takes this class where a checkpoint names none, or if `isForced`, whatever it names. */
-  tokenizer: { name: string; isForced?: boolean };
+  tokenizer: {
+    name: string;
+    isForced?: boolean;
+    /** A class that `tokenizer/classes.ts` lacks is built as this one is. */
+    like?: string;
+  };
 }
 
 export const size = z.int().positive();

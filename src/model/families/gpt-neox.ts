@@ -1,6 +1,8 @@
 /** GPT-NeoX (Black et al., 2022), as in Pythia, turns a part of each head, and runs a block's halves side by side. */
+
 import * as z from 'zod';
 import type { Spec } from '../spec.js';
+import { unsupported } from '../unsupported.js';
 import { activation, epsilon, type Family, initialSpread, joinedAttention, plainAttention, size } from './family.js';
 import { rotaryFrequencies, rotarySchema } from './rotary.js';
 
@@ -19,6 +21,8 @@ const keys = z.object({
   rotary_pct: z.number().min(0).max(1).default(0.25),
   rope_scaling: rotarySchema,
   rope_parameters: rotarySchema,
+  original_max_position_embeddings: unsupported('a first context outside the rotary settings'),
+  head_dim: unsupported('a head width of its own in this family'),
   pad_token_id: z.int().nullish(),
   initializer_range: initialSpread,
 });

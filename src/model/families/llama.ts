@@ -1,6 +1,8 @@
 /** Llama (Touvron et al., 2023), as in Llama 3 and SmolLM2, has RMSNorm, rotary positions, shared keys and gated blocks. */
+
 import * as z from 'zod';
 import type { AttentionSpec, Spec } from '../spec.js';
+import { unsupported } from '../unsupported.js';
 import { activation, epsilon, type Family, initialSpread, size } from './family.js';
 import { rotaryFrequencies, rotarySchema } from './rotary.js';
 
@@ -26,6 +28,7 @@ export const llamaKeys = z.object({
   rope_scaling: wholeHeads,
   rope_parameters: wholeHeads,
   partial_rotary_factor: z.literal(1).nullish(),
+  original_max_position_embeddings: unsupported('a first context outside the rotary settings'),
   pad_token_id: z.int().nullish(),
   initializer_range: initialSpread,
 });

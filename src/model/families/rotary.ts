@@ -6,18 +6,21 @@ import { range } from '../../core/arrays.js';
 const kind = z.enum(['default', 'dynamic', 'linear', 'llama3']).optional();
 const factor = z.number().positive();
 
+const keys = z.object({
+  rope_type: kind,
+  type: kind,
+  rope_theta: factor.optional(),
+  partial_rotary_factor: factor.max(1).optional(),
+  factor: factor.default(1),
+  low_freq_factor: factor.default(1),
+  high_freq_factor: factor.default(4),
+  original_max_position_embeddings: factor.optional(),
+});
+
+/** To Python, an empty object is as good as none. */
 export const rotarySchema = z
-  .object({
-    rope_type: kind,
-    type: kind,
-    rope_theta: factor.optional(),
-    partial_rotary_factor: factor.max(1).optional(),
-    factor: factor.default(1),
-    low_freq_factor: factor.default(1),
-    high_freq_factor: factor.default(4),
-    original_max_position_embeddings: factor.optional(),
-  })
-  .nullish();
+  .preprocess((given) => (JSON.stringify(given) === '{}' ? null : given), keys.nullable())
+  .optional();
 
 interface RotaryDefaults {
   base: number;

@@ -44,7 +44,7 @@ export function isFolderRevision(revision: string): boolean {
 
 /** A report is passed around, so it names a model's folder and not the folders above it. */
 export function shareableName(model: string, revision: string): string {
-  return isFolderRevision(revision) ? basename(model) : model;
+  return isFolderRevision(revision) ? basename(model) : model.replace(`@${revision}`, '');
 }
 
 /** Lists the checkpoints that Hugging Face's Trainer has left in a folder, in order of their steps. */

@@ -1,7 +1,7 @@
 /** Says where each part of a checkpoint comes from. An adapter has a base model, and a Trainer's checkpoint may borrow a tokenizer. */
 import { dirname, join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.js';
-import type { ProgressListener } from '../../core/progress.js';
+import { note, type ProgressListener } from '../../core/progress.js';
 import { sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
 import { type ModelConfig, readConfig } from './config.js';
 import {
@@ -24,10 +24,9 @@ import {
 
 export interface Sources {
   config: ModelConfig;
+  configPath: string;
   /** These are the files that the user named. */
   own: ModelFiles;
-  /** These hold `config.json` and the weights. */
-  base: ModelFiles;
   tokenizer: ModelFiles;
   revision(): Promise<string>;
   /** Downloads the weights if need be. `path` names them in messages. */
@@ -60,7 +59,7 @@ async function locateBase(
   listener: ProgressListener,
   commit?: string,
 ): Promise<ModelFiles> {
-  if (await own.find('config.json')) return own;
+  if ((await own.find(WEIGHTS_FILE)) ?? (await own.find(SHARD_INDEX))) return own;
   const { base_model_name_or_path: name, revision } = adapter;
   const folders = own.isFolder ? [name, join(own.name, '..', name)] : [];
   for (const folder of folders) if ((await statOf(folder))?.isDirectory()) return folderFiles(folder);
@@ -124,13 +123,20 @@ export async function findSources(model: string, listener: ProgressListener, rec
     commit && !own.isFolder
       ? `It was sought at the recorded commit ${commit}. Name the model that has that commit.`
       : 'Give a folder that save_pretrained wrote.';
-  const read = await readConfig(await base.require('config.json', remedy), base.name);
+  // A config beside an adapter gives its classes their names.
+  const configPath = (await own.find('config.json')) ?? (await base.require('config.json', remedy));
+  const read = await readConfig(configPath, base.name);
   const config = adapter?.task_type === 'SEQ_CLS' ? { ...read, isClassifier: true } : read;
+  if (config.isClassifier && base !== own && !(await own.find('config.json')))
+    note(
+      listener,
+      `${model} is an adapter, so any names of classes are its base's. For others, put a config.json with id2label beside it.`,
+    );
   const tokenizer = await locateTokenizer(own, base, config, listener);
   return {
     config,
+    configPath,
     own,
-    base,
     tokenizer,
     revision: () => revisionOf(own, base, tokenizer),
     async openTensors() {

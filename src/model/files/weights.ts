@@ -19,7 +19,10 @@ function findHeads({ family, spec, isClassifier, labels }: ModelConfig, tensors:
   const [[classifier], hasPooler] = [storedOf('classifier'), storedOf('pooler').length > 0];
   // Token and multiple-choice models also call their last layer `classifier`, but it does not label whole texts.
   if (!(isClassifier ?? (classifier && (hasPooler || !spec.head.pooler)))) return { hasPooler, classes: undefined };
-  const classes = range(classifier?.shape[0] ?? 2).map((index) => labels[index] ?? `LABEL_${index}`);
+  const count = classifier?.shape[0] ?? 2;
+  // An adapter's classifier may have other classes than those that its base names.
+  const names = Object.keys(labels).length === count ? labels : {};
+  const classes = range(count).map((index) => names[index] ?? `LABEL_${index}`);
   return { hasPooler: spec.head.pooler !== undefined, classes };
 }
 

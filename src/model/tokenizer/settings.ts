@@ -34,7 +34,8 @@ async function readOptional<Value>(find: FindFile, file: string, schema: z.ZodTy
 
 function classOf(model: string, { family, tokenizerClass }: ModelConfig, saved: SavedSettings): TokenizerClass {
   const name = (!family.tokenizer.isForced && (saved.tokenizer_class || tokenizerClass)) || family.tokenizer.name;
-  const plain = name.replace(/Fast$/, '');
+  const own = name.replace(/Fast$/, '');
+  const plain = (own === family.tokenizer.name && family.tokenizer.like) || own;
   if (Object.hasOwn(TOKENIZER_CLASSES, plain)) return TOKENIZER_CLASSES[plain];
   throw new UserError(
     `The ${saved.tokenizer_class ? 'tokenizer_config.json' : 'config.json'} of ${model} has the "tokenizer_class" ${name}, which is not supported. ${CHOOSE_ANOTHER}`,

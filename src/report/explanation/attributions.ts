@@ -45,9 +45,12 @@ export function stretchesOf({ text, players }: Explanation): Stretch[] {
   return [...stretches, { text: text.slice(position), strength: 0 }];
 }
 
-/** The players that the model saw, largest value in either direction first. */
-export function strongestFirst({ players }: Explanation): Player[] {
-  return players.filter(({ unseen }) => !unseen).sort((a, b) => Math.abs(b.shap) - Math.abs(a.shap));
+/** The players that the model saw, largest value in either direction first. Those of a pair's second text are named so. */
+export function strongestFirst({ players, pairStart = Infinity }: Explanation): Player[] {
+  return players
+    .filter(({ unseen }) => !unseen)
+    .map((player) => ((player.start ?? 0) < pairStart ? player : { ...player, text: `${player.text} (2nd)` }))
+    .sort((a, b) => Math.abs(b.shap) - Math.abs(a.shap));
 }
 
 export type TextValues = Pick<Explanation, 'id' | 'players'>;

@@ -63,7 +63,7 @@ export function waterfallChart(study: ExplanationStudy, index: number): Chart {
     height: ROW_HEIGHT * steps.length,
     title: {
       text: `Text ${shortened(id, LABEL_LENGTH)}`,
-      subtitle: `From ${rounded(baseValue)} up the rows to ${rounded(value)}`,
+      subtitle: `From ${rounded(baseValue)} at the bottom to ${rounded(value)}`,
     },
     params: [
       ...rowLabels(steps.map(({ text }) => shortened(text, LABEL_LENGTH))),

@@ -4,7 +4,7 @@ import type { Player } from '../../explain/explanation.js';
 import { Z_95 } from '../../stats/intervals.js';
 
 export function fixed(value: number | null | undefined, digits = 2): string {
-  return value?.toFixed(digits) ?? '–';
+  return value?.toFixed(digits).replace(/^-(?=[0.]+$)/, '') ?? '–';
 }
 
 /** Gives a phrase such as "0.81 (95% interval 0.74 to 0.87)". */

@@ -1,7 +1,7 @@
 /** Puts the findings about the classes into sentences. Each finding rests on a test or an interval. */
 import { FEWEST_GROUPS, MAX_CLASSES } from '../../analysis/design.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
-import { SHAPE_TESTS } from '../../analysis/test-names.js';
+import { LARGEST_RATIO, SHAPE_TESTS } from '../../analysis/test-names.js';
 import { maximum, sum } from '../../core/arrays.js';
 import { counted, percent, shortened } from '../../core/words.js';
 import { layerList, passing, peakOf, SHAPE_STATISTICS, smallestP } from '../kit/layer-words.js';
@@ -91,7 +91,11 @@ function spread(analysis: Analysis): string {
   const classWith = (value: number): string => nameOf(shapeClasses(analysis)[widest.classSpreads.indexOf(value)]);
   const [tightest, loosest] = [Math.min(...widest.classSpreads), maximum(widest.classSpreads)].map(classWith);
   const byChance = percent(1 - Math.exp(-Number(widest.tests.spread?.nullMean)));
-  return `The classes differ in spread, the mean distance within a class, at ${layerList(found, layers)} (${chance}): at layer ${widest.layer}, ${tightest} is ${percent(1 - 1 / widest.value)} tighter than ${loosest}, where shuffles give ${byChance}.`;
+  const contrast =
+    widest.value >= LARGEST_RATIO
+      ? `all the texts of ${tightest} have one state`
+      : `${tightest} is ${percent(1 - 1 / widest.value)} tighter than ${loosest}, where shuffles give ${byChance}`;
+  return `The classes differ in spread, the mean distance within a class, at ${layerList(found, layers)} (${chance}): at layer ${widest.layer}, ${contrast}.`;
 }
 
 function shape({ layers }: Analysis): string {

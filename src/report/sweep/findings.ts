@@ -29,9 +29,19 @@ export function textFindings({ truncated, texts, maxTokens, trained }: Study['ex
   return [...trainingFinding(trained), ...(truncated > 0 ? [truncation] : [])];
 }
 
+/** The first layers know little but a span's own tokens. */
+function spanFinding({ extraction, texts }: Study): string[] {
+  const { size } = new Set(texts.map(({ span }) => span));
+  if (extraction.pooling !== 'span' || size < 2) return [];
+  return [
+    `The spans are ${size} different strings. That alone can make clusters and part the classes, most of all in the first layers.`,
+  ];
+}
+
 export function findings(study: Study): string[] {
   return [
     ...verdicts({ ...study.analysis, lengthUnit: lengthUnit(study) }),
+    ...spanFinding(study),
     ...distortionFinding(study),
     ...textFindings(study.extraction),
   ];

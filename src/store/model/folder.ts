@@ -1,6 +1,6 @@
 /** The folder of a model that is being fine-tuned. A finished model stays until its successor is whole. */
 import * as z from 'zod';
-import { SEEN_TEXTS } from '../../model/checkpoint.js';
+import { TRAINING_RECORD as RECORD, SEEN_TEXTS } from '../../model/checkpoint.js';
 import { UNFINISHED } from '../../model/files/sources.js';
 import { TOKENIZER_FILES } from '../../model/save.js';
 import type { TrainingSettings, TrainingSummary } from '../../train/summary.js';
@@ -10,7 +10,6 @@ import { areIntact, changedSetting, readVersioned, recordedFiles } from '../reco
 import { CheckpointFiles } from './checkpoint-files.js';
 
 const FORMAT = 1;
-const RECORD = 'training.json';
 /** No program loads a folder without this file, so a half-replaced model is never read. */
 const KEY = 'config.json';
 /** Python reads any of the tokenizer's files that it finds, so none may be another's, even one that is not written. */
