@@ -77,6 +77,8 @@ let references;
 test.before(async (t) => {
   const jobs = names.map((model) => ({
     model,
+    // Pythia's attention scores are so large that PyTorch's own float32 kernels differ by more than the bar.
+    dtype: model.includes('pythia') ? 'float64' : 'float32',
     pooling: MODELS[model][0],
     limit: MODELS[model][1],
     rows,

@@ -33,7 +33,7 @@ const STATES_WITH_PYTHON = `
 import json, sys, torch
 from transformers import AutoModel, AutoTokenizer
 def reference_of(job):
-    model = AutoModel.from_pretrained(job["model"], dtype=torch.float32).eval()
+    model = AutoModel.from_pretrained(job["model"], dtype=job["dtype"]).eval()
     tokenizer = AutoTokenizer.from_pretrained(job["model"])
     def encode(row, **more):
         return tokenizer(row["text"], row.get("text_pair"), truncation=True, max_length=job["limit"], **more)
