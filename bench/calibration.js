@@ -1,13 +1,13 @@
 // How often the tests call noise significant, and whether they find what is planted. `node bench/calibration.js [RUN]`
 // takes real spectra from a run of the abstracts, which it extracts if none is named. PART=null, classes, probe or intervals runs one part.
+
 import { join } from 'node:path';
-import { EigenvalueDecomposition } from 'ml-matrix';
 import { testLayers } from '../dist/analysis/conclude.js';
 import { designOf } from '../dist/analysis/design.js';
 import { describeLayer } from '../dist/analysis/layer.js';
 import { differsInShape } from '../dist/analysis/results.js';
 import { deviation, inBatches, maximum, mean, range } from '../dist/core/arrays.js';
-import { centred, columnMeans, matrixFromRows, rowProducts } from '../dist/core/matrix.js';
+import { columnMeans, matrixFromRows } from '../dist/core/matrix.js';
 import { seededRandom, shuffled } from '../dist/core/random.js';
 import { extract, openRun } from '../dist/index.js';
 import { isClear } from '../dist/report/comparison/summary.js';
@@ -17,16 +17,15 @@ import {
   anisotropic,
   classTests,
   fallingDeviations,
-  layerNormed,
   nullTests,
   probed,
   recipeOf,
-  studentT,
   withClusters,
   withLoop,
 } from '../test/support/noise.js';
 import { rowsOf } from '../test/support/numbers.js';
-import { dataFile, scratch, target } from './support.js';
+import { noisesOf } from './noises.js';
+import { dataFile, scratch, share, target } from './support.js';
 
 const [CLOUDS, PLANTED, POINTS, WIDTH, DIMS] = [200, 40, 80, 256, 20];
 const MOST_FLAGGED = 0.08;
@@ -35,47 +34,14 @@ const path =
   process.argv[2] ??
   (await extract({ texts: dataFile('texts/abstracts.csv'), sample: 300, out: join(scratch, 'run') })).run;
 const run = await openRun(path);
-const REAL_LAYERS = ['01', '04', '08', '12'];
 const gaussianNoise = (random) => anisotropic(POINTS, fallingDeviations(WIDTH), random);
-
-/** `trial` gives named yes-or-no outcomes. Each one's share of yeses is held to the bounds. */
-async function share(name, trials, trial, most, least) {
-  const outcomes = [];
-  for (const seed of range(trials)) outcomes.push(await trial(seededRandom(seed, name), seed));
-  for (const part of Object.keys(outcomes[0]))
-    target(`${name}, ${part}`, outcomes.filter((outcome) => outcome[part]).length / trials, most, least);
-}
-
-function spectrumOf(states) {
-  const offsets = centred(states);
-  const { realEigenvalues } = new EigenvalueDecomposition(rowsOf(rowProducts(offsets, offsets)), {
-    assumeSymmetric: true,
-  });
-  return realEigenvalues
-    .sort((a, b) => b - a)
-    .slice(0, WIDTH)
-    .map((value) => Math.sqrt(value / states.rows));
-}
 
 async function calibrateNull() {
   const against = async (points, seed, method = 'subspace') => {
     const [{ ripsLoop, alphaLoop, clusters }] = await nullTests([points], recipeOf(method, DIMS), { seed });
     return { Rips: ripsLoop.significant, Alpha: alphaLoop.significant, clusters: clusters.significant };
   };
-  const noises = {
-    'Anisotropic Gaussian': gaussianNoise,
-    'After layer norm': (random) => layerNormed(gaussianNoise(random)),
-    'Student-t': (random) => studentT(gaussianNoise(random), random),
-    // Like two texts on one subject.
-    'Gaussian in close pairs': (random) => {
-      const [centres, offsets] = [gaussianNoise(random), gaussianNoise(random)];
-      return offsets.map((offset, row) => offset.map((value, axis) => centres[row >> 1][axis] + 0.7 * value));
-    },
-  };
-  for (const layer of REAL_LAYERS) {
-    const deviations = spectrumOf(await run.states(layer));
-    noises[`Spectrum of layer ${layer}`] = (random) => anisotropic(POINTS, deviations, random);
-  }
+  const noises = await noisesOf(run, POINTS, WIDTH);
   for (const [name, noise] of Object.entries(noises))
     await share(name, CLOUDS, (random, seed) => against(noise(random), seed), MOST_FLAGGED);
 

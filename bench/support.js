@@ -1,9 +1,11 @@
 // What the benchmarks share: the data folder, scratch space, and timing of whole processes.
+
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { seededRandom } from '../dist/core/random.js';
 
 export { dataFile } from '../checks/support.js';
 
@@ -57,4 +59,12 @@ export function target(name, value, most, least = -Infinity) {
   const bounds = least > -Infinity ? `${least} to ${most}` : `at most ${most}`;
   console.log(`${name}: ${value.toPrecision(3)} (target ${bounds}): ${isMet ? 'met' : 'MISSED'}`);
   if (!isMet) process.exitCode = 1;
+}
+
+/** `trial` gives named yes-or-no outcomes. Each one's share of yeses is held to the bounds. */
+export async function share(name, trials, trial, most, least) {
+  const outcomes = [];
+  for (let seed = 0; seed < trials; seed++) outcomes.push(await trial(seededRandom(seed, name), seed));
+  for (const part of Object.keys(outcomes[0]))
+    target(`${name}, ${part}`, outcomes.filter((outcome) => outcome[part]).length / trials, most, least);
 }

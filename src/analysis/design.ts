@@ -1,22 +1,30 @@
 /** Designs the permutation tests: which texts are compared by class, and how their labels may be shuffled. */
+
 import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Random, seededRandom, shuffled } from '../core/random.js';
 import { isMissingLabel } from '../data/labels.js';
+import { linkedSets } from '../data/split.js';
 import { FOLDS, type Fold, groupedFolds } from '../stats/folds.js';
+import type { CycleDesign } from './loops/cycle-column.js';
 
 export interface ClassSize {
   name: string;
   texts: number;
 }
 
-export interface Design {
-  classes: ClassSize[];
-  /** These texts belong to a class. The fields below index into this list. */
+export interface Shuffleable {
+  /** These texts have a label. The fields below index into this list. */
   rows: number[];
-  /** Each row's label is a position in `classes`. */
   labels: number[];
   /** The members of each group, in a seeded order. */
   groups: number[][];
+  /** States that lost their stratum's mean may trade labels only within it. */
+  strata?: number[];
+}
+
+/** Each row's label is a position in `classes`. */
+export interface Design extends Shuffleable {
+  classes: ClassSize[];
   folds: Fold[];
 }
 
@@ -28,6 +36,9 @@ export interface TextFacts {
   design?: Design;
   /** This design has only the classes that are large enough for the tests of spread and shape. */
   shapeDesign?: Design;
+  /** A numeric label has this design in place of those. */
+  regression?: Shuffleable;
+  cycle?: CycleDesign;
 }
 
 /** Counts the texts that are in no class, by the reason. */
@@ -47,6 +58,19 @@ export const MAX_CLASSES = 100;
 export const FEWEST_GROUPS = FOLDS;
 /** Tests of spread and shape cut all classes to the smallest, so one that is far smaller than the rest is left out. */
 const LEAST_SHARE = 1 / 3;
+
+/**
+ * Without their mean, the states of a small stratum give each other away. So where there are enough strata for the
+ * folds, each becomes one group, together with the groups that it meets.
+ */
+export function groupsWithin(groups: number[], strata: readonly number[] | undefined): number[] {
+  if (!strata) return groups;
+  const linked = linkedSets(groups.map((group, row) => ({ keys: [`group ${group}`, `stratum ${strata[row]}`] })));
+  if (linked.length < 2 * FOLDS) return groups;
+  const merged = [...groups];
+  for (const [number, rows] of linked.entries()) for (const row of rows) merged[row] = number;
+  return merged;
+}
 
 /** The commonest labels that have enough groups, by name. `groups` has a number for each text. */
 export function classesOf(
@@ -107,29 +131,30 @@ export function chanceAccuracy({ classes, rows }: Design): number {
 }
 
 /** Gives each of the design's rows the number of its group. */
-export function groupOfRows({ groups }: Design): number[] {
+export function groupOfRows({ groups }: Shuffleable): number[] {
   const numbers: number[] = [];
   for (const [group, members] of groups.entries()) for (const member of members) numbers[member] = group;
   return numbers;
 }
 
 /** Labels change places within a group that holds several. Groups of one label trade it among themselves, whole. */
-export function permutedLabels({ labels, groups }: Design, random: Random): number[] {
+export function permutedLabels({ labels, groups, strata }: Shuffleable, random: Random): number[] {
   const permuted = [...labels];
   const isPure = (members: number[]): boolean => members.every((member) => labels[member] === labels[members[0]]);
   for (const members of groups.filter((group) => !isPure(group))) {
     for (const [place, donor] of shuffled(members, random).entries()) permuted[members[place]] = labels[donor];
   }
   const pure = groups.filter(isPure);
-  for (const [place, [donor]] of shuffled(pure, random).entries()) {
-    for (const member of pure[place]) permuted[member] = labels[donor];
+  for (const places of positionsByKey(pure.map(([first]) => strata?.[first])).values()) {
+    for (const [place, donor] of shuffled(places, random).entries())
+      for (const member of pure[places[place]]) permuted[member] = labels[pure[donor][0]];
   }
   return permuted;
 }
 
 /** Lists the true labels, then the shuffles. The correction across layers needs the same ones in every layer. */
 export function labellingsOf(
-  design: Design,
+  design: Shuffleable,
   { permutations, seed }: { permutations: number; seed: number },
 ): number[][] {
   const random = seededRandom(seed, 'permutations');

@@ -21,13 +21,17 @@ import {
   unreducedCloud,
 } from './cloud.js';
 import { labellingsOf, permutedValues, type TextFacts } from './design.js';
+import { layerLeads } from './loops/layer-leads.js';
+import { describeRing, type LayerRing } from './loops/ring.js';
 import { betweenClassShares, explainedShare, topCoordinates } from './measures/baselines.js';
 import { LAYER_MEASURES, MEASURES, type MeasureInputs } from './measures/layer-measures.js';
 import { type LayerProbe, probeLayer } from './probes.js';
-import type { LayerAnalysis, Loop } from './results.js';
+import { type LayerRegression, regressLayer } from './regression.js';
+import type { LayerAnalysis, Lead, Loop } from './results.js';
 import type { AnalysisSettings } from './settings.js';
 
 export interface LayerTask extends TextFacts {
+  layer: string;
   states: Matrix;
   /** These are the states of the layer before, unless that is one point. */
   previous?: Matrix;
@@ -36,10 +40,14 @@ export interface LayerTask extends TextFacts {
 }
 
 /** This is plain data, so that it can be saved as a piece. Its rows index the analysed texts. */
-export interface LayerDescription extends Omit<LayerAnalysis, 'layer' | 'tests'> {
+export interface LayerDescription extends Omit<LayerAnalysis, 'layer' | 'tests' | 'leads'> {
   /** These statistics are tested by permutation. */
   statistics: ClassComparison['statistics'];
   probe?: LayerProbe;
+  regression?: LayerRegression;
+  /** Each complex has a lead for each view. */
+  leads: Record<Complex, Lead[]>;
+  ring?: LayerRing;
   /** By class and complex: the finite deaths of H0, and the bars of H1. */
   classDiagrams: Partial<Record<Complex, { deaths: number[]; loops: number[] }>>[];
 }
@@ -81,7 +89,7 @@ function plainDiagrams({ diagrams }: ClassComparison): LayerDescription['classDi
 }
 
 export async function describeLayer(task: LayerTask): Promise<LayerDescription> {
-  const { states, previous, groups, lengths, design, shapeDesign, recipe, settings } = task;
+  const { layer, states, previous, groups, lengths, design, shapeDesign, regression, cycle, recipe, settings } = task;
   const offsets = centred(states);
   const cloud = await cloudOf(states, recipe);
   const metric = normalisedMetric(cloud);
@@ -96,6 +104,8 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
   const fullMetric = REDUCERS[recipe.reduction.method].keepsAll
     ? undefined
     : normalisedMetric(unreducedCloud(states, recipe));
+  const leads = await layerLeads(states, recipe, metric, { rips: rips.diagrams[1], alpha: alpha.diagrams[1] });
+  const ring = cycle && (await describeRing({ states, members: cycle.members, groups, layer, seed: settings.seed }));
   const inputs: MeasureInputs = {
     ...task,
     offsets,
@@ -105,6 +115,8 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
     reduced: { rips: rips.diagrams, alpha: alpha.diagrams },
     unreduced: fullMetric && { rips: diagramsOf(fullMetric, 'rips'), alpha: diagramsOf(fullMetric, 'alpha') },
     merges,
+    leads,
+    ring,
     classSpreads: classes?.spreads,
     statistics,
   };
@@ -117,6 +129,9 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
     classSpreads: classes?.spreads ?? [],
     statistics,
     probe: design && probeLayer({ states, design, settings }),
+    regression: regression && regressLayer({ states, design: regression, settings }),
+    leads,
+    ring,
     classDiagrams: classes ? plainDiagrams(classes) : [],
   };
 }

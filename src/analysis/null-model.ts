@@ -1,4 +1,5 @@
 /** The null: states with a layer's covariance and its texts' distances from the mean, and no other structure. */
+
 import { range, sum } from '../core/arrays.js';
 import {
   addMultiple,
@@ -29,10 +30,11 @@ import {
   longestBar,
   normalisedMetric,
 } from './cloud.js';
+import { isAhead, leadOf } from './loops/lead.js';
 import type { AnalysisSettings } from './settings.js';
 import type { NullTest } from './test-names.js';
 
-interface Rotatable {
+export interface Rotatable {
   /** [coordinates, texts − 1]: each coordinate's centred values, in an orthonormal basis of the centred vectors. */
   contrasts: Matrix;
   mean: Float64Array;
@@ -42,6 +44,8 @@ export interface NullModel {
   states: Rotatable;
   norms: number[];
   reduced: Rotatable;
+  /** Whether one loop is far ahead of the others. The norms would rebuild a ring like that around the mean. */
+  hasLead: boolean;
 }
 
 /** One draw's randomness, which all layers share. */
@@ -73,7 +77,7 @@ function contrastsOf(points: Matrix): Matrix {
 }
 
 /** The contrasts are put in shared memory, so that threads need no copies. */
-function rotatable(points: Matrix): Rotatable {
+export function rotatable(points: Matrix): Rotatable {
   const contrasts = contrastsOf(points);
   const data = sharedArray(Float64Array, contrasts.data.length);
   data.set(contrasts.data);
@@ -96,10 +100,12 @@ export async function nullModelOf(states: Matrix, recipe: CloudRecipe): Promise<
   const stretched = stretchedByVariance(offsets);
   // Fewer coordinates make every draw cheaper.
   const narrow = isRotationInvariant(recipe) ? subspaceOf(stretched)?.coordinates : undefined;
+  const { points } = await reducePoints(states, recipe.reduction);
   return {
     states: narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(states) },
     norms: range(states.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
-    reduced: rotatable((await reducePoints(states, recipe.reduction)).points),
+    reduced: rotatable(points),
+    hasLead: isAhead(leadOf(diagramsOf(normalisedMetric(inMetric(points, recipe)), 'rips')[1], 'states')),
   };
 }
 
@@ -137,26 +143,23 @@ export interface DrawTask {
 export type DrawnStatistics = Partial<Record<NullTest, number>>;
 
 /**
- * Noise with even norms has longer loops and gaps than Gaussian noise, which is why norms are restored. But they would
- * also rebuild a ring around the mean, or two far clusters. Past these lengths, only the plainly rotated cloud counts.
+ * Noise with even norms has longer gaps than Gaussian noise, which is why norms are restored. But they would also
+ * rebuild two far clusters. Past this length, only the plainly rotated cloud counts.
  */
-const NORM_EFFECT_CAPS = { loop: 0.35, gap: 0.2 };
+const GAP_CAP = 0.2;
 
 export async function drawNull({ models, draw, recipe, settings }: DrawTask): Promise<DrawnStatistics[]> {
   const rotation = rotationOf(models[0].norms.length, settings.seed, draw);
   const layers: DrawnStatistics[] = [];
-  for (const { states, norms, reduced } of models) {
+  for (const { states, norms, reduced, hasLead } of models) {
     const withNorms = normalisedMetric(await cloudOf(rotated(states, rotation, norms), recipe));
     const plain = (): Metric => normalisedMetric(inMetric(rotated(reduced, rotation), recipe));
-    const drawn = (measure: (metric: Metric) => number, most: number): number => {
-      const length = measure(withNorms);
-      return length <= most ? length : Math.max(most, measure(plain()));
-    };
-    const loopOf = (complex: Complex): number =>
-      drawn((metric) => longestBar(diagramsOf(metric, complex)[1]), NORM_EFFECT_CAPS.loop);
+    const loopOf = (complex: Complex): number => longestBar(diagramsOf(hasLead ? plain() : withNorms, complex)[1]);
     const gapOf = (metric: Metric): number => clusterGap(clusterMerges(metric));
+    const gap = gapOf(withNorms);
+    const clusters = gap <= GAP_CAP ? gap : Math.max(GAP_CAP, gapOf(plain()));
     layers.push({
-      ...(draw < settings.draws && { ripsLoop: loopOf('rips'), clusters: drawn(gapOf, NORM_EFFECT_CAPS.gap) }),
+      ...(draw < settings.draws && { ripsLoop: loopOf('rips'), clusters }),
       ...(draw < settings.alphaDraws && { alphaLoop: loopOf('alpha') }),
     });
   }

@@ -30,7 +30,7 @@ export function probeLayer({ states, design, settings }: ProbeTask): LayerProbe 
 }
 
 /** Log length becomes a linear spline with a knot for each class, since a line would never pick a middle class. */
-function lengthFeatures(lengths: readonly number[], classCount: number): Matrix {
+export function lengthFeatures(lengths: readonly number[], classCount: number): Matrix {
   const logs = lengths.map(Math.log1p);
   const [least, most, knots] = [Math.min(...logs), maximum(logs), Math.min(classCount, MOST_KNOTS)];
   const places = logs.map((log) => ((knots - 1) * (log - least)) / (most - least));

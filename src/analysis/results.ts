@@ -21,16 +21,49 @@ export interface Loop {
   rows: number[];
 }
 
+/** A cloud's longest loop against its second. */
+export interface Lead {
+  view: 'states' | 'directions';
+  birth: number;
+  death: number;
+  /** The difference and the ratio of the two lengths. */
+  lead: number;
+  ratio: number;
+  /** On a significant Rips loop, each analysed text has an angle in radians. */
+  angles?: number[];
+}
+
+/** `observed` is the share of variance that a column and the angles have in common. */
+export interface AngleColumn extends Test {
+  column: string;
+}
+
+/** The mean states of a cyclic column's values. */
+export interface Centroids {
+  /** x and y of each in turn, on the centroids' own first two principal components. */
+  positions: number[];
+  varianceShares: [number, number];
+  /** The longest link between neighbours starts at this value. */
+  weakestLink: number;
+  /** The 95% interval of `windingLifetime`, where every value has texts to spare. */
+  windingInterval?: [number, number];
+}
+
 export interface LayerAnalysis {
   layer: string;
   measures: Measures;
   tests: Partial<Record<TestName, Test>>;
-  /** The 95% interval of `probeAccuracy`. It is absent where 0.1.0 saved the accuracy of one split. */
+  /** The 95% interval of `probeAccuracy` or `probeR2`. It is absent where 0.1.0 saved the accuracy of one split. */
   probeInterval?: [number, number];
   /** The probe's accuracy minus that of length alone. The intervals of all layers hold together. */
   gainOverLength?: Estimate;
   /** Only the longest loops are kept, longest first. */
   loops: Record<Complex, Loop[]>;
+  /** Each tested complex has the lead of its better view. */
+  leads?: Partial<Record<Complex, Lead>>;
+  /** The columns are tested against the angles, and the clearest comes first. */
+  angleColumns?: AngleColumn[];
+  centroids?: Centroids;
   /** These merges end the longest H0 bars, or the longest gap between two clusters. */
   merges: Merge[];
   /** The coordinates with the most variance, counted from 0. */
@@ -47,6 +80,14 @@ export interface Analysis {
   /** Analysed texts that have no class, since a duplicate has another label. */
   contradicted?: number[];
   largestGroup: number;
+  /** The column that was probed, and how many texts have a value in it. */
+  label?: { column: string; kind: 'classes' | 'numbers'; texts: number };
+  /** The column whose means were taken out. A text that shares its value with no other is left out. */
+  within?: { column: string; leftOut: number };
+  /** The cyclic column's values in order, and how many texts each has. */
+  cycle?: { column: string; period: number; values: string[]; texts: number[] };
+  /** These columns could not be tested against a loop's angles. */
+  unusableColumns?: { column: string; fault: string }[];
   /** These classes were compared. The list is empty if there are fewer than two. */
   classes: (ClassSize & { tooSmallForShape?: true })[];
   /** 0.1.0 did not record these. */
@@ -56,6 +97,8 @@ export interface Analysis {
   /** The accuracy of always naming the commonest class, and of a probe on length alone. */
   chanceAccuracy: number | null;
   lengthAccuracy: number | null;
+  /** A numeric label has this in place of `lengthAccuracy`. */
+  lengthR2?: number;
   lengthInterval?: [number, number];
   lengthUnit?: 'tokens' | 'characters';
   /** Layers that are one point are left out. */

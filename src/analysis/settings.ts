@@ -1,6 +1,8 @@
 /** The settings of a run's diagrams, of its analysis and of its report. */
+
 import * as z from 'zod';
-import { number, numbers, oneOf, seed, toggle, whole } from '../core/options.js';
+import { name, number, numbers, oneOf, positive, refuseIdle, seed, settle, toggle, whole } from '../core/options.js';
+import { NO_COLUMN } from '../data/table.js';
 import { FEWEST_DRAWS } from '../stats/significance.js';
 
 export const SAMPLED_TEXTS = 300;
@@ -20,15 +22,50 @@ const draws = number(
   (value) => value === 0 || (Number.isInteger(value) && value >= FEWEST_DRAWS && value <= 9999),
 );
 
-export const analysisSettingsSchema = z.object({
+export const testSettings = {
   tested: whole(2, 2000).default(300).describe('The most texts to analyse'),
   draws: draws.default(99).describe('Draws of the null for Rips and clusters; 0 for no test'),
   alphaDraws: draws.default(19).describe('Draws of the null for Alpha'),
   permutations: draws.default(99).describe('Shuffles of the labels, to test the probe and the classes'),
   alphaClasses: toggle.default(false).describe("Test the classes' Alpha loops too"),
   seed,
-});
+};
+
+export const columnSettings = {
+  labelColumn: name.optional().describe('The column to probe, or "none" (default: the run\'s labels)'),
+  labelKind: oneOf(['classes', 'numbers'])
+    .optional()
+    .describe('How to take numeric labels (default: as classes if they are a few levels, or count from 0 or 1)'),
+  cycleColumn: name.optional().describe('Test for a ring in the order of this column of months, weekdays or numbers'),
+  period: positive
+    .optional()
+    .describe("The cycle's period (default: the number of its values, if they are consecutive)"),
+  within: name.optional().describe('Take out the mean of each value of this column, such as a template'),
+};
+
+export const analysisSettingsSchema = z.object({ ...testSettings, ...columnSettings });
 export type AnalysisSettings = z.output<typeof analysisSettingsSchema>;
+export type ColumnSettings = Pick<AnalysisSettings, keyof typeof columnSettings>;
+
+/** Another column does not inherit the period or kind of the earlier one. Unset columns are listed, so that they are compared. */
+export function analysisSettings(
+  options: Partial<AnalysisSettings>,
+  earlier: Partial<AnalysisSettings> = {},
+): AnalysisSettings {
+  const inherited = {
+    ...earlier,
+    ...(options.labelColumn && options.labelColumn !== earlier.labelColumn && { labelKind: undefined }),
+    ...(options.cycleColumn && options.cycleColumn !== earlier.cycleColumn && { period: undefined }),
+  };
+  const { labelColumn, labelKind, cycleColumn, period, within, ...tests } = settle(
+    analysisSettingsSchema,
+    options,
+    inherited,
+  );
+  const [cycle, stratum] = [cycleColumn, within].map((column) => (column === NO_COLUMN ? undefined : column));
+  if (cycle === undefined) refuseIdle(options, ['period'], 'applies to --cycle-column. Add that');
+  return { ...tests, labelColumn, labelKind, cycleColumn: cycle, period, within: stratum };
+}
 
 export const reportSettingsSchema = z.object({
   scales: numbers.default([0.3, 0.4, 0.5, 0.6, 0.8, 1]).describe('Where the Betti table is taken, in mean distances'),

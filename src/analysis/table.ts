@@ -5,7 +5,7 @@ import type { Analysis } from './results.js';
 import { TESTS } from './test-names.js';
 
 export function analysisTable({ layers }: Pick<Analysis, 'layers'>): Record<string, string | number | null>[] {
-  return layers.map(({ layer, measures, tests, probeInterval }) => {
+  return layers.map(({ layer, measures, tests, probeInterval, centroids }) => {
     const tested = TESTS.flatMap((name) => {
       const test = tests[name];
       if (!test) return [];
@@ -17,6 +17,17 @@ export function analysisTable({ layers }: Pick<Analysis, 'layers'>): Record<stri
       layer,
       ...Object.fromEntries([...MEASURES.map((name) => [name, measures[name] ?? null]), ...tested]),
       ...(probeInterval && { probeLow: probeInterval[0], probeHigh: probeInterval[1] }),
+      ...(centroids?.windingInterval && {
+        windingLow: centroids.windingInterval[0],
+        windingHigh: centroids.windingInterval[1],
+      }),
     };
   });
+}
+
+/** A row for each analysed text in each layer that has a significant loop. `ids` are those of all the run's texts. */
+export function angleTable({ layers, rows }: Analysis, ids: readonly string[]): Record<string, string | number>[] {
+  return layers.flatMap(({ layer, leads }) =>
+    (leads?.rips?.angles ?? []).map((angle, place) => ({ layer, id: ids[rows[place]], angle })),
+  );
 }

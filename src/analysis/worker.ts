@@ -1,5 +1,6 @@
 /** Lists the functions that an analysis thread can run. */
 export { describeLayer } from './layer.js';
+export { drawLeads } from './loops/lead-null.js';
 export { mapLayer } from './maps.js';
 export { drawNull } from './null-model.js';
 export { probeLayer } from './probes.js';

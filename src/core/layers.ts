@@ -1,8 +1,12 @@
 /** The vector that a classifier reads: BERT's pooler, or the layer in its place. */
 export const HEAD = 'head';
 
+export function layerName(number: number): string {
+  return String(number).padStart(2, '0');
+}
+
 /** The layers are `00` (embeddings), one for each block, and the head if there is one. */
 export function layerNames(stateCount: number, hasHead: boolean): string[] {
-  const states = Array.from({ length: stateCount }, (_, index) => String(index).padStart(2, '0'));
+  const states = Array.from({ length: stateCount }, (_, index) => layerName(index));
   return hasHead ? [...states, HEAD] : states;
 }

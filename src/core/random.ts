@@ -16,6 +16,17 @@ export function gaussian(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 }
 
+/** Draws from the chi-squared distribution, as twice a gamma variable (Marsaglia and Tsang, 2000). */
+export function chiSquared(freedom: number, random: Random): number {
+  if (freedom === 1) return gaussian(random) ** 2;
+  const shape = freedom / 2 - 1 / 3;
+  for (;;) {
+    const normal = gaussian(random);
+    const cube = (1 + normal / Math.sqrt(9 * shape)) ** 3;
+    if (cube > 0 && Math.log(random()) < normal ** 2 / 2 + shape * (1 - cube + Math.log(cube))) return 2 * shape * cube;
+  }
+}
+
 /** Each weight is one of this many normal values, which come in pairs of opposite sign. */
 const LEVELS = 2 ** 16;
 let normalLevels: Float32Array | undefined;

@@ -1,7 +1,9 @@
 /** Reads states that another program extracted: a table of texts by width for each layer, in a .npy or HDF5 file. */
+
 import { falseIfUserError, UserError } from '../core/errors.js';
 import { HEAD } from '../core/layers.js';
 import { type Dataset, type Group, type Hdf5File, readHdf5 } from '../io/hdf5.js';
+import { columnsIn } from '../io/hdf5-columns.js';
 import { type Hdf5Place, hdf5Place, isDataset, requireNumbers, tablesIn } from './hdf5-cloud.js';
 
 const COLUMNS = ['id', 'label', 'group', 'text', 'text_pair'] as const;
@@ -16,7 +18,9 @@ export interface StoredStack {
   head?(): Promise<ArrayLike<number>>;
   /** The layers have names where each is a table of its own. */
   names?: string[];
-  columns: Partial<Record<(typeof COLUMNS)[number], string[]>>;
+  /** The layers' own numbers, where the file gives them. */
+  numbers?: number[];
+  columns: Partial<Record<string, string[]>>;
 }
 
 export interface StateStack {
@@ -61,6 +65,22 @@ function datasetsOf(hdf5: Hdf5File, { file, name }: Hdf5Place): Dataset[] {
   return found.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
 }
 
+/** Takes the number in which the names differ, as in `layer_4` and `layer_8`. A lone table must be called a layer. */
+function layerNumbers(paths: readonly string[]): number[] | undefined {
+  const pattern = paths.length > 1 ? /(\d+)/g : /layer\D?(\d+)/gi;
+  const all = paths.map((path) => Array.from(path.matchAll(pattern), ([, digits]) => Number(digits)));
+  const candidates = all[0].map((_, place) => all.map((own) => own[place]));
+  return candidates.find((numbers) => numbers.every((number, position) => number > (numbers[position - 1] ?? -1)));
+}
+
+function listedLayers({ attrs, shape }: Dataset): number[] | undefined {
+  const numbers = Array.from((attrs.layers?.value ?? []) as ArrayLike<unknown>, Number);
+  return numbers.length === shape?.[0] &&
+    numbers.every((number, position) => Number.isInteger(number) && number > (numbers[position - 1] ?? -1))
+    ? numbers
+    : undefined;
+}
+
 function hdf5Stack(place: Hdf5Place): Promise<StoredStack> {
   const read = <Result>(use: (hdf5: Hdf5File) => Result): Promise<Result> =>
     readHdf5(place.file, use, 'Save or copy it again.');
@@ -86,7 +106,8 @@ function hdf5Stack(place: Hdf5Place): Promise<StoredStack> {
       shape: paths.length > 1 ? [paths.length, ...own] : own,
       names: paths.length > 1 ? paths : undefined,
       isByLayer: paths.length > 1 || hasHead,
-      columns: Object.fromEntries(columns),
+      numbers: own.length === 2 ? layerNumbers(paths) : listedLayers(datasets[0]),
+      columns: Object.fromEntries([...columnsIn(hdf5), ...columns]),
       head: hasHead ? () => values(HEAD) : undefined,
       tableAt(axis, position) {
         if (own.length === 2) return values(paths[position]);

@@ -8,6 +8,7 @@ import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { columnValues, findColumn, nameValues, type Role, refuseClassLikeGroups, uniqueIds } from './column-values.js';
 import { isMissingLabel, labelledRows, unifySpellings } from './labels.js';
+import { type Columns, columnsAt, otherColumns } from './other-columns.js';
 import { findPairColumn, type TextOrPair, textOrPair, usualPair } from './pairs.js';
 import { findSpan } from './spans.js';
 import { headerlessAdvice, isBlank, NO_COLUMN, namedColumn, plainName, type Table, USUAL_COLUMNS } from './table.js';
@@ -52,6 +53,7 @@ export interface ReadingRules extends ColumnChoices {
   /** Empty texts are kept where the result has a row for each row of the input. */
   keepsEmptyTexts?: boolean;
   isOneOfSeveral?: boolean;
+  keepsOthers?: boolean;
 }
 
 function tableHints(rules: ReadingRules): TableHints {
@@ -168,6 +170,8 @@ export interface TextTable {
   places?: Map<string, string>;
   /** A file may name its labels. They are then listed in the order of their numbers. */
   classNames?: string[];
+  /** The columns that are not the texts, ids, labels or groups, if they were asked for. */
+  others?: Columns;
 }
 
 /** Reading leaves several copies of a file behind. Past this many characters, that is most of the memory. */
@@ -256,6 +260,8 @@ async function textsOf(source: TextSource, given: ReadingRules, listener: Progre
     })),
     places: spans && new Map(rows.map((row) => [ids[row], `${table.source}, ${table.rows[row].place}`])),
   };
+  const taken = [columns.text, columns.pair, columns.id, columns.label, columns.group, sentences && 'sentences'];
+  if (rules.keepsOthers) result.others = columnsAt(otherColumns(table, taken, listener), rows);
   if (spans) requireSpans(table, rows, result.texts);
   noteReading(result, rules, listener);
   return result;

@@ -1,9 +1,11 @@
 /** 95% intervals for cross-validated accuracies and their differences. A text's hit is its share of right answers. */
+
 import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { dot } from '../core/matrix.js';
 import { gaussian, type Random } from '../core/random.js';
 import { type Estimate, wilsonInterval } from './intervals.js';
 import { LEVEL } from './significance.js';
+import { criticalT } from './student.js';
 
 /**
  * Each text also trains the probe that labels the others, so hits are not independent. Where there is little to learn,
@@ -25,6 +27,21 @@ export function accuracyEstimate(hits: readonly number[], groups: readonly numbe
   const [value, errors] = [mean(hits), groupErrors(hits, groups)];
   const worth = (value * (1 - value)) / dot(errors, errors) || errors.length;
   return { value, interval: wilsonInterval(value, Math.min(hits.length, worth)) };
+}
+
+/** R², by the delta method on the log of the unexplained share. The labels must be standardised. */
+export function explainedEstimate(
+  errors: readonly number[],
+  labels: readonly number[],
+  groups: readonly number[],
+): Estimate {
+  const unexplained = mean(errors);
+  const parts = groupErrors(
+    errors.map((error, row) => error / unexplained - labels[row] ** 2),
+    groups,
+  );
+  const factor = Math.exp(criticalT(parts.length - 1, LEVEL) * Math.sqrt(dot(parts, parts)));
+  return { value: 1 - unexplained, interval: [1 - unexplained * factor, 1 - unexplained / factor] };
 }
 
 /**

@@ -1,10 +1,10 @@
 /**
- * A linear probe: ridge regression on one-hot labels, in its dual form. A fold's predictions are a fixed weighting of
+ * A linear probe: ridge regression on one-hot or numeric labels, in its dual form. A fold's predictions are a fixed weighting of
  * the other folds' labels, so each further labelling, such as a shuffle, costs no fit.
  */
-import { range } from '../core/arrays.js';
+import { mean, range } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
-import { identity, type Matrix, rowProducts, zeros } from '../core/matrix.js';
+import { identity, type Matrix, matrixFromRows, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
 import type { Random } from '../core/random.js';
 import { standardiser } from '../core/standardise.js';
 import { type Fold, groupedFolds } from './folds.js';
@@ -91,4 +91,29 @@ export function probeHits(
     }
   }
   return hits.map((own) => Array.from(own, (count, row) => count / trials[row]));
+}
+
+/** Returns, for each list of numeric labels, each text's squared error as a mean over its folds. */
+export function probeErrors(
+  features: Matrix,
+  labellings: readonly (readonly number[])[],
+  folds: readonly Fold[],
+): number[][] {
+  const residuals = residualMaker(features);
+  const labels = matrixFromRows(labellings);
+  const centres = labellings.map(mean);
+  const errors = zeros(labels.rows, labels.columns);
+  const trials = new Int32Array(features.rows);
+  for (const fold of folds) {
+    const { train, test } = fold;
+    const hat = transpose({ rows: train.length, columns: test.length, data: hatMatrix(residuals, fold) });
+    const { data: offsets } = rowProducts(blockOf(labels, range(labels.rows), train), hat);
+    for (const [place, row] of test.entries()) {
+      trials[row]++;
+      for (const [labelling, own] of labellings.entries())
+        errors.data[labelling * errors.columns + row] +=
+          (centres[labelling] + offsets[labelling * test.length + place] - own[row]) ** 2;
+    }
+  }
+  return labellings.map((_, labelling) => Array.from(rowOf(errors, labelling), (total, row) => total / trials[row]));
 }

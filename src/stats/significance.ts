@@ -18,7 +18,8 @@ export function statisticOf([observed, ...drawn]: readonly number[]): Statistic 
 
 export interface Test {
   observed: number;
-  nullMean: number;
+  /** This is null if no draw was needed for the verdict. */
+  nullMean: number | null;
   /** How many of the draws' standard deviations the observed value lies above their mean. */
   effect: number | null;
   p: number;
@@ -47,8 +48,8 @@ function shareReachingFirst(values: readonly number[]): number {
 }
 
 /**
- * Tests statistics that are never negative. Each is studentised together with its observed value, which keeps that
- * exchangeable with the draws. Statistics that are mostly zero have no deviation to speak of, and are compared as they are.
+ * Each statistic is studentised together with its observed value, which keeps that exchangeable with the draws.
+ * Statistics that are mostly zero have no deviation to speak of, and are compared as they are.
  */
 export function testFamily(family: readonly Statistic[], { studentise = true } = {}): Test[] {
   const scoresOf = (values: number[]): number[] => (studentise ? studentised(values) : values);
@@ -62,7 +63,8 @@ export function testFamily(family: readonly Statistic[], { studentise = true } =
       );
     const [nullMean, spread, correctedP] = [mean(drawn), spreadOf(drawn), correctedAt(observed)];
     const isSignificant = (value: number): boolean => correctedAt(value) <= LEVEL;
-    const farOut = 1000 * (1 + maximum([observed, ...drawn]));
+    const least = Math.min(0, ...drawn);
+    const farOut = 1000 * (1 + maximum([0, observed, ...drawn]) - least);
     return {
       observed,
       nullMean,
@@ -70,7 +72,7 @@ export function testFamily(family: readonly Statistic[], { studentise = true } =
       p: shareReachingFirst([observed, ...drawn]),
       correctedP,
       significant: correctedP <= LEVEL,
-      limit: isSignificant(farOut) ? bisect(isSignificant, farOut) : null,
+      limit: isSignificant(farOut) ? least + bisect((above) => isSignificant(least + above), farOut) : null,
     };
   });
 }

@@ -46,6 +46,7 @@ export function changedSettings(recorded: object, wanted: object): string[] {
     .map(([name, value]) => {
       if (name === 'inputHash')
         return 'other texts (the files, their columns or labels, or how they are sampled or split)';
+      if (name === 'columnsHash') return 'other values in the columns beside the texts';
       if (name === 'modelRevision') return 'another model, or another revision of it';
       if (name === 'randomWeights')
         return before.get(name) === undefined ? 'trained weights' : `random weights of seed ${before.get(name)}`;

@@ -30,6 +30,8 @@ const OTHER = {
       'sheet',
       'encoding',
       'target',
+      'cycleColumn',
+      'within',
     ].map((name) => [name, 'absent']),
   ),
   ...Object.fromEntries(
@@ -64,6 +66,8 @@ const OTHER = {
   ...{
     dropoutUntil: 0.4,
     tolerance: 0.4,
+    period: 12,
+    labelKind: 'numbers',
     threshold: 0.4,
     maxTokens: 5,
     sample: 4,

@@ -4,7 +4,7 @@
  */
 import type { Matrix } from '../../core/matrix.js';
 import type { Statistic } from '../../stats/significance.js';
-import type { Complex, Diagram } from '../../topology/diagram.js';
+import { COMPLEX_NAMES, type Complex, type Diagram } from '../../topology/diagram.js';
 import { bottleneck } from '../../topology/measures/bottleneck.js';
 import type { Merge } from '../../topology/merges.js';
 import { spreadRatio } from '../class-tests.js';
@@ -12,7 +12,7 @@ import { clusterGap, longestBar } from '../cloud.js';
 import { distinctRows } from '../copies.js';
 import type { TextFacts } from '../design.js';
 import { topologyDivergence } from '../similarity.js';
-import type { TestName } from '../test-names.js';
+import { LEAD_TESTS, type TestName } from '../test-names.js';
 import {
   effectiveRank,
   explainedShare,
@@ -35,6 +35,8 @@ export interface MeasureInputs extends TextFacts {
   reduced: Record<Complex, Diagram[]>;
   unreduced?: Record<Complex, Diagram[]>;
   merges: Merge[];
+  leads: Record<Complex, { ratio: number }[]>;
+  ring?: { order: Statistic; closure: Statistic; winding: number };
   classSpreads?: number[];
   statistics: Partial<Record<TestName, Statistic>>;
 }
@@ -43,7 +45,7 @@ export interface LayerMeasure {
   /** Returns nothing where the texts cannot define the measure. A measure that needs all layers has no such function. */
   compute?(layer: MeasureInputs): number | undefined;
   /** `name` is that of the figure's files. A `free` axis need not start at 0. */
-  figure?: { name: string; title: string; axis: string; scale?: 'free' };
+  figure?: { name: string; title: string; axis: string; scale?: 'free' | 'log' };
   /** The figures ring the layers that pass this test. */
   test?: TestName;
   /** The sweep's page places tested and class measures by hand, and draws every other figure under Geometry. */
@@ -55,6 +57,19 @@ export const OVER_SCALE = 'Length / mean distance';
 function reductionError(complex: Complex, dimension: number): LayerMeasure['compute'] {
   return ({ reduced, unreduced }) =>
     unreduced && bottleneck(unreduced[complex][dimension], reduced[complex][dimension]).distance;
+}
+
+function leadRatio(complex: Complex): LayerMeasure {
+  return {
+    compute: ({ leads }) => Math.max(1, ...leads[complex].map(({ ratio }) => ratio)),
+    figure: {
+      name: `${complex}-lead`,
+      title: `Leading ${COMPLEX_NAMES[complex]} loop`,
+      axis: 'Longest loop / second',
+      scale: 'log',
+    },
+    test: LEAD_TESTS[complex],
+  };
 }
 
 const TABLE = {
@@ -124,6 +139,27 @@ const TABLE = {
   h0Bottleneck: { compute: reductionError('rips', 0) },
   ripsBottleneck: { compute: reductionError('rips', 1) },
   alphaBottleneck: { compute: reductionError('alpha', 1) },
+  probeR2: {
+    figure: { name: 'regression', title: 'Linear probe of the numbers', axis: 'Cross-validated R²', scale: 'free' },
+    test: 'probe',
+  },
+  ripsLeadRatio: leadRatio('rips'),
+  alphaLeadRatio: leadRatio('alpha'),
+  orderliness: {
+    compute: ({ ring }) => ring?.order.observed,
+    figure: { name: 'order', title: 'Order: neighbours lie closer', axis: 'By this share of the mean distance' },
+    test: 'order',
+  },
+  windingLifetime: {
+    compute: ({ ring }) => ring?.winding,
+    figure: { name: 'winding', title: 'Winding: a cycle goes once round', axis: 'Lifetime / mean distance' },
+    test: 'ring',
+  },
+  closure: {
+    compute: ({ ring }) => ring?.closure.observed,
+    figure: { name: 'closure', title: 'Closure: the weakest link is short', axis: 'Far pairs minus that link' },
+    test: 'ring',
+  },
 } satisfies Record<string, LayerMeasure>;
 
 export type Measure = keyof typeof TABLE;

@@ -1,33 +1,31 @@
 /** `analyze` tests a run's layers against the null and its classes against each other, and writes `analysis.json`. */
 
 import { testLayers } from '../../analysis/conclude.js';
-import { originalsOf } from '../../analysis/copies.js';
-import { ampleClasses, classesOf, designFor, equalClasses, type TextFacts } from '../../analysis/design.js';
+import { equalClasses, type TextFacts } from '../../analysis/design.js';
 import type { LayerDescription } from '../../analysis/layer.js';
+import { testRings } from '../../analysis/loops/ring.js';
 import { type DrawnStatistics, nullModelOf } from '../../analysis/null-model.js';
 import { withProbes } from '../../analysis/probes.js';
+import { withRegressions } from '../../analysis/regression.js';
 import { type Analysis, FEWEST_TESTED, type LayerAnalysis } from '../../analysis/results.js';
-import { type AnalysisSettings, analysisSettingsSchema } from '../../analysis/settings.js';
+import { type AnalysisSettings, analysisSettings } from '../../analysis/settings.js';
 import { unitGram } from '../../analysis/similarity.js';
 import { withAnalysisThreads } from '../../analysis/threads.js';
 import { maximum, positionsByKey, range } from '../../core/arrays.js';
-import { dot, type Matrix, selectRows } from '../../core/matrix.js';
-import { parseOptions, type Running, settle } from '../../core/options.js';
+import { dot, type Matrix } from '../../core/matrix.js';
+import { parseOptions, type Running } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
-import { groupNumbers } from '../../data/fingerprint.js';
-import { isMissingLabel } from '../../data/labels.js';
-import { wholeText } from '../../data/pairs.js';
-import { sampleRows } from '../../data/sample.js';
 import { resultsOf } from '../../jobs/pieces.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import type { Workspace } from '../../store/draft.js';
 import { analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.js';
 import { readAnalysis, writeAnalysis } from '../../store/run/analysis-file.js';
-import { readRows } from '../../store/run/diagrams-file.js';
 import { RunFolder } from '../../store/run/folder.js';
-import { readSavedTexts, readStates, readTokenCounts } from '../../store/run/states-file.js';
+import { readSavedTexts } from '../../store/run/states-file.js';
+import { withLeads } from './leads.js';
 import { type AnalyzeOptions, analyzeSchema } from './options.js';
+import { chooseTexts, factsOf } from './texts.js';
 
 export interface AnalyzeResult extends Analysis {
   run: string;
@@ -42,61 +40,6 @@ interface ShapedLayer {
 
 /** About how many draws of the null one layer's other work costs. */
 const LAYER_STEPS = 4;
-
-/** Gives the first row with each row's states. Neither the null nor a shuffle knows of copies, so they would pass for structure. */
-async function originalRows(run: RunFolder, rows: number[]): Promise<number[]> {
-  const layers: Matrix[] = [];
-  for (const layer of run.finished('extract').facts.layers)
-    layers.push(selectRows(await readStates(run.file('states'), layer), rows));
-  return originalsOf(layers).map((place) => rows[place]);
-}
-
-async function chooseTexts(
-  run: RunFolder,
-  { tested, seed }: AnalysisSettings,
-): Promise<Pick<Analysis, 'rows' | 'duplicates' | 'contradicted'>> {
-  const saved = await readSavedTexts(run.file('states'));
-  const candidates = await readRows(run.file('diagrams'));
-  const sampled = sampleRows(
-    candidates.map((row) => saved[row]),
-    tested,
-    seed,
-    { purpose: 'analysis', flag: '--tested' },
-  ).map((place) => candidates[place]);
-  const originals = await originalRows(run, sampled);
-  const disagrees = (original: number, place: number): boolean => {
-    const labels = [original, sampled[place]].map((row) => saved[row].label);
-    return labels[0] !== labels[1] && !labels.some(isMissingLabel);
-  };
-  return {
-    rows: [...new Set(originals)],
-    duplicates: sampled.filter((row, place) => originals[place] !== row),
-    contradicted: [...new Set(originals.filter(disagrees))],
-  };
-}
-
-/** The groups, lengths and classes of some of a run's texts. */
-export async function factsOf(
-  run: RunFolder,
-  { rows, contradicted = [] }: Pick<Analysis, 'rows' | 'contradicted'>,
-  seed: number,
-): Promise<TextFacts & Pick<Analysis, 'unclassed' | 'lengthUnit'>> {
-  const saved = await readSavedTexts(run.file('states'));
-  const texts = rows.map((row) => saved[row]);
-  const counts = await readTokenCounts(run.file('states'));
-  const lengths = rows.map((row) => counts?.tokens[row] ?? wholeText(saved[row]).length);
-  const groups = groupNumbers(texts);
-  const names = rows.map((row) => (contradicted.includes(row) ? '' : saved[row].label));
-  const { classes, unclassed } = classesOf(names, groups);
-  return {
-    groups,
-    lengths: rows.length >= FEWEST_TESTED && new Set(lengths).size > 1 ? lengths : undefined,
-    lengthUnit: counts ? 'tokens' : 'characters',
-    unclassed: { ...unclassed, noLabel: unclassed.noLabel - contradicted.length },
-    design: designFor(classes, names, groups, seed),
-    shapeDesign: designFor(ampleClasses(classes), names, groups, seed),
-  };
-}
 
 /** Each layer, and each draw of the null through all layers, is a piece. */
 async function computePieces(
@@ -117,8 +60,8 @@ async function computePieces(
     const results = await resultsOf<{ layer: number } | { draw: number }, LayerDescription | DrawnStatistics[]>(
       {
         name: 'analyze',
-        // Pieces that were saved without a probe must not be taken for these.
-        settings: [workspace.lineage, 'probed'],
+        // Pieces that were saved without leads must not be taken for these.
+        settings: [workspace.lineage, 'with leads'],
         pieces: [...layerPieces, ...drawPieces],
         format: 'json',
         unit: 'steps',
@@ -126,8 +69,8 @@ async function computePieces(
         concurrency,
         compute(piece) {
           if ('draw' in piece) return call('drawNull', { models, draw: piece.draw, recipe, settings });
-          const [states, previous] = [layers[piece.layer].states, layers[piece.layer - 1]?.states];
-          return call('describeLayer', { ...facts, states, previous, recipe, settings });
+          const previous = layers[piece.layer - 1]?.states;
+          return call('describeLayer', { ...facts, ...layers[piece.layer], previous, recipe, settings });
         },
       },
       workspace,
@@ -157,28 +100,56 @@ function classFacts({ design, shapeDesign }: TextFacts): Pick<Analysis, 'classes
   };
 }
 
+function cycleFacts({ cycle }: TextFacts): Analysis['cycle'] {
+  if (!cycle) return undefined;
+  const { members, ...named } = cycle;
+  return { ...named, texts: members.map(({ length }) => length) };
+}
+
+function probed(
+  analysis: Analysis,
+  descriptions: LayerDescription[],
+  { design, regression, lengths }: TextFacts,
+  seed: number,
+): Analysis {
+  if (design)
+    return withProbes(
+      analysis,
+      descriptions.flatMap(({ probe }) => probe ?? []),
+      { design, lengths, seed },
+    );
+  if (!regression) return analysis;
+  return withRegressions(
+    analysis,
+    descriptions.flatMap((own) => own.regression ?? []),
+    { design: regression, lengths, seed },
+  );
+}
+
 export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running: Running): Promise<void> {
   return run.perform('analyze', settings, async (workspace) => {
     const chosen = await chooseTexts(run, settings);
-    const { rows, duplicates } = chosen;
-    const { unclassed, lengthUnit, ...facts } = await factsOf(run, chosen, settings.seed);
+    const { rows } = chosen;
+    const { unclassed, lengthUnit, label, ...facts } = await factsOf(run, chosen, settings);
     const available = run.finished('homology').facts.texts;
-    if (rows.length + duplicates.length < available)
+    if (settings.tested < available)
       note(running.onProgress, `Analysing ${rows.length} of ${counted(available, 'text')}. Change that with --tested.`);
     const layers: ShapedLayer[] = [];
     for (const layer of run.finished('extract').facts.layers) {
-      const states = await analysedStates(run, layer, rows);
+      const states = await analysedStates(run, layer, rows, settings);
       if (!isOnePoint(states)) layers.push({ layer, states });
     }
 
     const { descriptions, draws } = await computePieces(run, layers, facts, settings, workspace, running);
     const tests = testLayers(descriptions, draws);
+    const rings = testRings(descriptions.map(({ ring }) => ring));
     const grams = layers.map(({ states }) => unitGram(states));
     const cka = grams.map((own) => grams.map((other) => dot(own, other)));
     const analysed = descriptions.map((description, position) => ({
       layer: layers[position].layer,
       measures: { ...description.measures, ckaWithPrevious: cka[position][position - 1] },
-      tests: tests[position],
+      tests: { ...tests[position], ...rings[position] },
+      centroids: description.ring?.centroids,
       ...barsOfRun(description, rows),
       topCoordinates: description.topCoordinates,
       classSpreads: description.classSpreads,
@@ -186,13 +157,15 @@ export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running:
     const largestGroup = maximum(Array.from(positionsByKey(facts.groups).values(), ({ length }) => length));
     const classDiagrams = descriptions.map((description) => description.classDiagrams);
     const unprobed = {
-      ...{ ...chosen, largestGroup, ...classFacts(facts), unclassed },
+      ...{ ...chosen, largestGroup, label, cycle: cycleFacts(facts), ...classFacts(facts), unclassed },
       ...{ chanceAccuracy: null, lengthAccuracy: null, lengthUnit, layers: analysed, cka },
     };
-    const { design, lengths } = facts;
-    const probes = descriptions.flatMap(({ probe }) => probe ?? []);
-    const analysis = design ? withProbes(unprobed, probes, { design, lengths, seed: settings.seed }) : unprobed;
-    await writeAnalysis(workspace.output, analysis, classDiagrams);
+    const withOwnLeads = layers.map(({ states }, position) => ({ states, leads: descriptions[position].leads }));
+    const work = { run, layers: withOwnLeads, groups: facts.groups, settings, workspace };
+    const described = probed(unprobed, descriptions, facts, settings.seed);
+    const analysis = rows.length < FEWEST_TESTED ? described : await withLeads(described, work, running);
+    const ids = (await readSavedTexts(run.file('states'))).map(({ id }) => id);
+    await writeAnalysis(workspace.output, analysis, ids, classDiagrams);
     return { texts: rows.length };
   });
 }
@@ -200,7 +173,7 @@ export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running:
 /** Analyses a run that lacks it, with the run's own settings or the defaults, for a command that builds on that. */
 export async function ensureAnalysis(run: RunFolder, running: Running): Promise<void> {
   const { seed } = run.finished('homology').settings;
-  const settings = run.record.stages.analyze?.settings ?? settle(analysisSettingsSchema, { seed });
+  const settings = run.record.stages.analyze?.settings ?? analysisSettings({ seed });
   if (!run.isCurrent('analyze', settings)) await analyzeInto(run, settings, running);
 }
 
@@ -213,7 +186,7 @@ export async function analyze(given: AnalyzeOptions): Promise<AnalyzeResult> {
   const options = parseOptions(analyzeSchema, given);
   return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
     const { seed } = run.finished('homology').settings;
-    const settings = settle(analysisSettingsSchema, options, run.record.stages.analyze?.settings ?? { seed });
+    const settings = analysisSettings(options, run.record.stages.analyze?.settings ?? { seed });
     if (run.needs('analyze', settings, options.onProgress)) await analyzeInto(run, settings, options);
     return analyzeResult(run);
   });

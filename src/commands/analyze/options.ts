@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import { analysisSettingsSchema } from '../../analysis/settings.js';
+import { columnSettings, testSettings } from '../../analysis/settings.js';
 import { leftOpen, name } from '../../core/options.js';
 import { force, running } from '../options.js';
 
 export const analyzeSchema = z.strictObject({
   run: name,
-  ...leftOpen(analysisSettingsSchema.shape),
+  ...columnSettings,
+  ...leftOpen(testSettings),
   force,
   ...running,
 });

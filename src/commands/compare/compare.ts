@@ -5,6 +5,7 @@ import type * as z from 'zod';
 import { groupOfRows } from '../../analysis/design.js';
 import { withProbes } from '../../analysis/probes.js';
 import type { Analysis, ComparedRun } from '../../analysis/results.js';
+import { analysisSettings, type ColumnSettings } from '../../analysis/settings.js';
 import { analysisTable } from '../../analysis/table.js';
 import { type AnalysisCall, withAnalysisThreads } from '../../analysis/threads.js';
 import { UserError } from '../../core/errors.js';
@@ -24,7 +25,8 @@ import { saveReport, saveTable } from '../../store/report-files.js';
 import { analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.js';
 import { readAnalysis } from '../../store/run/analysis-file.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
-import { ensureAnalysis, factsOf } from '../analyze/analyze.js';
+import { ensureAnalysis } from '../analyze/analyze.js';
+import { factsOf } from '../analyze/texts.js';
 import { howMade } from '../report/report.js';
 import { type CompareOptions, compareSchema } from './options.js';
 
@@ -69,12 +71,18 @@ function isImported(run: RunFolder): boolean {
   return run.finished('extract').settings.maxTokens === null;
 }
 
+/** Runs are probed on the same labels and folds, so they must agree in these. */
+function columnSettingsOf(run: RunFolder): ColumnSettings {
+  const { labelColumn, labelKind, within } = run.finished('analyze').settings;
+  return { labelColumn, labelKind, within };
+}
+
 /** Lists the settings that differ between two runs, which could be mistaken for a difference between their models. */
 function settingsAgainst(run: RunFolder, before: RunFolder): string[] {
   const [own, other] = [run, before].map((each) => ({
     ...each.finished('reduce').settings,
     metric: each.finished('homology').settings.metric,
-    ...each.finished('analyze').settings,
+    ...analysisSettings({}, each.finished('analyze').settings),
   }));
   return changedSettings(own, other);
 }
@@ -126,7 +134,7 @@ async function probeAll(
   { threads, onProgress }: Options,
 ): Promise<{ analyses: Analysis[]; gainsAt(places: Place[]): Estimate[] }> {
   const contradicted = rows.filter((row) => analyses.some((analysis) => analysis.contradicted?.includes(row)));
-  const { design } = await factsOf(runs[0], { rows, contradicted }, seed);
+  const { design } = await factsOf(runs[0], { rows, contradicted }, { ...columnSettingsOf(runs[0]), seed });
   if (!design) return { analyses, gainsAt: () => [] };
   const stale = analyses.findIndex(({ unclassed, classes }) => !unclassed && classes.length !== design.classes.length);
   if (stale >= 0)
@@ -142,7 +150,7 @@ async function probeAll(
   const hitsAt = (run: number, layer: string): number[] =>
     probes[pieces.findIndex((piece) => piece.run === run && piece.layer === layer)].hits;
   const probed = analyses.map(async (analysis, run) => {
-    const { lengths } = await factsOf(runs[run], { rows }, seed);
+    const { lengths } = await factsOf(runs[run], { rows }, { seed });
     const own = probes.filter((_, piece) => pieces[piece].run === run);
     return withProbes(analysis, own, { design, lengths, seed });
   });
@@ -239,6 +247,13 @@ async function compareInto(output: Output, out: string, options: Options): Promi
   }
   const analyses = await Promise.all(paths.map(readAnalysis));
   const pattern = patternOf(runs);
+  for (const run of runs) {
+    const difference = changedSetting(columnSettingsOf(run), columnSettingsOf(pattern));
+    if (difference)
+      throw new UserError(
+        `${run.path} cannot be compared with ${pattern.path}: it was analysed with ${difference}. Analyse both alike, with --force.`,
+      );
+  }
   const samples = analyses.map(({ rows, duplicates }) => String([...rows, ...duplicates].sort()));
   const stranger = samples.findIndex((sample) => sample !== samples[runs.indexOf(pattern)]);
   if (stranger >= 0) refuse(runs[stranger], pattern, 'another --sample, --tested or --seed after extraction');

@@ -128,6 +128,7 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
     const { pooling } = settings;
     const contents = {
       texts,
+      others: plan.others,
       tokenized,
       layers,
       width,

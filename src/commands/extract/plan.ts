@@ -1,10 +1,13 @@
 /** Settles the texts, the model and the settings of an extraction, before any long work. */
+
 import type * as z from 'zod';
+import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { refuseIdle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { hashOfTexts, unseenTexts } from '../../data/fingerprint.js';
+import { type Columns, columnsAt, hashOfColumns } from '../../data/other-columns.js';
 import { noteSample, sampleRows } from '../../data/sample.js';
 import { type LabelledText, readTextTable } from '../../data/texts.js';
 import { requireDevice } from '../../devices/choose.js';
@@ -26,6 +29,7 @@ export interface BorrowedTexts {
   textsRead: number;
   columns: Record<string, string>;
   texts: LabelledText[];
+  others: Columns;
 }
 
 export interface ExtractionPlan {
@@ -35,6 +39,8 @@ export interface ExtractionPlan {
   textsRead: number;
   trained: Facts<'extract'>['trained'];
   texts: LabelledText[];
+  /** The texts' other columns. */
+  others: Columns;
   /** Tells a person where to find a text. */
   placeOf(text: LabelledText): string;
   /** The run of `--like` may hold the texts' states. */
@@ -102,7 +108,10 @@ export async function planExtraction(
     texts: all,
     columns,
     places,
-  } = borrowed ? { ...borrowed, places: undefined } : await readTextTable(options.texts, options, onProgress);
+    others: allOthers = new Map(),
+  } = borrowed
+    ? { ...borrowed, places: undefined }
+    : await readTextTable(options.texts, { ...options, keepsOthers: true }, onProgress);
   const opened = await openCheckpoint(options.model, onProgress);
   const checkpoint = options.randomWeights ? withRandomWeights(opened, seed) : opened;
   if (!borrowed) requirePairsIfLearnt(checkpoint, all, options.pairColumn);
@@ -122,6 +131,11 @@ export async function planExtraction(
   const texts = sampleRows(candidates, options.sample, seed).map((row) => candidates[row]);
   if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
   if (texts.length < candidates.length) noteSample(texts, candidates.length, onProgress);
+  const chosen = new Set(texts);
+  const others = columnsAt(
+    allOthers,
+    range(all.length).filter((row) => chosen.has(all[row])),
+  );
   return {
     options,
     input: borrowed?.input ?? (typeof options.texts === 'string' ? options.texts : 'texts'),
@@ -129,6 +143,7 @@ export async function planExtraction(
     textsRead: borrowed?.textsRead ?? all.length,
     trained,
     texts,
+    others,
     placeOf: ({ id }) => places?.get(id) ?? `Text ${quoted(id)}`,
     lender,
     checkpoint,
@@ -137,6 +152,7 @@ export async function planExtraction(
       maxTokens,
       pooling,
       inputHash: hashOfTexts(texts),
+      columnsHash: hashOfColumns(others),
       randomWeights: options.randomWeights ? seed : undefined,
     },
   };

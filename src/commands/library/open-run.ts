@@ -9,13 +9,15 @@ import { readAnalysis } from '../../store/run/analysis-file.js';
 import { readCycles, readLayerDiagrams, readRows, readSimplices } from '../../store/run/diagrams-file.js';
 import { readExplanations, type SavedExplanations } from '../../store/run/explanations-file.js';
 import { RunFolder } from '../../store/run/folder.js';
-import { readReduced, readSavedTexts, readStates } from '../../store/run/states-file.js';
+import { readOtherColumns, readReduced, readSavedTexts, readStates } from '../../store/run/states-file.js';
 import { readSummary } from '../../store/run/summary-file.js';
 import type { Complex, Cycle, LayerDiagrams, Simplices } from '../../topology/diagram.js';
 
 export interface Run {
   layers: string[];
   texts(): Promise<LabelledText[]>;
+  /** The input's other columns, each with a cell for each text. */
+  columns(): Promise<Record<string, readonly string[]>>;
   /** [texts, width] */
   states(layer: string): Promise<Matrix>;
   /** [texts, dims] */
@@ -44,6 +46,7 @@ export async function openRun(path: string): Promise<Run> {
   return {
     layers,
     texts: () => readSavedTexts(run.file('states')),
+    columns: async () => Object.fromEntries(await readOtherColumns(run.file('states'))),
     states: async (layer) => readStates(run.file('states'), known(layer)),
     async reduced(layer) {
       run.finished('reduce');

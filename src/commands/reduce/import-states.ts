@@ -1,13 +1,15 @@
 /** Imports states from another program, in place of an extraction. */
+
 import type * as z from 'zod';
 import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
-import { HEAD, layerNames } from '../../core/layers.js';
+import { HEAD, layerName } from '../../core/layers.js';
 import { refuseIdle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { hashOfTexts, textFingerprint } from '../../data/fingerprint.js';
 import { hdf5Place } from '../../data/hdf5-cloud.js';
+import { hashOfColumns } from '../../data/other-columns.js';
 import { openStack, orientStack, type StoredStack } from '../../data/state-stack.js';
 import { readTextTable, type TextTable } from '../../data/texts.js';
 import { sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
@@ -24,7 +26,7 @@ type Options = Pick<z.output<typeof reduceSchema>, keyof typeof importing | 'run
 async function describedTexts({ columns }: StoredStack, options: Options): Promise<TextTable | undefined> {
   const [first] = Object.values(columns);
   const inFile = first?.map((_, row) =>
-    Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values[row]])),
+    Object.fromEntries(Object.entries(columns).map(([name, values]) => [name, values?.[row]])),
   );
   const source = options.texts ?? inFile;
   if (source === undefined) {
@@ -33,7 +35,7 @@ async function describedTexts({ columns }: StoredStack, options: Options): Promi
   }
   // A run's own groups were checked when it was made.
   const usesGroups = options.texts !== undefined;
-  return readTextTable(source, { ...options, textIsOptional: true, usesGroups }, options.onProgress);
+  return readTextTable(source, { ...options, textIsOptional: true, usesGroups, keepsOthers: true }, options.onProgress);
 }
 
 /** States are matched with `--texts` by position, so whatever the file itself says of its rows must agree. */
@@ -73,7 +75,9 @@ async function importInto<Result>(
       `${path} has the states of ${counted(stack.texts, 'text')}, but ${texts.length} are described. Give --texts a row for each.`,
     );
   if (described && options.texts !== undefined) requireSameOrder(path, stored.columns, described);
-  const layers = layerNames(stack.layers, stored.head !== undefined);
+  const numbers = stored.numbers?.length === stack.layers ? stored.numbers : range(stack.layers);
+  const layers = [...numbers.map(layerName), ...(stored.head ? [HEAD] : [])];
+  const others = described?.others ?? new Map();
   note(
     onProgress,
     `Taking ${path} as ${counted(layers.length, 'layer')} of ${counted(texts.length, 'text')}, ${width} wide.`,
@@ -81,7 +85,7 @@ async function importInto<Result>(
   if (stored.names)
     note(
       onProgress,
-      `The layers are named by position: ${stored.names.map((name, layer) => `${name} is ${layers[layer]}`).join(', ')}.`,
+      `The layers are named by ${stored.numbers ? 'their numbers' : 'position'}: ${stored.names.map((name, layer) => `${name} is ${layers[layer]}`).join(', ')}.`,
     );
   const place = hdf5Place(path);
   const file = place?.file ?? path;
@@ -90,10 +94,11 @@ async function importInto<Result>(
     maxTokens: null,
     pooling: null,
     inputHash: hashOfTexts(texts),
+    columnsHash: hashOfColumns(others),
   };
   const tableOf = async (layer: string): Promise<Float32Array> => {
     const table = Float32Array.from(
-      await (layer === HEAD && stored.head ? stored.head() : stack.layerAt(Number(layer))),
+      await (layer === HEAD && stored.head ? stored.head() : stack.layerAt(layers.indexOf(layer))),
     );
     const broken = table.findIndex((value) => !Number.isFinite(value));
     if (broken < 0) return table;
@@ -106,7 +111,7 @@ async function importInto<Result>(
     run.guard({ extract: settings });
     if (!run.isCurrent('extract', settings)) {
       await run.perform('extract', settings, async ({ output }) => {
-        await writeImportedStates(output(FILES.states), { texts, layers, width, tableOf });
+        await writeImportedStates(output(FILES.states), { texts, others, layers, width, tableOf });
         return {
           input: typeof options.texts === 'string' ? options.texts : file,
           columns: described?.columns ?? {},

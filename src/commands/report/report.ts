@@ -9,6 +9,7 @@ import { wholeText } from '../../data/pairs.js';
 import { shareableName } from '../../model/files/locate.js';
 import type { LayerResults, ShownText, Study } from '../../report/sweep/study.js';
 import { saveReport } from '../../store/report-files.js';
+import { analysedColumns, labelsOf } from '../../store/run/analysed-states.js';
 import { readAnalysis, readClassLoops } from '../../store/run/analysis-file.js';
 import { readLayerDiagrams } from '../../store/run/diagrams-file.js';
 import { readExplanations } from '../../store/run/explanations-file.js';
@@ -35,12 +36,14 @@ export function reportSettings(options: Partial<ReportSettings>, earlier: Partia
 
 async function shownTexts(run: RunFolder, { rows }: Analysis): Promise<ShownText[]> {
   const texts = await readSavedTexts(run.file('states'));
+  const labels = await labelsOf(run, run.finished('analyze').settings);
   const counts = await readTokenCounts(run.file('states'));
   const explanations = new Map(Object.entries(await readExplanations(run.file('explanations'))));
   return rows.map((row) => {
     const views = explanations.get(texts[row].id);
     return {
       ...texts[row],
+      label: labels[row],
       row,
       length: counts?.tokens[row] ?? wholeText(texts[row]).length,
       truncated: counts?.truncated[row] ?? false,
@@ -90,6 +93,7 @@ async function readStudy(
     ...settings,
     analysis,
     texts: await shownTexts(run, analysis),
+    columns: await analysedColumns(run, analysis.rows),
     layers,
   };
 }

@@ -4,7 +4,7 @@ import { UserError } from '../../core/errors.js';
 import { refuseIdle } from '../../core/options.js';
 import { isFolderRevision } from '../../model/files/locate.js';
 import { RunFolder } from '../../store/run/folder.js';
-import { readSavedTexts } from '../../store/run/states-file.js';
+import { readOtherColumns, readSavedTexts } from '../../store/run/states-file.js';
 import type { BorrowedTexts } from '../extract/plan.js';
 import { columns } from '../options.js';
 import type { SweepOptions } from './options.js';
@@ -23,7 +23,7 @@ export async function likenessOf(path: string, given: SweepOptions): Promise<Lik
   if (given.texts === undefined)
     refuseIdle(
       given,
-      [...Object.keys(columns), 'spanColumn'],
+      [...Object.keys(columns).filter((name) => name !== 'labelColumn'), 'spanColumn'],
       'does not apply to the texts of --like. Leave it out, or name a file of texts',
     );
   const texts = given.texts === undefined ? await readSavedTexts(run.file('states')) : undefined;
@@ -53,6 +53,12 @@ export async function likenessOf(path: string, given: SweepOptions): Promise<Lik
   return {
     options: { ...inherited, ...Object.fromEntries(explicit) },
     run,
-    borrowed: texts && { input: facts.input, textsRead: facts.textsRead, columns: facts.columns, texts },
+    borrowed: texts && {
+      input: facts.input,
+      textsRead: facts.textsRead,
+      columns: facts.columns,
+      texts,
+      others: await readOtherColumns(run.file('states')),
+    },
   };
 }

@@ -1,16 +1,18 @@
 import type * as z from 'zod';
-import { analysisSettingsSchema, reportSettingsSchema, SAMPLED_TEXTS } from '../../analysis/settings.js';
+import { columnSettings, reportSettingsSchema, SAMPLED_TEXTS, testSettings } from '../../analysis/settings.js';
 import { leftOpen, name, seed } from '../../core/options.js';
 import { reduceSettingsSchema } from '../../reduce/settings.js';
 import { extractSchema, trained } from '../extract/options.js';
 import { homologyChoices } from '../homology/options.js';
-import { textSample, texts } from '../options.js';
+import { columns, textSample, texts } from '../options.js';
 
 export const sweepSchema = extractSchema.extend({
   like: name.optional().describe("Take this run's texts and settings, except its model"),
   ...leftOpen(reduceSettingsSchema.shape),
   ...homologyChoices,
-  ...leftOpen(analysisSettingsSchema.shape),
+  ...columnSettings,
+  labelColumn: columns.labelColumn,
+  ...leftOpen(testSettings),
   ...leftOpen(reportSettingsSchema.shape),
   texts: texts.optional(),
   sample: textSample.default(SAMPLED_TEXTS),

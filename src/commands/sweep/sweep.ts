@@ -1,17 +1,19 @@
 /** `sweep` does all five stages in one run folder. */
 
 import { fileURLToPath } from 'node:url';
-import { analysisSettingsSchema } from '../../analysis/settings.js';
+import { analysisSettings } from '../../analysis/settings.js';
 import type { SummaryRow } from '../../analysis/summary.js';
-import { parseOptions, settle } from '../../core/options.js';
+import { parseOptions } from '../../core/options.js';
 import { packageFile } from '../../core/package.js';
 import { note } from '../../core/progress.js';
+import { withRoles } from '../../data/other-columns.js';
 import { reduceSettings } from '../../reduce/settings.js';
 import { defaultFolder } from '../../store/records.js';
 import { RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
 import { STAGES, type Stage } from '../../store/run/record.js';
 import { type AnalyzeResult, analyzeInto, analyzeResult } from '../analyze/analyze.js';
+import { requireColumns } from '../analyze/texts.js';
 import { type ExtractResult, extractInto, extractResult } from '../extract/extract.js';
 import { planExtraction } from '../extract/plan.js';
 import { homologyInto, homologyResult, homologySettings } from '../homology/homology.js';
@@ -42,7 +44,14 @@ export async function sweep(given: SweepOptions = {}, part?: PartialWork): Promi
   const later = { ...options, seed: given.seed };
   const earlier = like?.run.record.stages ?? {};
   const seeded = (settings: object | undefined): typeof later => (settings ? later : options);
-  const analysis = settle(analysisSettingsSchema, seeded(earlier.analyze), earlier.analyze?.settings);
+  // In a file, the label column is read as the run's own. Borrowed texts keep theirs, and the analysis takes the other.
+  const labelColumn = like?.borrowed ? options.labelColumn : undefined;
+  const inherited = {
+    ...earlier.analyze?.settings,
+    ...(!like?.borrowed && options.labelColumn && { labelColumn, labelKind: undefined }),
+  };
+  const analysis = analysisSettings({ ...seeded(earlier.analyze), labelColumn }, inherited);
+  requireColumns(withRoles(plan.others, plan.texts, plan.columns), analysis, plan.columns.label);
   const settings = {
     extract: plan.settings,
     reduce: reduceSettings(seeded(earlier.reduce), plan.checkpoint.spec.width, earlier.reduce?.settings),

@@ -1,7 +1,7 @@
 /** The sweep's page: draws the chosen layer, and shows the texts that the reader points at. */
 import { range } from '../../core/arrays.js';
 import { type MapView, mapChart } from '../sweep/map-figure.js';
-import type { ExplorerData, PageLayer, PageText } from '../sweep/page-data.js';
+import type { ExplorerData, PageLayer } from '../sweep/page-data.js';
 import { byId, element } from './dom.js';
 import { data as pageData } from './figures.js';
 import { showChart } from './live-figure.js';
@@ -22,12 +22,25 @@ function currentLayer(): PageLayer {
 }
 
 function currentView(): MapView {
-  return { layout: control('layout').value, colouring: control('colouring').value, chosen } as MapView;
+  const { value } = control('colouring');
+  const special = value === 'angle' ? currentLayer().shape?.angles : data.columns[Number(value)];
+  // A layer without a loop has no angles, and shows the labels.
+  const colouring = special ?? data.colourings.find(({ name }) => name === value) ?? data.colourings[0];
+  return { layout: control('layout').value, colouring, chosen } as MapView;
 }
 
-function textCard(text: PageText, lengthUnit: string): HTMLElement {
+function textCard(position: number): HTMLElement {
+  const text = data.texts[position];
   const { id, label, length, truncated, isCut, attribution } = text;
-  const facts = [label, length > 0 && `${length} ${lengthUnit}`, truncated && 'truncated'].filter(Boolean).join(' · ');
+  const angle = currentLayer().shape?.angles?.values[position];
+  const facts = [
+    label,
+    angle !== undefined && `angle ${Number(angle).toFixed(2)}`,
+    length > 0 && `${length} ${data.lengthUnit}`,
+    truncated && 'truncated',
+  ]
+    .filter(Boolean)
+    .join(' · ');
   const key = attribution
     ? [element('p', { className: 'quiet' }, `SHAP: orange is for “${attribution.target}”, and blue against.`)]
     : [];
@@ -41,7 +54,7 @@ function textCard(text: PageText, lengthUnit: string): HTMLElement {
 }
 
 function showTexts(texts: number[], ...before: HTMLElement[]): void {
-  byId('reading').replaceChildren(...before, ...texts.map((text) => textCard(data.texts[text], data.lengthUnit)));
+  byId('reading').replaceChildren(...before, ...texts.map(textCard));
   byId('reading').scrollTop = 0;
 }
 
@@ -53,13 +66,15 @@ function showTextsOfBar(): void {
 function showMap(): void {
   const { name, shape } = currentLayer();
   if (!shape) return;
-  showChart(byId('map'), mapChart(name, shape.maps, data.texts, data, currentView()), {
+  showChart(byId('map'), mapChart(name, shape.maps, data.texts, data.colourings, currentView()), {
     mouseover: ({ text }) => typeof text === 'number' && showTexts([text]),
   });
 }
 
 function showBar(): void {
-  chosen = currentLayer().shape?.bars[Number.parseInt(control('bar').value, 10)];
+  const bar = currentLayer().shape?.bars[Number.parseInt(control('bar').value, 10)];
+  chosen = bar?.isByAngle ? undefined : bar;
+  if (bar?.isByAngle) control('colouring').value = 'angle';
   showTexts([], element('p', { className: 'quiet' }, HINT));
   showTextsOfBar();
   showMap();

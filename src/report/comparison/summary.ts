@@ -17,8 +17,10 @@ export function comparedLayers(runs: readonly ComparedRun[]): string[] {
 
 const OUTCOMES: [TestName, string][] = [
   ['probe', 'the probe beats shuffled labels'],
-  ['ripsLoop', 'the longest Rips loop exceeds the null'],
-  ['alphaLoop', 'the longest Alpha loop exceeds the null'],
+  ['order', 'the cycle’s values lie in order'],
+  ['ring', 'they close into a ring'],
+  ['leadingLoop', 'one Rips loop stands out'],
+  ['leadingAlphaLoop', 'one Alpha loop stands out'],
   ['clusters', 'the cluster gap exceeds the null'],
   ['spread', 'the classes differ in spread'],
   ...SHAPE_TESTS.map((name): [TestName, string] => [name, `they differ in ${SHAPE_STATISTICS[name].name}`]),
@@ -80,7 +82,7 @@ export function comparisonSentences(runs: readonly ComparedRun[]): string[] {
 }
 
 export const COMPARISON_NOTE =
-  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a loop past the null.';
+  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a loop longer than the null’s, which alone shows no ring.';
 
 /** The first row holds the headings. */
 export function comparisonRows(runs: readonly ComparedRun[]): string[][] {

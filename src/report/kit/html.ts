@@ -30,6 +30,7 @@ const STYLE = new Markup(`
   .figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(330px, 100%), 1fr)); gap: 1rem; }
   .four { grid-template-columns: repeat(auto-fill, minmax(min(270px, 100%), 1fr)); }
   figure { margin: 0; }
+  .figures.wide { grid-template-columns: minmax(0, 1fr); margin-bottom: 1rem; }
   figure svg { max-width: 100%; height: auto; }
   .explained { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(460px, 100%), 1fr)); gap: 0.5rem 2rem; }
   .explained h3 { grid-column: 1 / -1; overflow-wrap: anywhere; }
@@ -103,12 +104,12 @@ export function htmlDocument(title: string, body: Markup, script?: PageScript): 
 `.source;
 }
 
-export function figureGrid(figures: Figure[]): Markup {
+export function figureGrid(figures: Figure[], layout = figures.length === 4 ? 'four' : ''): Markup {
   const cells = figures.map(
     ({ name, description, svg }) =>
       html`<figure data-name="${name}"><div role="img" aria-label="${description}">${new Markup(svg)}</div></figure>`,
   );
-  return html`<div class="figures${figures.length === 4 ? ' four' : ''}">${cells}</div>`;
+  return html`<div class="${`figures ${layout}`.trim()}">${cells}</div>`;
 }
 
 /** The first row holds the headings, and the first column names the rows. */

@@ -8,10 +8,10 @@ export const DRAWN_MEASURES = MEASURES.filter((name) => LAYER_MEASURES[name].fig
 
 export function measureSeries({ layers }: Analysis, measure: Measure, name: string, colour = NEUTRAL): Series {
   const { test } = LAYER_MEASURES[measure];
-  const points = layers.map(({ layer, measures, tests, probeInterval }) => ({
+  const points = layers.map(({ layer, measures, tests, probeInterval, centroids }) => ({
     layer,
     value: measures[measure],
-    interval: measure === 'probeAccuracy' ? probeInterval : undefined,
+    interval: test === 'probe' ? probeInterval : measure === 'windingLifetime' ? centroids?.windingInterval : undefined,
     significant: test && tests[test]?.significant,
   }));
   return { name, colour, points };

@@ -2,7 +2,7 @@
 
 import { LAYER_MEASURES, type Measure, OVER_SCALE } from '../../analysis/measures/layer-measures.js';
 import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
-import type { TestName } from '../../analysis/test-names.js';
+import { LEADING_RATIO, type TestName } from '../../analysis/test-names.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
 import { type Chart, chart, layerAxis } from '../kit/chart.js';
 import { DRAWN_MEASURES, measureSeries, measureTrend } from '../kit/measure-trends.js';
@@ -32,7 +32,17 @@ export function nullTrends(analysis: Analysis): Trend[] {
     ]);
   };
   const ofLoops = COMPLEXES.map((complex) => againstNull(`${complex}Longest`, COMPLEX_COLOURS[complex]));
-  return [...ofLoops, againstNull('clusterGap', NEUTRAL)];
+  const ofLeads = COMPLEXES.map((complex) =>
+    measureTrend(`${complex}LeadRatio`, [
+      measureSeries(analysis, `${complex}LeadRatio`, 'Observed', COMPLEX_COLOURS[complex]),
+      reference(analysis, 'Least to stand out', '#000000', () => LEADING_RATIO),
+    ]),
+  );
+  return [...ofLeads, ...ofLoops, againstNull('clusterGap', NEUTRAL)];
+}
+
+export function ringTrends(analysis: Analysis): Trend[] {
+  return (['orderliness', 'windingLifetime', 'closure'] as const).map((measure) => singleTrend(analysis, measure));
 }
 
 export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
@@ -58,6 +68,11 @@ export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
         reference(analysis, 'Chance', '#999999', () => analysis.chanceAccuracy),
       ],
     },
+    measureTrend('probeR2', [
+      measureSeries(analysis, 'probeR2', 'Linear probe', COLOURS[6]),
+      reference(analysis, `Length in ${lengthUnit}`, '#000000', () => analysis.lengthR2),
+      reference(analysis, 'The mean', '#999999', () => 0),
+    ]),
     singleTrend(analysis, 'betweenClassShare'),
     singleTrend(analysis, 'spreadRatio'),
     {

@@ -1,16 +1,18 @@
 /** Puts the findings about the classes into sentences. Each finding rests on a test or an interval. */
+
 import { FEWEST_GROUPS, MAX_CLASSES } from '../../analysis/design.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
-import { LARGEST_RATIO, SHAPE_TESTS } from '../../analysis/test-names.js';
+import { FEWEST_REGRESSED, LARGEST_RATIO, SHAPE_TESTS } from '../../analysis/test-names.js';
 import { maximum, sum } from '../../core/arrays.js';
-import { counted, percent, shortened } from '../../core/words.js';
+import { counted, percent } from '../../core/words.js';
 import { layerList, passing, peakOf, SHAPE_STATISTICS, smallestP } from '../kit/layer-words.js';
 import { fixed, withInterval } from '../kit/numbers.js';
+import { named } from './loop-verdicts.js';
 
 const MOST_NAMED = 4;
 
 function nameOf({ name }: { name: string }): string {
-  return `“${shortened(name, 40)}”`;
+  return named(name);
 }
 
 function namesOf(classes: readonly { name: string }[]): string {
@@ -51,6 +53,27 @@ function probe(analysis: Analysis): string {
   return `A linear probe tells the ${namesOf(classes)} apart better than shuffled labels at ${layerList(found, layers)} (${chance}). ${accuracy}${isAhead ? '' : ', which that interval does not clear'}.${againstLength(analysis)}`;
 }
 
+function regression(analysis: Analysis, column: string): string {
+  const { layers, lengthR2, lengthInterval } = analysis;
+  const found = passing(layers, 'probe');
+  const best = peakOf(found.length > 0 ? found : layers, 'probeR2');
+  const numbers = `the numbers of ${named(column)}`;
+  if (!best)
+    return `No probe was fitted to ${numbers}: that takes two values and ${FEWEST_REGRESSED} separate texts or groups.`;
+  const outcome = !best.tests.probe
+    ? `The linear probe of ${numbers} was not tested, so it shows nothing yet: run analyze with --force and --permutations 99`
+    : found.length > 0
+      ? `A linear probe predicts ${numbers} better than shuffled ones at ${layerList(found, layers)} (${smallestP(layers, 'probe')})`
+      : `In no layer is a linear probe shown to predict ${numbers} better than shuffled ones (${smallestP(layers, 'probe')})`;
+  const isDoubtful = found.length > 0 && Number(best.probeInterval?.[0]) <= 0;
+  const byLength =
+    lengthR2 === undefined
+      ? ''
+      : ` Their ${lengthName(analysis)} alone gives ${withInterval(lengthR2, lengthInterval)}.`;
+  const lacking = analysis.rows.length - Number(analysis.label?.texts);
+  return `${outcome}. Its R² on held-out texts reaches ${withInterval(best.value, best.probeInterval)}, at layer ${best.layer}${layers.length > 1 ? ' (the best of several layers, so a little high)' : ''}; always naming the mean gives 0${isDoubtful ? ', which that interval does not clear' : ''}.${byLength}${lacking > 0 ? ` Left out of it: ${counted(lacking, 'text')} with no number, or whose copies have different ones.` : ''} To take the numbers as classes, add --label-kind classes.`;
+}
+
 function betweenClasses({ layers }: Analysis): string[] {
   const found = passing(layers, 'betweenClasses');
   const widest = peakOf(found, 'betweenClassShare');
@@ -80,6 +103,7 @@ function leftOut({ rows, classes, unclassed, contradicted = [] }: Analysis): str
 
 /** Says whether the label can be read from each layer. */
 export function separation(analysis: Analysis): string[] {
+  if (analysis.label?.kind === 'numbers') return [regression(analysis, analysis.label.column)];
   return [probe(analysis), [...betweenClasses(analysis), ...leftOut(analysis)].join(' ')].filter(Boolean);
 }
 

@@ -5,22 +5,25 @@ import { exceeds, type LayerAnalysis, shapeClasses } from '../../analysis/result
 import { range } from '../../core/arrays.js';
 import { HEAD } from '../../core/layers.js';
 import { seededRandom, shuffled } from '../../core/random.js';
-import { rounded } from '../../core/words.js';
+import { rounded, shortened } from '../../core/words.js';
 import { halvesOf, wholeText } from '../../data/pairs.js';
 import { findSpan } from '../../data/spans.js';
 import { barsOf, COMPLEXES } from '../../topology/diagram.js';
 import { html, type Markup } from '../kit/html.js';
-import { peakOf } from '../kit/layer-words.js';
-import { legendEntries } from '../kit/legend.js';
+import { passing, peakOf } from '../kit/layer-words.js';
 import { fixed, withInterval } from '../kit/numbers.js';
 import type { TintedSpan } from '../kit/style.js';
 import { diagramChart } from './bars-figure.js';
 import { type BettiAxes, bettiChart } from './betti-figure.js';
 import { classChart } from './class-figure.js';
+import { columnColourings, labelColouring } from './colourings.js';
 import { longBars, longBarsChart } from './longest-bars.js';
-import { COLOURINGS, LAYOUT_NAMES } from './map-figure.js';
+import { angleWords, leadWords } from './loop-verdicts.js';
+import { type Colouring, LAYOUT_NAMES } from './map-figure.js';
 import type { PageLayer, PageText, PageTexts } from './page-data.js';
 import { higherDimensions, type LayerResults, lengthUnit, type ShownText, type Study } from './study.js';
+
+const TRUNCATION = ['whole', 'truncated'];
 
 function attributionOf({ explanation }: ShownText, shown: number): PageText['attribution'] {
   if (!explanation || shown === 0) return undefined;
@@ -52,15 +55,29 @@ function excerptOf(
 
 export function pageTextsOf(study: Study): PageTexts {
   const { texts } = study;
-  const { entries, entryOfText } = legendEntries(texts.map(({ label }) => label));
   const depths = shuffled(range(texts.length), seededRandom(0, 'drawing order'));
   return {
-    entries,
+    colourings: [
+      labelColouring(study),
+      {
+        name: 'length',
+        kind: 'numbers',
+        title: `Length in ${lengthUnit(study)}`,
+        values: texts.map(({ length }) => length),
+      },
+      {
+        name: 'truncation',
+        kind: 'classes',
+        entries: TRUNCATION,
+        colours: ['#0072B2', '#E69F00'],
+        values: texts.map(({ truncated }) => TRUNCATION[Number(truncated)]),
+      },
+    ],
+    columns: columnColourings(study),
     lengthUnit: lengthUnit(study),
     texts: texts.map((shown, position) => ({
       id: shown.id,
       label: shown.label,
-      entry: entryOfText[position],
       length: shown.length,
       truncated: shown.truncated,
       depth: depths[position],
@@ -69,9 +86,9 @@ export function pageTextsOf(study: Study): PageTexts {
   };
 }
 
-function summaryOf({ name, diagrams, analysis }: LayerResults, { extraction }: Study): string {
+function summaryOf({ name, diagrams, analysis }: LayerResults, { extraction, analysis: { within } }: Study): string {
   if (!analysis)
-    return `Every text has the same state at layer ${name}: it is one point, with one component and no loops.`;
+    return `Every text has the same state at layer ${name}${within && diagrams.scale > 0 ? ', once the means are taken out' : ''}: it is one point, with one component and no loops.`;
   const depth = Number(name) === 0 ? 'the embeddings' : `block ${Number(name)}`;
   const role =
     name === HEAD ? 'the vector that a classifier reads' : extraction.maxTokens === null ? 'imported' : depth;
@@ -87,7 +104,7 @@ function loopsPastNull(
   { tests }: LayerAnalysis,
   study: Study,
 ): { birth: number; death: number }[] {
-  if (study.texts.length < study.extraction.texts) return [];
+  if (study.texts.length < study.extraction.texts || study.analysis.within) return [];
   // The diagrams are of states rounded to float32.
   const slack = 1 + 1e-4;
   return COMPLEXES.flatMap((complex) =>
@@ -117,11 +134,45 @@ export function pageLayer(layer: LayerResults, study: Study, axes: BettiAxes): P
     isCycle,
     texts: rows.map((row) => positions.get(row) as number),
   }));
-  return { name, summary, shape: { maps, bars: pageBars, barsChart: longBarsChart(name, bars), charts } };
+  const barsChart = longBarsChart(name, bars);
+  const lead = analysis.leads?.rips;
+  if (!lead?.angles) return { name, summary, shape: { maps, bars: pageBars, barsChart, charts } };
+  const { angles } = lead;
+  const byAngle = {
+    name: 'Leading loop, by angle',
+    verdict: `It is ${leadWords(lead)}. ${angleWords(analysis)} All texts follow, in the order of their angles.`,
+    isCycle: false,
+    isByAngle: true,
+    texts: range(angles.length).sort((a, b) => angles[a] - angles[b]),
+  };
+  const colouring: Colouring = {
+    name: 'angle on the loop',
+    kind: 'angle',
+    title: 'Angle in radians',
+    values: angles.map((angle) => Number(angle.toFixed(3))),
+  };
+  return { name, summary, shape: { maps, bars: [...pageBars, byAngle], barsChart, charts, angles: colouring } };
 }
 
-export function explorerMarkup({ layers, analysis }: Study): Markup {
-  const first = (peakOf(analysis.layers, 'probeAccuracy') ?? analysis.layers.at(-1))?.layer ?? layers[0].name;
+/** The page opens at its rarest finding. */
+function firstLayer({ layers, analysis }: Study): string {
+  const best =
+    peakOf(passing(analysis.layers, 'ring'), 'windingLifetime') ??
+    peakOf(passing(analysis.layers, 'leadingLoop'), 'ripsLeadRatio') ??
+    peakOf(analysis.layers, analysis.label?.kind === 'numbers' ? 'probeR2' : 'probeAccuracy');
+  return (best ?? analysis.layers.at(-1))?.layer ?? layers[0].name;
+}
+
+export function explorerMarkup(study: Study, { colourings, columns }: PageTexts): Markup {
+  const { layers, analysis } = study;
+  const first = firstLayer(study);
+  const hasAngles = analysis.layers.some(({ leads }) => leads?.rips?.angles);
+  const colours = [
+    ...colourings.map(({ name }) => [name, name]),
+    ...columns.map(({ name }, position) => [String(position), shortened(name, 40)]),
+    ...(hasAngles ? [['angle', 'angle on the loop']] : []),
+  ];
+  const firstColour = analysis.cycle ? '0' : hasAngles ? 'angle' : 'label';
   const layouts = Object.keys(layers.find(({ maps }) => maps)?.maps?.positions ?? { pca: [] }) as LayoutName[];
   const choice = ({ name }: LayerResults): Markup =>
     html`<label><input type="radio" name="layer" value="${name}" ${name === first ? 'checked' : ''}><span>${name}</span></label>`;
@@ -129,7 +180,7 @@ export function explorerMarkup({ layers, analysis }: Study): Markup {
 <form class="controls" autocomplete="off">
 <fieldset><legend>Layer</legend>${layers.map(choice)}</fieldset>
 <label>Map <select name="layout">${layouts.map((name) => html`<option value="${name}">${LAYOUT_NAMES[name]}</option>`)}</select></label>
-<label>Colour <select name="colouring">${COLOURINGS.map((name) => html`<option>${name}</option>`)}</select></label>
+<label>Colour <select name="colouring">${colours.map(([value, name]) => html`<option value="${value}" ${value === firstColour ? 'selected' : ''}>${name}</option>`)}</select></label>
 <label>Bar <select name="bar"></select></label>
 </form>
 <noscript><p>Choosing a layer needs JavaScript. Every layer’s figures are also in the folder <code>figures</code>.</p></noscript>

@@ -1,5 +1,7 @@
 /** A layer's longest bars beside the null: in words, and as a barcode. */
+
 import { exceeds, type LayerAnalysis } from '../../analysis/results.js';
+import { LEAD_TESTS } from '../../analysis/test-names.js';
 import { counted, rounded } from '../../core/words.js';
 import type { Test } from '../../stats/significance.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
@@ -32,8 +34,9 @@ export function longBars({ loops, merges, tests }: LayerAnalysis): LongBar[] {
   const ofLoops = COMPLEXES.flatMap((complex) =>
     loops[complex].map(({ birth, death, rows }, rank) => {
       const test = tests[`${complex}Loop`];
+      const standsOut = rank === 0 && tests[LEAD_TESTS[complex]]?.significant;
       const kind = `${COMPLEX_NAMES[complex]} loop`;
-      const verdict = `It lasts ${rounded(death - birth, 2)} mean distances, on a cycle of ${counted(rows.length, 'text')}. ${nullVerdict(death - birth, test)}`;
+      const verdict = `It lasts ${rounded(death - birth, 2)} mean distances, on a cycle of ${counted(rows.length, 'text')}. ${nullVerdict(death - birth, test)}${exceeds(death - birth, test) && !standsOut ? ' It does not stand out from the other loops, so it shows no ring.' : ''}`;
       const nullLimit = test?.limit == null ? null : birth + test.limit;
       return {
         name: `${kind} ${rank + 1}`,

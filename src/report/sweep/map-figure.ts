@@ -1,77 +1,78 @@
 /** A layer's texts in two dimensions. The browser calls this too, whenever the reader changes the view. */
 import type { LayerMaps, LayoutName } from '../../analysis/maps.js';
-import { percent } from '../../core/words.js';
+import { percent, shortened } from '../../core/words.js';
 import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { COLOURS, NEUTRAL, PLOT_SIZE, SHAPES } from '../kit/style.js';
 
 export const LAYOUT_NAMES: Record<LayoutName, string> = { pca: 'Principal components', umap: 'UMAP', tsne: 't-SNE' };
-export const COLOURINGS = ['label', 'length', 'truncation'] as const;
+
+/** A value for each text. Classes and a cycle have entries in the legend, and numbers and angles a scale. */
+export interface Colouring {
+  name: string;
+  kind: 'classes' | 'cycle' | 'numbers' | 'angle';
+  values: (string | number | null)[];
+  entries?: string[];
+  colours?: string[];
+  title?: string;
+}
 
 export interface MappedText {
   id: string;
-  /** This is its label's entry in the legend. */
-  entry: string;
-  length: number;
-  truncated: boolean;
   /** Texts are drawn in this random order, so that no label lies on top of the others. */
   depth: number;
 }
 
 export interface MapView {
   layout: LayoutName;
-  colouring: (typeof COLOURINGS)[number];
+  colouring: Colouring;
   /** Texts to ring, and whether to join them up. */
   chosen?: { texts: number[]; isCycle: boolean };
 }
 
-export interface MapLegend {
-  entries: string[];
-  lengthUnit: string;
-}
-
-const TRUNCATION = ['whole', 'truncated'];
-
-function colourEncoding({ colouring }: MapView, { entries, lengthUnit }: MapLegend): object {
-  if (colouring === 'length') {
-    const legend = { title: `Length in ${lengthUnit}`, titleOrient: 'left', gradientLength: 140 };
-    return { color: { field: 'length', type: 'quantitative', scale: { scheme: 'viridis' }, legend } };
+function colourEncoding({ name, kind, entries = [], colours, title = name }: Colouring, field: string): object {
+  if (kind === 'numbers' || kind === 'angle') {
+    const legend = { title: shortened(title, 24), titleOrient: 'left', gradientLength: 140 };
+    const scale = kind === 'angle' ? { scheme: 'sinebow', domain: [0, 2 * Math.PI] } : { scheme: 'viridis' };
+    return { color: { field, type: 'quantitative', scale, legend } };
   }
-  const [field, domain, colours] =
-    colouring === 'label'
-      ? ['label', entries, entries.length > 1 ? COLOURS : [NEUTRAL]]
-      : ['truncation', TRUNCATION, ['#0072B2', '#E69F00']];
-  const channel = (range: string[]): object => ({
+  const channel = (scale: object, columns = 2): object => ({
     field,
     type: 'nominal',
-    scale: { domain, range },
-    legend: { title: null, columns: 2 },
+    scale: { domain: entries, ...scale },
+    legend: { title: null, columns },
   });
-  return { color: channel(colours), shape: channel(SHAPES) };
+  if (kind === 'cycle') return { color: channel({ scheme: 'sinebow' }, entries.length > 12 ? 6 : 3) };
+  return {
+    color: channel({ range: colours ?? (entries.length > 1 ? COLOURS : [NEUTRAL]) }),
+    shape: channel({ range: SHAPES }),
+  };
 }
 
+/** The figure's table has the values of `always`, whichever colouring is shown. */
 export function mapChart(
   layer: string,
   maps: LayerMaps,
   texts: readonly MappedText[],
-  legend: MapLegend,
+  always: readonly Colouring[],
   view: MapView,
 ): Chart {
   const { layout, colouring, chosen } = view;
   const positions = maps.positions[layout] ?? maps.positions.pca;
   const placeOf = (text: number): { x: number; y: number } => ({ x: positions[2 * text], y: positions[2 * text + 1] });
   const values = new Array<object>(texts.length);
-  for (const [text, { id, entry, length, truncated, depth }] of texts.entries())
-    values[depth] = { text, id, label: entry, length, truncation: TRUNCATION[Number(truncated)], ...placeOf(text) };
+  const field = always.includes(colouring) ? colouring.name : colouring.kind === 'angle' ? 'angle' : 'colour';
+  for (const [text, { id, depth }] of texts.entries()) {
+    const cells = always.map(({ name, values: own }) => [name, own[text]]);
+    values[depth] = { text, id, ...Object.fromEntries(cells), [field]: colouring.values[text], ...placeOf(text) };
+  }
   const ringed = chosen?.texts ?? [];
   const path = (chosen?.isCycle ? [...ringed, ringed[0]] : []).map((text, step) => ({ step, ...placeOf(text) }));
   const axisTitle = (position: number): string =>
     layout === 'pca'
       ? `Component ${position + 1} (${percent(maps.varianceShares[position])} of variance)`
       : `${LAYOUT_NAMES[layout]} ${position + 1}`;
-  const name = ['layer', layer, layout === 'pca' ? 'map' : layout, ...(colouring === 'label' ? [] : [colouring])].join(
-    '-',
-  );
-  return chart(name, `Layer ${layer}: the texts by ${LAYOUT_NAMES[layout]}, coloured by ${colouring}`, {
+  const name = ['layer', layer, layout === 'pca' ? 'map' : layout, ...(field === 'label' ? [] : [field])].join('-');
+  return chart(name, `Layer ${layer}: the texts by ${LAYOUT_NAMES[layout]}, coloured by ${colouring.name}`, {
     ...PLOT_SIZE,
     title: { text: `Layer ${layer}: map`, subtitle: `${LAYOUT_NAMES[layout]} of the full states` },
     data: { values },
@@ -89,7 +90,7 @@ export function mapChart(
         data: { values: ringed.map(placeOf) },
         mark: { type: 'point', color: '#000000', size: 90, strokeWidth: 1.3, opacity: 1 },
       },
-      { mark: { type: 'point', filled: true, size: 26, opacity: 0.75 }, encoding: colourEncoding(view, legend) },
+      { mark: { type: 'point', filled: true, size: 26, opacity: 0.75 }, encoding: colourEncoding(colouring, field) },
     ],
   });
 }

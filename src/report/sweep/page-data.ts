@@ -5,10 +5,12 @@ import type { Chart } from '../kit/chart.js';
 import type { PageData } from '../kit/page-script.js';
 import type { TintedSpan } from '../kit/style.js';
 import type { LongBar } from './longest-bars.js';
-import type { MapLegend, MappedText } from './map-figure.js';
+import type { Colouring, MappedText } from './map-figure.js';
 
 export interface PageText extends MappedText {
   label: string;
+  length: number;
+  truncated: boolean;
   excerpt: string;
   isCut: boolean;
   /** The part of the excerpt whose tokens were pooled. */
@@ -17,14 +19,21 @@ export interface PageText extends MappedText {
 }
 
 /** One of a layer's longest bars. */
-type PageBar = Pick<LongBar, 'name' | 'verdict' | 'isCycle'> & { texts: number[] };
+type PageBar = Pick<LongBar, 'name' | 'verdict' | 'isCycle'> & { texts: number[]; isByAngle?: boolean };
 
 export interface PageLayer {
   name: string;
   summary: string;
   /** A layer that is one point has no shape. */
-  shape?: { maps: LayerMaps; bars: PageBar[]; barsChart: Chart; charts: Chart[] };
+  shape?: { maps: LayerMaps; bars: PageBar[]; barsChart: Chart; charts: Chart[]; angles?: Colouring };
 }
 
-export type PageTexts = MapLegend & { texts: PageText[] };
+export interface PageTexts {
+  texts: PageText[];
+  lengthUnit: string;
+  /** Every page can colour by label, length and truncation, and some by the run's columns. */
+  colourings: Colouring[];
+  columns: Colouring[];
+}
+
 export type ExplorerData = PageData & PageTexts & { layers: PageLayer[] };

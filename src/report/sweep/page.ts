@@ -1,18 +1,22 @@
 /** Renders the page of `sweep` and `report`. */
+
 import type { LayoutName } from '../../analysis/maps.js';
+import { LEADING_RATIO } from '../../analysis/test-names.js';
 import { counted } from '../../core/words.js';
 import type { Chart } from '../kit/chart.js';
 import { drawChart, type Figure, type Report } from '../kit/figure.js';
 import { figureGrid, html, htmlDocument, type Markup, rowsTable } from '../kit/html.js';
 import { pageScript } from '../kit/page-script.js';
 import { drawTrends } from '../kit/trend-chart.js';
-import { ckaChart, classTrends, geometryTrends, nullTrends, reductionTrends } from './analysis-figures.js';
+import { ckaChart, classTrends, geometryTrends, nullTrends, reductionTrends, ringTrends } from './analysis-figures.js';
 import { bettiAxes } from './betti-figure.js';
 import { explorerMarkup, pageLayer, pageTextsOf } from './explorer.js';
 import { findings } from './findings.js';
+import { named } from './loop-verdicts.js';
 import { mapChart } from './map-figure.js';
 import { mapsSentence, methodsParagraph, modelWords } from './methods-paragraph.js';
 import type { ExplorerData, PageLayer, PageTexts } from './page-data.js';
+import { ringCharts } from './ring-figure.js';
 import { lengthUnit, type Study } from './study.js';
 import { bettiTable } from './tables.js';
 import { testRows, testsNote } from './test-words.js';
@@ -24,22 +28,26 @@ Below the line, Alpha’s bars are counted in cells. It finds thousands of those
 
 const VOIDS_GUIDE = html`<li><b>Voids.</b> The same for H2 bars, which are not tested. Alpha fills a tetrahedron at most √(3/2) ≈ 1.225 times later than Rips does.</li>`;
 
-/** The saved maps are coloured by label. Only the browser draws the other colourings. */
-function layerCharts({ name, shape }: PageLayer, { texts, ...legend }: PageTexts): Chart[] {
+/** The saved maps are coloured by label, and by a loop's angles. Only the browser draws the other colourings. */
+function layerCharts({ name, shape }: PageLayer, { texts, colourings }: PageTexts): Chart[] {
   if (!shape) return [];
   const maps = (Object.keys(shape.maps.positions) as LayoutName[]).map((layout) =>
-    mapChart(name, shape.maps, texts, legend, { layout, colouring: 'label' }),
+    mapChart(name, shape.maps, texts, colourings, { layout, colouring: colourings[0] }),
   );
+  if (shape.angles)
+    maps.push(mapChart(name, shape.maps, texts, colourings, { layout: 'pca', colouring: shape.angles }));
   return [...maps, shape.barsChart, ...shape.charts];
 }
 
-type Sections = Record<'tests' | 'classes' | 'geometry' | 'diagrams' | 'reduction', Figure[]>;
+type Sections = Record<'centroids' | 'ring' | 'tests' | 'classes' | 'geometry' | 'diagrams' | 'reduction', Figure[]>;
 
 async function drawSections(study: Study): Promise<Sections> {
   const { analysis, layers } = study;
   const names = layers.map(({ name }) => name);
   const cka = analysis.layers.length > 1 ? [await drawChart(ckaChart(analysis))] : [];
   return {
+    centroids: await Promise.all(ringCharts(analysis).map(drawChart)),
+    ring: await drawTrends(ringTrends(analysis), names),
     tests: await drawTrends(nullTrends(analysis), names),
     classes: await drawTrends(classTrends(analysis, lengthUnit(study)), names),
     geometry: [...(await drawTrends(geometryTrends(analysis), names)), ...cka],
@@ -48,25 +56,39 @@ async function drawSections(study: Study): Promise<Sections> {
   };
 }
 
-function pageBody(title: string, study: Study, sections: Sections): Markup {
+function ringSection({ analysis: { cycle } }: Study, { centroids, ring }: Sections): Markup | string {
+  if (!cycle) return '';
+  return html`<h2 id="ring">A ring in the order of ${named(cycle.column)}</h2>
+<p>Each point is the mean state of one value. A line is ordered too, so a ring must also hold a cycle that goes once round, and
+close more tightly than open curves fitted to the same points. The tests use all dimensions: two of them can bend an open curve into a horseshoe.</p>
+${figureGrid(centroids, 'wide')}
+${figureGrid(ring)}
+`;
+}
+
+function pageBody(title: string, study: Study, pageTexts: PageTexts, sections: Sections): Markup {
   const { extraction, texts, analysis, homology } = study;
   const pooling = extraction.pooling ? `, ${extraction.pooling} pooling` : '';
   const sampled =
     texts.length < extraction.texts
       ? html`<p>Maps, longest bars and tests are of ${counted(texts.length, 'text')}, reduced on their own. Diagrams and Betti curves are of ${homology.texts}, reduced among all ${extraction.texts}, so no bar is ringed in them.</p>`
       : '';
+  const within = analysis.within
+    ? html`<p>Maps, longest bars and tests are without the means of ${named(analysis.within.column)}. Diagrams and Betti curves are of the states as they were.</p>`
+    : '';
   return html`
 <header>
 <h1>${title}</h1>
 <p class="quiet">${counted(extraction.texts, 'text')} through ${modelWords(extraction)}${pooling}</p>
-<nav><a href="#layers">Layers</a> <a href="#tests">Tests</a> <a href="#classes">Classes</a> <a href="#geometry">Geometry</a> <a href="#trends">Diagrams</a> <a href="#distortion">Reduction</a> <a href="#methods">Methods</a></nav>
+<nav>${analysis.cycle ? html`<a href="#ring">Ring</a> ` : ''}<a href="#layers">Layers</a> <a href="#tests">Tests</a> <a href="#classes">Classes</a> <a href="#geometry">Geometry</a> <a href="#trends">Diagrams</a> <a href="#distortion">Reduction</a> <a href="#methods">Methods</a></nav>
 </header>
 <main>
 <h2>In short</h2>
 <ul id="findings">${findings(study).map((sentence) => html`<li>${sentence}</li>`)}</ul>
 
+${ringSection(study, sections)}
 <h2 id="layers">Layer by layer</h2>
-${sampled}${explorerMarkup(study)}
+${sampled}${within}${explorerMarkup(study, pageTexts)}
 <ul>
 <li><b>Map.</b> For looking only: UMAP and t-SNE invent rings and gaps. Homology uses the reduced states, not this picture.</li>
 <li><b>Longest bars.</b> An H0 bar is named by the sizes of the parts that it joins. Most only split off an outlier.</li>
@@ -75,6 +97,8 @@ ${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, homology.maxDim)}
 </ul>
 
 <h2 id="tests">What differs from noise</h2>
+<p>A loop is a finding only if it stands out: it is ${LEADING_RATIO} times as long as the layer’s second, and further ahead of it than in noise.
+A long loop among many, as crossed templates make, is no ring.</p>
 <p>The null keeps each layer’s covariance and its texts’ distances from the mean, and nothing else. To exceed it is to
 differ from that noise, which does not make a feature meaningful. Not to exceed it shows no absence of weaker ones.</p>
 ${figureGrid(sections.tests)}
@@ -117,7 +141,7 @@ export async function renderReport(study: Study, onLayer: (done: number) => void
   const data: Omit<ExplorerData, 'tables'> = { ...pageTexts, layers };
   const title = `Layer sweep of ${study.extraction.input}`;
   return {
-    html: htmlDocument(title, pageBody(title, study, sections), await pageScript('explorer', inline, data)),
+    html: htmlDocument(title, pageBody(title, study, pageTexts, sections), await pageScript('explorer', inline, data)),
     figures: [...layerFigures.flat(), ...inline],
   };
 }

@@ -1,8 +1,10 @@
 /** The finished results that a report is drawn from. */
+
 import type { LayerMaps } from '../../analysis/maps.js';
 import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
 import type { AnalysisSettings } from '../../analysis/settings.js';
 import { range } from '../../core/arrays.js';
+import type { Columns } from '../../data/other-columns.js';
 import type { LabelledText } from '../../data/texts.js';
 import type { Explanation } from '../../explain/explanation.js';
 import type { Distortion } from '../../reduce/distortion.js';
@@ -61,6 +63,8 @@ export interface Study {
   analysis: Analysis;
   /** Only the analysed texts are here. */
   texts: ShownText[];
+  /** Each has a cell for each of those texts. */
+  columns: Columns;
   layers: LayerResults[];
 }
 

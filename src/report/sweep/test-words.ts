@@ -1,29 +1,44 @@
 /** Tabulates each layer's tests, for the page and for the terminal. */
 
+import type { Measure } from '../../analysis/measures/layer-measures.js';
 import type { Analysis } from '../../analysis/results.js';
-import { SHAPE_TESTS } from '../../analysis/test-names.js';
+import { SHAPE_TESTS, type TestName } from '../../analysis/test-names.js';
 import type { Test } from '../../stats/significance.js';
 import { SHAPE_STATISTICS } from '../kit/layer-words.js';
 import { fixed } from '../kit/numbers.js';
 
+const OPTIONAL_COLUMNS: [heading: string, Measure, TestName][] = [
+  ['probe R²', 'probeR2', 'probe'],
+  ['order', 'orderliness', 'order'],
+  ['ring', 'windingLifetime', 'ring'],
+  ['Rips lead', 'ripsLeadRatio', 'leadingLoop'],
+];
+
 export function testsNote({ layers }: Pick<Analysis, 'layers'>): string {
   const tests = layers[0]?.tests ?? {};
   if (Object.keys(tests).length === 0) return '';
+  const lead = tests.leadingLoop ? ' The lead is the longest loop over the second.' : '';
   const shape = tests.shapeH0
     ? ' Differences between classes in total H0 and Betti-1 curves are in standard deviations above shuffled labels.'
     : '';
-  return `In brackets are p-values, corrected across layers; a star marks those of at most 0.05.${shape}`;
+  return `In brackets are p-values, corrected across layers; a star marks those of at most 0.05.${lead}${shape}`;
 }
 
 /** The first row holds the headings. */
 export function testRows({ layers, classes }: Pick<Analysis, 'layers' | 'classes'>): string[][] {
   const cell = (value: number | null | undefined, test: Test | undefined): string =>
-    test ? `${fixed(value)} (${fixed(test.correctedP)})${test.significant ? '*' : ' '}` : fixed(value);
+    test
+      ? `${fixed(value)} (${fixed(test.correctedP, test.correctedP < 0.01 ? 3 : 2)})${test.significant ? '*' : ' '}`
+      : fixed(value);
   const byClass = <Cell>(...cells: Cell[]): Cell[] => (classes.length > 0 ? cells : []);
   const shapes = SHAPE_TESTS.filter((name) => layers[0]?.tests[name]);
+  const optional = OPTIONAL_COLUMNS.filter(([, measure]) =>
+    layers.some(({ measures }) => measures[measure] !== undefined),
+  );
   const rows = layers.map(({ layer, measures, tests }) => [
     layer,
     ...byClass(cell(measures.probeAccuracy, tests.probe), cell(measures.betweenClassShare, tests.betweenClasses)),
+    ...optional.map(([, measure, test]) => cell(measures[measure], tests[test])),
     cell(measures.ripsLongest, tests.ripsLoop),
     cell(measures.alphaLongest, tests.alphaLoop),
     cell(measures.clusterGap, tests.clusters),
@@ -33,6 +48,7 @@ export function testRows({ layers, classes }: Pick<Analysis, 'layers' | 'classes
   const headings = [
     'layer',
     ...byClass('probe', 'between classes'),
+    ...optional.map(([heading]) => heading),
     'Rips loop',
     'Alpha loop',
     'cluster gap',

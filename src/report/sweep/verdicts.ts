@@ -1,23 +1,10 @@
 /** Puts the analysis's findings into sentences. Each finding rests on a test or an interval. */
-import { type Analysis, FEWEST_TESTED } from '../../analysis/results.js';
+
+import type { Analysis } from '../../analysis/results.js';
 import { counted, rounded } from '../../core/words.js';
-import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
 import { layerList, passing, peakOf, smallestP } from '../kit/layer-words.js';
 import { classDifferences, lengthName, separation } from './class-verdicts.js';
-
-function loops({ layers, rows }: Analysis): string {
-  const tested = COMPLEXES.filter((complex) => layers[0].tests[`${complex}Loop`]);
-  if (tested.length === 0)
-    return `Loops were not tested against the null${rows.length < FEWEST_TESTED ? `, which takes ${FEWEST_TESTED} distinct texts` : ''}, so none of them is a finding.`;
-  const sentences = tested.map((complex) => {
-    const found = passing(layers, `${complex}Loop`);
-    const chance = `(${smallestP(layers, `${complex}Loop`)})`;
-    return found.length === 0
-      ? `No ${COMPLEX_NAMES[complex]} loop exceeds the null in any layer ${chance}.`
-      : `The longest ${COMPLEX_NAMES[complex]} loop exceeds the null at ${layerList(found, layers)} ${chance}.`;
-  });
-  return sentences.join(' ');
-}
+import { loopVerdict, named, ringVerdict } from './loop-verdicts.js';
 
 function clusters({ layers, largestGroup }: Analysis): string[] {
   if (!layers[0].tests.clusters) return [];
@@ -43,14 +30,26 @@ function lengthConfound(analysis: Analysis): string[] {
   ];
 }
 
+function withinNote({ within }: Analysis): string[] {
+  if (!within) return [];
+  const leftOut =
+    within.leftOut > 0
+      ? ` That leaves out ${counted(within.leftOut, 'text')} with no value there, or one that no other text has.`
+      : '';
+  return [`All this is after taking out the mean of each value of ${named(within.column)}.${leftOut}`];
+}
+
 export function verdicts(analysis: Analysis): string[] {
   if (analysis.layers.length === 0) return ['All texts are one point in every layer, so there is no shape to measure.'];
   return [
-    ...separation(analysis),
-    loops(analysis),
+    ...ringVerdict(analysis),
+    // Whoever asks about a cycle needs no labels.
+    ...(analysis.cycle && analysis.label?.texts === 0 ? [] : separation(analysis)),
+    loopVerdict(analysis),
     ...clusters(analysis),
     ...classDifferences(analysis),
     ...lengthConfound(analysis),
+    ...withinNote(analysis),
     ...(analysis.duplicates.length > 0
       ? [
           `Left out of the analysis: ${counted(analysis.duplicates.length, 'text')} with the same states as an earlier one, to rounding.`,

@@ -1,10 +1,10 @@
-/** `analysis.json` and `analysis.csv`, and each class's diagrams in `classes.h5`. */
+/** `analysis.json` and `analysis.csv`, the texts' angles in `angles.csv`, and each class's diagrams in `classes.h5`. */
 
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { LayerDescription } from '../../analysis/layer.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
-import { analysisTable } from '../../analysis/table.js';
+import { analysisTable, angleTable } from '../../analysis/table.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
 import { datasetAt, readHdf5, writeHdf5, writeStrings } from '../../io/hdf5.js';
 import type { Diagram } from '../../topology/diagram.js';
@@ -17,10 +17,13 @@ import { FILES } from './folder.js';
 export async function writeAnalysis(
   output: Output,
   analysis: Analysis,
+  ids: readonly string[],
   classDiagrams: LayerDescription['classDiagrams'][],
 ): Promise<void> {
   await writeAtomically(output(FILES.analysisJson), toJson(analysis));
   await saveTable(output, FILES.analysisCsv, analysisTable(analysis));
+  const angles = angleTable(analysis, ids);
+  if (angles.length > 0) await saveTable(output, FILES.angles, angles);
   if (analysis.classes.length === 0) return;
   await writeHdf5(output(FILES.classes), (file) => {
     file.create_attribute('unit', 'diameter');

@@ -37,6 +37,7 @@ export const FILES = {
   analysisJson: 'analysis.json',
   analysisCsv: 'analysis.csv',
   classes: 'classes.h5',
+  angles: 'angles.csv',
   maps: 'maps.json',
   explanations: 'explanations.json',
   explanationsCsv: 'explanations.csv',
@@ -48,7 +49,7 @@ const STAGE_FILES: Record<Stage, string[]> = {
   extract: [FILES.states],
   reduce: [FILES.reduced, FILES.bases],
   homology: [FILES.diagrams, FILES.summaryJson, FILES.summaryCsv],
-  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes],
+  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes, FILES.angles],
   report: [FILES.maps, FILES.report],
 };
 
@@ -279,7 +280,11 @@ export class RunFolder {
   private changeIn(stage: Stage, settings: object): string | undefined {
     const recorded = this.record.stages[stage]?.settings;
     const compared = stage === 'reduce' ? relevantSettings(settings as ReduceSettings) : settings;
-    return recorded && changedSetting(recorded, compared);
+    // A run that kept no columns has none that could be out of date.
+    return (
+      recorded &&
+      changedSetting(recorded, 'columnsHash' in recorded ? compared : { ...compared, columnsHash: undefined })
+    );
   }
 
   /** Later stages' pieces must go, since their keys do not tell which device made the results that they build on. */

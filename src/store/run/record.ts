@@ -32,6 +32,8 @@ const stagesSchema = z.object({
       maxTokens: z.int().nullable(),
       pooling: z.enum(POOLINGS).nullable(),
       inputHash: z.string(),
+      /** This is absent if the run keeps no other columns. */
+      columnsHash: z.string().optional(),
       /** The seed of the weights, if they were random. */
       randomWeights: z.int().optional(),
     }),

@@ -1,8 +1,10 @@
 /** `states.h5`, with a vector for each text and layer and the texts themselves, and its reduced twin. */
+
 import { range } from '../../core/arrays.js';
 import { HEAD } from '../../core/layers.js';
 import type { Matrix } from '../../core/matrix.js';
 import { type FloatTensor, vectorAt } from '../../core/tensor.js';
+import type { Columns } from '../../data/other-columns.js';
 import type { Sampled } from '../../data/sample.js';
 import type { LabelledText } from '../../data/texts.js';
 import { sha256OfJson } from '../../io/files.js';
@@ -15,11 +17,13 @@ import {
   writeStrings,
   writeTensor,
 } from '../../io/hdf5.js';
+import { columnsIn, writeColumns } from '../../io/hdf5-columns.js';
 import type { TokenizedText } from '../../model/tokenizer/frame.js';
 import { keyOfTokens, type Tokens } from '../../model/tokens.js';
 
 export interface StatesContents {
   texts: readonly LabelledText[];
+  others: Columns;
   tokenized: readonly TokenizedText[];
   layers: readonly string[];
   width: number;
@@ -44,7 +48,8 @@ export function tokenHash(tokens: Tokens): string {
   return sha256OfJson(keyOfTokens(tokens)).slice(0, 32);
 }
 
-function writeTexts(file: Hdf5File, texts: readonly LabelledText[]): void {
+function writeTexts(file: Hdf5File, texts: readonly LabelledText[], others: Columns): void {
+  writeColumns(file, others);
   for (const column of ['id', 'label', 'group', 'text'] as const) {
     writeStrings(
       file,
@@ -63,15 +68,17 @@ export function writeImportedStates(
   path: string,
   {
     texts,
+    others,
     layers,
     width,
     tableOf,
-  }: Pick<StatesContents, 'texts' | 'layers' | 'width'> & { tableOf(layer: string): Promise<Float32Array> },
+  }: Pick<StatesContents, 'texts' | 'others' | 'layers' | 'width'> & { tableOf(layer: string): Promise<Float32Array> },
 ): Promise<void> {
   return writeHdf5(path, async (file) => {
-    writeTexts(file, texts);
+    writeTexts(file, texts, others);
     const stateLayers = layers.filter((layer) => layer !== HEAD);
     const states = createFloatTable(file, 'states', [stateLayers.length, texts.length, width]);
+    states.create_attribute('layers', stateLayers);
     for (const [depth, layer] of stateLayers.entries()) states.write_slice([[depth, depth + 1]], await tableOf(layer));
     if (layers.includes(HEAD)) writeTensor(file, HEAD, { shape: [texts.length, width], data: await tableOf(HEAD) });
   });
@@ -80,7 +87,7 @@ export function writeImportedStates(
 export function writeStates(path: string, contents: StatesContents): Promise<void> {
   const { texts, tokenized, layers, width, classes } = contents;
   return writeHdf5(path, async (file) => {
-    writeTexts(file, texts);
+    writeTexts(file, texts, contents.others);
     const shape = [texts.length];
     writeTensor(file, 'tokens', { shape, data: Int32Array.from(tokenized, ({ ids }) => ids.length) });
     writeTensor(file, 'truncated', { shape, data: Int32Array.from(tokenized, ({ truncated }) => Number(truncated)) });
@@ -118,8 +125,15 @@ function readTable(path: string, name: string, depth?: number): Promise<Matrix> 
 }
 
 /** One layer of `states.h5`, [texts, width]. */
-export function readStates(path: string, layer: string): Promise<Matrix> {
-  return layer === HEAD ? readTable(path, HEAD) : readTable(path, 'states', Number(layer));
+export async function readStates(path: string, layer: string): Promise<Matrix> {
+  if (layer === HEAD) return readTable(path, HEAD);
+  // Imported states list their layers, which need not start at 0.
+  const listed = await readHdf5(path, (file) => datasetAt(file, 'states').attrs.layers?.value as string[] | undefined);
+  return readTable(path, 'states', listed ? listed.indexOf(layer) : Number(layer));
+}
+
+export function readOtherColumns(path: string): Promise<Columns> {
+  return readHdf5(path, columnsIn);
 }
 
 /** One layer of `reduced.h5`, [texts, dims]. */

@@ -1,0 +1,47 @@
+/** Tests which of the user's columns go with the texts' angles on a loop. */
+import { range } from '../../core/arrays.js';
+import { Cholesky } from '../../core/cholesky.js';
+import { centred, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../../core/matrix.js';
+import { seededRandom } from '../../core/random.js';
+import { statisticOf, testFamily } from '../../stats/significance.js';
+import type { Variable } from '../columns.js';
+import { permutedValues } from '../design.js';
+import { betweenClassShares } from '../measures/baselines.js';
+import type { AngleColumn } from '../results.js';
+
+const SHUFFLES = 999;
+
+/** The share of each list's variance that a sinusoid in the angle explains. */
+function sinusoidShares(circle: Matrix, lists: readonly number[][]): number[] {
+  const axes = transpose(centred(circle));
+  const factor = Cholesky.of(rowProducts(axes, axes), 1e-9) as Cholesky;
+  return lists.map((values) => {
+    const { data: offsets } = centred({ rows: values.length, columns: 1, data: Float64Array.from(values) });
+    const fitted = factor.whiten(Float64Array.from([0, 1], (axis) => dot(rowOf(axes, axis), offsets)));
+    return dot(fitted, fitted) / dot(offsets, offsets);
+  });
+}
+
+/** Takes the angles of several layers, and corrects over all of them and all columns. */
+export function angleColumns(
+  layers: readonly number[][],
+  variables: readonly Variable[],
+  groups: readonly number[],
+  seed: number,
+): AngleColumn[][] {
+  const members = (layers.length > 0 ? variables : []).flatMap(({ name, kind, rows, values }) => {
+    const [random, ownGroups] = [seededRandom(seed, `angles ${name}`), rows.map((row) => groups[row])];
+    const lists = [values, ...range(SHUFFLES).map(() => permutedValues(values, ownGroups, random))];
+    return layers.map((angles, layer) => {
+      const circle = matrixFromRows(rows.map((row) => [Math.cos(angles[row]), Math.sin(angles[row])]));
+      const shares = kind === 'numbers' ? sinusoidShares(circle, lists) : betweenClassShares(circle, lists);
+      return { layer, column: name, ...statisticOf(shares) };
+    });
+  });
+  const tests = testFamily(members);
+  return layers.map((_, own) =>
+    members
+      .flatMap(({ layer, column }, member) => (layer === own ? [{ column, ...tests[member] }] : []))
+      .sort((a, b) => Number(b.effect) - Number(a.effect)),
+  );
+}

@@ -1,0 +1,95 @@
+/** Reads a cyclic column: numbers with a period, or English names of months or weekdays. */
+import { positionsByKey, range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { quoted, quotedList } from '../../core/words.js';
+import { isMissingLabel } from '../../data/labels.js';
+import { numberIn } from '../columns.js';
+
+export interface CycleDesign {
+  column: string;
+  period: number;
+  /** The values' names in the cycle's order, and the rows of each. */
+  values: string[];
+  members: number[][];
+}
+
+/** Five values have only 12 cyclic orders, so none could be significant. */
+const FEWEST_VALUES = 6;
+/** More values than this are put into equal arcs. */
+const MOST_VALUES = 60;
+const ARCS = 12;
+
+function calendarNames(count: number, format: Intl.DateTimeFormatOptions, dateOf: (place: number) => number): string[] {
+  const { format: nameOf } = new Intl.DateTimeFormat('en-US', { ...format, timeZone: 'UTC' });
+  return range(count).map((place) => nameOf(dateOf(place)));
+}
+
+/** Takes "Sept." and "tues" as well as whole names. */
+function placeAmong(names: readonly string[], cell: string): number {
+  const start = cell.toLowerCase().replace(/\.$/, '');
+  return start.length < 3 ? -1 : names.findIndex((name) => name.toLowerCase().startsWith(start));
+}
+
+interface Reading {
+  period: number;
+  placeOf(cell: string): number;
+  nameOf(place: number, cell: string): string;
+}
+
+function namedCycle(column: string, cells: readonly string[], period: number | undefined): Reading {
+  const calendars = [
+    calendarNames(12, { month: 'long' }, (month) => Date.UTC(2001, month)),
+    calendarNames(7, { weekday: 'long' }, (day) => Date.UTC(2001, 0, 1 + day)),
+  ];
+  const names = calendars.find((own) => cells.some((cell) => placeAmong(own, cell) >= 0));
+  const stranger = cells.find((cell) => (names ? placeAmong(names, cell) < 0 : Number.isNaN(numberIn(cell))));
+  if (!names || stranger)
+    throw new UserError(
+      `--cycle-column ${quoted(column)} has the value ${quoted(stranger as string)}. Give it only numbers, or only English names of months or of weekdays.`,
+    );
+  if (period !== undefined && period !== names.length)
+    throw new UserError(`The names in ${quoted(column)} have the period ${names.length}. Leave out --period.`);
+  return { period: names.length, placeOf: (cell) => placeAmong(names, cell), nameOf: (place) => names[place] };
+}
+
+function numberedCycle(column: string, numbers: readonly number[], asked: number | undefined): Reading {
+  const distinct = [...new Set(numbers)].sort((a, b) => a - b);
+  const isConsecutive = distinct.every((value, place) => Number.isInteger(value) && value === distinct[0] + place);
+  if (asked === undefined && (!isConsecutive || distinct.length === numbers.length))
+    throw new UserError(
+      `The numbers in ${quoted(column)} ${isConsecutive ? 'are all different' : 'are not consecutive whole ones'}, so their period is unknown. Give it with --period, or choose another --cycle-column.`,
+    );
+  const period = asked ?? distinct.length;
+  // Rounding keeps 0.1 and 1.1 at one place of a period of 1.
+  const turnOf = (value: number): number => Number(((value - distinct[0]) / period).toFixed(9)) % 1;
+  const keyOf = (value: number): number => Number(turnOf(value).toFixed(9));
+  if (new Set(distinct.map(keyOf)).size <= MOST_VALUES)
+    return { period, placeOf: (cell) => keyOf(numberIn(cell)), nameOf: (_, cell) => cell };
+  const edge = (arc: number): number => Number(((arc * period) / ARCS).toPrecision(3));
+  return {
+    period,
+    placeOf: (cell) => Math.floor((ARCS * (((numberIn(cell) % period) + period) % period)) / period) % ARCS,
+    nameOf: (arc) => `${edge(arc)} to ${edge(arc + 1)}`,
+  };
+}
+
+/** A text with no value is in no centroid. */
+export function cycleDesign(column: string, all: readonly string[], asked?: number): CycleDesign {
+  const rows = range(all.length).filter((row) => !isMissingLabel(all[row]));
+  const cells = rows.map((row) => all[row]);
+  const requireEnough = (values: string[]): void => {
+    if (values.length >= FEWEST_VALUES) return;
+    throw new UserError(
+      `--cycle-column ${quoted(column)} has ${values.length > 0 ? `only ${quotedList(values)}` : 'no values'} among the analysed texts, and a ring takes ${FEWEST_VALUES} values. Choose another column, or compare these with --label-column.`,
+    );
+  };
+  requireEnough([...new Set(cells)]);
+  const numbers = cells.map(numberIn);
+  const { period, placeOf, nameOf } = numbers.some(Number.isNaN)
+    ? namedCycle(column, cells, asked)
+    : numberedCycle(column, numbers, asked);
+  const places = [...positionsByKey(cells.map(placeOf))].sort((a, b) => a[0] - b[0]);
+  const values = places.map(([place, [first]]) => nameOf(place, cells[first]));
+  requireEnough(values);
+  return { column, period, values, members: places.map(([, own]) => own.map((position) => rows[position])) };
+}

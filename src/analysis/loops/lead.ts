@@ -1,0 +1,64 @@
+/** Measures how far a cloud's longest loop is ahead of its second, and tests that against rotated clouds. */
+import { type Matrix, rowOf } from '../../core/matrix.js';
+import { isOnePoint } from '../../reduce/reduce.js';
+import { type Test, testFamily } from '../../stats/significance.js';
+import { barsOf, type Complex, type Diagram } from '../../topology/diagram.js';
+import { unitRows } from '../../topology/directions.js';
+import { type CloudRecipe, cloudOf } from '../cloud.js';
+import type { Lead } from '../results.js';
+import { LEADING_RATIO, LONE_RATIO } from '../test-names.js';
+
+export function leadOf(loops: Diagram, view: Lead['view']): Lead {
+  const [[birth, death] = [0, 0], second = [0, 0]] = barsOf(loops).sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
+  const [longest, next] = [death - birth, second[1] - second[0]];
+  return { view, birth, death, lead: longest - next, ratio: Math.min(LONE_RATIO, longest / next || 0) };
+}
+
+export function isAhead({ ratio }: Lead): boolean {
+  return ratio >= LEADING_RATIO;
+}
+
+/**
+ * Reduces the states' directions from the origin, if they have any. Scaling centred states would bend an open curve
+ * into a horseshoe, so rows are scaled first, and standardised states have no directions.
+ */
+export async function directionsCloud(states: Matrix, { reduction }: CloudRecipe): Promise<Matrix | undefined> {
+  if (reduction.standardize) return undefined;
+  for (let row = 0; row < states.rows; row++) if (rowOf(states, row).every((value) => value === 0)) return undefined;
+  const directions = unitRows(states);
+  return isOnePoint(directions) ? undefined : cloudOf(directions, { reduction, metric: 'euclidean' });
+}
+
+/** Each layer's leads in one draw of the null, by complex and then by view. */
+export type DrawnLeads = Partial<Record<Complex, number[]>>[];
+
+/** With no loop far ahead of its second, no draw could change the verdict, so none is made. */
+export function needsDraws(layers: readonly Lead[][]): boolean {
+  return layers.flat().some(isAhead);
+}
+
+const NOT_AHEAD: Test = {
+  observed: 0,
+  nullMean: null,
+  effect: null,
+  p: 1,
+  correctedP: 1,
+  significant: false,
+  limit: null,
+};
+
+/** Corrects over all layers and views, and gives each layer its best view. `draws` is indexed by draw, layer and view. */
+export function testLeads(layers: readonly Lead[][], draws: readonly number[][][]): { lead: Lead; test: Test }[] {
+  const members = layers.flatMap((views, layer) =>
+    views.map((lead, view) => ({ lead, observed: lead.lead, drawn: draws.map((draw) => draw[layer][view]) })),
+  );
+  const tests = draws.length > 0 ? testFamily(members) : [];
+  return layers.map((views) => {
+    const outcomes = views.map((lead) => {
+      const test = tests[members.findIndex((member) => member.lead === lead)];
+      if (!test || !isAhead(lead)) return { lead, test: { ...NOT_AHEAD, observed: lead.lead } };
+      return { lead, test: { ...test, p: Math.min(1, views.length * test.p, test.correctedP) } };
+    });
+    return outcomes.sort((a, b) => a.test.correctedP - b.test.correctedP || b.lead.ratio - a.lead.ratio)[0];
+  });
+}

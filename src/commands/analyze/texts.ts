@@ -1,0 +1,127 @@
+/** Chooses the texts that a run's analysis takes, and reads from their columns what it tests. */
+import { columnNamed, faultOf, kindOf, numberIn, strataOf, variableOf } from '../../analysis/columns.js';
+import { originalsOf } from '../../analysis/copies.js';
+import { ampleClasses, classesOf, designFor, groupsWithin, type TextFacts } from '../../analysis/design.js';
+import { cycleDesign } from '../../analysis/loops/cycle-column.js';
+import { regressionDesign } from '../../analysis/regression.js';
+import { type Analysis, FEWEST_TESTED } from '../../analysis/results.js';
+import type { AnalysisSettings, ColumnSettings } from '../../analysis/settings.js';
+import { UserError } from '../../core/errors.js';
+import { type Matrix, selectRows } from '../../core/matrix.js';
+import { quoted } from '../../core/words.js';
+import { groupNumbers } from '../../data/fingerprint.js';
+import { isMissingLabel } from '../../data/labels.js';
+import type { Columns } from '../../data/other-columns.js';
+import { wholeText } from '../../data/pairs.js';
+import { sampleRows } from '../../data/sample.js';
+import { NO_COLUMN } from '../../data/table.js';
+import { analysedColumns, labelsOf } from '../../store/run/analysed-states.js';
+import { readRows } from '../../store/run/diagrams-file.js';
+import type { RunFolder } from '../../store/run/folder.js';
+import { readSavedTexts, readStates, readTokenCounts } from '../../store/run/states-file.js';
+
+/** Refuses columns that cannot serve as the settings ask. A sweep calls this before it extracts. */
+export function requireColumns(columns: Columns, settings: ColumnSettings, ownLabel: string | undefined): void {
+  const { labelColumn, labelKind, cycleColumn, period, within } = settings;
+  if (within !== undefined) strataOf(columns, within);
+  if (cycleColumn !== undefined) {
+    const [name, cells] = columnNamed(columns, cycleColumn, '--cycle-column');
+    cycleDesign(name, cells, period);
+    if (within !== undefined && columnNamed(columns, within, '--within')[0] === name)
+      throw new UserError(
+        `--within ${quoted(name)} would take the cycle itself out. Choose another column, such as a template.`,
+      );
+  }
+  const label = labelColumn === NO_COLUMN ? undefined : (labelColumn ?? ownLabel);
+  if (label === undefined) {
+    if (labelKind)
+      throw new UserError('--label-kind applies to labels, and there are none. Name them with --label-column.');
+    return;
+  }
+  const [name, cells] = columnNamed(columns, label, '--label-column');
+  const word = labelKind === 'numbers' && cells.find((cell) => !isMissingLabel(cell) && Number.isNaN(numberIn(cell)));
+  if (word)
+    throw new UserError(`The label ${quoted(word)} is not a number. Mend it, or leave out --label-kind numbers.`);
+  const fault = labelColumn !== undefined && faultOf(variableOf(name, cells, labelKind));
+  if (fault)
+    throw new UserError(
+      `--label-column ${quoted(name)} ${fault}, so there is nothing to predict. Choose another column.`,
+    );
+}
+
+/** Gives the first row with each row's states. Neither the null nor a shuffle knows of copies, so they would pass for structure. */
+async function originalRows(run: RunFolder, rows: number[]): Promise<number[]> {
+  const layers: Matrix[] = [];
+  for (const layer of run.finished('extract').facts.layers)
+    layers.push(selectRows(await readStates(run.file('states'), layer), rows));
+  return originalsOf(layers).map((place) => rows[place]);
+}
+
+export async function chooseTexts(
+  run: RunFolder,
+  settings: AnalysisSettings,
+): Promise<Pick<Analysis, 'rows' | 'duplicates' | 'contradicted' | 'within'>> {
+  const { tested, seed, within } = settings;
+  const saved = await readSavedTexts(run.file('states'));
+  const candidates = await readRows(run.file('diagrams'));
+  requireColumns(await analysedColumns(run, candidates), settings, run.finished('extract').facts.columns.label);
+  const labels = await labelsOf(run, settings);
+  const areClasses = (settings.labelKind ?? kindOf(labels)) === 'classes';
+  const sampled = sampleRows(
+    candidates.map((row) => ({ group: saved[row].group, label: areClasses ? labels[row] : '' })),
+    tested,
+    seed,
+    { purpose: 'analysis', flag: '--tested' },
+  ).map((place) => candidates[place]);
+  const originals = await originalRows(run, sampled);
+  const disagrees = (original: number, place: number): boolean => {
+    const pair = [labels[original], labels[sampled[place]]];
+    return pair[0] !== pair[1] && !pair.some(isMissingLabel);
+  };
+  const distinct = [...new Set(originals)];
+  const strata = within === undefined ? [] : strataOf(await analysedColumns(run, distinct), within);
+  const rows = distinct.filter((_, place) => strata[place] !== -1);
+  return {
+    rows,
+    duplicates: sampled.filter((row, place) => originals[place] !== row),
+    contradicted: [...new Set(originals.filter(disagrees))].filter((row) => rows.includes(row)),
+    within: within === undefined ? undefined : { column: within, leftOut: distinct.length - rows.length },
+  };
+}
+
+/** The groups, lengths, labels and cycle of some of a run's texts. */
+export async function factsOf(
+  run: RunFolder,
+  { rows, contradicted = [] }: Pick<Analysis, 'rows' | 'contradicted'>,
+  settings: ColumnSettings & { seed: number },
+): Promise<TextFacts & Pick<Analysis, 'unclassed' | 'lengthUnit' | 'label'>> {
+  const { seed, within, cycleColumn, period } = settings;
+  const saved = await readSavedTexts(run.file('states'));
+  const counts = await readTokenCounts(run.file('states'));
+  const lengths = rows.map((row) => counts?.tokens[row] ?? wholeText(saved[row]).length);
+  const columns = await analysedColumns(run, rows);
+  const strata = within === undefined ? undefined : strataOf(columns, within);
+  const groups = groupsWithin(groupNumbers(rows.map((row) => saved[row])), strata);
+  const labels = await labelsOf(run, settings);
+  const cells = rows.map((row) => (contradicted.includes(row) ? '' : labels[row]));
+  const column = settings.labelColumn ?? run.finished('extract').facts.columns.label ?? 'label';
+  const variable = variableOf(column, cells, settings.labelKind ?? kindOf(labels));
+  const names = variable.kind === 'classes' ? cells : cells.map(() => '');
+  const { classes, unclassed } = classesOf(names, groups);
+  const stratified = <Own extends { rows: number[] }>(design: Own | undefined): Own | undefined =>
+    design && { ...design, strata: strata && design.rows.map((row) => strata[row]) };
+  return {
+    groups,
+    lengths: rows.length >= FEWEST_TESTED && new Set(lengths).size > 1 ? lengths : undefined,
+    lengthUnit: counts ? 'tokens' : 'characters',
+    label: { column, kind: variable.kind, texts: variable.rows.length },
+    unclassed: { ...unclassed, noLabel: rows.length - variable.rows.length - contradicted.length },
+    design: stratified(designFor(classes, names, groups, seed)),
+    shapeDesign: stratified(designFor(ampleClasses(classes), names, groups, seed)),
+    regression: variable.kind === 'numbers' ? stratified(regressionDesign(variable, groups, seed)) : undefined,
+    cycle:
+      cycleColumn === undefined
+        ? undefined
+        : cycleDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period),
+  };
+}
