@@ -1,13 +1,18 @@
 // How often the tests of loops and rings fire where there is none, and how weak a loop they still find.
 // `node bench/loops.js [RUN]` takes real spectra from a run of the abstracts, which it extracts if none is named.
-// PART=noise, controls, rings, manifolds, complexes or reducers runs one part.
+// PART=noise, controls, rings, regression, manifolds, complexes or reducers runs one part.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withinStrata } from '../dist/analysis/columns.js';
+import { groupsWithin } from '../dist/analysis/design.js';
+import { regressionDesign, regressLayer } from '../dist/analysis/regression.js';
 import { inBatches, mean, range } from '../dist/core/arrays.js';
-import { columnMeans } from '../dist/core/matrix.js';
+import { columnMeans, matrixFromRows } from '../dist/core/matrix.js';
 import { gaussian, seededRandom, shuffled } from '../dist/core/random.js';
 import { extract, openRun } from '../dist/index.js';
 import { readNpy } from '../dist/io/npy.js';
+import { testFamily } from '../dist/stats/significance.js';
 import * as clouds from '../test/support/loops.js';
 import { anisotropic, recipeOf } from '../test/support/noise.js';
 import { noisesOf } from './noises.js';
@@ -28,10 +33,10 @@ async function onNoise() {
   const texts = dataFile('texts/abstracts.csv');
   const run = await openRun(process.argv[2] ?? (await extract({ texts, sample: 300, out: join(scratch, 'run') })).run);
   for (const [name, cloud] of Object.entries(await noisesOf(run, 80, WIDTH)))
-    await share(`Lead: ${name}`, TRIALS, (random, seed) => flags(cloud(random), seed), 0.07);
+    await share(`Leading loops: ${name}`, TRIALS, (random, seed) => flags(cloud(random), seed), 0.07);
   const centre = columnMeans(await run.states('12'));
   const moved = (random) => noise(80, random).map((point) => plus(point, 1, centre));
-  await share('Lead: top-bottom', TRIALS, (random, seed) => flags(moved(random), seed, 'top-bottom'), 0.07);
+  await share('Leading loops: top-bottom', TRIALS, (random, seed) => flags(moved(random), seed, 'top-bottom'), 0.07);
 }
 
 async function onControls() {
@@ -41,12 +46,19 @@ async function onControls() {
     '8 to 12 clusters': (random) => blurred(someClusters(random), 0.3, random),
     '8 to 12 tight clusters': (random) => blurred(someClusters(random), 0.02, random),
     'Open curves of short reach': (random) => blurred(openCurve(POINTS, POINTS / 12, random), 0.2, random),
+    'Open curves of middle reach': (random) => blurred(openCurve(POINTS, POINTS / 6, random), 0.1, random),
+    'Noisier open curves': (random) => blurred(openCurve(POINTS, POINTS / 8, random), 0.4, random),
     'Open curves of long reach': (random) => blurred(openCurve(POINTS, POINTS / 4, random), 0.2, random),
   };
   for (const [name, cloud] of Object.entries(controls))
-    await share(`Lead: ${name}`, TRIALS, (random, seed) => flags(offCentre(cloud(random), random), seed), 0.07);
+    await share(
+      `Leading loops: ${name}`,
+      TRIALS,
+      (random, seed) => flags(offCentre(cloud(random), random), seed),
+      0.07,
+    );
   const flat = (random) => anisotropic(POINTS, [1, 1, 0.05, 0.05], random);
-  await share('Lead: Flat noise around the origin', TRIALS, (random, seed) => flags(flat(random), seed), 0.07);
+  await share('Leading loops: Flat noise around the origin', TRIALS, (random, seed) => flags(flat(random), seed), 0.07);
 }
 
 async function onRings() {
@@ -78,6 +90,26 @@ async function onRings() {
         random,
       );
     await share(`${count} values on a circle`, 40, outcomes(ring, 'ring'), 1, 0.9);
+  }
+}
+
+/** A numeric label that is only noise, with and without the means of small strata taken out. */
+async function onRegression() {
+  for (const size of [POINTS, 24, 2]) {
+    const trial = (random, seed) => {
+      const strata = range(POINTS).map((row) => Math.floor(row / size));
+      // Like many real amounts, the label is skewed, and differs between strata.
+      const values = strata.map((stratum) => Math.exp(gaussian(random)) + (stratum % 3));
+      const design = {
+        ...regressionDesign({ rows: range(POINTS), values }, groupsWithin(range(POINTS), strata), seed),
+        strata,
+      };
+      const states = withinStrata(matrixFromRows(noise(POINTS, random, 64)), strata);
+      return {
+        claimed: testFamily([regressLayer({ states, design, settings: { permutations: 19, seed } })])[0].significant,
+      };
+    };
+    await share(`A numeric label in strata of ${size}`, RING_TRIALS, trial, 0.07);
   }
 }
 
@@ -180,6 +212,7 @@ const PARTS = {
   noise: onNoise,
   controls: onControls,
   rings: onRings,
+  regression: onRegression,
   manifolds: onManifolds,
   complexes: byComplex,
   reducers: byReducer,

@@ -30,9 +30,9 @@ import {
   longestBar,
   normalisedMetric,
 } from './cloud.js';
-import { isAhead, leadOf } from './loops/lead.js';
+import { leadOf } from './loops/lead.js';
 import type { AnalysisSettings } from './settings.js';
-import type { NullTest } from './test-names.js';
+import { LEADING_RATIO, type NullTest } from './test-names.js';
 
 export interface Rotatable {
   /** [coordinates, texts − 1]: each coordinate's centred values, in an orthonormal basis of the centred vectors. */
@@ -49,7 +49,7 @@ export interface NullModel {
 }
 
 /** One draw's randomness, which all layers share. */
-interface Rotation {
+export interface Rotation {
   /** [texts, texts − 1]: a uniformly random orthonormal basis of the centred vectors, in its columns. */
   frame: Matrix;
   /** Row i gets the norm of text `order[i]`. */
@@ -105,7 +105,7 @@ export async function nullModelOf(states: Matrix, recipe: CloudRecipe): Promise<
     states: narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(states) },
     norms: range(states.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
     reduced: rotatable(points),
-    hasLead: isAhead(leadOf(diagramsOf(normalisedMetric(inMetric(points, recipe)), 'rips')[1], 'states')),
+    hasLead: leadOf(diagramsOf(normalisedMetric(inMetric(points, recipe)), 'rips')[1]).ratio >= LEADING_RATIO,
   };
 }
 

@@ -29,8 +29,15 @@ export interface Lead {
   /** The difference and the ratio of the two lengths. */
   lead: number;
   ratio: number;
+  /** By how much its closing edge is longer than its other links. Only a loop with the ratio to stand out has this. */
+  gap?: number;
   /** On a significant Rips loop, each analysed text has an angle in radians. */
   angles?: number[];
+}
+
+/** An open curve that passes near itself has one long loop too, but has to jump a gap that the loop does not outlast. */
+export function isAhead({ gap, birth, death }: Lead): boolean {
+  return gap !== undefined && gap < death - birth;
 }
 
 /** `observed` is the share of variance that a column and the angles have in common. */

@@ -55,36 +55,47 @@ function endYoungest(boundary: Annotation, living: Map<number, Set<Edge>>): void
   living.delete(youngest);
 }
 
-/** Annotates the edges by persistent cohomology (Dey, Fan and Wang, 2014), and lists the cocycles that outlive them. */
-function annotate(edges: readonly Edge[], size: number): number[] {
+/**
+ * Annotates the edges by persistent cohomology (Dey, Fan and Wang, 2014), and lists the cocycles that are left. It stops
+ * once only one of those that the first `needed` edges bore is left, since the later ones are zero on those edges.
+ */
+function annotate(edges: readonly Edge[], size: number, needed: number): number[] {
   const components = new UnionFind(size);
-  const between = range(size).map(() => new Array<Edge | undefined>(size).fill(undefined));
+  const between = new Int32Array(size * size).fill(-1);
   const living = new Map<number, Set<Edge>>();
   for (const [position, edge] of edges.entries()) {
+    if (position >= needed && [...living.keys()].filter((born) => born < needed).length <= 1) break;
     const { low, high } = edge;
     if (!components.join(low, high)) {
       edge.annotation = new Map([[position, 1]]);
       living.set(position, new Set([edge]));
     }
+    let firstApex = -1;
     for (let apex = 0; apex < size; apex++) {
-      const first = between[low][apex];
-      const second = between[high][apex];
-      if (!first || !second || !(edge.annotation || first.annotation || second.annotation)) continue;
-      const boundary = addMultiple(new Map(edge.annotation), high < apex ? 1 : -1, second.annotation);
-      if (addMultiple(boundary, apex < low ? 1 : -1, first.annotation).size > 0) endYoungest(boundary, living);
+      const first = between[low * size + apex];
+      const second = between[high * size + apex];
+      // A triangle that closes a tetrahedron with the first one can end nothing.
+      if (first < 0 || second < 0 || (firstApex >= 0 && between[firstApex * size + apex] >= 0)) continue;
+      if (firstApex < 0) firstApex = apex;
+      const boundary = addMultiple(new Map(edge.annotation), high < apex ? 1 : -1, edges[second].annotation);
+      if (addMultiple(boundary, apex < low ? 1 : -1, edges[first].annotation).size > 0) endYoungest(boundary, living);
     }
-    between[low][high] = between[high][low] = edge;
+    between[low * size + high] = between[high * size + low] = position;
   }
   return [...living.keys()];
+}
+
+function liftOf({ annotation }: Edge, cocycle: number): number {
+  const residue = annotation?.get(cocycle) ?? 0;
+  return residue > PRIME / 2 ? residue - PRIME : residue;
 }
 
 /** Finds the turns at the vertices whose differences best match the cocycle, which spreads its one turn evenly. */
 function harmonicTurns(edges: readonly Edge[], cocycle: number, size: number): Float64Array {
   const laplacian = zeros(size, size);
   const divergence = new Float64Array(size);
-  for (const { low, high, annotation } of edges) {
-    const residue = annotation?.get(cocycle) ?? 0;
-    const lifted = residue > PRIME / 2 ? residue - PRIME : residue;
+  for (const edge of edges) {
+    const [{ low, high }, lifted] = [edge, liftOf(edge, cocycle)];
     laplacian.data[low * size + high] = laplacian.data[high * size + low] = -1;
     laplacian.data[low * size + low]++;
     laplacian.data[high * size + high]++;
@@ -94,6 +105,21 @@ function harmonicTurns(edges: readonly Edge[], cocycle: number, size: number): F
   return (Cholesky.of(laplacian, RIDGE) as Cholesky).solve(divergence);
 }
 
+/** Averages each turn over a ball, with weights that fall to its rim, as Perea's sparse coordinates (2020) do. */
+function averagedTurns(turns: Float64Array, edges: readonly Edge[], cocycle: number, radius: number): Float64Array {
+  const [shifts, weights] = [turns.map(() => 0), turns.map(() => radius)];
+  for (const edge of edges) {
+    const { low, high, length } = edge;
+    const weight = Math.max(0, radius - length);
+    const shift = weight * (liftOf(edge, cocycle) + turns[high] - turns[low]);
+    shifts[low] += shift;
+    shifts[high] -= shift;
+    weights[low] += weight;
+    weights[high] += weight;
+  }
+  return turns.map((turn, vertex) => turn + shifts[vertex] / weights[vertex]);
+}
+
 /**
  * Returns each row's angle in radians on the longest H1 bar, halfway through its life. The first row is at 0. A loop
  * that exists only over Z/2, as in a projective plane, has no angles.
@@ -101,10 +127,13 @@ function harmonicTurns(edges: readonly Edge[], cocycle: number, size: number): F
 export function circularCoordinates(metric: Metric, bar: { birth: number; death: number }): number[] | undefined {
   const { size, squared, rows } = metric;
   const edges = edgesUpTo(metric, bar.death * (1 - ROUNDING));
-  const cocycle = annotate(edges, size).find((born) => Math.abs(edges[born].length / bar.birth - 1) < ROUNDING);
+  const scale = (bar.birth + bar.death) / 2;
+  const halfway = edges.filter(({ length }) => length <= scale);
+  const cocycle = annotate(edges, size, halfway.length).find(
+    (born) => Math.abs(edges[born].length / bar.birth - 1) < ROUNDING,
+  );
   if (cocycle === undefined) return undefined;
-  const halfway = edges.filter(({ length }) => length <= (bar.birth + bar.death) / 2);
-  const turns = harmonicTurns(halfway, cocycle, size);
+  const turns = averagedTurns(harmonicTurns(halfway, cocycle, size), halfway, cocycle, scale / 2);
   const components = new UnionFind(size);
   for (const { low, high } of halfway) components.join(low, high);
   const joined = range(size).filter((vertex) => components.rootOf(vertex) === components.rootOf(edges[cocycle].low));

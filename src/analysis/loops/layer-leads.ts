@@ -1,11 +1,20 @@
 /** Finds a layer's leading loops in both views and both complexes, with the texts' angles on them. */
+
 import type { Matrix } from '../../core/matrix.js';
 import { circularCoordinates } from '../../topology/circular-coordinates.js';
 import type { Complex, Diagram } from '../../topology/diagram.js';
 import type { Metric } from '../../topology/metric.js';
 import { type CloudRecipe, diagramsOf, normalisedMetric } from '../cloud.js';
-import type { Lead } from '../results.js';
-import { directionsCloud, isAhead, leadOf } from './lead.js';
+import { isAhead, type Lead } from '../results.js';
+import { LEADING_RATIO } from '../test-names.js';
+import { closingGap, directionsCloud, leadOf } from './lead.js';
+
+function leadIn(view: Lead['view'], complex: Complex, metric: Metric, loops: Diagram): Lead {
+  const lead: Lead = { view, ...leadOf(loops) };
+  if (lead.ratio >= LEADING_RATIO) lead.gap = closingGap(metric, lead.birth);
+  if (complex === 'rips' && isAhead(lead)) lead.angles = circularCoordinates(metric, lead);
+  return lead;
+}
 
 /** `metric` and `loops` are those of the reduced states, which the caller has already. */
 export async function layerLeads(
@@ -15,12 +24,10 @@ export async function layerLeads(
   loops: Record<Complex, Diagram>,
 ): Promise<Record<Complex, Lead[]>> {
   const cloud = await directionsCloud(states, recipe);
-  const metrics = { states: metric, directions: cloud && normalisedMetric(cloud) };
+  const directions = cloud && normalisedMetric(cloud);
   const leadsIn = (complex: Complex): Lead[] => [
-    leadOf(loops[complex], 'states'),
-    ...(metrics.directions ? [leadOf(diagramsOf(metrics.directions, complex)[1], 'directions')] : []),
+    leadIn('states', complex, metric, loops[complex]),
+    ...(directions ? [leadIn('directions', complex, directions, diagramsOf(directions, complex)[1])] : []),
   ];
-  const withAngles = (lead: Lead): Lead =>
-    isAhead(lead) ? { ...lead, angles: circularCoordinates(metrics[lead.view] as Metric, lead) } : lead;
-  return { rips: leadsIn('rips').map(withAngles), alpha: leadsIn('alpha') };
+  return { rips: leadsIn('rips'), alpha: leadsIn('alpha') };
 }

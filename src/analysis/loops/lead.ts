@@ -1,21 +1,40 @@
 /** Measures how far a cloud's longest loop is ahead of its second, and tests that against rotated clouds. */
+import { range } from '../../core/arrays.js';
 import { type Matrix, rowOf } from '../../core/matrix.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import { type Test, testFamily } from '../../stats/significance.js';
 import { barsOf, type Complex, type Diagram } from '../../topology/diagram.js';
 import { unitRows } from '../../topology/directions.js';
+import type { Metric } from '../../topology/metric.js';
 import { type CloudRecipe, cloudOf } from '../cloud.js';
-import type { Lead } from '../results.js';
-import { LEADING_RATIO, LONE_RATIO } from '../test-names.js';
+import { isAhead, type Lead } from '../results.js';
+import { LONE_RATIO } from '../test-names.js';
 
-export function leadOf(loops: Diagram, view: Lead['view']): Lead {
+export function leadOf(loops: Diagram): Omit<Lead, 'view'> {
   const [[birth, death] = [0, 0], second = [0, 0]] = barsOf(loops).sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
   const [longest, next] = [death - birth, second[1] - second[0]];
-  return { view, birth, death, lead: longest - next, ratio: Math.min(LONE_RATIO, longest / next || 0) };
+  return { birth, death, lead: longest - next, ratio: Math.min(LONE_RATIO, longest / next || 0) };
 }
 
-export function isAhead({ ratio }: Lead): boolean {
-  return ratio >= LEADING_RATIO;
+/** Measures by how much the edge that closes a loop is longer than any other link that the loop needs. */
+export function closingGap({ size, squared, unit }: Metric, birth: number): number {
+  const wanted = (birth / unit) ** 2;
+  const edge = squared.reduce(
+    (best, value, at) => (Math.abs(value - wanted) < Math.abs(squared[best] - wanted) ? at : best),
+    0,
+  );
+  const [start, end] = [Math.floor(edge / size), edge % size];
+  // Prim's tree grows from one end of that edge until it meets the other, by the shortest links that there are.
+  const reach = squared.slice(start * size, (start + 1) * size);
+  const outside = new Set(range(size));
+  let longest = 0;
+  while (outside.has(end)) {
+    const next = [...outside].reduce((a, b) => (reach[b] < reach[a] ? b : a));
+    longest = Math.max(longest, reach[next]);
+    outside.delete(next);
+    for (const vertex of outside) reach[vertex] = Math.min(reach[vertex], squared[next * size + vertex]);
+  }
+  return Math.max(0, birth - Math.sqrt(longest) * unit);
 }
 
 /**
@@ -32,7 +51,7 @@ export async function directionsCloud(states: Matrix, { reduction }: CloudRecipe
 /** Each layer's leads in one draw of the null, by complex and then by view. */
 export type DrawnLeads = Partial<Record<Complex, number[]>>[];
 
-/** With no loop far ahead of its second, no draw could change the verdict, so none is made. */
+/** With no loop that is ahead and closed, no draw could change the verdict, so none is made. */
 export function needsDraws(layers: readonly Lead[][]): boolean {
   return layers.flat().some(isAhead);
 }
@@ -59,6 +78,11 @@ export function testLeads(layers: readonly Lead[][], draws: readonly number[][][
       if (!test || !isAhead(lead)) return { lead, test: { ...NOT_AHEAD, observed: lead.lead } };
       return { lead, test: { ...test, p: Math.min(1, views.length * test.p, test.correctedP) } };
     });
-    return outcomes.sort((a, b) => a.test.correctedP - b.test.correctedP || b.lead.ratio - a.lead.ratio)[0];
+    return outcomes.sort(
+      (a, b) =>
+        a.test.correctedP - b.test.correctedP ||
+        Number(isAhead(b.lead)) - Number(isAhead(a.lead)) ||
+        b.lead.ratio - a.lead.ratio,
+    )[0];
   });
 }

@@ -29,7 +29,8 @@ function cycleColouring(name: string, cells: readonly string[], period: number):
 
 export function labelColouring({ texts, analysis: { label } }: Study): Colouring {
   const labels = texts.map((text) => text.label);
-  if (label?.kind === 'numbers') return colouringOf(variableOf('label', labels, 'numbers'), labels);
+  if (label?.kind === 'numbers')
+    return { ...colouringOf(variableOf('label', labels, 'numbers'), labels), title: label.column };
   const { entries, entryOfText } = legendEntries(labels);
   return { name: 'label', kind: 'classes', entries, values: entryOfText };
 }

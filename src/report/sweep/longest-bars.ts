@@ -36,7 +36,7 @@ export function longBars({ loops, merges, tests }: LayerAnalysis): LongBar[] {
       const test = tests[`${complex}Loop`];
       const standsOut = rank === 0 && tests[LEAD_TESTS[complex]]?.significant;
       const kind = `${COMPLEX_NAMES[complex]} loop`;
-      const verdict = `It lasts ${rounded(death - birth, 2)} mean distances, on a cycle of ${counted(rows.length, 'text')}. ${nullVerdict(death - birth, test)}${exceeds(death - birth, test) && !standsOut ? ' It does not stand out from the other loops, so it shows no ring.' : ''}`;
+      const verdict = `It lasts ${rounded(death - birth, 2)} mean distances, on a cycle of ${counted(rows.length, 'text')}. ${nullVerdict(death - birth, test)}${exceeds(death - birth, test) && !standsOut ? ' It does not stand out as one closed loop, so it shows no ring.' : ''}`;
       const nullLimit = test?.limit == null ? null : birth + test.limit;
       return {
         name: `${kind} ${rank + 1}`,

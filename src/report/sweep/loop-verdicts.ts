@@ -1,5 +1,5 @@
 /** Puts the findings about loops and rings into sentences. Each finding rests on a test. */
-import { type Analysis, FEWEST_TESTED, type LayerAnalysis, type Lead } from '../../analysis/results.js';
+import { type Analysis, FEWEST_TESTED, isAhead, type LayerAnalysis, type Lead } from '../../analysis/results.js';
 import { LEAD_TESTS, LEADING_RATIO, LONE_RATIO } from '../../analysis/test-names.js';
 import { commonest, sum } from '../../core/arrays.js';
 import { counted, percent, rounded, shortened } from '../../core/words.js';
@@ -28,7 +28,9 @@ function leadSentence(layers: LayerAnalysis[], complex: Complex): string {
   const reason =
     most < LEADING_RATIO
       ? `the longest is at most ${rounded(most, 2)} times the second, and that takes ${LEADING_RATIO}`
-      : smallestP(layers, LEAD_TESTS[complex]);
+      : layers.some(({ leads }) => isAhead(leads?.[complex] as Lead))
+        ? smallestP(layers, LEAD_TESTS[complex])
+        : 'the longest is far ahead only where it jumps a wide gap, as on an open curve';
   return `No ${name} loop stands out in any layer (${reason}).`;
 }
 
@@ -44,7 +46,7 @@ function crowdedLoops(layers: LayerAnalysis[], complex: Complex): string[] {
   }: LayerAnalysis): boolean => second !== undefined && first.death - first.birth < 2 * (second.death - second.birth);
   const meaning = found.every(isCrowded)
     ? 'there are many loops of about one length, as crossed templates make'
-    : 'it is too little ahead of the other loops';
+    : 'it does not stand out as one closed loop';
   return [
     `The longest ${COMPLEX_NAMES[complex]} bar is longer than noise makes it at ${layerList(found, layers)} (${smallestP(found, `${complex}Loop`)}), but ${meaning}, so that shows no ring.`,
   ];
@@ -87,7 +89,8 @@ export function loopVerdict(analysis: Analysis): string {
     ? tested.map((complex) => leadSentence(layers, complex))
     : ['No loop was tested against the layer’s other loops, so none is a finding yet: run analyze with --force.'];
   const crowded = layers[0].leads ? tested.flatMap((complex) => crowdedLoops(layers, complex)) : [];
-  return [...leads, ...angleSentences(analysis), ...crowded].join(' ');
+  const scope = analysis.cycle ? ['The single texts were searched for loops too, with no order given.'] : [];
+  return [...scope, ...leads, ...angleSentences(analysis), ...crowded].join(' ');
 }
 
 /** Tells a ring from an order that stays open, and from one whose closing is in doubt. */

@@ -31,7 +31,7 @@ export interface MapView {
 
 function colourEncoding({ name, kind, entries = [], colours, title = name }: Colouring, field: string): object {
   if (kind === 'numbers' || kind === 'angle') {
-    const legend = { title: shortened(title, 24), titleOrient: 'left', gradientLength: 140 };
+    const legend = { title: shortened(title, 24), titleOrient: 'left', gradientLength: 140, format: '~g' };
     const scale = kind === 'angle' ? { scheme: 'sinebow', domain: [0, 2 * Math.PI] } : { scheme: 'viridis' };
     return { color: { field, type: 'quantitative', scale, legend } };
   }

@@ -55,7 +55,7 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
     (ran.ripsLoop || ran.alphaLoop) &&
       `The longest loop and the gap between single-linkage clusters were tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${draws} draws for Rips and clusters, ${alphaDraws} for Alpha). ${caps}`,
     (ran.leadingLoop || ran.leadingAlphaLoop) &&
-      `A loop stood out if it was at least ${LEADING_RATIO} times as long as the second, and its lead over that exceeded the leads of as many rotations of the reduced cloud, on the states or on their directions, corrected over both.`,
+      `A loop stood out if it was at least ${LEADING_RATIO} times as long as the second, outlasted the gap that its closing edge jumps, and its lead over the second exceeded the leads of as many rotations of the reduced cloud (with and without near copies), on the states or on their directions, corrected over both.`,
     layers.some(({ angleColumns }) => angleColumns) &&
       'Angles are the harmonic circular coordinates of its Rips cocycle over Z/47, halfway through its life, and were tested against each column by 999 permutations.',
     cycle &&

@@ -97,7 +97,7 @@ ${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, homology.maxDim)}
 </ul>
 
 <h2 id="tests">What differs from noise</h2>
-<p>A loop is a finding only if it stands out: it is ${LEADING_RATIO} times as long as the layer’s second, and further ahead of it than in noise.
+<p>A loop is a finding only if it stands out: it is ${LEADING_RATIO} times as long as the layer’s second, further ahead of it than in noise, and closed without a long jump.
 A long loop among many, as crossed templates make, is no ring.</p>
 <p>The null keeps each layer’s covariance and its texts’ distances from the mean, and nothing else. To exceed it is to
 differ from that noise, which does not make a feature meaningful. Not to exceed it shows no absence of weaker ones.</p>

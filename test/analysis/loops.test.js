@@ -1,0 +1,210 @@
+import test from 'ava';
+import fc from 'fast-check';
+import { diagramsOf, normalisedMetric } from '../../dist/analysis/cloud.js';
+import { faultOf, kindOf, strataOf, variableOf, withinStrata } from '../../dist/analysis/columns.js';
+import { groupsWithin, permutedLabels } from '../../dist/analysis/design.js';
+import { angleColumns } from '../../dist/analysis/loops/angle-columns.js';
+import { cycleDesign } from '../../dist/analysis/loops/cycle-column.js';
+import { leadOf } from '../../dist/analysis/loops/lead.js';
+import { distancesOf } from '../../dist/analysis/loops/open-curves.js';
+import { closure, orderliness, windingLifetime } from '../../dist/analysis/loops/winding.js';
+import { deviation, mean, range } from '../../dist/core/arrays.js';
+import { matrixFromRows } from '../../dist/core/matrix.js';
+import { chiSquared, seededRandom } from '../../dist/core/random.js';
+import { probeErrors } from '../../dist/stats/probe.js';
+import { circularCoordinates } from '../../dist/topology/circular-coordinates.js';
+import { fixture } from '../support/files.js';
+import * as clouds from '../support/loops.js';
+import { anisotropic, recipeOf } from '../support/noise.js';
+import { assertClose } from '../support/numbers.js';
+
+const { angleError, blurred, circleAt, crossed, goesRound, leadTests, noise, offCentre, openCurve, ringTests } = clouds;
+const REFERENCES = fixture('loops.json');
+const evenAngles = (count) => range(count).map((place) => (2 * Math.PI * place) / count);
+const polygon = (count) => evenAngles(count).map((angle) => [Math.cos(angle), Math.sin(angle)]);
+
+function anglesOf(points) {
+  const metric = normalisedMetric(matrixFromRows(points));
+  return circularCoordinates(metric, leadOf(diagramsOf(metric, 'rips')[1]));
+}
+
+test('angles equal DREiMac’s, and those of a regular polygon', (t) => {
+  for (const { points, angles } of REFERENCES.circles) t.true(angleError(anglesOf(points), angles) < 1e-3);
+  t.true(angleError(anglesOf(polygon(20)), evenAngles(20)) < 1e-5);
+});
+
+test('angles follow the longest loop, beside a smaller one, a copy and an outlier', (t) => {
+  const small = polygon(12).map(([x, y]) => [1.5 + 0.5 * x, 0.5 * y]);
+  const angles = anglesOf([...polygon(30), ...small, polygon(30)[7], [0, 9]]);
+  t.true(goesRound(angles.slice(0, 30), range(30)));
+  assertClose(t, [angles[42]], [angles[7]], 1e-6);
+  t.true(angles.slice(7, 9).includes(angles[43]) || angles[43] === angles[42]);
+});
+
+test('any noisy circle’s angles go once round', (t) => {
+  const holds = (seed) => {
+    const random = seededRandom(seed, 'circle');
+    const points = blurred(circleAt(evenAngles(48), 1, random, 6), 0.12, random);
+    return goesRound(
+      anglesOf(points),
+      range(48).map((row) => row >> 3),
+    );
+  };
+  t.notThrows(() => fc.assert(fc.property(fc.nat(), holds), { seed: 1, numRuns: 30 }));
+});
+
+test('a loop stands out on a circle, and on a cone by its directions, but not in a lattice, a curve or flat noise', async (t) => {
+  const random = seededRandom(0, 'leads');
+  const outcome = (points) => leadTests(points, recipeOf('subspace', 10));
+  const circle = offCentre(blurred(circleAt(evenAngles(60), 1, random, 30), 0.05, random), random);
+  t.like(await outcome(circle), { rips: { test: { significant: true } }, alpha: { test: { significant: true } } });
+  const sizes = range(60).map(() => 0.2 + 4 * random());
+  const stretched = polygon(60).map(([x, y], row) => [x, y, 1].map((value) => value * sizes[row]));
+  t.like((await outcome(stretched)).rips, { lead: { view: 'directions' }, test: { significant: true } });
+  for (const points of [crossed(6, 10, random, 30), openCurve(60, 15, random, 30), noise(60, random, 30)])
+    t.like((await outcome(offCentre(blurred(points, 0.1, random), random))).rips.test, { significant: false });
+  const flat = (await outcome(anisotropic(60, [1, 1, 0.02], random))).rips;
+  t.true(flat.lead.ratio > 4);
+  t.false(flat.test.significant);
+});
+
+test('an arc’s loop jumps the gap between its ends, and stands out only if it outlasts that', async (t) => {
+  const outcome = async (points) =>
+    (await leadTests(polygon(60).slice(0, points), recipeOf('none', 2), { draws: 39 })).rips;
+  const [nearly, open] = [await outcome(57), await outcome(46)];
+  assertClose(t, [open.lead.gap / open.lead.birth], [1 - Math.sin(Math.PI / 60) / Math.sin(Math.PI / 4)], 1e-9);
+  t.deepEqual([nearly.test.significant, open.test.p], [true, 1]);
+});
+
+test('order, winding and closure have their closed forms on a hexagon and on a line', (t) => {
+  const hexagon = distancesOf(matrixFromRows(polygon(6)));
+  const scale = (6 + 6 * Math.sqrt(3) + 6) / 15;
+  const expected = [1 - 1 / scale, (Math.sqrt(3) - 1) / scale, ((6 * Math.sqrt(3) + 6) / 9 - 1) / scale];
+  assertClose(t, [orderliness(hexagon), windingLifetime(hexagon), closure(hexagon)], expected, 1e-12);
+  for (const count of [6, 7, 12]) t.is(windingLifetime(distancesOf(matrixFromRows(range(count).map((x) => [x])))), 0);
+});
+
+test('a ring is told from an open curve and from unordered values', async (t) => {
+  const random = seededRandom(0, 'rings');
+  const ring = blurred(circleAt(evenAngles(12), 2, random), 0.5, random);
+  const tests = await ringTests([
+    ring,
+    blurred(openCurve(12, 3, random), 0.2, random),
+    noise(12, random),
+    range(12).map(() => [1, 2]),
+  ]);
+  t.deepEqual(
+    tests.map(({ order, ring }) => [order?.significant, ring?.significant]),
+    [
+      [true, true],
+      [true, false],
+      [false, false],
+      [undefined, undefined],
+    ],
+  );
+});
+
+test('chi-squared draws have their mean and variance', (t) => {
+  const random = seededRandom(0, 'chi');
+  for (const freedom of [1, 2, 50]) {
+    const draws = range(20_000).map(() => chiSquared(freedom, random));
+    assertClose(t, [mean(draws) / freedom, deviation(draws) ** 2 / (2 * freedom)], [1, 1], 0.08);
+  }
+});
+
+test('angles predict the columns that go with them, and no other', (t) => {
+  const random = seededRandom(0, 'columns');
+  const angles = evenAngles(60);
+  const cells = {
+    arc: angles.map((angle) => `arc ${Math.floor(angle)}`),
+    height: angles.map(Math.sin),
+    coin: angles.map(() => random() < 0.5),
+    noise: angles.map(random),
+  };
+  const variables = Object.entries(cells).map(([name, own]) => variableOf(name, own.map(String)));
+  const [found] = angleColumns([angles], variables, range(60), 0);
+  t.deepEqual(found.flatMap(({ column, significant }) => (significant ? [column] : [])).sort(), ['arc', 'height']);
+  assertClose(t, [found.find(({ column }) => column === 'height').observed], [1], 1e-6);
+});
+
+test('the regression’s errors equal scikit-learn’s', (t) => {
+  const { features, labels, errors } = REFERENCES.regression;
+  const folds = range(5).map((fold) => ({
+    train: range(30).filter((row) => row % 5 !== fold),
+    test: range(30).filter((row) => row % 5 === fold),
+  }));
+  assertClose(t, probeErrors(matrixFromRows(features), [labels], folds)[0], errors, 1e-9);
+});
+
+test('numbers are classes if they are a few levels or count classes, and otherwise amounts', (t) => {
+  const kind = (count, valueAt) => kindOf(range(count).map((row) => String(valueAt(row))));
+  t.deepEqual(
+    [
+      kind(9, (row) => row % 2),
+      kind(50, (row) => 1 + (row % 5)),
+      kind(300, (row) => row % 77),
+      kind(60, (row) => (row % 6) / 2),
+      kind(9, (row) => `a${row}`),
+    ],
+    range(5).fill('classes'),
+  );
+  t.deepEqual(
+    [kind(300, (row) => 1900 + (row % 99)), kind(30, Math.sqrt), kind(30, (row) => row || 'NA')],
+    range(3).fill('numbers'),
+  );
+  t.deepEqual(
+    [
+      ['', 'NA'],
+      ['a', 'A'],
+      ['a', 'b', 'c'],
+      ['a', 'a', 'b', 'b', ''],
+    ].map((cells) => faultOf(variableOf('c', cells))),
+    ['is empty', 'has one value', 'has a value of its own for most texts', undefined],
+  );
+});
+
+test('a cycle is read from names or numbers, and a degenerate one is refused by name', (t) => {
+  const days = cycleDesign('day', ['sun', 'Monday', 'Tues.', 'WED', '', 'thursday', 'Fri', 'Saturday', 'mon']);
+  t.like(days, { period: 7, members: [[1, 8], [2], [3], [5], [6], [7], [0]] });
+  const hours = range(25).map(String);
+  t.like(cycleDesign('hour', hours, 24), { values: hours.slice(0, 24), members: [[0, 24]] });
+  t.is(
+    cycleDesign(
+      'month',
+      range(24).map((row) => String(1 + (row % 12))),
+    ).period,
+    12,
+  );
+  const arcs = cycleDesign(
+    'bearing',
+    range(360).map((degree) => String(degree - 180)),
+    360,
+  );
+  t.deepEqual([arcs.values[1], arcs.members.map(({ length }) => length)], ['30 to 60', range(12).fill(30)]);
+  for (const [cells, message, period] of [
+    [['a', 'a'], /"c" has only "a" .* takes 6 values/],
+    [['1', '2', '1'], /has only "1", "2"/],
+    [['', 'NA'], /has no values/],
+    [hours, /all different.*--period/],
+    [[...hours, '0.5'], /not consecutive.*--period/],
+    [hours, /has only "0", "1"/, 2],
+    ['jan feb mar apr may june Smarch'.split(' '), /the value "Smarch"/],
+    ['jan feb mar apr may june'.split(' '), /the period 12/, 6],
+  ])
+    t.throws(() => cycleDesign('c', cells, period), { name: 'UserError', message });
+});
+
+test('--within takes out each value’s mean, and keeps folds and shuffles from crossing its values', (t) => {
+  const strata = strataOf(new Map([['topic', ['a', 'b', 'a', 'b', 'a', 'b', 'c', '']]]), 'Topic');
+  t.deepEqual(strata, [0, 1, 0, 1, 0, 1, -1, -1]);
+  t.deepEqual([...withinStrata(matrixFromRows([[0], [10], [2], [16]]), [0, 1, 0, 1]).data], [6, 4, 8, 10]);
+  const pairs = range(20).map((row) => row >> 1);
+  t.deepEqual(groupsWithin(range(20), pairs), pairs);
+  const design = { labels: range(20), groups: range(20).map((row) => [row]), strata: range(20).map((row) => row % 2) };
+  const permuted = permutedLabels(design, seededRandom(0, 'strata'));
+  t.notDeepEqual(permuted, design.labels);
+  t.deepEqual(
+    permuted.map((label) => label % 2),
+    design.strata,
+  );
+});
