@@ -62,6 +62,12 @@ async function onControls() {
 }
 
 async function onRings() {
+  for (const isStratified of [false, true]) {
+    const trial = async (random, seed) => ({
+      order: (await clouds.unevenTests(isStratified, random, seed)).order.significant,
+    });
+    await share(`Noise with uneven ${isStratified ? 'strata' : 'counts'}`, TRIALS, trial, 0.07);
+  }
   for (const count of [7, 12, 24]) {
     const outcomes =
       (cloud, ...names) =>
@@ -101,7 +107,7 @@ async function onRegression() {
       // Like many real amounts, the label is skewed, and differs between strata.
       const values = strata.map((stratum) => Math.exp(gaussian(random)) + (stratum % 3));
       const design = {
-        ...regressionDesign({ rows: range(POINTS), values }, groupsWithin(range(POINTS), strata), seed),
+        ...regressionDesign({ rows: range(POINTS), values }, groupsWithin(range(POINTS), strata), seed, strata),
         strata,
       };
       const states = withinStrata(matrixFromRows(noise(POINTS, random, 64)), strata);

@@ -31,6 +31,8 @@ export interface Design extends Shuffleable {
 export interface TextFacts {
   /** Texts with one number are of one group, or duplicates. */
   groups: number[];
+  /** With `--within`, texts with one number have lost one mean. */
+  strata?: number[];
   /** Lengths are absent if they are unknown or all the same. */
   lengths?: number[];
   design?: Design;
@@ -141,11 +143,17 @@ export function groupOfRows({ groups }: Shuffleable): number[] {
 export function permutedLabels({ labels, groups, strata }: Shuffleable, random: Random): number[] {
   const permuted = [...labels];
   const isPure = (members: number[]): boolean => members.every((member) => labels[member] === labels[members[0]]);
-  for (const members of groups.filter((group) => !isPure(group))) {
+  const byStratum = (members: number[]): number[][] =>
+    Array.from(positionsByKey(members.map((member) => strata?.[member])).values(), (places) =>
+      places.map((place) => members[place]),
+    );
+  for (const members of groups.filter((group) => !isPure(group)).flatMap(byStratum)) {
     for (const [place, donor] of shuffled(members, random).entries()) permuted[members[place]] = labels[donor];
   }
   const pure = groups.filter(isPure);
-  for (const places of positionsByKey(pure.map(([first]) => strata?.[first])).values()) {
+  for (const places of positionsByKey(
+    pure.map((members) => strata && String([...new Set(members.map((member) => strata[member]))].sort())),
+  ).values()) {
     for (const [place, donor] of shuffled(places, random).entries())
       for (const member of pure[places[place]]) permuted[member] = labels[pure[donor][0]];
   }

@@ -105,7 +105,9 @@ export async function describeLayer(task: LayerTask): Promise<LayerDescription> 
     ? undefined
     : normalisedMetric(unreducedCloud(states, recipe));
   const leads = await layerLeads(states, recipe, metric, { rips: rips.diagrams[1], alpha: alpha.diagrams[1] });
-  const ring = cycle && (await describeRing({ states, members: cycle.members, groups, layer, seed: settings.seed }));
+  const ring =
+    cycle &&
+    (await describeRing({ states, members: cycle.members, groups, strata: task.strata, layer, seed: settings.seed }));
   const inputs: MeasureInputs = {
     ...task,
     offsets,

@@ -1,12 +1,12 @@
 /** Probes a numeric label by ridge regression, and tests that against shuffled labels. */
 
 import { deviation, mean, positionsByKey } from '../core/arrays.js';
-import { selectRows } from '../core/matrix.js';
+import { matrixFromRows, selectRows } from '../core/matrix.js';
 import { seededRandom, shuffled } from '../core/random.js';
 import { explainedEstimate } from '../stats/cross-validated.js';
 import { probeErrors, repeatedFolds } from '../stats/probe.js';
 import { type Statistic, statisticOf, testFamily } from '../stats/significance.js';
-import type { Variable } from './columns.js';
+import { type Variable, withinStrata } from './columns.js';
 import { groupOfRows, labellingsOf, type Shuffleable } from './design.js';
 import { lengthFeatures, type ProbeTask } from './probes.js';
 import type { Analysis, LayerAnalysis } from './results.js';
@@ -19,12 +19,22 @@ export interface LayerRegression extends Statistic {
 
 const LENGTH_KNOTS = 4;
 
-/** The labels are standardised. There is no design for one value, or for too few groups. */
+/** The labels lose their stratum's mean, as the states do, and are standardised. There is no design for one value, or for too few groups. */
 export function regressionDesign(
-  { rows, values }: Variable,
+  { rows, values: given }: Variable,
   groups: readonly number[],
   seed: number,
+  strata?: readonly number[],
 ): Shuffleable | undefined {
+  const column = matrixFromRows(given.map((value) => [value]));
+  const values = strata
+    ? [
+        ...withinStrata(
+          column,
+          rows.map((row) => strata[row]),
+        ).data,
+      ]
+    : given;
   const members = [...positionsByKey(rows.map((row) => groups[row])).values()];
   if (members.length < FEWEST_REGRESSED || new Set(values).size < 2) return undefined;
   const [centre, spread] = [mean(values), deviation(values)];

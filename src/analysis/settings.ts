@@ -71,6 +71,9 @@ export const reportSettingsSchema = z.object({
   scales: numbers.default([0.3, 0.4, 0.5, 0.6, 0.8, 1]).describe('Where the Betti table is taken, in mean distances'),
   tsne: toggle.default(false).describe('Add t-SNE maps, which are slow'),
   excerpt: whole(0).default(2000).describe('Characters of each text in the page; 0 for none'),
+  pageColumns: toggle
+    .default(true)
+    .describe("Let the input's other columns colour the map. With --no-page-columns, the page holds none"),
   seed,
 });
 export type ReportSettings = z.output<typeof reportSettingsSchema>;

@@ -4,4 +4,5 @@ export { drawLeads } from './loops/lead-null.js';
 export { mapLayer } from './maps.js';
 export { drawNull } from './null-model.js';
 export { probeLayer } from './probes.js';
+export { regressLayer } from './regression.js';
 export { compareStates } from './similarity.js';

@@ -1,6 +1,6 @@
-/** Unifies the spellings of labels, and handles texts that lack one. */
+/** Unifies the spellings of labels, tells numbers from classes, and handles texts that lack a label. */
 
-import { positionsByKey } from '../core/arrays.js';
+import { maximum, positionsByKey } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
@@ -68,4 +68,34 @@ export function labelledRows(
     );
   }
   return rows;
+}
+
+export type Kind = 'classes' | 'numbers';
+
+/** With more distinct values than this, numbers are an amount and no longer a few levels. */
+const MOST_LEVELS = 12;
+const FEWEST_AMOUNTS = 5;
+
+export function numberIn(cell: string): number {
+  const value = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(cell) ? Number(cell) : Number.NaN;
+  return Number.isFinite(value) ? value : Number.NaN;
+}
+
+/** Among numbers, more spellings than among labels mean that a value is missing. */
+export function isMissingNumber(cell: string): boolean {
+  return isMissingLabel(cell) || /^(n\/?a|nan|null|none|missing|[-–?.])$/i.test(cell);
+}
+
+/** Numbers are classes if they are a few levels that repeat, or if they count classes from 0 or 1. */
+export function kindOf(cells: readonly string[]): Kind {
+  const numbers = cells.filter((cell) => !isMissingNumber(cell)).map(numberIn);
+  const distinct = [...new Set(numbers)];
+  if (numbers.some(Number.isNaN) || distinct.length < FEWEST_AMOUNTS) return 'classes';
+  const repeats = numbers.length / distinct.length;
+  // A sample may lack some of the classes, and -1 often marks a text without one.
+  const areCounted =
+    distinct.every((value) => Number.isInteger(value) && value >= -1) &&
+    distinct.some((value) => value <= 1) &&
+    maximum(distinct) <= 1.25 * distinct.length;
+  return (areCounted && repeats >= 2) || (distinct.length <= MOST_LEVELS && repeats >= 5) ? 'classes' : 'numbers';
 }

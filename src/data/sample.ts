@@ -5,6 +5,7 @@ import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { seededRandom, shuffled } from '../core/random.js';
 import { counted, quoted } from '../core/words.js';
+import { type Kind, kindOf } from './labels.js';
 
 export interface Sampled {
   label: string;
@@ -62,6 +63,17 @@ export function sampleRows(
     );
   }
   return sample;
+}
+
+/** Balancing numbers as if each were a class would all but drop a common one, such as 0. */
+export function sampleOfRun(
+  items: readonly Sampled[],
+  size: number | 'all',
+  seed: number,
+  { labelKind, ...naming }: { labelKind?: Kind; purpose?: string; flag?: string } = {},
+): number[] {
+  const areClasses = (labelKind ?? kindOf(items.map(({ label }) => label))) === 'classes';
+  return sampleRows(areClasses ? items : items.map(({ group }) => ({ label: '', group })), size, seed, naming);
 }
 
 /** A sample that tests nothing may split groups, and be smaller than any of them. */

@@ -104,6 +104,11 @@ function findGroupColumn(table: Table, rules: ReadingRules, labelColumn?: number
 
 function findTextColumn(table: Table, { textColumn, textIsOptional, header }: ReadingRules): number | undefined {
   const { source, columns } = table;
+  // A table has no rows until its header is known by a name.
+  if (textIsOptional && table.rows.length === 0 && columns.length > 0 && table.textColumnIfHeaderless)
+    throw new UserError(
+      `${source} has no usual column of texts or labels. Give --label-column or --text-column one of ${quotedList(columns)}.${headerlessAdvice(table)}`,
+    );
   if (textColumn === NO_COLUMN && textIsOptional) return undefined;
   const column =
     textColumn === undefined ? findColumn(table, 'text', undefined) : namedColumn(table, textColumn, '--text-column');

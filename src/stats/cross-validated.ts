@@ -53,6 +53,7 @@ export function accuracyGains(
   pairs: readonly (readonly [first: readonly number[], second: readonly number[]])[],
   groups: readonly number[],
   random: Random,
+  largestGain = 1,
 ): Estimate[] {
   const differences = pairs.map(([first, second]) => second.map((hit, row) => hit - first[row]));
   const errors = differences.map((own) => groupErrors(own, groups));
@@ -68,6 +69,6 @@ export function accuracyGains(
   return differences.map((own, pair) => {
     // Agreement on these texts does not rule out a difference on others, so one more group is taken to differ.
     const [value, reach] = [mean(own), width * Math.hypot(deviations[pair], 1 / groupCount)];
-    return { value, interval: [Math.max(-1, value - reach), Math.min(1, value + reach)] };
+    return { value, interval: [Math.max(-largestGain, value - reach), Math.min(largestGain, value + reach)] };
   });
 }

@@ -1,7 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
 import { diagramsOf, normalisedMetric } from '../../dist/analysis/cloud.js';
-import { faultOf, kindOf, strataOf, variableOf, withinStrata } from '../../dist/analysis/columns.js';
+import { faultOf, strataOf, variableOf, withinStrata } from '../../dist/analysis/columns.js';
 import { groupsWithin, permutedLabels } from '../../dist/analysis/design.js';
 import { angleColumns } from '../../dist/analysis/loops/angle-columns.js';
 import { cycleDesign } from '../../dist/analysis/loops/cycle-column.js';
@@ -11,14 +11,28 @@ import { closure, orderliness, windingLifetime } from '../../dist/analysis/loops
 import { deviation, mean, range } from '../../dist/core/arrays.js';
 import { matrixFromRows } from '../../dist/core/matrix.js';
 import { chiSquared, seededRandom } from '../../dist/core/random.js';
+import { kindOf } from '../../dist/data/labels.js';
+import { sampleOfRun } from '../../dist/data/sample.js';
 import { probeErrors } from '../../dist/stats/probe.js';
-import { circularCoordinates } from '../../dist/topology/circular-coordinates.js';
+import { circularCoordinates } from '../../dist/topology/measures/circular-coordinates.js';
 import { fixture } from '../support/files.js';
 import * as clouds from '../support/loops.js';
 import { anisotropic, recipeOf } from '../support/noise.js';
 import { assertClose } from '../support/numbers.js';
 
-const { angleError, blurred, circleAt, crossed, goesRound, leadTests, noise, offCentre, openCurve, ringTests } = clouds;
+const {
+  angleError,
+  blurred,
+  circleAt,
+  crossed,
+  goesRound,
+  leadTests,
+  noise,
+  offCentre,
+  openCurve,
+  ringTests,
+  unevenTests,
+} = clouds;
 const REFERENCES = fixture('loops.json');
 const evenAngles = (count) => range(count).map((place) => (2 * Math.PI * place) / count);
 const polygon = (count) => evenAngles(count).map((angle) => [Math.cos(angle), Math.sin(angle)]);
@@ -104,6 +118,11 @@ test('a ring is told from an open curve and from unordered values', async (t) =>
   );
 });
 
+test('uneven counts and uneven strata do not pass for order', async (t) => {
+  const random = seededRandom(0, 'uneven');
+  for (const isStratified of [false, true]) t.false((await unevenTests(isStratified, random, 0)).order.significant);
+});
+
 test('chi-squared draws have their mean and variance', (t) => {
   const random = seededRandom(0, 'chi');
   for (const freedom of [1, 2, 50]) {
@@ -117,13 +136,19 @@ test('angles predict the columns that go with them, and no other', (t) => {
   const angles = evenAngles(60);
   const cells = {
     arc: angles.map((angle) => `arc ${Math.floor(angle)}`),
+    degrees: angles,
     height: angles.map(Math.sin),
     coin: angles.map(() => random() < 0.5),
     noise: angles.map(random),
   };
   const variables = Object.entries(cells).map(([name, own]) => variableOf(name, own.map(String)));
   const [found] = angleColumns([angles], variables, range(60), 0);
-  t.deepEqual(found.flatMap(({ column, significant }) => (significant ? [column] : [])).sort(), ['arc', 'height']);
+  t.deepEqual(found.flatMap(({ column, significant }) => (significant ? [column] : [])).sort(), [
+    'arc',
+    'degrees',
+    'height',
+  ]);
+  t.true(found.find(({ column }) => column === 'degrees').observed > 0.9);
   assertClose(t, [found.find(({ column }) => column === 'height').observed], [1], 1e-6);
 });
 
@@ -149,18 +174,36 @@ test('numbers are classes if they are a few levels or count classes, and otherwi
     range(5).fill('classes'),
   );
   t.deepEqual(
-    [kind(300, (row) => 1900 + (row % 99)), kind(30, Math.sqrt), kind(30, (row) => row || 'NA')],
+    [kind(300, (row) => 1900 + (row % 99)), kind(30, Math.sqrt), kind(30, (row) => row || 'n/a')],
     range(3).fill('numbers'),
   );
-  t.deepEqual(
-    [
-      ['', 'NA'],
-      ['a', 'A'],
-      ['a', 'b', 'c'],
-      ['a', 'a', 'b', 'b', ''],
-    ].map((cells) => faultOf(variableOf('c', cells))),
-    ['is empty', 'has one value', 'has a value of its own for most texts', undefined],
+  const faultIn = (cellAt) => faultOf(variableOf('c', range(12).map(cellAt)));
+  t.is(
+    faultIn(() => 'NA'),
+    'is empty',
   );
+  t.is(
+    faultIn((row) => 'aA'[row % 2]),
+    'has one value',
+  );
+  t.is(
+    faultIn((row) => `a${row}`),
+    'has a value of its own for most texts',
+  );
+  t.is(
+    faultIn((row) => (row < 3 ? `${row}` : '')),
+    'has a value for only 3 texts',
+  );
+  t.is(
+    faultIn((row) => `${row || 'low'}`),
+    'has "low" among its numbers',
+  );
+  t.is(
+    faultIn((row) => ['a', 'b', ''][row % 3]),
+    undefined,
+  );
+  const amounts = range(400).map((row) => ({ label: row % 5 ? '0' : String(row / 7), group: '' }));
+  t.true(sampleOfRun(amounts, 40, 0).filter((row) => amounts[row].label === '0').length > 24);
 });
 
 test('a cycle is read from names or numbers, and a degenerate one is refused by name', (t) => {
@@ -195,8 +238,8 @@ test('a cycle is read from names or numbers, and a degenerate one is refused by 
 });
 
 test('--within takes out each value’s mean, and keeps folds and shuffles from crossing its values', (t) => {
-  const strata = strataOf(new Map([['topic', ['a', 'b', 'a', 'b', 'a', 'b', 'c', '']]]), 'Topic');
-  t.deepEqual(strata, [0, 1, 0, 1, 0, 1, -1, -1]);
+  const strata = strataOf(new Map([['topic', ['a', 'b', 'a', 'b', 'a', 'b', 'c', '', 'a']]]), 'Topic');
+  t.deepEqual(strata, [0, 1, 0, 1, 0, 1, -1, -1, 0]);
   t.deepEqual([...withinStrata(matrixFromRows([[0], [10], [2], [16]]), [0, 1, 0, 1]).data], [6, 4, 8, 10]);
   const pairs = range(20).map((row) => row >> 1);
   t.deepEqual(groupsWithin(range(20), pairs), pairs);

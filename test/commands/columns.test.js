@@ -81,6 +81,8 @@ test('a ring that templates hide is found within them', async (t) => {
   for (const name of ['ring', 'winding', 'layer-00-map-angle'])
     t.true(figures.includes(join(run, `figures/${name}.svg`)));
   t.false(readFileSync(page, 'utf8').includes('private-one'));
+  const whole = readFileSync((await report({ run, excerpt: 99, force: true, threads: 1 })).report, 'utf8');
+  t.deepEqual([whole.includes('private-one'), whole.includes(String(texts[0].luck))], [true, false]);
 });
 
 test('any column is probed without extracting again, and a numeric one by regression', async (t) => {
@@ -94,6 +96,8 @@ test('any column is probed without extracting again, and a numeric one by regres
   );
   t.true(height.layers[0].probeInterval[0] > 0.2 && luck.layers[0].probeInterval[0] < 0);
   t.regex(verdicts(height)[0], /predicts the numbers of “height” better than shuffled ones/);
+  const twice = await compare({ runs: [run, run], out: scratch(t), threads: 1 });
+  t.like(twice.runs[1].changes[0].probeGain, { value: 0 });
   t.is((await probed('month', { labelKind: 'numbers' })).classes.length, 0);
   t.is((await probed('template')).classes.length, 8);
   const other = await runOfClouds(t, layers.slice(0, 1), { texts });
@@ -101,11 +105,13 @@ test('any column is probed without extracting again, and a numeric one by regres
   await t.throwsAsync(compare({ runs: [run, other], out: scratch(t) }), { message: /analysed with --label-column/ });
   await t.throwsAsync(analyze({ run, labelColumn: 'luck' }), { message: /--label-column template, not luck/ });
   for (const [options, message] of [
-    [{ labelColumn: 'absent' }, /no column "absent". Give --label-column one of .*"month"/],
+    [{ labelColumn: 'absent' }, /no column "absent".*Give --label-column one of .*"month"/],
     [{ labelColumn: 'a/b' }, /"a\/b" has one value/],
     [{ labelKind: 'numbers' }, /"t0" is not a number/],
     [{ within: 'luck' }, /"luck" has a value of its own/],
     [{ within: 'month', cycleColumn: 'month' }, /the cycle itself/],
+    [{ within: 'secret', cycleColumn: 'month' }, /never meet the others/],
+    [{ within: 'template' }, /the label itself/],
     [{ cycleColumn: 'secret' }, /takes 6 values/],
     [{ period: 7 }, /applies to --cycle-column/],
   ])
@@ -125,6 +131,9 @@ test('a run keeps the other columns of its sample, and never out-of-date ones', 
   await t.throwsAsync(extract({ ...options, texts: texts.map((text) => ({ ...text, luck: 1 })) }), {
     message: /other values in the columns/,
   });
+  const bare = { ...options, out: scratch(t) };
+  await extract({ ...bare, texts: texts.map(({ text }) => ({ text })) });
+  await t.throwsAsync(extract({ ...bare, texts }), { message: /other values in the columns/ });
   const out = join(scratch(t), 'run');
   await t.throwsAsync(sweep({ ...options, texts, out, cycleColumn: 'luck' }), { message: /--period/ });
   t.false(existsSync(out));

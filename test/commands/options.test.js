@@ -75,7 +75,15 @@ const OTHER = {
     layerAxis: 1,
     layer: '01',
   },
-  ...{ header: false, quotes: false, classColumns: ['absent'], scales: [1], diameters: [1], text: 'A star.' },
+  ...{
+    pageColumns: false,
+    header: false,
+    quotes: false,
+    classColumns: ['absent'],
+    scales: [1],
+    diameters: [1],
+    text: 'A star.',
+  },
   ...{
     pooling: 'mean',
     method: 'pca',

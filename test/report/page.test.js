@@ -63,7 +63,7 @@ test('the opening says what exceeds the null, and the bars beyond it are marked'
     ring,
     withClusters(gaussianCloud(50, 30, 2), 14),
   ]);
-  t.regex(markup, /The longest Rips loop exceeds the null at layer 01 /);
+  t.regex(markup, /One Rips loop stands out at layer 01 /);
   t.regex(markup, /clusters that stay apart for longer than the null’s at layer 02 \(/);
   const marked = (layer) =>
     table(`layer-${layer}-longest`)
@@ -78,15 +78,16 @@ test('the opening says what exceeds the null, and the bars beyond it are marked'
 });
 
 test('a ring that holds nearly all the variance is found, though restored norms would rebuild it', async (t) => {
-  const { markup } = await render(t, [withLoop(gaussianCloud(50, 4, 1), 12, seededRandom(0, 'ring'))]);
-  t.regex(markup, /The longest Rips loop exceeds the null at layer 00/);
+  const { markup, table } = await render(t, [withLoop(gaussianCloud(50, 4, 1), 12, seededRandom(0, 'ring'))]);
+  t.regex(markup, /One Rips loop stands out at layer 00/);
+  t.is(table('layer-00-longest')[0].exceedsNull, 'true');
 });
 
 test('noise is reported as noise, and users’ text stays text', async (t) => {
   const labels = ['</svg><b>z', '__proto__', 'a\u0001b', '=1+1'];
   const texts = gaussianCloud(24, 1).map((_, row) => ({ text: `</script><!-- ${row} secret`, label: labels[row % 4] }));
   const { html, markup, data, table } = await render(t, [gaussianCloud(24, 3)], { texts, excerpt: 16 });
-  t.regex(markup, /No Rips loop exceeds the null in any layer/);
+  t.regex(markup, /No Rips loop stands out in any layer/);
   t.notRegex(markup, /<script|<b>z/);
   t.false(html.includes('\u0001') || html.includes('secret'));
   t.like(data.texts[0], { excerpt: '</script><!-- 0 ', isCut: true });

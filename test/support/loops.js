@@ -1,10 +1,12 @@
 // Clouds with and without a ring, and the tests of loops on them. The benchmark of loops uses them too.
+
 import { cloudOf, diagramsOf, normalisedMetric } from '../../dist/analysis/cloud.js';
+import { withinStrata } from '../../dist/analysis/columns.js';
 import { layerLeads } from '../../dist/analysis/loops/layer-leads.js';
 import { needsDraws, testLeads } from '../../dist/analysis/loops/lead.js';
 import { drawLeads, leadModelOf } from '../../dist/analysis/loops/lead-null.js';
 import { describeRing, testRings } from '../../dist/analysis/loops/ring.js';
-import { maximum, mean, range } from '../../dist/core/arrays.js';
+import { maximum, mean, positionsByKey, range } from '../../dist/core/arrays.js';
 import { matrixFromRows } from '../../dist/core/matrix.js';
 import { anisotropic, fallingDeviations } from './noise.js';
 
@@ -113,4 +115,15 @@ export async function ringTests(layers, seed = 0) {
     );
   }
   return testRings(described);
+}
+
+/** Tests pure noise, in which the 12 values have seasonal counts, or else share strata mostly with every third value. */
+export async function unevenTests(isStratified, random, seed) {
+  const places = range(12).flatMap((place) =>
+    range(isStratified ? 8 : Math.round(9 + 7 * Math.sin(place / 2))).fill(place),
+  );
+  const strata = places.map((place, row) => (isStratified ? 8 * (row % 8 === 0 ? 0 : place % 3) + (row % 8) : 0));
+  const states = withinStrata(matrixFromRows(anisotropic(places.length, range(256).fill(1), random)), strata);
+  const members = [...positionsByKey(places).values()];
+  return testRings([await describeRing({ states, members, groups: range(places.length), strata, layer: 0, seed })])[0];
 }

@@ -10,6 +10,7 @@ import { betweenClassShares } from '../measures/baselines.js';
 import type { AngleColumn } from '../results.js';
 
 const SHUFFLES = 999;
+const BINS = { most: 12, leastTexts: 8 };
 
 /** The share of each list's variance that a sinusoid in the angle explains. */
 function sinusoidShares(circle: Matrix, lists: readonly number[][]): number[] {
@@ -20,6 +21,22 @@ function sinusoidShares(circle: Matrix, lists: readonly number[][]): number[] {
     const fitted = factor.whiten(Float64Array.from([0, 1], (axis) => dot(rowOf(axes, axis), offsets)));
     return dot(fitted, fitted) / dot(offsets, offsets);
   });
+}
+
+/** An amount may rise and fall round the loop, as a height does, or go round with it, as degrees do. Bins of equal size show the second. */
+function numericShares(circle: Matrix, lists: readonly number[][]): number[] {
+  const sorted = lists[0].toSorted((a, b) => a - b);
+  const bins = Math.min(BINS.most, Math.ceil(sorted.length / BINS.leastTexts));
+  const binOf = new Map(sorted.map((value, rank) => [value, Math.floor((bins * rank) / sorted.length)]));
+  const binned = betweenClassShares(
+    circle,
+    lists.map((values) => values.map((value) => binOf.get(value) as number)),
+  );
+  return sinusoidShares(circle, lists).map((share, list) => Math.max(share, binned[list]));
+}
+
+function beyondChance({ observed, nullMean }: AngleColumn): number {
+  return (observed - Number(nullMean)) / (1 - Number(nullMean));
 }
 
 /** Takes the angles of several layers, and corrects over all of them and all columns. */
@@ -34,7 +51,7 @@ export function angleColumns(
     const lists = [values, ...range(SHUFFLES).map(() => permutedValues(values, ownGroups, random))];
     return layers.map((angles, layer) => {
       const circle = matrixFromRows(rows.map((row) => [Math.cos(angles[row]), Math.sin(angles[row])]));
-      const shares = kind === 'numbers' ? sinusoidShares(circle, lists) : betweenClassShares(circle, lists);
+      const shares = kind === 'numbers' ? numericShares(circle, lists) : betweenClassShares(circle, lists);
       return { layer, column: name, ...statisticOf(shares) };
     });
   });
@@ -42,6 +59,6 @@ export function angleColumns(
   return layers.map((_, own) =>
     members
       .flatMap(({ layer, column }, member) => (layer === own ? [{ column, ...tests[member] }] : []))
-      .sort((a, b) => Number(b.effect) - Number(a.effect)),
+      .sort((a, b) => beyondChance(b) - beyondChance(a)),
   );
 }

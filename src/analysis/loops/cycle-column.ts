@@ -2,8 +2,7 @@
 import { positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { quoted, quotedList } from '../../core/words.js';
-import { isMissingLabel } from '../../data/labels.js';
-import { numberIn } from '../columns.js';
+import { isMissingNumber, numberIn } from '../../data/labels.js';
 
 export interface CycleDesign {
   column: string;
@@ -45,7 +44,7 @@ function namedCycle(column: string, cells: readonly string[], period: number | u
   const stranger = cells.find((cell) => (names ? placeAmong(names, cell) < 0 : Number.isNaN(numberIn(cell))));
   if (!names || stranger)
     throw new UserError(
-      `--cycle-column ${quoted(column)} has the value ${quoted(stranger as string)}. Give it only numbers, or only English names of months or of weekdays.`,
+      `--cycle-column ${quoted(column)} has the value ${quoted(stranger as string)}. Use English names of months or weekdays, or a column of numbers, such as hours or degrees.`,
     );
   if (period !== undefined && period !== names.length)
     throw new UserError(`The names in ${quoted(column)} have the period ${names.length}. Leave out --period.`);
@@ -75,7 +74,7 @@ function numberedCycle(column: string, numbers: readonly number[], asked: number
 
 /** A text with no value is in no centroid. */
 export function cycleDesign(column: string, all: readonly string[], asked?: number): CycleDesign {
-  const rows = range(all.length).filter((row) => !isMissingLabel(all[row]));
+  const rows = range(all.length).filter((row) => !isMissingNumber(all[row]));
   const cells = rows.map((row) => all[row]);
   const requireEnough = (values: string[]): void => {
     if (values.length >= FEWEST_VALUES) return;

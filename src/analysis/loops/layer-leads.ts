@@ -1,8 +1,8 @@
 /** Finds a layer's leading loops in both views and both complexes, with the texts' angles on them. */
 
 import type { Matrix } from '../../core/matrix.js';
-import { circularCoordinates } from '../../topology/circular-coordinates.js';
 import type { Complex, Diagram } from '../../topology/diagram.js';
+import { circularCoordinates } from '../../topology/measures/circular-coordinates.js';
 import type { Metric } from '../../topology/metric.js';
 import { type CloudRecipe, diagramsOf, normalisedMetric } from '../cloud.js';
 import { isAhead, type Lead } from '../results.js';

@@ -1,13 +1,14 @@
 /** Tests whether the centroids of a cyclic column lie in its order, and whether they close into a ring. */
 
 import { deviation, maximum, positionsByKey, range } from '../../core/arrays.js';
-import { columnMeans, type Matrix, matrixFromRows, selectRows } from '../../core/matrix.js';
+import { centred, columnMeans, type Matrix, matrixFromRows, rowProducts, selectRows } from '../../core/matrix.js';
 import { seededRandom, shuffled } from '../../core/random.js';
 import { principalLayout } from '../../reduce/layout.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import type { Interval } from '../../stats/intervals.js';
 import { LEVEL, type Statistic, statisticOf, type Test, testFamily } from '../../stats/significance.js';
 import { criticalT } from '../../stats/student.js';
+import { labellingsOf } from '../design.js';
 import type { Centroids } from '../results.js';
 import { RING_DRAWS } from '../test-names.js';
 import { distancesOf, openCurves } from './open-curves.js';
@@ -21,6 +22,7 @@ export interface RingTask {
   members: number[][];
   /** Rows with one number, such as those of a template, are left out together for the interval. */
   groups: number[];
+  strata?: number[];
   layer: string;
   seed: number;
 }
@@ -28,7 +30,9 @@ export interface RingTask {
 export interface LayerRing {
   centroids: Centroids;
   winding: number;
+  /** Order is tested against shuffled centroids, and against the centroids of shuffled texts. */
   order: Statistic;
+  orderOfTexts: Statistic;
   closure: Statistic;
 }
 
@@ -48,6 +52,38 @@ function windingInterval({ states, members, groups, seed }: RingTask, winding: n
   const lifetimes = samples.map((kept) => windingLifetime(distancesOf(centroidsOf(states, kept))) || 0);
   const reach = criticalT(count - 1, LEVEL) * Math.sqrt(count - 1) * deviation(lifetimes);
   return [Math.max(0, winding - reach), winding + reach];
+}
+
+/** The distances between the means of each place's rows, from the rows' dot products. */
+function centroidDistances({ rows, data }: Matrix, places: readonly number[], count: number): Matrix {
+  const [sizes, totals] = [new Float64Array(count), new Float64Array(count * count)];
+  for (let row = 0; row < rows; row++) {
+    const start = places[row] * count;
+    sizes[places[row]]++;
+    for (let other = 0; other < rows; other++) totals[start + places[other]] += data[row * rows + other];
+  }
+  const product = (first: number, second: number): number =>
+    totals[first * count + second] / (sizes[first] * sizes[second]);
+  const distances = totals.map((_, at) => {
+    const [first, second] = [Math.floor(at / count), at % count];
+    return Math.sqrt(Math.max(0, product(first, first) + product(second, second) - 2 * product(first, second)));
+  });
+  return { rows: count, columns: count, data: distances };
+}
+
+/** Values with few texts have noisier centroids, and values that share a stratum are pushed apart. Either can pass for order. */
+function orderOfTexts({ states, members, groups, strata, seed }: RingTask): Statistic {
+  const rows = members.flat();
+  const offsets = centred(selectRows(states, rows));
+  const products = rowProducts(offsets, offsets);
+  const design = {
+    rows,
+    labels: members.flatMap((own, place) => own.map(() => place)),
+    groups: [...positionsByKey(rows.map((row) => groups[row])).values()],
+    strata: strata && rows.map((row) => strata[row]),
+  };
+  const labellings = labellingsOf(design, { permutations: RING_DRAWS, seed });
+  return statisticOf(labellings.map((places) => orderliness(centroidDistances(products, places, members.length))));
 }
 
 /** Centroids that coincide have no order. */
@@ -74,22 +110,29 @@ export async function describeRing(task: RingTask): Promise<LayerRing | undefine
         orderliness(distances, order),
       ),
     ),
+    orderOfTexts: orderOfTexts(task),
     closure: statisticOf([closure(distances), ...range(RING_DRAWS).map(() => closure(drawCurve(curves)))]),
   };
 }
 
-/** A ring needs order, a cycle that winds, and closure, so its p-values are the larger of those two tests'. */
+/** A claim that needs all of several tests has the largest of their p-values, and the first one's statistic. */
+function allOf(first: Test, ...others: Pick<Test, 'p' | 'correctedP'>[]): Test {
+  const [p, correctedP] = (['p', 'correctedP'] as const).map((name) =>
+    maximum([first, ...others].map((test) => test[name])),
+  );
+  return { ...first, p, correctedP, significant: correctedP <= LEVEL };
+}
+
+/** A ring needs order, a cycle that winds, and closure. */
 export function testRings(layers: readonly (LayerRing | undefined)[]): { order?: Test; ring?: Test }[] {
   const described = layers.filter((layer) => layer !== undefined);
-  const [orders, closures] = (['order', 'closure'] as const).map((name) =>
+  const families = (['order', 'orderOfTexts', 'closure'] as const).map((name) =>
     testFamily(described.map((own) => own[name])),
   );
   return layers.map((layer) => {
     if (!layer) return {};
-    const [order, closes] = [orders, closures].map((tests) => tests[described.indexOf(layer)]);
-    const [p, correctedP] = (['p', 'correctedP'] as const).map((name) =>
-      layer.winding > 0 ? Math.max(order[name], closes[name]) : 1,
-    );
-    return { order, ring: { ...closes, p, correctedP, significant: correctedP <= LEVEL } };
+    const [ofCentroids, ofTexts, closes] = families.map((tests) => tests[described.indexOf(layer)]);
+    const order = allOf(ofCentroids, ofTexts);
+    return { order, ring: allOf(closes, layer.winding > 0 ? order : { p: 1, correctedP: 1 }) };
   });
 }

@@ -92,6 +92,7 @@ export async function withLeads(analysis: Analysis, work: LeadWork, running: Run
     for (const [position, { lead, test }] of outcomes.entries()) {
       const layer = layers[position];
       layer.tests[LEAD_TESTS[complex]] = test;
+      layer.measures = { ...layer.measures, [`${complex}LeadRatio`]: Math.max(1, lead.ratio) };
       layer.leads = { ...layer.leads, [complex]: { ...lead, angles: test.significant ? lead.angles : undefined } };
     }
   }

@@ -1,52 +1,65 @@
 /** Chooses the texts that a run's analysis takes, and reads from their columns what it tests. */
-import { columnNamed, faultOf, kindOf, numberIn, strataOf, variableOf } from '../../analysis/columns.js';
+
+import { columnNamed, faultOf, linkedValues, strataOf, variableOf } from '../../analysis/columns.js';
 import { originalsOf } from '../../analysis/copies.js';
 import { ampleClasses, classesOf, designFor, groupsWithin, type TextFacts } from '../../analysis/design.js';
 import { cycleDesign } from '../../analysis/loops/cycle-column.js';
 import { regressionDesign } from '../../analysis/regression.js';
 import { type Analysis, FEWEST_TESTED } from '../../analysis/results.js';
 import type { AnalysisSettings, ColumnSettings } from '../../analysis/settings.js';
+import { positionsByKey } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { type Matrix, selectRows } from '../../core/matrix.js';
 import { quoted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
-import { isMissingLabel } from '../../data/labels.js';
+import { isMissingLabel, isMissingNumber, kindOf, numberIn } from '../../data/labels.js';
 import type { Columns } from '../../data/other-columns.js';
 import { wholeText } from '../../data/pairs.js';
-import { sampleRows } from '../../data/sample.js';
+import { sampleOfRun } from '../../data/sample.js';
 import { NO_COLUMN } from '../../data/table.js';
 import { analysedColumns, labelsOf } from '../../store/run/analysed-states.js';
 import { readRows } from '../../store/run/diagrams-file.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readSavedTexts, readStates, readTokenCounts } from '../../store/run/states-file.js';
 
-/** Refuses columns that cannot serve as the settings ask. A sweep calls this before it extracts. */
-export function requireColumns(columns: Columns, settings: ColumnSettings, ownLabel: string | undefined): void {
-  const { labelColumn, labelKind, cycleColumn, period, within } = settings;
-  if (within !== undefined) strataOf(columns, within);
-  if (cycleColumn !== undefined) {
-    const [name, cells] = columnNamed(columns, cycleColumn, '--cycle-column');
-    cycleDesign(name, cells, period);
-    if (within !== undefined && columnNamed(columns, within, '--within')[0] === name)
-      throw new UserError(
-        `--within ${quoted(name)} would take the cycle itself out. Choose another column, such as a template.`,
-      );
-  }
-  const label = labelColumn === NO_COLUMN ? undefined : (labelColumn ?? ownLabel);
-  if (label === undefined) {
-    if (labelKind)
-      throw new UserError('--label-kind applies to labels, and there are none. Name them with --label-column.');
-    return;
-  }
-  const [name, cells] = columnNamed(columns, label, '--label-column');
-  const word = labelKind === 'numbers' && cells.find((cell) => !isMissingLabel(cell) && Number.isNaN(numberIn(cell)));
+function requireCycle(columns: Columns, asked: string, { period, within }: ColumnSettings): void {
+  const { column, members } = cycleDesign(...columnNamed(columns, asked, '--cycle-column'), period);
+  if (within !== undefined && linkedValues(members, strataOf(columns, within)) > 1)
+    throw new UserError(
+      `--within ${quoted(within)} would take out some of the cycle itself, since some values of ${quoted(column)} never meet the others in it. Choose a column that crosses them, such as a template, or --within none.`,
+    );
+}
+
+function requireLabel(columns: Columns, asked: string, { labelColumn, labelKind, within }: ColumnSettings): void {
+  const [name, cells] = columnNamed(columns, asked, '--label-column');
+  const word = labelKind === 'numbers' && cells.find((cell) => !isMissingNumber(cell) && Number.isNaN(numberIn(cell)));
   if (word)
     throw new UserError(`The label ${quoted(word)} is not a number. Mend it, or leave out --label-kind numbers.`);
-  const fault = labelColumn !== undefined && faultOf(variableOf(name, cells, labelKind));
-  if (fault)
+  const variable = variableOf(name, cells, labelKind);
+  const fault = faultOf(variable);
+  if (fault && labelColumn !== undefined)
     throw new UserError(
-      `--label-column ${quoted(name)} ${fault}, so there is nothing to predict. Choose another column.`,
+      `--label-column ${quoted(name)} ${fault}, so there is nothing to predict. Mend it, or choose another column.`,
     );
+  if (fault || within === undefined) return;
+  const members = Array.from(positionsByKey(variable.values).values(), (places) =>
+    places.map((place) => variable.rows[place]),
+  );
+  if (linkedValues(members, strataOf(columns, within)) === members.length)
+    throw new UserError(
+      `--within ${quoted(within)} would take out the label itself, since ${quoted(name)} never changes within one of its values. Give --label-column none, or another --within.`,
+    );
+}
+
+/** Refuses columns that cannot serve as the settings ask. A sweep calls this before it extracts. */
+export function requireColumns(columns: Columns, settings: ColumnSettings, ownLabel: string | undefined): void {
+  const { labelColumn, labelKind, cycleColumn, within } = settings;
+  if (within !== undefined) strataOf(columns, within);
+  if (cycleColumn !== undefined) requireCycle(columns, cycleColumn, settings);
+  const label = labelColumn === NO_COLUMN ? undefined : (labelColumn ?? ownLabel);
+  if (label !== undefined) requireLabel(columns, label, settings);
+  else if (labelKind)
+    throw new UserError('--label-kind applies to labels, and there are none. Name them with --label-column.');
 }
 
 /** Gives the first row with each row's states. Neither the null nor a shuffle knows of copies, so they would pass for structure. */
@@ -66,12 +79,11 @@ export async function chooseTexts(
   const candidates = await readRows(run.file('diagrams'));
   requireColumns(await analysedColumns(run, candidates), settings, run.finished('extract').facts.columns.label);
   const labels = await labelsOf(run, settings);
-  const areClasses = (settings.labelKind ?? kindOf(labels)) === 'classes';
-  const sampled = sampleRows(
-    candidates.map((row) => ({ group: saved[row].group, label: areClasses ? labels[row] : '' })),
+  const sampled = sampleOfRun(
+    candidates.map((row) => ({ group: saved[row].group, label: labels[row] })),
     tested,
     seed,
-    { purpose: 'analysis', flag: '--tested' },
+    { purpose: 'analysis', flag: '--tested', labelKind: settings.labelKind ?? kindOf(labels) },
   ).map((place) => candidates[place]);
   const originals = await originalRows(run, sampled);
   const disagrees = (original: number, place: number): boolean => {
@@ -112,13 +124,14 @@ export async function factsOf(
     design && { ...design, strata: strata && design.rows.map((row) => strata[row]) };
   return {
     groups,
+    strata,
     lengths: rows.length >= FEWEST_TESTED && new Set(lengths).size > 1 ? lengths : undefined,
     lengthUnit: counts ? 'tokens' : 'characters',
     label: { column, kind: variable.kind, texts: variable.rows.length },
     unclassed: { ...unclassed, noLabel: rows.length - variable.rows.length - contradicted.length },
     design: stratified(designFor(classes, names, groups, seed)),
     shapeDesign: stratified(designFor(ampleClasses(classes), names, groups, seed)),
-    regression: variable.kind === 'numbers' ? stratified(regressionDesign(variable, groups, seed)) : undefined,
+    regression: variable.kind === 'numbers' ? stratified(regressionDesign(variable, groups, seed, strata)) : undefined,
     cycle:
       cycleColumn === undefined
         ? undefined

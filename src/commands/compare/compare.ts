@@ -2,22 +2,15 @@
 
 import { basename, join, resolve } from 'node:path';
 import type * as z from 'zod';
-import { groupOfRows } from '../../analysis/design.js';
-import { withProbes } from '../../analysis/probes.js';
 import type { Analysis, ComparedRun } from '../../analysis/results.js';
-import { analysisSettings, type ColumnSettings } from '../../analysis/settings.js';
+import { analysisSettings } from '../../analysis/settings.js';
 import { analysisTable } from '../../analysis/table.js';
-import { type AnalysisCall, withAnalysisThreads } from '../../analysis/threads.js';
 import { UserError } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
-import { seededRandom } from '../../core/random.js';
 import { forShell } from '../../core/words.js';
-import { resultsOf } from '../../jobs/pieces.js';
 import { relevantSettings } from '../../reduce/settings.js';
 import { textFindings } from '../../report/sweep/findings.js';
 import { methodsParagraph } from '../../report/sweep/methods-paragraph.js';
-import { accuracyGains } from '../../stats/cross-validated.js';
-import type { Estimate } from '../../stats/intervals.js';
 import { NUMBERS, produceComparison } from '../../store/comparison-folder.js';
 import type { Output } from '../../store/draft.js';
 import { changedSetting, changedSettings, defaultFolder } from '../../store/records.js';
@@ -26,9 +19,9 @@ import { analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.j
 import { readAnalysis } from '../../store/run/analysis-file.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
 import { ensureAnalysis } from '../analyze/analyze.js';
-import { factsOf } from '../analyze/texts.js';
 import { howMade } from '../report/report.js';
 import { type CompareOptions, compareSchema } from './options.js';
+import { columnSettingsOf, forEachPlace, probeAll } from './probes.js';
 
 type Options = z.output<typeof compareSchema>;
 
@@ -38,12 +31,6 @@ export interface CompareResult {
   report: string;
   json: string;
   csv: string;
-}
-
-/** One layer of one of the runs. */
-interface Place {
-  run: number;
-  layer: string;
 }
 
 /** The command that makes a run of `run`'s model, reducer and metric, which compares with `pattern`. */
@@ -69,12 +56,6 @@ function learntTexts(run: RunFolder): number {
 
 function isImported(run: RunFolder): boolean {
   return run.finished('extract').settings.maxTokens === null;
-}
-
-/** Runs are probed on the same labels and folds, so they must agree in these. */
-function columnSettingsOf(run: RunFolder): ColumnSettings {
-  const { labelColumn, labelKind, within } = run.finished('analyze').settings;
-  return { labelColumn, labelKind, within };
 }
 
 /** Lists the settings that differ between two runs, which could be mistaken for a difference between their models. */
@@ -124,68 +105,6 @@ function requireSameInput(runs: RunFolder[]): void {
 function namesOf(paths: readonly string[]): string[] {
   const names = paths.map((path) => basename(resolve(path)));
   return new Set(names).size === names.length ? names : names.map((name, position) => `${position + 1}. ${name}`);
-}
-
-/** Each run is probed afresh, so that all have the same texts and folds and their answers pair up. */
-async function probeAll(
-  runs: RunFolder[],
-  analyses: Analysis[],
-  { rows, seed }: { rows: number[]; seed: number },
-  { threads, onProgress }: Options,
-): Promise<{ analyses: Analysis[]; gainsAt(places: Place[]): Estimate[] }> {
-  const contradicted = rows.filter((row) => analyses.some((analysis) => analysis.contradicted?.includes(row)));
-  const { design } = await factsOf(runs[0], { rows, contradicted }, { ...columnSettingsOf(runs[0]), seed });
-  if (!design) return { analyses, gainsAt: () => [] };
-  const stale = analyses.findIndex(({ unclassed, classes }) => !unclassed && classes.length !== design.classes.length);
-  if (stale >= 0)
-    throw new UserError(
-      `${runs[stale].path} was analysed with ${analyses[stale].classes.length} of its ${design.classes.length} classes. Run "bettiscope analyze ${forShell(runs[stale].path)} --force" first.`,
-    );
-  const pieces = analyses.flatMap(({ layers }, run) => layers.map(({ layer }) => ({ run, layer })));
-  const probes = await forEachPlace('probe', pieces, { threads, onProgress }, async ({ run, layer }, call) => {
-    const { permutations } = runs[run].finished('analyze').settings;
-    const states = await analysedStates(runs[run], layer, rows);
-    return call('probeLayer', { states, design, settings: { permutations, seed } });
-  });
-  const hitsAt = (run: number, layer: string): number[] =>
-    probes[pieces.findIndex((piece) => piece.run === run && piece.layer === layer)].hits;
-  const probed = analyses.map(async (analysis, run) => {
-    const { lengths } = await factsOf(runs[run], { rows }, { seed });
-    const own = probes.filter((_, piece) => pieces[piece].run === run);
-    return withProbes(analysis, own, { design, lengths, seed });
-  });
-  return {
-    analyses: await Promise.all(probed),
-    gainsAt: (places) =>
-      accuracyGains(
-        places.map(({ run, layer }) => [hitsAt(run - 1, layer), hitsAt(run, layer)]),
-        groupOfRows(design),
-        seededRandom(seed, 'gains'),
-      ),
-  };
-}
-
-function forEachPlace<Result>(
-  name: string,
-  pieces: Place[],
-  { threads, onProgress }: Pick<Options, 'threads' | 'onProgress'>,
-  compute: (place: Place, call: AnalysisCall) => Promise<Result>,
-): Promise<Result[]> {
-  return withAnalysisThreads(threads, pieces.length, (call, concurrency) =>
-    resultsOf<Place, Result>(
-      {
-        name,
-        settings: null,
-        pieces,
-        unit: 'layers',
-        sizeOf: () => 1,
-        concurrency,
-        compute: (place) => compute(place, call),
-      },
-      undefined,
-      onProgress,
-    ),
-  );
 }
 
 /** Each run's analysis with its new probes, and its changes from the run before. */

@@ -142,6 +142,7 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
     return {
       input,
       columns,
+      otherColumns: [...plan.others.keys()],
       model,
       device: [...new Set([...(reuse?.devices ?? []), ...(rows.length > 0 ? [device.name] : [])])].join(' and '),
       sample,

@@ -7,8 +7,9 @@ import { refuseIdle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { hashOfTexts, unseenTexts } from '../../data/fingerprint.js';
+import type { Kind } from '../../data/labels.js';
 import { type Columns, columnsAt, hashOfColumns } from '../../data/other-columns.js';
-import { noteSample, sampleRows } from '../../data/sample.js';
+import { noteSample, sampleOfRun } from '../../data/sample.js';
 import { type LabelledText, readTextTable } from '../../data/texts.js';
 import { requireDevice } from '../../devices/choose.js';
 import { POOLINGS, type Pooling } from '../../extract/pooling.js';
@@ -21,7 +22,7 @@ import type { Facts, Settings } from '../../store/run/record.js';
 import { MAX_TEXTS } from '../../store/run/states-file.js';
 import type { extractSchema } from './options.js';
 
-type Options = z.output<typeof extractSchema>;
+type Options = z.output<typeof extractSchema> & { labelKind?: Kind };
 
 /** Another run's texts, to be taken in place of the input. */
 export interface BorrowedTexts {
@@ -128,7 +129,9 @@ export async function planExtraction(
       `${checkpoint.name} learnt from some texts of ${lender?.path}. Sweep it first and the other model --like it, or add --trained include.`,
     );
   }
-  const texts = sampleRows(candidates, options.sample, seed).map((row) => candidates[row]);
+  const texts = sampleOfRun(candidates, options.sample, seed, { labelKind: options.labelKind }).map(
+    (row) => candidates[row],
+  );
   if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
   if (texts.length < candidates.length) noteSample(texts, candidates.length, onProgress);
   const chosen = new Set(texts);

@@ -9,7 +9,7 @@ import { type Matrix, selectRows } from '../../core/matrix.js';
 import { parseOptions, settle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
-import { sampleRows } from '../../data/sample.js';
+import { sampleOfRun } from '../../data/sample.js';
 import { chooseAccelerator, requireDevice } from '../../devices/choose.js';
 import { homologyOn, scanWork } from '../../devices/topology.js';
 import { writeHdf5 } from '../../io/hdf5.js';
@@ -86,7 +86,7 @@ export async function homologyInto(run: RunFolder, settings: Settings<'homology'
   const { sample, maxDim, seed, metric, cycles, simplices } = settings;
   const { layers, texts } = run.finished('extract').facts;
   const { distortion } = run.finished('reduce').facts;
-  const rows = sampleRows(await readLabelsAndGroups(run.file('states')), sample, seed);
+  const rows = sampleOfRun(await readLabelsAndGroups(run.file('states')), sample, seed);
   if (rows.length < texts)
     note(onProgress, `Using ${rows.length} of ${counted(texts, 'text')}. Change that with --sample.`);
   const pointsOf = async (layer: string): Promise<Matrix> => {

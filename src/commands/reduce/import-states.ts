@@ -115,6 +115,7 @@ async function importInto<Result>(
         return {
           input: typeof options.texts === 'string' ? options.texts : file,
           columns: described?.columns ?? {},
+          otherColumns: [...others.keys()],
           model: file,
           device: 'imported',
           sample: 'all',

@@ -63,11 +63,13 @@ export async function sweep(given: SweepOptions = {}, part?: PartialWork): Promi
     analyze: analysis,
     report: reportSettings(later, earlier.report?.settings ?? { seed: analysis.seed }),
   };
-  // The maps' seed is part of the folder's name only where it is not that of the analysis.
+  // The maps' seed and the page's columns are part of the folder's name only where they are not the usual ones.
+  const pageColumns = settings.report.pageColumns ? undefined : false;
   const ownSeed = settings.report.seed === analysis.seed ? undefined : settings.report.seed;
 
   return RunFolder.open(
-    options.out ?? defaultFolder('runs', plan.input, { ...settings, report: { ...settings.report, seed: ownSeed } }),
+    options.out ??
+      defaultFolder('runs', plan.input, { ...settings, report: { ...settings.report, seed: ownSeed, pageColumns } }),
     { create: true, force, part },
     async (run) => {
       run.guard(settings);

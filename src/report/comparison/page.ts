@@ -9,7 +9,14 @@ import { DRAWN_MEASURES, measureSeries, measureTrend } from '../kit/measure-tren
 import { reportPage } from '../kit/page-script.js';
 import { COLOURS } from '../kit/style.js';
 import { drawTrends, type Trend, type TrendPoint } from '../kit/trend-chart.js';
-import { COMPARISON_NOTE, comparedLayers, comparisonRows, comparisonSentences, isClear } from './summary.js';
+import {
+  COMPARISON_NOTE,
+  comparedLayers,
+  comparisonRows,
+  comparisonSentences,
+  isClear,
+  probeScore,
+} from './summary.js';
 
 /** Blue and vermilion first: they are the easiest pair to tell apart. */
 const RUN_COLOURS = [6, 5, 0, 1, 2, 3, 4, 7].map((position) => COLOURS[position]);
@@ -28,7 +35,7 @@ function changeTrends(runs: readonly ComparedRun[], names: string[]): Trend[] {
     {
       name: 'change-probe',
       title: 'Probe against the run before',
-      axis: 'Gain in accuracy',
+      axis: `Gain in ${probeScore(runs[0])}`,
       series: [...gains, { name: 'No difference', colour: '#999999', isReference: true, points: none }],
     },
     { name: 'change-cka', title: 'Likeness to the run before', axis: 'Linear CKA', series: likeness },

@@ -1,11 +1,12 @@
 /** Describes compared runs and the changes between them, in sentences and as a table. */
+import type { Measure } from '../../analysis/measures/layer-measures.js';
 import type { ComparedRun } from '../../analysis/results.js';
 import { SHAPE_TESTS, type TestName } from '../../analysis/test-names.js';
 import { HEAD } from '../../core/layers.js';
 import { counted } from '../../core/words.js';
 import { sideOf } from '../../stats/comparisons.js';
 import type { Estimate } from '../../stats/intervals.js';
-import { layerList, passing, SHAPE_STATISTICS } from '../kit/layer-words.js';
+import { layerList, named, OPTIONAL_COLUMNS, passing, SHAPE_STATISTICS } from '../kit/layer-words.js';
 import { fixed } from '../kit/numbers.js';
 
 /** Lists the layers of all the runs, in order of depth. */
@@ -17,7 +18,7 @@ export function comparedLayers(runs: readonly ComparedRun[]): string[] {
 
 const OUTCOMES: [TestName, string][] = [
   ['probe', 'the probe beats shuffled labels'],
-  ['order', 'the cycle’s values lie in order'],
+  ['order', 'lie in order'],
   ['ring', 'they close into a ring'],
   ['leadingLoop', 'one Rips loop stands out'],
   ['leadingAlphaLoop', 'one Alpha loop stands out'],
@@ -26,12 +27,12 @@ const OUTCOMES: [TestName, string][] = [
   ...SHAPE_TESTS.map((name): [TestName, string] => [name, `they differ in ${SHAPE_STATISTICS[name].name}`]),
 ];
 
-function runSentence({ name, learntTexts, analysis: { layers } }: ComparedRun): string {
+function runSentence({ name, learntTexts, analysis: { layers, cycle } }: ComparedRun): string {
   const clauses = OUTCOMES.filter(([test]) => layers[0]?.tests[test]).map(([test, what]) => {
     const found = passing(layers, test);
-    return `${what} ${found.length > 0 ? `at ${layerList(found, layers)}` : 'nowhere'}`;
+    return `${test === 'order' ? `the values of ${named(String(cycle?.column))} ` : ''}${what} ${found.length > 0 ? `at ${layerList(found, layers)}` : 'nowhere'}`;
   });
-  return `${name}: ${clauses.join('; ') || 'no classes, loops or clusters were tested'}.${learntTexts > 0 ? ` Its input has ${counted(learntTexts, 'text')} that the model learnt from, which may flatter it.` : ''}`;
+  return `${name}: ${clauses.join('; ') || 'no classes, loops or clusters were tested'}.${layers[0]?.tests.ripsLoop && !layers[0].leads ? ' Its loops are no finding until you run analyze with --force.' : ''}${learntTexts > 0 ? ` Its input has ${counted(learntTexts, 'text')} that the model learnt from, which may flatter it.` : ''}`;
 }
 
 /** A gain is clear if its interval leaves out 0. */
@@ -42,6 +43,10 @@ export function isClear(gain: Estimate): boolean {
 function gainText({ value, interval }: Estimate): string {
   const [own, low, high] = [value, ...interval].map((gain) => `${gain < 0 ? '-' : '+'}${fixed(Math.abs(gain))}`);
   return `${own} (${low} to ${high})`;
+}
+
+export function probeScore({ analysis }: ComparedRun): string {
+  return analysis.layers[0]?.measures.probeR2 === undefined ? 'accuracy' : 'R²';
 }
 
 function probeSentence({ name, changes }: ComparedRun, before: ComparedRun): string[] {
@@ -55,8 +60,8 @@ function probeSentence({ name, changes }: ComparedRun, before: ComparedRun): str
   }).flatMap(([word, layers]) => (layers.length > 0 ? [`${word} at ${layerList(layers, changes)}`] : []));
   const outcome =
     clear.length > 0
-      ? `Against ${before.name}, the probe’s accuracy in ${name} is ${directions.join(', and ')}`
-      : `No layer is shown to differ between ${before.name} and ${name} in the probe’s accuracy`;
+      ? `Against ${before.name}, the probe’s ${probeScore(before)} in ${name} is ${directions.join(', and ')}`
+      : `No layer is shown to differ between ${before.name} and ${name} in the probe’s ${probeScore(before)}`;
   return [
     `${outcome}. The largest${clear.length > 0 ? ' such' : ''} difference, with its 95% interval, is ${gainText(largest)}, at layer ${largest.layer}.`,
   ];
@@ -82,33 +87,44 @@ export function comparisonSentences(runs: readonly ComparedRun[]): string[] {
 }
 
 export const COMPARISON_NOTE =
-  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a loop longer than the null’s, which alone shows no ring.';
+  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a significant test. A loop that is only longer than the null’s shows no ring.';
 
 /** The first row holds the headings. */
 export function comparisonRows(runs: readonly ComparedRun[]): string[][] {
+  const optional = OPTIONAL_COLUMNS.filter(
+    ([, , test]) => test !== 'probe' && runs.some(({ analysis }) => analysis.layers.some(({ tests }) => tests[test])),
+  );
   const rows = comparedLayers(runs).map((name) => {
     const own = runs.map(({ analysis }) => analysis.layers.find(({ layer }) => layer === name));
     const changes = runs.slice(1).map((run) => run.changes.find(({ layer }) => layer === name));
-    const loop = (complex: 'rips' | 'alpha'): string[] =>
-      own.map(
-        (layer) =>
-          fixed(layer?.measures[`${complex}Longest`]) + (layer?.tests[`${complex}Loop`]?.significant ? '*' : ''),
-      );
+    const starred = (measure: Measure, test: TestName): string[] =>
+      own.map((layer) => fixed(layer?.measures[measure]) + (layer?.tests[test]?.significant ? '*' : ''));
     const cells = [
-      own.map((layer) => fixed(layer?.measures.probeAccuracy)),
+      own.map((layer) => fixed(layer?.measures.probeAccuracy ?? layer?.measures.probeR2)),
       changes
         .map((change) => change?.probeGain)
         .map((gain) => (gain ? gainText(gain) + (isClear(gain) ? '*' : ' ') : '–')),
       own.map((layer) => fixed(layer?.measures.betweenClassShare)),
-      loop('rips'),
-      loop('alpha'),
+      ...optional.map(([, measure, test]) => starred(measure, test)),
+      starred('ripsLongest', 'ripsLoop'),
+      starred('alphaLongest', 'alphaLoop'),
       changes.map((change) => fixed(change?.cka)),
       changes.map((change) => fixed(change?.divergence, 1)),
     ];
     return [name, ...cells.map((values) => values.join(' / '))];
   });
   return [
-    ['layer', 'probe', 'gain in accuracy', 'between classes', 'Rips loop', 'Alpha loop', 'CKA', 'divergence'],
+    [
+      'layer',
+      'probe',
+      `gain in ${probeScore(runs[0])}`,
+      'between classes',
+      ...optional.map(([heading]) => heading),
+      'Rips loop',
+      'Alpha loop',
+      'CKA',
+      'divergence',
+    ],
     ...rows,
   ];
 }

@@ -4,6 +4,7 @@ import type { Measure } from '../../analysis/measures/layer-measures.js';
 import type { LayerAnalysis } from '../../analysis/results.js';
 import type { TestName } from '../../analysis/test-names.js';
 import { positionsByKey } from '../../core/arrays.js';
+import { shortened } from '../../core/words.js';
 import { pValue } from './numbers.js';
 
 /** Gives "layer 04" or "layers 01, 03 to 07 and head". A range stands for three or more neighbours among `all`. */
@@ -45,3 +46,15 @@ export const SHAPE_STATISTICS = {
   shapeRips: { name: 'Rips’s Betti-1 curve', heading: 'Rips Betti-1' },
   shapeAlpha: { name: 'Alpha’s Betti-1 curve', heading: 'Alpha Betti-1' },
 };
+
+/** Tables have these columns only for runs that measured them. */
+export const OPTIONAL_COLUMNS: [heading: string, Measure, TestName][] = [
+  ['probe R²', 'probeR2', 'probe'],
+  ['order', 'orderliness', 'order'],
+  ['ring', 'windingLifetime', 'ring'],
+  ['Rips lead', 'ripsLeadRatio', 'leadingLoop'],
+];
+
+export function named(name: string): string {
+  return `“${shortened(name, 40)}”`;
+}

@@ -5,20 +5,16 @@ import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import { FEWEST_REGRESSED, LARGEST_RATIO, SHAPE_TESTS } from '../../analysis/test-names.js';
 import { maximum, sum } from '../../core/arrays.js';
 import { counted, percent } from '../../core/words.js';
-import { layerList, passing, peakOf, SHAPE_STATISTICS, smallestP } from '../kit/layer-words.js';
+import { numberIn } from '../../data/labels.js';
+import { layerList, named, passing, peakOf, SHAPE_STATISTICS, smallestP } from '../kit/layer-words.js';
 import { fixed, withInterval } from '../kit/numbers.js';
-import { named } from './loop-verdicts.js';
 
 const MOST_NAMED = 4;
-
-function nameOf({ name }: { name: string }): string {
-  return named(name);
-}
 
 function namesOf(classes: readonly { name: string }[]): string {
   return classes.length > MOST_NAMED
     ? `${classes.length} classes`
-    : `class${classes.length > 1 ? 'es' : ''} ${new Intl.ListFormat('en-GB').format(classes.map(nameOf))}`;
+    : `class${classes.length > 1 ? 'es' : ''} ${new Intl.ListFormat('en-GB').format(classes.map(({ name }) => named(name)))}`;
 }
 
 export function lengthName({ lengthUnit }: Analysis): string {
@@ -42,7 +38,7 @@ function probe(analysis: Analysis): string {
   if (!best && analysis.unclassed?.noLabel === analysis.rows.length)
     return 'No classes were compared, since no text has a label. Name the column of labels with --label-column.';
   if (!best)
-    return `No classes were compared: that takes two labels with ${FEWEST_GROUPS} separate texts or groups each among the analysed texts.`;
+    return `No classes were compared: that takes two labels with ${FEWEST_GROUPS} separate texts or groups each among the analysed texts.${analysis.unclassed?.rareLabels.some((name) => !Number.isNaN(numberIn(name))) ? ' If the labels are amounts, add --label-kind numbers.' : ''}`;
   const accuracy = `Its accuracy reaches ${withInterval(best.value, best.probeInterval)}, at layer ${best.layer}${layers.length > 1 ? ' (the best of several layers, so a little high)' : ''}; always naming the commonest class gives ${fixed(chanceAccuracy)}`;
   if (!best.tests.probe)
     return `The linear probe of the ${namesOf(classes)} was not tested, so it shows nothing yet: run analyze with --force and --permutations 99. ${accuracy}.`;
@@ -71,7 +67,7 @@ function regression(analysis: Analysis, column: string): string {
       ? ''
       : ` Their ${lengthName(analysis)} alone gives ${withInterval(lengthR2, lengthInterval)}.`;
   const lacking = analysis.rows.length - Number(analysis.label?.texts);
-  return `${outcome}. Its R² on held-out texts reaches ${withInterval(best.value, best.probeInterval)}, at layer ${best.layer}${layers.length > 1 ? ' (the best of several layers, so a little high)' : ''}; always naming the mean gives 0${isDoubtful ? ', which that interval does not clear' : ''}.${byLength}${lacking > 0 ? ` Left out of it: ${counted(lacking, 'text')} with no number, or whose copies have different ones.` : ''} To take the numbers as classes, add --label-kind classes.`;
+  return `${outcome}. Its R² on held-out texts reaches ${withInterval(best.value, best.probeInterval)}, at layer ${best.layer}${layers.length > 1 ? ' (the best of several layers, so a little high)' : ''}; always naming the mean gives 0${isDoubtful ? ', which that interval does not clear' : ''}.${byLength}${lacking > 0 ? ` Left out of it: ${counted(lacking, 'text')} with no number, or whose copies have different ones.` : ''} If the numbers name classes, give --label-kind classes.`;
 }
 
 function betweenClasses({ layers }: Analysis): string[] {
@@ -92,7 +88,7 @@ function leftOut({ rows, classes, unclassed, contradicted = [] }: Analysis): str
         [contradicted.length, 'whose copies have different labels'],
         [
           unclassed.fewGroups,
-          `whose label has fewer than ${FEWEST_GROUPS} separate texts or groups among those analysed, such as ${unclassed.rareLabels.map((name) => nameOf({ name })).join(', ')}`,
+          `whose label has fewer than ${FEWEST_GROUPS} separate texts or groups among those analysed, such as ${unclassed.rareLabels.map(named).join(', ')}`,
         ],
         [unclassed.manyLabels, `with other labels than the ${MAX_CLASSES} that are the most to be compared`],
       ]
@@ -112,7 +108,7 @@ function spread(analysis: Analysis): string {
   const found = passing(layers, 'spread');
   const [widest, chance] = [peakOf(found, 'spreadRatio'), smallestP(layers, 'spread')];
   if (!widest) return `No layer shows a difference in spread, the mean distance within a class (${chance}).`;
-  const classWith = (value: number): string => nameOf(shapeClasses(analysis)[widest.classSpreads.indexOf(value)]);
+  const classWith = (value: number): string => named(shapeClasses(analysis)[widest.classSpreads.indexOf(value)].name);
   const [tightest, loosest] = [Math.min(...widest.classSpreads), maximum(widest.classSpreads)].map(classWith);
   const byChance = percent(1 - Math.exp(-Number(widest.tests.spread?.nullMean)));
   const contrast =

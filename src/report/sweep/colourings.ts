@@ -1,6 +1,10 @@
 /** Turns a run's columns into colourings of the map. */
+
 import { faultOf, type Variable, variableOf } from '../../analysis/columns.js';
 import { cycleDesign } from '../../analysis/loops/cycle-column.js';
+import { maximum } from '../../core/arrays.js';
+import { ignoreProgress } from '../../core/progress.js';
+import { unifySpellings } from '../../data/labels.js';
 import { plainName } from '../../data/table.js';
 import { legendEntries } from '../kit/legend.js';
 import type { Colouring } from './map-figure.js';
@@ -8,13 +12,24 @@ import type { Study } from './study.js';
 
 /** Each colouring holds a value for every text, so a very wide table is cut short. */
 const MOST_COLUMNS = 40;
+/** A column with more classes than this more likely names people or files, and eight colours could not show it. */
+const MOST_CLASSES = 24;
+const SHADES = 32;
 
 function colouringOf({ name, kind, rows, values }: Variable, cells: readonly string[]): Colouring {
   if (kind === 'classes') {
-    const { entries, entryOfText } = legendEntries(cells.map((cell, row) => (rows.includes(row) ? cell : 'no value')));
+    const spelt = unifySpellings([...cells], ignoreProgress);
+    const { entries, entryOfText } = legendEntries(spelt.map((cell, row) => (rows.includes(row) ? cell : 'no value')));
     return { name, kind, entries, values: entryOfText };
   }
   return { name, kind, values: cells.map((_, row) => values[rows.indexOf(row)] ?? null) };
+}
+
+/** A colour needs no exact number, and a page that is passed around should hold none that nobody asked for. */
+function coarsened(variable: Variable): Variable {
+  if (variable.kind === 'classes') return variable;
+  const step = 2 ** Math.ceil(Math.log2((maximum(variable.values) - Math.min(...variable.values)) / SHADES));
+  return { ...variable, values: variable.values.map((value) => step * Math.round(value / step)) };
 }
 
 function cycleColouring(name: string, cells: readonly string[], period: number): Colouring {
@@ -36,13 +51,15 @@ export function labelColouring({ texts, analysis: { label } }: Study): Colouring
 }
 
 /** The cycle comes first. A page without its texts is for sharing, so it holds no column that was not asked for. */
-export function columnColourings({ columns, excerpt, analysis: { cycle, label } }: Study): Colouring[] {
-  const others = [...(excerpt > 0 ? columns : [])]
+export function columnColourings({ columns, excerpt, pageColumns, analysis: { cycle, label } }: Study): Colouring[] {
+  const others = [...(excerpt > 0 && pageColumns ? columns : [])]
     .filter(([name]) => name !== cycle?.column && plainName(name) !== plainName(label?.column ?? 'label'))
     .map(([name, cells]) => ({ variable: variableOf(name, cells), cells }))
-    .filter(({ variable }) => !faultOf(variable));
+    .filter(
+      ({ variable }) => !faultOf(variable) && (variable.kind === 'numbers' || maximum(variable.values) < MOST_CLASSES),
+    );
   return [
     ...(cycle ? [cycleColouring(cycle.column, columns.get(cycle.column) as string[], cycle.period)] : []),
-    ...others.slice(0, MOST_COLUMNS).map(({ variable, cells }) => colouringOf(variable, cells)),
+    ...others.slice(0, MOST_COLUMNS).map(({ variable, cells }) => colouringOf(coarsened(variable), cells)),
   ];
 }

@@ -1,17 +1,14 @@
 /** Puts the findings about loops and rings into sentences. Each finding rests on a test. */
+
 import { type Analysis, FEWEST_TESTED, isAhead, type LayerAnalysis, type Lead } from '../../analysis/results.js';
 import { LEAD_TESTS, LEADING_RATIO, LONE_RATIO } from '../../analysis/test-names.js';
 import { commonest, sum } from '../../core/arrays.js';
-import { counted, percent, rounded, shortened } from '../../core/words.js';
+import { counted, percent, rounded } from '../../core/words.js';
 import { COMPLEX_NAMES, COMPLEXES, type Complex } from '../../topology/diagram.js';
-import { layerList, passing, peakOf, smallestP } from '../kit/layer-words.js';
+import { layerList, named, passing, peakOf, smallestP } from '../kit/layer-words.js';
 import { pValue, withInterval } from '../kit/numbers.js';
 
 const MOST_NAMED = 3;
-
-export function named(name: string): string {
-  return `“${shortened(name, 40)}”`;
-}
 
 export function leadWords({ ratio, view }: Lead): string {
   const contrast =
@@ -27,7 +24,7 @@ function leadSentence(layers: LayerAnalysis[], complex: Complex): string {
   const most = peakOf(layers, `${complex}LeadRatio`)?.value ?? 1;
   const reason =
     most < LEADING_RATIO
-      ? `the longest is at most ${rounded(most, 2)} times the second, and that takes ${LEADING_RATIO}`
+      ? `the longest is at most ${rounded(most, 2)} times the second, where ${LEADING_RATIO} times is needed`
       : layers.some(({ leads }) => isAhead(leads?.[complex] as Lead))
         ? smallestP(layers, LEAD_TESTS[complex])
         : 'the longest is far ahead only where it jumps a wide gap, as on an open curve';
@@ -52,18 +49,19 @@ function crowdedLoops(layers: LayerAnalysis[], complex: Complex): string[] {
   ];
 }
 
-export function angleWords({ angleColumns = [] }: LayerAnalysis): string {
+export function angleWords({ angleColumns = [] }: LayerAnalysis, most = Infinity): string {
   const found = angleColumns.filter(({ significant }) => significant);
   if (angleColumns.length === 0) return 'The run has no column to test against the angles.';
   if (found.length === 0)
     return `The angle is not shown to predict any of the run’s ${counted(angleColumns.length, 'column')}.`;
   const parts = found
-    .slice(0, MOST_NAMED)
+    .slice(0, most)
     .map(
       ({ column, observed, nullMean, correctedP }) =>
         `${named(column)} (${percent(observed)} of variance in common, where shuffles give ${percent(nullMean)}; corrected ${pValue(correctedP)})`,
     );
-  const more = found.length > MOST_NAMED ? [`${found.length - MOST_NAMED} more`] : [];
+  const more =
+    found.length > most ? [`${found.length - most} more, less well, which the loop’s entry in the report lists`] : [];
   return `The angle predicts ${new Intl.ListFormat('en-GB').format([...parts, ...more])}.`;
 }
 
@@ -75,7 +73,7 @@ function angleSentences({ layers, unusableColumns = [] }: Analysis): string[] {
   if (!best) return [];
   const unusable = unusableColumns.map(({ column, fault }) => `${named(column)} ${fault}`);
   return [
-    `Each text has an angle on the Rips loop of layer ${best.layer}. ${angleWords(best)}`,
+    `Each text has an angle on the Rips loop of layer ${best.layer}. ${angleWords(best, MOST_NAMED)}`,
     ...(unusable.length > 0 ? [`Not tested against it: ${unusable.join('; ')}.`] : []),
   ];
 }
@@ -105,8 +103,8 @@ export function ringOutcome({
 
 export function ringVerdict({ layers, cycle, rows }: Analysis): string[] {
   if (!cycle) return [];
-  const { column, values, texts } = cycle;
-  const subject = `The ${values.length} values of ${named(column)}`;
+  const { column, period, values, texts } = cycle;
+  const subject = `The ${values.length} values of ${named(column)}${/\d/.test(values[0]) ? `, on a period of ${period},` : ''}`;
   const lacking = rows.length - sum(texts);
   const leftOut = lacking > 0 ? [`Left out of this: ${counted(lacking, 'text')} with no value there.`] : [];
   const [rings, open, doubtful] = (['a ring', 'ordered but open', 'ordered'] as const).map((outcome) =>

@@ -59,7 +59,7 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
     layers.some(({ angleColumns }) => angleColumns) &&
       'Angles are the harmonic circular coordinates of its Rips cocycle over Z/47, halfway through its life, and were tested against each column by 999 permutations.',
     cycle &&
-      `The centroids of the ${cycle.values.length} values of “${cycle.column}” (period ${cycle.period}) were tested in the full states for order, against ${RING_DRAWS} shuffled orders, and for closure, against ${RING_DRAWS} open curves fitted to them. A ring needed both, and a Rips cycle that goes once round. Its lifetime has a jackknife interval over groups.`,
+      `The centroids of the ${cycle.values.length} values of “${cycle.column}” (period ${cycle.period}) were tested in the full states for order, against ${RING_DRAWS} shuffled orders and as many shuffles of the texts, and for closure, against ${RING_DRAWS} open curves fitted to them. A ring needed both, and a Rips cycle that goes once round. Its lifetime has a jackknife interval over groups.`,
     layers[0]?.measures.probeR2 !== undefined &&
       `The probe is a ridge regression on the standardised full states (penalty equal to their width), scored in ${repeatsFor(Number(label?.texts))} repeats of ${FOLDS} folds that keep groups whole${ran.probe ? `, and tested by ${permutations} permutations` : ''}.`,
     ran.spread &&

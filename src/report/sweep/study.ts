@@ -60,6 +60,7 @@ export interface Study {
   seed: number;
   /** How many characters of each text the page holds. */
   excerpt: number;
+  pageColumns: boolean;
   analysis: Analysis;
   /** Only the analysed texts are here. */
   texts: ShownText[];

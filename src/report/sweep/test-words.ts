@@ -1,27 +1,20 @@
 /** Tabulates each layer's tests, for the page and for the terminal. */
 
-import type { Measure } from '../../analysis/measures/layer-measures.js';
 import type { Analysis } from '../../analysis/results.js';
-import { SHAPE_TESTS, type TestName } from '../../analysis/test-names.js';
+import { SHAPE_TESTS } from '../../analysis/test-names.js';
 import type { Test } from '../../stats/significance.js';
-import { SHAPE_STATISTICS } from '../kit/layer-words.js';
+import { OPTIONAL_COLUMNS, SHAPE_STATISTICS } from '../kit/layer-words.js';
 import { fixed } from '../kit/numbers.js';
-
-const OPTIONAL_COLUMNS: [heading: string, Measure, TestName][] = [
-  ['probe R²', 'probeR2', 'probe'],
-  ['order', 'orderliness', 'order'],
-  ['ring', 'windingLifetime', 'ring'],
-  ['Rips lead', 'ripsLeadRatio', 'leadingLoop'],
-];
 
 export function testsNote({ layers }: Pick<Analysis, 'layers'>): string {
   const tests = layers[0]?.tests ?? {};
   if (Object.keys(tests).length === 0) return '';
   const lead = tests.leadingLoop ? ' The lead is the longest loop over the second.' : '';
+  const ring = tests.ring ? ' Order is how much closer neighbours lie, and ring how long a cycle goes round them.' : '';
   const shape = tests.shapeH0
     ? ' Differences between classes in total H0 and Betti-1 curves are in standard deviations above shuffled labels.'
     : '';
-  return `In brackets are p-values, corrected across layers; a star marks those of at most 0.05.${lead}${shape}`;
+  return `In brackets are p-values, corrected across layers; a star marks those of at most 0.05.${ring}${lead}${shape}`;
 }
 
 /** The first row holds the headings. */

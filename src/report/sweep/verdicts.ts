@@ -2,9 +2,9 @@
 
 import type { Analysis } from '../../analysis/results.js';
 import { counted, rounded } from '../../core/words.js';
-import { layerList, passing, peakOf, smallestP } from '../kit/layer-words.js';
+import { layerList, named, passing, peakOf, smallestP } from '../kit/layer-words.js';
 import { classDifferences, lengthName, separation } from './class-verdicts.js';
-import { loopVerdict, named, ringVerdict } from './loop-verdicts.js';
+import { loopVerdict, ringVerdict } from './loop-verdicts.js';
 
 function clusters({ layers, largestGroup }: Analysis): string[] {
   if (!layers[0].tests.clusters) return [];

@@ -280,11 +280,9 @@ export class RunFolder {
   private changeIn(stage: Stage, settings: object): string | undefined {
     const recorded = this.record.stages[stage]?.settings;
     const compared = stage === 'reduce' ? relevantSettings(settings as ReduceSettings) : settings;
-    // A run that kept no columns has none that could be out of date.
-    return (
-      recorded &&
-      changedSetting(recorded, 'columnsHash' in recorded ? compared : { ...compared, columnsHash: undefined })
-    );
+    // A run of 0.1.0 kept no columns, so it has none that could be out of date.
+    const keepsColumns = this.record.stages.extract?.facts.otherColumns !== undefined;
+    return recorded && changedSetting(recorded, keepsColumns ? compared : { ...compared, columnsHash: undefined });
   }
 
   /** Later stages' pieces must go, since their keys do not tell which device made the results that they build on. */

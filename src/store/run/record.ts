@@ -40,6 +40,8 @@ const stagesSchema = z.object({
     facts: z.object({
       input: z.string(),
       columns: z.record(z.string(), z.string()),
+      /** The names of the input's other columns, which 0.1.0 did not keep. */
+      otherColumns: z.array(z.string()).optional(),
       model: z.string(),
       device: z.string(),
       sample,

@@ -1,9 +1,9 @@
 /** Gives each point an angle on a Rips loop, from its cocycle (de Silva, Morozov and Vejdemo-Johansson, 2011). */
-import { range } from '../core/arrays.js';
-import { Cholesky } from '../core/cholesky.js';
-import { zeros } from '../core/matrix.js';
-import { UnionFind } from '../core/union-find.js';
-import type { Metric } from './metric.js';
+import { range } from '../../core/arrays.js';
+import { Cholesky } from '../../core/cholesky.js';
+import { zeros } from '../../core/matrix.js';
+import { UnionFind } from '../../core/union-find.js';
+import type { Metric } from '../metric.js';
 
 /** An angle needs signed whole coefficients, which lift from an odd prime and not from the engine's Z/2. */
 const PRIME = 47;
