@@ -43,7 +43,7 @@ function anglesOf(points) {
 }
 
 test('angles equal DREiMac’s, and those of a regular polygon', (t) => {
-  for (const { points, angles } of REFERENCES.circles) t.true(angleError(anglesOf(points), angles) < 1e-3);
+  for (const { points, angles } of REFERENCES.circles) t.true(angleError(anglesOf(points), angles) < 1e-4);
   t.true(angleError(anglesOf(polygon(20)), evenAngles(20)) < 1e-5);
 });
 

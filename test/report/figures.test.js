@@ -46,7 +46,11 @@ test('every figure of a sweep, a comparison and an explanation by dimension has 
     t,
     (await compare({ runs: [first.run, second.run], out: scratch(t), threads: 1 })).report,
   );
-  t.is(Object.keys(compared).filter((name) => !name.startsWith('change-')).length, DRAWN_MEASURES.length);
+  // These runs have no numeric label and no cycle.
+  const drawn = DRAWN_MEASURES.filter(
+    (name) => !['probeR2', 'orderliness', 'windingLifetime', 'closure'].includes(name),
+  );
+  t.is(Object.keys(compared).filter((name) => !name.startsWith('change-')).length, drawn.length);
 
   const { report, explanations } = await explain({
     run: first.run,
