@@ -44,6 +44,7 @@ const JOB_FILE = 'job.json';
 const TASK = fileURLToPath(packageFile('dist/cli/task.js'));
 /** A sweep's other stages are short, and run in the merging jobs. */
 const HEAVY_STAGES: Stage[] = ['extract', 'homology', 'analyze'];
+const HANDOVER_MS = 10_000;
 const POLL_MS = 2000;
 
 interface Step {
@@ -106,6 +107,16 @@ async function requireSameJob(logs: string, { command, options }: JobFile, ids: 
   );
 }
 
+/** Between two stages all jobs wait for a moment, and must not then be cancelled as stuck. */
+async function settledJobs(jobName: string): ReturnType<typeof liveJobs> {
+  const deadline = performance.now() + HANDOVER_MS;
+  for (;;) {
+    const live = await liveJobs(jobName);
+    if (live.ids.length === 0 || !live.allWait || performance.now() > deadline) return live;
+    await sleep(POLL_MS);
+  }
+}
+
 async function waitFor(jobName: string): Promise<void> {
   // Jobs wait for each other for a moment between stages, but for good only after a failure, when Slurm removes them.
   while ((await liveJobs(jobName)).ids.length > 0) await sleep(POLL_MS);
@@ -137,7 +148,7 @@ export async function submit<Command extends SpreadCommand>(
   const job = { command, tasks, submitted, options: options.run === undefined ? { ...options, out: run } : options };
   const { jobName, jobs, waitingFor } = await withLockedFolder(logs, async () => {
     const jobName = `bettiscope-${sha256OfJson(await realpath(run)).slice(0, 12)}`;
-    const live = await liveJobs(jobName);
+    const live = await settledJobs(jobName);
     if (!live.allWait) {
       await requireSameJob(logs, job, live.ids);
       return { jobName, jobs: [], waitingFor: live.ids };
