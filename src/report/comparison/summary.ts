@@ -87,7 +87,7 @@ export function comparisonSentences(runs: readonly ComparedRun[]): string[] {
 }
 
 export const COMPARISON_NOTE =
-  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a significant test. A loop that is only longer than the null’s shows no ring.';
+  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a significant loop, order or ring. A loop that is only longer than the null’s shows no ring.';
 
 /** The first row holds the headings. */
 export function comparisonRows(runs: readonly ComparedRun[]): string[][] {
