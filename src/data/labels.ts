@@ -5,6 +5,7 @@ import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import type { Table } from './table.js';
+import { NUMBER } from './table.js';
 
 /** Labels that differ only in case, in spacing or as 1 does from 1.0 are one label. */
 export function plainLabel(label: string): string {
@@ -77,7 +78,7 @@ const MOST_LEVELS = 12;
 const FEWEST_AMOUNTS = 5;
 
 export function numberIn(cell: string): number {
-  const value = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(cell) ? Number(cell) : Number.NaN;
+  const value = NUMBER.test(cell) ? Number(cell) : Number.NaN;
   return Number.isFinite(value) ? value : Number.NaN;
 }
 

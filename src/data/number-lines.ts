@@ -3,7 +3,7 @@ import Papa from 'papaparse';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { quoted } from '../core/words.js';
-import { isBlank } from './table.js';
+import { isBlank, NUMBER } from './table.js';
 
 export interface Line {
   number: number;
@@ -16,8 +16,6 @@ const SEVERAL_VALUES = /[^\s,;|][\s,;|]+[^\s,;|]/;
 const SPACED_DECIMAL_COMMAS = /^ *[+-]?\d+,\d+( +[+-]?\d+,\d+)+ *$/;
 const COMMA_NUMBER = /^[+-]?\d+,\d+(e[+-]?\d+)?$/i;
 const MAY_BE_THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
-
-export const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
 /** Returns NaN unless the cell is a decimal number, or where that is allowed, says infinity. */
 export function parseNumber(cell: string, mayBeInfinite: boolean): number {

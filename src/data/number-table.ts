@@ -3,8 +3,8 @@ import { range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
-import { type Line, NUMBER, parseNumber } from './number-lines.js';
-import { NO_COLUMN, namedColumn, plainName } from './table.js';
+import { type Line, parseNumber } from './number-lines.js';
+import { NO_COLUMN, NUMBER, namedColumn, plainName } from './table.js';
 
 export interface TableChoices {
   idColumn?: string;

@@ -65,20 +65,21 @@ function datasetsOf(hdf5: Hdf5File, { file, name }: Hdf5Place): Dataset[] {
   return found.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
 }
 
+function canNumberLayers(numbers: readonly number[]): boolean {
+  return numbers.every((number, position) => Number.isInteger(number) && number > (numbers[position - 1] ?? -1));
+}
+
 /** Takes the number in which the names differ, as in `layer_4` and `layer_8`. A lone table must be called a layer. */
 function layerNumbers(paths: readonly string[]): number[] | undefined {
   const pattern = paths.length > 1 ? /(\d+)/g : /layer\D?(\d+)/gi;
   const all = paths.map((path) => Array.from(path.matchAll(pattern), ([, digits]) => Number(digits)));
   const candidates = all[0].map((_, place) => all.map((own) => own[place]));
-  return candidates.find((numbers) => numbers.every((number, position) => number > (numbers[position - 1] ?? -1)));
+  return candidates.find(canNumberLayers);
 }
 
 function listedLayers({ attrs, shape }: Dataset): number[] | undefined {
   const numbers = Array.from((attrs.layers?.value ?? []) as ArrayLike<unknown>, Number);
-  return numbers.length === shape?.[0] &&
-    numbers.every((number, position) => Number.isInteger(number) && number > (numbers[position - 1] ?? -1))
-    ? numbers
-    : undefined;
+  return numbers.length === shape?.[0] && canNumberLayers(numbers) ? numbers : undefined;
 }
 
 function hdf5Stack(place: Hdf5Place): Promise<StoredStack> {

@@ -64,6 +64,8 @@ export function plainName(name: string): string {
     .replace(/[\s_-]+/g, '_');
 }
 
+export const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
 export function isBlank(cell: string): boolean {
   return cell.trim() === '';
 }

@@ -46,7 +46,7 @@ export function angleColumns(
   groups: readonly number[],
   seed: number,
 ): AngleColumn[][] {
-  const members = (layers.length > 0 ? variables : []).flatMap(({ name, kind, rows, values }) => {
+  const members = variables.flatMap(({ name, kind, rows, values }) => {
     const [random, ownGroups] = [seededRandom(seed, `angles ${name}`), rows.map((row) => groups[row])];
     const lists = [values, ...range(SHUFFLES).map(() => permutedValues(values, ownGroups, random))];
     return layers.map((angles, layer) => {

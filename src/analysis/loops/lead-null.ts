@@ -1,5 +1,6 @@
 /** The null of a leading loop: each view's reduced cloud, rotated in sample space. */
-import { range, sum } from '../../core/arrays.js';
+
+import { range } from '../../core/arrays.js';
 import { type Matrix, selectRows } from '../../core/matrix.js';
 import { reducePoints } from '../../reduce/reduce.js';
 import type { Complex } from '../../topology/diagram.js';
@@ -8,6 +9,7 @@ import { type Rotatable, type Rotation, rotatable, rotated, rotationOf } from '.
 import { isAhead, type Lead } from '../results.js';
 import { type DrawnLeads, directionsCloud, leadOf } from './lead.js';
 import { distancesOf } from './open-curves.js';
+import { meanOfPairs } from './winding.js';
 
 export interface LeadModel {
   /** Each view has its cloud. If a loop there is to be tested, it may have that cloud without near copies too. */
@@ -23,8 +25,9 @@ const FEWEST_PLACES = 4;
 
 /** A dozen places have longer loops by chance than hundreds of points do, however many near copies each place has. */
 function distinctPlaces(points: Matrix, cloud: Matrix, birth: number): Matrix[] {
-  const { rows, data } = distancesOf(cloud);
-  const radius = (NEAR * birth * sum(data)) / (rows * (rows - 1));
+  const distances = distancesOf(cloud);
+  const { rows, data } = distances;
+  const radius = NEAR * birth * meanOfPairs(distances);
   const kept: number[] = [];
   for (const row of range(rows)) if (kept.every((other) => data[row * rows + other] > radius)) kept.push(row);
   return kept.length >= FEWEST_PLACES && 2 * kept.length <= rows ? [selectRows(points, kept)] : [];

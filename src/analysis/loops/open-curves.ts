@@ -2,7 +2,7 @@
  * The null of closure: open curves fitted to the centroids. A shuffled order would not do, since in high dimension far
  * distances level off, and the ends of a curve then meet by chance.
  */
-import { deviation, maximum, mean, positionsByKey, range, sum } from '../../core/arrays.js';
+import { deviation, mean, positionsByKey, range, sum } from '../../core/arrays.js';
 import {
   identity,
   type Matrix,
@@ -15,7 +15,7 @@ import {
 } from '../../core/matrix.js';
 import { chiSquared, gaussian, type Random } from '../../core/random.js';
 import { eigenpairsWithin } from '../../reduce/linear-algebra.js';
-import { linksOf, pairsOf } from './winding.js';
+import { pairsOf, weakestLink } from './winding.js';
 
 /** The drawn curves have between this few and this many independent coordinates. */
 const WIDTHS = { least: 2, most: 500 };
@@ -68,8 +68,7 @@ function gaussianFrame(count: number, width: number, random: Random): Matrix {
  */
 export function openCurves(distances: Matrix): (random: Random) => Matrix {
   const { rows: count, data } = distances;
-  const links = linksOf(distances);
-  const start = links.indexOf(maximum(links)) + 1;
+  const start = weakestLink(distances) + 1;
   const near = pairsOf(count).filter(([first, second]) => second - first <= count / 2);
   const lags = near.map(([first, second]) => second - first);
   const squares = near.map(

@@ -12,7 +12,7 @@ import { labellingsOf } from '../design.js';
 import type { Centroids } from '../results.js';
 import { RING_DRAWS } from '../test-names.js';
 import { distancesOf, openCurves } from './open-curves.js';
-import { closure, linksOf, orderliness, windingLifetime } from './winding.js';
+import { closure, orderliness, weakestLink, windingLifetime } from './winding.js';
 
 const JACKKNIFE_BLOCKS = { least: 5, most: 20 };
 
@@ -92,7 +92,7 @@ export async function describeRing(task: RingTask): Promise<LayerRing | undefine
   const points = centroidsOf(states, members);
   if (isOnePoint(points)) return undefined;
   const distances = distancesOf(points);
-  const [winding, links] = [windingLifetime(distances), linksOf(distances)];
+  const winding = windingLifetime(distances);
   const { positions, varianceShares } = await principalLayout(points);
   // Layers share their shuffles. Their curves are drawn apart, since how alike the layers are is not known.
   const [orders, curves] = [seededRandom(seed, 'orders'), seededRandom(seed, `open curves ${layer}`)];
@@ -101,7 +101,7 @@ export async function describeRing(task: RingTask): Promise<LayerRing | undefine
     centroids: {
       positions: [...positions.data],
       varianceShares,
-      weakestLink: links.indexOf(maximum(links)),
+      weakestLink: weakestLink(distances),
       windingInterval: windingInterval(task, winding),
     },
     winding,

@@ -6,13 +6,18 @@ export function pairsOf(count: number): [first: number, second: number][] {
   return range(count).flatMap((second) => range(second).map((first): [number, number] => [first, second]));
 }
 
-function meanOfPairs({ rows, data }: Matrix): number {
+export function meanOfPairs({ rows, data }: Matrix): number {
   return sum(data) / (rows * (rows - 1));
 }
 
 /** Link i joins place i of the order to the next, and the last link joins the ends. */
-export function linksOf({ rows, data }: Matrix, order = range(rows)): number[] {
+function linksOf({ rows, data }: Matrix, order = range(rows)): number[] {
   return order.map((own, place) => data[own * rows + order[(place + 1) % rows]]);
+}
+
+export function weakestLink(distances: Matrix): number {
+  const links = linksOf(distances);
+  return links.indexOf(maximum(links));
 }
 
 /** How much closer neighbours in this order are than any two centroids. */

@@ -1,8 +1,8 @@
 /** Probes the runs of a comparison on the same texts and folds. */
 
 import { groupOfRows, type Shuffleable } from '../../analysis/design.js';
-import { withProbes } from '../../analysis/probes.js';
-import { withRegressions } from '../../analysis/regression.js';
+import { type LayerProbe, type ProbeTask, withProbes } from '../../analysis/probes.js';
+import { type LayerRegression, withRegressions } from '../../analysis/regression.js';
 import type { Analysis } from '../../analysis/results.js';
 import type { ColumnSettings } from '../../analysis/settings.js';
 import { type AnalysisCall, withAnalysisThreads } from '../../analysis/threads.js';
@@ -34,44 +34,45 @@ interface Probed {
   gainsAt(places: Place[]): Estimate[];
 }
 
-function placesOf(analyses: Analysis[]): Place[] {
-  return analyses.flatMap(({ layers }, run) => layers.map(({ layer }) => ({ run, layer })));
+/** Holds what differs between a probe of classes and one of numbers. */
+interface Prober<Fit> {
+  design: Shuffleable;
+  fitLayer(task: Omit<ProbeTask, 'design'>, call: AnalysisCall): Promise<Fit>;
+  enter(analysis: Analysis, fits: Fit[], lengths: number[] | undefined): Analysis;
+  /** Gives each text's score. */
+  scoresOf(fit: Fit): number[];
+  largestGain: number;
 }
 
-/** `scores` has each text's score, for each of `pieces`. */
-function gainsOf(pieces: Place[], scores: number[][], design: Shuffleable, seed: number): Probed['gainsAt'] {
-  const scoresAt = (run: number, layer: string): number[] =>
-    scores[pieces.findIndex((piece) => piece.run === run && piece.layer === layer)];
-  return (places) =>
-    accuracyGains(
-      places.map(({ run, layer }) => [scoresAt(run - 1, layer), scoresAt(run, layer)]),
-      groupOfRows(design),
-      seededRandom(seed, 'gains'),
-      'classes' in design ? 1 : Infinity,
-    );
-}
-
-async function regressAll(
+async function probeWith<Fit>(
+  { design, fitLayer, enter, scoresOf, largestGain }: Prober<Fit>,
   runs: RunFolder[],
   analyses: Analysis[],
-  { rows, seed, design }: { rows: number[]; seed: number; design: Shuffleable },
+  { rows, seed }: { rows: number[]; seed: number },
   running: Running,
 ): Promise<Probed> {
-  const pieces = placesOf(analyses);
+  const pieces = analyses.flatMap(({ layers }, run) => layers.map(({ layer }) => ({ run, layer })));
   const fits = await forEachPlace('probe', pieces, running, async ({ run, layer }, call) => {
     const settings = { permutations: runs[run].finished('analyze').settings.permutations, seed };
-    return call('regressLayer', { states: await analysedStates(runs[run], layer, rows), design, settings });
+    return fitLayer({ states: await analysedStates(runs[run], layer, rows), settings }, call);
   });
-  const regressed = analyses.map(async (analysis, run) => {
+  const probed = analyses.map(async (analysis, run) => {
     const { lengths } = await factsOf(runs[run], { rows }, { seed });
-    return withRegressions(
-      analysis,
-      fits.filter((_, piece) => pieces[piece].run === run),
-      { design, lengths, seed },
-    );
+    const own = fits.filter((_, piece) => pieces[piece].run === run);
+    return enter(analysis, own, lengths);
   });
-  const scores = fits.map(({ errors }) => errors.map((error) => 1 - error));
-  return { analyses: await Promise.all(regressed), gainsAt: gainsOf(pieces, scores, design, seed) };
+  const scoresAt = (run: number, layer: string): number[] =>
+    scoresOf(fits[pieces.findIndex((piece) => piece.run === run && piece.layer === layer)]);
+  return {
+    analyses: await Promise.all(probed),
+    gainsAt: (places) =>
+      accuracyGains(
+        places.map(({ run, layer }) => [scoresAt(run - 1, layer), scoresAt(run, layer)]),
+        groupOfRows(design),
+        seededRandom(seed, 'gains'),
+        largestGain,
+      ),
+  };
 }
 
 /** Each run is probed afresh, so that all have the same texts and folds and their answers pair up. */
@@ -79,7 +80,7 @@ export async function probeAll(
   runs: RunFolder[],
   analyses: Analysis[],
   { rows, seed }: { rows: number[]; seed: number },
-  { threads, onProgress }: Running,
+  running: Running,
 ): Promise<Probed> {
   const contradicted = rows.filter((row) => analyses.some((analysis) => analysis.contradicted?.includes(row)));
   // 0.1.0 took every label for a class.
@@ -89,33 +90,30 @@ export async function probeAll(
     { rows, contradicted },
     { ...columnSettingsOf(runs[0]), ...kind, seed },
   );
-  if (regression) return regressAll(runs, analyses, { rows, seed, design: regression }, { threads, onProgress });
+  if (regression) {
+    const ofNumbers: Prober<LayerRegression> = {
+      design: regression,
+      fitLayer: (task, call) => call('regressLayer', { ...task, design: regression }),
+      enter: (analysis, fits, lengths) => withRegressions(analysis, fits, { design: regression, lengths, seed }),
+      scoresOf: ({ errors }) => errors.map((error) => 1 - error),
+      largestGain: Infinity,
+    };
+    return probeWith(ofNumbers, runs, analyses, { rows, seed }, running);
+  }
   if (!design) return { analyses, gainsAt: () => [] };
   const stale = analyses.findIndex(({ unclassed, classes }) => !unclassed && classes.length !== design.classes.length);
   if (stale >= 0)
     throw new UserError(
       `${runs[stale].path} was analysed with ${analyses[stale].classes.length} of its ${design.classes.length} classes. Run "bettiscope analyze ${forShell(runs[stale].path)} --force" first.`,
     );
-  const pieces = placesOf(analyses);
-  const probes = await forEachPlace('probe', pieces, { threads, onProgress }, async ({ run, layer }, call) => {
-    const { permutations } = runs[run].finished('analyze').settings;
-    const states = await analysedStates(runs[run], layer, rows);
-    return call('probeLayer', { states, design, settings: { permutations, seed } });
-  });
-  const probed = analyses.map(async (analysis, run) => {
-    const { lengths } = await factsOf(runs[run], { rows }, { seed });
-    const own = probes.filter((_, piece) => pieces[piece].run === run);
-    return withProbes(analysis, own, { design, lengths, seed });
-  });
-  return {
-    analyses: await Promise.all(probed),
-    gainsAt: gainsOf(
-      pieces,
-      probes.map(({ hits }) => hits),
-      design,
-      seed,
-    ),
+  const ofClasses: Prober<LayerProbe> = {
+    design,
+    fitLayer: (task, call) => call('probeLayer', { ...task, design }),
+    enter: (analysis, fits, lengths) => withProbes(analysis, fits, { design, lengths, seed }),
+    scoresOf: ({ hits }) => hits,
+    largestGain: 1,
   };
+  return probeWith(ofClasses, runs, analyses, { rows, seed }, running);
 }
 
 export function forEachPlace<Result>(

@@ -2,9 +2,8 @@
 
 import { UserError } from '../../core/errors.js';
 import { quoted } from '../../core/words.js';
-import { NUMBER } from '../number-lines.js';
 import { PAIR_NAMES, USUAL_PAIRS } from '../pairs.js';
-import { isBlank, plainName, USUAL_COLUMNS } from '../table.js';
+import { isBlank, NUMBER, plainName, USUAL_COLUMNS } from '../table.js';
 import type { TableHints } from './hints.js';
 
 export const ROWS_SEARCHED_FOR_HEADER = 20;

@@ -1,8 +1,7 @@
 /** Tells texts that come one to a line from a table, where standard input or a .txt file may be either. */
 import { UserError } from '../../core/errors.js';
 import { quoted, quotedList } from '../../core/words.js';
-import { NUMBER } from '../number-lines.js';
-import { isBlank, linesOf, type Table, USUAL_COLUMNS } from '../table.js';
+import { isBlank, linesOf, NUMBER, type Table, USUAL_COLUMNS } from '../table.js';
 import { bodyOf, DELIMITERS, type Dialect, isPunctuation, isRegular, layoutFor } from './dialect.js';
 import { filledCount, wordiestColumn } from './header.js';
 import type { TableHints } from './hints.js';
