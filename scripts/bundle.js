@@ -39,7 +39,7 @@ function notices(inputs) {
   return [...packagesByLicence].map(([text, names]) => `// ${names.join(', ')}: ${text}\n`).join('');
 }
 
-for (const name of ['explorer', 'figures', 'paste']) {
+for (const name of ['explorer', 'figures', 'paste', 'trajectory']) {
   const { outputFiles, metafile } = await build({
     entryPoints: [`src/report/browser/${name}.ts`],
     bundle: true,

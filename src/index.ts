@@ -22,6 +22,8 @@ export { homologyOfFile } from './commands/homology/file.js';
 export type { FileHomologyResult } from './commands/homology/file-diagrams.js';
 export { type HomologyResult, homology } from './commands/homology/homology.js';
 export type { FileHomologyOptions, HomologyOptions } from './commands/homology/options.js';
+export type { InterveneResult } from './commands/intervene/intervene.js';
+export type { InterveneOptions } from './commands/intervene/options.js';
 export {
   type Bars,
   bettiNumbers,
@@ -56,8 +58,10 @@ export type { SentencesOptions } from './commands/sentences/options.js';
 export type { SentencesResult } from './commands/sentences/sentences.js';
 export type { ServeOptions } from './commands/serve/options.js';
 export type { Server } from './commands/serve/serve.js';
+export type { TrajectoryResult } from './commands/sweep/checkpoints.js';
 export type { SweepOptions } from './commands/sweep/options.js';
-export { type SweepResult, sweep } from './commands/sweep/sweep.js';
+export type { SweepResult } from './commands/sweep/stages.js';
+export { sweep } from './commands/sweep/sweep.js';
 export type { DetectorOptions } from './commands/train-detector/options.js';
 export type { DetectorResult } from './commands/train-detector/train-detector.js';
 export { UserError } from './core/errors.js';
@@ -65,12 +69,13 @@ export { type Matrix, matrixFromRows } from './core/matrix.js';
 export type { ProgressEvent, ProgressListener } from './core/progress.js';
 export type { ColumnChoices, LabelledText, TextSource } from './data/texts.js';
 export type { DeviceReport } from './devices/report.js';
-export type { Explanation, Player } from './explain/explanation.js';
+export type { Explanation, Interaction, Player } from './explain/explanation.js';
 export type { Coalition, Game } from './explain/game.js';
 export type { ShapleyValues } from './explain/solver.js';
 export type { TableFunction } from './explain/table.js';
 export type { Verdict } from './explain/verdict.js';
 export type { Pooling } from './extract/pooling.js';
+export type { Interventions } from './intervene/results.js';
 export type { Prediction } from './predict/prediction.js';
 export type { Distortion } from './reduce/distortion.js';
 export type { Method } from './reduce/reducers.js';
@@ -104,6 +109,10 @@ export const predict: typeof import('./commands/predict/predict.js').predict = a
 /** Explains a classifier's answers by Kernel SHAP: for one text, a file of them, or the texts of a run. */
 export const explain: typeof import('./commands/explain/explain.js').explain = async (options) =>
   (await import('./commands/explain/explain.js')).explain(options);
+
+/** Steers and erases a column's direction at each layer of a classifier, beside two controls. */
+export const intervene: typeof import('./commands/intervene/intervene.js').intervene = async (options) =>
+  (await import('./commands/intervene/intervene.js')).intervene(options);
 
 /** Tells classes apart by the topology of each text's sentences, and writes a report. */
 export const sentences: typeof import('./commands/sentences/sentences.js').sentences = async (options) =>

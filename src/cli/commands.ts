@@ -71,6 +71,12 @@ export const COMMANDS: Command[] = [
     load: () => import('../commands/explain/text.js'),
   },
   {
+    name: 'intervene',
+    argument: '<run>',
+    help: "Steer and erase a label's direction at each layer of a classifier's run, to see where the model uses it",
+    load: () => import('../commands/intervene/text.js'),
+  },
+  {
     name: 'sentences',
     argument: '<texts>',
     help: "Tell classes apart by the topology of each text's sentences",

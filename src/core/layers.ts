@@ -10,3 +10,7 @@ export function layerNames(stateCount: number, hasHead: boolean): string[] {
   const states = Array.from({ length: stateCount }, (_, index) => layerName(index));
   return hasHead ? [...states, HEAD] : states;
 }
+
+export function blocksBefore(layer: string, blocks: number): number {
+  return layer === HEAD ? blocks : Number(layer);
+}

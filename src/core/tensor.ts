@@ -45,3 +45,7 @@ export function allFinite({ data }: Pick<HostTensor, 'data'>): boolean {
 export function vectorAt({ shape: [, width], data }: FloatTensor, row: number): Float32Array {
   return data.subarray(row * width, (row + 1) * width);
 }
+
+export function bytesIn(tensors: Record<string, FloatTensor>): number {
+  return Object.values(tensors).reduce((total, { data }) => total + data.byteLength, 0);
+}

@@ -41,6 +41,10 @@ export function shortened(text: string, length: number): string {
   return characters.length > length ? `${characters.slice(0, length).join('')}…` : characters.join('');
 }
 
+export function fileSize(bytes: number): string {
+  return bytes < 1e9 ? `${rounded(bytes / 1e6, 2)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
 export function duration(seconds: number): string {
   const whole = Math.round(seconds);
   if (whole < 60) return `${whole} s`;

@@ -25,6 +25,8 @@ export interface Computation {
    * nor use a free axis's length except in shapes.
    */
   apply(inputs: Tensors, held: Tensors): Tensors;
+  /** Says that other programs run between this one's runs, so its idle threads must not keep the processor. */
+  takesTurns?: boolean;
 }
 
 export interface Program {

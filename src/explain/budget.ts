@@ -6,6 +6,8 @@ export const ESTIMATOR_CHOICES = ['auto', 'linear'] as const;
 export type EstimatorChoice = (typeof ESTIMATOR_CHOICES)[number];
 
 const MAX_PLAYERS = 1024;
+/** Pairs grow with the square of the players, and the evaluations tell ever less about each. */
+const MAX_INTERACTING = 128;
 export const MAX_EVALUATIONS = 2 ** 20;
 /** Every coalition is held in memory, a few times over, at a byte for each player. */
 const MAX_MEMBERSHIPS = 2 ** 26;
@@ -32,7 +34,11 @@ export function affordableEvaluations(players: number, tokensPerEvaluation: numb
 }
 
 /** `subject` completes "... needs at least". */
-export function requireBudget(players: number, evaluations: number, subject: string): void {
+export function requireBudget(players: number, evaluations: number, subject: string, interactions = false): void {
+  if (interactions && players > MAX_INTERACTING)
+    throw new UserError(
+      `${subject} is over the limit of ${counted(MAX_INTERACTING, 'player')} for --interactions. Use fewer, such as sentences.`,
+    );
   if (players > MAX_PLAYERS)
     throw new UserError(`${subject} is over the limit of ${counted(MAX_PLAYERS, 'player')}. Group them.`);
   const [least, most] = [minimumEvaluations(players), Math.floor(MAX_MEMBERSHIPS / players)];

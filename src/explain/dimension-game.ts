@@ -1,6 +1,7 @@
 /**
- * The game of a layer's reduced directions. Along an absent one, [CLS] takes a background text's coordinate, and the
- * rest of the network runs on from there. The value is the mean margin over the background texts.
+ * The game of a layer's reduced directions. Along an absent one, all tokens move until the text has a background text's
+ * coordinate, and the rest of the network runs on from there.
+ * The value is the mean margin over the background texts.
  */
 import { type Matrix, rowOf } from '../core/matrix.js';
 import type { FloatTensor } from '../core/tensor.js';
@@ -46,11 +47,12 @@ export function dimensionGames(
   return {
     async open(index): Promise<OpenText> {
       const own = rowOf(coordinates.subjects, index);
-      const states = await network.statesOf(subjects[index].tokens);
+      const { tokens } = subjects[index];
+      const states = await network.statesOf(tokens);
       const [length] = states.shape;
       const unmoved = { shape: [1, own.length], data: new Float32Array(own.length) };
       return {
-        logits: (await network.logitsAfter(states, unmoved)).data,
+        logits: (await network.logitsAfter(tokens, states, unmoved)).data,
         game: (target, onTokens) => ({
           players: own.length,
           async values(coalitions): Promise<Float64Array> {
@@ -58,7 +60,7 @@ export function dimensionGames(
             const cases = coalitions.length * background.rows;
             await inFittingBatches(device, cases, length, async (from, to) => {
               const moves = movesOf(coalitions, own, background, from, to);
-              const logits = await network.logitsAfter(states, moves);
+              const logits = await network.logitsAfter(tokens, states, moves);
               for (let row = 0; row < logits.rows; row++)
                 totals[Math.floor((from + row) / background.rows)] += logitMargin(rowOf(logits, row), target);
               onTokens(logits.rows * length);

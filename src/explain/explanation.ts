@@ -30,6 +30,14 @@ export interface Player {
   coordinate?: number;
 }
 
+/** What two players add together, beyond what each adds alone: their Shapley interaction index. */
+export interface Interaction {
+  /** These are positions among the players, the smaller first. */
+  players: [number, number];
+  value: number;
+  standardError: number;
+}
+
 /** The game's value as players are removed, at each of `DELETED_SHARES`. */
 export interface DeletionCurves {
   /** This curve removes the largest Shapley value first. */
@@ -56,6 +64,10 @@ export interface Explanation {
   evaluations: number;
   estimator: Estimator;
   players: Player[];
+  /** If they were asked for, there is one for every two players that the model has seen. */
+  interactions?: Interaction[];
+  /** For dimensions, this is the mean margin of the background texts themselves. */
+  backgroundValue?: number;
   deletion?: DeletionCurves;
 }
 

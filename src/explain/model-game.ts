@@ -1,6 +1,7 @@
 /** Declares what all games on a classifier share. Their value is the target class's logit margin. */
+import { range } from '../core/arrays.js';
 import type { Tokens } from '../model/tokens.js';
-import type { Player } from './explanation.js';
+import type { Interaction, Player } from './explanation.js';
 import type { Game } from './game.js';
 
 export type PlayerName = Omit<Player, 'shap' | 'standardError'>;
@@ -23,6 +24,15 @@ export function valuedPlayers({ players }: Subject, shap: number[], standardErro
   return players
     .map((name, player) => ({ ...name, shap: shap[player] ?? 0, standardError: standardErrors[player] ?? 0 }))
     .sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+}
+
+/** Renumbers pairs from the game's players, in which the unseen have no place, to those of `valuedPlayers`. */
+export function pairsInText({ players }: Subject, interactions: readonly Interaction[]): Interaction[] {
+  const order = range(players.length).sort((a, b) => (players[a].start ?? 0) - (players[b].start ?? 0));
+  return interactions.map(({ players: [first, second], ...rest }) => ({
+    players: [order.indexOf(first), order.indexOf(second)],
+    ...rest,
+  }));
 }
 
 export interface OpenText {

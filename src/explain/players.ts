@@ -21,6 +21,8 @@ export interface Players {
   subjects: Subject[];
   /** How much of the network an evaluation runs. */
   shareOfNetwork: number;
+  /** For dimensions, gives the mean margin of a class over the background texts. */
+  backgroundValue?(target: number): number;
   openGames(device: Device, weights: HeldWeights): Promise<TextGames>;
 }
 

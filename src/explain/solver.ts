@@ -2,12 +2,14 @@
 import { largestMagnitude, maximum, sum } from '../core/arrays.js';
 import type { Random } from '../core/random.js';
 import { AMPLE_EVALUATIONS, type EstimatorChoice, minimumEvaluations, modestEvaluations } from './budget.js';
-import { exactShapley } from './exact.js';
-import type { Estimator } from './explanation.js';
+import { exactIndices } from './exact.js';
+import type { Estimator, Interaction } from './explanation.js';
 import { complementOf, type Evaluator, type ShapleyEstimate } from './game.js';
-import { GaussianProcess } from './gaussian-process.js';
+import { interactionsOf } from './interactions.js';
 import { linearEstimate, normalEquations } from './linear.js';
 import { PairSample } from './pairs.js';
+import { GaussianProcess } from './process/gaussian-process.js';
+import { subjectsOf } from './process/kernel.js';
 
 export interface SolverSettings {
   /** The most coalitions to evaluate, the empty and the full one included. */
@@ -15,6 +17,7 @@ export interface SolverSettings {
   estimator: EstimatorChoice;
   /** Stop as soon as no standard error is above this. */
   tolerance?: number;
+  interactions?: boolean;
 }
 
 export interface ShapleyValues {
@@ -27,6 +30,8 @@ export interface ShapleyValues {
   value: number;
   evaluations: number;
   estimator: Estimator;
+  /** If they were asked for, there is one for every two players. */
+  interactions?: Interaction[];
 }
 
 type NamedEstimate = ShapleyEstimate & { estimator: Estimator };
@@ -63,7 +68,7 @@ function processEstimate(sample: PairSample, differences: Float64Array): Shapley
   const most = Math.max(PROCESS_PAIRS, 2 * players);
   // A remainder must be large enough to hold every size of coalition.
   const pairs = coalitions.length > 1.25 * most + 1 ? most : coalitions.length;
-  const process = new GaussianProcess(coalitions.slice(0, pairs), differences.subarray(0, pairs));
+  const process = new GaussianProcess('differences', coalitions.slice(0, pairs), differences.subarray(0, pairs));
   const fitted = process.estimate([0, ...sample.weighted(1, pairs).map(({ undrawn }) => undrawn)]);
   if (pairs === coalitions.length) return fitted;
   const errors = differences.map((difference, pair) =>
@@ -107,7 +112,12 @@ function meetsTolerance({ shap, standardErrors }: Solution, tolerance: number, e
   return largestError <= tolerance && (!isPerfect || evaluations >= AMPLE_EVALUATIONS);
 }
 
-async function solveWithinBudget(game: Evaluator, settings: SolverSettings, random: Random): Promise<Solution> {
+/** An exact solution has no sample. */
+async function solveWithinBudget(
+  game: Evaluator,
+  settings: SolverSettings,
+  random: Random,
+): Promise<Solution & { sample?: PairSample }> {
   const { players } = game;
   const { evaluations, estimator, tolerance } = settings;
   let budget = tolerance === undefined ? evaluations : Math.min(evaluations, modestEvaluations(players));
@@ -115,17 +125,18 @@ async function solveWithinBudget(game: Evaluator, settings: SolverSettings, rand
   while (budget < 2 ** players) {
     sample ??= startSample(players, random);
     const solution = await solveSample(game, sample.growTo(Math.floor(budget / 2)), estimator);
-    if (budget === evaluations || meetsTolerance(solution, tolerance as number, budget)) return solution;
+    if (budget === evaluations || meetsTolerance(solution, tolerance as number, budget)) return { ...solution, sample };
     budget = Math.min(evaluations, Math.ceil(GROWTH * budget));
   }
-  const shap = Array.from(await exactShapley(game));
+  const shap = Array.from(await exactIndices(game, subjectsOf('differences', players)));
   return { shap, standardErrors: shap.map(() => 0), estimator: 'exact' };
 }
 
 /** The budget must have passed `requireBudget`. */
 export async function solve(game: Evaluator, settings: SolverSettings, random: Random): Promise<ShapleyValues> {
-  const solution = await solveWithinBudget(game, settings, random);
+  const { sample, ...solution } = await solveWithinBudget(game, settings, random);
   const nobody = new Uint8Array(game.players);
   const [baseValue, value] = await game.values([nobody, complementOf(nobody)]);
-  return { ...solution, baseValue, value, evaluations: game.evaluations };
+  const pairwise = settings.interactions && { interactions: await interactionsOf(game, sample) };
+  return { ...solution, baseValue, value, evaluations: game.evaluations, ...pairwise };
 }

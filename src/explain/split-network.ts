@@ -1,4 +1,4 @@
-/** A classifier cut in two at one layer, so that the [CLS] state can be moved there before the rest runs. */
+/** A classifier cut in two at one layer, so that the states can be moved there before the rest runs. */
 import { HEAD } from '../core/layers.js';
 import type { Matrix } from '../core/matrix.js';
 import type { FloatTensor } from '../core/tensor.js';
@@ -6,29 +6,19 @@ import type { Computation, Device } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
 import { batchInputs, padBatch } from '../model/batch.js';
 import type { HeldWeights } from '../model/memory.js';
-import { classifierWidth, readsOneToken, type Spec } from '../model/spec.js';
+import { classifierWidth, isOneVector, type Spec } from '../model/spec.js';
 import type { Tokens } from '../model/tokens.js';
 import { Transformer } from '../model/transformer.js';
 
 export interface SplitNetwork {
-  /** One text's states at the cut, [length, width]. Where nothing reads the other tokens, there is only [CLS]. */
+  /** One text's states at the cut, [length, width]. Where nothing reads the other tokens, there is only the one that is read. */
   statesOf(text: Tokens): Promise<FloatTensor>;
-  /** The logits, [batch, classes], with [CLS] moved along each direction by each row of `moves` [batch, directions]. */
-  logitsAfter(states: FloatTensor, moves: FloatTensor): Promise<Matrix>;
+  /** The logits, [batch, classes], with all the text's tokens moved along each direction by each row of `moves` [batch, directions]. */
+  logitsAfter(text: Tokens, states: FloatTensor, moves: FloatTensor): Promise<Matrix>;
   dispose(): Promise<void>;
 }
 
 type Subnetwork = Omit<Computation, 'constants'>;
-
-/** How many blocks come before a layer. */
-export function blocksBefore(layer: string, spec: Spec): number {
-  return layer === HEAD ? spec.blocks : Number(layer);
-}
-
-/** Whether all that comes after a layer reads only one vector of each text. */
-export function isOneVector(layer: string, spec: Spec): boolean {
-  return layer === HEAD || (Number(layer) === spec.blocks && readsOneToken(spec));
-}
 
 function lowerHalf(layer: string, spec: Spec): Subnetwork {
   return {
@@ -45,15 +35,14 @@ function upperHalf(layer: string, spec: Spec, directions: number): Subnetwork {
   const width = layer === HEAD ? classifierWidth(spec) : spec.width;
   return {
     inputs: {
-      states: { dtype: 'float32', shape: ['length', width] },
-      isCls: { dtype: 'float32', shape: ['length', 1] },
+      states: { dtype: 'float32', shape: [isOneVector(layer, spec) ? 1 : 'length', width] },
       moves: { dtype: 'float32', shape: ['batch', directions] },
       ...batchInputs(spec),
     },
-    apply({ states, isCls, moves, ...batch }, weights) {
+    apply({ states, moves, ...batch }, weights) {
       const network = new Transformer(spec, weights, batch);
       const shifts = tf.reshape(tf.matMul(moves, weights.basis), [-1, 1, width]);
-      const moved = tf.reshape(tf.add(states, tf.mul(isCls, shifts)), [-1, width]); // [batch × length, width]
+      const moved = tf.reshape(tf.add(states, shifts), [-1, width]); // [batch × length, width]
       if (!isOneVector(layer, spec)) return { logits: network.classify(Number(layer), moved).logits };
       return { logits: network.logits(layer === HEAD ? moved : network.head(moved, true)) };
     },
@@ -77,11 +66,10 @@ export async function splitNetwork(
   });
   return {
     statesOf: async (text) => (await first.run(padBatch(spec, [text]))).states as FloatTensor,
-    async logitsAfter(states, moves): Promise<Matrix> {
+    async logitsAfter(text, states, moves): Promise<Matrix> {
       const [[batch], [length]] = [moves.shape, states.shape];
-      const padded = padBatch(spec, new Array(batch).fill({ ids: new Int32Array(length) }));
-      const isCls = { shape: [length, 1], data: new Float32Array(length).fill(1, 0, 1) };
-      const { logits } = await second.run({ states, isCls, moves, ...padded });
+      const padded = padBatch(spec, new Array(batch).fill({ ids: text.ids.subarray(0, length) }));
+      const { logits } = await second.run({ states, moves, ...padded });
       return { rows: batch, columns: logits.shape[1], data: new Float64Array(logits.data) };
     },
     async dispose(): Promise<void> {

@@ -79,10 +79,10 @@ export function padBatch(
 }
 
 /** Runs texts in as few batches as fit on the device, and joins each output's rows. */
-export async function runFitting(
+export async function runFitting<Text extends Tokens>(
   device: Device,
-  texts: readonly Tokens[],
-  run: (batch: readonly Tokens[]) => Promise<DeviceTensors>,
+  texts: readonly Text[],
+  run: (batch: readonly Text[]) => Promise<DeviceTensors>,
 ): Promise<Record<string, FloatTensor>> {
   const joined: Record<string, FloatTensor> = {};
   await inFittingBatches(device, texts.length, maximum(texts.map(({ ids }) => ids.length)), async (from, to) => {

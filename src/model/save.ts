@@ -57,6 +57,11 @@ export async function readInheritance(base: Checkpoint): Promise<Inheritance> {
   };
 }
 
+/** Names the files that `saveClassifier` writes. */
+export function classifierFiles({ files }: Inheritance): string[] {
+  return ['config.json', 'tokenizer_config.json', SEEN_TEXTS, ...files.keys(), 'model.safetensors'];
+}
+
 export async function saveClassifier(
   pathOf: (name: string) => string,
   base: Inheritance,

@@ -1,4 +1,5 @@
 /** Everything that decides what a transformer computes. Each file in `families/` makes one from its `config.json`. */
+import { HEAD } from '../core/layers.js';
 
 export type Activation = 'gelu' | 'geluTanh' | 'relu' | 'silu' | 'tanh';
 
@@ -114,4 +115,9 @@ export function classifierWidth({ bilstm, width }: Spec): number {
 /** Whether the head reads a single token, so that the last block need compute no other. */
 export function readsOneToken({ head, bilstm }: Spec): boolean {
   return !bilstm && head.reads !== 'mean';
+}
+
+/** Whether all that comes after a layer reads only one vector of each text. */
+export function isOneVector(layer: string, spec: Spec): boolean {
+  return layer === HEAD || (Number(layer) === spec.blocks && readsOneToken(spec));
 }

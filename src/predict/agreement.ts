@@ -22,7 +22,11 @@ export interface Agreement {
  * The model's class for each label: by name, or else all by number. Python names a class that has no name `LABEL_0`, and
  * a file that names its classes also numbers them.
  */
-function matchClasses(labels: string[], classNames: string[], classes: string[]): Map<string, string> | undefined {
+export function matchClasses(
+  labels: string[],
+  classNames: string[],
+  classes: string[],
+): Map<string, string> | undefined {
   const numberOf = (label: string): string =>
     classNames.includes(label) ? String(classNames.indexOf(label)) : plainLabel(label).replace(/^label_(?=\d+$)/, '');
   const isNumbered = classes.every((name) => /^(LABEL_)?\d+$/.test(name));

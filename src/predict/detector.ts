@@ -38,8 +38,13 @@ export async function detectorPredictor(name: string, options: PredictorOptions)
     planExplanations(texts, request) {
       if ((request.by ?? 'feature') !== 'feature')
         throw new UserError(`${name} is a detector, which reads features. Use --by feature.`);
-      const solving = { ...request, estimator: request.estimator === 'auto' ? undefined : request.estimator };
-      refuseIdle(solving, ['evaluations', 'tolerance', 'estimator'], 'does not apply to a detector. Leave it out');
+      const estimator = request.estimator === 'auto' ? undefined : request.estimator;
+      const solving = { ...request, estimator, interactions: request.interactions || undefined };
+      refuseIdle(
+        solving,
+        ['evaluations', 'tolerance', 'estimator', 'interactions'],
+        'does not apply to a detector. Leave it out',
+      );
       return {
         by: 'feature',
         async explain(workspace) {

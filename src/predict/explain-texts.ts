@@ -19,7 +19,14 @@ import {
 import { DELETION_EVALUATIONS, deletionCurves } from '../explain/deletion.js';
 import type { Attribution, Explanation } from '../explain/explanation.js';
 import { Evaluator } from '../explain/game.js';
-import { type OpenText, type Subject, seenPlayers, type TextGames, valuedPlayers } from '../explain/model-game.js';
+import {
+  type OpenText,
+  pairsInText,
+  type Subject,
+  seenPlayers,
+  type TextGames,
+  valuedPlayers,
+} from '../explain/model-game.js';
 import type { Players } from '../explain/players.js';
 import { type SolverSettings, solve } from '../explain/solver.js';
 import { type Job, resultsOf } from '../jobs/pieces.js';
@@ -49,7 +56,7 @@ interface Session {
 export function budgetsOf(
   { by, subjects }: Players,
   texts: LabelledText[],
-  { evaluations, tolerance }: ExplanationRequest,
+  { evaluations, tolerance, interactions }: ExplanationRequest,
 ): number[] {
   const players = subjects.map(seenPlayers);
   const asked = evaluations ?? (tolerance === undefined ? undefined : TOLERANCE_CAP);
@@ -59,7 +66,7 @@ export function budgetsOf(
   // A budget that suits the text with the most players suits them all.
   const largest = players.indexOf(maximum(players));
   const subject = texts.length > 1 ? `Text ${quoted(texts[largest].id)}` : 'The text';
-  requireBudget(players[largest], budgets[largest], `${subject}, with ${counted(players[largest], by)},`);
+  requireBudget(players[largest], budgets[largest], `${subject}, with ${counted(players[largest], by)},`, interactions);
   return budgets;
 }
 
@@ -75,12 +82,13 @@ export async function explainText(
   const game = new Evaluator(opened.game(target, onTokens));
   // The text has a stream of its own, so that its values do not depend on which other texts are explained.
   const random = seededRandom(request.seed, `coalitions of ${text}`);
-  const { shap, standardErrors, ...found } = await solve(game, request, random);
+  const { shap, standardErrors, interactions, ...found } = await solve(game, request, random);
   return {
     predicted: classes[predicted],
     target: classes[target],
     ...found,
     players: valuedPlayers(subject, shap, standardErrors),
+    ...(interactions && { interactions: pairsInText(subject, interactions) }),
     ...(withCurves && { deletion: await deletionCurves(game, shap, random) }),
   };
 }
@@ -158,12 +166,16 @@ export async function explainTexts(
         const game = { text, subject: subjects[index], opened: await session.games.open(index) };
         const own = { ...request, evaluations: budgets[index] };
         const [, second] = halvesOf(texts[index]);
+        const attribution = await explainText(model, game, own, { withCurves, onTokens });
         return {
           id,
           text,
           ...(second && { pairStart: second.offset }),
           label,
-          ...(await explainText(model, game, own, { withCurves, onTokens })),
+          ...attribution,
+          ...(players.backgroundValue && {
+            backgroundValue: players.backgroundValue(model.classes.indexOf(attribution.target)),
+          }),
         };
       },
     };

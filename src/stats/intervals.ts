@@ -45,7 +45,7 @@ function meanOf(tallies: readonly Tally[]): { value: number; variance: number } 
 }
 
 /** Returns Kish's effective sample size: the number of equal weights that these are worth. */
-function effectiveCount(weights: readonly number[]): number {
+export function effectiveCount(weights: readonly number[]): number {
   return sum(weights) ** 2 / sum(weights.map((weight) => weight * weight));
 }
 

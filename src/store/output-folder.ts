@@ -2,10 +2,12 @@
  * The folder of a run, a model or any other result. It has one writer at a time, and it deletes or replaces only files
  * that its own record lists. Old results stay until the new ones are whole.
  */
+
 import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import * as z from 'zod';
+import { positionsByKey } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { PARTIAL, readJson, removeIfEmpty, toJson, writeAtomically } from '../io/files.js';
 import type { Lock } from '../io/lock.js';
@@ -20,6 +22,7 @@ const KINDS = {
   'detector.json': 'the folder of a detector',
   'sentences.json': 'the folder of a sentence study',
   'comparison.json': 'the folder of a comparison',
+  'trajectory.json': 'the folder of a sweep of checkpoints',
 };
 export type RecordName = keyof typeof KINDS;
 
@@ -111,9 +114,11 @@ export class OutputFolder {
   /** The refusal of other settings. `held` follows the folder's name, and `own` are the files that --force would take. */
   refusal(held: string, own: readonly string[]): UserError {
     const present = [...new Set(own)].filter((name) => existsSync(join(this.path, name)));
-    const figures = present.filter((name) => name.startsWith('figures/'));
-    const names = present.filter((name) => !figures.includes(name));
-    if (figures.length > 0) names.push(`its ${figures.length} files in figures/`);
+    const names = [...positionsByKey(present.map(dirname))].flatMap(([folder, places]) =>
+      /^(figures|checkpoint-\d+)$/.test(folder)
+        ? `its ${places.length} files in ${folder}/`
+        : places.map((place) => present[place]),
+    );
     const loss = names.length > 0 ? `replace or delete ${listed(names)}` : 'start afresh';
     return new UserError(`${this.path} ${held}. Add --force to ${loss}, or use another folder.`);
   }

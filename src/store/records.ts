@@ -8,7 +8,7 @@ import { readJson, sha256OfJson } from '../io/files.js';
 import { STANDARD_INPUT } from '../io/text.js';
 
 /** Recorded files are deleted when results are redone, so a path must not lead out of their folder. */
-export const ownFile = z.string().regex(/^(figures\/|unfinished\/)?\w[\w.-]*$/);
+export const ownFile = z.string().regex(/^(figures\/|unfinished\/|checkpoint-\d+\/)?\w[\w.-]*$/);
 /** Each file's size in bytes. */
 export const recordedFiles = z.record(ownFile, z.number());
 
@@ -48,6 +48,7 @@ export function changedSettings(recorded: object, wanted: object): string[] {
         return 'other texts (the files, their columns or labels, or how they are sampled or split)';
       if (name === 'columnsHash') return 'other values in the columns beside the texts';
       if (name === 'modelRevision') return 'another model, or another revision of it';
+      if (name === 'movesAllTokens') return 'a move of [CLS] alone, where now all tokens move';
       if (name === 'randomWeights')
         return before.get(name) === undefined ? 'trained weights' : `random weights of seed ${before.get(name)}`;
       return `${flagOf(name)} ${before.get(name) ?? 'unset'}, not ${value ?? 'unset'}`;

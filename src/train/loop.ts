@@ -18,6 +18,9 @@ export interface Training {
   validate(): Promise<Omit<Evaluation, 'step'>>;
   /** Saves the trainer's state and the history. `isBest` says that these weights are the best so far. */
   save(isBest: boolean): Promise<void>;
+  /** The weights are kept after these steps, and also where training stops before the last of them. */
+  keptSteps: readonly number[];
+  keep(step: number): Promise<void>;
 }
 
 const SHOWN_LOSSES = 10;
@@ -34,8 +37,13 @@ function diverged(step: number): UserError {
   );
 }
 
+/** Lists the steps after which a finished training has kept its weights. */
+export function stepsKept(planned: readonly number[], { losses: { length: last } }: History): number[] {
+  return planned.length > 0 ? [...planned.filter((step) => step < last), last] : [];
+}
+
 export async function train(training: Training, listener: ProgressListener): Promise<void> {
-  const { trainer, schedule, history } = training;
+  const { trainer, schedule, history, keptSteps } = training;
   const report = (): void =>
     listener({
       kind: 'progress',
@@ -47,6 +55,7 @@ export async function train(training: Training, listener: ProgressListener): Pro
     });
   let lastSaved = performance.now();
   report();
+  if (history.losses.length === 0 && keptSteps.length > 0) await training.keep(0);
   for (let step = history.losses.length; step < schedule.steps && !hasStalled(history, training.patience); step++) {
     const { loss, gradientNorm } = await trainer.step({
       step,
@@ -58,9 +67,15 @@ export async function train(training: Training, listener: ProgressListener): Pro
     if (!Number.isFinite(loss + gradientNorm + (evaluation?.loss ?? 0))) throw diverged(step);
     history.losses.push(loss);
     if (evaluation) history.evaluations.push(evaluation);
-    if (evaluation || performance.now() - lastSaved >= 1000 * training.checkpointSeconds) {
+    const isKept = keptSteps.includes(step + 1) || (keptSteps.length > 0 && hasStalled(history, training.patience));
+    const isSaved = evaluation || performance.now() - lastSaved >= 1000 * training.checkpointSeconds;
+    if (isKept || isSaved) {
       await trainer.fetch();
       if (!Object.values(trainer.trained).every(allFinite)) throw diverged(step);
+    }
+    // This comes first, so that a resumed run never starts after a model that it still owes.
+    if (isKept) await training.keep(step + 1);
+    if (isSaved) {
       await training.save(evaluation !== undefined && evaluation === bestEvaluation(history));
       lastSaved = performance.now();
     }

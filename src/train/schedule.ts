@@ -1,4 +1,5 @@
 /** A step's texts, learning rate and dropout follow from its number, so a resumed run needs no random state. */
+import { range } from '../core/arrays.js';
 import { seededRandom, shuffled } from '../core/random.js';
 import type { Example, Recipe } from './recipe.js';
 
@@ -32,6 +33,11 @@ export class Schedule {
       this.recipe.learningRate *
       (step < warmupSteps ? step / warmupSteps : (this.steps - step) / (this.steps - warmupSteps))
     );
+  }
+
+  /** Spreads `count` marks evenly from the start, which is 0, to the last step. */
+  evenSteps(count: number): number[] {
+    return range(count).map((mark) => Math.round((mark * this.steps) / (count - 1)));
   }
 
   usesDropoutAt(step: number): boolean {

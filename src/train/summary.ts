@@ -13,6 +13,7 @@ export interface TrainingSettings extends Recipe {
   maxTokens: number;
   head: (typeof HEADS)[number];
   inputHash: string;
+  keepCheckpoints?: number;
 }
 
 /** The optional fields are absent from the results of versions that did not record them. */
@@ -34,6 +35,8 @@ export interface TrainingSummary {
   plannedSteps: number;
   /** The step after which the saved weights were taken. */
   bestStep: number;
+  /** With `keepCheckpoints`, the steps after which a model was kept. */
+  keptSteps?: number[];
   history: History;
   /** The scores are measured on the test texts. */
   scores: Record<'model' | 'uncalibrated', Scores> & BaselineScores;

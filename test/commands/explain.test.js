@@ -91,8 +91,31 @@ test('with a full basis, every dimension absent gives the background’s own mar
       threads: 1,
     });
     const meanMargin = sum(explanations.map(({ value }) => value)) / explanations.length;
-    assertClose(t, [explanations[0].baseValue], [meanMargin], 1e-5);
+    assertClose(t, [explanations[0].baseValue, explanations[0].backgroundValue], [meanMargin, meanMargin], 1e-5);
   }
+});
+
+test('the page of dimensions says how much they explain and which leads, for any pooling', async (t) => {
+  const run = await reducedRun(t, { dims: 8 }, { pooling: 'mean' });
+  const { report } = await explain({ run, by: 'dimension', layer: 'head', threads: 1 });
+  t.regex(
+    readFileSync(report, 'utf8'),
+    /the \d dimensions of layer head explain 100\.0% \(95% .*Dimension \d has the largest/s,
+  );
+});
+
+test('interactions name the players of the text, skip unseen ones, and are saved with their page', async (t) => {
+  const pair = { text: 'the star and the comet rose', textPair: 'dough', maxTokens: 7 };
+  const { explanations, run, report } = await explain({ ...TINY, ...pair, interactions: true, out: scratch(t) });
+  const [{ players, interactions }] = explanations;
+  const seen = range(players.length).filter((player) => !players[player].unseen);
+  t.true(seen.at(-1) >= seen.length);
+  t.deepEqual(
+    interactions.map((own) => own.players),
+    seen.flatMap((first) => seen.filter((second) => second > first).map((second) => [first, second])),
+  );
+  t.is(readFileSync(join(run, 'interactions.csv'), 'utf8').trim().split('\n').length, interactions.length + 1);
+  t.regex(readFileSync(report, 'utf8'), /pairs of words, the strongest is “.*” with “.*The strongest pairs/s);
 });
 
 test('intervals cover the exact values of the tiny model', async (t) => {
@@ -256,7 +279,6 @@ test('what cannot be explained is refused by cause', async (t) => {
     [{ run, by: 'dimension' }, /needs --layer\. Choose one of 01, 02, 03, head/],
     [{ run, by: 'dimension', layer: 0 }, /same state at layer 00/],
     [{ run: await reducedRun(t, { method: 'top-bottom' }), ...byDimension }, /no orthonormal basis/],
-    [{ run: await reducedRun(t, {}, { pooling: 'mean' }), ...byDimension }, /mean pooling/],
   ])
     await t.throwsAsync(explain(options), { name: 'UserError', message });
 });

@@ -41,9 +41,18 @@ const OTHER = {
     ]),
   ),
   ...Object.fromEntries(
-    ['standardize', 'simplices', 'alphaClasses', 'tsne', 'vectors', 'explicit', 'force', 'randomWeights'].map(
-      (name) => [name, true],
-    ),
+    [
+      'standardize',
+      'simplices',
+      'alphaClasses',
+      'tsne',
+      'vectors',
+      'explicit',
+      'force',
+      'randomWeights',
+      'checkpoints',
+      'interactions',
+    ].map((name) => [name, true]),
   ),
   ...Object.fromEntries(
     ['seed', 'dims', 'iterations', 'cycles', 'excerpt', 'epochs', 'batchSize', 'accumulate', 'clip'].map((name) => [
@@ -52,10 +61,17 @@ const OTHER = {
     ]),
   ),
   ...Object.fromEntries(
-    ['freeze', 'evaluationsPerEpoch', 'patience', 'bags', 'pairs', 'order', 'resolution', 'tested'].map((name) => [
-      name,
-      3,
-    ]),
+    [
+      'freeze',
+      'evaluationsPerEpoch',
+      'patience',
+      'bags',
+      'pairs',
+      'order',
+      'resolution',
+      'tested',
+      'keepCheckpoints',
+    ].map((name) => [name, 3]),
   ),
   ...Object.fromEntries(
     ['draws', 'alphaDraws', 'permutations', 'evaluations', 'background', 'extent'].map((name) => [name, 40]),
@@ -101,7 +117,7 @@ const OTHER = {
     estimator: 'linear',
     embedding: 'bow',
   },
-  ...{ parser: 'link-grammar', device: 'cuda', trained: 'exclude' },
+  ...{ parser: 'link-grammar', device: 'cuda', trained: 'exclude', direction: 'pooled' },
 };
 /** These change only how fast the work goes, or need a client or a program of their own. Other tests hold them. */
 const UNSEEN = {
@@ -151,6 +167,10 @@ const CALLS = {
     [[file], { model: TINY_BERT, maxTokens: 8, out: join(out, 'labels.csv'), force: true }],
   ],
   explain: (_, { file, out }) => [[[file], { model: TINY_BERT, maxTokens: 6, sample: 1, out }]],
+  intervene: async (_, { file, out }) => {
+    await run('extract', { model: TINY_BERT, maxTokens: 8, threads: 1, out }, file);
+    return [[[out], {}]];
+  },
   sentences: (_, { file, out }) => [[[file], { embedding: 'sbert', encoder: TINY_ENCODER, out }]],
   features: (_, { file, out }) => [[[file], { encoder: 'none', sample: 2, out: join(out, 'table.csv'), force: true }]],
   'train-detector': (_, { file, out }) => [[[file], { encoder: 'none', bags: 1, pairs: 0, out }]],

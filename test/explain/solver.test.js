@@ -2,17 +2,10 @@ import test from 'ava';
 import fc from 'fast-check';
 import { mean, range, sum } from '../../dist/core/arrays.js';
 import { gaussian, seededRandom } from '../../dist/core/random.js';
-import { complementOf } from '../../dist/explain/game.js';
-import { InteractionKernel } from '../../dist/explain/interaction-kernel.js';
 import { explainTable, kernelShap } from '../../dist/index.js';
 import { fixture } from '../support/files.js';
-import { bruteForce, everyCoalition, interactionGame, judge, tabulatedGame } from '../support/games.js';
+import { everyCoalition, interactionGame, judge, noiseGame, tabulatedGame } from '../support/games.js';
 import { assertClose, PROPERTY } from '../support/numbers.js';
-
-function noiseGame(players, seed) {
-  const random = seededRandom(seed, 'noise');
-  return tabulatedGame(range(2 ** players).map(() => gaussian(random)));
-}
 
 function recorded(game) {
   const asked = [];
@@ -84,21 +77,6 @@ test('both estimators close in on the exact values as the last pairs are drawn',
   const game = noiseGame(8, 0);
   for (const estimator of ['auto', 'linear'])
     assertClose(t, (await kernelShap(game, { evaluations: 254, estimator })).shap, game.shapley, 0.01);
-});
-
-test('the kernel’s integrals equal its brute-force Shapley values', (t) => {
-  const [players, decay] = [6, 8];
-  const all = everyCoalition(players);
-  const correlation = (a, b) => Math.exp((-decay / players) * sum(a.map((present, player) => present ^ b[player])));
-  // The prior over games has half this correlation as its covariance.
-  const withValues = (other) => bruteForce(all.map((coalition) => correlation(coalition, other) / 2));
-  const kernel = new InteractionKernel(players, decay);
-  for (const coalition of all.slice(1)) {
-    const opposite = withValues(complementOf(coalition));
-    const expected = withValues(coalition).map((value, player) => value - opposite[player]);
-    assertClose(t, kernel.withValues([coalition]).data, expected, 1e-12);
-  }
-  assertClose(t, [kernel.priorVariance], [bruteForce(all.map((other) => withValues(other)[0]))[0]], 1e-12);
 });
 
 for (const [name, game, evaluations, seeds] of [

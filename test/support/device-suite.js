@@ -1,4 +1,5 @@
 // What must hold on every device, against PyTorch's stored results and against the CPU.
+
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import test from 'ava';
@@ -20,6 +21,7 @@ import { Trainer } from '../../dist/train/trainer.js';
 import { noisySphere } from './clouds.js';
 import { assertFamilyGradients, assertFamilyStates, tokensOf } from './families.js';
 import { fixture, ROOT, TINY_BERT } from './files.js';
+import { assertInterventions } from './interventions.js';
 import { assertClose, gaussianCloud, rotatedInto } from './numbers.js';
 
 const checkpoint = await openCheckpoint(TINY_BERT, () => {});
@@ -139,6 +141,10 @@ export function deviceSuite(name, open) {
     // These have every kind of block between them.
     for (const family of ['roberta', 'mpnet', 'modernbert', 'gpt2', 'gpt_neox', 'llama', 'qwen3'])
       await assertFamilyStates(t, await open(), family);
+  });
+
+  test.serial(`${name}: logits under interventions equal PyTorch’s`, async (t) => {
+    for (const family of ['mpnet', 'llama']) await assertInterventions(t, await open(), family);
   });
 
   test.serial(`${name}: gradients of rotary, gated and bucketed blocks equal PyTorch’s`, async (t) => {

@@ -17,6 +17,23 @@ export function bruteForce(table) {
   );
 }
 
+/** The textbook formula of the Shapley interaction index, for every two players in order. */
+export function bruteForcePairs(table) {
+  const players = Math.log2(table.length);
+  const ofPair = (a, b) =>
+    table.reduce((total, value, members) => {
+      if (members & (a | b)) return total;
+      const size = members.toString(2).replaceAll('0', '').length;
+      const weight = (factorial(size) * factorial(players - size - 2)) / factorial(players - 1);
+      return total + weight * (table[members | a | b] - table[members | a] - table[members | b] + value);
+    }, 0);
+  return upTo(players).flatMap((first) =>
+    upTo(players)
+      .slice(first + 1)
+      .map((second) => ofPair(1 << first, 1 << second)),
+  );
+}
+
 export function everyCoalition(players) {
   return upTo(2 ** players).map((members) => Uint8Array.from(upTo(players), (player) => (members >> player) & 1));
 }
@@ -29,6 +46,11 @@ export function tabulatedGame(table) {
     table,
     shapley: bruteForce(table),
   };
+}
+
+export function noiseGame(players, seed) {
+  const random = seededRandom(seed, 'noise');
+  return tabulatedGame(upTo(2 ** players).map(() => gaussian(random)));
 }
 
 /** An effect for each player, and random terms that pay if all their members are present. Members share a term equally. */
@@ -55,4 +77,12 @@ export function judge(results, shapley) {
     squaredError: errors.reduce((total, [error]) => total + error ** 2, 0) / errors.length,
     coverage: errors.filter(([error, standardError]) => error <= 1.96 * standardError).length / errors.length,
   };
+}
+
+export function judgePairs(results, exact) {
+  const asValues = ({ interactions }) => ({
+    shap: interactions.map(({ value }) => value),
+    standardErrors: interactions.map(({ standardError }) => standardError),
+  });
+  return judge(results.map(asValues), exact);
 }

@@ -1,4 +1,5 @@
 /** The commands whose pieces can be spread over machines. */
+
 import { UserError } from '../../core/errors.js';
 import { statOf } from '../../io/files.js';
 import { STANDARD_INPUT } from '../../io/text.js';
@@ -9,13 +10,16 @@ import type { ExtractResult } from '../extract/extract.js';
 import type { ExtractOptions } from '../extract/options.js';
 import type { HomologyResult } from '../homology/homology.js';
 import type { HomologyOptions } from '../homology/options.js';
+import type { InterveneResult } from '../intervene/intervene.js';
+import type { InterveneOptions } from '../intervene/options.js';
 import type { SweepOptions } from '../sweep/options.js';
-import type { SweepResult } from '../sweep/sweep.js';
+import type { SweepResult } from '../sweep/stages.js';
 
 export interface SpreadCommands {
   extract: [ExtractOptions, ExtractResult];
   homology: [HomologyOptions, HomologyResult];
   explain: [ExplainOptions, ExplainResult];
+  intervene: [InterveneOptions, InterveneResult];
   sweep: [SweepOptions, SweepResult];
 }
 export type SpreadCommand = keyof SpreadCommands;
@@ -28,6 +32,7 @@ const SPREAD_WORK = {
   extract: async () => (await import('../extract/extract.js')).extract,
   homology: async () => (await import('../homology/homology.js')).homology,
   explain: async () => (await import('../explain/explain.js')).explain,
+  intervene: async () => (await import('../intervene/intervene.js')).intervene,
   sweep: async () => (await import('../sweep/sweep.js')).sweep,
 };
 

@@ -1,19 +1,22 @@
 /** A layer's reduced directions as the players. They come from a run's states and bases. */
 
-import { range } from '../../core/arrays.js';
+import { mean, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
+import { blocksBefore } from '../../core/layers.js';
 import { centred, identity, rowOf, rowProducts, selectRows } from '../../core/matrix.js';
 import { quoted } from '../../core/words.js';
 import { sampleIgnoringGroups } from '../../data/sample.js';
 import { dimensionGames } from '../../explain/dimension-game.js';
 import type { Players } from '../../explain/players.js';
-import { blocksBefore, isOneVector, splitNetwork } from '../../explain/split-network.js';
+import { splitNetwork } from '../../explain/split-network.js';
 import type { Checkpoint } from '../../model/checkpoint.js';
+import { isOneVector } from '../../model/spec.js';
 import { tokenizeAll } from '../../model/tokenize.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import { REDUCERS } from '../../reduce/reducers.js';
+import { logitMargin } from '../../stats/softmax.js';
 import type { RunFolder } from '../../store/run/folder.js';
-import { readBasis, readReduced, readStates } from '../../store/run/states-file.js';
+import { readBasis, readLogits, readReduced, readStates } from '../../store/run/states-file.js';
 import { BACKGROUND_TEXTS, type ParsedExplainOptions as Options } from './options.js';
 import type { Source } from './source.js';
 
@@ -31,12 +34,9 @@ export async function dimensionPlayers(
   source: Source,
   checkpoint: Checkpoint,
   options: Options,
-): Promise<Players & { layer: string; background: string[] }> {
+): Promise<Players & { layer: string; background: string[]; reducer: string; movesAllTokens?: true }> {
   const { spec } = checkpoint;
   const layer = chooseLayer(run, options.layer);
-  const { pooling } = run.finished('extract').settings;
-  if (pooling !== 'cls')
-    throw new UserError(`${run.path} has ${pooling} pooling, but dimensions act on [CLS]. Sweep with --pooling cls.`);
   const { settings } = run.finished('reduce');
   if (settings.standardize)
     throw new UserError(
@@ -66,6 +66,7 @@ export async function dimensionPlayers(
     background: rowProducts(selectRows(offsets, background), basis),
   };
   const reduced = await readReduced(run.file('reduced'), layer);
+  const logits = await readLogits(run.file('states'));
   const runsOnTokens = !isOneVector(layer, spec);
   const texts = source.rows.map((row) => source.all[row]);
   const { maxTokens } = run.finished('extract').settings;
@@ -83,8 +84,11 @@ export async function dimensionPlayers(
   return {
     by: 'dimension',
     layer,
-    shareOfNetwork: 1 - blocksBefore(layer, spec) / spec.blocks,
+    shareOfNetwork: 1 - blocksBefore(layer, spec.blocks) / spec.blocks,
     background: background.map((row) => source.all[row].id),
+    reducer: settings.method,
+    movesAllTokens: runsOnTokens || undefined,
+    backgroundValue: (target) => mean(background.map((row) => logitMargin(rowOf(logits, row), target))),
     subjects,
     openGames: async (device, weights) =>
       dimensionGames(device, await splitNetwork(device, spec, weights, layer, basis), subjects, coordinates),

@@ -23,8 +23,8 @@ import { toleranceShortfall } from '../../report/explanation/attributions.js';
 import type { Report } from '../../report/kit/figure.js';
 import type { Workspace } from '../../store/draft.js';
 import { defaultFolder } from '../../store/records.js';
-import { saveReport } from '../../store/report-files.js';
-import { explanationsCsv } from '../../store/run/explanations-file.js';
+import { saveReport, saveTable } from '../../store/report-files.js';
+import { explanationsCsv, interactionRows } from '../../store/run/explanations-file.js';
 import { RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
 import type { ViewSettings } from '../../store/run/record.js';
@@ -53,9 +53,11 @@ interface Task extends Source, ExplanationPlan {
   predictor: Predictor;
   texts: LabelledText[];
   target?: number;
-  /** Only dimensions have a layer, and the ids of background texts. */
+  /** Only dimensions have these. The background is the ids of its texts. */
   layer?: string;
   background?: string[];
+  reducer?: string;
+  movesAllTokens?: true;
 }
 
 function requireSenseOf(options: ParsedExplainOptions): void {
@@ -116,6 +118,8 @@ async function viewSettings(task: Task, options: ParsedExplainOptions): Promise<
     evaluations,
     estimator,
     tolerance,
+    interactions: options.interactions || undefined,
+    movesAllTokens: task.movesAllTokens,
   };
 }
 
@@ -135,6 +139,7 @@ async function drawPage(task: Task, settings: ViewSettings, outcome: ViewOutcome
     ...outcome.facts,
     input: basename(task.input),
     model: shareableName(task.predictor.name, settings.modelRevision),
+    reducer: task.reducer,
     textsRead: task.all.length,
     groups: groupNumbers(task.texts),
     explanations: outcome.explanations,
@@ -153,7 +158,7 @@ async function explainInto(
     predictor: { classes },
   } = task;
   const view = new View(run, settings, options.run !== undefined);
-  const { page, table } = view;
+  const { page, table, pairs } = view;
   const [report, csv] = [page, table].map((file) => join(run.path, file));
   const saved = await view.saved(task.texts.map(({ id }) => id));
   if (saved) note(options.onProgress, `explain is already done in ${run.path}.`);
@@ -164,6 +169,7 @@ async function explainInto(
     await saveReport(workspace.output, await drawPage(task, settings, outcome), page);
     const contents = saved && existsSync(csv) ? await readFile(csv) : explanationsCsv(outcome.explanations);
     await writeAtomically(workspace.output(table), contents);
+    if (pairs) await saveTable(workspace.output, pairs, interactionRows(outcome.explanations));
     return outcome;
   };
   const { facts, explanations } = saved && view.hasFiles() ? saved : await view.produce(produce);

@@ -7,12 +7,11 @@ import { textOrPair } from '../../data/pairs.js';
 import { noteSample, sampleIgnoringGroups } from '../../data/sample.js';
 import { isBlank } from '../../data/table.js';
 import { type LabelledText, MAX_TEXT_LENGTH, readTextTable, type TextSource } from '../../data/texts.js';
-import { statOf } from '../../io/files.js';
-import { type Checkpoint, openCheckpoint } from '../../model/checkpoint.js';
-import { isFolderRevision } from '../../model/files/locate.js';
+import type { Checkpoint } from '../../model/checkpoint.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readSavedTexts } from '../../store/run/states-file.js';
 import { columns } from '../options.js';
+import { modelOfRun } from '../run-model.js';
 import { EXPLAINED_TEXTS, type ParsedExplainOptions as Options } from './options.js';
 
 export interface Source {
@@ -59,20 +58,7 @@ export async function sourceOfRun(
     [...Object.keys(columns), 'maxTokens', 'out'],
     'does not apply to a run, which has its own. Leave it out',
   );
-  const { facts, settings } = run.finished('extract');
-  if (settings.maxTokens === null)
-    throw new UserError(`${run.path} holds states from elsewhere, and no model. Explain a file of texts with --model.`);
-  if (settings.randomWeights !== undefined)
-    throw new UserError(
-      `${run.path} was made with --random-weights, so it has no answers to explain. Explain the trained model's run.`,
-    );
-  const model = options.model ?? facts.model;
-  const commit = isFolderRevision(settings.modelRevision) ? undefined : settings.modelRevision;
-  if (!commit && !(await statOf(model)))
-    throw new UserError(`The model of ${run.path} is not at ${model}. Give its path with --model.`);
-  const checkpoint = await openCheckpoint(model, options.onProgress, commit);
-  if ((await checkpoint.revision()) !== settings.modelRevision)
-    throw new UserError(`${model} is not the model that ${run.path} was made with. Give that one with --model.`);
+  const model = await modelOfRun(run, options);
   const all = await readSavedTexts(run.file('states'));
-  return { input: facts.input, all, rows: sampled(all, options), checkpoint, maxTokens: settings.maxTokens };
+  return { input: run.finished('extract').facts.input, all, rows: sampled(all, options), ...model };
 }

@@ -8,6 +8,7 @@ import { CAUTION } from '../../detect/caution.js';
 import { type Explanation, isPartOfText } from '../../explain/explanation.js';
 import { statOf } from '../../io/files.js';
 import { describeEstimate, type Stretch, stretchesOf, strongestFirst } from '../../report/explanation/attributions.js';
+import { pairName, strongestPairs } from '../../report/explanation/pairs.js';
 import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
 import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
 import type { ExplainResult } from './explain.js';
@@ -15,6 +16,7 @@ import { explainSchema } from './options.js';
 
 const TEXTS_SHOWN = 20;
 const PLAYERS_SHOWN = { alone: 15, amongMany: 3 };
+const PAIRS_SHOWN = { alone: 5, amongMany: 2 };
 const UNSEEN_SHOWN = 80;
 
 /** Backgrounds among the terminal's 256 colours, from weak to strong. */
@@ -37,9 +39,13 @@ function showExplanation(explanation: Explanation, { by, explanations }: Explain
     .map(({ text, shap, standardError }) => [signed(shap), rounded(standardError, 2), shortened(text, 70)]);
   const stretches = isPartOfText(by) ? stretchesOf(explanation) : [];
   const text = stretches.map((stretch) => showStretch(stretch, isColoured)).join('');
-  return [printable(heading), text, alignedTable([['value', 'std. error', by], ...rows], [2])]
-    .filter(Boolean)
-    .join('\n');
+  const pairs = strongestPairs(explanation, isAlone ? PAIRS_SHOWN.alone : PAIRS_SHOWN.amongMany).map((pair) => [
+    signed(pair.value),
+    rounded(pair.standardError, 2),
+    pairName(pair, 35),
+  ]);
+  const table = [['value', 'std. error', by], ...rows, ...(pairs.length > 0 ? [['', '', 'pair'], ...pairs] : [])];
+  return [printable(heading), text, alignedTable(table, [2])].filter(Boolean).join('\n');
 }
 
 export function ofExplain(result: ExplainResult, isColoured = false): CommandOutput {

@@ -8,8 +8,8 @@ import type { Matrix } from '../../core/matrix.js';
 import { parseOptions, settle } from '../../core/options.js';
 import { VERSION } from '../../core/package.js';
 import { note } from '../../core/progress.js';
-import type { FloatTensor } from '../../core/tensor.js';
-import { counted } from '../../core/words.js';
+import { bytesIn, type FloatTensor } from '../../core/tensor.js';
+import { counted, fileSize } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
 import { SPLITS, type SplitName } from '../../data/split.js';
 import { chooseDevice, networkWork, requireDevice, type Work } from '../../devices/choose.js';
@@ -17,15 +17,16 @@ import type { Device } from '../../engine/computation.js';
 import { sha256OfJson, statOf } from '../../io/files.js';
 import { type Checkpoint, openCheckpoint, requireEncoder } from '../../model/checkpoint.js';
 import { type Classified, createClassifier } from '../../model/classifier.js';
-import { requireMemory } from '../../model/memory.js';
+import { requireMemory, weightBytes } from '../../model/memory.js';
 import { weightName } from '../../model/parts.js';
-import { readInheritance, saveClassifier } from '../../model/save.js';
+import { classifierFiles, readInheritance, saveClassifier } from '../../model/save.js';
 import { operationsPerToken, type Spec } from '../../model/spec.js';
 import { tokenLimit } from '../../model/tokenize.js';
 import { hitsOf } from '../../stats/comparisons.js';
 import { pairedDifference } from '../../stats/intervals.js';
 import { denseRows, logitsOf } from '../../stats/logistic.js';
 import { accuracyOf, confidencesOf, logLoss, predictionsOf, scoreLogits } from '../../stats/scores.js';
+import type { Output } from '../../store/draft.js';
 import type { CheckpointFiles } from '../../store/model/checkpoint-files.js';
 import { Checkpoints } from '../../store/model/checkpoints.js';
 import { ModelFolder } from '../../store/model/folder.js';
@@ -35,7 +36,7 @@ import { calibrate, calibrationWeights, lastLayerOf } from '../../train/calibrat
 import { type Case, readTrainingTexts, splitTexts } from '../../train/data.js';
 import { bestEvaluation, type Evaluation, type History } from '../../train/history.js';
 import { initialWeights } from '../../train/initial-weights.js';
-import { train } from '../../train/loop.js';
+import { stepsKept, train } from '../../train/loop.js';
 import { classCounts, recipeSchema } from '../../train/recipe.js';
 import { Schedule } from '../../train/schedule.js';
 import type { TrainingSettings, TrainingSummary } from '../../train/summary.js';
@@ -62,6 +63,8 @@ interface Plan {
   parts: Record<SplitName, Case[]>;
   /** Test texts that share a number are not independent. */
   testGroups: number[];
+  /** The steps after which a model is to be kept. */
+  keptSteps: number[];
   settings: TrainingSettings;
 }
 
@@ -102,6 +105,13 @@ function withHead(
   return { spec: { ...spec, bilstm: { layers, width, steps } }, maxTokens: steps };
 }
 
+function stepsToKeep(schedule: Schedule, count = 0): number[] {
+  if (count <= schedule.steps + 1) return schedule.evenSteps(count);
+  throw new UserError(
+    `The training has ${counted(schedule.steps, 'step')}, so it can keep at most ${schedule.steps + 1} models. Lower --keep-checkpoints.`,
+  );
+}
+
 async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
   const texts = await readTrainingTexts(options);
   const base = await openCheckpoint(options.model, options.onProgress);
@@ -128,9 +138,14 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
     modelRevision: await base.revision(),
     maxTokens,
     head: options.head,
-    // Whoever names a rate of dropout expects it to be used throughout.
-    ...settle(recipeSchema, options, options.dropout ? { dropoutUntil: 1 } : {}),
+    ...settle(recipeSchema, options, {
+      // Whoever names a rate of dropout expects it to be used throughout.
+      ...(options.dropout && { dropoutUntil: 1 }),
+      // An early stop would leave fewer models than were asked for.
+      ...(options.keepCheckpoints && { patience: 0 }),
+    }),
     inputHash: sha256OfJson(contents),
+    keepCheckpoints: options.keepCheckpoints,
   };
   return {
     options,
@@ -141,21 +156,23 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
     classes: texts.classes,
     parts,
     testGroups: groupNumbers(parts.test),
+    keptSteps: stepsToKeep(new Schedule(parts.train, settings), options.keepCheckpoints),
     settings,
   };
 }
 
 /** Trains from the last checkpoint, if any, and leaves the best weights in `weights`. */
 async function trainBest(
-  { options, spec, parts, settings }: Plan,
+  { options, spec, parts, settings, keptSteps }: Plan,
   device: Device,
   weights: Record<string, FloatTensor>,
   files: CheckpointFiles,
+  keep: (step: number) => Promise<void>,
 ): Promise<Trained> {
   const { onProgress, checkpointSeconds } = options;
   const trainer = new Trainer(device, spec, weights, parts.train, settings);
   const schedule = new Schedule(parts.train, settings);
-  const checkpoints = new Checkpoints(files, trainer);
+  const checkpoints = new Checkpoints(files, trainer, keptSteps.length * bytesIn(weights));
   const history = await checkpoints.resume();
   if (history.losses.length > 0) note(onProgress, `Resuming after step ${history.losses.length} of ${schedule.steps}.`);
   const classifier = await createClassifier(device, spec, { constants: {}, variables: weights });
@@ -167,7 +184,7 @@ async function trainBest(
   try {
     const save = (isBest: boolean): Promise<void> => checkpoints.save(history, isBest);
     await train(
-      { trainer, schedule, patience: settings.patience, history, checkpointSeconds, validate, save },
+      { trainer, schedule, patience: settings.patience, history, checkpointSeconds, validate, save, keptSteps, keep },
       onProgress,
     );
     const stop = history.losses.length < schedule.steps ? 'Stopped early. ' : '';
@@ -194,8 +211,7 @@ async function trainBest(
 function trainingWork({ base, parts, settings }: Plan, weights: Record<string, FloatTensor>): Work {
   const tokens = settings.epochs * sum(parts.train.map(({ ids }) => ids.length));
   const steps = (settings.epochs * parts.train.length) / settings.batchSize;
-  const bytes = sum(Object.values(weights).map(({ data }) => data.byteLength));
-  return networkWork(3 * tokens * operationsPerToken(base.spec), 6 * bytes * steps);
+  return networkWork(3 * tokens * operationsPerToken(base.spec), 6 * bytesIn(weights) * steps);
 }
 
 function countsOf({ parts, classes }: Plan): Record<SplitName, number[]> {
@@ -205,13 +221,27 @@ function countsOf({ parts, classes }: Plan): Record<SplitName, number[]> {
 
 /** Trains, calibrates and saves the model. */
 async function saveModel(folder: ModelFolder, plan: Plan): Promise<Saved> {
-  const { options, base, spec, classes, parts, settings } = plan;
+  const { options, base, spec, classes, parts, settings, keptSteps } = plan;
   const inheritance = await readInheritance(base);
+  const kept = folder.keptModels(classifierFiles(inheritance), keptSteps);
+  if (keptSteps.length > 0)
+    note(
+      options.onProgress,
+      `Keeping ${keptSteps.length} models takes ${fileSize(keptSteps.length * weightBytes(spec))} of disk, beside the final one. They are from after steps ${keptSteps.join(', ')}.`,
+    );
   const weights = await initialWeights(spec, await base.openWeights(), classes, settings.seed);
   const device = await chooseDevice(options, trainingWork(plan, weights));
   const sizes = SPLITS.map((part) => `${parts[part].length} ${part}`).join(', ');
   note(options.onProgress, `Training on ${device.name} with ${classes.length} classes. Texts: ${sizes}.`);
-  const trained = await trainBest(plan, device, weights, folder.checkpoints);
+  // The validation texts choose the checkpoint and calibrate it, so they count as learnt from. Every kept model
+  // lists the same texts, the start too, so that a sweep leaves out the same ones for all.
+  const seen = new Set([
+    ...base.seenTexts,
+    ...[...parts.train, ...parts.validation].flatMap(({ fingerprints }) => fingerprints),
+  ]);
+  const write = (output: Output): Promise<void> =>
+    saveClassifier(output, inheritance, { classes, maxTokens: settings.maxTokens, spec, weights, seen });
+  const trained = await trainBest(plan, device, weights, folder.checkpoints, (step) => kept.save(step, write));
 
   const { classWeights, validation, test } = trained;
   const counts = countsOf(plan);
@@ -220,20 +250,7 @@ async function saveModel(folder: ModelFolder, plan: Plan): Promise<Saved> {
   weights[weightName('classifier', 'weight')].data.set(layer.weight.data);
   weights[weightName('classifier', 'bias')].data.set(layer.bias);
 
-  // The validation texts chose the checkpoint and calibrated it, so they count as learnt from.
-  const seen = new Set([
-    ...base.seenTexts,
-    ...[...parts.train, ...parts.validation].flatMap(({ fingerprints }) => fingerprints),
-  ]);
-  await folder.saveModel((output) =>
-    saveClassifier(output, inheritance, {
-      classes,
-      maxTokens: settings.maxTokens,
-      spec,
-      weights,
-      seen,
-    }),
-  );
+  await folder.saveModel(write, kept, stepsKept(keptSteps, trained.history));
   return { ...trained, device: device.name, testLogits: logitsOf(lastLayerOf(weights), denseRows(test.head)) };
 }
 
@@ -263,6 +280,7 @@ function summarise(
     truncated: SPLITS.flatMap((part) => parts[part]).filter(({ truncated }) => truncated).length,
     plannedSteps,
     bestStep: (bestEvaluation(history) as Evaluation).step,
+    keptSteps: plan.keptSteps.length > 0 ? stepsKept(plan.keptSteps, history) : undefined,
     history,
     scores: {
       model: scoreLogits(testLogits, labels, groups),

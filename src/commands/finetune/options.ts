@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { leftOpen, name, notNegative, oneOf } from '../../core/options.js';
+import { leftOpen, name, notNegative, oneOf, whole } from '../../core/options.js';
 import { HEADS, recipeSchema } from '../../train/recipe.js';
 import {
   BERT,
@@ -32,7 +32,10 @@ export const finetuneSchema = z.strictObject({
     .default('linear')
     .describe('The classifier on top of the encoder, where bilstm reads up to 128 tokens'),
   ...recipeSchema.shape,
-  ...leftOpen({ dropoutUntil: recipeSchema.shape.dropoutUntil }),
+  ...leftOpen({ dropoutUntil: recipeSchema.shape.dropoutUntil, patience: recipeSchema.shape.patience }),
+  keepCheckpoints: whole(2, 100)
+    .optional()
+    .describe('Keep this many evenly spaced models, the start included, for sweep --checkpoints'),
   checkpointSeconds: notNegative.default(120).describe('The time between checkpoints'),
   force,
   device,

@@ -1,14 +1,17 @@
 /** Reads a run's results back, without locking or changing it. */
+
 import type { Analysis } from '../../analysis/results.js';
 import type { SummaryRow } from '../../analysis/summary.js';
 import { UserError } from '../../core/errors.js';
 import type { Matrix } from '../../core/matrix.js';
 import { quoted } from '../../core/words.js';
 import type { LabelledText } from '../../data/texts.js';
+import type { Interventions } from '../../intervene/results.js';
 import { readAnalysis } from '../../store/run/analysis-file.js';
 import { readCycles, readLayerDiagrams, readRows, readSimplices } from '../../store/run/diagrams-file.js';
 import { readExplanations, type SavedExplanations } from '../../store/run/explanations-file.js';
 import { RunFolder } from '../../store/run/folder.js';
+import { readInterventions } from '../../store/run/interventions.js';
 import { readOtherColumns, readReduced, readSavedTexts, readStates } from '../../store/run/states-file.js';
 import { readSummary } from '../../store/run/summary-file.js';
 import type { Complex, Cycle, LayerDiagrams, Simplices } from '../../topology/diagram.js';
@@ -33,6 +36,8 @@ export interface Run {
   analysis(): Promise<Analysis>;
   /** The explanations by text id, and then by view: `word`, `sentence`, `dimension-12` and so on. */
   explanations(): Promise<SavedExplanations>;
+  /** The results of `intervene`, a set for each column and kind of direction. */
+  interventions(): Promise<Interventions[]>;
 }
 
 export async function openRun(path: string): Promise<Run> {
@@ -72,6 +77,7 @@ export async function openRun(path: string): Promise<Run> {
       return readAnalysis(path);
     },
     explanations: () => readExplanations(run.file('explanations')),
+    interventions: async () => Object.values(await readInterventions(run)),
     async summary() {
       run.finished('homology');
       return readSummary(path);

@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import { cycles, homologySettingsSchema } from '../../analysis/settings.js';
-import { notNegative, number, oneOf, positive, seed, threads, whole } from '../../core/options.js';
+import { notNegative, number, oneOf, positive, seed, threads, toggle, whole } from '../../core/options.js';
 import { ESTIMATOR_CHOICES, MAX_EVALUATIONS } from '../../explain/budget.js';
 import { LINKS } from '../../explain/table.js';
 import { MAX_DIMENSION } from '../../topology/cost.js';
@@ -66,6 +66,7 @@ export const shapleySchema = z.strictObject({
     .default('auto')
     .describe("The estimator, where linear is Kernel SHAP's regression alone"),
   tolerance: positive.optional().describe('Sample until no standard error is above this'),
+  interactions: toggle.default(false).describe('Also give the Shapley interaction value of every two players'),
   seed,
 });
 export const tableSchema = shapleySchema.extend({ link: oneOf(LINKS).default('identity') });

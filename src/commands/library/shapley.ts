@@ -24,11 +24,11 @@ export interface RowExplanation extends ShapleyValues {
 }
 
 function settingsFor(players: number, options: z.output<typeof shapleySchema>, subject: string): SolverSettings {
-  const { estimator, tolerance } = options;
+  const { estimator, tolerance, interactions } = options;
   const evaluations =
     options.evaluations ?? (tolerance === undefined ? AMPLE_EVALUATIONS + 2 * players : TOLERANCE_CAP);
-  requireBudget(players, evaluations, subject);
-  return { evaluations, estimator, tolerance };
+  requireBudget(players, evaluations, subject, interactions);
+  return { evaluations, estimator, tolerance, interactions };
 }
 
 /** The Shapley values of a game, with their standard errors. */
@@ -85,6 +85,12 @@ export async function explainTable<Cell = number>(
         ...found,
         shap: byFeature(found.shap),
         standardErrors: byFeature(found.standardErrors),
+        ...(found.interactions && {
+          interactions: found.interactions.map(({ players: [first, second], ...rest }) => ({
+            players: [games.varying[first], games.varying[second]],
+            ...rest,
+          })),
+        }),
       });
     }
   }

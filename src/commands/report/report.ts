@@ -6,6 +6,7 @@ import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import { type ReportSettings, reportSettingsSchema } from '../../analysis/settings.js';
 import { parseOptions, type Running, settle } from '../../core/options.js';
 import { wholeText } from '../../data/pairs.js';
+import { sha256OfJson } from '../../io/files.js';
 import { shareableName } from '../../model/files/locate.js';
 import type { LayerResults, ShownText, Study } from '../../report/sweep/study.js';
 import { saveReport } from '../../store/report-files.js';
@@ -14,6 +15,7 @@ import { readAnalysis, readClassLoops } from '../../store/run/analysis-file.js';
 import { readLayerDiagrams } from '../../store/run/diagrams-file.js';
 import { readExplanations } from '../../store/run/explanations-file.js';
 import { RunFolder } from '../../store/run/folder.js';
+import { readInterventions } from '../../store/run/interventions.js';
 import type { Settings } from '../../store/run/record.js';
 import { readSavedTexts, readTokenCounts } from '../../store/run/states-file.js';
 import { ensureAnalysis } from '../analyze/analyze.js';
@@ -95,7 +97,13 @@ async function readStudy(
     texts: await shownTexts(run, analysis),
     columns: await analysedColumns(run, analysis.rows),
     layers,
+    interventions: await readInterventions(run),
   };
+}
+
+/** Reads a reported run again for a page that shows these of its analysed texts, and none of its own maps. */
+export async function studyOfTexts(run: RunFolder, rows: number[]): Promise<Study> {
+  return readStudy(run, run.finished('report').settings, { ...(await readAnalysis(run.path)), rows }, []);
 }
 
 export function reportInto(run: RunFolder, settings: Settings<'report'>, running: Running): Promise<void> {
@@ -107,8 +115,9 @@ export function reportInto(run: RunFolder, settings: Settings<'report'>, running
       running.onProgress({ kind: 'progress', task: 'report', unit: 'layers', done, total });
     onLayer(0);
     const { renderReport } = await import('../../report/sweep/page.js');
-    await saveReport(workspace.output, await renderReport(await readStudy(run, settings, analysis, maps), onLayer));
-    return {};
+    const study = await readStudy(run, settings, analysis, maps);
+    await saveReport(workspace.output, await renderReport(study, onLayer));
+    return { interventions: Object.values(study.interventions).map(sha256OfJson) };
   });
 }
 

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import { columnSettings, reportSettingsSchema, SAMPLED_TEXTS, testSettings } from '../../analysis/settings.js';
-import { leftOpen, name, seed } from '../../core/options.js';
+import { leftOpen, name, seed, toggle } from '../../core/options.js';
 import { reduceSettingsSchema } from '../../reduce/settings.js';
 import { extractSchema, trained } from '../extract/options.js';
 import { homologyChoices } from '../homology/options.js';
@@ -8,6 +8,7 @@ import { columns, textSample, texts } from '../options.js';
 
 export const sweepSchema = extractSchema.extend({
   like: name.optional().describe("Take this run's texts and settings, except its model"),
+  checkpoints: toggle.default(false).describe('Sweep every checkpoint in the folder of --model, and show the training'),
   ...leftOpen(reduceSettingsSchema.shape),
   ...homologyChoices,
   ...columnSettings,
@@ -20,3 +21,4 @@ export const sweepSchema = extractSchema.extend({
   seed,
 });
 export type SweepOptions = z.input<typeof sweepSchema>;
+export type ParsedSweepOptions = z.output<typeof sweepSchema>;

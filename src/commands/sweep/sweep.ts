@@ -1,96 +1,22 @@
-/** `sweep` does all five stages in one run folder. */
-
-import { fileURLToPath } from 'node:url';
-import { analysisSettings } from '../../analysis/settings.js';
-import type { SummaryRow } from '../../analysis/summary.js';
+/** `sweep` does all five stages in one run folder, or in one for each checkpoint of a training. */
+import { UserError } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
-import { packageFile } from '../../core/package.js';
-import { note } from '../../core/progress.js';
-import { withRoles } from '../../data/other-columns.js';
-import { reduceSettings } from '../../reduce/settings.js';
-import { defaultFolder } from '../../store/records.js';
-import { RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
-import { STAGES, type Stage } from '../../store/run/record.js';
-import { type AnalyzeResult, analyzeInto, analyzeResult } from '../analyze/analyze.js';
-import { requireColumns } from '../analyze/texts.js';
-import { type ExtractResult, extractInto, extractResult } from '../extract/extract.js';
-import { planExtraction } from '../extract/plan.js';
-import { homologyInto, homologyResult, homologySettings } from '../homology/homology.js';
-import { type ReduceResult, reduceInto, reduceResult } from '../reduce/reduce.js';
-import { type ReportResult, reportInto, reportResult, reportSettings } from '../report/report.js';
-import { likenessOf } from './like.js';
+import type { TrajectoryResult } from './checkpoints.js';
 import { type SweepOptions, sweepSchema } from './options.js';
-
-export interface SweepResult extends ReportResult {
-  extraction: ExtractResult;
-  reduction: ReduceResult;
-  summary: SummaryRow[];
-  analysis: AnalyzeResult;
-}
-
-const BUNDLED_SAMPLE = fileURLToPath(packageFile('examples/two-topics.csv'));
+import { defaultSweepFolder, planSweep, type SweepResult, sweepInto } from './stages.js';
 
 /** Extracts, reduces, computes homology, analyses and writes the report. Stages that are already done are kept. */
-export async function sweep(given: SweepOptions = {}, part?: PartialWork): Promise<SweepResult> {
-  const { like: likePath } = parseOptions(sweepSchema, given);
-  const like = likePath === undefined ? undefined : await likenessOf(likePath, given);
-  const options = parseOptions(sweepSchema, like?.options ?? given);
-  const { onProgress, force } = options;
-  if (options.texts === undefined && !like)
-    note(onProgress, 'No file was given, so the bundled sample of model-written texts is used.');
-  const plan = await planExtraction({ ...options, texts: options.texts ?? BUNDLED_SAMPLE }, like);
-  // Later stages may have had seeds of their own, which only a given seed replaces.
-  const later = { ...options, seed: given.seed };
-  const earlier = like?.run.record.stages ?? {};
-  const seeded = (settings: object | undefined): typeof later => (settings ? later : options);
-  // In a file, the label column is read as the run's own. Borrowed texts keep theirs, and the analysis takes the other.
-  const labelColumn = like?.borrowed ? options.labelColumn : undefined;
-  const inherited = {
-    ...earlier.analyze?.settings,
-    ...(!like?.borrowed && options.labelColumn && { labelColumn, labelKind: undefined }),
-  };
-  const analysis = analysisSettings({ ...seeded(earlier.analyze), labelColumn }, inherited);
-  requireColumns(withRoles(plan.others, plan.texts, plan.columns), analysis, plan.columns.label);
-  const settings = {
-    extract: plan.settings,
-    reduce: reduceSettings(seeded(earlier.reduce), plan.checkpoint.spec.width, earlier.reduce?.settings),
-    homology: homologySettings(
-      { ...seeded(earlier.homology), sample: earlier.homology && given.sample === undefined ? undefined : 'all' },
-      plan.texts.length,
-      earlier.homology?.settings,
-    ),
-    analyze: analysis,
-    report: reportSettings(later, earlier.report?.settings ?? { seed: analysis.seed }),
-  };
-  // The maps' seed and the page's columns are part of the folder's name only where they are not the usual ones.
-  const pageColumns = settings.report.pageColumns ? undefined : false;
-  const ownSeed = settings.report.seed === analysis.seed ? undefined : settings.report.seed;
-
-  return RunFolder.open(
-    options.out ??
-      defaultFolder('runs', plan.input, { ...settings, report: { ...settings.report, seed: ownSeed, pageColumns } }),
-    { create: true, force, part },
-    async (run) => {
-      run.guard(settings);
-      const work: Record<Stage, () => Promise<void>> = {
-        extract: () => extractInto(run, plan),
-        reduce: () => reduceInto(run, settings.reduce, options),
-        homology: () => homologyInto(run, settings.homology, options),
-        analyze: () => analyzeInto(run, settings.analyze, options),
-        report: () => reportInto(run, settings.report, options),
-      };
-      for (const stage of STAGES) {
-        if (run.isCurrent(stage, settings[stage])) note(onProgress, `${stage} is already done in ${run.path}.`);
-        else await work[stage]();
-      }
-      return {
-        ...reportResult(run),
-        extraction: extractResult(run),
-        reduction: reduceResult(run),
-        summary: (await homologyResult(run)).summary,
-        analysis: await analyzeResult(run),
-      };
-    },
-  );
+export function sweep(given: SweepOptions & { checkpoints: true }): Promise<TrajectoryResult>;
+export function sweep(given?: SweepOptions, part?: PartialWork): Promise<SweepResult>;
+export async function sweep(given: SweepOptions = {}, part?: PartialWork): Promise<SweepResult | TrajectoryResult> {
+  if (!parseOptions(sweepSchema, given).checkpoints) {
+    const plan = await planSweep(given);
+    return sweepInto(plan.options.out ?? defaultSweepFolder(plan), plan, part);
+  }
+  if (part)
+    throw new UserError(
+      '--checkpoints cannot be spread. Spread the sweep of each checkpoint, with --out OUT/step-N, and then run this with --out OUT.',
+    );
+  return (await import('./checkpoints.js')).sweepCheckpoints(given);
 }

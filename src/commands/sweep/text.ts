@@ -1,12 +1,25 @@
 import { trainingFinding } from '../../report/sweep/findings.js';
+import { trajectoryRows } from '../../report/sweep/trajectory/verdicts.js';
 import { describeAnalysis } from '../analyze/text.js';
 import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
 import { describeExtraction } from '../extract/text.js';
-import { type CommandOutput, commandOutput, type Runnable } from '../terminal.js';
+import { alignedTable, type CommandOutput, commandOutput, type Runnable } from '../terminal.js';
+import type { TrajectoryResult } from './checkpoints.js';
 import { sweepSchema } from './options.js';
-import type { SweepResult } from './sweep.js';
+import type { SweepResult } from './stages.js';
 
-export function ofSweep(result: SweepResult): CommandOutput {
+function ofTrajectory(result: TrajectoryResult): CommandOutput {
+  const { steps, findings, json, csv, report } = result;
+  return commandOutput(
+    result,
+    alignedTable(trajectoryRows(steps), [4]),
+    findings.join('\n'),
+    `Numbers: ${json}, ${csv}\nReport: ${report}`,
+  );
+}
+
+export function ofSweep(result: SweepResult | TrajectoryResult): CommandOutput {
+  if ('steps' in result) return ofTrajectory(result);
   return commandOutput(
     result,
     describeExtraction(result.extraction),

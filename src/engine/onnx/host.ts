@@ -21,7 +21,8 @@ export function hostRunner(provider: 'cpu' | 'cuda', threads: number, updatesInP
       requireSafeUpdates(graph, updated);
       if (updated.length > 0) checked ??= checkInPlace();
       const runInPlace = updated.length > 0 ? await checked : undefined;
-      const options = { executionProviders: [provider], intraOpNumThreads: threads };
+      const extra = { session: { force_spinning_stop: computation.takesTurns ? '1' : '0' } };
+      const options = { executionProviders: [provider], intraOpNumThreads: threads, extra };
       const session = await createSession(graph, options, runInPlace !== undefined);
       const run = async (inputs: DeviceTensors): Promise<DeviceTensors> => {
         const feeds = Object.fromEntries(

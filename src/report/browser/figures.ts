@@ -7,5 +7,6 @@ export const data: PageData = JSON.parse(byId('page-data').textContent as string
 
 for (const figure of document.querySelectorAll<HTMLElement>('figure[data-name]')) {
   const name = figure.dataset.name as string;
-  figure.append(saveButtons(figure, name, data.tables[name]));
+  const svg = (): string => new XMLSerializer().serializeToString(figure.querySelector('svg') as SVGElement);
+  figure.append(saveButtons(name, svg, data.tables[name]));
 }

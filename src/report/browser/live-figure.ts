@@ -1,9 +1,11 @@
 /** Draws a chart in the browser, so that the reader can point at its marks. */
+
 import { parse, View } from 'vega';
 import { expressionInterpreter } from 'vega-interpreter';
 import { compile } from 'vega-lite';
 import type { Chart } from '../kit/chart.js';
 import { STACKED_LEGENDS, STYLE } from '../kit/style.js';
+import { withOwnIds } from '../kit/svg.js';
 import { element } from './dom.js';
 import { saveButtons } from './saving.js';
 
@@ -24,5 +26,7 @@ export async function showChart(figure: HTMLElement, chart: Chart, listeners: Li
   await view.runAsync();
   if (views.get(figure) !== view) return;
   Object.assign(container, { role: 'img', ariaLabel: chart.description });
-  figure.replaceChildren(container, saveButtons(figure, chart.name, chart.spec.data.values));
+  // What is on the page points to its gradients by the page's own address, so the file is drawn afresh.
+  const svg = async (): Promise<string> => withOwnIds(await view.toSVG(), chart.name);
+  figure.replaceChildren(container, saveButtons(chart.name, svg, chart.spec.data.values));
 }

@@ -8,13 +8,13 @@ function download(name: string, type: string, contents: string): void {
   URL.revokeObjectURL(href);
 }
 
-export function saveButtons(figure: Element, name: string, table: readonly object[]): HTMLElement {
-  const svg = (): string => new XMLSerializer().serializeToString(figure.querySelector('svg') as SVGElement);
-  const button = (format: string, type: string, contents: () => string): HTMLElement => {
+/** `svg` gives the figure as a file of its own. */
+export function saveButtons(name: string, svg: () => string | Promise<string>, table: readonly object[]): HTMLElement {
+  const button = (format: string, type: string, contents: () => string | Promise<string>): HTMLElement => {
     const file = `${name}.${format.toLowerCase()}`;
     return element(
       'button',
-      { type: 'button', ariaLabel: `Save ${file}`, onclick: () => download(file, type, contents()) },
+      { type: 'button', ariaLabel: `Save ${file}`, onclick: async () => download(file, type, await contents()) },
       `Save ${format}`,
     );
   };

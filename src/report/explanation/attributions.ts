@@ -12,6 +12,8 @@ export interface ExplanationStudy {
   by: PlayerKind;
   layer: string | null;
   backgroundIds: string[] | null;
+  /** For dimensions, this method found them. */
+  reducer?: string;
   maxTokens: number | null;
   seed: number;
   tolerance: number | null;

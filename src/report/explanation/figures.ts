@@ -1,4 +1,5 @@
 /** Figures of Shapley values: one text's waterfall, and over many texts importance, beeswarm and deletion. */
+
 import { maximum, mean, positionsByKey, sum } from '../../core/arrays.js';
 import { counted, rounded, shortened, signed } from '../../core/words.js';
 import { type Explanation, isPartOfText, type Player, viewName } from '../../explain/explanation.js';
@@ -13,8 +14,10 @@ import {
   type TextValues,
   towardsClass,
 } from './attributions.js';
+import { pairName, strongestPairs } from './pairs.js';
 
 const WATERFALL_PLAYERS = 10;
+const PAIRS_SHOWN = 6;
 const SUMMARY_PLAYERS = 12;
 const MAX_CLASSES = 12;
 const MAX_SWARM_TEXTS = 500;
@@ -32,6 +35,21 @@ const ROWS = {
 /** Labels are passed as a parameter, since Vega would parse a word such as "if" inside an expression. */
 function rowLabels(labels: string[]): { name: string; value: string[] }[] {
   return [{ name: 'labels', value: labels }];
+}
+
+function bySign(field: string) {
+  return { condition: { test: `datum.${field} < 0`, value: AGAINST }, value: TOWARDS };
+}
+
+/** Draws each row's interval from `low` to the field `high`, and writes its entry of the parameter `amounts` beside it. */
+function errorsAndAmounts(low: ReturnType<typeof numericAxis>) {
+  return [
+    { mark: { type: 'rule', color: 'black' }, encoding: { y: ROWS, x: low, x2: { field: 'high' } } },
+    {
+      mark: { type: 'text', align: 'left', x: 'width', dx: 8 },
+      encoding: { y: ROWS, text: { value: { expr: 'amounts[datum.rank - 1]' } } },
+    },
+  ] as const;
 }
 
 /** The weakest players are summed into one step, which has no standard error. */
@@ -55,9 +73,7 @@ export function waterfallChart(study: ExplanationStudy, index: number): Chart {
       standardError === undefined ? {} : { low: to - Z_95 * standardError, high: to + Z_95 * standardError };
     return { id, target, rank: row + 1, player: text, shap, standardError, from: to - shap, to, ...interval };
   });
-  const y = ROWS;
   const x = (field: string) => numericAxis(field, `Margin of ${shortened(target, LABEL_LENGTH)}`, { zero: false });
-  const color = { condition: { test: 'datum.shap < 0', value: AGAINST }, value: TOWARDS };
   return chart(`${viewName(study)}-waterfall-${index + 1}`, `Text ${id}: from the base value to its margin`, {
     width: 260,
     height: ROW_HEIGHT * steps.length,
@@ -76,14 +92,45 @@ export function waterfallChart(study: ExplanationStudy, index: number): Chart {
         mark: { type: 'rule', color: NEUTRAL, strokeDash: [3, 3] },
         encoding: { x: x('end') },
       },
-      { mark: { type: 'bar', height: ROW_HEIGHT - 6 }, encoding: { y, x: x('from'), x2: { field: 'to' }, color } },
-      { mark: { type: 'rule', color: 'black' }, encoding: { y, x: x('low'), x2: { field: 'high' } } },
       {
-        mark: { type: 'text', align: 'left', x: 'width', dx: 8 },
-        encoding: { y, text: { value: { expr: 'amounts[datum.rank - 1]' } } },
+        mark: { type: 'bar', height: ROW_HEIGHT - 6 },
+        encoding: { y: ROWS, x: x('from'), x2: { field: 'to' }, color: bySign('shap') },
       },
+      ...errorsAndAmounts(x('low')),
     ],
   });
+}
+
+/** Gives no chart for a text without pairs. */
+export function pairCharts(study: ExplanationStudy, index: number): Chart[] {
+  const explanation = study.explanations[index];
+  const { id, target, interactions = [] } = explanation;
+  const pairs = strongestPairs(explanation, PAIRS_SHOWN);
+  if (pairs.length === 0) return [];
+  const values = pairs.map(({ texts: [first, second], value, standardError }, row) => ({
+    ...{ id, target, rank: row + 1, first, second, value, standardError },
+    ...{ low: value - Z_95 * standardError, high: value + Z_95 * standardError },
+  }));
+  const x = (field: string) => numericAxis(field, `Interaction, towards ${shortened(target, LABEL_LENGTH)}`);
+  return [
+    chart(`${viewName(study)}-pairs-${index + 1}`, `Text ${id}: the pairs of ${study.by}s that interact most`, {
+      width: 260,
+      height: ROW_HEIGHT * pairs.length,
+      title: {
+        text: 'The strongest pairs',
+        subtitle: `Text ${shortened(id, LABEL_LENGTH)}: ${pairs.length} of ${interactions.length}`,
+      },
+      params: [
+        ...rowLabels(pairs.map((pair) => pairName(pair, LABEL_LENGTH / 2 + 4))),
+        { name: 'amounts', value: pairs.map(({ value }) => signed(value)) },
+      ],
+      data: { values },
+      layer: [
+        { mark: { type: 'bar', height: ROW_HEIGHT - 6 }, encoding: { y: ROWS, x: x('value'), color: bySign('value') } },
+        ...errorsAndAmounts(x('low')),
+      ],
+    }),
+  ];
 }
 
 function importanceChart(study: ExplanationStudy, label: number, texts: TextValues[]): Chart {

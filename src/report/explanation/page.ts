@@ -19,7 +19,9 @@ import {
   toleranceShortfall,
 } from './attributions.js';
 import { deletionVerdicts } from './deletion-verdict.js';
-import { summaryCharts, waterfallChart } from './figures.js';
+import { dimensionVerdicts } from './dimension-verdicts.js';
+import { pairCharts, summaryCharts, waterfallChart } from './figures.js';
+import { pairVerdicts } from './pairs.js';
 
 const MAX_TEXTS_SHOWN = 200;
 
@@ -31,7 +33,7 @@ function colouredStretch({ text, player, strength }: Stretch): Markup {
   return html`<span class="player" style="background: ${tint(strength)}" title="${signed(player.shap)}${error}">${text}</span>`;
 }
 
-function textSection(explanation: Explanation, isTinted: boolean, waterfall: Figure): Markup {
+function textSection(explanation: Explanation, isTinted: boolean, figures: Figure[]): Markup {
   const { id, text, label, predicted, target, players } = explanation;
   const largest = rounded(maximum(players.map(({ shap }) => Math.abs(shap))));
   const facts = [
@@ -43,7 +45,7 @@ function textSection(explanation: Explanation, isTinted: boolean, waterfall: Fig
 <h3>Text ${id} <span class="quiet">${label ? `labelled ${label}, ` : ''}predicted ${predicted}</span></h3>
 <div><p class="text" dir="auto">${isTinted ? stretchesOf(explanation).map(colouredStretch) : text}</p>
 <p class="quiet">${facts.join(' ')}</p></div>
-${figureGrid([waterfall])}
+${figureGrid(figures)}
 </section>\n`;
 }
 
@@ -54,6 +56,8 @@ function findings(study: ExplanationStudy): string[] {
   const clear = players.filter(excludesZero);
   const cut = explanations.filter((explanation) => explanation.players.some(({ unseen }) => unseen));
   return [
+    ...dimensionVerdicts(study),
+    ...pairVerdicts(study),
     ...(by === 'feature' ? [CAUTION] : deletionVerdicts(study)),
     sampled.length === 0
       ? `All values are exact${study.backgroundIds ? ', for these background texts' : ''}.`
@@ -65,11 +69,11 @@ function findings(study: ExplanationStudy): string[] {
   ];
 }
 
-function describeMasking({ by, layer, backgroundIds }: ExplanationStudy): string {
+function describeMasking({ by, layer, backgroundIds, reducer }: ExplanationStudy): string {
   if (by === 'feature')
     return 'An absent feature takes its values in the training texts, and the margin is averaged over them.';
   return backgroundIds
-    ? `Along an absent dimension, the [CLS] state of layer ${layer} takes a background text’s coordinate, and the margin is averaged over ${counted(backgroundIds.length, 'background text')}.`
+    ? `A dimension is one direction in the states of layer ${layer}: a column of reduced.h5, counted from 0, as the reducer ${reducer} found it. It has no meaning of its own. Along an absent one, every token moves until the text has a background text’s coordinate, and the network runs on. The margin is averaged over ${counted(backgroundIds.length, 'background text')}.`
     : `An absent ${by}’s tokens are replaced by the model’s mask token.`;
 }
 
@@ -88,9 +92,13 @@ function settingsOf(study: ExplanationStudy): Record<string, string> {
 export async function renderExplanations(study: ExplanationStudy): Promise<Report> {
   const { by, explanations } = study;
   const summaries = await Promise.all(summaryCharts(study).map(drawChart));
-  const waterfalls: Figure[] = [];
+  const ofTexts: Figure[][] = [];
   for (const index of range(Math.min(explanations.length, MAX_TEXTS_SHOWN)))
-    waterfalls.push(await drawChart(waterfallChart(study, index)));
+    ofTexts.push(await Promise.all([waterfallChart(study, index), ...pairCharts(study, index)].map(drawChart)));
+  const pairs = explanations.some(({ interactions }) => interactions)
+    ? html`<p>A pair’s <b>interaction</b> is how much more one ${by} adds when the other is present than when it is absent, averaged over the other ${by}s.
+A ${by}’s own value already holds about half of each of its interactions, so pairs are not added to the waterfall.</p>`
+    : '';
   const title = `Explanations of ${study.input}`;
   const subtitle = `${counted(explanations.length, 'text')} through ${study.model}, by ${by}${study.layer ? ` of layer ${study.layer}` : ''}`;
   const sections = html`
@@ -105,9 +113,13 @@ ${figureGrid(summaries)}
 <h2>Text by text</h2>
 <p><span class="key" style="background: ${tint(1)}">Orange</span> adds to the margin, and
 <span class="key" style="background: ${tint(-1)}">blue</span> takes from it.${isPartOfText(by) ? ` Point at a ${by} for its value.` : ''}
-In a waterfall, a black line is a value’s 95% interval, for the sampling of coalitions.${waterfalls.length < explanations.length ? ` The first ${waterfalls.length} texts are shown; the JSON and CSV files have all.` : ''}</p>
-${waterfalls.map((waterfall, index) => textSection(explanations[index], isPartOfText(by), waterfall))}
+In a waterfall, a black line is a value’s 95% interval, for the sampling of coalitions.${ofTexts.length < explanations.length ? ` The first ${ofTexts.length} texts are shown; the JSON and CSV files have all.` : ''}</p>
+${pairs}
+${ofTexts.map((figures, index) => textSection(explanations[index], isPartOfText(by), figures))}
 <h2>Settings</h2>
 ${factsTable(settingsOf(study))}`;
-  return reportPage({ title, subtitle, findings: findings(study), figures: [...summaries, ...waterfalls] }, sections);
+  return reportPage(
+    { title, subtitle, findings: findings(study), figures: [...summaries, ...ofTexts.flat()] },
+    sections,
+  );
 }

@@ -3,6 +3,7 @@ import * as vega from 'vega';
 import { compile } from 'vega-lite';
 import type { Chart } from './chart.js';
 import { STACKED_LEGENDS, STYLE } from './style.js';
+import { withOwnIds } from './svg.js';
 
 export interface Figure extends Omit<Chart, 'spec'> {
   svg: string;
@@ -27,5 +28,5 @@ export async function drawChart({ name, description, spec }: Chart): Promise<Fig
   const svg = await view.toSVG().finally(() => view.finalize());
   // Two decimals of a pixel are plenty. Only geometry is rounded, never text.
   const light = svg.replace(/<(path|g|line|text) [^>]*>/g, (tag) => tag.replace(/(\d\.\d\d)\d+(?![\de])/g, '$1'));
-  return { name, description, svg: light, table: spec.data.values };
+  return { name, description, svg: withOwnIds(light, name), table: spec.data.values };
 }

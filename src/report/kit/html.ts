@@ -55,10 +55,11 @@ const STYLE = new Markup(`
   .controls { position: sticky; top: 0; z-index: 1; background: white; display: flex; flex-wrap: wrap; gap: 0.4rem 1.2rem; align-items: center; padding: 0.5rem 0; border-bottom: 1px solid #ddd; }
   .controls fieldset { border: 0; margin: 0; padding: 0; min-width: 0; display: flex; flex-wrap: wrap; gap: 0.2rem; }
   .controls legend { float: left; margin-right: 0.4rem; }
-  .controls input { position: absolute; opacity: 0; }
-  .controls input + span { display: block; padding: 0.1rem 0.45rem; border: 1px solid #999; border-radius: 4px; cursor: pointer; font-size: 0.9rem; }
-  .controls input:checked + span { background: #005a8e; border-color: #005a8e; color: white; }
+  .controls input[type=radio] { position: absolute; opacity: 0; }
+  .controls input[type=radio] + span { display: block; padding: 0.1rem 0.45rem; border: 1px solid #999; border-radius: 4px; cursor: pointer; font-size: 0.9rem; }
+  .controls input[type=radio]:checked + span { background: #005a8e; border-color: #005a8e; color: white; }
   .controls input:focus-visible + span { outline: 2px solid #1a1a1a; outline-offset: 1px; }
+  .controls input[type=range] { vertical-align: middle; width: 16rem; }
   .reading { max-height: 23rem; overflow-y: auto; font-size: 0.9rem; border-left: 3px solid #ddd; padding-left: 0.8rem; }
   .reading p { margin: 0.2rem 0 0.7rem; }
   .reading h4 { margin: 0; overflow-wrap: anywhere; }

@@ -6,7 +6,7 @@ import { html, htmlDocument, type Markup, type PageScript } from './html.js';
 
 /** Loads one of the scripts in `browser/`, with the tables that it needs to save the page's `figures` as CSV. */
 export async function pageScript(
-  script: 'explorer' | 'figures' | 'paste',
+  script: 'explorer' | 'figures' | 'paste' | 'trajectory',
   figures: readonly Figure[],
   more = {},
 ): Promise<PageScript> {

@@ -1,7 +1,9 @@
 /** The report's opening sentences: the analysis's verdicts, and what the reader must know to weigh them. */
+
 import { median } from '../../core/arrays.js';
 import { counted, percent } from '../../core/words.js';
 import { lengthUnit, type Study } from './study.js';
+import { useVerdicts } from './use/verdicts.js';
 import { verdicts } from './verdicts.js';
 
 function distortionFinding({ layers, reduction, extraction }: Study): string[] {
@@ -40,6 +42,7 @@ function spanFinding({ extraction, texts }: Study): string[] {
 
 export function findings(study: Study): string[] {
   return [
+    ...Object.values(study.interventions).map((results) => useVerdicts(results, study.analysis).join(' ')),
     ...verdicts({ ...study.analysis, lengthUnit: lengthUnit(study) }),
     ...spanFinding(study),
     ...distortionFinding(study),

@@ -29,7 +29,7 @@ export interface MapView {
   chosen?: { texts: number[]; isCycle: boolean };
 }
 
-function colourEncoding({ name, kind, entries = [], colours, title = name }: Colouring, field: string): object {
+export function colourEncoding({ name, kind, entries = [], colours, title = name }: Colouring, field: string): object {
   if (kind === 'numbers' || kind === 'angle') {
     const legend = { title: shortened(title, 24), titleOrient: 'left', gradientLength: 140, format: '~g' };
     const scale = kind === 'angle' ? { scheme: 'sinebow', domain: [0, 2 * Math.PI] } : { scheme: 'viridis' };

@@ -21,6 +21,7 @@ import { lengthUnit, type Study } from './study.js';
 import { bettiTable } from './tables.js';
 import { testRows, testsNote } from './test-words.js';
 import { diagramTrends, distortionTrends } from './trend-figures.js';
+import { useSection } from './use/section.js';
 
 const LOOPS_GUIDE = html`<li><b>Loops.</b> Each H1 bar is placed by its birth and by how many times its birth it lives to. Alpha fills a
 triangle at most 2/√3 ≈ 1.155 times later than Rips does, so every Alpha bar above the dashed line has a Rips partner.
@@ -66,7 +67,7 @@ ${figureGrid(ring)}
 `;
 }
 
-function pageBody(title: string, study: Study, pageTexts: PageTexts, sections: Sections): Markup {
+function pageBody(title: string, study: Study, pageTexts: PageTexts, sections: Sections, use: Markup | string): Markup {
   const { extraction, texts, analysis, homology } = study;
   const pooling = extraction.pooling ? `, ${extraction.pooling} pooling` : '';
   const sampled =
@@ -80,13 +81,13 @@ function pageBody(title: string, study: Study, pageTexts: PageTexts, sections: S
 <header>
 <h1>${title}</h1>
 <p class="quiet">${counted(extraction.texts, 'text')} through ${modelWords(extraction)}${pooling}</p>
-<nav>${analysis.cycle ? html`<a href="#ring">Ring</a> ` : ''}<a href="#layers">Layers</a> <a href="#tests">Tests</a> <a href="#classes">Classes</a> <a href="#geometry">Geometry</a> <a href="#trends">Diagrams</a> <a href="#distortion">Reduction</a> <a href="#methods">Methods</a></nav>
+<nav>${analysis.cycle ? html`<a href="#ring">Ring</a> ` : ''}${use && html`<a href="#use">Use</a> `}<a href="#layers">Layers</a> <a href="#tests">Tests</a> <a href="#classes">Classes</a> <a href="#geometry">Geometry</a> <a href="#trends">Diagrams</a> <a href="#distortion">Reduction</a> <a href="#methods">Methods</a></nav>
 </header>
 <main>
 <h2>In short</h2>
 <ul id="findings">${findings(study).map((sentence) => html`<li>${sentence}</li>`)}</ul>
 
-${ringSection(study, sections)}
+${ringSection(study, sections)}${use}
 <h2 id="layers">Layer by layer</h2>
 ${sampled}${within}${explorerMarkup(study, pageTexts)}
 <ul>
@@ -137,11 +138,16 @@ export async function renderReport(study: Study, onLayer: (done: number) => void
   for (const layer of layers)
     onLayer(layerFigures.push(await Promise.all(layerCharts(layer, pageTexts).map(drawChart))));
   const sections = await drawSections(study);
-  const inline = Object.values(sections).flat();
+  const use = await useSection(study);
+  const inline = [...Object.values(sections).flat(), ...use.figures];
   const data: Omit<ExplorerData, 'tables'> = { ...pageTexts, layers };
   const title = `Layer sweep of ${study.extraction.input}`;
   return {
-    html: htmlDocument(title, pageBody(title, study, pageTexts, sections), await pageScript('explorer', inline, data)),
+    html: htmlDocument(
+      title,
+      pageBody(title, study, pageTexts, sections, use.markup),
+      await pageScript('explorer', inline, data),
+    ),
     figures: [...layerFigures.flat(), ...inline],
   };
 }

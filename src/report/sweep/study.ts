@@ -7,6 +7,7 @@ import { range } from '../../core/arrays.js';
 import type { Columns } from '../../data/other-columns.js';
 import type { LabelledText } from '../../data/texts.js';
 import type { Explanation } from '../../explain/explanation.js';
+import type { Interventions } from '../../intervene/results.js';
 import type { Distortion } from '../../reduce/distortion.js';
 import type { ReduceSettings } from '../../reduce/settings.js';
 import type { Diagram, LayerDiagrams } from '../../topology/diagram.js';
@@ -67,6 +68,8 @@ export interface Study {
   /** Each has a cell for each of those texts. */
   columns: Columns;
   layers: LayerResults[];
+  /** Each set of interventions, by the name of its files. */
+  interventions: Record<string, Interventions>;
 }
 
 /** A layer in which all texts coincide has no shape to draw. */

@@ -1,9 +1,8 @@
 /** Unfinished training on disk: the trainer's state with its history, and the best weights so far. */
 import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
-import { type FloatTensor, release } from '../../core/tensor.js';
+import { bytesIn, type FloatTensor, release } from '../../core/tensor.js';
 import { indexSafetensors, readTensors, writeSafetensors } from '../../io/safetensors.js';
 import { UNFINISHED } from '../../model/files/sources.js';
 import { bestEvaluation, type History } from '../../train/history.js';
@@ -23,10 +22,6 @@ async function readInto(path: string, targets: Tensors): Promise<Record<string, 
   return index.metadata;
 }
 
-function bytesIn(tensors: Tensors): number {
-  return sum(Object.values(tensors).map(({ data }) => data.byteLength));
-}
-
 function bestName(history: History): string {
   return `${UNFINISHED}/best-${bestEvaluation(history)?.step}.safetensors`;
 }
@@ -35,6 +30,8 @@ export class Checkpoints {
   constructor(
     private readonly files: CheckpointFiles,
     private readonly trainer: Trainer,
+    /** The models that are kept along the way take this much room. */
+    private readonly keptBytes: number,
   ) {}
 
   /** Loads the last checkpoint into the trainer, if there is one of these settings. */
@@ -74,7 +71,7 @@ export class Checkpoints {
   private async requireRoom(): Promise<void> {
     const { folder } = await this.files.folder.draft(UNFINISHED);
     // While a checkpoint is replaced, the old and the new one are both there.
-    const needed = 2 * (bytesIn(this.trainer.state) + bytesIn(this.trainer.trained));
+    const needed = 2 * (bytesIn(this.trainer.state) + bytesIn(this.trainer.trained)) + this.keptBytes;
     const { bavail, bsize, blocks } = await statfs(folder);
     // Some network file systems report no size at all.
     if (blocks === 0 || bavail * bsize >= needed) return;

@@ -1,4 +1,5 @@
 /** The folder of a model that is being fine-tuned. A finished model stays until its successor is whole. */
+
 import * as z from 'zod';
 import { TRAINING_RECORD as RECORD, SEEN_TEXTS } from '../../model/checkpoint.js';
 import { UNFINISHED } from '../../model/files/sources.js';
@@ -8,6 +9,7 @@ import type { Output } from '../draft.js';
 import { OutputFolder } from '../output-folder.js';
 import { areIntact, changedSetting, readVersioned, recordedFiles } from '../records.js';
 import { CheckpointFiles } from './checkpoint-files.js';
+import { KeptModels } from './kept-models.js';
 
 const FORMAT = 1;
 /** No program loads a folder without this file, so a half-replaced model is never read. */
@@ -68,16 +70,25 @@ export class ModelFolder {
     return undefined;
   }
 
-  /** Puts the model in place of any older one, so that it can be used before its report is ready. */
-  async saveModel(write: (output: Output) => Promise<void>): Promise<void> {
+  /** Refuses a user's files in the way of the models that are to be kept. Each has these `files`. */
+  keptModels(files: readonly string[], steps: readonly number[]): KeptModels {
+    const kept = new KeptModels(this.folder, files);
+    this.folder.requireFree(kept.namesAt(steps), Object.keys(this.files));
+    return kept;
+  }
+
+  /** Puts the model, and those kept at `steps`, in place of any older ones, so that it can be used before its report is ready. */
+  async saveModel(write: (output: Output) => Promise<void>, kept: KeptModels, steps: readonly number[]): Promise<void> {
     const draft = await this.folder.draft(UNFINISHED);
     await write(draft.output);
+    const isSameTraining = this.record && !changedSetting(this.record.settings, this.settings);
+    const placed = kept.addTo(draft, steps, isSameTraining ? Object.keys(this.files) : []);
     await this.folder.commit(draft, {
-      replaced: Object.keys(this.files),
+      replaced: Object.keys(this.files).filter((name) => !placed.includes(name)),
       key: KEY,
       record: (files) => {
-        this.files = files;
-        return { format: FORMAT, settings: this.settings, files };
+        this.files = { ...files, ...Object.fromEntries(placed.map((name) => [name, this.files[name]])) };
+        return { format: FORMAT, settings: this.settings, files: this.files };
       },
     });
   }

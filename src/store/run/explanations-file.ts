@@ -65,3 +65,12 @@ export function explanationsCsv(explanations: readonly Explanation[]): string {
   );
   return toCsv([[...columns, 'baseValue', 'value'], ...rows]);
 }
+
+export function interactionRows(explanations: readonly Explanation[]): object[] {
+  return explanations.flatMap(({ id, target, players, interactions = [] }) =>
+    interactions.map(({ players: [first, second], value, standardError }) => ({
+      ...{ id, target, first, second, firstText: players[first].text, secondText: players[second].text },
+      ...{ value, standardError },
+    })),
+  );
+}

@@ -1,4 +1,4 @@
-/** A run: an output folder whose record has an entry for each finished stage, and for each view of explanations. */
+/** A run: an output folder whose record has an entry for each finished stage, view of explanations and set of interventions. */
 
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
@@ -63,6 +63,7 @@ export interface OpenChoices {
 export interface Superseded {
   stages: readonly Stage[];
   views: readonly string[];
+  interventions?: readonly string[];
 }
 
 interface Succession<Outcome> extends Superseded {
@@ -103,7 +104,7 @@ export class RunFolder {
     const enter = async (folder: OutputFolder): Promise<Result> => {
       const record: RunRecord = folder.hasRecord
         ? await readRecord(folder.recordPath)
-        : { format: FORMAT, stages: {}, views: {} };
+        : { format: FORMAT, stages: {}, views: {}, interventions: {} };
       return use(new RunFolder(folder, record, force, part));
     };
     const sharedAs = part?.kind === 'shard' ? shardName(part.shard) : undefined;
@@ -154,14 +155,15 @@ export class RunFolder {
 
   /** Refuses to go on if any of these names is that of a file which the record does not list. */
   requireFree(names: readonly string[]): void {
-    this.folder.requireFree(names, this.filesOf({ stages: STAGES, views: Object.keys(this.record.views) }));
+    this.folder.requireFree(names, this.filesOf(this.builtOn('extract')));
   }
 
   /** All views share the file of explanations. */
-  filesOf({ stages, views }: Superseded): string[] {
+  filesOf({ stages, views, interventions = [] }: Superseded): string[] {
     const entries = [
       ...stages.map((stage) => this.record.stages[stage]),
       ...views.map((name) => this.record.views[name]),
+      ...interventions.map((name) => this.record.interventions[name]),
     ];
     const files = entries.flatMap((entry) => Object.keys(entry?.files ?? {}));
     return views.length > 0 ? [...files, FILES.explanations] : files;
@@ -240,6 +242,7 @@ export class RunFolder {
       record(sizes) {
         for (const stage of succession.stages) delete record.stages[stage];
         for (const view of succession.views) delete record.views[view];
+        for (const set of succession.interventions ?? []) delete record.interventions[set];
         const files = Object.fromEntries(ownNames.sort().map((file) => [file, sizes[file]]));
         succession.record(outcome, { version: VERSION, seconds, files });
         return record;
@@ -266,14 +269,15 @@ export class RunFolder {
     return !this.record.stages.extract && Object.keys(this.record.views).length > 0;
   }
 
-  /** A stage, the later ones, and the explanations that rest on it. */
+  /** A stage, the later ones, and the explanations and interventions that rest on it. */
   private builtOn(stage: Stage): Superseded {
-    const { views } = this.record;
+    const { views, interventions } = this.record;
     return {
       stages: STAGES.slice(STAGES.indexOf(stage)),
       views: Object.keys(views).filter(
         (name) => stage === 'extract' || (stage === 'reduce' && views[name].settings.by === 'dimension'),
       ),
+      interventions: stage === 'extract' ? Object.keys(interventions) : [],
     };
   }
 

@@ -5,6 +5,7 @@ import { analysisSettingsSchema, homologySettingsSchema, reportSettingsSchema } 
 import { ESTIMATOR_CHOICES } from '../../explain/budget.js';
 import { PLAYER_KINDS } from '../../explain/explanation.js';
 import { POOLINGS } from '../../extract/pooling.js';
+import { DIRECTIONS } from '../../intervene/results.js';
 import { reduceSettingsSchema } from '../../reduce/settings.js';
 import { readVersioned, recordedFiles } from '../records.js';
 
@@ -74,7 +75,8 @@ const stagesSchema = z.object({
   report: z.object({
     ...finished,
     settings: reportSettingsSchema,
-    facts: z.object({}),
+    /** The page shows the interventions with these hashes. */
+    facts: z.object({ interventions: z.array(z.string()).optional() }),
   }),
 });
 
@@ -92,6 +94,9 @@ const viewSchema = z.object({
     evaluations: z.int().nullable(),
     estimator: z.enum(ESTIMATOR_CHOICES),
     tolerance: z.number().nullable(),
+    interactions: z.literal(true).optional(),
+    /** 0.1.0 moved [CLS] alone. This is set where moving all tokens is another thing. */
+    movesAllTokens: z.literal(true).optional(),
   }),
   facts: z.object({
     input: z.string(),
@@ -102,15 +107,30 @@ const viewSchema = z.object({
   }),
 });
 
+const interventionSchema = z.object({
+  ...finished,
+  settings: z.object({
+    labelColumn: z.string(),
+    direction: z.enum(DIRECTIONS),
+    sample,
+    seed: z.int(),
+    /** The names of the column's classes, as JSON. They depend on how its numbers are taken. */
+    classes: z.string(),
+  }),
+  facts: z.object({ device: z.string(), hash: z.string() }),
+});
+
 const recordSchema = z.object({
   format: z.literal(FORMAT),
   stages: stagesSchema.partial(),
   /** A view is one kind of explanation, such as by word. */
   views: z.record(z.string(), viewSchema).default(() => ({})),
+  interventions: z.record(z.string(), interventionSchema).default(() => ({})),
 });
 
 export type ViewRecord = z.infer<typeof viewSchema>;
 export type ViewSettings = ViewRecord['settings'];
+export type InterventionSettings = z.infer<typeof interventionSchema>['settings'];
 export type Finished = Pick<ViewRecord, keyof typeof finished>;
 export type StageRecords = z.infer<typeof stagesSchema>;
 export type RunRecord = z.infer<typeof recordSchema>;

@@ -132,6 +132,11 @@ export async function readStates(path: string, layer: string): Promise<Matrix> {
   return readTable(path, 'states', listed ? listed.indexOf(layer) : Number(layer));
 }
 
+/** A classifier's answers, [texts, classes]. */
+export function readLogits(path: string): Promise<Matrix> {
+  return readTable(path, 'logits');
+}
+
 export function readOtherColumns(path: string): Promise<Columns> {
   return readHdf5(path, columnsIn);
 }

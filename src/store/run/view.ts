@@ -20,6 +20,8 @@ export class View {
   /** The names of its page and of its CSV file. */
   readonly page: string;
   readonly table: string;
+  /** The name of the CSV file of its interactions, if it has any. */
+  readonly pairs?: string;
 
   /** Refuses settings that differ from those of finished results, unless forced. */
   constructor(
@@ -45,7 +47,8 @@ export class View {
     [this.page, this.table] = isOfSweep
       ? [`explanations-${this.name}.html`, `explanations-${this.name}.csv`]
       : [FILES.report, FILES.explanationsCsv];
-    run.requireFree([this.page, this.table, FILES.explanations]);
+    if (settings.interactions) this.pairs = this.table.replace('explanations', 'interactions');
+    run.requireFree([this.page, this.table, this.pairs ?? [], FILES.explanations].flat());
   }
 
   /** The saved values, unless they are lost or must be redone. */

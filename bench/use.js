@@ -1,0 +1,16 @@
+// How often `intervene` says that a simulated classifier uses a column: one that it does not, and one that it does.
+import { useTrial } from '../test/support/use-trials.js';
+import { share } from './support.js';
+
+const TRIALS = 300;
+const used = (settings) => (random) => ({ used: useTrial(random, settings).used });
+
+for (const texts of [40, 200, 600]) await share(`An unused column, ${texts} texts`, TRIALS, used({ texts }), 0.07);
+await share('An unused column that goes with the label', TRIALS, used({ overlap: 0.6, gap: 3, within: true }), 0.07);
+await share('A used column, 100 texts', TRIALS, used({ texts: 100, lean: 0.4 }), 1, 0.8);
+await share(
+  'With the random control alone: an unused column, 600 texts',
+  TRIALS,
+  (random) => ({ used: useTrial(random, { texts: 600 }).beatsRandom }),
+  1,
+);

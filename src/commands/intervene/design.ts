@@ -1,0 +1,126 @@
+/** Chooses the column, the texts and the folds of an intervention, and refuses those that could show nothing. */
+import { columnNamed, faultOf, linkedValues, variableOf } from '../../analysis/columns.js';
+import { classesOf, type Design, designFor, FEWEST_GROUPS } from '../../analysis/design.js';
+import { maximum, median, positionsByKey, range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { ignoreProgress, note } from '../../core/progress.js';
+import { counted, quoted } from '../../core/words.js';
+import { groupNumbers } from '../../data/fingerprint.js';
+import { isMissingLabel, unifySpellings } from '../../data/labels.js';
+import type { Columns } from '../../data/other-columns.js';
+import { noteSample, sampleRows } from '../../data/sample.js';
+import { NO_COLUMN, plainName } from '../../data/table.js';
+import type { LabelledText } from '../../data/texts.js';
+import type { Interventions } from '../../intervene/results.js';
+import { analysedColumns } from '../../store/run/analysed-states.js';
+import type { RunFolder } from '../../store/run/folder.js';
+import { readSavedTexts, readTokenCounts } from '../../store/run/states-file.js';
+import type { ParsedInterveneOptions as Options } from './options.js';
+
+const LENGTH = 'length';
+
+export interface Experiment extends Pick<Interventions, 'column' | 'within' | 'confoundedWith'> {
+  /** The positions in the run of the texts that take part. All else here is in their order. */
+  rows: number[];
+  texts: LabelledText[];
+  groups: number[];
+  design: Design;
+}
+
+/** The texts' length in tokens is a column too, unless the input has one of that name. */
+async function columnsWithLength(run: RunFolder, count: number): Promise<Columns> {
+  const columns = await analysedColumns(run, range(count));
+  if ([...columns.keys()].some((name) => plainName(name) === LENGTH)) return columns;
+  const { tokens = [] } = (await readTokenCounts(run.file('states'))) ?? {};
+  return new Map([...columns, [LENGTH, Array.from(tokens, String)]]);
+}
+
+/** Gives each text the name of its class. Numbers are cut in two, on whichever side of their median leaves two halves. */
+function classNames(column: string, cells: readonly string[], kind?: 'classes' | 'numbers'): string[] {
+  const variable = variableOf(column, cells, kind);
+  if (variable.kind === 'classes') return unifySpellings([...cells], ignoreProgress);
+  const { rows, values } = variable;
+  const middle = median(values);
+  const cut = middle < maximum(values) ? middle : maximum(values.filter((value) => value < middle));
+  const names = cells.map(() => '');
+  for (const [place, row] of rows.entries()) names[row] = values[place] > cut ? `over ${cut}` : `at most ${cut}`;
+  return names;
+}
+
+/** Another column is fitted within the run's own labels, or it would carry their direction as far as it goes with them. */
+function withinLabel(
+  design: Design,
+  own: string,
+  names: string[],
+): Pick<Experiment, 'design' | 'within' | 'confoundedWith'> {
+  const keys = [...new Set(names)];
+  const strata = names.map((name) => keys.indexOf(name));
+  if (keys.length < 2 || keys.length > names.length / 2) return { design, within: null, confoundedWith: null };
+  if (linkedValues([...positionsByKey(design.labels).values()], strata) > 1)
+    return { design, within: null, confoundedWith: own };
+  return { design: { ...design, strata }, within: own, confoundedWith: null };
+}
+
+export async function planExperiment(run: RunFolder, options: Options): Promise<Experiment> {
+  const { sample, seed, onProgress } = options;
+  const all = await readSavedTexts(run.file('states'));
+  const [own, analysed] = [run.finished('extract').facts.columns.label, run.record.stages.analyze?.settings];
+  const probed = analysed?.labelColumn === NO_COLUMN ? undefined : (analysed?.labelColumn ?? own);
+  const asked = options.labelColumn ?? probed ?? own;
+  if (asked === undefined)
+    throw new UserError(
+      `${run.path} has no labels, so there is no direction to try. Name a column with --label-column.`,
+    );
+  const columns = await columnsWithLength(run, all.length);
+  const [column, cells] = columnNamed(columns, asked, '--label-column');
+  const isLength = plainName(column) === LENGTH && cells.every((cell) => /^\d+$/.test(cell));
+  const kind = isLength ? 'numbers' : column === probed ? analysed?.labelKind : undefined;
+  const fault = faultOf(variableOf(column, cells, kind));
+  if (fault)
+    throw new UserError(
+      `The column ${quoted(column)} ${fault}, so it has no direction. Choose another --label-column.`,
+    );
+
+  const names = classNames(column, cells, kind);
+  const valued = range(all.length).filter((row) => !isMissingLabel(names[row]));
+  const items = valued.map((row) => ({ label: names[row], group: all[row].group }));
+  const places = sampleRows(items, sample, seed, { purpose: 'interventions' });
+  if (places.length < items.length)
+    noteSample(
+      places.map((place) => items[place]),
+      items.length,
+      onProgress,
+    );
+  const sampled = places.map((place) => valued[place]);
+  const [labels, groups] = [sampled.map((row) => names[row]), groupNumbers(sampled.map((row) => all[row]))];
+  const { classes } = classesOf(labels, groups);
+  const classed = range(sampled.length).filter((place) => classes.some(({ name }) => name === labels[place]));
+  const pick = <Value>(values: readonly Value[]): Value[] => classed.map((place) => values[place]);
+  const design = designFor(classes, pick(labels), pick(groups), seed);
+  if (!design)
+    throw new UserError(
+      `A direction takes two values of ${quoted(column)} with ${FEWEST_GROUPS} separate texts or groups each. ${places.length < items.length ? 'Raise --sample' : 'Sweep more texts'}, or choose another --label-column.`,
+    );
+  const leftOut = all.length - valued.length + sampled.length - classed.length;
+  if (leftOut > 0)
+    note(
+      onProgress,
+      `Left out ${counted(leftOut, 'text')} with no value of ${quoted(column)}, or with one that fewer than ${FEWEST_GROUPS} separate texts or groups have.`,
+    );
+
+  const rows = pick(sampled);
+  const chosen = { column, rows, texts: rows.map((row) => all[row]), groups: pick(groups) };
+  if (own === undefined || own === column) return { ...chosen, design, within: null, confoundedWith: null };
+  const ownNames = classNames(
+    own,
+    all.map(({ label }) => label),
+  );
+  return {
+    ...chosen,
+    ...withinLabel(
+      design,
+      own,
+      rows.map((row) => ownNames[row]),
+    ),
+  };
+}

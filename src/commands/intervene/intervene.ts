@@ -1,0 +1,110 @@
+/** `intervene` steers and erases a column's direction at each layer of a classifier's run, and sees what its answers do. */
+import { join } from 'node:path';
+import { parseOptions } from '../../core/options.js';
+import { note } from '../../core/progress.js';
+import { quotedList } from '../../core/words.js';
+import { isMissingLabel } from '../../data/labels.js';
+import { requireDevice } from '../../devices/choose.js';
+import { answersOf, effectsOf, type Trial } from '../../intervene/effects.js';
+import { passName, UNTOUCHED } from '../../intervene/passes.js';
+import { INTERVENTIONS, type Interventions } from '../../intervene/results.js';
+import { openClassifier } from '../../model/trained-classifier.js';
+import { matchClasses } from '../../predict/agreement.js';
+import { useVerdicts } from '../../report/sweep/use/verdicts.js';
+import type { Workspace } from '../../store/draft.js';
+import { readAnalysis } from '../../store/run/analysis-file.js';
+import { RunFolder } from '../../store/run/folder.js';
+import { type InterventionOutcome, SavedInterventions } from '../../store/run/interventions.js';
+import type { PartialWork } from '../../store/run/partial-work.js';
+import { reportInto } from '../report/report.js';
+import { modelOfRun } from '../run-model.js';
+import { planExperiment } from './design.js';
+import { type InterveneOptions, interveneSchema } from './options.js';
+import { runTrial, type TrialPlan } from './trial.js';
+
+export interface InterveneResult extends Interventions {
+  run: string;
+  device: string;
+  findings: string[];
+  /** The paths of the results as JSON and CSV, and of every text's answers. */
+  json: string;
+  csv: string;
+  answers: string;
+  /** The sweep's page shows the results, if the run has one. */
+  report?: string;
+}
+
+/** Accuracy is against the run's labels, or else the column, whichever names the model's classes. */
+function truthsOf({ experiment: { texts, design }, model: { classes }, options }: TrialPlan): number[] {
+  for (const labels of [texts.map(({ label }) => label), design.labels.map((label) => design.classes[label].name)]) {
+    const given = [...new Set(labels)].filter((label) => !isMissingLabel(label));
+    const classOf = given.length > 0 && matchClasses(given, [], classes);
+    if (classOf) return labels.map((label) => classes.indexOf(classOf.get(label) as string));
+  }
+  note(options.onProgress, `No accuracy is given, since the labels are not the model's: ${quotedList(classes)}.`);
+  return texts.map(() => -1);
+}
+
+function answerRows(trial: Trial, { experiment: { texts, design }, model }: TrialPlan): object[] {
+  const folds = new Map(design.folds.flatMap(({ test }, fold) => test.map((text) => [text, fold + 1])));
+  const rowsOf = (pass: string, layer: string, intervention: string): object[] =>
+    answersOf(trial, pass).map(({ predicted, margin }, text) => ({
+      id: texts[text].id,
+      value: design.classes[design.labels[text]].name,
+      fold: folds.get(text),
+      layer,
+      intervention,
+      predicted: model.classes[predicted],
+      margin,
+    }));
+  return [
+    ...rowsOf(UNTOUCHED, '', 'none'),
+    ...trial.layers.flatMap((layer) => INTERVENTIONS.flatMap((own) => rowsOf(passName(layer, own), layer, own))),
+  ];
+}
+
+async function outcomeOf(plan: TrialPlan, workspace: Workspace): Promise<InterventionOutcome> {
+  const { run, experiment, options } = plan;
+  const { column, within, confoundedWith, design, groups } = experiment;
+  const { device, logits } = await runTrial(plan, workspace);
+  const layers = run.finished('extract').facts.layers.filter((layer) => passName(layer, 'steered') in logits);
+  const trial = { layers, logits, groups, truths: truthsOf(plan) };
+  const described = { column, classes: design.classes, within, confoundedWith, direction: options.direction };
+  return {
+    device,
+    results: { ...described, texts: groups.length, groups: new Set(groups).size, ...effectsOf(trial) },
+    answers: answerRows(trial, plan),
+  };
+}
+
+/** Steers and erases a column's direction at each layer of a classifier, beside two controls. */
+export async function intervene(given: InterveneOptions, part?: PartialWork): Promise<InterveneResult> {
+  const options = parseOptions(interveneSchema, given);
+  const { force, direction, sample, seed, onProgress } = options;
+  await requireDevice(options);
+  return RunFolder.open(options.run, { create: false, force, part }, async (run) => {
+    const { checkpoint, maxTokens } = await modelOfRun(run, options);
+    const model = await openClassifier(checkpoint, onProgress);
+    const experiment = await planExperiment(run, options);
+    const { column, design } = experiment;
+    const classes = JSON.stringify(design.classes.map(({ name }) => name));
+    const saved = new SavedInterventions(run, { labelColumn: column, direction, sample, seed, classes });
+    const { report } = run.record.stages;
+    if (saved.isCurrent) note(onProgress, `intervene is already done in ${run.path}.`);
+    else await saved.produce((workspace) => outcomeOf({ run, model, maxTokens, experiment, options }, workspace));
+    // The page is drawn after the results are safe, so an interrupted command may still owe it.
+    if (report && !saved.isOnPage && part?.kind !== 'survey' && part?.kind !== 'shard')
+      await reportInto(run, report.settings, options);
+
+    const results = await saved.read();
+    const analysis = run.record.stages.analyze && (await readAnalysis(run.path));
+    const [json, csv, answers] = saved.files.map((file) => join(run.path, file));
+    return {
+      run: run.path,
+      device: saved.device,
+      ...results,
+      findings: useVerdicts(results, analysis),
+      ...{ json, csv, answers, report: report && run.file('report') },
+    };
+  });
+}

@@ -1,0 +1,183 @@
+/** Runs the classifier under every intervention, a batch of texts at a time. */
+import { permutedLabels } from '../../analysis/design.js';
+import { maximum, range, sum } from '../../core/arrays.js';
+import { type Matrix, rowOf, selectRows, zeros } from '../../core/matrix.js';
+import { note } from '../../core/progress.js';
+import { type FloatTensor, release, vectorAt } from '../../core/tensor.js';
+import { counted, duration } from '../../core/words.js';
+import { chooseDevice, networkWork } from '../../devices/choose.js';
+import type { Device } from '../../engine/computation.js';
+import { pooledTokens } from '../../extract/pooling.js';
+import { Editor } from '../../intervene/editor.js';
+import { type LayeredNetwork, layeredNetwork } from '../../intervene/layered-network.js';
+import { intervenedLogits, passesNeeded, tokenMeans } from '../../intervene/passes.js';
+import { INTERVENTIONS } from '../../intervene/results.js';
+import { runJob } from '../../jobs/pieces.js';
+import { runFitting } from '../../model/batch.js';
+import { planBatches } from '../../model/batch-plan.js';
+import { holdWeights, requireMemory } from '../../model/memory.js';
+import { isDecoder, operationsPerToken } from '../../model/spec.js';
+import { tokenizeAll } from '../../model/tokenize.js';
+import type { Tokens } from '../../model/tokens.js';
+import { requireFiniteLogits, type TrainedClassifier } from '../../model/trained-classifier.js';
+import { matchClasses } from '../../predict/agreement.js';
+import { isOnePoint } from '../../reduce/reduce.js';
+import type { Workspace } from '../../store/draft.js';
+import type { RunFolder } from '../../store/run/folder.js';
+import { readLogits, readStates } from '../../store/run/states-file.js';
+import type { Experiment } from './design.js';
+import type { ParsedInterveneOptions as Options } from './options.js';
+
+export interface TrialPlan {
+  run: RunFolder;
+  model: TrainedClassifier;
+  maxTokens: number;
+  experiment: Experiment;
+  options: Options;
+}
+
+/** A text knows its position in the experiment, since a batch that does not fit is split. */
+type PlacedText = Tokens & { place: number };
+
+interface Session extends TrialPlan {
+  device: Device;
+  network: LayeredNetwork;
+  batches: PlacedText[][];
+}
+
+function tokensIn(texts: readonly Tokens[]): number {
+  return sum(texts.map(({ ids }) => ids.length));
+}
+
+/** Copies a batch's outputs to its texts' rows. */
+function collect(
+  into: Record<string, Matrix>,
+  outputs: Record<string, FloatTensor>,
+  batch: PlacedText[],
+  texts: number,
+): void {
+  for (const [name, tensor] of Object.entries(outputs)) {
+    into[name] ??= zeros(texts, tensor.shape[1]);
+    for (const [index, { place }] of batch.entries()) rowOf(into[name], place).set(vectorAt(tensor, index));
+  }
+}
+
+/** The run holds the tokens' means only if it was pooled so. */
+function needsMeans({ run, options }: TrialPlan): boolean {
+  return options.direction === 'mean' && run.finished('extract').settings.pooling !== 'mean';
+}
+
+/** Gives the vectors that directions are fitted on, for the layers in which the texts differ. */
+async function fittedStates(session: Session): Promise<Map<string, Matrix>> {
+  const { run, model, experiment, options, device, network, batches } = session;
+  const { spec } = model.checkpoint;
+  const means: Record<string, Matrix> = {};
+  for (const [index, batch] of needsMeans(session) ? batches.entries() : []) {
+    const outputs = await runFitting(device, batch, (part) =>
+      tokenMeans(network, spec, part, (text) => pooledTokens('mean', text, isDecoder(spec))),
+    );
+    collect(means, outputs, batch, experiment.rows.length);
+    const [done, total] = [tokensIn(batches.slice(0, index + 1).flat()), tokensIn(batches.flat())];
+    options.onProgress({ kind: 'progress', task: 'directions', unit: 'tokens', done, total });
+  }
+  const states = new Map<string, Matrix>();
+  for (const layer of network.layers)
+    states.set(layer, means[layer] ?? selectRows(await readStates(run.file('states'), layer), experiment.rows));
+  return new Map([...states].filter(([, own]) => !isOnePoint(own)));
+}
+
+async function editorOf(session: Session): Promise<Editor> {
+  const { run, model, experiment, options } = session;
+  const { design, rows } = experiment;
+  const names = design.classes.map(({ name }) => name);
+  const classOf = matchClasses(names, [], model.classes);
+  const saved = classOf && (await readLogits(run.file('states')));
+  const logits =
+    saved &&
+    rows.map((row) => names.map((name) => rowOf(saved, row)[model.classes.indexOf(classOf.get(name) as string)]));
+  return new Editor(
+    {
+      ...design,
+      classes: names.length,
+      shuffle: (random) => permutedLabels(design, random),
+      logits,
+      seed: options.seed,
+    },
+    await fittedStates(session),
+  );
+}
+
+/** The time is from a plain pass over one batch. */
+async function noteCost(session: Session, pending: PlacedText[]): Promise<void> {
+  const { model, device, network, batches, options } = session;
+  const { spec } = model.checkpoint;
+  const started = performance.now();
+  await runFitting(device, batches[0], (part) => intervenedLogits(network, spec, part, () => undefined));
+  const secondsPerToken = (performance.now() - started) / 1000 / tokensIn(batches[0]);
+  const tokens = Math.round(
+    passesNeeded(spec, network.layers) * tokensIn(pending) + (needsMeans(session) ? tokensIn(batches.flat()) : 0),
+  );
+  const work = `${INTERVENTIONS.length} interventions at ${counted(network.layers.length, 'layer')} of ${counted(pending.length, 'text')}`;
+  note(
+    options.onProgress,
+    `The cost of ${work}, on ${device.name}: as much as reading ${counted(tokens, 'token')}, about ${duration(tokens * secondsPerToken)}.`,
+  );
+}
+
+async function computeLogits(session: Session, workspace: Workspace): Promise<Record<string, Matrix>> {
+  const { model, experiment, options, device, network, batches } = session;
+  let editor: Editor;
+  const read = await runJob<number, Record<string, FloatTensor>>(
+    {
+      name: 'intervene',
+      settings: [workspace.lineage, device.name],
+      pieces: range(batches.length),
+      unit: 'tokens',
+      sizeOf: (batch) => tokensIn(batches[batch]),
+      concurrency: 1,
+      async announce(pending) {
+        await noteCost(
+          session,
+          pending.flatMap((batch) => batches[batch]),
+        );
+        editor = await editorOf(session);
+      },
+      async compute(batch) {
+        const logits = await runFitting(device, batches[batch], (part) => {
+          const edits = part.map(({ place }) => editor.editsOf(place));
+          return intervenedLogits(network, model.checkpoint.spec, part, (layer, text) => edits[text](layer));
+        });
+        for (const own of Object.values(logits)) requireFiniteLogits(own, model.checkpoint);
+        return logits;
+      },
+    },
+    workspace,
+    options.onProgress,
+  );
+  const logits: Record<string, Matrix> = {};
+  for (const [index, batch] of batches.entries()) collect(logits, await read(index), batch, experiment.rows.length);
+  return logits;
+}
+
+/** Gives the logits of every pass by its name. */
+export async function runTrial(
+  plan: TrialPlan,
+  workspace: Workspace,
+): Promise<{ device: string; logits: Record<string, Matrix> }> {
+  const { run, model, maxTokens, experiment, options } = plan;
+  const { checkpoint } = model;
+  const { layers } = run.finished('extract').facts;
+  const tokenized = tokenizeAll(experiment.texts, checkpoint, maxTokens, options.onProgress);
+  requireMemory(checkpoint, maximum(tokenized.map(({ ids }) => ids.length)));
+  const operations = tokensIn(tokenized) * passesNeeded(checkpoint.spec, layers) * operationsPerToken(checkpoint.spec);
+  const device = await chooseDevice(options, networkWork(operations));
+  // Equal texts may have different labels, so each is run.
+  const batches = planBatches(tokenized, device.batchTokens).map((batch) =>
+    batch.flatMap(({ rows, ...tokens }) => rows.map((place) => ({ ...tokens, place }))),
+  );
+  const held = holdWeights(device, await model.loadWeights());
+  const network = await layeredNetwork(device, checkpoint.spec, held, layers);
+  release(held.constants);
+  const logits = await computeLogits({ ...plan, device, network, batches }, workspace).finally(network.dispose);
+  return { device: device.name, logits };
+}

@@ -1,0 +1,29 @@
+/** Finds the model that a run was made with, for a command that runs it again. */
+import { UserError } from '../core/errors.js';
+import type { ProgressListener } from '../core/progress.js';
+import { statOf } from '../io/files.js';
+import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
+import { isFolderRevision } from '../model/files/locate.js';
+import type { RunFolder } from '../store/run/folder.js';
+
+/** `options.model` only says where the model has moved. */
+export async function modelOfRun(
+  run: RunFolder,
+  options: { model?: string; onProgress: ProgressListener },
+): Promise<{ checkpoint: Checkpoint; maxTokens: number }> {
+  const { facts, settings } = run.finished('extract');
+  if (settings.maxTokens === null)
+    throw new UserError(`${run.path} holds states from elsewhere, and no model. Sweep the texts with a classifier.`);
+  if (settings.randomWeights !== undefined)
+    throw new UserError(
+      `${run.path} was made with --random-weights, so its answers mean nothing. Use the trained model's run.`,
+    );
+  const model = options.model ?? facts.model;
+  const commit = isFolderRevision(settings.modelRevision) ? undefined : settings.modelRevision;
+  if (!commit && !(await statOf(model)))
+    throw new UserError(`The model of ${run.path} is not at ${model}. Give its path with --model.`);
+  const checkpoint = await openCheckpoint(model, options.onProgress, commit);
+  if ((await checkpoint.revision()) !== settings.modelRevision)
+    throw new UserError(`${model} is not the model that ${run.path} was made with. Give that one with --model.`);
+  return { checkpoint, maxTokens: settings.maxTokens };
+}

@@ -1,0 +1,65 @@
+/** Reads the runs of a training's checkpoints, and relates each to the first and to the next. */
+import type { LayerAnalysis } from '../../analysis/results.js';
+import { unitGram } from '../../analysis/similarity.js';
+import type { SummaryRow } from '../../analysis/summary.js';
+import { type AlignedMap, alignedMaps, unitMap } from '../../analysis/trajectory/aligned-maps.js';
+import type { TrajectoryCell } from '../../analysis/trajectory/results.js';
+import { dot } from '../../core/matrix.js';
+import type { TrajectoryMaps } from '../../report/sweep/trajectory/map-figure.js';
+import { analysedStates } from '../../store/run/analysed-states.js';
+import { readAnalysis } from '../../store/run/analysis-file.js';
+import type { RunFolder } from '../../store/run/folder.js';
+import { readSummary } from '../../store/run/summary-file.js';
+
+const TESTS_SHOWN = ['probe', 'betweenClasses', 'clusters', 'ripsLoop', 'alphaLoop', 'leadingLoop'] as const;
+
+function cellOf(
+  { layer, measures, tests }: LayerAnalysis,
+  summary: SummaryRow[],
+  ckaWithStart?: number,
+): TrajectoryCell {
+  const { probeAccuracy, probeR2, betweenClassShare, clusterGap, ripsLongest, alphaLongest } = measures;
+  const totalH0 = summary.find((row) => row.layer === layer)?.h0TotalOverScale ?? undefined;
+  const significant = Object.fromEntries(
+    TESTS_SHOWN.flatMap((name) => (tests[name] ? [[name, tests[name].significant]] : [])),
+  );
+  return {
+    layer,
+    probeAccuracy,
+    probeR2,
+    betweenClassShare,
+    clusterGap,
+    totalH0,
+    ripsLongest,
+    alphaLongest,
+    ckaWithStart,
+    significant,
+  };
+}
+
+/** `cells` are by run. The maps and CKA are of `rows`, the texts that every run analysed. */
+export async function readTrajectory(
+  runs: readonly RunFolder[],
+): Promise<{ cells: TrajectoryCell[][]; layers: TrajectoryMaps['layers']; rows: number[] }> {
+  const analyses = await Promise.all(runs.map(({ path }) => readAnalysis(path)));
+  const summaries = await Promise.all(runs.map(({ path }) => readSummary(path)));
+  const rows = analyses.map((own) => own.rows).reduce((shared, own) => shared.filter((row) => own.includes(row)));
+  const cells = runs.map((): TrajectoryCell[] => []);
+  const layers: TrajectoryMaps['layers'] = [];
+  // An untrained head is no layer, so the start may lack one.
+  for (const name of new Set(runs.flatMap((run) => run.finished('extract').facts.layers))) {
+    const maps: (AlignedMap | null)[] = [];
+    let start: Float64Array | undefined;
+    for (const [position, run] of runs.entries()) {
+      const analysis = analyses[position].layers.find(({ layer }) => layer === name);
+      const states = analysis && (await analysedStates(run, name, rows));
+      maps.push(states ? await unitMap(states) : null);
+      if (!analysis || !states) continue;
+      const gram = unitGram(states);
+      if (position === 0) start = gram;
+      cells[position].push(cellOf(analysis, summaries[position], start && dot(start, gram)));
+    }
+    if (maps.some(Boolean)) layers.push({ name, maps: alignedMaps(maps) });
+  }
+  return { cells, layers, rows };
+}

@@ -1,0 +1,108 @@
+/** Measures what each intervention did to the answers, and tests steering against its two controls. */
+import { mean, range, sum } from '../core/arrays.js';
+import { type Matrix, rowOf } from '../core/matrix.js';
+import { sideOf } from '../stats/comparisons.js';
+import { effectiveCount, groupedShare, groupedSignedMean, pairedDifference } from '../stats/intervals.js';
+import { LEVEL } from '../stats/significance.js';
+import { logitMargin, predictedClass } from '../stats/softmax.js';
+import { criticalT } from '../stats/student.js';
+import { passName, UNTOUCHED } from './passes.js';
+import { type Effect, INTERVENTIONS, type Intervention, type Interventions, type LayerEffects } from './results.js';
+
+export interface Trial {
+  layers: readonly string[];
+  /** Each pass's logits, [texts, classes], by its name. */
+  logits: Record<string, Matrix>;
+  groups: readonly number[];
+  /** The model's class that each text's label names, or -1. */
+  truths: readonly number[];
+}
+
+export interface Answer {
+  predicted: number;
+  /** This is the margin of the class that was predicted without any intervention. */
+  margin: number;
+}
+
+export function answersOf({ logits }: Trial, pass: string): Answer[] {
+  return range(logits[pass].rows).map((text) => {
+    const own = rowOf(logits[pass], text);
+    return { predicted: predictedClass(own), margin: logitMargin(own, predictedClass(rowOf(logits[UNTOUCHED], text))) };
+  });
+}
+
+interface Changes {
+  flips: number[];
+  margins: number[];
+  /** Only the texts whose label names a class are here. */
+  hits: number[];
+}
+
+function labelled<Value>({ truths }: Trial, values: readonly Value[]): Value[] {
+  return values.filter((_, text) => truths[text] >= 0);
+}
+
+function changesIn(trial: Trial, pass: string): Changes {
+  const [before, after] = [answersOf(trial, UNTOUCHED), answersOf(trial, pass)];
+  return {
+    flips: after.map(({ predicted }, text) => Number(predicted !== before[text].predicted)),
+    margins: after.map(({ margin }, text) => margin - before[text].margin),
+    hits: labelled(
+      trial,
+      after.map(({ predicted }, text) => Number(predicted === trial.truths[text])),
+    ),
+  };
+}
+
+function effectOf(trial: Trial, { flips, margins, hits }: Changes, untouched: Changes): Effect {
+  const [changed, margin] = [groupedShare(flips.map(Boolean), trial.groups), groupedSignedMean(margins, trial.groups)];
+  const gain = hits.length > 0 ? pairedDifference(hits, untouched.hits, labelled(trial, trial.groups)) : undefined;
+  return {
+    changed: changed.value,
+    changedInterval: changed.interval,
+    marginChange: margin.value,
+    marginChangeInterval: margin.interval,
+    accuracy: gain ? mean(hits) : null,
+    accuracyChange: gain?.value ?? null,
+    accuracyChangeInterval: gain?.interval ?? null,
+  };
+}
+
+/**
+ * Any difference of two means leans towards the states' widest axes, which in a classifier are those of its answers.
+ * So even a meaningless column moves the margin more than a random direction does. Its direction is then one draw
+ * like those of the shuffles, and the ratio of the two effects is at most as heavy-tailed as Student's t.
+ */
+function overShuffled(steered: number[], shuffled: number[], choices: number): LayerEffects['overShuffled'] {
+  const [squares, noise] = [steered, shuffled].map((changes) => changes.map((change) => change * change));
+  // Where a few texts respond most, only their shuffles tell the noise.
+  const freedom = Math.round(effectiveCount(squares)) || 1;
+  return {
+    ratio: sum(noise) > 0 ? Math.sqrt(sum(squares) / sum(noise)) : null,
+    limit: criticalT(freedom, LEVEL / choices),
+  };
+}
+
+export function effectsOf(trial: Trial): Pick<Interventions, 'accuracy' | 'layers'> {
+  const { layers, groups } = trial;
+  const untouched = changesIn(trial, UNTOUCHED);
+  const byIntervention = <Value>(make: (intervention: Intervention) => Value): Record<Intervention, Value> =>
+    Object.fromEntries(INTERVENTIONS.map((own) => [own, make(own)])) as Record<Intervention, Value>;
+  return {
+    accuracy: untouched.hits.length > 0 ? groupedShare(untouched.hits.map(Boolean), labelled(trial, groups)) : null,
+    layers: layers.map((layer) => {
+      const changes = byIntervention((own) => changesIn(trial, passName(layer, own)));
+      const overRandom = pairedDifference(changes.steered.flips, changes.random.flips, groups, {
+        choices: layers.length,
+      });
+      const { ratio, limit } = overShuffled(changes.steered.margins, changes.shuffled.margins, layers.length);
+      return {
+        layer,
+        ...byIntervention((own) => effectOf(trial, changes[own], untouched)),
+        overRandom,
+        overShuffled: { ratio, limit },
+        used: sideOf(overRandom) > 0 && (ratio ?? 0) > limit,
+      };
+    }),
+  };
+}

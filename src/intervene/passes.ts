@@ -1,0 +1,91 @@
+/** The passes through the network: one that reads each layer's mean, and one for each layer and intervention. */
+import { sum } from '../core/arrays.js';
+import { blocksBefore, HEAD } from '../core/layers.js';
+import { addMultiple } from '../core/matrix.js';
+import { type FloatTensor, vectorAt } from '../core/tensor.js';
+import type { DeviceTensors } from '../engine/computation.js';
+import { padBatch } from '../model/batch.js';
+import { readsOneToken, type Spec } from '../model/spec.js';
+import type { TokenRange, Tokens } from '../model/tokens.js';
+import { type Edit, edited } from './directions.js';
+import type { LayeredNetwork } from './layered-network.js';
+import { INTERVENTIONS, type Intervention } from './results.js';
+
+/** Gives a text's edits at a layer, or nothing if that layer is left out. */
+export type EditsAt = (layer: string, text: number) => Record<Intervention, Edit> | undefined;
+
+/** A block that computes one token still needs every token's key and value. */
+const ONE_TOKEN_SHARE = 1 / 6;
+
+export const UNTOUCHED = 'untouched';
+
+export function passName(layer: string, intervention: Intervention): string {
+  return `${layer}/${intervention}`;
+}
+
+/** Says how many plain passes the interventions at these layers cost, their shared pass included. */
+export function passesNeeded(spec: Spec, layers: readonly string[]): number {
+  const spared = readsOneToken(spec) ? 1 - ONE_TOKEN_SHARE : 0;
+  const above = layers.map((layer) => Math.max(0, spec.blocks - spared - blocksBefore(layer, spec.blocks)));
+  return 1 + (INTERVENTIONS.length * sum(above)) / (spec.blocks - spared);
+}
+
+async function logitsFrom(
+  network: LayeredNetwork,
+  first: number,
+  given: FloatTensor,
+  batch: DeviceTensors,
+): Promise<FloatTensor> {
+  let states = given;
+  for (let position = first; position < network.layers.length; position++)
+    states = await network.step(position, states, batch);
+  return states;
+}
+
+/** Gives the logits of each pass by its name, and those without any edit as `UNTOUCHED`. */
+export async function intervenedLogits(
+  network: LayeredNetwork,
+  spec: Spec,
+  texts: readonly Tokens[],
+  editsAt: EditsAt,
+): Promise<Record<string, FloatTensor>> {
+  const [batch, logits] = [padBatch(spec, texts), {} as Record<string, FloatTensor>];
+  let states = await network.embed(batch);
+  for (const [position, layer] of network.layers.entries()) {
+    const edits = texts.flatMap((_, text) => editsAt(layer, text) ?? []);
+    for (const intervention of edits.length > 0 ? INTERVENTIONS : []) {
+      const own = edits.map((ofText) => ofText[intervention]);
+      logits[passName(layer, intervention)] = await logitsFrom(network, position, edited(states, own), batch);
+    }
+    states = await network.step(position, states, batch);
+  }
+  return { ...logits, [UNTOUCHED]: states };
+}
+
+function meansOver({ shape: [, length, width], data }: FloatTensor, ranges: readonly TokenRange[]): FloatTensor {
+  const [tokens, means] = [{ shape: [ranges.length * length, width], data }, new Float32Array(ranges.length * width)];
+  for (const [text, [from, to]] of ranges.entries()) {
+    const mean = new Float64Array(width);
+    for (let token = from; token < to; token++)
+      addMultiple(mean, 1 / (to - from), new Float64Array(vectorAt(tokens, text * length + token)));
+    means.set(mean, text * width);
+  }
+  return { shape: [ranges.length, width], data: means };
+}
+
+/** Gives each text's mean over a range of its tokens, for every layer but the head. */
+export async function tokenMeans(
+  network: LayeredNetwork,
+  spec: Spec,
+  texts: readonly Tokens[],
+  rangeOf: (text: Tokens) => TokenRange,
+): Promise<Record<string, FloatTensor>> {
+  const [batch, means] = [padBatch(spec, texts), {} as Record<string, FloatTensor>];
+  let states = await network.embed(batch);
+  for (const [position, layer] of network.layers.filter((own) => own !== HEAD).entries()) {
+    if (position === spec.blocks) states = await network.wholeLastBlock(states, batch);
+    else if (position > 0) states = await network.step(position - 1, states, batch);
+    means[layer] = meansOver(states, texts.map(rangeOf));
+  }
+  return means;
+}

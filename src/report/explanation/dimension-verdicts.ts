@@ -1,0 +1,53 @@
+/** Says which of a layer's dimensions leads, and how much of the margin they explain together. */
+import { mean, range, sum } from '../../core/arrays.js';
+import { counted, percent, rounded } from '../../core/words.js';
+import { sideOf } from '../../stats/comparisons.js';
+import { FEWEST_INDEPENDENT, groupedSignedMean } from '../../stats/intervals.js';
+import type { ExplanationStudy } from './attributions.js';
+
+function isTestable(groups: readonly number[]): boolean {
+  return new Set(groups).size >= FEWEST_INDEPENDENT;
+}
+
+/** A two-sided test of the winner against the second is enough to verify its rank (Hung and Fithian, 2019). */
+function leader({ explanations }: ExplanationStudy, groups: readonly number[]): string[] {
+  const sizes = explanations[0].players.map((_, player) =>
+    explanations.map(({ players }) => Math.abs(players[player].shap)),
+  );
+  const [first, second] = range(sizes.length).sort((a, b) => mean(sizes[b]) - mean(sizes[a]));
+  const total = sum(sizes.map(mean));
+  if (second === undefined || total === 0) return [];
+  const share = `Dimension ${first} has the largest values in ${explanations.length === 1 ? 'this text' : 'these texts'}: ${rounded(mean(sizes[first]))} on average, or ${percent(mean(sizes[first]) / total)} of all.`;
+  if (!isTestable(groups))
+    return [`${share} A test of that lead needs ${FEWEST_INDEPENDENT} separate texts or groups.`];
+  const lead = groupedSignedMean(
+    sizes[first].map((size, text) => size - sizes[second][text]),
+    groups,
+  );
+  const [low, high] = lead.interval.map((end) => rounded(end));
+  return [
+    `${share} It ${sideOf(lead) > 0 ? 'leads' : 'is not shown to lead'} the next, dimension ${second}: the difference is ${rounded(lead.value)} (95% interval ${low} to ${high}).`,
+  ];
+}
+
+/** The share is the slope through the origin of what the dimensions explain against what there is to explain. */
+function coverage({ explanations, layer }: ExplanationStudy, groups: readonly number[]): string[] {
+  if (explanations.some(({ backgroundValue }) => backgroundValue === undefined)) return [];
+  const gaps = explanations.map(({ value, backgroundValue }) => value - Number(backgroundValue));
+  const explained = explanations.map(({ value, baseValue }) => value - baseValue);
+  const square = mean(gaps.map((gap) => gap * gap));
+  if (square === 0) return [];
+  const share = mean(gaps.map((gap, text) => gap * explained[text])) / square;
+  const influences = gaps.map((gap, text) => share + (gap * (explained[text] - share * gap)) / square);
+  const [low, high] = groupedSignedMean(influences, groups).interval.map(percent);
+  const dimensions = `${counted(explanations[0].players.length, 'dimension')} of layer ${layer}`;
+  return [
+    `Together, the ${dimensions} explain ${percent(share)}${isTestable(groups) ? ` (95% interval ${low} to ${high})` : ''} of how far a text’s margin lies from that of the background texts, which is ${rounded(mean(gaps.map(Math.abs)))} on average.`,
+  ];
+}
+
+export function dimensionVerdicts(study: ExplanationStudy): string[] {
+  if (study.by !== 'dimension') return [];
+  const groups = study.groups ?? range(study.explanations.length);
+  return [...coverage(study, groups), ...leader(study, groups)];
+}

@@ -1,0 +1,89 @@
+/** Says at which step of a training its structure forms. */
+import type { TestName } from '../../../analysis/test-names.js';
+import {
+  layersPassing,
+  onsetOf,
+  type TrajectoryCell,
+  type TrajectoryStep,
+} from '../../../analysis/trajectory/results.js';
+import { percent } from '../../../core/words.js';
+import { layerList } from '../../kit/layer-words.js';
+import { fixed } from '../../kit/numbers.js';
+
+type Measured = Exclude<keyof TrajectoryCell, 'layer' | 'significant'>;
+
+/** `finding` is a clause such as "Clusters exceed the null". Gives nothing if the test was not run. */
+function onset(steps: readonly TrajectoryStep[], test: TestName, finding: string, absence: string): string[] {
+  const last = steps[steps.length - 1];
+  if (!last.layers.some(({ significant }) => test in significant)) return [];
+  const position = onsetOf(steps, test);
+  if (position === undefined) return [`${absence} at the last step, ${last.step}.`];
+  const at = (step: TrajectoryStep): string => layerList(layersPassing(step, test), step.layers);
+  const first = steps[position];
+  if (first === last)
+    return [`${finding} at the last step, ${last.step}, at ${at(last)}, but not at step ${steps[position - 1].step}.`];
+  const when =
+    position === 0
+      ? `already at step ${first.step}, and from then on`
+      : `from step ${first.step} on, and not at step ${steps[position - 1].step}`;
+  return [
+    `${finding} ${when}: ${at(first) === at(last) ? `at ${at(first)}` : `first at ${at(first)}, and in the end at ${at(last)}`}.`,
+  ];
+}
+
+/** The layer with the most of a measure, or with a `sign` of -1 the least. */
+function extreme({ layers }: TrajectoryStep, measure: Measured, sign = 1): TrajectoryCell | undefined {
+  return layers
+    .filter((cell) => cell[measure] !== undefined)
+    .sort((a, b) => sign * (Number(b[measure]) - Number(a[measure])))[0];
+}
+
+function drift(steps: readonly TrajectoryStep[]): string[] {
+  const [first, last] = [steps[0], steps[steps.length - 1]];
+  const [widest, furthest] = [extreme(last, 'betweenClassShare'), extreme(last, 'ckaWithStart', -1)];
+  const before = first.layers.find(({ layer }) => layer === widest?.layer)?.betweenClassShare;
+  const changes = [
+    widest &&
+      before !== undefined &&
+      `the share of variance between the classes goes from ${percent(before)} to ${percent(Number(widest.betweenClassShare))} at layer ${widest.layer}`,
+    furthest && `the CKA with step ${first.step} is down to ${fixed(furthest.ckaWithStart)} at layer ${furthest.layer}`,
+  ].filter(Boolean);
+  return changes.length > 0
+    ? [`By step ${last.step}, ${changes.join(', and ')}. That describes these texts, and is not tested.`]
+    : [];
+}
+
+export function trajectoryVerdicts(steps: readonly TrajectoryStep[]): string[] {
+  return [
+    ...onset(steps, 'clusters', 'Clusters exceed the null', 'No clusters exceed the null'),
+    ...onset(
+      steps,
+      'probe',
+      'A linear probe beats shuffled labels',
+      'No linear probe is shown to beat shuffled labels',
+    ),
+    ...onset(steps, 'leadingLoop', 'A Rips loop stands out', 'No Rips loop stands out'),
+    ...drift(steps),
+  ];
+}
+
+/** The first row holds the headings. Each cell is the best layer's. */
+export function trajectoryRows(steps: readonly TrajectoryStep[]): string[][] {
+  const cell = (step: TrajectoryStep, measure: Measured, sign = 1): string => {
+    const best = extreme(step, measure, sign);
+    return best ? `${fixed(best[measure])} (${best.layer})` : '–';
+  };
+  const probe = extreme(steps[0], 'probeR2') ? 'probeR2' : 'probeAccuracy';
+  return [
+    ['step', 'best probe', 'most between classes', 'least CKA with start', 'layers with clusters'],
+    ...steps.map((step) => [
+      String(step.step),
+      cell(step, probe),
+      cell(step, 'betweenClassShare'),
+      step === steps[0] ? '' : cell(step, 'ckaWithStart', -1),
+      layersPassing(step, 'clusters').length > 0
+        ? layerList(layersPassing(step, 'clusters'), step.layers).replace(/^\w+ /, '')
+        : '',
+    ]),
+  ];
+}

@@ -1,0 +1,93 @@
+/** The section of the sweep's page that sets interventions beside the probe. */
+import type { Analysis } from '../../../analysis/results.js';
+import { counted } from '../../../core/words.js';
+import { type Effect, INTERVENTIONS, type Intervention, type Interventions } from '../../../intervene/results.js';
+import type { Figure } from '../../kit/figure.js';
+import { figureGrid, html, type Markup, rowsTable } from '../../kit/html.js';
+import { named } from '../../kit/layer-words.js';
+import { measureSeries } from '../../kit/measure-trends.js';
+import { withInterval } from '../../kit/numbers.js';
+import { COLOURS } from '../../kit/style.js';
+import { drawTrends, type Series, type Trend, type TrendPoint } from '../../kit/trend-chart.js';
+import type { Study } from '../study.js';
+import { probeOf, useRows, useVerdicts } from './verdicts.js';
+
+const LINES: Record<Intervention, Omit<Series, 'points'>> = {
+  steered: { name: 'Steered', colour: COLOURS[5] },
+  erased: { name: 'Erased', colour: COLOURS[0] },
+  random: { name: 'Random', colour: '#000000', isReference: true },
+  shuffled: { name: 'Shuffled labels', colour: '#999999', isReference: true },
+};
+
+function useTrends(name: string, results: Interventions, analysis: Analysis): Trend[] {
+  const lines = (pointOf: (effect: Effect) => Omit<TrendPoint, 'layer'>, isTested = false): Series[] =>
+    INTERVENTIONS.map((own) => ({
+      ...LINES[own],
+      points: results.layers.map((layer) => {
+        const { value, interval } = pointOf(layer[own]);
+        const significant = isTested && own === 'steered' ? layer.used : undefined;
+        return { layer: layer.layer, value, interval: LINES[own].isReference ? undefined : interval, significant };
+      }),
+    }));
+  const changed = lines((effect) => ({ value: effect.changed, interval: effect.changedInterval }), true);
+  const probed = probeOf(results, analysis);
+  const probe = probed ? [measureSeries(probed, 'probeAccuracy', 'Probe’s accuracy', COLOURS[6])] : [];
+  return [
+    {
+      name,
+      title: probed ? 'Held and used' : 'Predictions that change',
+      axis: probed ? 'Accuracy; share of predictions changed' : 'Share',
+      series: [...probe, ...changed],
+    },
+    {
+      name: `${name}-margin`,
+      title: 'Margin of the predicted class',
+      axis: 'Mean change, in log odds',
+      series: lines((effect) => ({ value: effect.marginChange, interval: effect.marginChangeInterval })),
+    },
+    {
+      name: `${name}-accuracy`,
+      title: 'The model’s accuracy',
+      axis: 'Change',
+      series: lines((effect) => ({
+        value: effect.accuracyChange,
+        interval: effect.accuracyChangeInterval ?? undefined,
+      })),
+    },
+  ];
+}
+
+function describeTrial({ classes, texts, groups, direction, accuracy }: Interventions): string {
+  const fitted = direction === 'mean' ? 'the mean of each text’s tokens' : 'the run’s pooled states';
+  const values = classes.length > 4 ? `${classes.length} values` : classes.map(({ name }) => named(name)).join(', ');
+  const score = accuracy
+    ? ` Untouched, the model’s accuracy is ${withInterval(accuracy.value, accuracy.interval)}.`
+    : '';
+  return `${counted(texts, 'text')}${groups < texts ? ` in ${counted(groups, 'group')}` : ''}, with ${values}. Directions are from ${fitted}.${score} The table gives the share of predictions that change, and the mean change in margin.`;
+}
+
+export async function useSection({
+  interventions,
+  analysis,
+  layers,
+}: Study): Promise<{ markup: Markup | string; figures: Figure[] }> {
+  const [parts, figures]: [Markup[], Figure[]] = [[], []];
+  for (const [name, results] of Object.entries(interventions)) {
+    const own = await drawTrends(
+      useTrends(name, results, analysis),
+      layers.map((layer) => layer.name),
+    );
+    figures.push(...own);
+    parts.push(html`<h3>${named(results.column)}${results.direction === 'mean' ? '' : `, ${results.direction}`}</h3>
+<p>${useVerdicts(results, analysis).join(' ')}</p>
+${figureGrid(own)}
+${rowsTable(useRows(results))}
+<p class="quiet">${describeTrial(results)}</p>`);
+  }
+  const markup = html`<h2 id="use">Does the model use it?</h2>
+<p>A probe shows only that a layer holds a column. Here every token of one layer is changed, and the model runs on. <b>Steering</b> adds the difference
+from the text’s class mean to another’s, and <b>erasing</b> sets the coordinates along those differences to their mean. Each direction is fitted on other texts.
+A layer counts as using the column if steering changes more predictions than a <b>random</b> direction of the same length, and moves the margin further than the direction of <b>shuffled labels</b> does by chance.</p>
+${parts}`;
+  return { markup: parts.length > 0 ? markup : '', figures };
+}

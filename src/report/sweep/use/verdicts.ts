@@ -1,0 +1,68 @@
+/** Says from which layer a column is held, and from which the model uses it. */
+import type { Analysis } from '../../../analysis/results.js';
+import { counted, percent } from '../../../core/words.js';
+import { type Effect, INTERVENTIONS, type Interventions } from '../../../intervene/results.js';
+import { layerList, named, passing } from '../../kit/layer-words.js';
+import { fixed } from '../../kit/numbers.js';
+
+function share({ changed, changedInterval: [low, high] }: Effect): string {
+  return `${percent(changed)} (95% interval ${percent(low)} to ${percent(high)})`;
+}
+
+/** The probe speaks only for the column that was analysed. */
+export function probeOf({ column }: Interventions, analysis: Analysis | undefined): Analysis | undefined {
+  return analysis?.label?.column === column && analysis.layers[0]?.tests.probe ? analysis : undefined;
+}
+
+function headline(results: Interventions, analysis: Analysis | undefined): string {
+  const probed = probeOf(results, analysis);
+  const [firstHeld] = probed ? passing(probed.layers, 'probe') : [];
+  const firstUsed = results.layers.find(({ used }) => used);
+  const held = firstHeld ? `is held from layer ${firstHeld.layer}` : 'is not shown to be held in any layer';
+  const used = firstUsed ? `used from layer ${firstUsed.layer}` : 'not shown to be used at any layer';
+  const subject = `The column ${named(results.column)}`;
+  if (!probed) return `${subject} is ${used}.`;
+  return `${subject} ${held}, ${Boolean(firstHeld) === Boolean(firstUsed) ? 'and' : 'but'} ${used}.`;
+}
+
+function evidence({ layers, texts, direction }: Interventions): string {
+  const used = layers.filter((layer) => layer.used);
+  const steering = `Steering along its ${direction === 'mean' ? '' : `${direction} `}direction`;
+  const [most] = (used.length > 0 ? used : layers).toSorted((a, b) => b.steered.changed - a.steered.changed);
+  if (!most) return 'The texts have the same states in every layer, so there is no direction to try.';
+  if (used.length === 0)
+    return `${steering} beats both controls nowhere. At most it changes ${share(most.steered)} of ${counted(texts, 'prediction')}, at layer ${most.layer}, where a random direction changes ${percent(most.random.changed)} and that of shuffled labels ${percent(most.shuffled.changed)}.`;
+  const [first] = used;
+  const peak = most === first ? '' : ` That rises to ${percent(most.steered.changed)} at layer ${most.layer}.`;
+  return `${steering} beats both controls at ${layerList(used, layers)}. At layer ${first.layer} it changes ${share(first.steered)} of ${counted(texts, 'prediction')}, where a random direction changes ${percent(first.random.changed)}.${peak}`;
+}
+
+function caveat({ column, within, confoundedWith }: Interventions): string[] {
+  if (within)
+    return [`That direction was fitted within each value of ${named(within)}, so as not to carry its direction too.`];
+  return confoundedWith
+    ? [
+        `Some values of ${named(column)} never share a value of ${named(confoundedWith)}, so this cannot tell which of the two the model uses.`,
+      ]
+    : [];
+}
+
+/** The first sentence is the finding, and the others support it. */
+export function useVerdicts(results: Interventions, analysis?: Analysis): string[] {
+  return [`${headline(results, analysis)} ${evidence(results)}`, ...caveat(results)];
+}
+
+/** The first row holds the headings. */
+export function useRows({ layers, accuracy }: Interventions): string[][] {
+  const accuracies = accuracy ? (['steered', 'erased'] as const) : [];
+  return [
+    ['layer', ...INTERVENTIONS, 'steered margin', ...accuracies.map((own) => `${own} accuracy`), 'used'],
+    ...layers.map((own) => [
+      own.layer,
+      ...INTERVENTIONS.map((intervention) => fixed(own[intervention].changed)),
+      fixed(own.steered.marginChange),
+      ...accuracies.map((intervention) => fixed(own[intervention].accuracy)),
+      own.used ? 'yes' : '',
+    ]),
+  ];
+}

@@ -1,0 +1,57 @@
+import { range } from '../../dist/core/arrays.js';
+import { pooledTokens } from '../../dist/extract/pooling.js';
+import { Editor } from '../../dist/intervene/editor.js';
+import { layeredNetwork } from '../../dist/intervene/layered-network.js';
+import { intervenedLogits, tokenMeans } from '../../dist/intervene/passes.js';
+import { padBatch } from '../../dist/model/batch.js';
+import { openCheckpoint } from '../../dist/model/checkpoint.js';
+import { holdWeights } from '../../dist/model/memory.js';
+import { isDecoder } from '../../dist/model/spec.js';
+import { tinyModel, tokensOf } from './families.js';
+import { fixture } from './files.js';
+import { assertClose } from './numbers.js';
+
+export const INTERVENTION_REFERENCE = fixture('interventions.json');
+
+async function fittedVectors(network, spec, texts) {
+  const vectors = await tokenMeans(network, spec, texts, (text) => pooledTokens('mean', text, isDecoder(spec)));
+  const batch = padBatch(spec, texts);
+  let states = await network.embed(batch);
+  for (const position of range(network.layers.length - 1)) states = await network.step(position, states, batch);
+  return new Map(
+    network.layers.map((layer) => {
+      const { shape, data } = vectors[layer] ?? states;
+      return [layer, { rows: shape[0], columns: shape[1], data: new Float64Array(data) }];
+    }),
+  );
+}
+
+/** Fits and applies every intervention in one padded batch, as `make_interventions.py` does text by text. */
+export async function assertInterventions(t, device, family) {
+  const { labels, strata, folds, models } = INTERVENTION_REFERENCE;
+  const { ids, layers, within, logits: expected } = models[family];
+  const { spec, openWeights } = await openCheckpoint(tinyModel(family), () => {});
+  const network = await layeredNetwork(device, spec, holdWeights(device, await (await openWeights()).load()), layers);
+  const [texts, rows] = [ids.map((own) => tokensOf({ ids: own })), range(ids.length)];
+  const design = {
+    classes: 3,
+    labels,
+    strata: within ? strata : undefined,
+    folds: range(4).map((fold) => ({
+      train: rows.filter((row) => folds[row] !== fold),
+      test: rows.filter((row) => folds[row] === fold),
+    })),
+    shuffle: () => rows.map((row) => labels.at(row - 1)),
+    logits: rows.map((row) => expected.untouched.slice(3 * row, 3 * row + 3)),
+    seed: 0,
+  };
+  const editor = new Editor(design, await fittedVectors(network, spec, texts));
+  const found = await intervenedLogits(network, spec, texts, (layer, text) => {
+    const edits = editor.editsOf(text)(layer);
+    assertClose(t, [Math.hypot(...edits.random.shift)], [Math.hypot(...edits.steered.shift)], 1e-12);
+    return { ...edits, random: { shift: edits.random.shift.map((_, at) => Math.sin(text + at)) } };
+  }).finally(network.dispose);
+  t.deepEqual(Object.keys(found).sort(), Object.keys(expected).sort());
+  for (const [pass, { data }] of Object.entries(found))
+    assertClose(t, data, expected[pass], 1e-4, `${family}, ${pass}`);
+}

@@ -1,0 +1,51 @@
+// Simulated classifiers, whose use of a column is known. They are linear, so the passes need no network.
+import { classesOf, designFor, permutedLabels } from '../../dist/analysis/design.js';
+import { range } from '../../dist/core/arrays.js';
+import { dot, matrixFromRows, rowOf } from '../../dist/core/matrix.js';
+import { gaussian } from '../../dist/core/random.js';
+import { edited } from '../../dist/intervene/directions.js';
+import { Editor } from '../../dist/intervene/editor.js';
+import { effectsOf } from '../../dist/intervene/effects.js';
+import { INTERVENTIONS } from '../../dist/intervene/results.js';
+
+const WIDTH = 40;
+const LAYERS = ['01', '02', '03'];
+
+/**
+ * Coordinate 0 is wide and decides the answer, with the label `gap` deviations apart along it. Coordinate 1 holds the column,
+ * and counts with the weight `lean`. With the chance `overlap`, the column copies the label.
+ */
+export function useTrial(random, { texts = 200, gap = 1, lean = 0, overlap = 0, within = false } = {}) {
+  const rows = range(texts);
+  const truths = rows.map((row) => row % 2);
+  const column = truths.map((label) => (random() < overlap ? label : Number(random() < 0.5)));
+  const states = matrixFromRows(
+    rows.map((row) => {
+      const state = range(WIDTH).map(() => gaussian(random));
+      return state.with(0, 30 * (state[0] + gap * (truths[row] - 0.5))).with(1, state[1] + 3 * (column[row] - 0.5));
+    }),
+  );
+  const reader = new Float64Array(WIDTH).fill(1 / 30, 0, 1).fill(lean, 1, 2);
+  const names = column.map(String);
+  const design = { ...designFor(classesOf(names, rows).classes, names, rows, 0), strata: within ? truths : undefined };
+  const seed = Math.floor(1e9 * random());
+  const editor = new Editor(
+    { ...design, classes: 2, shuffle: (own) => permutedLabels(design, own), seed },
+    new Map(LAYERS.map((layer) => [layer, states])),
+  );
+  const logitsOf = (stateAt) => matrixFromRows(rows.map((row) => [0, dot(reader, stateAt(row))]));
+  const logits = { untouched: logitsOf((row) => rowOf(states, row)) };
+  const editsAt = rows.map((row) => editor.editsOf(row));
+  for (const layer of LAYERS) {
+    const edits = editsAt.map((own) => own(layer));
+    for (const name of INTERVENTIONS)
+      logits[`${layer}/${name}`] = logitsOf(
+        (row) => edited({ shape: [1, WIDTH], data: rowOf(states, row) }, [edits[row][name]]).data,
+      );
+  }
+  const { layers } = effectsOf({ layers: LAYERS, logits, groups: rows, truths });
+  return {
+    used: layers.some(({ used }) => used),
+    beatsRandom: layers.some(({ overRandom }) => overRandom.interval[0] > 0),
+  };
+}
