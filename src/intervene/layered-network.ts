@@ -1,5 +1,5 @@
 /** A classifier as one program from each layer to the next, so that many passes can share the layers below their start. */
-import { blocksBefore, HEAD, layerName } from '../core/layers.js';
+import { blocksBefore, HEAD } from '../core/layers.js';
 import type { FloatTensor } from '../core/tensor.js';
 import type { Device, DeviceTensors, Program } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
@@ -15,8 +15,6 @@ export interface LayeredNetwork {
   embed(batch: DeviceTensors): Promise<FloatTensor>;
   /** Takes the states of the layer at this position to those of the next, or from the last to the logits. */
   step(position: number, states: FloatTensor, batch: DeviceTensors): Promise<FloatTensor>;
-  /** Takes the last block's input to all its tokens, which `step` may not need. */
-  wholeLastBlock(states: FloatTensor, batch: DeviceTensors): Promise<FloatTensor>;
   dispose(): Promise<void>;
 }
 
@@ -76,8 +74,6 @@ export async function layeredNetwork(
       }),
     );
   }
-  const last = spec.blocks - 1;
-  const whole = await compile(layerName(last), (network, rows) => network.through(rows, last, spec.blocks));
   return {
     layers,
     embed: async (batch) => byText(await embed(batch), batch),
@@ -85,7 +81,6 @@ export async function layeredNetwork(
       const [rows, next] = [await steps[position](batch, states), layers[position + 1]];
       return next && !isOneVector(next, spec) ? byText(rows, batch) : rows;
     },
-    wholeLastBlock: async (states, batch) => byText(await whole(batch, states), batch),
     async dispose() {
       await Promise.all(programs.map((program) => program.dispose()));
     },

@@ -1,11 +1,11 @@
 /** The passes through the network: one that reads each layer's mean, and one for each layer and intervention. */
 import { sum } from '../core/arrays.js';
-import { blocksBefore, HEAD } from '../core/layers.js';
+import { blocksBefore } from '../core/layers.js';
 import { addMultiple } from '../core/matrix.js';
 import { type FloatTensor, vectorAt } from '../core/tensor.js';
 import type { DeviceTensors } from '../engine/computation.js';
 import { padBatch } from '../model/batch.js';
-import { readsOneToken, type Spec } from '../model/spec.js';
+import { isOneVector, readsOneToken, type Spec } from '../model/spec.js';
 import type { TokenRange, Tokens } from '../model/tokens.js';
 import { type Edit, edited } from './directions.js';
 import type { LayeredNetwork } from './layered-network.js';
@@ -73,7 +73,10 @@ function meansOver({ shape: [, length, width], data }: FloatTensor, ranges: read
   return { shape: [ranges.length, width], data: means };
 }
 
-/** Gives each text's mean over a range of its tokens, for every layer but the head. */
+/**
+ * Gives each text's mean over a range of its tokens, in every layer. Where the classifier reads only one token of the last
+ * layer, that token stands alone. A mean of the others would point where nothing looks, and make the layer seem unused.
+ */
 export async function tokenMeans(
   network: LayeredNetwork,
   spec: Spec,
@@ -82,10 +85,9 @@ export async function tokenMeans(
 ): Promise<Record<string, FloatTensor>> {
   const [batch, means] = [padBatch(spec, texts), {} as Record<string, FloatTensor>];
   let states = await network.embed(batch);
-  for (const [position, layer] of network.layers.filter((own) => own !== HEAD).entries()) {
-    if (position === spec.blocks) states = await network.wholeLastBlock(states, batch);
-    else if (position > 0) states = await network.step(position - 1, states, batch);
-    means[layer] = meansOver(states, texts.map(rangeOf));
+  for (const [position, layer] of network.layers.entries()) {
+    if (position > 0) states = await network.step(position - 1, states, batch);
+    means[layer] = isOneVector(layer, spec) ? states : meansOver(states, texts.map(rangeOf));
   }
   return means;
 }

@@ -66,7 +66,7 @@ test('pooled directions leave out a layer that is one point, length is a column,
   t.deepEqual([result.texts, new Set(folds).size], [40, 20]);
 });
 
-test('it resumes after a kill, shards, and gives the same numbers from a run of means', async (t) => {
+test('it resumes after a kill, shards, and gives the same numbers whatever the run’s pooling', async (t) => {
   const [plain, killed, spread] = [await extracted(t), await extracted(t), await extracted(t)];
   const { layers } = await intervene({ run: plain, ...ONE });
   await runUntilKilled('intervene', { run: killed, ...ONE }, 'intervene', 1);

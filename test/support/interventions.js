@@ -3,7 +3,6 @@ import { pooledTokens } from '../../dist/extract/pooling.js';
 import { Editor } from '../../dist/intervene/editor.js';
 import { layeredNetwork } from '../../dist/intervene/layered-network.js';
 import { intervenedLogits, tokenMeans } from '../../dist/intervene/passes.js';
-import { padBatch } from '../../dist/model/batch.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { holdWeights } from '../../dist/model/memory.js';
 import { isDecoder } from '../../dist/model/spec.js';
@@ -15,15 +14,8 @@ export const INTERVENTION_REFERENCE = fixture('interventions.json');
 
 async function fittedVectors(network, spec, texts) {
   const vectors = await tokenMeans(network, spec, texts, (text) => pooledTokens('mean', text, isDecoder(spec)));
-  const batch = padBatch(spec, texts);
-  let states = await network.embed(batch);
-  for (const position of range(network.layers.length - 1)) states = await network.step(position, states, batch);
-  return new Map(
-    network.layers.map((layer) => {
-      const { shape, data } = vectors[layer] ?? states;
-      return [layer, { rows: shape[0], columns: shape[1], data: new Float64Array(data) }];
-    }),
-  );
+  const asMatrix = ({ shape: [rows, columns], data }) => ({ rows, columns, data: new Float64Array(data) });
+  return new Map(Object.entries(vectors).map(([layer, tensor]) => [layer, asMatrix(tensor)]));
 }
 
 /** Fits and applies every intervention in one padded batch, as `make_interventions.py` does text by text. */

@@ -9,6 +9,9 @@ export interface TrajectoryCell
     'probeAccuracy' | 'probeR2' | 'betweenClassShare' | 'clusterGap' | 'ripsLongest' | 'alphaLongest'
   > {
   layer: string;
+  /** The two clusters on either side of `clusterGap` have this many texts. */
+  smallerCluster?: number;
+  largerCluster?: number;
   totalH0?: number;
   /** Linear CKA with the same layer at the first step. */
   ckaWithStart?: number;

@@ -62,17 +62,12 @@ function collect(
   }
 }
 
-/** The run holds the tokens' means only if it was pooled so. */
-function needsMeans({ run, options }: TrialPlan): boolean {
-  return options.direction === 'mean' && run.finished('extract').settings.pooling !== 'mean';
-}
-
 /** Gives the vectors that directions are fitted on, for the layers in which the texts differ. */
 async function fittedStates(session: Session): Promise<Map<string, Matrix>> {
   const { run, model, experiment, options, device, network, batches } = session;
   const { spec } = model.checkpoint;
   const means: Record<string, Matrix> = {};
-  for (const [index, batch] of needsMeans(session) ? batches.entries() : []) {
+  for (const [index, batch] of options.direction === 'mean' ? batches.entries() : []) {
     const outputs = await runFitting(device, batch, (part) =>
       tokenMeans(network, spec, part, (text) => pooledTokens('mean', text, isDecoder(spec))),
     );
@@ -115,7 +110,8 @@ async function noteCost(session: Session, pending: PlacedText[]): Promise<void> 
   await runFitting(device, batches[0], (part) => intervenedLogits(network, spec, part, () => undefined));
   const secondsPerToken = (performance.now() - started) / 1000 / tokensIn(batches[0]);
   const tokens = Math.round(
-    passesNeeded(spec, network.layers) * tokensIn(pending) + (needsMeans(session) ? tokensIn(batches.flat()) : 0),
+    passesNeeded(spec, network.layers) * tokensIn(pending) +
+      (options.direction === 'mean' ? tokensIn(batches.flat()) : 0),
   );
   const work = `${INTERVENTIONS.length} interventions at ${counted(network.layers.length, 'layer')} of ${counted(pending.length, 'text')}`;
   note(

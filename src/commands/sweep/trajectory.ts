@@ -14,11 +14,12 @@ import { readSummary } from '../../store/run/summary-file.js';
 const TESTS_SHOWN = ['probe', 'betweenClasses', 'clusters', 'ripsLoop', 'alphaLoop', 'leadingLoop'] as const;
 
 function cellOf(
-  { layer, measures, tests }: LayerAnalysis,
+  { layer, measures, tests, merges }: LayerAnalysis,
   summary: SummaryRow[],
   ckaWithStart?: number,
 ): TrajectoryCell {
   const { probeAccuracy, probeR2, betweenClassShare, clusterGap, ripsLongest, alphaLongest } = measures;
+  const split = merges.find(({ apart }) => apart > 0 && apart === clusterGap);
   const totalH0 = summary.find((row) => row.layer === layer)?.h0TotalOverScale ?? undefined;
   const significant = Object.fromEntries(
     TESTS_SHOWN.flatMap((name) => (tests[name] ? [[name, tests[name].significant]] : [])),
@@ -29,6 +30,8 @@ function cellOf(
     probeR2,
     betweenClassShare,
     clusterGap,
+    smallerCluster: split?.rows.length,
+    largerCluster: split?.joins,
     totalH0,
     ripsLongest,
     alphaLongest,

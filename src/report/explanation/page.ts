@@ -107,7 +107,7 @@ is its log odds. ${describeMasking(study)} The values of a text add up to its ma
 ${by} absent. They tell what this model responds to, not what is true of the text, and are no evidence against a person.</p>
 
 <h2>Over all texts</h2>
-<p>The order of the ${by}s describes ${explanations.length === 1 ? 'this text' : `these ${explanations.length} texts`}, and is not tested: other texts may rank them otherwise.</p>
+<p>The order of the ${by}s in these figures describes ${explanations.length === 1 ? 'this text' : `these ${explanations.length} texts`}, and is not tested: other texts may rank them otherwise.</p>
 ${figureGrid(summaries)}
 
 <h2>Text by text</h2>

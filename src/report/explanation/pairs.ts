@@ -53,8 +53,7 @@ export function pairVerdicts({ explanations, by }: ExplanationStudy): string[] {
     ];
   const { own, pair } = strongest;
   const { value, standardError, texts } = pair;
-  const error =
-    standardError > 0 ? `, give or take ${rounded(reach * standardError, 2)} (95%, over all pairs)` : ' exactly';
+  const error = standardError > 0 ? `, give or take ${rounded(reach * standardError, 2)} (95%, over all pairs)` : '';
   return [
     `Of the ${pairs}, the strongest ${all.some((other) => other.standardError > 0) ? 'that is shown to interact ' : ''}is ${texts.map(named).join(' with ')}${explanations.length > 1 ? `, in text ${own.id}` : ''}. Beyond their separate effects, together they add ${signed(value)} to the margin of ${own.target}${error}.`,
   ];

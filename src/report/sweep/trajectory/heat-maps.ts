@@ -75,6 +75,7 @@ export function heatMaps(steps: readonly TrajectoryStep[], layers: readonly stri
                 titleOrient: 'right',
                 gradientThickness: 10,
                 gradientLength: 140,
+                format: '.3~r',
               },
             },
           },

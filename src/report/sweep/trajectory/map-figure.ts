@@ -30,7 +30,8 @@ export function stepMapChart(
     }))
     .sort((a, b) => a.depth - b.depth)
     .map(({ row }) => row);
-  const axis = (field: string, title: string) => numericAxis(field, title, { domain: [-reach, reach], nice: false });
+  const axis = (field: string, title: string) =>
+    numericAxis(field, title, { domain: [-reach, reach], nice: false }, { tickCount: 3 });
   return chart(`step-${step}-layer-${layer}-map`, `Layer ${layer} after step ${step}: the texts, coloured by label`, {
     width: size,
     height: size,

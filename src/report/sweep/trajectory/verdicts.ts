@@ -38,6 +38,16 @@ function extreme({ layers }: TrajectoryStep, measure: Measured, sign = 1): Traje
     .sort((a, b) => sign * (Number(b[measure]) - Number(a[measure])))[0];
 }
 
+/** The test cannot tell whether the clusters are the classes, or a few texts that have moved away. */
+function clusterSizes(steps: readonly TrajectoryStep[]): string[] {
+  const position = onsetOf(steps, 'clusters');
+  const sizes = [...new Set(position === undefined ? [] : [steps[position], steps[steps.length - 1]])].map((step) => {
+    const widest = extreme({ ...step, layers: layersPassing(step, 'clusters') }, 'clusterGap');
+    return `${widest?.smallerCluster} and ${widest?.largerCluster} texts at step ${step.step} (layer ${widest?.layer})`;
+  });
+  return sizes.length > 0 ? [`The two that lie furthest apart have ${sizes.join(', and ')}.`] : [];
+}
+
 function drift(steps: readonly TrajectoryStep[]): string[] {
   const [first, last] = [steps[0], steps[steps.length - 1]];
   const [widest, furthest] = [extreme(last, 'betweenClassShare'), extreme(last, 'ckaWithStart', -1)];
@@ -55,7 +65,9 @@ function drift(steps: readonly TrajectoryStep[]): string[] {
 
 export function trajectoryVerdicts(steps: readonly TrajectoryStep[]): string[] {
   return [
-    ...onset(steps, 'clusters', 'Clusters exceed the null', 'No clusters exceed the null'),
+    ...onset(steps, 'clusters', 'Clusters exceed the null', 'No clusters exceed the null').map((sentence) =>
+      [sentence, ...clusterSizes(steps)].join(' '),
+    ),
     ...onset(
       steps,
       'probe',

@@ -36,8 +36,8 @@ function useTrends(name: string, results: Interventions, analysis: Analysis): Tr
     {
       name,
       title: probed ? 'Held and used' : 'Predictions that change',
-      axis: probed ? 'Accuracy; share of predictions changed' : 'Share',
-      series: [...probe, ...changed],
+      axis: probed ? 'Share changed; probe’s accuracy' : 'Share changed',
+      series: [...changed, ...probe],
     },
     {
       name: `${name}-margin`,
