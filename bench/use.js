@@ -3,7 +3,10 @@ import { useTrial } from '../test/support/use-trials.js';
 import { share } from './support.js';
 
 const TRIALS = 300;
-const used = (settings) => (random) => ({ used: useTrial(random, settings).used });
+const used = (settings) => (random) => {
+  const { beatsRandom, ...claims } = useTrial(random, settings);
+  return claims;
+};
 
 for (const texts of [40, 200, 600]) await share(`An unused column, ${texts} texts`, TRIALS, used({ texts }), 0.07);
 await share('An unused column that goes with the label', TRIALS, used({ overlap: 0.6, gap: 3, within: true }), 0.07);

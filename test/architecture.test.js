@@ -90,9 +90,9 @@ test('no folder has more than 20 files', (t) => {
 test('an exported name has one meaning', (t) => {
   const names = sources
     .filter(({ path }) => path !== 'index.ts')
-    .flatMap(({ code }) =>
-      Array.from(code.matchAll(/^export (?:async |abstract )?[\w*]+ (\w+)/gm), ([, name]) => name),
-    );
+    .flatMap(({ code }) => [
+      ...new Set(Array.from(code.matchAll(/^export (?:async |abstract )?[\w*]+ (\w+)/gm), ([, name]) => name)),
+    ]);
   t.deepEqual(
     names.filter((name, position) => names.indexOf(name) !== position),
     [],

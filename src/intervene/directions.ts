@@ -1,5 +1,5 @@
 /** Fits a column's directions on some texts, and turns them into edits of the others' states. */
-import { maximum, range, sum } from '../core/arrays.js';
+import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
 import { addMultiple, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
 import { gaussian, type Random } from '../core/random.js';
@@ -61,13 +61,13 @@ export class MeanDifferences {
 
 /** One layer's class means, as fitted on one fold. */
 export class ClassMeans {
-  readonly erasure: Edit;
+  private readonly erasures = new Map<number | undefined, Edit>();
   /** Each class's mean minus the first's, [classes, width]. */
   private readonly offsets: Matrix;
   private readonly first: Float64Array;
 
   constructor(states: Matrix, fitting: Fitting) {
-    const { rows, classes, labels } = fitting;
+    const { rows, classes, labels, strata } = fitting;
     const differences = new MeanDifferences(fitting);
     this.offsets = matrixFromRows(range(classes).map((label) => differences.between(states, 0, label)));
     const centre = weightedSum(states, rows, () => 1 / rows.length);
@@ -78,7 +78,20 @@ export class ClassMeans {
     const ridge = 1e-10 * dot(this.offsets.data, this.offsets.data) || 1;
     const factor = Cholesky.of(rowProducts(this.offsets, this.offsets), ridge) as Cholesky;
     const basis = transpose(factor.whitenRows(transpose(this.offsets)));
-    this.erasure = { basis, shift: weightedSum(basis, range(classes), (row) => dot(rowOf(basis, row), centre)) };
+    const erasureTo = (mean: Float64Array): Edit => ({
+      basis,
+      shift: weightedSum(basis, range(classes), (row) => dot(rowOf(basis, row), mean)),
+    });
+    this.erasures.set(undefined, erasureTo(centre));
+    for (const [stratum, places] of strata ? positionsByKey(rows.map((row) => strata[row])) : []) {
+      const members = places.map((place) => rows[place]);
+      this.erasures.set(stratum, erasureTo(weightedSum(states, members, () => 1 / members.length)));
+    }
+  }
+
+  /** A text goes to its own stratum's mean, or a direction that leans a little towards the label's would erase some of that. */
+  erasure(stratum: number | undefined): Edit {
+    return (this.erasures.get(stratum) ?? this.erasures.get(undefined)) as Edit;
   }
 
   steering(from: number, to: number): Edit {

@@ -45,7 +45,7 @@ export class Editor {
       const steered = means.steering(from, to);
       return {
         steered,
-        erased: means.erasure,
+        erased: means.erasure(design.strata?.[text]),
         random: randomLike(steered, seededRandom(design.seed, `direction of text ${text} at ${layer}`)),
         shuffled: { shift: shuffled.between(states, from, to) },
       };

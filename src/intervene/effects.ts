@@ -2,12 +2,18 @@
 import { mean, range, sum } from '../core/arrays.js';
 import { type Matrix, rowOf } from '../core/matrix.js';
 import { sideOf } from '../stats/comparisons.js';
-import { effectiveCount, groupedShare, groupedSignedMean, pairedDifference } from '../stats/intervals.js';
+import {
+  type Estimate,
+  effectiveCount,
+  groupedShare,
+  groupedSignedMean,
+  pairedDifference,
+} from '../stats/intervals.js';
 import { LEVEL } from '../stats/significance.js';
 import { logitMargin, predictedClass } from '../stats/softmax.js';
 import { criticalT } from '../stats/student.js';
 import { passName, UNTOUCHED } from './passes.js';
-import { type Effect, INTERVENTIONS, type Intervention, type Interventions, type LayerEffects } from './results.js';
+import { type Effect, INTERVENTIONS, type Intervention, type LayerEffects } from './results.js';
 
 export interface Trial {
   layers: readonly string[];
@@ -18,7 +24,7 @@ export interface Trial {
   truths: readonly number[];
 }
 
-export interface Answer {
+interface Answer {
   predicted: number;
   /** This is the margin of the class that was predicted without any intervention. */
   margin: number;
@@ -83,7 +89,7 @@ function overShuffled(steered: number[], shuffled: number[], choices: number): L
   };
 }
 
-export function effectsOf(trial: Trial): Pick<Interventions, 'accuracy' | 'layers'> {
+export function effectsOf(trial: Trial): { accuracy: Estimate | null; layers: LayerEffects[] } {
   const { layers, groups } = trial;
   const untouched = changesIn(trial, UNTOUCHED);
   const byIntervention = <Value>(make: (intervention: Intervention) => Value): Record<Intervention, Value> =>
@@ -96,12 +102,16 @@ export function effectsOf(trial: Trial): Pick<Interventions, 'accuracy' | 'layer
         choices: layers.length,
       });
       const { ratio, limit } = overShuffled(changes.steered.margins, changes.shuffled.margins, layers.length);
+      const further = changes.steered.margins.map(
+        (own, text) => Math.abs(own) - Math.abs(changes.random.margins[text]),
+      );
       return {
         layer,
         ...byIntervention((own) => effectOf(trial, changes[own], untouched)),
         overRandom,
         overShuffled: { ratio, limit },
         used: sideOf(overRandom) > 0 && (ratio ?? 0) > limit,
+        movesMargin: sideOf(groupedSignedMean(further, groups, layers.length)) > 0 && (ratio ?? 0) > limit,
       };
     }),
   };

@@ -30,20 +30,23 @@ export interface LayerEffects extends Record<Intervention, Effect> {
   overShuffled: { ratio: number | null; limit: number };
   /** Whether steering beats both controls. */
   used: boolean;
+  /** Whether it beats them in the size of its change in margin, which it can do without changing any answer. */
+  movesMargin: boolean;
 }
 
 export interface Interventions {
   column: string;
   /** Numbers are cut in two at their median. */
   classes: { name: string; texts: number }[];
-  /** The directions were fitted within each value of this column, the run's own label. */
-  within: string | null;
-  /** The run's label, if the column cannot be told from it. */
-  confoundedWith: string | null;
+  /**
+   * How the column was kept apart from what the model tells. It is the model's `own` label, or was fitted `within` that, or
+   * never varies apart from it and so is `confounded`. With `none`, that label is unknown. A null column is the model's answers.
+   */
+  control: { kind: 'own' | 'within' | 'confounded' | 'none'; column: string | null };
   direction: Direction;
   texts: number;
   groups: number;
-  /** The model's accuracy without any intervention. */
-  accuracy: Estimate | null;
+  /** The model's accuracy without any intervention, against the column that names its classes. */
+  accuracy: (Estimate & { column: string }) | null;
   layers: LayerEffects[];
 }

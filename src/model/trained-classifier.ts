@@ -17,8 +17,9 @@ export interface TrainedClassifier {
 
 export async function openClassifier(checkpoint: Checkpoint, listener: ProgressListener): Promise<TrainedClassifier> {
   const { name, isClassifier, picksOneClass } = checkpoint;
+  const remedy = isDecoder(checkpoint.spec) ? 'Use a classifier' : 'Train one with "bettiscope finetune"';
   const untrained = new UserError(
-    `${name} has no trained head for labelling texts. ${isDecoder(checkpoint.spec) ? 'Use a classifier' : 'Train one with "bettiscope finetune"'}.`,
+    `${name} has no trained head for labelling texts. ${/checkpoint-0\W?$/.test(name) ? 'Use a later step' : remedy}.`,
   );
   // Where config.json settles it, nothing more is downloaded.
   if (isClassifier === false) throw untrained;

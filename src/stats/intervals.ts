@@ -54,11 +54,11 @@ function reachOf(tallies: readonly Tally[], level = LEVEL): number {
   return criticalT(Math.max(1, Math.round(effectiveCount(tallies.map(({ weight }) => weight))) - 1), level);
 }
 
-/** Student's interval over the groups. With one group it has no ends. */
-export function groupedSignedMean(values: readonly number[], groups: readonly number[]): Estimate {
+/** Student's interval over the groups. With one group it has no ends. Those of as many `choices` hold all together. */
+export function groupedSignedMean(values: readonly number[], groups: readonly number[], choices = 1): Estimate {
   const tallies = talliesOf(values, groups);
   const { value, variance } = meanOf(tallies);
-  const reach = tallies.length > 1 ? reachOf(tallies) * Math.sqrt(variance) : Infinity;
+  const reach = tallies.length > 1 ? reachOf(tallies, LEVEL / choices) * Math.sqrt(variance) : Infinity;
   return { value, interval: [value - reach, value + reach] };
 }
 

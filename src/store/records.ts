@@ -51,6 +51,7 @@ export function changedSettings(recorded: object, wanted: object): string[] {
       if (name === 'movesAllTokens') return 'a move of [CLS] alone, where now all tokens move';
       if (name === 'randomWeights')
         return before.get(name) === undefined ? 'trained weights' : `random weights of seed ${before.get(name)}`;
+      if (name === 'interactions') return value ? 'no --interactions' : '--interactions';
       return `${flagOf(name)} ${before.get(name) ?? 'unset'}, not ${value ?? 'unset'}`;
     });
 }

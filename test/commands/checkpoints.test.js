@@ -86,6 +86,9 @@ test('a Trainer’s folder is swept in the order of its steps, may grow, and is 
   t.false(existsSync(join(out, 'step-1000')));
   add(500);
   t.regex((await sweep(options)).findings.join(), /do not record the texts that they learnt from/);
+  writeFileSync(join(out, 'trajectory.csv'), 'edited');
+  t.is(readFileSync((await sweep(options)).csv, 'utf8'), 'edited');
+  await t.throwsAsync(openRun(out), { message: /Name one of its step-N folders/ });
   add(1500);
   t.deepEqual(
     (await sweep(options)).steps.map(({ step }) => step),

@@ -5,7 +5,7 @@ import test from 'ava';
 import Papa from 'papaparse';
 import { extract, finetune, intervene, openRun, predict, runShard, sweep } from '../../dist/index.js';
 import { tinyModel } from '../support/families.js';
-import { bettiscope, runUntilKilled, scratch, scratchFile, TINY_BERT } from '../support/files.js';
+import { alteredModel, bettiscope, runUntilKilled, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
 import { EASY_TRAINING, easyTexts } from '../support/training.js';
 
@@ -30,7 +30,10 @@ test('a trained model uses its label and no other column, and the page says so b
   const result = await intervene({ run, ...ONE, onProgress: (event) => notes.push(event.message ?? event.task) });
   t.regex(notes[0], /^The cost of 4 interventions at 5 layers of 89 texts, on cpu: .* tokens, about/);
   t.like(result.layers.at(-1), { layer: 'head', used: true, steered: { changed: 1, accuracy: 0, accuracyChange: -1 } });
-  t.regex(result.findings[0], /^The column “label” is held from layer 01, and used from layer 0\d\./);
+  t.regex(
+    result.findings[0],
+    /^The column “label” is held from layer 01 \(the first that can be probed\), and used from layer 0\d\./,
+  );
   t.true(readFileSync(report, 'utf8').includes(`<li>${result.findings[0]}`));
   t.true(existsSync(join(run, 'figures/intervene-label.svg')));
 
@@ -45,12 +48,37 @@ test('a trained model uses its label and no other column, and the page says so b
   );
 
   const side = await intervene({ run, labelColumn: 'SIDE', ...ONE });
-  t.like(side, { column: 'side', within: 'label' });
+  t.like(side, { column: 'side', control: { kind: 'within', column: 'label' } });
   t.regex(side.findings[0], /^The column “side” is not shown to be used at any layer/);
   t.deepEqual(
     (await (await openRun(run)).interventions()).map(({ column }) => column),
     ['label', 'side'],
   );
+});
+
+test('a column that only goes with the label is not called used, however the run was made', async (t) => {
+  const sourced = texts.map((text, row) => ({
+    ...text,
+    source: `sky${row % 7 === 0 ? row % 2 : Number(text.label === 'sky')}`,
+  }));
+  const runOf = (rows, options) => extracted(t, { texts: scratchFile(t, 'own.csv', Papa.unparse(rows)), ...options });
+  const unlabelled = sourced.map(({ label, ...text }) => text);
+  for (const [run, column] of [
+    [await runOf(sourced, { labelColumn: 'source' }), 'label'],
+    [await runOf(unlabelled), null],
+  ]) {
+    const { control, layers } = await intervene({ run, labelColumn: 'source', ...ONE });
+    t.deepEqual([control, layers.some(({ used }) => used)], [{ kind: 'within', column }, false]);
+  }
+  const { findings } = await intervene({ run: await runOf(unlabelled, { labelColumn: 'source' }), ...ONE });
+  t.regex(findings[1], /Unless “source” is the label that it learnt/);
+});
+
+test('an unrelated column of 0 and 1 is not taken for the classes of a model that numbers them', async (t) => {
+  const model = await alteredModel(t, { config: { id2label: { 0: 'LABEL_0', 1: 'LABEL_1', 2: 'LABEL_2' } } });
+  const flagged = scratchFile(t, 'flags.csv', Papa.unparse(texts.map((text, row) => ({ ...text, flag: row % 2 }))));
+  const run = await extracted(t, { texts: flagged, model, sample: 30 });
+  t.is((await intervene({ run, labelColumn: 'flag', ...ONE })).accuracy, null);
 });
 
 test('pooled directions leave out a layer that is one point, length is a column, and groups stay in one fold', async (t) => {

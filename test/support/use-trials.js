@@ -46,6 +46,7 @@ export function useTrial(random, { texts = 200, gap = 1, lean = 0, overlap = 0, 
   const { layers } = effectsOf({ layers: LAYERS, logits, groups: rows, truths });
   return {
     used: layers.some(({ used }) => used),
+    movesMargin: layers.some(({ movesMargin }) => movesMargin),
     beatsRandom: layers.some(({ overRandom }) => overRandom.interval[0] > 0),
   };
 }

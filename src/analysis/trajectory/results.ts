@@ -12,12 +12,17 @@ export interface TrajectoryCell
   /** The two clusters on either side of `clusterGap` have this many texts. */
   smallerCluster?: number;
   largerCluster?: number;
+  /** The commonest label of the smaller cluster, and how many of its texts have that. */
+  clusterLabel?: string;
+  clusterLabelTexts?: number;
   totalH0?: number;
   /** Linear CKA with the same layer at the first step. */
   ckaWithStart?: number;
   /** The verdict of each test that ran, corrected across the layers of this step. */
   significant: Partial<Record<TestName, boolean>>;
 }
+
+export type CellMeasure = Exclude<keyof TrajectoryCell, 'layer' | 'clusterLabel' | 'significant'>;
 
 export interface TrajectoryStep {
   step: number;

@@ -45,6 +45,10 @@ export interface ExplainResult {
   report?: string;
   json?: string;
   csv?: string;
+  /** With `interactions`, the path of their CSV file. */
+  pairs?: string;
+  /** Texts with one number are of one group. */
+  groups?: number[];
   explanations: Explanation[];
 }
 
@@ -173,8 +177,8 @@ async function explainInto(
     return outcome;
   };
   const { facts, explanations } = saved && view.hasFiles() ? saved : await view.produce(produce);
-  const paths = { run: run.path, report, json: run.file('explanations'), csv };
-  return { by, layer, classes, device: facts.device, ...paths, explanations };
+  const paths = { run: run.path, report, json: run.file('explanations'), csv, pairs: pairs && join(run.path, pairs) };
+  return { by, layer, classes, device: facts.device, ...paths, groups: groupNumbers(task.texts), explanations };
 }
 
 async function explainAsAsked(options: ParsedExplainOptions, part?: PartialWork): Promise<ExplainResult> {

@@ -1,5 +1,6 @@
 /** Explanations in the terminal. */
 
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isatty, WriteStream } from 'node:tty';
 import { UserError } from '../../core/errors.js';
@@ -8,6 +9,7 @@ import { CAUTION } from '../../detect/caution.js';
 import { type Explanation, isPartOfText } from '../../explain/explanation.js';
 import { statOf } from '../../io/files.js';
 import { describeEstimate, type Stretch, stretchesOf, strongestFirst } from '../../report/explanation/attributions.js';
+import { dimensionVerdicts } from '../../report/explanation/dimension-verdicts.js';
 import { pairName, strongestPairs } from '../../report/explanation/pairs.js';
 import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
 import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
@@ -44,19 +46,24 @@ function showExplanation(explanation: Explanation, { by, explanations }: Explain
     rounded(pair.standardError, 2),
     pairName(pair, 35),
   ]);
-  const table = [['value', 'std. error', by], ...rows, ...(pairs.length > 0 ? [['', '', 'pair'], ...pairs] : [])];
+  const table = [
+    ['value', 'std. error', by],
+    ...rows,
+    ...(pairs.length > 0 ? [['value', 'std. error', 'pair'], ...pairs] : []),
+  ];
   return [printable(heading), text, alignedTable(table, [2])].filter(Boolean).join('\n');
 }
 
 export function ofExplain(result: ExplainResult, isColoured = false): CommandOutput {
-  const { explanations, report, json, csv } = result;
+  const { explanations, report, json, csv, pairs } = result;
   const hidden = explanations.length - TEXTS_SHOWN;
   return commandOutput(
     result,
     ...explanations.slice(0, TEXTS_SHOWN).map((explanation) => showExplanation(explanation, result, isColoured)),
     ...(hidden > 0 ? [`And ${counted(hidden, 'more text')}.`] : []),
+    ...dimensionVerdicts(result),
     ...(result.by === 'feature' ? [CAUTION] : []),
-    ...(report ? [`Values: ${json}, ${csv}\nReport: ${report}`] : []),
+    ...(report ? [`Values: ${[json, csv, pairs].filter(Boolean).join(', ')}\nReport: ${report}`] : []),
   );
 }
 
@@ -65,7 +72,8 @@ async function explainPath(options: object, given?: string): Promise<CommandOutp
   const found = given === undefined || given === '-' ? undefined : await statOf(given);
   if (!found && given?.includes(' ') && !given.startsWith('hf://'))
     throw new UserError(`${quoted(given)} does not exist. To explain it as a text, put --text before it.`);
-  const isRun = found?.isDirectory() && (await statOf(join(given as string, 'run.json')));
+  const isRun =
+    found?.isDirectory() && ['run.json', 'trajectory.json'].some((name) => existsSync(join(given as string, name)));
   // Node's own answer heeds NO_COLOR and FORCE_COLOR.
   const hasColours = (isatty(1) || 'FORCE_COLOR' in process.env) && WriteStream.prototype.hasColors();
   return runSpread('explain', { ...options, [isRun ? 'run' : 'texts']: path }, (result) =>

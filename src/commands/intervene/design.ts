@@ -1,30 +1,36 @@
 /** Chooses the column, the texts and the folds of an intervention, and refuses those that could show nothing. */
+
 import { columnNamed, faultOf, linkedValues, variableOf } from '../../analysis/columns.js';
 import { classesOf, type Design, designFor, FEWEST_GROUPS } from '../../analysis/design.js';
 import { maximum, median, positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
+import { rowOf } from '../../core/matrix.js';
 import { ignoreProgress, note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
-import { isMissingLabel, unifySpellings } from '../../data/labels.js';
+import { isMissingLabel, numberIn, plainLabel, unifySpellings } from '../../data/labels.js';
 import type { Columns } from '../../data/other-columns.js';
 import { noteSample, sampleRows } from '../../data/sample.js';
 import { NO_COLUMN, plainName } from '../../data/table.js';
 import type { LabelledText } from '../../data/texts.js';
 import type { Interventions } from '../../intervene/results.js';
+import { matchClasses } from '../../predict/agreement.js';
+import { predictedClass } from '../../stats/softmax.js';
 import { analysedColumns } from '../../store/run/analysed-states.js';
 import type { RunFolder } from '../../store/run/folder.js';
-import { readSavedTexts, readTokenCounts } from '../../store/run/states-file.js';
+import { readLogits, readSavedTexts, readTokenCounts } from '../../store/run/states-file.js';
 import type { ParsedInterveneOptions as Options } from './options.js';
 
 const LENGTH = 'length';
 
-export interface Experiment extends Pick<Interventions, 'column' | 'within' | 'confoundedWith'> {
+export interface Experiment extends Pick<Interventions, 'column' | 'control'> {
   /** The positions in the run of the texts that take part. All else here is in their order. */
   rows: number[];
   texts: LabelledText[];
   groups: number[];
   design: Design;
+  /** The column that names the model's classes, if one does, and the position among them of each text's value, or -1. */
+  truth?: { column: string; classes: number[] };
 }
 
 /** The texts' length in tokens is a column too, unless the input has one of that name. */
@@ -47,21 +53,73 @@ function classNames(column: string, cells: readonly string[], kind?: 'classes' |
   return names;
 }
 
-/** Another column is fitted within the run's own labels, or it would carry their direction as far as it goes with them. */
-function withinLabel(
-  design: Design,
-  own: string,
-  names: string[],
-): Pick<Experiment, 'design' | 'within' | 'confoundedWith'> {
-  const keys = [...new Set(names)];
-  const strata = names.map((name) => keys.indexOf(name));
-  if (keys.length < 2 || keys.length > names.length / 2) return { design, within: null, confoundedWith: null };
-  if (linkedValues([...positionsByKey(design.labels).values()], strata) > 1)
-    return { design, within: null, confoundedWith: own };
-  return { design: { ...design, strata }, within: own, confoundedWith: null };
+/** Any column of 0 and 1 would match a model whose classes are numbered, so only a column of labels is matched by number. */
+function truthOf(columns: Columns, labelColumns: string[], rows: number[], classes: string[]): Experiment['truth'] {
+  for (const column of new Set([...labelColumns, ...columns.keys()])) {
+    const cells = rows.map((row) => (columns.get(column) as string[])[row]);
+    const given = [...new Set(cells)].filter((cell) => !isMissingLabel(cell));
+    const classOf = given.length > 0 && matchClasses(given, [], classes);
+    const isByName = given.every(
+      (cell) => classes.map(plainLabel).includes(plainLabel(cell)) && Number.isNaN(numberIn(cell)),
+    );
+    if (classOf && (isByName || labelColumns.includes(column)))
+      return { column, classes: cells.map((cell) => classes.indexOf(classOf.get(cell) as string)) };
+  }
+  return undefined;
 }
 
-export async function planExperiment(run: RunFolder, options: Options): Promise<Experiment> {
+/** `column` is null for the model's own answers. */
+function fittedWithin(
+  design: Design,
+  column: string | null,
+  names: readonly unknown[],
+): Pick<Experiment, 'design' | 'control'> {
+  const keys = [...new Set(names)];
+  const strata = names.map((name) => keys.indexOf(name));
+  if (keys.length > names.length / 2) return { design, control: { kind: 'none', column: null } };
+  if (linkedValues([...positionsByKey(design.labels).values()], strata) > 1)
+    return { design, control: { kind: 'confounded', column } };
+  return { design: { ...design, strata }, control: { kind: 'within', column } };
+}
+
+/** A column is fitted within what the model was trained to tell, or it would carry that direction as far as it goes with it. */
+async function controlled(
+  run: RunFolder,
+  columns: Columns,
+  chosen: Omit<Experiment, 'control' | 'truth'>,
+  classes: string[],
+): Promise<Experiment> {
+  const { column, rows, design } = chosen;
+  const own = run.finished('extract').facts.columns.label;
+  // A run that was swept for a topic may hold the real labels beside it.
+  const labelColumns = [...[...columns.keys()].filter((name) => plainName(name) === 'label'), ...(own ? [own] : [])];
+  const truth = truthOf(columns, labelColumns, rows, classes);
+  const label = truth?.column ?? labelColumns[0];
+  if (label === column) return { ...chosen, truth, control: { kind: truth ? 'own' : 'none', column: null } };
+  if (label === undefined) {
+    const logits = await readLogits(run.file('states'));
+    return {
+      ...chosen,
+      ...fittedWithin(
+        design,
+        null,
+        rows.map((row) => predictedClass(rowOf(logits, row))),
+      ),
+    };
+  }
+  const names = classNames(label, columns.get(label) as string[]);
+  return {
+    ...chosen,
+    truth,
+    ...fittedWithin(
+      design,
+      label,
+      rows.map((row) => names[row]),
+    ),
+  };
+}
+
+export async function planExperiment(run: RunFolder, modelClasses: string[], options: Options): Promise<Experiment> {
   const { sample, seed, onProgress } = options;
   const all = await readSavedTexts(run.file('states'));
   const [own, analysed] = [run.finished('extract').facts.columns.label, run.record.stages.analyze?.settings];
@@ -109,18 +167,6 @@ export async function planExperiment(run: RunFolder, options: Options): Promise<
     );
 
   const rows = pick(sampled);
-  const chosen = { column, rows, texts: rows.map((row) => all[row]), groups: pick(groups) };
-  if (own === undefined || own === column) return { ...chosen, design, within: null, confoundedWith: null };
-  const ownNames = classNames(
-    own,
-    all.map(({ label }) => label),
-  );
-  return {
-    ...chosen,
-    ...withinLabel(
-      design,
-      own,
-      rows.map((row) => ownNames[row]),
-    ),
-  };
+  const chosen = { column, rows, texts: rows.map((row) => all[row]), groups: pick(groups), design };
+  return controlled(run, columns, chosen, modelClasses);
 }

@@ -3,13 +3,11 @@ import { join } from 'node:path';
 import { parseOptions } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { quotedList } from '../../core/words.js';
-import { isMissingLabel } from '../../data/labels.js';
 import { requireDevice } from '../../devices/choose.js';
 import { answersOf, effectsOf, type Trial } from '../../intervene/effects.js';
 import { passName, UNTOUCHED } from '../../intervene/passes.js';
 import { INTERVENTIONS, type Interventions } from '../../intervene/results.js';
 import { openClassifier } from '../../model/trained-classifier.js';
-import { matchClasses } from '../../predict/agreement.js';
 import { useVerdicts } from '../../report/sweep/use/verdicts.js';
 import type { Workspace } from '../../store/draft.js';
 import { readAnalysis } from '../../store/run/analysis-file.js';
@@ -34,17 +32,6 @@ export interface InterveneResult extends Interventions {
   report?: string;
 }
 
-/** Accuracy is against the run's labels, or else the column, whichever names the model's classes. */
-function truthsOf({ experiment: { texts, design }, model: { classes }, options }: TrialPlan): number[] {
-  for (const labels of [texts.map(({ label }) => label), design.labels.map((label) => design.classes[label].name)]) {
-    const given = [...new Set(labels)].filter((label) => !isMissingLabel(label));
-    const classOf = given.length > 0 && matchClasses(given, [], classes);
-    if (classOf) return labels.map((label) => classes.indexOf(classOf.get(label) as string));
-  }
-  note(options.onProgress, `No accuracy is given, since the labels are not the model's: ${quotedList(classes)}.`);
-  return texts.map(() => -1);
-}
-
 function answerRows(trial: Trial, { experiment: { texts, design }, model }: TrialPlan): object[] {
   const folds = new Map(design.folds.flatMap(({ test }, fold) => test.map((text) => [text, fold + 1])));
   const rowsOf = (pass: string, layer: string, intervention: string): object[] =>
@@ -65,14 +52,21 @@ function answerRows(trial: Trial, { experiment: { texts, design }, model }: Tria
 
 async function outcomeOf(plan: TrialPlan, workspace: Workspace): Promise<InterventionOutcome> {
   const { run, experiment, options } = plan;
-  const { column, within, confoundedWith, design, groups } = experiment;
+  const { column, control, design, groups, truth } = experiment;
   const { device, logits } = await runTrial(plan, workspace);
   const layers = run.finished('extract').facts.layers.filter((layer) => passName(layer, 'steered') in logits);
-  const trial = { layers, logits, groups, truths: truthsOf(plan) };
-  const described = { column, classes: design.classes, within, confoundedWith, direction: options.direction };
+  const trial = { layers, logits, groups, truths: truth?.classes ?? groups.map(() => -1) };
+  const { accuracy, layers: effects } = effectsOf(trial);
+  const described = { column, classes: design.classes, control, direction: options.direction };
   return {
     device,
-    results: { ...described, texts: groups.length, groups: new Set(groups).size, ...effectsOf(trial) },
+    results: {
+      ...described,
+      texts: groups.length,
+      groups: new Set(groups).size,
+      accuracy: truth && accuracy ? { ...accuracy, column: truth.column } : null,
+      layers: effects,
+    },
     answers: answerRows(trial, plan),
   };
 }
@@ -85,8 +79,13 @@ export async function intervene(given: InterveneOptions, part?: PartialWork): Pr
   return RunFolder.open(options.run, { create: false, force, part }, async (run) => {
     const { checkpoint, maxTokens } = await modelOfRun(run, options);
     const model = await openClassifier(checkpoint, onProgress);
-    const experiment = await planExperiment(run, options);
-    const { column, design } = experiment;
+    const experiment = await planExperiment(run, model.classes, options);
+    const { column, design, truth } = experiment;
+    if (!truth)
+      note(
+        onProgress,
+        `No accuracy is given, since no column names the model's classes: ${quotedList(model.classes)}.`,
+      );
     const classes = JSON.stringify(design.classes.map(({ name }) => name));
     const saved = new SavedInterventions(run, { labelColumn: column, direction, sample, seed, classes });
     const { report } = run.record.stages;

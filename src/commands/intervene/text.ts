@@ -1,4 +1,4 @@
-import { useRows } from '../../report/sweep/use/verdicts.js';
+import { untouchedAccuracy, useRows } from '../../report/sweep/use/verdicts.js';
 import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
 import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
 import type { InterveneResult } from './intervene.js';
@@ -8,7 +8,7 @@ function ofIntervene(result: InterveneResult): CommandOutput {
   const { findings, json, csv, report } = result;
   return commandOutput(
     result,
-    `The share of predictions that change:\n${alignedTable(useRows(result))}`,
+    `The share of predictions that change, and the mean change in margin.${printable(untouchedAccuracy(result))}\n${alignedTable(useRows(result))}`,
     findings.map(printable).join('\n'),
     `Results: ${json}, ${csv}${report ? `\nReport: ${report}` : ''}`,
   );

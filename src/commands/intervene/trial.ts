@@ -20,7 +20,6 @@ import { isDecoder, operationsPerToken } from '../../model/spec.js';
 import { tokenizeAll } from '../../model/tokenize.js';
 import type { Tokens } from '../../model/tokens.js';
 import { requireFiniteLogits, type TrainedClassifier } from '../../model/trained-classifier.js';
-import { matchClasses } from '../../predict/agreement.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import type { Workspace } from '../../store/draft.js';
 import type { RunFolder } from '../../store/run/folder.js';
@@ -82,18 +81,15 @@ async function fittedStates(session: Session): Promise<Map<string, Matrix>> {
 }
 
 async function editorOf(session: Session): Promise<Editor> {
-  const { run, model, experiment, options } = session;
-  const { design, rows } = experiment;
-  const names = design.classes.map(({ name }) => name);
-  const classOf = matchClasses(names, [], model.classes);
-  const saved = classOf && (await readLogits(run.file('states')));
-  const logits =
-    saved &&
-    rows.map((row) => names.map((name) => rowOf(saved, row)[model.classes.indexOf(classOf.get(name) as string)]));
+  const { run, experiment, options } = session;
+  const { design, rows, control, truth } = experiment;
+  const saved = control.kind === 'own' ? await readLogits(run.file('states')) : undefined;
+  const modelClasses = design.classes.map((_, label) => Number(truth?.classes[design.labels.indexOf(label)]));
+  const logits = saved && rows.map((row) => modelClasses.map((own) => rowOf(saved, row)[own]));
   return new Editor(
     {
       ...design,
-      classes: names.length,
+      classes: design.classes.length,
       shuffle: (random) => permutedLabels(design, random),
       logits,
       seed: options.seed,

@@ -1,16 +1,18 @@
 /** `sweep --checkpoints` sweeps each kept model of a training on the same texts, and sets the runs side by side. */
+import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { TrajectoryStep } from '../../analysis/trajectory/results.js';
 import { UserError } from '../../core/errors.js';
 import { parseOptions } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
-import { statOf } from '../../io/files.js';
+import { sha256OfJson, statOf } from '../../io/files.js';
 import { openCheckpoint } from '../../model/checkpoint.js';
 import { trainerCheckpoints } from '../../model/files/locate.js';
 import { UNFINISHED } from '../../model/files/sources.js';
 import { textFindings } from '../../report/sweep/findings.js';
-import { trajectoryVerdicts } from '../../report/sweep/trajectory/verdicts.js';
+import { lastStepCaveats, trajectoryVerdicts } from '../../report/sweep/trajectory/verdicts.js';
+import { changedSetting } from '../../store/records.js';
 import { saveReport, saveTable } from '../../store/report-files.js';
 import { produceInto, readResultRecord } from '../../store/result-folder.js';
 import { RunFolder } from '../../store/run/folder.js';
@@ -35,6 +37,12 @@ interface Step {
   /** The name of its run's folder. */
   folder: string;
   plan: SweepPlan;
+}
+
+interface Settings {
+  modelRevision: string;
+  /** This is a hash of all else that decides the steps' runs. */
+  sweep: string;
 }
 
 const FILES = { record: 'trajectory.json', table: 'trajectory.csv', page: 'report.html' } as const;
@@ -78,13 +86,16 @@ async function planSteps(paths: string[], given: SweepOptions): Promise<Step[]> 
   return steps;
 }
 
-/** The page of a training may be drawn again, also with more of its checkpoints. That of another is replaced only by force. */
-async function isOwnPage(path: string, revisions: string[]): Promise<boolean> {
+/**
+ * A training's page is drawn again if the training has added or dropped checkpoints, or a step's run has changed or gone.
+ * That of another training is replaced only by force.
+ */
+async function isOutdated(path: string, steps: Step[], settings: Settings): Promise<boolean> {
   if (!(await statOf(join(path, FILES.record)))) return false;
-  const { settings } = await readResultRecord(join(path, FILES.record));
-  return String(settings.modelRevision)
-    .split(' ')
-    .every((revision) => revisions.includes(revision));
+  const { settings: old } = await readResultRecord(join(path, FILES.record));
+  const isOwn = settings.modelRevision.split(' ').some((revision) => String(old.modelRevision).includes(revision));
+  const hasRuns = steps.every(({ folder }) => existsSync(join(path, folder, FILES.page)));
+  return isOwn && (!hasRuns || changedSetting(old, settings) !== undefined);
 }
 
 function trainingCaveat({ extraction: { checkpoint } }: SweepPlan): string[] {
@@ -100,16 +111,26 @@ export async function sweepCheckpoints(given: SweepOptions): Promise<TrajectoryR
   const steps = await planSteps(await findCheckpoints(given.model), given);
   const [{ plan }] = steps;
   const revisions = steps.map((step) => step.plan.extraction.settings.modelRevision);
-  const path = out ?? defaultSweepFolder(plan, { revisions });
+  // A training keeps its folder while its checkpoints come and go.
+  const extract = { ...plan.extraction.settings, modelRevision: resolve(given.model as string) };
+  const path = out ?? defaultSweepFolder(plan, { extract });
+  const settings = {
+    modelRevision: revisions.join(' '),
+    sweep: sha256OfJson([{ ...extract, modelRevision: '' }, plan.settings]),
+  };
   const production = {
     path,
     recordName: FILES.record,
     files: [FILES.table, FILES.page],
-    settings: { modelRevision: revisions.join(' ') },
-    force: force || (await isOwnPage(path, revisions)),
+    settings,
+    force: force || (await isOutdated(path, steps, settings)),
     onProgress,
   };
   const result = await produceInto(production, async ({ output }) => {
+    note(
+      onProgress,
+      `Sweeping ${counted(plan.extraction.texts.length, 'text')} at each of ${counted(steps.length, 'step')}.`,
+    );
     for (const caveat of trainingCaveat(plan)) note(onProgress, caveat);
     const runs: RunFolder[] = [];
     for (const [position, { step, folder, plan: own }] of steps.entries()) {
@@ -119,7 +140,12 @@ export async function sweepCheckpoints(given: SweepOptions): Promise<TrajectoryR
     const { cells, layers, rows } = await readTrajectory(runs);
     const measured = steps.map(({ step, folder }, position) => ({ step, folder, layers: cells[position] }));
     const last = await studyOfTexts(runs[runs.length - 1], rows);
-    const findings = [...trajectoryVerdicts(measured), ...trainingCaveat(plan), ...textFindings(last.extraction)];
+    const findings = [
+      ...trajectoryVerdicts(measured),
+      ...lastStepCaveats(last.analysis),
+      ...trainingCaveat(plan),
+      ...textFindings(last.extraction),
+    ];
     const { renderTrajectory } = await import('../../report/sweep/trajectory/page.js');
     const model = basename(resolve(given.model as string));
     await saveReport(output, await renderTrajectory({ model, findings, steps: measured, layers, last }), FILES.page);

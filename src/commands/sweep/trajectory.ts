@@ -1,12 +1,14 @@
 /** Reads the runs of a training's checkpoints, and relates each to the first and to the next. */
+
 import type { LayerAnalysis } from '../../analysis/results.js';
 import { unitGram } from '../../analysis/similarity.js';
 import type { SummaryRow } from '../../analysis/summary.js';
 import { type AlignedMap, alignedMaps, unitMap } from '../../analysis/trajectory/aligned-maps.js';
 import type { TrajectoryCell } from '../../analysis/trajectory/results.js';
+import { commonest } from '../../core/arrays.js';
 import { dot } from '../../core/matrix.js';
 import type { TrajectoryMaps } from '../../report/sweep/trajectory/map-figure.js';
-import { analysedStates } from '../../store/run/analysed-states.js';
+import { analysedStates, labelsOf } from '../../store/run/analysed-states.js';
 import { readAnalysis } from '../../store/run/analysis-file.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readSummary } from '../../store/run/summary-file.js';
@@ -16,10 +18,13 @@ const TESTS_SHOWN = ['probe', 'betweenClasses', 'clusters', 'ripsLoop', 'alphaLo
 function cellOf(
   { layer, measures, tests, merges }: LayerAnalysis,
   summary: SummaryRow[],
+  labels: readonly string[],
   ckaWithStart?: number,
 ): TrajectoryCell {
   const { probeAccuracy, probeR2, betweenClassShare, clusterGap, ripsLongest, alphaLongest } = measures;
   const split = merges.find(({ apart }) => apart > 0 && apart === clusterGap);
+  const clustered = split?.rows.map((row) => labels[row]) ?? [];
+  const clusterLabel = commonest(clustered) || undefined;
   const totalH0 = summary.find((row) => row.layer === layer)?.h0TotalOverScale ?? undefined;
   const significant = Object.fromEntries(
     TESTS_SHOWN.flatMap((name) => (tests[name] ? [[name, tests[name].significant]] : [])),
@@ -32,6 +37,9 @@ function cellOf(
     clusterGap,
     smallerCluster: split?.rows.length,
     largerCluster: split?.joins,
+    clusterLabel,
+    clusterLabelTexts:
+      clusterLabel === undefined ? undefined : clustered.filter((label) => label === clusterLabel).length,
     totalH0,
     ripsLongest,
     alphaLongest,
@@ -47,6 +55,7 @@ export async function readTrajectory(
   const analyses = await Promise.all(runs.map(({ path }) => readAnalysis(path)));
   const summaries = await Promise.all(runs.map(({ path }) => readSummary(path)));
   const rows = analyses.map((own) => own.rows).reduce((shared, own) => shared.filter((row) => own.includes(row)));
+  const labels = await labelsOf(runs[0], runs[0].finished('analyze').settings);
   const cells = runs.map((): TrajectoryCell[] => []);
   const layers: TrajectoryMaps['layers'] = [];
   // An untrained head is no layer, so the start may lack one.
@@ -60,7 +69,7 @@ export async function readTrajectory(
       if (!analysis || !states) continue;
       const gram = unitGram(states);
       if (position === 0) start = gram;
-      cells[position].push(cellOf(analysis, summaries[position], start && dot(start, gram)));
+      cells[position].push(cellOf(analysis, summaries[position], labels, start && dot(start, gram)));
     }
     if (maps.some(Boolean)) layers.push({ name, maps: alignedMaps(maps) });
   }

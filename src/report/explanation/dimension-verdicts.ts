@@ -5,12 +5,14 @@ import { sideOf } from '../../stats/comparisons.js';
 import { FEWEST_INDEPENDENT, groupedSignedMean } from '../../stats/intervals.js';
 import type { ExplanationStudy } from './attributions.js';
 
+type Study = Pick<ExplanationStudy, 'by' | 'explanations' | 'groups'> & { layer?: string | null };
+
 function isTestable(groups: readonly number[]): boolean {
   return new Set(groups).size >= FEWEST_INDEPENDENT;
 }
 
 /** A two-sided test of the winner against the second is enough to verify its rank (Hung and Fithian, 2019). */
-function leader({ explanations }: ExplanationStudy, groups: readonly number[]): string[] {
+function leader({ explanations }: Study, groups: readonly number[]): string[] {
   const sizes = explanations[0].players.map((_, player) =>
     explanations.map(({ players }) => Math.abs(players[player].shap)),
   );
@@ -31,7 +33,7 @@ function leader({ explanations }: ExplanationStudy, groups: readonly number[]): 
 }
 
 /** The share is the slope through the origin of what the dimensions explain against what there is to explain. */
-function coverage({ explanations, layer }: ExplanationStudy, groups: readonly number[]): string[] {
+function coverage({ explanations, layer }: Study, groups: readonly number[]): string[] {
   if (explanations.some(({ backgroundValue }) => backgroundValue === undefined)) return [];
   const gaps = explanations.map(({ value, backgroundValue }) => value - Number(backgroundValue));
   const explained = explanations.map(({ value, baseValue }) => value - baseValue);
@@ -46,7 +48,7 @@ function coverage({ explanations, layer }: ExplanationStudy, groups: readonly nu
   ];
 }
 
-export function dimensionVerdicts(study: ExplanationStudy): string[] {
+export function dimensionVerdicts(study: Study): string[] {
   if (study.by !== 'dimension') return [];
   const groups = study.groups ?? range(study.explanations.length);
   return [...coverage(study, groups), ...leader(study, groups)];

@@ -13,11 +13,11 @@ export interface NamedPair extends Interaction {
   texts: [string, string];
 }
 
-/** A word that the text repeats gets its count, as in "the (2)". */
+/** A word that the text repeats gets its count, as in "the #2". */
 function playerName({ players }: Explanation, player: number): string {
   const { text } = players[player];
   const same = players.filter((other) => other.text === text);
-  return same.length > 1 ? `${text} (${same.indexOf(players[player]) + 1})` : text;
+  return same.length > 1 ? `${text} #${same.indexOf(players[player]) + 1}` : text;
 }
 
 /** The pairs with the largest values in either direction. */

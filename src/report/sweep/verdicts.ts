@@ -20,7 +20,7 @@ function clusters({ layers, largestGroup }: Analysis): string[] {
   ];
 }
 
-function lengthConfound(analysis: Analysis): string[] {
+export function lengthConfound(analysis: Analysis): string[] {
   const { layers } = analysis;
   const found = passing(layers, 'length');
   const most = peakOf(found, 'lengthCorrelation');

@@ -1,5 +1,6 @@
 /** A run: an output folder whose record has an entry for each finished stage, view of explanations and set of interventions. */
 
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { VERSION } from '../../core/package.js';
@@ -74,6 +75,8 @@ interface Succession<Outcome> extends Superseded {
 }
 
 function notARun(path: string): UserError {
+  if (existsSync(join(path, 'trajectory.json')))
+    return new UserError(`${path} holds a run for each step of a training. Name one of its step-N folders.`);
   return new UserError(`${path} is not a run folder: it has no run.json. Check the path, or run extract first.`);
 }
 

@@ -1,14 +1,14 @@
 /** Draws each measure as a heat map of step against layer. */
 import { OVER_SCALE } from '../../../analysis/measures/layer-measures.js';
 import type { TestName } from '../../../analysis/test-names.js';
-import type { TrajectoryCell, TrajectoryStep } from '../../../analysis/trajectory/results.js';
+import type { CellMeasure, TrajectoryStep } from '../../../analysis/trajectory/results.js';
 import { type Chart, chart, layerAxis } from '../../kit/chart.js';
 
 interface HeatMap {
   name: string;
   title: string;
   unit: string;
-  measure: Exclude<keyof TrajectoryCell, 'layer' | 'significant'>;
+  measure: CellMeasure;
   test?: TestName;
 }
 

@@ -1,16 +1,20 @@
 /** Says at which step of a training its structure forms. */
+
+import type { Analysis } from '../../../analysis/results.js';
 import type { TestName } from '../../../analysis/test-names.js';
 import {
+  type CellMeasure,
   layersPassing,
   onsetOf,
   type TrajectoryCell,
   type TrajectoryStep,
 } from '../../../analysis/trajectory/results.js';
-import { percent } from '../../../core/words.js';
-import { layerList } from '../../kit/layer-words.js';
+import { maximum } from '../../../core/arrays.js';
+import { counted, percent } from '../../../core/words.js';
+import { layerList, named } from '../../kit/layer-words.js';
 import { fixed } from '../../kit/numbers.js';
-
-type Measured = Exclude<keyof TrajectoryCell, 'layer' | 'significant'>;
+import { separation } from '../class-verdicts.js';
+import { lengthConfound } from '../verdicts.js';
 
 /** `finding` is a clause such as "Clusters exceed the null". Gives nothing if the test was not run. */
 function onset(steps: readonly TrajectoryStep[], test: TestName, finding: string, absence: string): string[] {
@@ -32,7 +36,7 @@ function onset(steps: readonly TrajectoryStep[], test: TestName, finding: string
 }
 
 /** The layer with the most of a measure, or with a `sign` of -1 the least. */
-function extreme({ layers }: TrajectoryStep, measure: Measured, sign = 1): TrajectoryCell | undefined {
+function extreme({ layers }: TrajectoryStep, measure: CellMeasure, sign = 1): TrajectoryCell | undefined {
   return layers
     .filter((cell) => cell[measure] !== undefined)
     .sort((a, b) => sign * (Number(b[measure]) - Number(a[measure])))[0];
@@ -43,7 +47,10 @@ function clusterSizes(steps: readonly TrajectoryStep[]): string[] {
   const position = onsetOf(steps, 'clusters');
   const sizes = [...new Set(position === undefined ? [] : [steps[position], steps[steps.length - 1]])].map((step) => {
     const widest = extreme({ ...step, layers: layersPassing(step, 'clusters') }, 'clusterGap');
-    return `${widest?.smallerCluster} and ${widest?.largerCluster} texts at step ${step.step} (layer ${widest?.layer})`;
+    const mix = widest?.clusterLabel
+      ? `; ${widest.clusterLabelTexts} of the smaller are ${named(widest.clusterLabel)}`
+      : '';
+    return `${widest?.smallerCluster} and ${widest?.largerCluster} texts at step ${step.step} (layer ${widest?.layer}${mix})`;
   });
   return sizes.length > 0 ? [`The two that lie furthest apart have ${sizes.join(', and ')}.`] : [];
 }
@@ -51,16 +58,31 @@ function clusterSizes(steps: readonly TrajectoryStep[]): string[] {
 function drift(steps: readonly TrajectoryStep[]): string[] {
   const [first, last] = [steps[0], steps[steps.length - 1]];
   const [widest, furthest] = [extreme(last, 'betweenClassShare'), extreme(last, 'ckaWithStart', -1)];
-  const before = first.layers.find(({ layer }) => layer === widest?.layer)?.betweenClassShare;
+  const shares = steps.map(({ layers }) => layers.find(({ layer }) => layer === widest?.layer)?.betweenClassShare);
+  const start = shares.findIndex((share) => share !== undefined);
+  const before = shares[start];
+  const gains = shares.map((share, position) => Number(share) - Number(shares[position - 1]) || 0);
+  const steepest = gains.indexOf(maximum(gains));
+  const when =
+    steepest > 0 && steps.length > 2
+      ? `, rising most between steps ${steps[steepest - 1].step} and ${steps[steepest].step}`
+      : '';
   const changes = [
     widest &&
       before !== undefined &&
-      `the share of variance between the classes goes from ${percent(before)} to ${percent(Number(widest.betweenClassShare))} at layer ${widest.layer}`,
+      `the share of variance between the classes goes from ${percent(before)} to ${percent(Number(widest.betweenClassShare))} at layer ${widest.layer}${when}`,
     furthest && `the CKA with step ${first.step} is down to ${fixed(furthest.ckaWithStart)} at layer ${furthest.layer}`,
   ].filter(Boolean);
   return changes.length > 0
-    ? [`By step ${last.step}, ${changes.join(', and ')}. That describes these texts, and is not tested.`]
+    ? [`By step ${last.step}, ${changes.join('; ')}. That describes these texts, and is not tested.`]
     : [];
+}
+
+/** Says why there is no probe, and whether length could be what makes the structure. */
+export function lastStepCaveats(analysis: Analysis): string[] {
+  const isProbed = analysis.layers.some(({ probeInterval }) => probeInterval);
+  const caveats = [...(isProbed ? [] : separation(analysis)), ...lengthConfound(analysis)];
+  return caveats.map((sentence) => `At the last step, of ${counted(analysis.rows.length, 'text')}: ${sentence}`);
 }
 
 export function trajectoryVerdicts(steps: readonly TrajectoryStep[]): string[] {
@@ -81,7 +103,7 @@ export function trajectoryVerdicts(steps: readonly TrajectoryStep[]): string[] {
 
 /** The first row holds the headings. Each cell is the best layer's. */
 export function trajectoryRows(steps: readonly TrajectoryStep[]): string[][] {
-  const cell = (step: TrajectoryStep, measure: Measured, sign = 1): string => {
+  const cell = (step: TrajectoryStep, measure: CellMeasure, sign = 1): string => {
     const best = extreme(step, measure, sign);
     return best ? `${fixed(best[measure])} (${best.layer})` : '–';
   };

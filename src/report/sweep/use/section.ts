@@ -6,11 +6,10 @@ import type { Figure } from '../../kit/figure.js';
 import { figureGrid, html, type Markup, rowsTable } from '../../kit/html.js';
 import { named } from '../../kit/layer-words.js';
 import { measureSeries } from '../../kit/measure-trends.js';
-import { withInterval } from '../../kit/numbers.js';
 import { COLOURS } from '../../kit/style.js';
 import { drawTrends, type Series, type Trend, type TrendPoint } from '../../kit/trend-chart.js';
 import type { Study } from '../study.js';
-import { probeOf, useRows, useVerdicts } from './verdicts.js';
+import { probeOf, untouchedAccuracy, useRows, useVerdicts } from './verdicts.js';
 
 const LINES: Record<Intervention, Omit<Series, 'points'>> = {
   steered: { name: 'Steered', colour: COLOURS[5] },
@@ -31,12 +30,14 @@ function useTrends(name: string, results: Interventions, analysis: Analysis): Tr
     }));
   const changed = lines((effect) => ({ value: effect.changed, interval: effect.changedInterval }), true);
   const probed = probeOf(results, analysis);
-  const probe = probed ? [measureSeries(probed, 'probeAccuracy', 'Probe’s accuracy', COLOURS[6])] : [];
+  const [measure, score] =
+    probed?.label?.kind === 'numbers' ? (['probeR2', 'R²'] as const) : (['probeAccuracy', 'accuracy'] as const);
+  const probe = probed ? [measureSeries(probed, measure, `Probe’s ${score}`, COLOURS[6])] : [];
   return [
     {
       name,
       title: probed ? 'Held and used' : 'Predictions that change',
-      axis: probed ? 'Share changed; probe’s accuracy' : 'Share changed',
+      axis: probed ? `Share changed; probe’s ${score}` : 'Share changed',
       series: [...changed, ...probe],
     },
     {
@@ -57,13 +58,11 @@ function useTrends(name: string, results: Interventions, analysis: Analysis): Tr
   ];
 }
 
-function describeTrial({ classes, texts, groups, direction, accuracy }: Interventions): string {
+function describeTrial(results: Interventions): string {
+  const { classes, texts, groups, direction } = results;
   const fitted = direction === 'mean' ? 'the mean of each text’s tokens' : 'the run’s pooled states';
   const values = classes.length > 4 ? `${classes.length} values` : classes.map(({ name }) => named(name)).join(', ');
-  const score = accuracy
-    ? ` Untouched, the model’s accuracy is ${withInterval(accuracy.value, accuracy.interval)}.`
-    : '';
-  return `${counted(texts, 'text')}${groups < texts ? ` in ${counted(groups, 'group')}` : ''}, with ${values}. Directions are from ${fitted}.${score} The table gives the share of predictions that change, and the mean change in margin.`;
+  return `${counted(texts, 'text')}${groups < texts ? ` in ${counted(groups, 'group')}` : ''}, with ${values}. Directions are from ${fitted}.${untouchedAccuracy(results)} The table gives the share of predictions that change, and the mean change in margin.`;
 }
 
 export async function useSection({

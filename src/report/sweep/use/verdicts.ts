@@ -3,7 +3,7 @@ import type { Analysis } from '../../../analysis/results.js';
 import { counted, percent } from '../../../core/words.js';
 import { type Effect, INTERVENTIONS, type Interventions } from '../../../intervene/results.js';
 import { layerList, named, passing } from '../../kit/layer-words.js';
-import { fixed } from '../../kit/numbers.js';
+import { fixed, withInterval } from '../../kit/numbers.js';
 
 function share({ changed, changedInterval: [low, high] }: Effect): string {
   return `${percent(changed)} (95% interval ${percent(low)} to ${percent(high)})`;
@@ -18,7 +18,11 @@ function headline(results: Interventions, analysis: Analysis | undefined): strin
   const probed = probeOf(results, analysis);
   const [firstHeld] = probed ? passing(probed.layers, 'probe') : [];
   const firstUsed = results.layers.find(({ used }) => used);
-  const held = firstHeld ? `is held from layer ${firstHeld.layer}` : 'is not shown to be held in any layer';
+  // [CLS] is one point in the embeddings, where the other tokens may hold the column already.
+  const isEarliest = firstHeld === probed?.layers[0] && firstHeld?.layer !== '00';
+  const held = firstHeld
+    ? `is held from layer ${firstHeld.layer}${isEarliest ? ' (the first that can be probed)' : ''}`
+    : 'is not shown to be held in any layer';
   const used = firstUsed ? `used from layer ${firstUsed.layer}` : 'not shown to be used at any layer';
   const subject = `The column ${named(results.column)}`;
   if (!probed) return `${subject} is ${used}.`;
@@ -30,21 +34,35 @@ function evidence({ layers, texts, direction }: Interventions): string {
   const steering = `Steering along its ${direction === 'mean' ? '' : `${direction} `}direction`;
   const [most] = (used.length > 0 ? used : layers).toSorted((a, b) => b.steered.changed - a.steered.changed);
   if (!most) return 'The texts have the same states in every layer, so there is no direction to try.';
-  if (used.length === 0)
-    return `${steering} beats both controls nowhere. At most it changes ${share(most.steered)} of ${counted(texts, 'prediction')}, at layer ${most.layer}, where a random direction changes ${percent(most.random.changed)} and that of shuffled labels ${percent(most.shuffled.changed)}.`;
+  if (used.length === 0) {
+    const moving = layers.filter(({ movesMargin }) => movesMargin);
+    const flips =
+      most.steered.changed > 0
+        ? `changes at most ${share(most.steered)} of ${counted(texts, 'prediction')}, at layer ${most.layer}, where a random direction changes ${percent(most.random.changed)} and that of shuffled labels ${percent(most.shuffled.changed)}`
+        : `changes none of ${counted(texts, 'prediction')}`;
+    const lean =
+      moving.length > 0
+        ? ` It does move the margin further than both controls, at ${layerList(moving, layers)}, so the model responds to it.`
+        : '';
+    return `${steering} ${flips}.${lean}`;
+  }
   const [first] = used;
   const peak = most === first ? '' : ` That rises to ${percent(most.steered.changed)} at layer ${most.layer}.`;
   return `${steering} beats both controls at ${layerList(used, layers)}. At layer ${first.layer} it changes ${share(first.steered)} of ${counted(texts, 'prediction')}, where a random direction changes ${percent(first.random.changed)}.${peak}`;
 }
 
-function caveat({ column, within, confoundedWith }: Interventions): string[] {
-  if (within)
-    return [`That direction was fitted within each value of ${named(within)}, so as not to carry its direction too.`];
-  return confoundedWith
-    ? [
-        `Some values of ${named(column)} never share a value of ${named(confoundedWith)}, so this cannot tell which of the two the model uses.`,
-      ]
-    : [];
+function caveat({ column, control }: Interventions): string[] {
+  const other = control.column === null ? 'the model’s answer' : named(control.column);
+  return {
+    own: [],
+    within: [`That direction was fitted within each value of ${other}, so as not to carry its direction too.`],
+    confounded: [
+      `Some values of ${named(column)} never share a value of ${other}, so this cannot tell which of the two the model uses.`,
+    ],
+    none: [
+      `No column names the model’s classes. Unless ${named(column)} is the label that it learnt, this may only show that the two go together.`,
+    ],
+  }[control.kind];
 }
 
 /** The first sentence is the finding, and the others support it. */
@@ -52,15 +70,29 @@ export function useVerdicts(results: Interventions, analysis?: Analysis): string
   return [`${headline(results, analysis)} ${evidence(results)}`, ...caveat(results)];
 }
 
+export function untouchedAccuracy({ accuracy }: Interventions): string {
+  return accuracy
+    ? ` Untouched, the accuracy on ${named(accuracy.column)} is ${withInterval(accuracy.value, accuracy.interval)}.`
+    : '';
+}
+
 /** The first row holds the headings. */
 export function useRows({ layers, accuracy }: Interventions): string[][] {
   const accuracies = accuracy ? (['steered', 'erased'] as const) : [];
   return [
-    ['layer', ...INTERVENTIONS, 'steered margin', ...accuracies.map((own) => `${own} accuracy`), 'used'],
+    [
+      'layer',
+      ...INTERVENTIONS,
+      'steered margin',
+      'random margin',
+      ...accuracies.map((own) => `${own} accuracy`),
+      'used',
+    ],
     ...layers.map((own) => [
       own.layer,
       ...INTERVENTIONS.map((intervention) => fixed(own[intervention].changed)),
       fixed(own.steered.marginChange),
+      fixed(own.random.marginChange),
       ...accuracies.map((intervention) => fixed(own[intervention].accuracy)),
       own.used ? 'yes' : '',
     ]),
