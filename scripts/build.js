@@ -25,5 +25,5 @@ try {
 } catch (error) {
   process.exit(error.status ?? 1);
 }
-await import('./bundle.js');
+await Promise.all([import('./simd.js'), import('./bundle.js')]);
 chmodSync('dist/cli/main.js', 0o755);

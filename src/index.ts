@@ -82,6 +82,7 @@ export type { Method } from './reduce/reducers.js';
 export type { Scores } from './stats/scores.js';
 export type { Test } from './stats/significance.js';
 export type { Simplex, SimplexTree } from './topology/alpha-complex/simplex-tree.js';
+export type { Persistence } from './topology/cloud/problem.js';
 export {
   barsOf,
   type Complex,
@@ -93,7 +94,6 @@ export {
 } from './topology/diagram.js';
 export type { DiagramDistance } from './topology/measures/matching.js';
 export type { DiagramMeasures } from './topology/measures/summary.js';
-export type { Persistence } from './topology/persistence.js';
 export type { Recipe } from './train/recipe.js';
 
 // These need libraries that are slow to load, so they load when first called.

@@ -4,8 +4,8 @@ import { centred, dot, type Matrix, rowOf, rowProducts } from '../core/matrix.js
 import { reducePoints } from '../reduce/reduce.js';
 import { REDUCERS } from '../reduce/reducers.js';
 import type { ReduceSettings } from '../reduce/settings.js';
+import { unitRows } from '../topology/cloud/directions.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
-import { unitRows } from '../topology/directions.js';
 import { diagramMeasures } from '../topology/measures/summary.js';
 import { type Merge, mergesOf } from '../topology/merges.js';
 import { type Metric, meanDistance, metricOfPoints } from '../topology/metric.js';

@@ -2,7 +2,7 @@
 
 import { packageFile } from '../core/package.js';
 import type { Device } from '../engine/computation.js';
-import { startWorkerPool, type WorkerPool } from '../jobs/worker-pool.js';
+import { lingeringWorkerPool, startWorkerPool, type WorkerPool } from '../jobs/worker-pool.js';
 import { estimateCost, type Workload } from '../topology/cost.js';
 import type { Homology } from '../topology/diagram.js';
 import type { Metric } from '../topology/metric.js';
@@ -22,7 +22,7 @@ export async function homologyOn(
   settings: HomologySettings,
 ): Promise<Homology> {
   const open = await searcherOn(device);
-  const { run, close } = workerPoolFor(metric.size, settings, threads);
+  const { run, close } = workerPoolFor({ points: metric.size, ...settings }, threads);
   return homologyWithDevice(metric, settings, open, run).finally(close);
 }
 
@@ -42,9 +42,18 @@ export function scanWork(workload: Workload, clouds = 1): Work | undefined {
 
 /** A thread takes about as long to start as this many of each complex's simplices take to scan. */
 const SIMPLICES_PER_THREAD = { rips: 5e5, alpha: 5e4 };
+/** A thread that lingers may keep its last cloud from being freed. */
+const MOST_LINGERING_BYTES = 2e8;
 
-export function workerPoolFor(points: number, { complex, maxDim }: HomologySettings, threads: number): WorkerPool {
-  const { simplices } = estimateCost({ points, complex, maxDim: Math.max(1, maxDim) });
+export function workerPoolFor(workload: Workload, threads: number): WorkerPool {
+  const { complex, maxDim, isSparse, degrees } = workload;
+  // Without lists of neighbours, every distance is worked out, whatever the threshold.
+  const { simplices, bytes } = estimateCost({
+    ...workload,
+    degrees: isSparse ? degrees : undefined,
+    maxDim: Math.max(1, maxDim),
+  });
   const useful = Math.min(threads, Math.ceil(simplices / SIMPLICES_PER_THREAD[complex]));
-  return startWorkerPool(packageFile('dist/topology/kernels.js'), Math.max(1, useful));
+  const open = bytes < MOST_LINGERING_BYTES ? lingeringWorkerPool : startWorkerPool;
+  return open(packageFile('dist/topology/kernels.js'), Math.max(1, useful));
 }

@@ -84,3 +84,25 @@ export function startWorkerPool(module: URL, threads: number): WorkerPool {
     },
   };
 }
+
+const LINGER_MS = 1000;
+const lingering = new Map<string, { pool: WorkerPool; users: number; timer?: NodeJS.Timeout }>();
+
+/** Lends a pool that outlasts its use by a second. A thread takes as long to start as half of a small cloud does. */
+export function lingeringWorkerPool(module: URL, threads: number): WorkerPool {
+  const key = `${threads} ${module}`;
+  const entry = lingering.get(key) ?? { pool: startWorkerPool(module, threads), users: 0 };
+  lingering.set(key, entry);
+  entry.users++;
+  clearTimeout(entry.timer);
+  const end = (): void => {
+    lingering.delete(key);
+    entry.pool.close();
+  };
+  return {
+    run: entry.pool.run,
+    close() {
+      if (--entry.users === 0) entry.timer = setTimeout(end, LINGER_MS).unref();
+    },
+  };
+}

@@ -1,21 +1,22 @@
 /** H0, by Kruskal's algorithm with union-find. */
 import { UnionFind } from '../core/union-find.js';
-import type { Filtration } from './filtration.js';
 import { NO_COFACET, PairList, type Pairs } from './pairs.js';
+import type { Skeleton } from './skeleton.js';
 
 export interface Components {
-  /** The ranks of the edges that join two components, in order: a minimum spanning forest. */
+  /** The edges that join two components, in order: a minimum spanning forest. */
   forest: number[];
   /** The bars are in order of death. A component's simplex is its vertex that comes first in the input. */
   bars: Pairs;
 }
 
 /** `rows` has each vertex's place in the input. */
-export function findComponents(filtration: Filtration, rows: readonly number[]): Components {
+export function findComponents(filtration: Skeleton, rows: readonly number[]): Components {
   const components = new UnionFind(filtration.size);
   const forest: number[] = [];
   const bars = new PairList();
-  for (let edge = 0; edge < filtration.edges.count && forest.length < filtration.size - 1; edge++) {
+  for (const edge of filtration.joiningEdges()) {
+    if (forest.length === filtration.size - 1) break;
     const first = components.rootOf(filtration.head(edge));
     const second = components.rootOf(filtration.tail(edge));
     if (first === second) continue;

@@ -1,5 +1,5 @@
 /** Estimates what a diagram costs, and refuses one that cannot fit. */
-import { binomial, firstAtLeast, sum } from '../core/arrays.js';
+import { binomial, firstAtLeast, maximum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { usableMemory } from '../core/machine.js';
 import { counted } from '../core/words.js';
@@ -11,6 +11,10 @@ export interface Workload {
   maxDim: number;
   /** Counts each vertex's edges below a threshold. Without this, all points are taken to be joined. */
   degrees?: Int32Array;
+  /** Whether only those edges are held, and no matrix of distances. */
+  isSparse?: boolean;
+  /** Whether the counting gave up, so that there are more edges still. */
+  isCutShort?: boolean;
 }
 
 export interface Cost {
@@ -31,15 +35,22 @@ const MAX_SIMPLICES: Record<Complex, number> = { rips: 2e10, alpha: 2e8 };
 const BYTES_PER_CELL = 14;
 /** Each edge has an entry in the sort's four arrays, and an apex. */
 const BYTES_PER_EDGE = 18;
+/** A sparse edge is listed when it is found, sorted, and then held at both its ends and in their hash tables. */
+const BYTES_PER_SPARSE_EDGE = 130;
+/** More would take minutes, and gigabytes just to be counted. */
+const MOST_SPARSE_EDGES = 5e7;
+/** Lists of neighbours beat a matrix for at least this many points, if each is joined to at most this share of them. */
+const SPARSE = { points: 500, share: 1 / 10 };
+const REMEDY = 'Use --sample, or a lower --threshold or --max-dim.';
 /** In high dimension, most Alpha simplices can be bars. */
 const BYTES_PER_ALPHA_SIMPLEX = 60;
 
-const SECONDS_PER_EDGE: Record<Complex, number> = { rips: 4e-7, alpha: 2e-6 };
+const SECONDS_PER_EDGE: Record<Complex, number> = { rips: 1e-7, alpha: 2e-6 };
 const SECONDS_PER_HIGHER_SIMPLEX: Record<Complex, number> = { rips: 1e-8, alpha: 5e-7 };
 
 function simplexBound({ points, degrees }: Workload, dimension: number): number {
   if (!degrees) return binomial(points, dimension + 1);
-  return sum(Array.from(degrees, (degree) => binomial(degree, dimension))) / (dimension + 1);
+  return degrees.reduce((total, degree) => total + binomial(degree, dimension), 0) / (dimension + 1);
 }
 
 export function estimateCost(workload: Workload): Cost {
@@ -50,25 +61,40 @@ export function estimateCost(workload: Workload): Cost {
   const edges = simplexBound(workload, 1);
   return {
     simplices,
-    bytes: BYTES_PER_CELL * points ** 2 + BYTES_PER_EDGE * edges + bars,
+    bytes:
+      bars +
+      (workload.isSparse ? BYTES_PER_SPARSE_EDGE * edges : BYTES_PER_CELL * points ** 2 + BYTES_PER_EDGE * edges),
     seconds: SECONDS_PER_EDGE[complex] * edges + (maxDim > 1 ? SECONDS_PER_HIGHER_SIMPLEX[complex] * simplices : 0),
   };
 }
 
+export function mostSparseEdges(): number {
+  return Math.floor(Math.min(MOST_SPARSE_EDGES, usableMemory() / BYTES_PER_SPARSE_EDGE));
+}
+
 /** Says why a workload is too large, or nothing if it fits. */
 function excess(workload: Workload): string | undefined {
-  const { points, complex, maxDim } = workload;
+  const { points, complex, maxDim, degrees = [], isSparse, isCutShort } = workload;
   const { simplices, bytes } = estimateCost(workload);
+  const edges = simplexBound(workload, 1);
+  if (isCutShort || (isSparse && edges > mostSparseEdges()))
+    return `only ${counted(mostSparseEdges(), 'edge')} can be held`;
   if (simplices > MAX_SIMPLICES[complex]) return `up to ${simplices.toPrecision(2)} simplices would take too long`;
-  if (points > MAX_POINTS) return 'their distances are too many to hold';
-  if (simplexBound(workload, 1) * points ** maxDim > Number.MAX_SAFE_INTEGER)
+  if (!isSparse && points > MAX_POINTS) return 'their distances are too many to hold';
+  if (edges * (isSparse ? maximum(degrees) : points) ** maxDim > Number.MAX_SAFE_INTEGER)
     return 'their simplices cannot all be numbered';
   if (bytes > usableMemory()) return `they need up to ${(bytes / 1e9).toFixed(1)} GB, more than this machine has`;
   return undefined;
 }
 
-/** `remedy` follows the number of points that would fit. */
-export function requireFit(workload: Workload, remedy: string): void {
+/** The workload must have its degrees. */
+export function suitsSparse(workload: Workload): boolean {
+  const { points } = workload;
+  const isThin = points >= SPARSE.points && 2 * simplexBound(workload, 1) <= SPARSE.share * points ** 2;
+  return isThin || excess(workload) !== undefined;
+}
+
+export function requireFit(workload: Workload, remedy = REMEDY): void {
   const { points, complex, maxDim } = workload;
   const name = COMPLEX_NAMES[complex];
   if (points === 0) throw new UserError('There are no points. Give at least one.');
@@ -76,6 +102,12 @@ export function requireFit(workload: Workload, remedy: string): void {
     throw new UserError(`${name} goes up to H${MAX_DIMENSION[complex]}, not H${maxDim}. Lower --max-dim.`);
   const cause = excess(workload);
   if (!cause) return;
+  if (workload.degrees) {
+    const edges = Math.round(simplexBound(workload, 1));
+    throw new UserError(
+      `The ${counted(points, 'point')} have ${workload.isCutShort ? 'over' : 'about'} ${counted(edges, 'edge')} within the threshold, too many for H${maxDim} of ${name}: ${cause}. ${remedy}`,
+    );
+  }
   const fitting = firstAtLeast(points + 1, (count) => (excess({ points: count, complex, maxDim }) ? 1 : 0), 1) - 1;
   throw new UserError(
     `${counted(points, 'point')} are too many for H${maxDim} of ${name}: ${cause}. ${counted(fitting, 'point')} would fit. ${remedy}`,

@@ -5,8 +5,8 @@
 
 import { CofacetHeap } from './cofacet-heap.js';
 import type { Cycle } from './diagram.js';
-import type { Filtration } from './filtration.js';
 import { BIRTH, DEATH, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
+import type { Skeleton } from './skeleton.js';
 
 /** Each cocycle that constrains the search doubles its states. */
 const MAX_CONSTRAINTS = 10;
@@ -41,7 +41,7 @@ class CycleSearch {
   private readonly goal: number;
 
   constructor(
-    private readonly filtration: Filtration,
+    private readonly filtration: Skeleton,
     private readonly birthEdge: number,
     private readonly constraints: readonly Set<number>[],
   ) {
@@ -66,32 +66,30 @@ class CycleSearch {
 
   private relaxEdges(state: number): void {
     const { distances } = this;
-    const { size, squared, edges } = this.filtration;
-    const [parities, from] = [(state / size) | 0, state % size];
-    for (let place = 0; place < edges.degrees[from]; place++) {
-      const to = edges.neighbours[from * size + place];
-      const edge = edges.ranks[from * size + to];
-      const distance = distances[state] + Math.sqrt(squared[from * size + to]);
-      if (edge >= this.birthEdge || distance >= distances[this.goal]) return;
+    const { size } = this.filtration;
+    const parities = (state / size) | 0;
+    this.filtration.visitEdges(state % size, this.birthEdge, (to, edge, value) => {
+      const distance = distances[state] + Math.sqrt(value);
+      if (distance >= distances[this.goal]) return;
       const next = (parities ^ crossings(this.constraints, edge)) * size + to;
-      if (distance >= distances[next]) continue;
+      if (distance >= distances[next]) return;
       distances[next] = distance;
       this.previous[next] = state;
       this.queue.push(distance, next);
-    }
+    });
   }
 }
 
-function crossesOddly({ size, edges }: Filtration, vertices: number[], cocycle: Set<number>): boolean {
+function crossesOddly(skeleton: Skeleton, vertices: number[], cocycle: Set<number>): boolean {
   const crossed = vertices.filter((vertex, step) =>
-    cocycle.has(edges.ranks[vertex * size + (vertices.at(step - 1) as number)]),
+    cocycle.has(skeleton.edgeBetween(vertex, vertices.at(step - 1) as number)),
   );
   return crossed.length % 2 === 1;
 }
 
 /** `cocycles` are those of the reduced columns, by birth edge. */
 export function longestCycles(
-  filtration: Filtration,
+  filtration: Skeleton,
   bars: Pairs,
   cocycles: Map<number, Float64Array>,
   count: number,
@@ -103,7 +101,11 @@ export function longestCycles(
   });
   return longest.map(({ bar, edge, death }) => {
     // A bar that is older and outlives this one is longer, so it is among these.
-    const outliving = longest.filter((other) => other.edge < edge && other.death > death).map(({ cocycle }) => cocycle);
+    const isOlder = (other: number): boolean =>
+      (filtration.edgeValue(other) - filtration.edgeValue(edge) || other - edge) < 0;
+    const outliving = longest
+      .filter((other) => isOlder(other.edge) && other.death > death)
+      .map(({ cocycle }) => cocycle);
     for (const constraints: Set<number>[] = []; ; ) {
       const vertices = new CycleSearch(filtration, edge, constraints).shortest();
       const crossed = outliving.find((cocycle) => crossesOddly(filtration, vertices, cocycle));

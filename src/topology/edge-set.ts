@@ -16,6 +16,16 @@ export class EdgeSet {
     return (this.bits[i * this.words + (j >> 5)] >> (j & 31)) & 1;
   }
 
+  /** Gives the lowest vertex that the set joins to both, or -1. */
+  firstCommon(i: number, j: number): number {
+    const { bits, words } = this;
+    for (let word = 0; word < words; word++) {
+      const common = bits[i * words + word] & bits[j * words + word];
+      if (common !== 0) return lowestVertex(word, common);
+    }
+    return -1;
+  }
+
   toggle(i: number, j: number): void {
     this.bits[i * this.words + (j >> 5)] ^= 1 << (j & 31);
     this.bits[j * this.words + (i >> 5)] ^= 1 << (i & 31);
@@ -26,7 +36,7 @@ export class EdgeSet {
 export class EarlierEdges extends EdgeSet {
   private rank = 0;
 
-  constructor(private readonly filtration: Filtration) {
+  constructor(private readonly filtration: Pick<Filtration, 'size' | 'head' | 'tail'>) {
     super(filtration.size);
   }
 

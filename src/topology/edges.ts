@@ -17,11 +17,19 @@ export interface Edges {
 /** This rank is later than every edge. It stands on the diagonal too. */
 export const NO_EDGE = 2 ** 30 - 1;
 
-function cellsUpTo({ size, squared }: Metric, longest: number): Uint32Array {
+/** Lists the places below the diagonal whose value is above `least` and at most `longest`. */
+export function cellsWithin(
+  { size, squared }: Pick<Metric, 'size' | 'squared'>,
+  least: number,
+  longest: number,
+): Uint32Array {
   const cells = new Uint32Array((size * (size - 1)) / 2);
   let count = 0;
   for (let i = 0; i < size; i++) {
-    for (let cell = i * size; cell < i * size + i; cell++) if (squared[cell] <= longest) cells[count++] = cell;
+    for (let cell = i * size, end = cell + i; cell < end; cell++) {
+      cells[count] = cell;
+      count += +(squared[cell] <= longest) & +(squared[cell] > least);
+    }
   }
   return cells.subarray(0, count);
 }
@@ -41,7 +49,7 @@ function indexEdges(size: number, { ends, ranks, neighbours, degrees }: Edges): 
 /** Sorts the edges whose squared length is at most `longest`. Ties are broken by vertex numbers. */
 export function sortEdges(metric: Metric, longest: number): Edges {
   const { size, squared } = metric;
-  const unsorted = cellsUpTo(metric, longest);
+  const unsorted = cellsWithin(metric, -1, longest);
   const edges = {
     count: unsorted.length,
     ends: sortByValue(unsorted, squared, sharedArray(Uint32Array, unsorted.length)),

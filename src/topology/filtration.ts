@@ -7,16 +7,18 @@
  * Those are never stored. An edge's key is its rank, and a larger simplex's is `key of its latest facet × size + opposite
  * vertex`. Within a dimension, simplices are ordered by value, then key.
  */
+
 import { firstAtLeast } from '../core/arrays.js';
-import { triangleBall } from './balls.js';
+import { tetrahedronBall, triangleBall } from './balls.js';
 import type { Complex } from './diagram.js';
 import { type Edges, sortEdges } from './edges.js';
 import { type Metric, squaredEnclosingRadius } from './metric.js';
+import { type EdgeVisitor, ranksBelow, type Skeleton } from './skeleton.js';
 
 /** Another thread can rebuild a filtration from these fields. */
 export type FiltrationFields = Pick<Filtration, 'size' | 'squared' | 'edges' | 'isAlpha' | 'ceiling'>;
 
-export class Filtration {
+export class Filtration implements Skeleton {
   readonly size: number;
   readonly squared: Float64Array;
   readonly edges: Edges;
@@ -51,11 +53,30 @@ export class Filtration {
     });
   }
 
+  get floor(): number {
+    const zeroEdges = this.edgesUpTo(0);
+    return zeroEdges < this.edges.count ? this.edgeValue(zeroEdges) : this.ceiling;
+  }
+
+  edgeBetween(first: number, second: number): number {
+    return this.edges.ranks[first * this.size + second];
+  }
+
+  joiningEdges(): Iterable<number> {
+    return ranksBelow(this.edges.count);
+  }
+
+  visitEdges(vertex: number, before: number, visit: EdgeVisitor): void {
+    const { ranks, neighbours, degrees } = this.edges;
+    const row = vertex * this.size;
+    for (let at = row; at < row + degrees[vertex] && ranks[row + neighbours[at]] < before; at++)
+      visit(neighbours[at], ranks[row + neighbours[at]], this.squared[row + neighbours[at]]);
+  }
+
   edgeValue(rank: number): number {
     return this.squared[this.head(rank) * this.size + this.tail(rank)];
   }
 
-  /** An edge's head is its higher-numbered vertex, and its tail the lower. */
   head(rank: number): number {
     return this.edges.ends[rank] >>> 16;
   }
@@ -82,7 +103,16 @@ export class Filtration {
     return ik > jk ? ik * size + j : jk * size + i;
   }
 
-  /** Writes a simplex's vertices into `vertices`, whose length tells its dimension, and returns its latest edge. */
+  /** The four vertices rise. */
+  ballOf(a: number, b: number, c: number, d: number): number {
+    return tetrahedronBall(this.squared, this.size, a, b, c, d);
+  }
+
+  withVertex(triangle: number, vertex: number): number {
+    return triangle * this.size + vertex;
+  }
+
+  /** Also returns the simplex's latest edge. */
   unpack(key: number, vertices: Int32Array): number {
     let facet = key;
     for (let place = vertices.length - 1; place > 1; place--) {

@@ -3,3 +3,7 @@ export { distanceRows } from './metric.js';
 export { scanAlphaEdges } from './scan/alpha-edges.js';
 export { scanAlphaTriangles } from './scan/alpha-triangles.js';
 export { scanRipsSimplices } from './scan/rips.js';
+export { scanSparseAlpha } from './sparse/alpha.js';
+export { searchTree } from './sparse/near-pairs.js';
+export { scanSparseRips } from './sparse/rips-scan.js';
+export { scanLunes } from './unsorted/lunes.js';

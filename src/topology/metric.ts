@@ -1,9 +1,11 @@
 /** Pairwise distances in the form that the scans want. */
-import { range } from '../core/arrays.js';
+
+import { maximum, range } from '../core/arrays.js';
 import { distanceMatrixFault } from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
-import { centred, dot, fillSquaredDistances, type Matrix, requireFinite, rowOf } from '../core/matrix.js';
+import { centred, dot, type Matrix, requireFinite, rowOf, scaled } from '../core/matrix.js';
 import { type Kernel, onThisThread, type RunChunks, sharedArray } from '../core/parallel.js';
+import { blocksOf, combineBlock } from '../core/simd.js';
 
 export interface Metric {
   size: number;
@@ -14,13 +16,13 @@ export interface Metric {
   squared: Float64Array;
   /** A power of two near the input's magnitude. Dividing by it is exact, and keeps high powers in range. */
   unit: number;
+  /** No finite squared distance is above this. */
+  bound: number;
   /** The input's row for each vertex. */
   rows: number[];
 }
 
-const ROWS_PER_CHUNK = 16;
-
-function unitOf(values: Float64Array): number {
+export function unitOf(values: Float64Array): number {
   let largest = 0;
   for (let index = 0; index < values.length; index++) {
     const magnitude = Math.abs(values[index]);
@@ -36,10 +38,8 @@ function mostCentralFirst(remoteness: number[]): number[] {
 export const distanceRows: Kernel<{ points: Matrix; squared: Float64Array }, void> = {
   name: 'distanceRows',
   prepare({ points, squared }) {
-    return (chunk) => {
-      const first = chunk * ROWS_PER_CHUNK;
-      fillSquaredDistances(points, first, Math.min(points.rows, first + ROWS_PER_CHUNK), squared);
-    };
+    const [blocks, out] = [blocksOf(points, points), { rows: points.rows, columns: points.rows, data: squared }];
+    return (chunk) => combineBlock('squared distance', points, points, ...blocks[chunk], out);
   },
 };
 
@@ -47,14 +47,16 @@ export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): M
   requireFinite(points);
   const size = points.rows;
   const unit = unitOf(points.data);
-  const scaled = { ...points, data: points.data.map((value) => value / unit) };
-  const offsets = centred(scaled);
-  const rows = mostCentralFirst(range(size).map((row) => dot(rowOf(offsets, row), rowOf(offsets, row))));
+  const inUnits = scaled(points, 1 / unit);
+  const offsets = centred(inUnits);
+  const remoteness = range(size).map((row) => dot(rowOf(offsets, row), rowOf(offsets, row)));
+  const rows = mostCentralFirst(remoteness);
   const ordered = { ...points, data: sharedArray(Float64Array, points.data.length) };
-  for (const [vertex, row] of rows.entries()) rowOf(ordered, vertex).set(rowOf(scaled, row));
+  for (const [vertex, row] of rows.entries()) rowOf(ordered, vertex).set(rowOf(inUnits, row));
   const squared = sharedArray(Float64Array, size * size);
-  run(distanceRows, { points: ordered, squared }, Math.ceil(size / ROWS_PER_CHUNK));
-  return { size, squared, unit, rows };
+  run(distanceRows, { points: ordered, squared }, blocksOf(ordered, ordered).length);
+  // The diameter is at most twice the radius. The rest is for rounding.
+  return { size, squared, unit, bound: 5 * maximum(remoteness), rows };
 }
 
 export function requireDistances(distances: Matrix): void {
@@ -78,7 +80,7 @@ export function metricOfDistances(distances: Matrix): Metric {
       squared[i * size + j] = squared[j * size + i] = distance * distance;
     }
   }
-  return { size, squared, unit, rows };
+  return { size, squared, unit, bound: 4, rows };
 }
 
 /** Returns the mean of `measure` over the finite distances, in the input's units, or 0 if there is none. */
@@ -95,7 +97,7 @@ export function meanDistance({ size, squared, unit }: Metric, measure?: (distanc
 }
 
 /** The largest squared value that is reported as at most `diameter`. Squaring alone can round to just below it. */
-export function squaredThreshold({ unit }: Metric, diameter: number): number {
+export function squaredThreshold({ unit }: Pick<Metric, 'unit'>, diameter: number): number {
   const bound = Float64Array.of((diameter / unit) ** 2 * (1 + 4 * Number.EPSILON));
   const bits = new BigInt64Array(bound.buffer);
   while (bound[0] < Infinity && Math.sqrt(bound[0]) * unit > diameter) bits[0]--;

@@ -203,15 +203,19 @@ for (const complex of COMPLEXES) {
   test(`${complex}: too much is refused at once, with the size that would fit`, (t) => {
     const message = /20,000 points are too many for H2 .* [\d,]+ points would fit/;
     t.throws(() => barsWith(gaussianCloud(20_000, 1), { complex, maxDim: 2 }), { name: 'UserError', message });
-    t.throws(() => barsWith(gaussianCloud(30_000, 1), { complex, threshold: 1 }), { message: /would fit/ });
+    t.throws(() => barsWith(gaussianCloud(30_000, 1), { complex, threshold: 1 }), {
+      message: /edges within the threshold/,
+    });
   });
 }
 
 test('what a threshold leaves is counted before it is scanned', (t) => {
   const points = gaussianCloud(1200, 3);
-  t.throws(() => barsWith(points, { complex: 'alpha', maxDim: 2, threshold: 9 }), { message: /would fit/ });
+  t.throws(() => barsWith(points, { complex: 'alpha', maxDim: 2, threshold: 9 }), {
+    message: /edges within the threshold/,
+  });
   t.is(barsWith(points, { complex: 'alpha', maxDim: 2, threshold: 0.3 }).length, 3);
-  t.throws(() => barsWith(points, { maxDim: 6, threshold: 0.3 }), { message: /cannot all be numbered/ });
+  t.throws(() => barsWith(points, { maxDim: 10, threshold: 0.3 }), { message: /cannot all be numbered/ });
 });
 
 test('rounding invents no voids in a rotated lattice', (t) => {

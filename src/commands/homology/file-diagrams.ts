@@ -13,11 +13,11 @@ import { chooseAccelerator } from '../../devices/choose.js';
 import { scanWork } from '../../devices/topology.js';
 import type { AlphaComplex } from '../../topology/alpha-complex/build.js';
 import type { Simplex } from '../../topology/alpha-complex/simplex-tree.js';
+import { checkedWorkload, metricName, type Persistence } from '../../topology/cloud/problem.js';
 import { estimateCost } from '../../topology/cost.js';
 import { type Complex, cutOffBars, type Homology, renumbered } from '../../topology/diagram.js';
 import type { DiagramDistance } from '../../topology/measures/matching.js';
 import type { DiagramMeasures } from '../../topology/measures/summary.js';
-import { checkedWorkload, metricName, type Persistence } from '../../topology/persistence.js';
 import { topology } from '../library/options.js';
 import { alphaComplex, persistence } from '../library/persistence.js';
 import { persistenceOn } from './on-device.js';
@@ -152,7 +152,9 @@ async function ofImplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   const { seconds, bytes } = estimateCost(workload);
   if (seconds > LONG_SECONDS)
     note(onProgress, `This may take about ${duration(seconds)} and up to ${(bytes / 1e9).toFixed(1)} GB.`);
-  const device = maxDim > 0 ? await chooseAccelerator(options, scanWork(workload)) : undefined;
+  if (workload.isSparse && options.device !== 'auto' && options.device !== 'cpu')
+    note(onProgress, 'The threshold leaves so few edges that the CPU is faster, so it does the work.');
+  const device = maxDim > 0 && !workload.isSparse ? await chooseAccelerator(options, scanWork(workload)) : undefined;
   const asked = { ...settings, simplices: options.simplices || options.out !== undefined };
   const found = device ? await persistenceOn(device, matrix, asked) : persistence(matrix, asked);
   const unit = found.metric === 'angular' ? 'radian' : 'diameter';

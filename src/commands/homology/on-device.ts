@@ -1,7 +1,8 @@
 /** The diagrams of a cloud, with its scans on a device. */
 import { searcherOn } from '../../devices/topology.js';
 import type { Device } from '../../engine/computation.js';
-import { homologyWithDevice, type Persistence, problemOf } from '../../topology/persistence.js';
+import { type Persistence, problemOf } from '../../topology/cloud/problem.js';
+import { homologyWithDevice } from '../../topology/persistence.js';
 import type { PersistenceOptions } from '../library/options.js';
 import { prepare, type Rows } from '../library/persistence.js';
 

@@ -8,16 +8,16 @@ import { workerPoolFor } from '../../devices/topology.js';
 import type { WorkerPool } from '../../jobs/worker-pool.js';
 import { type AlphaComplex, buildAlphaComplex, MAX_EXPLICIT_POINTS } from '../../topology/alpha-complex/build.js';
 import { treeHomology } from '../../topology/alpha-complex/tree-homology.js';
-import type { Homology } from '../../topology/diagram.js';
-import { meanDistance } from '../../topology/metric.js';
 import {
   type CloudSettings,
   checkedWorkload,
-  homologyOf,
   metricOfCloud,
   type Persistence,
-  problemOf,
-} from '../../topology/persistence.js';
+  persistenceOf,
+} from '../../topology/cloud/problem.js';
+import type { Workload } from '../../topology/cost.js';
+import type { Homology } from '../../topology/diagram.js';
+import { meanDistance } from '../../topology/metric.js';
 import { type AlphaComplexOptions, alphaComplexSchema, type PersistenceOptions, persistenceSchema } from './options.js';
 
 export type Rows = Matrix | readonly ArrayLike<number>[];
@@ -44,19 +44,18 @@ function matrixOf(rows: Rows): Matrix {
 export function prepare(
   rows: Rows,
   given: PersistenceOptions,
-): { matrix: Matrix; cloud: CloudSettings; pool: WorkerPool } {
+): { matrix: Matrix; cloud: CloudSettings; workload: Workload; pool: WorkerPool } {
   const { threads, ...cloud } = parseOptions(persistenceSchema, given);
   const matrix = matrixOf(rows);
-  checkedWorkload(matrix, cloud);
-  return { matrix, cloud, pool: workerPoolFor(matrix.rows, cloud, threads) };
+  const workload = checkedWorkload(matrix, cloud);
+  return { matrix, cloud, workload, pool: workerPoolFor(workload, threads) };
 }
 
 /** The persistence diagrams of a cloud, in diameters. */
 export function persistence(rows: Rows, given: PersistenceOptions = {}): Persistence {
-  const { matrix, cloud, pool } = prepare(rows, given);
+  const { matrix, cloud, workload, pool } = prepare(rows, given);
   try {
-    const { metric, settings, answer } = problemOf(matrix, cloud, pool.run);
-    return answer(homologyOf(metric, settings, pool));
+    return persistenceOf(matrix, cloud, workload, pool.run);
   } finally {
     pool.close();
   }

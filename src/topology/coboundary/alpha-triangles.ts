@@ -3,8 +3,8 @@ import { reach, TriangleCentre } from '../balls.js';
 import type { Filtration } from '../filtration.js';
 import type { Coboundary, CofacetVisitor, DenseCochain } from '../reducer.js';
 import type { TriangleApexes } from '../scan/apexes.js';
-import { Tetrahedron } from '../tetrahedron.js';
 import { DenseTriangles, MOST_DENSE_POINTS } from './dense-triangles.js';
+import { Tetrahedron } from './tetrahedron.js';
 
 class DenseAlphaTriangles extends DenseTriangles {
   constructor(

@@ -3,7 +3,7 @@ import { bitCount } from '../../core/bits.js';
 import { bitsBelow, EarlierEdges, lowestVertex } from '../edge-set.js';
 import type { Filtration } from '../filtration.js';
 import type { CofacetVisitor, DenseCochain } from '../reducer.js';
-import { Tetrahedron } from '../tetrahedron.js';
+import { Tetrahedron } from './tetrahedron.js';
 
 /** The bits of n points take n³ / 16 bytes. */
 export const MOST_DENSE_POINTS = 2500;

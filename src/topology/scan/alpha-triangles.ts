@@ -2,9 +2,9 @@
 
 import type { Kernel } from '../../core/parallel.js';
 import { reach, TriangleCentre, triangleBall } from '../balls.js';
+import { Tetrahedron } from '../coboundary/tetrahedron.js';
 import { Filtration, type FiltrationFields } from '../filtration.js';
 import { NO_COFACET, PairList, type Scanned } from '../pairs.js';
-import { Tetrahedron } from '../tetrahedron.js';
 import type { TriangleApexes } from './apexes.js';
 import { BLOCK, firstBelowCutoff, leastFrom, PROPOSED, type Round } from './proposals.js';
 

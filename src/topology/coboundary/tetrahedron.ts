@@ -1,5 +1,7 @@
-import { SNAP, tetrahedronBall } from './balls.js';
-import type { Filtration } from './filtration.js';
+import { SNAP } from '../balls.js';
+import type { Filtration } from '../filtration.js';
+
+export type Triangles = Pick<Filtration, 'isAlpha' | 'triangleValue' | 'triangleKey' | 'ballOf' | 'withVertex'>;
 
 /** The value and key of a tetrahedron. One instance is filled again and again, so that scans allocate nothing. */
 export class Tetrahedron {
@@ -8,7 +10,7 @@ export class Tetrahedron {
   private facet = 0.5;
   private opposite = 0;
 
-  constructor(private readonly filtration: Filtration) {}
+  constructor(private readonly filtration: Triangles) {}
 
   /** Adds vertex l to the triangle ijk, whose value and key are known. Gives up, and returns false, past `limit`. */
   measure(
@@ -34,7 +36,7 @@ export class Tetrahedron {
       const ball = this.ballInOrder(i, j, k, l);
       if (ball > this.value * (1 + SNAP)) this.value = ball;
     }
-    this.key = this.facet * filtration.size + this.opposite;
+    this.key = filtration.withVertex(this.facet, this.opposite);
     return this.value <= limit;
   }
 
@@ -54,11 +56,10 @@ export class Tetrahedron {
 
   /** With sorted vertices, rounding gives the same value from whichever facet the tetrahedron is reached. */
   private ballInOrder(i: number, j: number, k: number, l: number): number {
-    const { squared, size } = this.filtration;
     const first = Math.min(Math.min(i, j), Math.min(k, l));
     const last = Math.max(Math.max(i, j), Math.max(k, l));
     const inner = Math.max(Math.min(i, j), Math.min(k, l));
     const other = Math.min(Math.max(i, j), Math.max(k, l));
-    return tetrahedronBall(squared, size, first, Math.min(inner, other), Math.max(inner, other), last);
+    return this.filtration.ballOf(first, Math.min(inner, other), Math.max(inner, other), last);
   }
 }

@@ -1,7 +1,7 @@
 /** Points as directions from the origin. Their distance is the angle between them, or the chord of that angle. */
-import { largestMagnitude, range } from '../core/arrays.js';
-import { UserError } from '../core/errors.js';
-import { dot, type Matrix, matrixFromRows, requireFinite, rowOf } from '../core/matrix.js';
+import { largestMagnitude, range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { dot, type Matrix, matrixFromRows, requireFinite, rowOf } from '../../core/matrix.js';
 
 export function unitRows(points: Matrix): Matrix {
   requireFinite(points);

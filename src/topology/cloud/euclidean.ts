@@ -1,9 +1,9 @@
 /** Schoenberg's test: distances are Euclidean when their doubly centred squares are positive semidefinite. */
-import { maximum, range, sum } from '../core/arrays.js';
-import { Cholesky } from '../core/cholesky.js';
-import { UserError } from '../core/errors.js';
-import { type Matrix, zeros } from '../core/matrix.js';
-import type { Metric } from './metric.js';
+import { maximum, range, sum } from '../../core/arrays.js';
+import { Cholesky } from '../../core/cholesky.js';
+import { UserError } from '../../core/errors.js';
+import { type Matrix, zeros } from '../../core/matrix.js';
+import type { Metric } from '../metric.js';
 
 /** A squared distance may be off by this share of its distance times the largest, which allows for six digits. */
 const ROUNDING = 2e-5;

@@ -1,0 +1,91 @@
+/** Runs the kernels of `simd/products.ts`, a block of rows against a block of rows, so that their memory stays small. */
+import { readFileSync } from 'node:fs';
+import { packageFile } from './package.js';
+
+/** These are the fields of a `Matrix`. */
+interface Rows {
+  rows: number;
+  columns: number;
+  data: Float64Array;
+}
+
+/** Every argument is an address, a count or a flag. */
+type Kernels = Record<'pack' | 'combine' | 'transpose', (...values: number[]) => void> & { memory: WebAssembly.Memory };
+
+export type Combination = 'product' | 'squared distance';
+
+/** A block of the output then stays in the processor's cache. */
+const MOST_ROWS = 304;
+const MOST_NUMBERS = 2 ** 18;
+const PAGE_BYTES = 2 ** 16;
+
+let kernels: Kernels | undefined;
+let numbers = new Float64Array(0);
+
+function withRoomFor(count: number): Kernels {
+  kernels ??= new WebAssembly.Instance(new WebAssembly.Module(readFileSync(packageFile('dist/core/products.wasm'))))
+    .exports as Kernels;
+  if (count > numbers.length) {
+    kernels.memory.grow(Math.ceil((8 * (count - numbers.length)) / PAGE_BYTES));
+    numbers = new Float64Array(kernels.memory.buffer);
+  }
+  return kernels;
+}
+
+function padded(rows: number): number {
+  return (rows + 3) & ~3;
+}
+
+function rowsPerBlock(columns: number): number {
+  return Math.min(MOST_ROWS, padded(Math.ceil(MOST_NUMBERS / (columns || 1))));
+}
+
+/** Copies a block's rows in, with rows of zeros up to a multiple of four. */
+function copyIn({ columns, data }: Rows, first: number, count: number, to: number): void {
+  numbers.set(data.subarray(first * columns, (first + count) * columns), to);
+  numbers.fill(0, to + count * columns, to + padded(count) * columns);
+}
+
+function copyOut(from: number, rows: number, columns: number, out: Rows, corner: number): void {
+  const stride = padded(columns);
+  if (stride === out.columns && stride === columns) out.data.set(numbers.subarray(from, from + rows * stride), corner);
+  else
+    for (let row = 0; row < rows; row++)
+      out.data.set(numbers.subarray(from + row * stride, from + row * stride + columns), corner + row * out.columns);
+}
+
+/** Combines the blocks that start at these rows. Where both sides are one matrix, the mirror image is filled in too. */
+export function combineBlock(
+  how: Combination,
+  left: Rows,
+  right: Rows,
+  first: number,
+  firstOther: number,
+  out: Rows,
+): void {
+  const { columns } = left;
+  const size = rowsPerBlock(columns);
+  const [count, others] = [Math.min(size, left.rows - first), Math.min(size, right.rows - firstOther)];
+  const [rows, otherRows] = [padded(count), padded(others)];
+  const panels = Math.max(rows, otherRows) * columns;
+  const result = panels + otherRows * columns;
+  const mirror = result + rows * otherRows;
+  const { pack, combine, transpose } = withRoomFor(mirror + rows * otherRows);
+  const isDiagonal = left === right && first === firstOther;
+
+  copyIn(right, firstOther, others, 0);
+  pack(0, otherRows, columns, 8 * panels);
+  if (!isDiagonal) copyIn(left, first, count, 0);
+  combine(0, rows, 8 * panels, otherRows, columns, 8 * result, Number(how !== 'product'), Number(isDiagonal));
+  if (left === right) transpose(8 * result, rows, otherRows, 8 * (isDiagonal ? result : mirror), Number(isDiagonal));
+  copyOut(result, count, others, out, first * out.columns + firstOther);
+  if (left === right && !isDiagonal) copyOut(mirror, others, count, out, firstOther * out.columns + first);
+}
+
+/** Lists the first rows of each pair of blocks that a whole result needs. */
+export function blocksOf(left: Rows, right: Rows): [first: number, firstOther: number][] {
+  const [blocks, size]: [[number, number][], number] = [[], rowsPerBlock(left.columns)];
+  for (let first = 0; first < left.rows; first += size)
+    for (let other = 0; other < (left === right ? first + 1 : right.rows); other += size) blocks.push([first, other]);
+  return blocks;
+}

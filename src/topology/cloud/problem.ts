@@ -1,0 +1,149 @@
+/** Takes a user's cloud to the engine: checks it, estimates its cost, and turns angles into chords and back. */
+import { range } from '../../core/arrays.js';
+import { UserError } from '../../core/errors.js';
+import { type Matrix, requireFinite, rowOf, scaled, selectRows, squaredDistances } from '../../core/matrix.js';
+import { onThisThread, type RunChunks } from '../../core/parallel.js';
+import { requireFit, suitsSparse, type Workload } from '../cost.js';
+import type { DistanceKind, Homology } from '../diagram.js';
+import { type Metric, meanDistance, metricOfDistances, metricOfPoints, requireDistances, unitOf } from '../metric.js';
+import { type HomologySettings, homologyOf } from '../persistence.js';
+import { meanOfCloud, sparseHomology } from '../sparse/homology.js';
+import { angleOfChord, chordOfAngle, unitRows } from './directions.js';
+import { requireEuclidean } from './euclidean.js';
+
+export interface CloudSettings extends HomologySettings {
+  input: 'points' | 'distances';
+  metric: DistanceKind;
+}
+
+export interface Persistence extends Homology {
+  /** The mean distance between two points. */
+  scale: number;
+  /** This is the metric that was used: Alpha takes chords for angles. */
+  metric: DistanceKind | 'precomputed';
+}
+
+/** Degrees are estimated from up to this many points, and from about this many distances. */
+const SAMPLED = { points: 64, distances: 4e6 };
+const SAMPLE_DISCOUNT = 0.8;
+
+function requireSenseOf({ input, metric }: Pick<CloudSettings, 'input' | 'metric'>): void {
+  if (input === 'distances' && metric !== 'euclidean')
+    throw new UserError(`--metric ${metric} applies to points, not to distances. Leave it out.`);
+}
+
+function inOwnMetric(matrix: Matrix, { metric }: Pick<CloudSettings, 'metric'>): Matrix {
+  return metric === 'euclidean' ? matrix : unitRows(matrix);
+}
+
+/** With `mustBeEuclidean`, a distance matrix that is not Euclidean is refused. */
+export function metricOfCloud(
+  matrix: Matrix,
+  settings: Pick<CloudSettings, 'input' | 'metric'>,
+  mustBeEuclidean: boolean,
+  run = onThisThread,
+): Metric {
+  requireSenseOf(settings);
+  if (settings.input === 'points') return metricOfPoints(inOwnMetric(matrix, settings), run);
+  const given = metricOfDistances(matrix);
+  if (mustBeEuclidean) requireEuclidean(given);
+  return given;
+}
+
+export function metricName({
+  complex,
+  input,
+  metric,
+}: Pick<CloudSettings, 'complex' | 'input' | 'metric'>): Persistence['metric'] {
+  if (input === 'distances') return 'precomputed';
+  return metric === 'angular' && complex === 'alpha' ? 'chord' : metric;
+}
+
+/** The engine takes chords for angles. */
+function engineSettings(settings: CloudSettings): CloudSettings {
+  const { threshold } = settings;
+  return metricName(settings) === 'angular'
+    ? { ...settings, threshold: threshold && chordOfAngle(threshold) }
+    : settings;
+}
+
+function answerOf(
+  homology: Homology,
+  settings: CloudSettings,
+  meanOf: (measure?: (distance: number) => number) => number,
+): Persistence {
+  const metric = metricName(settings);
+  if (metric !== 'angular') return { ...homology, scale: meanOf(), metric };
+  const diagrams = homology.diagrams.map((diagram) => diagram.map(angleOfChord));
+  return { ...homology, diagrams, scale: meanOf(angleOfChord), metric };
+}
+
+/** Estimates from a few points how many edges a threshold or missing distances leave. It errs on the low side. */
+function sampledDegrees(matrix: Matrix, settings: CloudSettings): Int32Array {
+  const { rows: size } = matrix;
+  const count = Math.min(size, SAMPLED.points, Math.ceil(SAMPLED.distances / size));
+  const rows = range(count).map((step) => Math.floor(((step + 0.5) * size) / count));
+  let longest = Math.min(engineSettings(settings).threshold ?? Infinity, Number.MAX_VALUE);
+  let gaps: Matrix;
+  if (settings.input === 'points') {
+    const own = inOwnMetric(matrix, settings);
+    const unit = unitOf(own.data);
+    const points = scaled(own, 1 / unit);
+    [gaps, longest] = [squaredDistances(selectRows(points, rows), points), (longest / unit) ** 2];
+  } else gaps = selectRows(matrix, rows);
+  const degrees = rows.map((_, place) => {
+    const own = rowOf(gaps, place);
+    let within = 0;
+    for (let other = 0; other < size; other++) if (own[other] <= longest) within++;
+    return SAMPLE_DISCOUNT * Math.max(0, within - 1);
+  });
+  return new Int32Array(size).map((_, vertex) => degrees[vertex % count]);
+}
+
+/** Refuses at once what cannot fit. Once the edges are known, they are counted again exactly. */
+export function checkedWorkload(matrix: Matrix, settings: CloudSettings): Workload {
+  const { complex, maxDim, threshold, input } = settings;
+  const workload: Workload = { points: matrix.rows, complex, maxDim };
+  if (matrix.rows > 0 && (threshold !== undefined || (input === 'distances' && matrix.data.includes(Infinity)))) {
+    requireSenseOf(settings);
+    if (input === 'points') requireFinite(matrix);
+    else requireDistances(matrix);
+    workload.degrees = sampledDegrees(matrix, settings);
+    // Whether distances are Euclidean depends on them all.
+    workload.isSparse = (input === 'points' || complex === 'rips') && suitsSparse(workload);
+  }
+  requireFit(workload);
+  return workload;
+}
+
+/** A cloud as distances and settings for the engine, with the way back to the cloud's own measure. */
+export interface Problem {
+  metric: Metric;
+  settings: HomologySettings;
+  answer(homology: Homology): Persistence;
+}
+
+export function problemOf(matrix: Matrix, settings: CloudSettings, run: RunChunks): Problem {
+  const metric = metricOfCloud(matrix, settings, settings.complex === 'alpha', run);
+  return {
+    metric,
+    settings: engineSettings(settings),
+    answer: (homology) => answerOf(homology, settings, (measure) => meanDistance(metric, measure)),
+  };
+}
+
+/** The workload must be from `checkedWorkload`. */
+export function persistenceOf(
+  matrix: Matrix,
+  settings: CloudSettings,
+  { isSparse }: Workload,
+  run: RunChunks,
+): Persistence {
+  if (!isSparse) {
+    const problem = problemOf(matrix, settings, run);
+    return problem.answer(homologyOf(problem.metric, problem.settings, { run }));
+  }
+  const cloud = inOwnMetric(matrix, settings);
+  const homology = sparseHomology(cloud, engineSettings(settings), { run });
+  return answerOf(homology, settings, (measure) => meanOfCloud(cloud, settings.input, measure));
+}
