@@ -1,6 +1,18 @@
 // Compiles the matrix kernels to WebAssembly.
 import { main } from 'assemblyscript/asc';
 
-const flags = ['--enable', 'simd', '--runtime', 'stub', '--noAssert', '-O3', '--outFile', 'dist/core/products.wasm'];
+// Warning 201 is about 64-bit addresses, which are not used.
+const flags = [
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--noAssert',
+  '--disableWarning',
+  '201',
+  '-O3',
+  '--outFile',
+  'dist/core/products.wasm',
+];
 const { error } = await main(['simd/products.ts', ...flags], { stderr: process.stderr });
 if (error) throw error;

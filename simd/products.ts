@@ -26,7 +26,7 @@ function tile(left: usize, step: usize, first: usize, end: usize, out: usize, st
   let high2 = low0;
   let low3 = low0;
   let high3 = low0;
-  const twice = 2 * step;
+  const twice = step + step;
   for (let panel = first, at = left; panel < end; panel += 32, at += 8) {
     const low = v128.load(panel);
     const high = v128.load(panel, 16);
@@ -75,7 +75,7 @@ export function combine(
   for (let other: usize = 0; other < others; other += 4) {
     const panel = panels + 8 * other * columns;
     const end = panel + 32 * columns;
-    const skipped = isDistance ? 0 : emptyColumns(panel, columns);
+    const skipped: usize = isDistance ? 0 : emptyColumns(panel, columns);
     for (let row = isLower ? other : 0; row < rows; row += 4) {
       const own = left + 8 * (row * columns + skipped);
       const target = out + 8 * (row * others + other);
@@ -96,4 +96,19 @@ export function transpose(source: usize, rows: usize, columns: usize, target: us
       v128.store(target + 8 * ((column + 1) * rows + row), v128.shuffle<f64>(first, second, 1, 3));
     }
   }
+}
+
+/** Sums the square roots of the first `columns` entries of each row, or with `isLower` of those below the diagonal. */
+export function sumRoots(source: usize, rows: usize, columns: usize, stride: usize, isLower: bool): f64 {
+  let total: f64 = 0;
+  for (let row: usize = 0; row < rows; row++) {
+    const start = source + 8 * row * stride;
+    const count = isLower ? row : columns;
+    let sums = f64x2.splat(0);
+    for (let column: usize = 1; column < count; column += 2)
+      sums = f64x2.add(sums, f64x2.sqrt(v128.load(start + 8 * column - 8)));
+    total += f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1);
+    if (count % 2 === 1) total += Math.sqrt(load<f64>(start + 8 * count - 8));
+  }
+  return total;
 }

@@ -10,7 +10,9 @@ interface Rows {
 }
 
 /** Every argument is an address, a count or a flag. */
-type Kernels = Record<'pack' | 'combine' | 'transpose', (...values: number[]) => void> & { memory: WebAssembly.Memory };
+type Kernels = Record<'pack' | 'combine' | 'transpose' | 'sumRoots', (...values: number[]) => number> & {
+  memory: WebAssembly.Memory;
+};
 
 export type Combination = 'product' | 'squared distance';
 
@@ -54,15 +56,16 @@ function copyOut(from: number, rows: number, columns: number, out: Rows, corner:
       out.data.set(numbers.subarray(from + row * stride, from + row * stride + columns), corner + row * out.columns);
 }
 
-/** Combines the blocks that start at these rows. Where both sides are one matrix, the mirror image is filled in too. */
+/** Combines the blocks that start at these rows. Where both sides are one matrix, the mirror image is filled in too.
+ * For distances, it returns the sum of their roots, each pair once. Without `out`, it does nothing else. */
 export function combineBlock(
   how: Combination,
   left: Rows,
   right: Rows,
   first: number,
   firstOther: number,
-  out: Rows,
-): void {
+  out?: Rows,
+): number {
   const { columns } = left;
   const size = rowsPerBlock(columns);
   const [count, others] = [Math.min(size, left.rows - first), Math.min(size, right.rows - firstOther)];
@@ -70,16 +73,19 @@ export function combineBlock(
   const panels = Math.max(rows, otherRows) * columns;
   const result = panels + otherRows * columns;
   const mirror = result + rows * otherRows;
-  const { pack, combine, transpose } = withRoomFor(mirror + rows * otherRows);
+  const { pack, combine, transpose, sumRoots } = withRoomFor(mirror + rows * otherRows);
   const isDiagonal = left === right && first === firstOther;
 
   copyIn(right, firstOther, others, 0);
   pack(0, otherRows, columns, 8 * panels);
   if (!isDiagonal) copyIn(left, first, count, 0);
   combine(0, rows, 8 * panels, otherRows, columns, 8 * result, Number(how !== 'product'), Number(isDiagonal));
+  const total = how === 'product' ? 0 : sumRoots(8 * result, count, others, otherRows, Number(isDiagonal));
+  if (!out) return total;
   if (left === right) transpose(8 * result, rows, otherRows, 8 * (isDiagonal ? result : mirror), Number(isDiagonal));
   copyOut(result, count, others, out, first * out.columns + firstOther);
   if (left === right && !isDiagonal) copyOut(mirror, others, count, out, firstOther * out.columns + first);
+  return total;
 }
 
 /** Lists the first rows of each pair of blocks that a whole result needs. */

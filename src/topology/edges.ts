@@ -26,10 +26,8 @@ export function cellsWithin(
   const cells = new Uint32Array((size * (size - 1)) / 2);
   let count = 0;
   for (let i = 0; i < size; i++) {
-    for (let cell = i * size, end = cell + i; cell < end; cell++) {
-      cells[count] = cell;
-      count += +(squared[cell] <= longest) & +(squared[cell] > least);
-    }
+    for (let cell = i * size, end = cell + i; cell < end; cell++)
+      if (squared[cell] <= longest && squared[cell] > least) cells[count++] = cell;
   }
   return cells.subarray(0, count);
 }

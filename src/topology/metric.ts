@@ -1,6 +1,6 @@
 /** Pairwise distances in the form that the scans want. */
 
-import { maximum, range } from '../core/arrays.js';
+import { binomial, maximum, range, sum } from '../core/arrays.js';
 import { distanceMatrixFault } from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
 import { centred, dot, type Matrix, requireFinite, rowOf, scaled } from '../core/matrix.js';
@@ -18,6 +18,8 @@ export interface Metric {
   unit: number;
   /** No finite squared distance is above this. */
   bound: number;
+  /** The mean distance in `unit`s, where it came with the distances. */
+  mean?: number;
   /** The input's row for each vertex. */
   rows: number[];
 }
@@ -35,7 +37,7 @@ function mostCentralFirst(remoteness: number[]): number[] {
   return range(remoteness.length).sort((a, b) => remoteness[a] - remoteness[b]);
 }
 
-export const distanceRows: Kernel<{ points: Matrix; squared: Float64Array }, void> = {
+export const distanceRows: Kernel<{ points: Matrix; squared: Float64Array }, number> = {
   name: 'distanceRows',
   prepare({ points, squared }) {
     const [blocks, out] = [blocksOf(points, points), { rows: points.rows, columns: points.rows, data: squared }];
@@ -53,10 +55,12 @@ export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): M
   const rows = mostCentralFirst(remoteness);
   const ordered = { ...points, data: sharedArray(Float64Array, points.data.length) };
   for (const [vertex, row] of rows.entries()) rowOf(ordered, vertex).set(rowOf(inUnits, row));
-  const squared = sharedArray(Float64Array, size * size);
-  run(distanceRows, { points: ordered, squared }, blocksOf(ordered, ordered).length);
+  const { length: blocks } = blocksOf(ordered, ordered);
+  // Shared memory is slow to get and to free, and one block takes no second thread.
+  const squared = blocks > 1 ? sharedArray(Float64Array, size * size) : new Float64Array(size * size);
+  const total = sum(run(distanceRows, { points: ordered, squared }, blocks));
   // The diameter is at most twice the radius. The rest is for rounding.
-  return { size, squared, unit, bound: 5 * maximum(remoteness), rows };
+  return { size, squared, unit, bound: 5 * maximum(remoteness), mean: total / binomial(size, 2) || 0, rows };
 }
 
 export function requireDistances(distances: Matrix): void {
@@ -84,7 +88,8 @@ export function metricOfDistances(distances: Matrix): Metric {
 }
 
 /** Returns the mean of `measure` over the finite distances, in the input's units, or 0 if there is none. */
-export function meanDistance({ size, squared, unit }: Metric, measure?: (distance: number) => number): number {
+export function meanDistance({ size, squared, unit, mean }: Metric, measure?: (distance: number) => number): number {
+  if (mean !== undefined && !measure) return mean * unit;
   let [total, count] = [0, 0];
   for (let i = 0; i < size; i++) {
     for (let cell = i * size; cell < i * size + i; cell++) {

@@ -20,6 +20,8 @@ export interface DenseCochain extends Cochain {
 }
 
 export interface Coboundary {
+  /** Where a simplex has few cofacets, a wider window costs less than listing them again for the next. */
+  readonly hasFewCofacets?: boolean;
   /** Visits a simplex's cofacets with values from `low` to `high`, both included. */
   visitCofacets(simplex: number, low: number, high: number, visit: CofacetVisitor): void;
   /** Returns the simplex that pairs at once with a cofacet, if any. */
@@ -45,8 +47,8 @@ export interface ReducedColumn {
 /** Past this many simplices, nearly all that a column pushes on the heap would cancel there. */
 const LONG_COLUMN = 1000;
 
-const FIRST_WINDOW = 1.02;
-const WINDOW_GROWTH = 1.05;
+/** The first window ends this many times above the earliest cofacet, and each later one above the last. */
+const WINDOWS = { narrow: { first: 1.02, growth: 1.05 }, wide: { first: 1.15, growth: 1.3 } };
 
 class SparseCochain implements Cochain {
   readonly simplices = new Set<number>();
@@ -56,7 +58,10 @@ class SparseCochain implements Cochain {
   }
 
   members(): Float64Array {
-    return Float64Array.from(this.simplices);
+    const members = new Float64Array(this.simplices.size);
+    let at = 0;
+    for (const simplex of this.simplices) members[at++] = simplex;
+    return members;
   }
 }
 
@@ -84,16 +89,17 @@ export class CohomologyReducer {
   reduce(simplex: number, earliest: number): ReducedColumn {
     const { coboundary, heap } = this;
     const { floor, ceiling } = this.values;
+    const { first, growth } = WINDOWS[coboundary.hasFewCofacets ? 'wide' : 'narrow'];
     this.sparse = new SparseCochain();
     this.dense = undefined;
     this.sparse.toggle(simplex);
-    let high = Math.min(earliest * FIRST_WINDOW, ceiling);
+    let high = Math.min(earliest * first, ceiling);
     this.fillWindow(earliest, high);
     for (;;) {
       while (!heap.settle()) {
         if (high >= ceiling) return { death: Infinity, pivot: NO_COFACET, members: this.column.members() };
         const low = high;
-        high = Math.min(Math.max(low * WINDOW_GROWTH, floor), ceiling);
+        high = Math.min(Math.max(low * growth, floor), ceiling);
         this.fillWindow(low, high);
       }
       const { topValue, topKey } = heap;

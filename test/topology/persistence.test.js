@@ -215,7 +215,7 @@ test('what a threshold leaves is counted before it is scanned', (t) => {
     message: /edges within the threshold/,
   });
   t.is(barsWith(points, { complex: 'alpha', maxDim: 2, threshold: 0.3 }).length, 3);
-  t.throws(() => barsWith(points, { maxDim: 10, threshold: 0.3 }), { message: /cannot all be numbered/ });
+  t.throws(() => barsWith(points, { maxDim: 10, threshold: 0.4 }), { message: /cannot all be numbered/ });
 });
 
 test('rounding invents no voids in a rotated lattice', (t) => {

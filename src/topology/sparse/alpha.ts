@@ -43,6 +43,7 @@ class SparseTriangles implements Triangles {
 }
 
 export class SparseAlphaCoboundary implements Coboundary {
+  readonly hasFewCofacets = true;
   private readonly vertices: Int32Array;
   private readonly triangles: SparseTriangles;
   private readonly tetrahedron: Tetrahedron;
@@ -64,10 +65,11 @@ export class SparseAlphaCoboundary implements Coboundary {
   }
 
   visitCofacets(simplex: number, low: number, high: number, visit: CofacetVisitor): void {
-    const { starts, ranks, values } = this.graph.fields;
+    const { starts, ranks } = this.graph.fields;
     const head = this.load(simplex);
-    for (let entry = starts[head]; entry < starts[head + 1] && values[ranks[entry]] <= high; entry++)
-      if (this.measure(entry, high) && this.value >= low) visit(this.value, this.key);
+    const past = this.graph.edgesUpTo(high);
+    for (let entry = starts[head]; entry < starts[head + 1] && ranks[entry] < past; entry++)
+      if (this.measure(entry, high, low)) visit(this.value, this.key);
   }
 
   /** Gives the key of a simplex's earliest cofacet, or infinity. */
@@ -77,7 +79,7 @@ export class SparseAlphaCoboundary implements Coboundary {
     let least = ceiling;
     let earliest = Infinity;
     for (let entry = starts[head]; entry < starts[head + 1] && values[ranks[entry]] <= least; entry++) {
-      if (!this.measure(entry, least) || (this.value === least && this.key > earliest)) continue;
+      if (!this.measure(entry, least, 0) || (this.value === least && this.key > earliest)) continue;
       least = this.value;
       earliest = this.key;
       // No cofacet can come before the first one inside the simplex's own ball.
@@ -106,8 +108,8 @@ export class SparseAlphaCoboundary implements Coboundary {
     return vertices[0];
   }
 
-  /** Adds a neighbour of the head to the simplex, and tells whether that gives a cofacet of at most this value. */
-  private measure(entry: number, limit: number): boolean {
+  /** Adds a neighbour of the head to the simplex, and tells whether that gives a cofacet with a value from `low` to `limit`. */
+  private measure(entry: number, limit: number, low: number): boolean {
     const { graph, vertices, tetrahedron } = this;
     const { neighbours, ranks, values } = graph.fields;
     const added = neighbours[entry];
@@ -115,7 +117,7 @@ export class SparseAlphaCoboundary implements Coboundary {
     if (link < 0) return false;
     if (vertices.length === 2) {
       this.value = triangleBall(this.ownValue, values[ranks[entry]], values[ranks[link]]);
-      if (this.value > limit) return false;
+      if (this.value > limit || this.value < low) return false;
       this.key = this.triangles.triangleKey(vertices[0], vertices[1], added);
       return true;
     }
@@ -124,7 +126,7 @@ export class SparseAlphaCoboundary implements Coboundary {
       return false;
     this.value = tetrahedron.value;
     this.key = tetrahedron.key;
-    return true;
+    return this.value >= low;
   }
 }
 

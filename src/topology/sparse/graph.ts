@@ -119,6 +119,7 @@ export function graphFields(found: FoundPairs, degrees: Int32Array, threshold: n
 export class SparseGraph implements Skeleton {
   readonly size: number;
   readonly ceiling: number;
+  private last = { value: -1, count: 0 };
 
   constructor(readonly fields: GraphFields) {
     this.size = fields.size;
@@ -163,7 +164,10 @@ export class SparseGraph implements Skeleton {
 
   edgesUpTo(value: number): number {
     const { values } = this.fields;
-    return firstAtLeast(values.length, (rank) => Number(values[rank] > value), 1);
+    // A column asks for one value again and again.
+    if (value !== this.last.value)
+      this.last = { value, count: firstAtLeast(values.length, (rank) => Number(values[rank] > value), 1) };
+    return this.last.count;
   }
 
   joiningEdges(): Iterable<number> {

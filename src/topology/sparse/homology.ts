@@ -1,7 +1,9 @@
 /** The diagrams of a cloud whose threshold leaves few edges. No step holds or visits all its distances. */
+import { binomial, sum } from '../../core/arrays.js';
 import { type Matrix, scaled } from '../../core/matrix.js';
 import type { RunChunks } from '../../core/parallel.js';
 import { seededRandom } from '../../core/random.js';
+import { blocksOf, combineBlock } from '../../core/simd.js';
 import { findComponents } from '../components.js';
 import { mostSparseEdges, requireFit } from '../cost.js';
 import type { Homology } from '../diagram.js';
@@ -10,7 +12,7 @@ import { type HomologySettings, homologyFrom, type PairingMethod } from '../pers
 import type { ScanDimension } from '../skeleton.js';
 import { SparseAlphaCoboundary, scanSparseAlpha } from './alpha.js';
 import { degreesOf, graphFields, SparseGraph } from './graph.js';
-import { pairCount, pairsOfDistances, pairsOfPoints } from './near-pairs.js';
+import { pairCount, pairsOfDistances, pairsOfPoints, squaredBetween } from './near-pairs.js';
 import { SparseRipsCoboundary } from './rips.js';
 import { SPARSE_HEADS_PER_CHUNK, scanSparseRips } from './rips-scan.js';
 
@@ -53,24 +55,26 @@ export function sparseHomology(
 export function meanOfCloud(
   matrix: Matrix,
   input: 'points' | 'distances',
-  measure = (distance: number) => distance,
+  measure?: (distance: number) => number,
 ): number {
-  const { rows: size, columns } = matrix;
-  const unit = unitOf(matrix.data);
-  const { data } = input === 'points' ? scaled(matrix, 1 / unit) : matrix;
-  let [total, count] = [0, 0];
+  const { rows: size } = matrix;
+  const [unit, pairs] = [unitOf(matrix.data), binomial(size, 2)];
+  const points = input === 'points' ? scaled(matrix, 1 / unit) : undefined;
+  if (points && !measure && pairs <= MEAN_PAIRS.exact) {
+    const totals = blocksOf(points, points).map((block) => combineBlock('squared distance', points, points, ...block));
+    return (sum(totals) / pairs || 0) * unit;
+  }
+  let total = 0;
+  let count = 0;
   const add = (first: number, second: number): void => {
-    let squared = 0;
-    for (let axis = 0; axis < columns && input === 'points'; axis++) {
-      const gap = data[first * columns + axis] - data[second * columns + axis];
-      squared += gap * gap;
-    }
-    const distance = input === 'points' ? Math.sqrt(squared) * unit : data[first * size + second];
+    const distance = points
+      ? Math.sqrt(squaredBetween(points, first, second)) * unit
+      : matrix.data[first * size + second];
     if (distance === Infinity) return;
-    total += measure(distance) / unit;
+    total += (measure?.(distance) ?? distance) / unit;
     count++;
   };
-  if (input === 'distances' || (size * (size - 1)) / 2 <= MEAN_PAIRS.exact) {
+  if (!points || pairs <= MEAN_PAIRS.exact) {
     for (let first = 0; first < size; first++) for (let second = 0; second < first; second++) add(first, second);
   } else {
     const random = seededRandom(0, 'mean distance');

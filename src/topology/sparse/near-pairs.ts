@@ -88,6 +88,15 @@ class NearPairList {
   }
 }
 
+export function squaredBetween({ columns, data }: Matrix, first: number, second: number): number {
+  let total = 0;
+  for (let axis = 0; axis < columns; axis++) {
+    const gap = data[first * columns + axis] - data[second * columns + axis];
+    total += gap * gap;
+  }
+  return total;
+}
+
 /** Rounding never makes a box's distance exceed a point's in it, since each term and each sum rounds monotonically. */
 function search(
   tree: Tree,
@@ -116,11 +125,7 @@ function search(
     return;
   }
   for (let tail = start; tail < end && tail < head; tail++) {
-    let value = 0;
-    for (let axis = 0; axis < columns; axis++) {
-      const gap = data[own + axis] - data[tail * columns + axis];
-      value += gap * gap;
-    }
+    const value = squaredBetween(tree.points, head, tail);
     if (value <= longest) found.add(head, tail, value);
   }
 }

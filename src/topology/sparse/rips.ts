@@ -3,6 +3,10 @@ import type { Coboundary, CofacetVisitor } from '../reducer.js';
 import type { SparseGraph } from './graph.js';
 
 export class SparseRipsCoboundary implements Coboundary {
+  readonly hasFewCofacets = true;
+  /** For each vertex, how many of a simplex's it is joined to so far, and by which latest edge. */
+  private readonly links: Uint8Array;
+  private readonly latest: Int32Array;
   private readonly vertices: Int32Array;
   private readonly places: Int32Array;
 
@@ -11,26 +15,39 @@ export class SparseRipsCoboundary implements Coboundary {
     dimension: number,
   ) {
     this.vertices = new Int32Array(dimension + 1);
+    this.links = new Uint8Array(graph.size);
+    this.latest = new Int32Array(graph.size);
     this.places = new Int32Array(dimension);
   }
 
+  /** Each vertex in turn is marked on its neighbours, which is faster than asking for each pair whether it is joined. */
   visitCofacets(simplex: number, low: number, high: number, visit: CofacetVisitor): void {
-    const { graph, vertices } = this;
+    const { graph, vertices, links, latest } = this;
     const { starts, neighbours, ranks, values } = graph.fields;
     const edge = graph.unpack(simplex, vertices);
-    for (let entry = starts[vertices[0]], end = starts[vertices[0] + 1]; entry < end; entry++) {
-      if (values[ranks[entry]] > high) break;
-      const added = neighbours[entry];
-      let latest = Math.max(edge, ranks[entry]);
-      let joined = 1;
-      for (; joined < vertices.length; joined++) {
-        const link = graph.entryOf(vertices[joined], added);
-        if (link < 0) break;
-        if (ranks[link] > latest) latest = ranks[link];
-      }
-      if (joined === vertices.length && values[latest] >= low && values[latest] <= high)
-        visit(values[latest], this.keyWith(added, latest));
+    const past = graph.edgesUpTo(high);
+    const first = starts[vertices[0]];
+    let end = first;
+    for (const last = starts[vertices[0] + 1]; end < last && ranks[end] < past; end++) {
+      links[neighbours[end]] = 1;
+      latest[neighbours[end]] = ranks[end];
     }
+    for (let at = 1; at < vertices.length; at++) {
+      const isLast = at === vertices.length - 1;
+      for (
+        let entry = starts[vertices[at]], last = starts[vertices[at] + 1];
+        entry < last && ranks[entry] < past;
+        entry++
+      ) {
+        const added = neighbours[entry];
+        if (links[added] !== at) continue;
+        const rank = Math.max(edge, latest[added], ranks[entry]);
+        links[added] = at + 1;
+        latest[added] = rank;
+        if (isLast && values[rank] >= low && rank < past) visit(values[rank], this.keyWith(added, rank));
+      }
+    }
+    for (let entry = first; entry < end; entry++) links[neighbours[entry]] = 0;
   }
 
   /** Gives the key of the simplex in `vertices` with one more, whose latest edge is known. */

@@ -2,6 +2,7 @@
  * Finds the edges whose lune is empty: no vertex has earlier edges to both their ends. These are the relative
  * neighbourhood graph. Only they can join two components or start a loop, since every other edge has an apparent triangle.
  */
+import { range } from '../../core/arrays.js';
 import type { Kernel } from '../../core/parallel.js';
 
 export const LUNE_HEADS_PER_CHUNK = 64;
@@ -20,6 +21,7 @@ export function isEarlier({ size, squared }: Distances, from: number, to: number
 class LuneScanner {
   private readonly open: Int32Array;
   private readonly kept: Int32Array;
+  private readonly all: Int32Array;
 
   constructor(
     private readonly distances: Distances,
@@ -27,6 +29,7 @@ class LuneScanner {
   ) {
     this.open = new Int32Array(distances.size);
     this.kept = new Int32Array(distances.size);
+    this.all = Int32Array.from(range(distances.size));
   }
 
   scan(head: number, edges: number[]): void {
@@ -61,28 +64,29 @@ class LuneScanner {
     const { open, kept, ceiling } = this;
     const { size, squared } = this.distances;
     const row = head * size;
-    let count = 0;
+    let nearest = 0;
+    let least = Infinity;
     for (let tail = 0; tail < head; tail++) {
-      open[count] = tail;
-      count += +(squared[row + tail] <= ceiling);
+      if (squared[row + tail] >= least) continue;
+      nearest = tail;
+      least = squared[row + tail];
     }
     let found = 0;
-    while (count > 0) {
-      let nearest = open[0];
-      let least = squared[row + nearest];
-      for (let at = 1; at < count; at++) {
-        if (squared[row + open[at]] >= least) continue;
-        nearest = open[at];
-        least = squared[row + nearest];
-      }
+    let count = head;
+    // The first round reads all the lower vertices, and the later ones what is still open.
+    for (let tails = this.all; least <= ceiling; tails = open) {
       kept[found++] = nearest;
       const fromNearest = nearest * size;
       let left = 0;
-      // Counting without a branch is faster, since the outcome cannot be foreseen.
+      least = Infinity;
       for (let at = 0; at < count; at++) {
-        const tail = open[at];
-        open[left] = tail;
-        left += +(squared[fromNearest + tail] > squared[row + tail]);
+        const tail = tails[at];
+        const value = squared[row + tail];
+        if (squared[fromNearest + tail] <= value) continue;
+        open[left++] = tail;
+        if (value >= least) continue;
+        nearest = tail;
+        least = value;
       }
       count = left;
     }

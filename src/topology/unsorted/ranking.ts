@@ -6,7 +6,7 @@ import { cellsWithin } from '../edges.js';
 import { sortByValue } from '../sort.js';
 
 /** Each extension reads all the distances, so it goes this much further than it must. */
-const SPARE_REACH = 1.5;
+const SPARE_REACH = 2;
 
 export class Ranking implements RankedEdges {
   readonly isAlpha = false;
