@@ -2,9 +2,9 @@
 // takes real spectra from a run of the abstracts, which it extracts if none is named. PART=null, classes, probe or intervals runs one part.
 
 import { join } from 'node:path';
-import { testLayers } from '../dist/analysis/conclude.js';
 import { designOf } from '../dist/analysis/design.js';
-import { describeLayer } from '../dist/analysis/layer.js';
+import { testLayers } from '../dist/analysis/draws/families.js';
+import { shuffledStatistics } from '../dist/analysis/draws/shuffles.js';
 import { differsInShape } from '../dist/analysis/results.js';
 import { deviation, inBatches, maximum, mean, range } from '../dist/core/arrays.js';
 import { columnMeans, matrixFromRows } from '../dist/core/matrix.js';
@@ -232,8 +232,8 @@ async function calibrateIntervals() {
     };
     const described = [];
     for (const points of some(sample.states))
-      described.push(await describeLayer({ ...task, states: matrixFromRows(points) }));
-    const tests = testLayers(described, []);
+      described.push((await shuffledStatistics({ ...task, states: matrixFromRows(points) })).statistics);
+    const tests = testLayers(described, task.settings);
     return Object.fromEntries(
       ['betweenClasses', 'length'].map((name) => [name, tests.some((own) => own[name].significant)]),
     );

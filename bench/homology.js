@@ -47,7 +47,7 @@ function atTheTargets() {
   compare('2,000 texts', layer(2000), 'rips', 1, 0.3);
   compare('300 texts', layer(300), 'rips', 2, 0.3);
   compare('the sphere', SPHERE, 'rips', 2, 0.9);
-  compare('1,000 texts', layer(1000), 'alpha', 1, 1.5);
+  compare('1,000 texts', layer(1000), 'alpha', 1, 0.6);
   compare('300 texts', layer(300), 'alpha', 2, 1.5);
 
   console.log('\nOne long bar, beside Ripser’s H2 of the sphere');

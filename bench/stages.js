@@ -1,8 +1,8 @@
-// Each stage of a sweep of 300 abstracts, as a process of its own.
+// Each stage of a sweep of 300 abstracts, as a process of its own. With `RELEASED`, the last two are timed beside that build's.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { openPage } from '../checks/browser.js';
-import { bettiscope, dataFile, scratch, target } from './support.js';
+import { bettiscope, dataFile, released, scratch, target } from './support.js';
 
 const run = join(scratch, 'run');
 const seconds = {
@@ -16,6 +16,16 @@ target(
   (seconds.reduce + seconds.homology + seconds.analyze + seconds.report) / seconds.extract,
   1.5,
 );
+
+if (released) {
+  const old = join(scratch, 'released');
+  released('extract', dataFile('texts/abstracts.csv'), '--sample', 300, '--out', old);
+  const [, , analyze, drawing] = ['reduce', 'homology', 'analyze', 'report'].map(
+    (stage) => released(stage, old).seconds,
+  );
+  console.log(`0.1.0: analyze ${analyze} s, report ${drawing} s`);
+  target('Analysis and report over those of 0.1.0', (seconds.analyze + seconds.report) / (analyze + drawing), 0.25);
+}
 
 const report = join(run, 'report.html');
 target('The page, in MB', statSync(report).size / 1e6, 5);

@@ -43,15 +43,14 @@ export function familyGigabytes(pid, field) {
   return children.reduce((total, child) => total + familyGigabytes(child, field), kibibytes * 1024e-9);
 }
 
-export function bettiscope(...args) {
-  return measure(process.execPath, [
-    here('../dist/cli/main.js'),
-    ...args.map(String),
-    '--threads',
-    String(THREADS),
-    '--quiet',
-  ]);
+function commandLineIn(folder) {
+  const main = join(folder, 'dist/cli/main.js');
+  return (...args) => measure(process.execPath, [main, ...args.map(String), '--threads', String(THREADS), '--quiet']);
 }
+
+export const bettiscope = commandLineIn(here('..'));
+/** `RELEASED` names a built checkout of 0.1.0. */
+export const released = process.env.RELEASED && commandLineIn(process.env.RELEASED);
 
 /** Prints a figure beside its target. A miss fails the benchmark. */
 export function target(name, value, most, least = -Infinity) {

@@ -12,7 +12,7 @@ const flags = [
   '201',
   '-O3',
   '--outFile',
-  'dist/core/products.wasm',
+  'dist/core/simd.wasm',
 ];
-const { error } = await main(['simd/products.ts', ...flags], { stderr: process.stderr });
+const { error } = await main(['simd/index.ts', ...flags], { stderr: process.stderr });
 if (error) throw error;

@@ -1,4 +1,4 @@
-// AssemblyScript, which `scripts/simd.js` compiles to WebAssembly. `src/core/simd.ts` lays out the memory.
+// Products and distances of rows.
 // Each lane sums one entry from the first column to the last, so the results equal those of a plain loop to the bit.
 
 /** Interleaves every four rows into a panel, column by column. The source has a multiple of four rows. */

@@ -112,13 +112,13 @@ test('a page imports from the kit, and from no other page', (t) => {
   }
 });
 
-test('terminal text, which a command loads before its work, leads to neither ml-matrix nor Vega', (t) => {
+test('terminal text, which a command loads before its work, does not lead to Vega', (t) => {
   const texts = sources.filter(({ path, folder }) => folder === 'commands' && path.endsWith(`${sep}text.ts`));
   const reached = new Set(texts.map(({ path }) => join(ROOT, 'dist', path.replace(/ts$/, 'js'))));
   for (const path of reached) {
     for (const [, specifier] of readFileSync(path, 'utf8').matchAll(/^(?:import|export) .*?from '([^']+)'/gm)) {
       if (specifier.startsWith('.')) reached.add(join(dirname(path), specifier));
-      else t.notRegex(specifier, /^(ml-matrix|vega)/, path);
+      else t.notRegex(specifier, /^vega/, path);
     }
   }
   t.true(reached.size > texts.length);

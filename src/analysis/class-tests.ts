@@ -3,11 +3,13 @@
 import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import {
   addMultiple,
+  blockSum,
   centred,
   columnMeans,
   dot,
   type Matrix,
   rowOf,
+  scaled,
   selectRows,
   squaredDistances,
   zeros,
@@ -18,7 +20,7 @@ import type { Complex, Diagram } from '../topology/diagram.js';
 import { bettiCurveDistance, diagramMeasures } from '../topology/measures/summary.js';
 import { meanDistance, metricOfPoints } from '../topology/metric.js';
 import { type CloudRecipe, diagramsOf, evenlyReduced, normalisedMetric } from './cloud.js';
-import { type Design, equalClasses, labellingsOf, permutedLabels } from './design.js';
+import { type Design, equalClasses, labellingsOf, permutedLabels, type Shuffles } from './design.js';
 import type { AnalysisSettings } from './settings.js';
 import type { TestName } from './test-names.js';
 import { LARGEST_RATIO } from './test-names.js';
@@ -50,8 +52,13 @@ function classOffsets(states: Matrix, labels: readonly number[]): Matrix {
 }
 
 function betweenSumOfSquares(states: Matrix, labels: readonly number[]): number {
-  const [total, within] = [centred(states), classOffsets(states, labels)].map(({ data }) => dot(data, data));
-  return Math.max(0, total - within);
+  const centre = columnMeans(states);
+  const parts = Array.from(positionsByKey(labels).values(), (rows) => {
+    const gap = centre.map((value) => -value);
+    for (const row of rows) addMultiple(gap, 1 / rows.length, rowOf(states, row));
+    return rows.length * dot(gap, gap);
+  });
+  return sum(parts);
 }
 
 /**
@@ -60,7 +67,8 @@ function betweenSumOfSquares(states: Matrix, labels: readonly number[]): number 
  */
 function alignClasses(states: Matrix, design: Design, seed: number, spread?: number): Matrix {
   const offsets = classOffsets(states, design.labels);
-  const means = { ...states, data: states.data.map((value, index) => value - offsets.data[index]) };
+  const means = scaled(states, 1);
+  addMultiple(means.data, -1, offsets.data);
   for (const rows of spread === undefined ? [] : positionsByKey(design.labels).values()) {
     const stretch = (spread as number) / (spreadOf(selectRows(offsets, rows)) || 1);
     for (const row of rows) addMultiple(rowOf(offsets, row), stretch - 1, rowOf(offsets, row));
@@ -69,12 +77,9 @@ function alignClasses(states: Matrix, design: Design, seed: number, spread?: num
   const byChance = mean(range(CHANCE_SHUFFLES).map(() => betweenSumOfSquares(offsets, permutedLabels(design, random))));
   const kept = Math.min(1, Math.sqrt(byChance / betweenSumOfSquares(states, design.labels)) || 0);
   const centre = columnMeans(states);
-  return {
-    ...states,
-    data: offsets.data.map(
-      (offset, index) => offset + kept * means.data[index] + (1 - kept) * centre[index % states.columns],
-    ),
-  };
+  addMultiple(offsets.data, kept, means.data);
+  for (let row = 0; row < offsets.rows; row++) addMultiple(rowOf(offsets, row), 1 - kept, centre);
+  return offsets;
 }
 
 function widestGap<Item>(items: readonly Item[], gap: (first: Item, second: Item) => number): number {
@@ -107,26 +112,26 @@ export async function compareClasses(
   states: Matrix,
   design: Design,
   recipe: CloudRecipe,
-  settings: AnalysisSettings,
+  settings: Pick<AnalysisSettings, 'alphaClasses'> & Shuffles,
+  withShape = true,
 ): Promise<ClassComparison> {
   const moved = alignClasses(states, design, settings.seed);
   const scale = spreadOf(states) || 1;
-  const rescaled = await evenlyReduced(alignClasses(states, design, settings.seed, scale), recipe);
-  const distances = squaredDistances(moved).data.map((squared) => Math.sqrt(squared) / scale);
-  const spreadAmong = (rows: number[]): number =>
-    sum(rows.map((row) => rows.reduce((total, other) => total + distances[row * states.rows + other], 0))) /
-    (rows.length * (rows.length - 1) || 1);
+  const rescaled = withShape && (await evenlyReduced(alignClasses(states, design, settings.seed, scale), recipe));
+  const distances = squaredDistances(moved);
+  for (let at = 0; at < distances.data.length; at++) distances.data[at] = Math.sqrt(distances.data[at]) / scale;
+  const spreadAmong = (rows: number[]): number => blockSum(distances, rows) / (rows.length * (rows.length - 1) || 1);
   const measure = (labels: readonly number[]): Omit<ClassComparison, 'statistics'> => {
     const members = equalClasses(design, labels);
-    const diagrams = members.map((rows) => {
-      const metric = normalisedMetric(selectRows(rescaled, rows));
+    const diagrams = (rescaled ? members : []).map((rows) => {
+      const metric = normalisedMetric(selectRows(rescaled as Matrix, rows));
       return { rips: diagramsOf(metric, 'rips'), ...(settings.alphaClasses && { alpha: diagramsOf(metric, 'alpha') }) };
     });
     return { spreads: members.map(spreadAmong), diagrams };
   };
   const statisticsOf = ({ spreads, diagrams }: ReturnType<typeof measure>): Partial<Record<TestName, number>> => ({
     spread: Math.log(spreadRatio(spreads)),
-    ...shapeStatistics(diagrams),
+    ...(withShape && shapeStatistics(diagrams)),
   });
 
   const observed = measure(design.labels);

@@ -1,6 +1,6 @@
 /** Turns a layer's states, or a draw of the null, into the reduced cloud whose topology is measured. */
 import { maximum, range } from '../core/arrays.js';
-import { centred, dot, type Matrix, rowOf, rowProducts } from '../core/matrix.js';
+import { addMultiple, centred, dot, type Matrix, rowOf, rowProducts, zeros } from '../core/matrix.js';
 import { reducePoints } from '../reduce/reduce.js';
 import { REDUCERS } from '../reduce/reducers.js';
 import type { ReduceSettings } from '../reduce/settings.js';
@@ -34,11 +34,11 @@ export async function cloudOf(states: Matrix, recipe: CloudRecipe): Promise<Matr
 export async function evenlyReduced(states: Matrix, recipe: CloudRecipe): Promise<Matrix> {
   if (!REDUCERS[recipe.reduction.method].centres) return cloudOf(states, recipe);
   const offsets = centred(states);
-  const lengths = range(offsets.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row))) || 1);
-  const directions = {
-    ...offsets,
-    data: offsets.data.map((value, index) => value / lengths[Math.floor(index / offsets.columns)]),
-  };
+  const directions = zeros(offsets.rows, offsets.columns);
+  for (const row of range(offsets.rows)) {
+    const own = rowOf(offsets, row);
+    addMultiple(rowOf(directions, row), 1 / (Math.sqrt(dot(own, own)) || 1), own);
+  }
   const { basis } = await reducePoints(directions, recipe.reduction);
   return basis ? inMetric(rowProducts(offsets, basis), recipe) : offsets;
 }

@@ -144,9 +144,11 @@ export function permutedLabels({ labels, groups, strata }: Shuffleable, random: 
   const permuted = [...labels];
   const isPure = (members: number[]): boolean => members.every((member) => labels[member] === labels[members[0]]);
   const byStratum = (members: number[]): number[][] =>
-    Array.from(positionsByKey(members.map((member) => strata?.[member])).values(), (places) =>
-      places.map((place) => members[place]),
-    );
+    strata
+      ? Array.from(positionsByKey(members.map((member) => strata[member])).values(), (places) =>
+          places.map((place) => members[place]),
+        )
+      : [members];
   for (const members of groups.filter((group) => !isPure(group)).flatMap(byStratum)) {
     for (const [place, donor] of shuffled(members, random).entries()) permuted[members[place]] = labels[donor];
   }
@@ -160,13 +162,22 @@ export function permutedLabels({ labels, groups, strata }: Shuffleable, random: 
   return permuted;
 }
 
+/** Of the first `permutations` shuffles, those that are not `skipped`. */
+export interface Shuffles {
+  permutations: number;
+  seed: number;
+  skipped?: number;
+}
+
 /** Lists the true labels, then the shuffles. The correction across layers needs the same ones in every layer. */
-export function labellingsOf(
-  design: Shuffleable,
-  { permutations, seed }: { permutations: number; seed: number },
-): number[][] {
+export function labellingsOf(design: Shuffleable, { permutations, seed, skipped }: Shuffles): number[][] {
   const random = seededRandom(seed, 'permutations');
-  return [design.labels, ...range(permutations).map(() => permutedLabels(design, random))];
+  return [
+    design.labels,
+    ...range(permutations)
+      .map(() => permutedLabels(design, random))
+      .slice(skipped),
+  ];
 }
 
 /** Groups of one size trade their values, in any order. A group's texts are alike in many ways, so it stays whole. */

@@ -1,7 +1,8 @@
 /** A layer's texts in two dimensions, for display. */
 import type { Matrix } from '../core/matrix.js';
 import { principalLayout } from '../reduce/layout.js';
-import { FEWEST_POINTS, tsneLayout, umapLayout } from '../reduce/neighbour-layouts.js';
+import { tsneLayout } from '../reduce/tsne.js';
+import { umapLayout } from '../reduce/umap.js';
 
 export type LayoutName = 'pca' | 'umap' | 'tsne';
 
@@ -13,6 +14,9 @@ export interface LayerMaps {
   varianceShares: [number, number];
 }
 
+/** With fewer points, neighbourhoods mean nothing. */
+const FEWEST_POINTS = 5;
+
 export async function mapLayer(task: { states: Matrix; tsne: boolean; seed: number }): Promise<LayerMaps> {
   const { states, tsne, seed } = task;
   const { positions, varianceShares } = await principalLayout(states);
@@ -21,7 +25,7 @@ export async function mapLayer(task: { states: Matrix; tsne: boolean; seed: numb
     varianceShares,
     positions: {
       pca: [...positions.data],
-      ...(hasNeighbours && { umap: [...umapLayout(states, seed).data] }),
+      ...(hasNeighbours && { umap: [...umapLayout(states, positions, seed).data] }),
       ...(hasNeighbours && tsne && { tsne: [...tsneLayout(states, seed).data] }),
     },
   };

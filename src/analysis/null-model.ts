@@ -1,6 +1,7 @@
 /** The null: states with a layer's covariance and its texts' distances from the mean, and no other structure. */
 
 import { range, sum } from '../core/arrays.js';
+import { orthonormalise } from '../core/factors.js';
 import {
   addMultiple,
   centred,
@@ -15,9 +16,10 @@ import {
 import { sharedArray } from '../core/parallel.js';
 import { seededRandom, shuffled } from '../core/random.js';
 import { subspaceOf } from '../core/subspace.js';
-import { gaussianMatrix, orthonormalise } from '../reduce/linear-algebra.js';
+import { gaussianMatrix } from '../reduce/linear-algebra.js';
 import { reducePoints } from '../reduce/reduce.js';
 import { REDUCERS } from '../reduce/reducers.js';
+import type { Statistic } from '../stats/significance.js';
 import type { Complex } from '../topology/diagram.js';
 import type { Metric } from '../topology/metric.js';
 import {
@@ -30,8 +32,9 @@ import {
   longestBar,
   normalisedMetric,
 } from './cloud.js';
+import type { Statistics } from './draws/families.js';
 import { leadOf } from './loops/lead.js';
-import type { AnalysisSettings } from './settings.js';
+import type { Measures } from './results.js';
 import { LEADING_RATIO, type NullTest } from './test-names.js';
 
 export interface Rotatable {
@@ -95,7 +98,7 @@ function stretchedByVariance(offsets: Matrix): Matrix {
   return { ...offsets, data };
 }
 
-export async function nullModelOf(states: Matrix, recipe: CloudRecipe): Promise<NullModel> {
+export async function modelLayer({ states, recipe }: { states: Matrix; recipe: CloudRecipe }): Promise<NullModel> {
   const offsets = centred(states);
   const stretched = stretchedByVariance(offsets);
   // Fewer coordinates make every draw cheaper.
@@ -136,10 +139,17 @@ export interface DrawTask {
   models: NullModel[];
   draw: number;
   recipe: CloudRecipe;
-  settings: AnalysisSettings;
+  seed: number;
+  tests: readonly NullTest[];
 }
 
-/** One layer's statistics in one draw. A test that has had all its draws is absent. */
+/** These are what the null's draws are compared with. */
+export function nullStatistics({ ripsLongest, alphaLongest, clusterGap: gap }: Measures): Statistics {
+  const undrawn = (observed = 0): Statistic => ({ observed, drawn: [] });
+  return { ripsLoop: undrawn(ripsLongest), alphaLoop: undrawn(alphaLongest), clusters: undrawn(gap) };
+}
+
+/** One layer's statistics in one draw. A test that was not asked for is absent. */
 export type DrawnStatistics = Partial<Record<NullTest, number>>;
 
 /**
@@ -148,20 +158,21 @@ export type DrawnStatistics = Partial<Record<NullTest, number>>;
  */
 const GAP_CAP = 0.2;
 
-export async function drawNull({ models, draw, recipe, settings }: DrawTask): Promise<DrawnStatistics[]> {
-  const rotation = rotationOf(models[0].norms.length, settings.seed, draw);
+export async function drawNull({ models, draw, recipe, seed, tests }: DrawTask): Promise<DrawnStatistics[]> {
+  const rotation = rotationOf(models[0].norms.length, seed, draw);
   const layers: DrawnStatistics[] = [];
   for (const { states, norms, reduced, hasLead } of models) {
     const withNorms = normalisedMetric(await cloudOf(rotated(states, rotation, norms), recipe));
     const plain = (): Metric => normalisedMetric(inMetric(rotated(reduced, rotation), recipe));
     const loopOf = (complex: Complex): number => longestBar(diagramsOf(hasLead ? plain() : withNorms, complex)[1]);
     const gapOf = (metric: Metric): number => clusterGap(clusterMerges(metric));
-    const gap = gapOf(withNorms);
-    const clusters = gap <= GAP_CAP ? gap : Math.max(GAP_CAP, gapOf(plain()));
-    layers.push({
-      ...(draw < settings.draws && { ripsLoop: loopOf('rips'), clusters }),
-      ...(draw < settings.alphaDraws && { alphaLoop: loopOf('alpha') }),
-    });
+    const capped = (gap: number): number => (gap <= GAP_CAP ? gap : Math.max(GAP_CAP, gapOf(plain())));
+    const measures = {
+      ripsLoop: () => loopOf('rips'),
+      alphaLoop: () => loopOf('alpha'),
+      clusters: () => capped(gapOf(withNorms)),
+    };
+    layers.push(Object.fromEntries(tests.map((name) => [name, measures[name]()])));
   }
   return layers;
 }

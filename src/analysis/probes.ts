@@ -5,15 +5,14 @@ import { seededRandom } from '../core/random.js';
 import { accuracyEstimate, accuracyGains } from '../stats/cross-validated.js';
 import { probeHits, repeatedFolds } from '../stats/probe.js';
 import { type Statistic, statisticOf, testFamily } from '../stats/significance.js';
-import { chanceAccuracy, type Design, groupOfRows, labellingsOf } from './design.js';
+import { chanceAccuracy, type Design, groupOfRows, labellingsOf, type Shuffles } from './design.js';
 import type { Analysis, LayerAnalysis } from './results.js';
-import type { AnalysisSettings } from './settings.js';
 
 export interface ProbeTask {
   /** These are the states of all analysed texts, with or without a class. */
   states: Matrix;
   design: Design;
-  settings: Pick<AnalysisSettings, 'permutations' | 'seed'>;
+  settings: Shuffles;
 }
 
 export interface LayerProbe extends Statistic {

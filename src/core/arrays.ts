@@ -22,7 +22,9 @@ export function maximum(values: Iterable<number>): number {
 }
 
 export function largestMagnitude(values: Float64Array): number {
-  return values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  let largest = 0;
+  for (let at = 0; at < values.length; at++) largest = Math.max(largest, Math.abs(values[at]));
+  return largest;
 }
 
 export function median(values: ArrayLike<number>): number {

@@ -1,25 +1,16 @@
 /** Cholesky factorisation: a symmetric positive definite matrix as L Lᵀ, with L lower triangular. */
-import { type Matrix, rowOf } from './matrix.js';
-
-/** A pivot below this share of its diagonal entry is rounding noise: the matrix is singular. */
-const SINGULAR = 1e-13;
+import { type Matrix, rowOf, zeros } from './matrix.js';
+import { withRoomFor } from './simd.js';
 
 export class Cholesky {
   private constructor(private readonly lower: Matrix) {}
 
   /** Factors the matrix with `ridge` added to its diagonal, or gives nothing if that is singular. */
   static of({ rows: size, data }: Matrix, ridge = 0): Cholesky | undefined {
-    const factor = new Cholesky({ rows: size, columns: size, data: data.slice() });
-    for (let row = 0; row < size; row++) {
-      const entries = rowOf(factor.lower, row);
-      factor.substitute(entries, row);
-      const diagonal = entries[row] + ridge;
-      let pivot = diagonal;
-      for (let column = 0; column < row; column++) pivot -= entries[column] * entries[column];
-      if (!(pivot > SINGULAR * diagonal)) return undefined;
-      entries[row] = Math.sqrt(pivot);
-    }
-    return factor;
+    const { kernels, numbers } = withRoomFor(data.length);
+    numbers.set(data);
+    if (!kernels.cholesky(0, size, ridge)) return undefined;
+    return new Cholesky({ rows: size, columns: size, data: numbers.slice(0, data.length) });
   }
 
   get logDeterminant(): number {
@@ -31,14 +22,19 @@ export class Cholesky {
 
   /** Multiplies by L⁻¹. The dot product of two whitened vectors is their product through the inverse matrix. */
   whiten(vector: Float64Array): Float64Array {
-    const result = vector.slice();
-    this.substitute(result, result.length);
-    return result;
+    return this.whitenRows({ rows: 1, columns: vector.length, data: vector }).data;
   }
 
   whitenRows(vectors: Matrix): Matrix {
-    const result = { ...vectors, data: vectors.data.slice() };
-    for (let row = 0; row < result.rows; row++) this.substitute(rowOf(result, row), result.columns);
+    const { rows: size, data: lower } = this.lower;
+    const { kernels, numbers } = withRoomFor(lower.length + size);
+    const [result, vector] = [zeros(vectors.rows, size), numbers.subarray(lower.length, lower.length + size)];
+    numbers.set(lower);
+    for (let row = 0; row < vectors.rows; row++) {
+      vector.set(rowOf(vectors, row));
+      kernels.substitute(0, size, vector.byteOffset, size);
+      result.data.set(vector, row * size);
+    }
     return result;
   }
 
@@ -50,25 +46,5 @@ export class Cholesky {
       for (let column = 0; column < row; column++) result[column] -= result[row] * data[row * size + column];
     }
     return result;
-  }
-
-  /** Does forward substitution, in place, on the first `length` entries. */
-  private substitute(vector: Float64Array, length: number): void {
-    const { rows: size, data } = this.lower;
-    let first = 0;
-    while (first < length && vector[first] === 0) first++;
-    // Two rows at a time halves the reads of the vector. At an odd end the last row stands in twice.
-    for (let row = first; row < length; row += 2) {
-      const next = Math.min(row + 1, length - 1);
-      let own = vector[row];
-      let following = vector[next];
-      for (let column = first; column < row; column++) {
-        const known = vector[column];
-        own -= data[row * size + column] * known;
-        following -= data[next * size + column] * known;
-      }
-      vector[row] = own / data[row * size + row];
-      if (next > row) vector[next] = (following - data[next * size + row] * vector[row]) / data[next * size + next];
-    }
   }
 }

@@ -37,8 +37,10 @@ export function matrixFromRows(rows: readonly ArrayLike<number>[]): Matrix {
 }
 
 export function requireFinite(matrix: Matrix, { mayBeInfinite = false } = {}): void {
-  const index = matrix.data.findIndex((value) => !Number.isFinite(value) && !(mayBeInfinite && value === Infinity));
-  if (index < 0) return;
+  const { data } = matrix;
+  let index = 0;
+  while (index < data.length && (Number.isFinite(data[index]) || (mayBeInfinite && data[index] === Infinity))) index++;
+  if (index === data.length) return;
   const place = `Row ${Math.floor(index / matrix.columns) + 1}, column ${(index % matrix.columns) + 1}`;
   throw new UserError(`${place} is ${matrix.data[index]}. Every value must be a finite number.`);
 }
@@ -57,22 +59,25 @@ export function transpose({ rows, columns, data }: Matrix): Matrix {
   return result;
 }
 
-export function columnMeans({ rows, columns, data }: Matrix): Float64Array {
+/** With a `power` of 2, these are the means of the squares. */
+export function columnMeans({ rows, columns, data }: Matrix, power: 1 | 2 = 1): Float64Array {
   const sums = new Float64Array(columns);
   for (let row = 0; row < rows; row++) {
-    for (let column = 0; column < columns; column++) sums[column] += data[row * columns + column];
+    for (let column = 0; column < columns; column++) {
+      const value = data[row * columns + column];
+      sums[column] += power === 1 ? value : value * value;
+    }
   }
   return sums.map((total) => total / rows);
 }
 
 export function centred(points: Matrix): Matrix {
+  const { rows, columns } = points;
   const means = columnMeans(points);
-  const result = zeros(points.rows, points.columns);
-  for (let start = 0; start < points.data.length; start += means.length) {
-    for (let column = 0; column < means.length; column++)
-      result.data[start + column] = points.data[start + column] - means[column];
-  }
-  return result;
+  const data = points.data.slice();
+  for (let row = 0, at = 0; row < rows; row++)
+    for (let column = 0; column < columns; column++) data[at++] -= means[column];
+  return { rows, columns, data };
 }
 
 export function dot(left: Float64Array, right: Float64Array): number {
@@ -84,6 +89,13 @@ export function dot(left: Float64Array, right: Float64Array): number {
 /** Changes `vector` in place. */
 export function addMultiple(vector: Float64Array, factor: number, other: Float64Array): void {
   for (let index = 0; index < vector.length; index++) vector[index] += factor * other[index];
+}
+
+/** Sums a square matrix over these rows and the same columns. */
+export function blockSum({ columns, data }: Matrix, rows: readonly number[]): number {
+  let total = 0;
+  for (const row of rows) for (let at = 0; at < rows.length; at++) total += data[row * columns + rows[at]];
+  return total;
 }
 
 export function scaled(matrix: Matrix, factor: number): Matrix {

@@ -1,4 +1,4 @@
-/** Runs the kernels of `simd/products.ts`, a block of rows against a block of rows, so that their memory stays small. */
+/** Loads the kernels of `simd/`. Products go a block of rows against a block of rows, so that their memory stays small. */
 import { readFileSync } from 'node:fs';
 import { packageFile } from './package.js';
 
@@ -9,10 +9,14 @@ interface Rows {
   data: Float64Array;
 }
 
-/** Every argument is an address, a count or a flag. */
-type Kernels = Record<'pack' | 'combine' | 'transpose' | 'sumRoots', (...values: number[]) => number> & {
-  memory: WebAssembly.Memory;
-};
+type KernelName =
+  'pack' | 'combine' | 'transpose' | 'sumRoots' | 'orthonormalise' | 'cholesky' | 'substitute' | 'diagonalise';
+
+/** The kernels take addresses in bytes, counts and flags. `numbers` is their whole memory. */
+interface Room {
+  kernels: Record<KernelName, (...values: number[]) => number> & { memory: WebAssembly.Memory };
+  numbers: Float64Array;
+}
 
 export type Combination = 'product' | 'squared distance';
 
@@ -21,17 +25,22 @@ const MOST_ROWS = 304;
 const MOST_NUMBERS = 2 ** 18;
 const PAGE_BYTES = 2 ** 16;
 
-let kernels: Kernels | undefined;
-let numbers = new Float64Array(0);
+/** WebAssembly's memory never shrinks, so larger work gets an instance that is dropped afterwards. */
+const MOST_KEPT_NUMBERS = 2 ** 22;
 
-function withRoomFor(count: number): Kernels {
-  kernels ??= new WebAssembly.Instance(new WebAssembly.Module(readFileSync(packageFile('dist/core/products.wasm'))))
-    .exports as Kernels;
-  if (count > numbers.length) {
-    kernels.memory.grow(Math.ceil((8 * (count - numbers.length)) / PAGE_BYTES));
-    numbers = new Float64Array(kernels.memory.buffer);
-  }
-  return kernels;
+let compiled: WebAssembly.Module | undefined;
+let kept: Room | undefined;
+
+/** The memory holds whatever the last caller left there, and is good until the next call. */
+export function withRoomFor(count: number): Room {
+  if (kept && count <= kept.numbers.length) return kept;
+  compiled ??= new WebAssembly.Module(readFileSync(packageFile('dist/core/simd.wasm')));
+  const isKept = count <= MOST_KEPT_NUMBERS;
+  const kernels = (isKept && kept?.kernels) || (new WebAssembly.Instance(compiled).exports as Room['kernels']);
+  kernels.memory.grow(Math.max(0, Math.ceil((8 * count - kernels.memory.buffer.byteLength) / PAGE_BYTES)));
+  const room = { kernels, numbers: new Float64Array(kernels.memory.buffer) };
+  if (isKept) kept = room;
+  return room;
 }
 
 function padded(rows: number): number {
@@ -43,12 +52,12 @@ function rowsPerBlock(columns: number): number {
 }
 
 /** Copies a block's rows in, with rows of zeros up to a multiple of four. */
-function copyIn({ columns, data }: Rows, first: number, count: number, to: number): void {
+function copyIn(numbers: Float64Array, { columns, data }: Rows, first: number, count: number, to: number): void {
   numbers.set(data.subarray(first * columns, (first + count) * columns), to);
   numbers.fill(0, to + count * columns, to + padded(count) * columns);
 }
 
-function copyOut(from: number, rows: number, columns: number, out: Rows, corner: number): void {
+function copyOut(numbers: Float64Array, from: number, rows: number, columns: number, out: Rows, corner: number): void {
   const stride = padded(columns);
   if (stride === out.columns && stride === columns) out.data.set(numbers.subarray(from, from + rows * stride), corner);
   else
@@ -73,18 +82,19 @@ export function combineBlock(
   const panels = Math.max(rows, otherRows) * columns;
   const result = panels + otherRows * columns;
   const mirror = result + rows * otherRows;
-  const { pack, combine, transpose, sumRoots } = withRoomFor(mirror + rows * otherRows);
+  const { kernels, numbers } = withRoomFor(mirror + rows * otherRows);
+  const { pack, combine, transpose, sumRoots } = kernels;
   const isDiagonal = left === right && first === firstOther;
 
-  copyIn(right, firstOther, others, 0);
+  copyIn(numbers, right, firstOther, others, 0);
   pack(0, otherRows, columns, 8 * panels);
-  if (!isDiagonal) copyIn(left, first, count, 0);
+  if (!isDiagonal) copyIn(numbers, left, first, count, 0);
   combine(0, rows, 8 * panels, otherRows, columns, 8 * result, Number(how !== 'product'), Number(isDiagonal));
   const total = how === 'product' ? 0 : sumRoots(8 * result, count, others, otherRows, Number(isDiagonal));
   if (!out) return total;
   if (left === right) transpose(8 * result, rows, otherRows, 8 * (isDiagonal ? result : mirror), Number(isDiagonal));
-  copyOut(result, count, others, out, first * out.columns + firstOther);
-  if (left === right && !isDiagonal) copyOut(mirror, others, count, out, firstOther * out.columns + first);
+  copyOut(numbers, result, count, others, out, first * out.columns + firstOther);
+  if (left === right && !isDiagonal) copyOut(numbers, mirror, others, count, out, firstOther * out.columns + first);
   return total;
 }
 

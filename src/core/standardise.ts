@@ -1,4 +1,4 @@
-import { centred, columnMeans, type Matrix } from './matrix.js';
+import { centred, columnMeans, type Matrix, zeros } from './matrix.js';
 
 /** A column that varies by less than this share of its mean holds only float32 rounding. */
 const CONSTANT = 2e-7;
@@ -7,11 +7,15 @@ const CONSTANT = 2e-7;
 export function standardiser(fitted: Matrix): (points: Matrix) => Matrix {
   const { columns } = fitted;
   const means = columnMeans(fitted);
-  const factors = columnMeans({ ...fitted, data: centred(fitted).data.map((offset) => offset * offset) })
+  const factors = columnMeans(centred(fitted), 2)
     .map(Math.sqrt)
     .map((deviation, column) => (deviation > CONSTANT * Math.abs(means[column]) ? 1 / deviation : 0));
-  return (points) => ({
-    ...points,
-    data: points.data.map((value, index) => (value - means[index % columns]) * factors[index % columns]),
-  });
+  return (points) => {
+    const result = zeros(points.rows, columns);
+    for (let start = 0; start < points.data.length; start += columns) {
+      for (let column = 0; column < columns; column++)
+        result.data[start + column] = (points.data[start + column] - means[column]) * factors[column];
+    }
+    return result;
+  };
 }

@@ -17,6 +17,9 @@ export function batchInputs(spec: Spec): Record<string, InputSpec> {
     segments: byToken,
     positions: { dtype: 'int32', shape: ['length'] },
     padding: { dtype: 'float32', shape: ['batch', 'length'] },
+    /** Each real token's place among all the batch's tokens, and the way back. Padding leads to its text's last token. */
+    realRows: { dtype: 'int32', shape: ['real'] },
+    realPlaces: byToken,
     /** The one token that is read of each text: its place among all the batch's tokens, and within the text. */
     readRows: { dtype: 'int32', shape: ['batch'] },
     readPositions: { dtype: 'int32', shape: ['batch'] },
@@ -62,6 +65,9 @@ export function padBatch(
   };
   const padding = new Float32Array(texts.length * length).fill(MASKED);
   for (const [row, { ids }] of texts.entries()) padding.fill(0, row * length, row * length + ids.length);
+  const realRows = Int32Array.from(padding.keys()).filter((row) => padding[row] === 0);
+  let place = -1;
+  const realPlaces = Int32Array.from(padding, (value) => (value === 0 ? ++place : place));
   const read = Int32Array.from(texts, readAt);
   const paddingId = spec.positions.learned?.paddingId;
   const wholes = texts.map(({ ids }): TokenRange => [0, ids.length]);
@@ -70,6 +76,8 @@ export function padBatch(
     segments: padded(({ segments }) => segments),
     positions: { shape: [length], data: Int32Array.from(range(length)) },
     padding: { shape, data: padding },
+    realRows: { shape: [realRows.length], data: realRows },
+    realPlaces: { shape, data: realPlaces },
     readRows: { shape: [texts.length], data: read.map((position, row) => row * length + position) },
     readPositions: { shape: [texts.length], data: read },
     ...(spec.head.reads === 'mean' && { evenShares: sharesIn(wholes, length) }),

@@ -6,6 +6,7 @@ import type { Tensors } from '../engine/computation.js';
 import { gelu, geluTanh, layerNorm, linear, rmsNorm, silu } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
 import { finalStates } from './bilstm.js';
+import { withoutPadding, withPadding } from './packing.js';
 import { hasAttentionNorm, type NetworkPart, weightName } from './parts.js';
 import { maskInput, rotaryInputs } from './positions.js';
 import { type Activation, BLOCK_DROPOUTS, type DropoutSite, readsOneToken, type Spec } from './spec.js';
@@ -101,17 +102,23 @@ export class Transformer {
     return tf.reshape(tf.matMul(shares, tf.reshape(states, [...this.batch.padding.shape, width])), [-1, width]);
   }
 
-  private block(block: number, states: tf.Tensor, isOneToken: boolean): tf.Tensor {
-    const { norm, feedForward } = this.spec;
+  /** Only attention needs the padding. All else works on the real tokens. */
+  private block(block: number, padded: tf.Tensor, isOneToken: boolean): tf.Tensor {
+    const { spec, batch } = this;
+    const { norm, feedForward } = spec;
     const normIf = (place: typeof norm.place, part: NetworkPart, x: tf.Tensor): tf.Tensor =>
       norm.place === place ? this.normalise(part, x, block) : x;
-    const input = isOneToken ? tf.gather(states, this.batch.readRows) : states;
+    const states = withoutPadding(padded, batch);
+    const asked = (x: tf.Tensor): tf.Tensor =>
+      isOneToken ? tf.gather(x, tf.gather(tf.reshape(batch.realPlaces, [-1]), batch.readRows)) : x;
+    const input = asked(states);
     const sources = hasAttentionNorm(this.spec, block) ? normIf('before', 'attentionNorm', states) : states;
-    const queries = sources === states ? input : isOneToken ? tf.gather(sources, this.batch.readRows) : sources;
+    const queries = sources === states ? input : asked(sources);
     const context = this.dense('attentionOutput', this.attend(block, queries, sources, isOneToken), block);
     const attended = normIf('after', 'attentionNorm', tf.add(this.drop('attentionOutput', context), input));
     const fed = this.feedForward(block, normIf('before', 'feedForwardNorm', feedForward.isParallel ? input : attended));
-    return normIf('after', 'feedForwardNorm', tf.add(fed, attended));
+    const output = normIf('after', 'feedForwardNorm', tf.add(fed, attended));
+    return isOneToken ? output : withPadding(output, batch);
   }
 
   private feedForward(block: number, x: tf.Tensor): tf.Tensor {
@@ -121,7 +128,7 @@ export class Transformer {
     return this.drop('output', this.dense('contraction', this.drop('inner', inner), block));
   }
 
-  /** `asking` has a row for every token, or one for each text. Gives [those rows, heads × headWidth]. */
+  /** `asking` has a row for every real token, or one for each text. Gives [those rows, heads × headWidth]. */
   private attend(block: number, asking: tf.Tensor, sources: tf.Tensor, isOneToken: boolean): tf.Tensor {
     const { heads, keyHeads, headWidth, isCausal } = this.spec.attention;
     const [batch, length] = this.batch.padding.shape;
@@ -135,7 +142,9 @@ export class Transformer {
         norm && this.spec.norm.onHeads
           ? this.normalise(norm, tf.reshape(projected, [-1, headWidth]), block)
           : projected;
-      return tf.transpose(tf.reshape(normalised, [batch, -1, count, headWidth]), [0, 2, 1, 3]);
+      const rows = tf.reshape(normalised, [-1, count * headWidth]);
+      const padded = isOneToken && part === 'query' ? rows : withPadding(rows, this.batch);
+      return tf.transpose(tf.reshape(padded, [batch, -1, count, headWidth]), [0, 2, 1, 3]);
     };
     const queries = this.rotate(block, project('query', asking, heads, 'queryNorm'), ofQueries);
     const keys = this.rotate(block, project('key', sources, keyHeads, 'keyNorm'), (table) => table);
@@ -165,7 +174,8 @@ export class Transformer {
     if (!isCausal) scores = tf.add(scores, tf.reshape(this.batch.padding, [batch, 1, 1, length]));
     const probabilities = this.drop('attention', this.hook('attention', block + 1, tf.softmax(scores)));
     const context = timesShared(probabilities, values, false);
-    return tf.reshape(tf.transpose(context, [0, 2, 1, 3]), [-1, heads * headWidth]);
+    const rows = tf.reshape(tf.transpose(context, [0, 2, 1, 3]), [-1, heads * headWidth]);
+    return isOneToken ? rows : withoutPadding(rows, this.batch);
   }
 
   /** Rotary positions (Su et al., 2021) pair each coordinate with the one half of the turned width further on. */

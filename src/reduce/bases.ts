@@ -1,8 +1,9 @@
 /** Orthonormal directions to project centred points on. A cloud that spans too few directions gives fewer. */
-import { type Matrix, rowOf, rowProducts, selectRows, transpose } from '../core/matrix.js';
+import { orthonormalise } from '../core/factors.js';
+import { addMultiple, type Matrix, rowOf, rowProducts, selectRows, transpose } from '../core/matrix.js';
 import { type Random, seededRandom } from '../core/random.js';
 import type { Arithmetic } from './arithmetic.js';
-import { eigenpairsWithin, gaussianMatrix, leadingEigenpairs, orthonormalise } from './linear-algebra.js';
+import { eigenpairsWithin, gaussianMatrix, leadingEigenpairs } from './linear-algebra.js';
 
 /** Spare directions in the sketch make its last wanted ones converge much faster. */
 const OVERSAMPLING = 10;
@@ -15,8 +16,10 @@ function canonicalBasis(directions: Matrix, variances: number[]): Matrix {
   const basis = orthonormalise(selectRows(directions, kept));
   for (let row = 0; row < basis.rows; row++) {
     const direction = rowOf(basis, row);
-    const largest = direction.reduce((best, value) => (Math.abs(value) > Math.abs(best) ? value : best), 0);
-    if (largest < 0) direction.set(direction.map((value) => -value));
+    let largest = 0;
+    for (let at = 0; at < direction.length; at++)
+      if (Math.abs(direction[at]) > Math.abs(largest)) largest = direction[at];
+    if (largest < 0) addMultiple(direction, -2, direction);
   }
   return basis;
 }
@@ -26,15 +29,23 @@ export function randomBasis(width: number, dims: number, random: Random): Matrix
   return orthonormalise(gaussianMatrix(dims, width, random));
 }
 
+let lastSketch: { seed: number; sketch: Matrix } | undefined;
+
+/** A null's draws all start from one sketch, which takes as long to draw as a product does. */
+function sketchOf(rows: number, columns: number, seed: number): Matrix {
+  if (lastSketch?.seed !== seed || lastSketch.sketch.rows !== rows || lastSketch.sketch.columns !== columns)
+    lastSketch = { seed, sketch: gaussianMatrix(rows, columns, seededRandom(seed, 'sketch')) };
+  return lastSketch.sketch;
+}
+
 /** Randomised subspace iteration (Halko, Martinsson and Tropp), with directions in order of variance. */
 export async function subspaceBasis(
   offsets: Matrix,
-  { dims, iterations }: ReducerSettings,
-  random: Random,
+  { dims, iterations, seed }: ReducerSettings,
   arithmetic: Arithmetic,
 ): Promise<Matrix> {
   const coordinates = transpose(offsets);
-  let basis = gaussianMatrix(Math.min(dims + OVERSAMPLING, offsets.columns), offsets.columns, random);
+  let basis = sketchOf(Math.min(dims + OVERSAMPLING, offsets.columns), offsets.columns, seed);
   for (let step = 0; step < iterations; step++) {
     basis = orthonormalise(await arithmetic.rowProducts(await arithmetic.rowProducts(basis, offsets), coordinates));
   }

@@ -32,10 +32,10 @@ export async function reducePoints(points: Matrix, asked: ReduceSettings, arithm
 
 /** A device may round equal rows differently in different batches, which would part duplicates by a bar. */
 function keepDuplicatesEqual(original: Matrix, reduction: Reduction): Reduction {
-  const firstWithStart = new Map<string, number>();
+  const firstWithStart = new Map<number, number>();
   for (let row = 0; row < original.rows; row++) {
     const state = rowOf(original, row);
-    const start = state.subarray(0, 4).join();
+    const start = state.subarray(0, 4).reduce((mixed, value) => Math.PI * mixed + value, 0);
     const first = firstWithStart.get(start);
     if (first === undefined) firstWithStart.set(start, row);
     else if (rowOf(original, first).every((value, column) => value === state[column]))

@@ -1,9 +1,9 @@
 /** The reducers. Each states its own properties, so nothing else asks for a reducer's name. */
 import { range } from '../core/arrays.js';
-import { centred, columnMeans, identity, type Matrix, matrixFromRows, selectRows } from '../core/matrix.js';
+import { centred, columnMeans, identity, type Matrix, matrixFromRows, scaled, selectRows } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
 import type { Arithmetic } from './arithmetic.js';
-import type { ReducerSettings } from './bases.js';
+import { principalBasis, project, type ReducerSettings, randomBasis, subspaceBasis } from './bases.js';
 
 export interface Reduction {
   points: Matrix;
@@ -28,9 +28,6 @@ export interface Reducer {
   products?(settings: ReducerSettings, width: number): { count: number; columns: number };
 }
 
-/** The bases are loaded on demand, since ml-matrix is slow to load and every command lists the reducers. */
-const loadBases = () => import('./bases.js');
-
 /** How many of the largest and of the smallest values to keep. An odd one goes to the top. */
 function topAndBottom(dims: number): [number, number] {
   return [Math.ceil(dims / 2), Math.floor(dims / 2)];
@@ -43,17 +40,16 @@ const subspace: Reducer = {
   usesArithmetic: true,
   products: ({ dims, iterations }) => ({ count: 2 * iterations + 2, columns: (2 * iterations + 2) * dims }),
   async reduce(points, settings, arithmetic) {
-    const { randomBasis, project, subspaceBasis } = await loadBases();
     const { dims, iterations, seed } = settings;
-    const [offsets, random] = [centred(points), seededRandom(seed, 'sketch')];
+    const offsets = centred(points);
     const basis =
       iterations > 0
-        ? await subspaceBasis(offsets, settings, random, arithmetic)
-        : randomBasis(points.columns, dims, random);
+        ? await subspaceBasis(offsets, settings, arithmetic)
+        : randomBasis(points.columns, dims, seededRandom(seed, 'sketch'));
     const projected = await project(offsets, basis, dims, arithmetic);
     // A random direction catches 1/width of a squared distance.
     const stretch = iterations > 0 ? 1 : Math.sqrt(points.columns / dims);
-    return { points: { ...projected, data: projected.data.map((value) => value * stretch) }, basis };
+    return { points: scaled(projected, stretch), basis };
   },
 };
 
@@ -63,7 +59,6 @@ const pca: Reducer = {
   usesArithmetic: true,
   products: ({ dims }, width) => ({ count: 2, columns: width + dims }),
   async reduce(points, { dims }, arithmetic) {
-    const { principalBasis, project } = await loadBases();
     const offsets = centred(points);
     const basis = await principalBasis(offsets, dims, arithmetic);
     return { points: await project(offsets, basis, dims, arithmetic), basis };

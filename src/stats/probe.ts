@@ -2,9 +2,9 @@
  * A linear probe: ridge regression on one-hot or numeric labels, in its dual form. A fold's predictions are a fixed weighting of
  * the other folds' labels, so each further labelling, such as a shuffle, costs no fit.
  */
-import { mean, range } from '../core/arrays.js';
+import { inBatches, range, sum } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
-import { identity, type Matrix, matrixFromRows, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
+import { identity, type Matrix, matrixFromRows, rowOf, rowProducts, zeros } from '../core/matrix.js';
 import type { Random } from '../core/random.js';
 import { standardiser } from '../core/standardise.js';
 import { type Fold, groupedFolds } from './folds.js';
@@ -31,7 +31,8 @@ function inverseOf(matrix: Matrix, ridge = 0): Matrix {
 function blockOf({ columns: width, data }: Matrix, rows: readonly number[], columns: readonly number[]): Matrix {
   const block = zeros(rows.length, columns.length);
   let at = 0;
-  for (const row of rows) for (const column of columns) block.data[at++] = data[row * width + column];
+  for (const row of rows)
+    for (let place = 0; place < columns.length; place++) block.data[at++] = data[row * width + columns[place]];
   return block;
 }
 
@@ -43,54 +44,71 @@ function residualMaker(features: Matrix): Matrix {
   return { ...inverse, data: inverse.data.map((value) => value - 1 / (features.rows * ridge)) };
 }
 
-/** Returns what each training text adds to its class's score, beyond its share of those texts: [train, test]. */
-function hatMatrix(residuals: Matrix, { train, test }: Fold): Float64Array {
-  const { data } = rowProducts(blockOf(residuals, train, test), inverseOf(blockOf(residuals, test, test)));
-  return data.map((value) => -value - 1 / train.length);
-}
+/** Labellings are taken so many numbers at a time. */
+const MOST_NUMBERS = 2 ** 20;
+/** Scores this close are a tie, which rounding must not break in favour of a text's own label. */
+const TIED = 1e-9;
 
 /**
- * Returns, for each labelling, the share of its folds in which each text gets its own label. A class's score starts
- * from its share of all texts, since its share of the training texts is lowest just where the test texts have most of
- * it.
+ * Returns the function that predicts each fold's test texts from its training texts, for many targets at once. A target is a
+ * row with a number for each text. A prediction starts from the target's mean over all texts, since its mean over the
+ * training texts is lowest just where the test texts have most of it.
  */
+function heldOutPredictor(
+  features: Matrix,
+  folds: readonly Fold[],
+): (targets: Matrix, visit: (test: readonly number[], predictions: Matrix) => void) => void {
+  const residuals = residualMaker(features);
+  const inverses = folds.map(({ test }) => inverseOf(blockOf(residuals, test, test)));
+  return (targets, visit) => {
+    const [misfits, all] = [rowProducts(targets, residuals), range(targets.rows)];
+    const totals = all.map((target) => sum(rowOf(targets, target)));
+    for (const [fold, { train, test }] of folds.entries()) {
+      // A full fit's residuals give those of a fit without the fold.
+      const errors = rowProducts(blockOf(misfits, all, test), inverses[fold]).data;
+      const predictions = blockOf(targets, all, test);
+      const { data } = predictions;
+      for (let target = 0, start = 0; target < targets.rows; target++, start += test.length) {
+        let inTraining = totals[target];
+        for (let at = start; at < start + test.length; at++) inTraining -= data[at];
+        const shift = totals[target] / features.rows - inTraining / train.length;
+        for (let at = start; at < start + test.length; at++) data[at] += shift - errors[at];
+      }
+      visit(test, predictions);
+    }
+  };
+}
+
+function meansOverFolds(totals: Matrix, folds: readonly Fold[]): number[][] {
+  const trials = new Int32Array(totals.columns);
+  for (const { test } of folds) for (const row of test) trials[row]++;
+  return range(totals.rows).map((own) => Array.from(rowOf(totals, own), (total, row) => total / trials[row]));
+}
+
+/** Returns, for each labelling, the share of its folds in which each text gets its own label. */
 export function probeHits(
   features: Matrix,
   labellings: readonly (readonly number[])[],
   classCount: number,
   folds: readonly Fold[],
 ): number[][] {
-  const texts = features.rows;
-  const residuals = residualMaker(features);
-  const shares = labellings.map((labels) => {
-    const counts = new Float64Array(classCount);
-    for (const label of labels) counts[label]++;
-    return counts.map((count) => count / texts);
+  const [predict, texts] = [heldOutPredictor(features, folds), features.rows];
+  return [...inBatches(labellings, Math.ceil(MOST_NUMBERS / (texts * classCount)))].flatMap((some) => {
+    const [oneHot, hits] = [zeros(some.length * classCount, texts), zeros(some.length, texts)];
+    for (const [own, labels] of some.entries())
+      for (const [row, label] of labels.entries()) oneHot.data[(own * classCount + label) * texts + row] = 1;
+    predict(oneHot, (test, { columns: size, data: scores }) => {
+      for (let own = 0; own < some.length; own++) {
+        for (let place = 0, at = own * classCount * size; place < size; place++, at++) {
+          let best = 0;
+          for (let label = 1; label < classCount; label++)
+            if (scores[at + label * size] > scores[at + best * size] + TIED) best = label;
+          if (best === some[own][test[place]]) hits.data[own * texts + test[place]]++;
+        }
+      }
+    });
+    return meansOverFolds(hits, folds);
   });
-  const hits = labellings.map(() => new Int32Array(texts));
-  const trials = new Int32Array(texts);
-  for (const fold of folds) {
-    const { train, test } = fold;
-    const [hat, size] = [hatMatrix(residuals, fold), test.length];
-    const scores = new Float64Array(classCount * size);
-    for (const row of test) trials[row]++;
-    for (const [labelling, labels] of labellings.entries()) {
-      for (let label = 0; label < classCount; label++)
-        scores.fill(shares[labelling][label], label * size, (label + 1) * size);
-      for (let source = 0; source < train.length; source++) {
-        const from = source * size;
-        const to = labels[train[source]] * size;
-        for (let place = 0; place < size; place++) scores[(to + place) | 0] += hat[(from + place) | 0];
-      }
-      for (let place = 0; place < size; place++) {
-        let best = 0;
-        for (let label = 1; label < classCount; label++)
-          if (scores[label * size + place] > scores[best * size + place]) best = label;
-        if (best === labels[test[place]]) hits[labelling][test[place]]++;
-      }
-    }
-  }
-  return hits.map((own) => Array.from(own, (count, row) => count / trials[row]));
 }
 
 /** Returns, for each list of numeric labels, each text's squared error as a mean over its folds. */
@@ -99,21 +117,12 @@ export function probeErrors(
   labellings: readonly (readonly number[])[],
   folds: readonly Fold[],
 ): number[][] {
-  const residuals = residualMaker(features);
-  const labels = matrixFromRows(labellings);
-  const centres = labellings.map(mean);
-  const errors = zeros(labels.rows, labels.columns);
-  const trials = new Int32Array(features.rows);
-  for (const fold of folds) {
-    const { train, test } = fold;
-    const hat = transpose({ rows: train.length, columns: test.length, data: hatMatrix(residuals, fold) });
-    const { data: offsets } = rowProducts(blockOf(labels, range(labels.rows), train), hat);
-    for (const [place, row] of test.entries()) {
-      trials[row]++;
-      for (const [labelling, own] of labellings.entries())
-        errors.data[labelling * errors.columns + row] +=
-          (centres[labelling] + offsets[labelling * test.length + place] - own[row]) ** 2;
+  const errors = zeros(labellings.length, features.rows);
+  heldOutPredictor(features, folds)(matrixFromRows(labellings), (test, { data }) => {
+    for (const [own, labels] of labellings.entries()) {
+      for (let place = 0; place < test.length; place++)
+        errors.data[own * features.rows + test[place]] += (data[own * test.length + place] - labels[test[place]]) ** 2;
     }
-  }
-  return labellings.map((_, labelling) => Array.from(rowOf(errors, labelling), (total, row) => total / trials[row]));
+  });
+  return meansOverFolds(errors, folds);
 }

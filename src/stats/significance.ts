@@ -1,5 +1,7 @@
 /** Monte Carlo tests that are corrected as a family, by the maximum (Westfall and Young). */
+
 import { bisect, deviation, maximum, mean, range } from '../core/arrays.js';
+import { pValuesAt, stagesOf } from './sequential.js';
 
 export const LEVEL = 0.05;
 /** With fewer draws, no p-value can reach the level. */
@@ -9,6 +11,8 @@ export const FEWEST_DRAWS = 19;
 export interface Statistic {
   observed: number;
   drawn: readonly number[];
+  /** A rival's draws must be beaten, but it can itself be no finding. */
+  isRival?: boolean;
 }
 
 /** Takes the observed value followed by the drawn ones. */
@@ -27,6 +31,8 @@ export interface Test {
   significant: boolean;
   /** Past this value the statistic would be significant after correction. Null if no value would be. */
   limit: number | null;
+  /** How many draws the verdict rests on. 0.1.0 did not record it. */
+  draws?: number;
 }
 
 /** Values that agree to this share are ties, whatever rounding made of them. */
@@ -42,25 +48,60 @@ function studentised(values: readonly number[]): number[] {
   return values.map((value) => (spread > 0 ? (value - centre) / spread : 0));
 }
 
-/** Returns the share of the values that reach the first, which counts itself. */
-function shareReachingFirst(values: readonly number[]): number {
-  return values.filter((value) => value >= values[0] - TIE * Math.abs(values[0])).length / values.length;
+/** Counts the later values that reach the first. */
+function reachingFirst(values: readonly number[]): number {
+  return values.filter((value) => value >= values[0] - TIE * Math.abs(values[0])).length - 1;
+}
+
+export interface FamilyRule {
+  /** Statistics that are mostly zero have no deviation to speak of, and are compared as they are. */
+  studentise?: boolean;
+  /** With this, the number of draws that count is decided as `sequential.ts` says. Otherwise they all do. */
+  planned?: number;
 }
 
 /**
- * Each statistic is studentised together with its observed value, which keeps that exchangeable with the draws.
- * Statistics that are mostly zero have no deviation to speak of, and are compared as they are.
+ * Gives each member a function: how many draws reach a value of it, by the largest score of any member. Each statistic is
+ * studentised together with its observed value, which keeps that exchangeable with the draws.
  */
-export function testFamily(family: readonly Statistic[], { studentise = true } = {}): Test[] {
+function familyCounts(family: readonly Statistic[], { studentise = true }: FamilyRule): ((value: number) => number)[] {
   const scoresOf = (values: number[]): number[] => (studentise ? studentised(values) : values);
   const scores = family.map(({ observed, drawn }) => scoresOf([observed, ...drawn]));
-  return family.map(({ observed, drawn }, member) => {
+  return family.map(({ drawn }, member) => {
     const others = scores.toSpliced(member, 1);
     const rivals = range(drawn.length + 1).map((draw) => maximum(others.map((own) => own[draw])));
-    const correctedAt = (value: number): number =>
-      shareReachingFirst(
+    return (value) =>
+      reachingFirst(
         scoresOf([value, ...drawn]).map((score, draw) => (draw === 0 ? score : Math.max(score, rivals[draw]))),
       );
+  });
+}
+
+function firstDraws<Member extends Statistic>(family: readonly Member[], count: number): Member[] {
+  return family.map((member) => ({ ...member, drawn: member.drawn.slice(0, count) }));
+}
+
+/** Gives the number of draws that settled the family's clearest member, or else a larger one than it has, to try next. */
+export function drawsWanted(family: readonly Statistic[], rule: FamilyRule): number {
+  const [{ length }, { planned }] = [family[0]?.drawn ?? [], rule];
+  if (planned === undefined) return length;
+  let least = Infinity;
+  for (const { draws, futile, clear } of stagesOf(planned)) {
+    // What no draw has reached yet will most likely need all that are planned.
+    if (draws > length) return least === 0 ? Math.max(draws, planned) : draws;
+    const counts = familyCounts(firstDraws(family, draws), rule);
+    least = Math.min(...family.map(({ observed, isRival }, member) => (isRival ? Infinity : counts[member](observed))));
+    if (least >= futile || least <= clear) return draws;
+  }
+  return length;
+}
+
+export function testFamily(given: readonly Statistic[], rule: FamilyRule = {}): Test[] {
+  const draws = drawsWanted(given, rule);
+  const family = firstDraws(given, draws);
+  const [counts, pValues] = [familyCounts(family, rule), pValuesAt(draws, rule.planned)];
+  return family.map(({ observed, drawn }, member) => {
+    const correctedAt = (value: number): number => pValues[counts[member](value)];
     const [nullMean, spread, correctedP] = [mean(drawn), spreadOf(drawn), correctedAt(observed)];
     const isSignificant = (value: number): boolean => correctedAt(value) <= LEVEL;
     const least = Math.min(0, ...drawn);
@@ -69,10 +110,11 @@ export function testFamily(family: readonly Statistic[], { studentise = true } =
       observed,
       nullMean,
       effect: spread > 0 ? (observed - nullMean) / spread : null,
-      p: shareReachingFirst([observed, ...drawn]),
+      p: pValues[reachingFirst([observed, ...drawn])],
       correctedP,
       significant: correctedP <= LEVEL,
       limit: isSignificant(farOut) ? least + bisect((above) => isSignificant(least + above), farOut) : null,
+      draws,
     };
   });
 }

@@ -16,16 +16,22 @@ export interface Merge {
 /** Builds a minimum spanning tree by Prim's algorithm, shortest edge first. It keeps edges of zero length. */
 function spanningTree({ size, squared, unit }: Metric): { from: number; to: number; length: number }[] {
   const nearest = new Int32Array(size);
-  const outside = range(size).slice(1);
-  const gapOf = (vertex: number): number => squared[nearest[vertex] * size + vertex];
+  const gaps = squared.slice(0, size);
+  const outside = Int32Array.from(range(size).slice(1));
   const edges = [];
-  while (outside.length > 0) {
+  for (let left = outside.length, joined = 0; left > 0; left--) {
     let closest = 0;
-    for (let place = 1; place < outside.length; place++)
-      if (gapOf(outside[place]) < gapOf(outside[closest])) closest = place;
-    const [joined] = outside.splice(closest, 1);
-    edges.push({ from: nearest[joined], to: joined, length: Math.sqrt(gapOf(joined)) * unit });
-    for (const vertex of outside) if (squared[joined * size + vertex] < gapOf(vertex)) nearest[vertex] = joined;
+    for (let place = 0; place < left; place++) {
+      const vertex = outside[place];
+      if (squared[joined * size + vertex] < gaps[vertex]) {
+        gaps[vertex] = squared[joined * size + vertex];
+        nearest[vertex] = joined;
+      }
+      if (gaps[vertex] < gaps[outside[closest]]) closest = place;
+    }
+    joined = outside[closest];
+    outside.copyWithin(closest, closest + 1, left);
+    edges.push({ from: nearest[joined], to: joined, length: Math.sqrt(gaps[joined]) * unit });
   }
   return edges.sort((a, b) => a.length - b.length);
 }

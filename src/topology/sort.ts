@@ -83,3 +83,30 @@ export function risingOrder(values: Float64Array): Uint32Array {
   for (let position = 0; position < positions.length; position++) positions[position] = position;
   return sortByValue(positions, values, new Uint32Array(values.length));
 }
+
+/** Hoare's selection: afterwards no row before `middle` has a larger value in the column than any from there on. */
+export function partition(
+  rows: Int32Array,
+  start: number,
+  end: number,
+  middle: number,
+  data: Float64Array,
+  columns: number,
+  column: number,
+): void {
+  for (let low = start, high = end - 1; low < high; ) {
+    const pivot = data[rows[middle] * columns + column];
+    let up = low;
+    let down = high;
+    while (up <= down) {
+      while (data[rows[up] * columns + column] < pivot) up++;
+      while (data[rows[down] * columns + column] > pivot) down--;
+      if (up > down) break;
+      const row = rows[up];
+      rows[up++] = rows[down];
+      rows[down--] = row;
+    }
+    if (down < middle) low = up;
+    if (up > middle) high = down;
+  }
+}

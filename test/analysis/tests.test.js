@@ -1,5 +1,5 @@
 import test from 'ava';
-import { nullModelOf, rotated, rotationOf } from '../../dist/analysis/null-model.js';
+import { modelLayer, rotated, rotationOf } from '../../dist/analysis/null-model.js';
 import { differsInShape } from '../../dist/analysis/results.js';
 import { mean, range } from '../../dist/core/arrays.js';
 import { centred, columnMeans, matrixFromRows, rowProducts, transpose } from '../../dist/core/matrix.js';
@@ -47,7 +47,7 @@ test('the correction holds the level over many layers', (t) => {
 
 test('the rotation keeps the covariance, and a draw has the observed norms about the observed mean', async (t) => {
   const states = matrixFromRows(noise(0, 20, 6).map((point) => point.map((value) => value + 3)));
-  const [model, rotation] = [await nullModelOf(states, recipeOf('none', 6)), rotationOf(20, 0, 0)];
+  const [model, rotation] = [await modelLayer({ states, recipe: recipeOf('none', 6) }), rotationOf(20, 0, 0)];
   const scatter = (points) => rowProducts(transpose(points), transpose(points)).data;
   assertClose(t, scatter(centred(rotated(model.reduced, rotation))), scatter(centred(states)), 1e-9);
   const norms = (points) =>
@@ -59,7 +59,7 @@ test('the rotation keeps the covariance, and a draw has the observed norms about
 
 test('restoring even norms leaves the leading direction its share of the variance', async (t) => {
   const states = matrixFromRows(layerNormed(noise(9, 200, 40)));
-  const model = await nullModelOf(states, recipeOf('top-bottom', 4));
+  const model = await modelLayer({ states, recipe: recipeOf('top-bottom', 4) });
   const varianceOf = (points) => mean(rowsOf(centred(points)).map(([first]) => first ** 2));
   const drawn = range(20).map((draw) => varianceOf(rotated(model.states, rotationOf(200, 0, draw), model.norms)));
   assertClose(t, [mean(drawn) / varianceOf(states)], [1], 0.08);
@@ -68,7 +68,10 @@ test('restoring even norms leaves the leading direction its share of the varianc
 test('drawing in the span of the texts gives the distances of drawing in full, duplicates and all', async (t) => {
   const points = noise(1, 12, 30);
   const states = matrixFromRows([...points, points[0]]);
-  const models = [await nullModelOf(states, RECIPE), await nullModelOf(states, recipeOf('top-bottom', 8))];
+  const models = [
+    await modelLayer({ states, recipe: RECIPE }),
+    await modelLayer({ states, recipe: recipeOf('top-bottom', 8) }),
+  ];
   const [narrow, full] = models.map((model) => rowsOf(rotated(model.states, rotationOf(13, 0, 0), model.norms)));
   t.deepEqual([narrow[0].length, full[0].length], [13, 30]);
   assertClose(

@@ -155,3 +155,20 @@ test('imported layers keep their numbers, also when their run is imported in tur
   }
   t.is((await homology({ run: second.run, threads: 1 })).summary[0].layer, '04');
 });
+
+test('more draws reuse the earlier ones, and give what a fresh analysis on other threads gives', async (t) => {
+  const labelled = texts.map((own) => ({ ...own, label: own.template < 't4' ? 'a' : 'b' }));
+  const [run, fresh] = [
+    await runOfClouds(t, layers, { texts: labelled }),
+    await runOfClouds(t, layers, { texts: labelled }),
+  ];
+  const [more, notes] = [{ draws: 39, alphaDraws: 19, permutations: 39 }, []];
+  const onProgress = (event) => notes.push(JSON.stringify(event));
+  await analyze({ run, ...QUICK, onProgress });
+  t.regex(notes.join(), /accuracy by layer, before its test/);
+  t.notRegex(notes.join(), /Reusing/);
+  const extended = await analyze({ run, ...more, threads: 1, force: true, onProgress });
+  t.regex(notes.join(), /Reusing the draws/);
+  t.is(extended.layers[0].tests.probe.draws, 39);
+  t.deepEqual(extended.layers, (await analyze({ run: fresh, ...more, threads: 2 })).layers);
+});

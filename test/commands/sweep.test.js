@@ -29,6 +29,7 @@ test('a sweep saves the diagrams of its reduced states, and sums them up', async
     'bases.h5',
     'classes.h5',
     'diagrams.h5',
+    'draws.json',
     'figures',
     'maps.json',
     'reduced.h5',

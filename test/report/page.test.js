@@ -5,7 +5,8 @@ import Papa from 'papaparse';
 import { matrixFromRows } from '../../dist/core/matrix.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { analyze, persistence, report } from '../../dist/index.js';
-import { tsneLayout, umapLayout } from '../../dist/reduce/neighbour-layouts.js';
+import { tsneLayout } from '../../dist/reduce/tsne.js';
+import { umapLayout } from '../../dist/reduce/umap.js';
 import { drawChart } from '../../dist/report/kit/figure.js';
 import { legendEntries } from '../../dist/report/kit/legend.js';
 import { diagramChart } from '../../dist/report/sweep/bars-figure.js';
@@ -114,8 +115,10 @@ test('few or identical points give a page without NaN', async (t) => {
 });
 
 test('UMAP and t-SNE keep clusters apart, and repeat with their seed at any scale', (t) => {
+  // The start knows nothing of the clusters.
+  const umap = (points, seed) => umapLayout(points, matrixFromRows(gaussianCloud(points.rows, 2)), seed);
   for (const [seed, count] of [10, 14, 20, 30, 40].entries())
-    for (const layout of [umapLayout, tsneLayout]) {
+    for (const layout of [umap, tsneLayout]) {
       const points = withClusters(gaussianCloud(count, 5), 15);
       const map = rowsOf(layout(matrixFromRows(points), seed));
       const nearest = (row) =>

@@ -3,7 +3,7 @@
 import { cloudOf, diagramsOf, normalisedMetric } from '../../dist/analysis/cloud.js';
 import { withinStrata } from '../../dist/analysis/columns.js';
 import { layerLeads } from '../../dist/analysis/loops/layer-leads.js';
-import { needsDraws, testLeads } from '../../dist/analysis/loops/lead.js';
+import { leadDrawsWanted, testLeads } from '../../dist/analysis/loops/lead.js';
 import { drawLeads, leadModelOf } from '../../dist/analysis/loops/lead-null.js';
 import { describeRing, testRings } from '../../dist/analysis/loops/ring.js';
 import { maximum, mean, positionsByKey, range } from '../../dist/core/arrays.js';
@@ -89,12 +89,12 @@ export async function leadTests(points, recipe, { draws = 19, seed = 0, complexe
   const outcomes = {};
   for (const complex of complexes) {
     const drawn = [];
-    if (needsDraws([leads[complex]])) {
-      const models = [await leadModelOf(states, recipe, leads[complex])];
-      for (const draw of range(draws))
-        drawn.push((await drawLeads({ models, complexes: [complex], draw, recipe, seed })).map((own) => own[complex]));
+    let models;
+    for (let draw = 0; draw < leadDrawsWanted([leads[complex]], drawn, draws); draw++) {
+      models ??= [await leadModelOf(states, recipe, leads[complex])];
+      drawn.push((await drawLeads({ models, complexes: [complex], draw, recipe, seed })).map((own) => own[complex]));
     }
-    [outcomes[complex]] = testLeads([leads[complex]], drawn);
+    [outcomes[complex]] = testLeads([leads[complex]], drawn, draws);
   }
   return outcomes;
 }

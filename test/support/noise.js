@@ -8,9 +8,9 @@ import {
   longestBar,
   normalisedMetric,
 } from '../../dist/analysis/cloud.js';
-import { testLayers } from '../../dist/analysis/conclude.js';
 import { designOf } from '../../dist/analysis/design.js';
-import { drawNull, nullModelOf } from '../../dist/analysis/null-model.js';
+import { drawsDue, testLayers } from '../../dist/analysis/draws/families.js';
+import { drawNull, modelLayer, nullStatistics } from '../../dist/analysis/null-model.js';
 import { probeLayer, withProbes } from '../../dist/analysis/probes.js';
 import { mean, range } from '../../dist/core/arrays.js';
 import { matrixFromRows } from '../../dist/core/matrix.js';
@@ -59,16 +59,20 @@ export function recipeOf(method, dims, iterations = 2) {
 /** Each layer's tests against the null. */
 export async function nullTests(layers, recipe, { draws = 19, alphaDraws = 19, seed = 0 } = {}) {
   const states = layers.map(matrixFromRows);
-  const models = await Promise.all(states.map((own) => nullModelOf(own, recipe)));
-  const [described, drawn] = [[], []];
+  const models = await Promise.all(states.map((own) => modelLayer({ states: own, recipe })));
+  const statistics = [];
   for (const own of states) {
     const metric = normalisedMetric(await cloudOf(own, recipe));
     const [ripsLongest, alphaLongest] = ['rips', 'alpha'].map((complex) => longestBar(diagramsOf(metric, complex)[1]));
-    described.push({ measures: { ripsLongest, alphaLongest, clusterGap: clusterGap(clusterMerges(metric)) } });
+    statistics.push(nullStatistics({ ripsLongest, alphaLongest, clusterGap: clusterGap(clusterMerges(metric)) }));
   }
-  for (const draw of range(Math.max(draws, alphaDraws)))
-    drawn.push(await drawNull({ models, draw, recipe, settings: { draws, alphaDraws, seed } }));
-  return testLayers(described, drawn);
+  const plan = { draws, alphaDraws };
+  for (let draw = 0; drawsDue(statistics, plan).length > 0; draw++) {
+    const tests = drawsDue(statistics, plan).flatMap((due) => due.tests);
+    for (const [layer, own] of (await drawNull({ models, draw, recipe, seed, tests })).entries())
+      for (const name of tests) statistics[layer][name].drawn.push(own[name]);
+  }
+  return testLayers(statistics, plan);
 }
 
 /** Each layer's tests between the classes. */
@@ -87,9 +91,9 @@ export async function classTests(
       alphaClasses,
       seed,
     });
-    described.push({ measures: {}, statistics });
+    described.push(statistics);
   }
-  return testLayers(described, []);
+  return testLayers(described, { permutations });
 }
 
 /** The analysis of these layers, with nothing but their probes, and each layer's hits. */

@@ -2,7 +2,7 @@
 import { range } from '../../core/arrays.js';
 import { type Matrix, rowOf } from '../../core/matrix.js';
 import { isOnePoint } from '../../reduce/reduce.js';
-import { type Test, testFamily } from '../../stats/significance.js';
+import { drawsWanted, type Statistic, type Test, testFamily } from '../../stats/significance.js';
 import { unitRows } from '../../topology/cloud/directions.js';
 import { barsOf, type Complex, type Diagram } from '../../topology/diagram.js';
 import type { Metric } from '../../topology/metric.js';
@@ -51,9 +51,21 @@ export async function directionsCloud(states: Matrix, { reduction }: CloudRecipe
 /** Each layer's leads in one draw of the null, by complex and then by view. */
 export type DrawnLeads = Partial<Record<Complex, number[]>>[];
 
-/** With no loop that is ahead and closed, no draw could change the verdict, so none is made. */
-export function needsDraws(layers: readonly Lead[][]): boolean {
-  return layers.flat().some(isAhead);
+/** `draws` is indexed by draw, layer and view. */
+function membersOf(layers: readonly Lead[][], draws: readonly number[][][]): (Statistic & { lead: Lead })[] {
+  return layers.flatMap((views, layer) =>
+    views.map((lead, view) => ({
+      lead,
+      observed: lead.lead,
+      drawn: draws.map((draw) => draw[layer][view]),
+      isRival: !isAhead(lead),
+    })),
+  );
+}
+
+/** With no loop that is ahead and closed, no draw could change the verdict, so none is wanted. */
+export function leadDrawsWanted(layers: readonly Lead[][], draws: readonly number[][][], planned: number): number {
+  return planned > 0 && layers.flat().some(isAhead) ? drawsWanted(membersOf(layers, draws), { planned }) : 0;
 }
 
 const NOT_AHEAD: Test = {
@@ -66,12 +78,14 @@ const NOT_AHEAD: Test = {
   limit: null,
 };
 
-/** Corrects over all layers and views, and gives each layer its best view. `draws` is indexed by draw, layer and view. */
-export function testLeads(layers: readonly Lead[][], draws: readonly number[][][]): { lead: Lead; test: Test }[] {
-  const members = layers.flatMap((views, layer) =>
-    views.map((lead, view) => ({ lead, observed: lead.lead, drawn: draws.map((draw) => draw[layer][view]) })),
-  );
-  const tests = draws.length > 0 ? testFamily(members) : [];
+/** Corrects over all layers and views, and gives each layer its best view. */
+export function testLeads(
+  layers: readonly Lead[][],
+  draws: readonly number[][][],
+  planned?: number,
+): { lead: Lead; test: Test }[] {
+  const members = membersOf(layers, draws);
+  const tests = draws.length > 0 ? testFamily(members, { planned }) : [];
   return layers.map((views) => {
     const outcomes = views.map((lead) => {
       const test = tests[members.findIndex((member) => member.lead === lead)];

@@ -1,15 +1,20 @@
 /** Computes the non-topological measures of a layer, which are the baselines for its topology. */
 
-import { EigenvalueDecomposition } from 'ml-matrix';
 import { mean, positionsByKey, range, sum } from '../../core/arrays.js';
-import { centred, columnMeans, dot, type Matrix, rowOf, rowProducts, transpose } from '../../core/matrix.js';
-import { nestedRows } from '../../reduce/linear-algebra.js';
+import { eigenpairsOf } from '../../core/factors.js';
+import { blockSum, centred, columnMeans, dot, type Matrix, rowOf, rowProducts, transpose } from '../../core/matrix.js';
 
 export const TOP_COORDINATES = 5;
 
 function twoNearest(squared: Matrix, row: number, candidates: readonly number[]): number[] {
   const from = rowOf(squared, row);
-  return candidates.toSorted((a, b) => from[a] - from[b]).slice(0, 2);
+  const nearest: number[] = [];
+  for (const other of candidates) {
+    if (nearest.length > 1 && from[other] >= from[nearest[1]]) continue;
+    nearest.splice(Number(nearest.length > 0 && from[other] >= from[nearest[0]]), 0, other);
+    nearest.length = Math.min(2, nearest.length);
+  }
+  return nearest;
 }
 
 /** Scores the nearest-neighbour classifier. It skips a text's own group, whose near-copies would inflate the score. */
@@ -46,26 +51,25 @@ export function betweenClassShares(states: Matrix, labellings: readonly (readonl
   const offsets = centred(states);
   const total = dot(offsets.data, offsets.data) || 1;
   const products = rowProducts(offsets, offsets);
-  const squaredSum = (rows: number[]): number =>
-    sum(rows.map((row) => rows.reduce((own, other) => own + products.data[row * products.columns + other], 0)));
   return labellings.map(
-    (labels) => sum(Array.from(positionsByKey(labels).values(), (rows) => squaredSum(rows) / rows.length)) / total,
+    (labels) =>
+      sum(Array.from(positionsByKey(labels).values(), (rows) => blockSum(products, rows) / rows.length)) / total,
   );
 }
 
 /** Roy and Vetterli's effective rank is the exponential of the entropy of the centred states' singular values. */
 export function effectiveRank(offsets: Matrix): number {
   const factor = offsets.rows < offsets.columns ? offsets : transpose(offsets);
-  const square = nestedRows(rowProducts(factor, factor));
-  const { realEigenvalues } = new EigenvalueDecomposition(square, { assumeSymmetric: true });
-  const singular = realEigenvalues.filter((value) => value > 0).map(Math.sqrt);
+  const singular = eigenpairsOf(rowProducts(factor, factor), false)
+    .values.filter((value) => value > 0)
+    .map(Math.sqrt);
   const total = sum(singular);
   return Math.exp(-sum(singular.map((value) => (value / total) * Math.log(value / total))));
 }
 
 /** The coordinates with the most variance, and their share of it. A few can decide every distance. */
 export function topCoordinates(offsets: Matrix): { coordinates: number[]; share: number } {
-  const variances = columnMeans({ ...offsets, data: offsets.data.map((offset) => offset * offset) });
+  const variances = columnMeans(offsets, 2);
   const coordinates = range(offsets.columns)
     .sort((a, b) => variances[b] - variances[a])
     .slice(0, TOP_COORDINATES);

@@ -1,30 +1,29 @@
 /** `analyze` tests a run's layers against the null and its classes against each other, and writes `analysis.json`. */
 
-import { testLayers } from '../../analysis/conclude.js';
 import { equalClasses, type TextFacts } from '../../analysis/design.js';
+import { type Statistics, testLayers } from '../../analysis/draws/families.js';
 import type { LayerDescription } from '../../analysis/layer.js';
 import { testRings } from '../../analysis/loops/ring.js';
-import { type DrawnStatistics, nullModelOf } from '../../analysis/null-model.js';
 import { withProbes } from '../../analysis/probes.js';
 import { withRegressions } from '../../analysis/regression.js';
 import { type Analysis, FEWEST_TESTED, type LayerAnalysis } from '../../analysis/results.js';
 import { type AnalysisSettings, analysisSettings } from '../../analysis/settings.js';
 import { unitGram } from '../../analysis/similarity.js';
 import { withAnalysisThreads } from '../../analysis/threads.js';
-import { maximum, positionsByKey, range } from '../../core/arrays.js';
-import { dot, type Matrix } from '../../core/matrix.js';
+import { maximum, positionsByKey } from '../../core/arrays.js';
+import { dot } from '../../core/matrix.js';
 import { parseOptions, type Running } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
-import { resultsOf } from '../../jobs/pieces.js';
 import { isOnePoint } from '../../reduce/reduce.js';
-import type { Workspace } from '../../store/draft.js';
 import { analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.js';
 import { readAnalysis, writeAnalysis } from '../../store/run/analysis-file.js';
+import { reusableDraws, writeDraws } from '../../store/run/draws-file.js';
 import { RunFolder } from '../../store/run/folder.js';
 import { readSavedTexts } from '../../store/run/states-file.js';
 import { withLeads } from './leads.js';
 import { type AnalyzeOptions, analyzeSchema } from './options.js';
+import { AnalysisRounds, type AnalysisWork, type LayerResult } from './rounds.js';
 import { chooseTexts, factsOf } from './texts.js';
 
 export interface AnalyzeResult extends Analysis {
@@ -33,55 +32,8 @@ export interface AnalyzeResult extends Analysis {
   file: string;
 }
 
-interface ShapedLayer {
-  layer: string;
-  states: Matrix;
-}
-
-/** About how many draws of the null one layer's other work costs. */
-const LAYER_STEPS = 4;
-
-/** Each layer, and each draw of the null through all layers, is a piece. */
-async function computePieces(
-  run: RunFolder,
-  layers: ShapedLayer[],
-  facts: TextFacts,
-  settings: AnalysisSettings,
-  workspace: Workspace,
-  { threads, onProgress }: Running,
-): Promise<{ descriptions: LayerDescription[]; draws: DrawnStatistics[][] }> {
-  const recipe = cloudRecipeOf(run);
-  const isTestable = layers.length > 0 && facts.groups.length >= FEWEST_TESTED;
-  const drawPieces = range(isTestable ? Math.max(settings.draws, settings.alphaDraws) : 0).map((draw) => ({ draw }));
-  const layerPieces = layers.map((_, layer) => ({ layer }));
-  const models =
-    drawPieces.length > 0 ? await Promise.all(layers.map(({ states }) => nullModelOf(states, recipe))) : [];
-  return withAnalysisThreads(threads, layers.length + drawPieces.length, async (call, concurrency) => {
-    const results = await resultsOf<{ layer: number } | { draw: number }, LayerDescription | DrawnStatistics[]>(
-      {
-        name: 'analyze',
-        // Pieces that were saved without leads must not be taken for these.
-        settings: [workspace.lineage, 'with leads'],
-        pieces: [...layerPieces, ...drawPieces],
-        format: 'json',
-        unit: 'steps',
-        sizeOf: (piece) => ('layer' in piece ? LAYER_STEPS : 1),
-        concurrency,
-        compute(piece) {
-          if ('draw' in piece) return call('drawNull', { models, draw: piece.draw, recipe, settings });
-          const previous = layers[piece.layer - 1]?.states;
-          return call('describeLayer', { ...facts, ...layers[piece.layer], previous, recipe, settings });
-        },
-      },
-      workspace,
-      onProgress,
-    );
-    return {
-      descriptions: results.slice(0, layers.length) as LayerDescription[],
-      draws: results.slice(layers.length) as DrawnStatistics[][],
-    };
-  });
-}
+/** A round has about this many pieces. */
+const MOST_USEFUL_THREADS = 32;
 
 /** Renumbers the bars' rows from the analysed texts to the run's. */
 function barsOfRun({ loops, merges }: LayerDescription, rows: number[]): Pick<LayerAnalysis, 'loops' | 'merges'> {
@@ -106,68 +58,94 @@ function cycleFacts({ cycle }: TextFacts): Analysis['cycle'] {
   return { ...named, texts: members.map(({ length }) => length) };
 }
 
+/** The probes' tests are among the others, so their draws are left out here. */
 function probed(
   analysis: Analysis,
-  descriptions: LayerDescription[],
+  results: LayerResult[],
   { design, regression, lengths }: TextFacts,
   seed: number,
 ): Analysis {
+  const untested = <Fit extends object>(fit: Fit | undefined): (Fit & { drawn: [] })[] =>
+    fit ? [{ ...fit, drawn: [] }] : [];
   if (design)
     return withProbes(
       analysis,
-      descriptions.flatMap(({ probe }) => probe ?? []),
+      results.flatMap(({ probe }) => untested(probe)),
       { design, lengths, seed },
     );
   if (!regression) return analysis;
   return withRegressions(
     analysis,
-    descriptions.flatMap((own) => own.regression ?? []),
+    results.flatMap((own) => untested(own.regression)),
     { design: regression, lengths, seed },
   );
 }
 
-export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running: Running): Promise<void> {
-  return run.perform('analyze', settings, async (workspace) => {
-    const chosen = await chooseTexts(run, settings);
-    const { rows } = chosen;
-    const { unclassed, lengthUnit, label, ...facts } = await factsOf(run, chosen, settings);
-    const available = run.finished('homology').facts.texts;
-    if (settings.tested < available)
-      note(running.onProgress, `Analysing ${rows.length} of ${counted(available, 'text')}. Change that with --tested.`);
-    const layers: ShapedLayer[] = [];
-    for (const layer of run.finished('extract').facts.layers) {
-      const states = await analysedStates(run, layer, rows, settings);
-      if (!isOnePoint(states)) layers.push({ layer, states });
-    }
+function analysedLayers(
+  { layers, settings }: AnalysisWork,
+  { results, statistics }: { results: LayerResult[]; statistics: Statistics[] },
+  rows: number[],
+): Pick<Analysis, 'layers' | 'cka'> {
+  const [tests, rings] = [testLayers(statistics, settings), testRings(results.map(({ ring }) => ring))];
+  const grams = layers.map(({ states }) => unitGram(states));
+  const cka = grams.map((own) => grams.map((other) => dot(own, other)));
+  const analysed = results.map((result, position) => ({
+    layer: layers[position].layer,
+    measures: { ...result.measures, ckaWithPrevious: cka[position][position - 1] },
+    tests: { ...tests[position], ...rings[position] },
+    centroids: result.ring?.centroids,
+    ...barsOfRun(result, rows),
+    topCoordinates: result.topCoordinates,
+    classSpreads: result.classSpreads,
+  }));
+  return { layers: analysed, cka };
+}
 
-    const { descriptions, draws } = await computePieces(run, layers, facts, settings, workspace, running);
-    const tests = testLayers(descriptions, draws);
-    const rings = testRings(descriptions.map(({ ring }) => ring));
-    const grams = layers.map(({ states }) => unitGram(states));
-    const cka = grams.map((own) => grams.map((other) => dot(own, other)));
-    const analysed = descriptions.map((description, position) => ({
-      layer: layers[position].layer,
-      measures: { ...description.measures, ckaWithPrevious: cka[position][position - 1] },
-      tests: { ...tests[position], ...rings[position] },
-      centroids: description.ring?.centroids,
-      ...barsOfRun(description, rows),
-      topCoordinates: description.topCoordinates,
-      classSpreads: description.classSpreads,
-    }));
-    const largestGroup = maximum(Array.from(positionsByKey(facts.groups).values(), ({ length }) => length));
-    const classDiagrams = descriptions.map((description) => description.classDiagrams);
-    const unprobed = {
-      ...{ ...chosen, largestGroup, label, cycle: cycleFacts(facts), ...classFacts(facts), unclassed },
-      ...{ chanceAccuracy: null, lengthAccuracy: null, lengthUnit, layers: analysed, cka },
-    };
-    const withOwnLeads = layers.map(({ states }, position) => ({ states, leads: descriptions[position].leads }));
-    const work = { run, layers: withOwnLeads, groups: facts.groups, settings, workspace };
-    const described = probed(unprobed, descriptions, facts, settings.seed);
-    const analysis = rows.length < FEWEST_TESTED ? described : await withLeads(described, work, running);
-    const ids = (await readSavedTexts(run.file('states'))).map(({ id }) => id);
-    await writeAnalysis(workspace.output, analysis, ids, classDiagrams);
-    return { texts: rows.length };
-  });
+export function analyzeInto(
+  run: RunFolder,
+  settings: AnalysisSettings,
+  { threads, onProgress }: Running,
+): Promise<void> {
+  // The threads start first, so that they load while the states are read.
+  return run.perform('analyze', settings, (workspace) =>
+    withAnalysisThreads(threads, MOST_USEFUL_THREADS, async (call, concurrency) => {
+      const chosen = await chooseTexts(run, settings);
+      const { rows } = chosen;
+      const { unclassed, lengthUnit, label, ...facts } = await factsOf(run, chosen, settings);
+      const available = run.finished('homology').facts.texts;
+      if (settings.tested < available)
+        note(onProgress, `Analysing ${rows.length} of ${counted(available, 'text')}. Change that with --tested.`);
+      const layers: AnalysisWork['layers'] = [];
+      for (const layer of run.finished('extract').facts.layers) {
+        const states = await analysedStates(run, layer, rows, settings);
+        if (!isOnePoint(states)) layers.push({ layer, states });
+      }
+      const earlier = await reusableDraws(run, settings);
+      if (earlier) note(onProgress, 'Reusing the draws of the earlier analysis.');
+      const draws = earlier ?? { layers: layers.map(() => ({})), leads: { rips: [], alpha: [] } };
+
+      const work = { layers, facts, recipe: cloudRecipeOf(run), settings, workspace, call, concurrency, onProgress };
+      const computed = await new AnalysisRounds(work, draws.layers).run();
+      const { results } = computed;
+      const largestGroup = maximum(Array.from(positionsByKey(facts.groups).values(), ({ length }) => length));
+      const unprobed = {
+        ...{ ...chosen, largestGroup, label, cycle: cycleFacts(facts), ...classFacts(facts), unclassed },
+        ...{ chanceAccuracy: null, lengthAccuracy: null, lengthUnit, ...analysedLayers(work, computed, rows) },
+      };
+      const described = probed(unprobed, results, facts, settings.seed);
+      const leads = { ...work, run, leads: results.map((result) => result.leads), drawn: draws.leads };
+      const analysis = rows.length < FEWEST_TESTED ? described : await withLeads(described, leads);
+      const ids = (await readSavedTexts(run.file('states'))).map(({ id }) => id);
+      await writeAnalysis(
+        workspace.output,
+        analysis,
+        ids,
+        results.map((result) => result.classDiagrams),
+      );
+      await writeDraws(workspace.output, draws);
+      return { texts: rows.length };
+    }),
+  );
 }
 
 /** Analyses a run that lacks it, with the run's own settings or the defaults, for a command that builds on that. */

@@ -2,66 +2,71 @@
 import { faultOf, variableOf } from '../../analysis/columns.js';
 import type { LayerDescription } from '../../analysis/layer.js';
 import { angleColumns } from '../../analysis/loops/angle-columns.js';
-import { type DrawnLeads, needsDraws, testLeads } from '../../analysis/loops/lead.js';
-import { leadModelOf } from '../../analysis/loops/lead-null.js';
+import { type DrawnLeads, leadDrawsWanted, testLeads } from '../../analysis/loops/lead.js';
+import { type LeadModel, leadModelOf } from '../../analysis/loops/lead-null.js';
 import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
 import type { AnalysisSettings } from '../../analysis/settings.js';
 import { LEAD_TESTS } from '../../analysis/test-names.js';
-import { withAnalysisThreads } from '../../analysis/threads.js';
 import { range } from '../../core/arrays.js';
-import type { Matrix } from '../../core/matrix.js';
-import type { Running } from '../../core/options.js';
 import { resultsOf } from '../../jobs/pieces.js';
-import type { Workspace } from '../../store/draft.js';
-import { analysedColumns, cloudRecipeOf } from '../../store/run/analysed-states.js';
+import { analysedColumns } from '../../store/run/analysed-states.js';
+import type { Draws } from '../../store/run/draws-file.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { COMPLEXES, type Complex } from '../../topology/diagram.js';
+import type { AnalysisWork } from './rounds.js';
 
-interface LeadWork {
+interface LeadWork extends AnalysisWork {
   run: RunFolder;
-  layers: { states: Matrix; leads: LayerDescription['leads'] }[];
-  groups: number[];
-  settings: AnalysisSettings;
-  workspace: Workspace;
+  leads: LayerDescription['leads'][];
+  /** This has any draws of an earlier analysis, and grows. */
+  drawn: Draws['leads'];
 }
 
 function drawsAsked({ draws, alphaDraws }: AnalysisSettings, complex: Complex): number {
   return complex === 'rips' ? draws : alphaDraws;
 }
 
-async function drawAll(
-  { run, layers, settings, workspace }: LeadWork,
-  { threads, onProgress }: Running,
-): Promise<DrawnLeads[]> {
-  const needed = COMPLEXES.filter((complex) => needsDraws(layers.map(({ leads }) => leads[complex])));
-  const count = Math.max(0, ...needed.map((complex) => drawsAsked(settings, complex)));
-  if (count === 0) return [];
-  const recipe = cloudRecipeOf(run);
-  const models = await Promise.all(
-    layers.map(({ states, leads }) => leadModelOf(states, recipe, Object.values(leads).flat())),
-  );
-  return withAnalysisThreads(threads, count, (call, concurrency) =>
-    resultsOf<number, DrawnLeads>(
+async function drawUntilSettled(work: LeadWork): Promise<void> {
+  const { layers, leads, drawn, recipe, settings, workspace, call, concurrency, onProgress } = work;
+  let models: LeadModel[] | undefined;
+  for (;;) {
+    const wanted = COMPLEXES.map((complex) =>
+      leadDrawsWanted(
+        leads.map((own) => own[complex]),
+        drawn[complex],
+        drawsAsked(settings, complex),
+      ),
+    );
+    const pieces = range(Math.max(...wanted))
+      .map((draw) => ({
+        draw,
+        complexes: COMPLEXES.filter((own, at) => draw >= drawn[own].length && draw < wanted[at]),
+      }))
+      .filter(({ complexes }) => complexes.length > 0);
+    if (pieces.length === 0) return;
+    models ??= await Promise.all(
+      layers.map(({ states }, layer) => leadModelOf(states, recipe, Object.values(leads[layer]).flat())),
+    );
+    const outputs = await resultsOf<(typeof pieces)[number], DrawnLeads>(
       {
         name: 'leading loops',
         settings: [workspace.lineage, 'leads'],
-        pieces: range(count),
+        pieces,
         format: 'json',
         unit: 'steps',
         sizeOf: () => 1,
         concurrency,
-        compute(draw) {
-          const complexes = needed.filter((complex) => draw < drawsAsked(settings, complex));
-          return call('drawLeads', { models, complexes, draw, recipe, seed: settings.seed });
-        },
+        compute: (piece) => call('drawLeads', { ...piece, models: models as LeadModel[], recipe, seed: settings.seed }),
       },
       workspace,
       onProgress,
-    ),
-  );
+    );
+    for (const [at, { complexes }] of pieces.entries())
+      for (const complex of complexes) drawn[complex].push(outputs[at].map((own) => own[complex] as number[]));
+  }
 }
 
-async function withAngleColumns(analysis: Analysis, { run, groups, settings }: LeadWork): Promise<Analysis> {
+async function withAngleColumns(analysis: Analysis, { run, facts: { groups }, settings }: LeadWork): Promise<Analysis> {
   const angled = analysis.layers.filter(({ leads }) => leads?.rips?.angles);
   if (angled.length === 0) return analysis;
   const variables = Array.from(await analysedColumns(run, analysis.rows), ([name, cells]) => variableOf(name, cells));
@@ -80,14 +85,14 @@ async function withAngleColumns(analysis: Analysis, { run, groups, settings }: L
 }
 
 /** Only a significant loop keeps its angles. */
-export async function withLeads(analysis: Analysis, work: LeadWork, running: Running): Promise<Analysis> {
-  const draws = await drawAll(work, running);
+export async function withLeads(analysis: Analysis, work: LeadWork): Promise<Analysis> {
+  await drawUntilSettled(work);
   const layers = analysis.layers.map((layer): LayerAnalysis => ({ ...layer, tests: { ...layer.tests }, leads: {} }));
   for (const complex of COMPLEXES.filter((own) => drawsAsked(work.settings, own) > 0)) {
-    const drawn = draws.filter(([first]) => first[complex]).map((draw) => draw.map((own) => own[complex] as number[]));
     const outcomes = testLeads(
-      work.layers.map(({ leads }) => leads[complex]),
-      drawn,
+      work.leads.map((own) => own[complex]),
+      work.drawn[complex],
+      drawsAsked(work.settings, complex),
     );
     for (const [position, { lead, test }] of outcomes.entries()) {
       const layer = layers[position];

@@ -280,7 +280,7 @@ function summarise(
     truncated: SPLITS.flatMap((part) => parts[part]).filter(({ truncated }) => truncated).length,
     plannedSteps,
     bestStep: (bestEvaluation(history) as Evaluation).step,
-    keptSteps: plan.keptSteps.length > 0 ? stepsKept(plan.keptSteps, history) : undefined,
+    ...(plan.keptSteps.length > 0 && { keptSteps: stepsKept(plan.keptSteps, history) }),
     history,
     scores: {
       model: scoreLogits(testLogits, labels, groups),

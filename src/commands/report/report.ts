@@ -109,12 +109,15 @@ export async function studyOfTexts(run: RunFolder, rows: number[]): Promise<Stud
 export function reportInto(run: RunFolder, settings: Settings<'report'>, running: Running): Promise<void> {
   return run.perform('report', settings, async (workspace) => {
     const analysis = await readAnalysis(run.path);
-    const maps = await mapsOfRun(run, analysis, settings, workspace, running);
+    // Vega takes as long to load as the threads take to make the maps.
+    const [maps, { renderReport }] = await Promise.all([
+      mapsOfRun(run, analysis, settings, workspace, running),
+      import('../../report/sweep/page.js'),
+    ]);
     const total = run.finished('extract').facts.layers.length;
     const onLayer = (done: number): void =>
       running.onProgress({ kind: 'progress', task: 'report', unit: 'layers', done, total });
     onLayer(0);
-    const { renderReport } = await import('../../report/sweep/page.js');
     const study = await readStudy(run, settings, analysis, maps);
     await saveReport(workspace.output, await renderReport(study, onLayer));
     return { interventions: Object.values(study.interventions).map(sha256OfJson) };

@@ -1,5 +1,5 @@
 /** Writes a methods paragraph that states every setting of a run. */
-import { LEADING_RATIO, RING_DRAWS } from '../../analysis/test-names.js';
+import { LEADING_RATIO, RING_DRAWS, type TestName } from '../../analysis/test-names.js';
 import { sum } from '../../core/arrays.js';
 import { VERSION } from '../../core/package.js';
 import { counted } from '../../core/words.js';
@@ -47,28 +47,31 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
     ? `A draw’s gap past 0.2 counted only as far as the rotation alone gave it, and norms were not restored for a layer’s loops where the longest was ${LEADING_RATIO} times the second.`
     : 'A draw’s loop past 0.35 or gap past 0.2 counted only as far as the rotation alone gave it.';
   const ran = layers[0]?.tests ?? {};
+  const drawsOf = (name: TestName, planned = permutations): number => ran[name]?.draws ?? planned;
   return [
     `The analysis took ${counted(rows.length, 'distinct text')} (seed ${seed}), computed their H0 and H1, and divided distances by each cloud’s mean distance.`,
     testing.labelColumn && label?.texts && `Its labels were the column “${label.column}”.`,
     within &&
       `It first took out the mean of each value of “${within.column}”, and shuffled labels only within those values.`,
     (ran.ripsLoop || ran.alphaLoop) &&
-      `The longest loop and the gap between single-linkage clusters were tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${draws} draws for Rips and clusters, ${alphaDraws} for Alpha). ${caps}`,
+      `The longest loop and the gap between single-linkage clusters were tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${drawsOf('ripsLoop', draws)} draws for Rips, ${drawsOf('alphaLoop', alphaDraws)} for Alpha and ${drawsOf('clusters', draws)} for clusters). ${caps}`,
     (ran.leadingLoop || ran.leadingAlphaLoop) &&
-      `A loop stood out if it was at least ${LEADING_RATIO} times as long as the second, outlasted the gap that its closing edge jumps, and its lead over the second exceeded the leads of as many rotations of the reduced cloud (with and without near copies), on the states or on their directions, corrected over both.`,
+      `A loop stood out if it was at least ${LEADING_RATIO} times as long as the second, outlasted the gap that its closing edge jumps, and its lead over the second exceeded the leads of rotations of the reduced cloud (with and without near copies), on the states or on their directions, corrected over both.`,
     layers.some(({ angleColumns }) => angleColumns) &&
       'Angles are the harmonic circular coordinates of its Rips cocycle over Z/47, halfway through its life, and were tested against each column by 999 permutations.',
     cycle &&
       `The centroids of the ${cycle.values.length} values of “${cycle.column}” (period ${cycle.period}) were tested in the full states for order, against ${RING_DRAWS} shuffled orders and as many shuffles of the texts, and for closure, against ${RING_DRAWS} open curves fitted to them. A ring needed both, and a Rips cycle that goes once round. Its lifetime has a jackknife interval over groups.`,
     layers[0]?.measures.probeR2 !== undefined &&
-      `The probe is a ridge regression on the standardised full states (penalty equal to their width), scored in ${repeatsFor(Number(label?.texts))} repeats of ${FOLDS} folds that keep groups whole${ran.probe ? `, and tested by ${permutations} permutations` : ''}.`,
+      `The probe is a ridge regression on the standardised full states (penalty equal to their width), scored in ${repeatsFor(Number(label?.texts))} repeats of ${FOLDS} folds that keep groups whole${ran.probe ? `, and tested by ${drawsOf('probe')} permutations` : ''}.`,
     ran.spread &&
-      `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances in the full states) and, brought together and to one spread before the reduction, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by ${permutations} permutations within mixed groups and of whole single-label groups.`,
+      `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances in the full states) and, brought together and to one spread before the reduction, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by ${drawsOf('spread')} and ${drawsOf('shapeH0')} permutations within mixed groups and of whole single-label groups.`,
     classes.length > 0 && probeSentence(analysis),
     ran.betweenClasses &&
-      'The probe’s accuracy and the share of variance between classes were tested against the same permutations.',
+      `The probe’s accuracy and the share of variance between classes were tested by ${drawsOf('probe')} and ${drawsOf('betweenClasses')} such permutations.`,
     ran.length &&
-      `The first principal component’s correlation with length was tested by ${permutations} permutations of the lengths among groups of one size.`,
+      `The first principal component’s correlation with length was tested by ${drawsOf('length')} permutations of the lengths among groups of one size.`,
+    Object.values(ran).some((test) => test.draws) &&
+      'Tests were sequential (after Besag and Clifford, 1991), with exact p-values: each stopped early if no finding was in sight, and drew more than planned if it was close.',
     Object.keys(ran).length > 0 &&
       `Draws were shared across layers${cycle ? ', but for the open curves' : ''}, and each test was corrected over layers by the maximum, at the 5% level.`,
   ].filter((sentence) => typeof sentence === 'string');

@@ -39,6 +39,7 @@ export const FILES = {
   analysisCsv: 'analysis.csv',
   classes: 'classes.h5',
   angles: 'angles.csv',
+  draws: 'draws.json',
   maps: 'maps.json',
   explanations: 'explanations.json',
   explanationsCsv: 'explanations.csv',
@@ -50,7 +51,7 @@ const STAGE_FILES: Record<Stage, string[]> = {
   extract: [FILES.states],
   reduce: [FILES.reduced, FILES.bases],
   homology: [FILES.diagrams, FILES.summaryJson, FILES.summaryCsv],
-  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes, FILES.angles],
+  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes, FILES.angles, FILES.draws],
   report: [FILES.maps, FILES.report],
 };
 

@@ -1,6 +1,7 @@
 /** A k-d tree of a diagram's finite bars, each with a weight that can change. Matchings search it instead of all pairs. */
-import { range } from '../../core/arrays.js';
+
 import { barCount, type Diagram } from '../diagram.js';
+import { partition } from '../sort.js';
 
 /** The cost of moving a bar by these amounts, neither of them negative. */
 export type MoveCost = (births: number, deaths: number) => number;
@@ -24,10 +25,10 @@ export class BarTree {
   constructor(diagram: Diagram) {
     this.size = barCount(diagram);
     this.boxes = new Float64Array(4 * this.size);
-    const order = Uint32Array.from(range(this.size));
+    const order = new Int32Array(this.size).map((_, bar) => bar);
     this.split(diagram, order, 0, this.size);
-    this.births = Float64Array.from(order, (bar) => diagram[2 * bar]);
-    this.deaths = Float64Array.from(order, (bar) => diagram[2 * bar + 1]);
+    this.births = new Float64Array(this.size).map((_, node) => diagram[2 * order[node]]);
+    this.deaths = new Float64Array(this.size).map((_, node) => diagram[2 * order[node] + 1]);
     this.weights = new Float64Array(this.size);
     this.heaviest = new Float64Array(this.size);
   }
@@ -102,19 +103,23 @@ export class BarTree {
     return this.heaviest[node];
   }
 
-  private split(diagram: Diagram, order: Uint32Array, from: number, to: number): void {
+  private split(diagram: Diagram, order: Int32Array, from: number, to: number): void {
     if (from >= to) return;
     const node = (from + to) >> 1;
-    const box = this.boxes.subarray(4 * node, 4 * node + 4);
-    box.set([Infinity, -Infinity, Infinity, -Infinity]);
-    for (let at = from; at < to; at++) {
-      for (let end = 0; end < 2; end++) {
-        box[2 * end] = Math.min(box[2 * end], diagram[2 * order[at] + end]);
-        box[2 * end + 1] = Math.max(box[2 * end + 1], diagram[2 * order[at] + end]);
+    const { boxes } = this;
+    for (let end = 0; end < 2; end++) {
+      let least = Infinity;
+      let most = -Infinity;
+      for (let at = from; at < to; at++) {
+        const value = diagram[2 * order[at] + end];
+        if (value < least) least = value;
+        if (value > most) most = value;
       }
+      boxes[4 * node + 2 * end] = least;
+      boxes[4 * node + 2 * end + 1] = most;
     }
-    const wider = box[1] - box[0] >= box[3] - box[2] ? 0 : 1;
-    order.subarray(from, to).sort((a, b) => diagram[2 * a + wider] - diagram[2 * b + wider]);
+    const wider = boxes[4 * node + 1] - boxes[4 * node] >= boxes[4 * node + 3] - boxes[4 * node + 2] ? 0 : 1;
+    partition(order, from, to, node, diagram, 2, wider);
     this.split(diagram, order, from, node);
     this.split(diagram, order, node + 1, to);
   }

@@ -2,7 +2,7 @@
  * The bottleneck distance, by bisection. Diagrams are within a radius when the bars of each that are further than that from
  * the diagonal can be matched into the other. By the Mendelsohn-Dulmage theorem, the two sides can be checked apart.
  */
-import { maximum, range } from '../../core/arrays.js';
+import { maximum } from '../../core/arrays.js';
 import type { Diagram } from '../diagram.js';
 import { ABSENT, BarTree } from './bar-tree.js';
 import { type DiagramDistance, finiteBars, SEARCH_BUDGET, unendingGaps } from './matching.js';
@@ -38,21 +38,42 @@ class Covering {
     return true;
   }
 
+  /** Gives the least radius at which the matching that `exists` has just found still holds. */
+  get radius(): number {
+    const isMatched = this.matched(Infinity);
+    let least = 0;
+    for (let bar = 0; bar < this.other.size; bar++)
+      if (this.owners[bar] !== NOBODY) least = Math.max(least, this.gapAt(bar));
+    for (let bar = 0; bar < this.own.size; bar++)
+      if (!isMatched[bar]) least = Math.max(least, this.own.lifetime(bar) / 2);
+    return least;
+  }
+
+  private gapAt(bar: number): number {
+    const { own, other } = this;
+    const owner = this.owners[bar];
+    return Math.max(Math.abs(own.births[owner] - other.births[bar]), Math.abs(own.deaths[owner] - other.deaths[bar]));
+  }
+
+  /** Marks the bars that have a partner, after dropping the pairs that a finite radius rules out or does not need. */
+  private matched(radius: number): Uint8Array {
+    const { own, owners } = this;
+    const isMatched = new Uint8Array(own.size);
+    for (let bar = 0; bar < owners.length; bar++) {
+      if (owners[bar] === NOBODY) continue;
+      if (radius === Infinity || (this.gapAt(bar) <= radius && own.lifetime(owners[bar]) / 2 > radius))
+        isMatched[owners[bar]] = 1;
+      else owners[bar] = NOBODY;
+    }
+    return isMatched;
+  }
+
   /** Keeps what still holds of the last radius's matching. */
   private unmatchedAt(radius: number): number[] {
-    const { own, other, owners } = this;
-    const isLong = (bar: number): boolean => own.lifetime(bar) / 2 > radius;
-    const isMatched = new Uint8Array(own.size);
-    owners.forEach((owner, bar) => {
-      if (owner === NOBODY) return;
-      const gap = Math.max(
-        Math.abs(own.births[owner] - other.births[bar]),
-        Math.abs(own.deaths[owner] - other.deaths[bar]),
-      );
-      if (gap <= radius && isLong(owner)) isMatched[owner] = 1;
-      else owners[bar] = NOBODY;
-    });
-    return range(own.size).filter((bar) => isLong(bar) && !isMatched[bar]);
+    const [isMatched, unmatched]: [Uint8Array, number[]] = [this.matched(radius), []];
+    for (let bar = 0; bar < this.own.size; bar++)
+      if (this.own.lifetime(bar) / 2 > radius && !isMatched[bar]) unmatched.push(bar);
+    return unmatched;
   }
 
   /** Seeks an augmenting path, depth first. No bar of the other diagram is visited twice in a round. */
@@ -86,13 +107,16 @@ export function bottleneck(first: Diagram, second: Diagram, budget = SEARCH_BUDG
   const sides = [new Covering(trees[0], trees[1]), new Covering(trees[1], trees[0])];
   const isWithin = (radius: number): boolean => sides.every((side) => side.exists(radius));
   let low = maximum([0, ...gaps]);
-  if (isWithin(low)) return { distance: low, errorBound: 0 };
-  let high = maximum(trees.flatMap((tree) => range(tree.size).map((bar) => tree.lifetime(bar) / 2)));
-  // Between neighbouring doubles, the upper one is the exact distance.
-  for (let middle = (low + high) / 2; middle > low && middle < high; middle = (low + high) / 2) {
+  let high = maximum([low, ...sides.map(({ radius }) => radius)]);
+  const floor = low;
+  // A matching's own radius is often the distance already, so every other step tries the double just below it.
+  for (let step = 0; high > floor; step++) {
+    const middle = step % 2 === 0 ? (low + high) / 2 : high * (1 - Number.EPSILON / 2);
+    if (middle <= low && low > floor) break;
     if (sides[0].searches + sides[1].searches > budget) return { distance: high, errorBound: high - low };
-    if (isWithin(middle)) high = middle;
-    else low = middle;
+    if (isWithin(middle)) high = maximum([floor, ...sides.map(({ radius }) => radius)]);
+    else if (middle < high) low = middle;
+    if (step % 2 === 1 && low === middle) break;
   }
   return { distance: high, errorBound: 0 };
 }

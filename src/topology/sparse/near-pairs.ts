@@ -1,8 +1,10 @@
 /** Lists the pairs of points within a threshold, by a k-d tree, or those of a distance matrix. */
+
 import { sum } from '../../core/arrays.js';
 import { type Matrix, rowOf } from '../../core/matrix.js';
 import { type Kernel, type RunChunks, sharedArray } from '../../core/parallel.js';
 import { doubled } from '../pairs.js';
+import { partition } from '../sort.js';
 
 /** Three numbers for each pair: the higher vertex, the lower one, and their squared distance. */
 export type NearPairs = Float64Array;
@@ -18,25 +20,6 @@ interface Tree {
   points: Matrix;
   lows: Float64Array;
   highs: Float64Array;
-}
-
-/** Hoare's selection: afterwards no row before `middle` has a larger key than any from there on. */
-function partition(rows: Int32Array, start: number, end: number, middle: number, keyOf: (row: number) => number): void {
-  for (let low = start, high = end - 1; low < high; ) {
-    const pivot = keyOf(rows[middle]);
-    let up = low;
-    let down = high;
-    while (up <= down) {
-      while (keyOf(rows[up]) < pivot) up++;
-      while (keyOf(rows[down]) > pivot) down--;
-      if (up > down) break;
-      const row = rows[up];
-      rows[up++] = rows[down];
-      rows[down--] = row;
-    }
-    if (down < middle) low = up;
-    if (up > middle) high = down;
-  }
 }
 
 /** Splits each box across its longest side. `rows` gives the input's row for each vertex. */
@@ -60,7 +43,7 @@ function buildTree(given: Matrix): Tree & { rows: Int32Array } {
     for (let axis = 1; axis < columns; axis++)
       if (highs[box + axis] - lows[box + axis] > highs[box + longest] - lows[box + longest]) longest = axis;
     const middle = (start + end) >> 1;
-    partition(rows, start, end, middle, (row) => data[row * columns + longest]);
+    partition(rows, start, end, middle, data, columns, longest);
     build(2 * node, start, middle);
     build(2 * node + 1, middle, end);
   };
