@@ -4,9 +4,9 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { median, range } from '../dist/core/arrays.js';
 import { seededRandom } from '../dist/core/random.js';
-import * as library from '../dist/index.js';
 import { bettiscope, dataFile, here, measure, PYTHON, released, scratch, THREADS, writeJsonLines } from './support.js';
 
+const library = { ...(await import('../dist/index.js')) };
 const CLASSIFIER = 'distilbert/distilbert-base-uncased-finetuned-sst-2-english';
 const SMALL_MODEL = 'sentence-transformers/all-MiniLM-L6-v2';
 const SIZES = {
