@@ -1,6 +1,6 @@
 /** Orthonormal bases and eigenpairs. A basis has one vector per row. */
 import { largestMagnitude, range } from './arrays.js';
-import { identity, type Matrix, scaled, selectRows } from './matrix.js';
+import { type Matrix, scaled, transpose } from './matrix.js';
 import { withRoomFor } from './simd.js';
 
 export interface Eigenpairs {
@@ -17,20 +17,28 @@ export function orthonormalise({ rows, columns, data }: Matrix): Matrix {
   return { rows: kept, columns, data: numbers.slice(0, kept * columns) };
 }
 
-/** Without `withVectors`, which take most of the time, the vectors have no columns. */
-export function eigenpairsOf(symmetric: Matrix, withVectors = true): Eigenpairs {
+/** An eigenvalue takes two or three sweeps over half the rows. There is room to record eight, at three numbers a row. */
+const RECORD_PER_CELL = 12;
+
+/** Gives all the eigenvalues, and the vectors of the `count` largest. */
+export function eigenpairsOf(symmetric: Matrix, count = symmetric.rows): Eigenpairs {
   const { rows: size } = symmetric;
-  const width = withVectors ? size : 0;
-  const [vectorsAt, valuesAt] = [size * size, size * (size + width)];
-  const { kernels, numbers } = withRoomFor(valuesAt + 3 * size);
+  if (size === 0) return { values: [], vectors: symmetric };
+  const [columnsAt, valuesAt] = [size * size, size * (size + count)];
+  const recordAt = valuesAt + 3 * size;
+  const limit = recordAt + RECORD_PER_CELL * (size + 10) ** 2;
+  const { kernels, numbers } = withRoomFor(limit);
   // A power of two scales exactly.
   const unit = 2 ** Math.ceil(Math.log2(largestMagnitude(symmetric.data) || 1));
   numbers.set(scaled(symmetric, 1 / unit).data);
-  numbers.set(identity(width).data, vectorsAt);
-  kernels.diagonalise(0, size, 8 * valuesAt, 8 * vectorsAt, width);
+  const end = kernels.diagonalise(0, size, 8 * valuesAt, 8 * recordAt, 8 * limit);
+  if (end === 0) throw new Error('The eigenvalues did not converge');
   const order = range(size).sort((a, b) => numbers[valuesAt + b] - numbers[valuesAt + a]);
+  const data = numbers.subarray(columnsAt, valuesAt).fill(0);
+  for (const column of range(count)) data[order[column] * count + column] = 1;
+  kernels.undoSteps(0, size, 8 * recordAt, end, 8 * columnsAt, count, 8 * (valuesAt + size));
   return {
     values: order.map((at) => unit * numbers[valuesAt + at]),
-    vectors: selectRows({ rows: size, columns: width, data: numbers.subarray(vectorsAt, valuesAt) }, order),
+    vectors: transpose({ rows: size, columns: count, data }),
   };
 }

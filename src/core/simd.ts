@@ -10,7 +10,15 @@ interface Rows {
 }
 
 type KernelName =
-  'pack' | 'combine' | 'transpose' | 'sumRoots' | 'orthonormalise' | 'cholesky' | 'substitute' | 'diagonalise';
+  | 'pack'
+  | 'combine'
+  | 'transpose'
+  | 'sumRoots'
+  | 'orthonormalise'
+  | 'cholesky'
+  | 'substitute'
+  | 'diagonalise'
+  | 'undoSteps';
 
 /** The kernels take addresses in bytes, counts and flags. `numbers` is their whole memory. */
 interface Room {

@@ -1,18 +1,7 @@
 /** Random matrices and leading eigenvectors. A basis has one vector per row. */
 
-import { range } from '../core/arrays.js';
 import { type Eigenpairs, eigenpairsOf, orthonormalise } from '../core/factors.js';
-import {
-  addMultiple,
-  dot,
-  identity,
-  type Matrix,
-  rowOf,
-  rowProducts,
-  selectRows,
-  transpose,
-  zeros,
-} from '../core/matrix.js';
+import { addMultiple, dot, type Matrix, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
 import { gaussian, type Random } from '../core/random.js';
 
 /** An eigenvector has converged when its residual is below this share of the largest eigenvalue. */
@@ -29,8 +18,7 @@ export function gaussianMatrix(rows: number, columns: number, random: Random): M
 /** The best eigenpairs within a basis (Rayleigh-Ritz), given the operator's matrix in that basis. */
 export function eigenpairsWithin(basis: Matrix, operator: Matrix, count: number): Eigenpairs {
   if (basis.rows === 0) return { values: [], vectors: basis };
-  const { values, vectors } = eigenpairsOf(operator);
-  const mixes = selectRows(vectors, range(Math.min(count, operator.rows)));
+  const { values, vectors: mixes } = eigenpairsOf(operator, Math.min(count, operator.rows));
   return { values: values.slice(0, count), vectors: rowProducts(mixes, transpose(basis)) };
 }
 
@@ -44,12 +32,12 @@ function haveConverged({ values, vectors }: Eigenpairs, symmetric: Matrix): bool
 }
 
 /**
- * The leading eigenpairs of a positive semidefinite matrix, to rounding. Block iteration is far cheaper than a full
- * decomposition. Where it stalls the block doubles, and a block that spans the whole space is exact.
+ * The leading eigenpairs of a positive semidefinite matrix, to rounding. For a few of them, block iteration is far
+ * cheaper than a full decomposition. Where it stalls the block doubles, until it is so no more.
  */
 export function leadingEigenpairs(symmetric: Matrix, count: number, random: Random): Eigenpairs {
   const size = symmetric.rows;
-  for (let block = 2 * count + 8; 3 * block < size; block *= 2) {
+  for (let block = 2 * count + 8; 10 * block < size; block *= 2) {
     let basis = gaussianMatrix(block, size, random);
     for (let check = 0; check < CHECKS_PER_BLOCK; check++) {
       for (let step = 0; step < STEPS_PER_CHECK; step++) basis = orthonormalise(rowProducts(basis, symmetric));
@@ -57,5 +45,6 @@ export function leadingEigenpairs(symmetric: Matrix, count: number, random: Rand
       if (haveConverged(pairs, symmetric)) return pairs;
     }
   }
-  return eigenpairsWithin(identity(size), symmetric, count);
+  const { values, vectors } = eigenpairsOf(symmetric, Math.min(count, size));
+  return { values: values.slice(0, count), vectors };
 }

@@ -18,7 +18,8 @@ test('eigenpairs equal ml-matrix’s, at any rank and scale', (t) => {
     const expected = new EigenvalueDecomposition(rowsOf(gram), { assumeSymmetric: true }).realEigenvalues.toReversed();
     const inUnits = (own) => own.map((value) => value / unit);
     assertClose(t, inUnits(values), expected, 1e-9);
-    assertClose(t, inUnits(eigenpairsOf(scaled(gram, unit), false).values), expected, 1e-9);
+    assertClose(t, inUnits(eigenpairsOf(scaled(gram, unit), 0).values), expected, 1e-9);
+    assertClose(t, eigenpairsOf(scaled(gram, unit), 1).vectors.data, vectors.data.subarray(0, size), 1e-12);
     assertClose(t, rowProducts(vectors, vectors).data, identity(size).data, 1e-10);
     const stretched = vectors.data.map((value, at) => value * expected[Math.floor(at / size)]);
     assertClose(t, rowProducts(vectors, gram).data, stretched, 1e-9);

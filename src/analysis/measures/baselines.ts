@@ -60,7 +60,7 @@ export function betweenClassShares(states: Matrix, labellings: readonly (readonl
 /** Roy and Vetterli's effective rank is the exponential of the entropy of the centred states' singular values. */
 export function effectiveRank(offsets: Matrix): number {
   const factor = offsets.rows < offsets.columns ? offsets : transpose(offsets);
-  const singular = eigenpairsOf(rowProducts(factor, factor), false)
+  const singular = eigenpairsOf(rowProducts(factor, factor), 0)
     .values.filter((value) => value > 0)
     .map(Math.sqrt);
   const total = sum(singular);
