@@ -1,4 +1,4 @@
-// Every command and library function, on a small and a large input, beside what a user would otherwise take: all.js [PART OF A NAME]
+// The commands and library functions, on a small and a large input, beside what a user would otherwise take: all.js [PART OF A NAME]
 // Work that no other tool does is timed beside the build in the folder `RELEASED`, if that is set. The worst ratio comes first.
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -64,6 +64,8 @@ function timeCommands(size) {
   const text = essays[0].text.split(' ').slice(0, words).join(' ');
   const cloud = join(scratch, 'cloud.csv');
   writeFileSync(cloud, inputsOf(SIZES[size]).points.join('\n'));
+  const square = join(scratch, 'square.csv');
+  writeFileSync(square, '0,0\n0,1\n1,0\n1,1\n');
   const path = (name) => join(scratch, size, name);
   const beside = (name, args, peer, timePeer) =>
     isAsked(name) && record(name, size, bettiscope(...args).seconds, peer, timePeer?.().seconds);
@@ -91,11 +93,15 @@ function timeCommands(size) {
   beside('reduce pca', ['reduce', pca, '--force'], 'scikit-learn', () => python('reduce', pca, 'full'));
   if (isAsked('reduce pca')) bettiscope('homology', pca);
   beside('homology RUN', ['homology', run, '--force'], 'Ripser.py, for Rips alone', () => python('homology', run));
+  beside('start-up', ['homology', square], 'Ripser.py', () => python('homology', square));
   beside('homology FILE', ['homology', cloud], 'Ripser.py', () => python('homology', cloud));
   besideRelease('analyze', (side) => ['analyze', `${side}/subspace`]);
   besideRelease('analyze pca', (side) => ['analyze', `${side}/pca`]);
   besideRelease('report', (side) => ['report', `${side}/subspace`]);
   besideRelease('compare', (side) => ['compare', `${side}/subspace`, `${side}/pca`, '--out', `${side}/both`]);
+  if (isAsked('intervene'))
+    bettiscope('extract', few, '--max-tokens', 32, '--model', CLASSIFIER, '--out', path('classified'));
+  beside('intervene', ['intervene', path('classified')]);
   const training = ['--model', SMALL_MODEL, '--max-tokens', 32, '--epochs', 1];
   besideRelease('finetune', (side) => ['finetune', file, ...training, '--out', `${side}/model`]);
   besideRelease('features', (side) => ['features', few, '--out', `${side}-features.csv`]);

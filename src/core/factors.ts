@@ -19,6 +19,8 @@ export function orthonormalise({ rows, columns, data }: Matrix): Matrix {
 
 /** An eigenvalue takes two or three sweeps over half the rows. There is room to record eight, at three numbers a row. */
 const RECORD_PER_CELL = 12;
+/** WebAssembly's memory ends at 4 GB. Pages that are never written cost nothing. */
+const MOST_NUMBERS = 2 ** 29 - 2 ** 20;
 
 /** Gives all the eigenvalues, and the vectors of the `count` largest. */
 export function eigenpairsOf(symmetric: Matrix, count = symmetric.rows): Eigenpairs {
@@ -26,10 +28,10 @@ export function eigenpairsOf(symmetric: Matrix, count = symmetric.rows): Eigenpa
   if (size === 0) return { values: [], vectors: symmetric };
   const [columnsAt, valuesAt] = [size * size, size * (size + count)];
   const recordAt = valuesAt + 3 * size;
-  const limit = recordAt + RECORD_PER_CELL * (size + 10) ** 2;
+  const limit = Math.min(MOST_NUMBERS, recordAt + RECORD_PER_CELL * (size + 10) ** 2);
   const { kernels, numbers } = withRoomFor(limit);
   // A power of two scales exactly.
-  const unit = 2 ** Math.ceil(Math.log2(largestMagnitude(symmetric.data) || 1));
+  const unit = 2 ** Math.max(-1022, Math.min(1023, Math.ceil(Math.log2(largestMagnitude(symmetric.data)))));
   numbers.set(scaled(symmetric, 1 / unit).data);
   const end = kernels.diagonalise(0, size, 8 * valuesAt, 8 * recordAt, 8 * limit);
   if (end === 0) throw new Error('The eigenvalues did not converge');

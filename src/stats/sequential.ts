@@ -18,7 +18,7 @@ const STAGES: Stage[] = [
   { draws: 99, futile: 9, clear: 1 },
   { draws: 199, futile: 16, clear: 4 },
   { draws: 399, futile: 28, clear: 12 },
-  { draws: 999, futile: 0, clear: -1 },
+  { draws: 999, futile: 60, clear: -1 },
 ];
 /** Whoever plans fewer draws than this wants speed, so no more are made. */
 const FEWEST_EXTENDED = 99;
@@ -34,7 +34,9 @@ export function stagesOf(planned: number): Stage[] {
     futile: Math.ceil(((later[0]?.futile + 1) * (planned + 1)) / (later[0]?.draws + 1)),
     clear: Math.floor(((clear + 1) * (planned + 1)) / (draws + 1)) - 1,
   };
-  return [...early, later.length > 0 ? own : { draws: planned, futile: 0, clear: -1 }, ...later];
+  const stages = [...early, own, ...later];
+  // The last stage ends every test.
+  return stages.with(-1, { draws: later.at(-1)?.draws ?? planned, futile: 0, clear: -1 });
 }
 
 /**

@@ -24,7 +24,7 @@ test('eigenpairs equal ml-matrix’s, at any rank and scale', (t) => {
     const stretched = vectors.data.map((value, at) => value * expected[Math.floor(at / size)]);
     assertClose(t, rowProducts(vectors, gram).data, stretched, 1e-9);
   };
-  fc.assert(fc.property(sizes, sizes, fc.constantFrom(1, 1e-150, 1e150), agrees), PROPERTY);
+  fc.assert(fc.property(sizes, sizes, fc.constantFrom(1, 1e-300, 1e300), agrees), PROPERTY);
 });
 
 test('a matrix that is already diagonal, or zero, keeps its values', (t) => {

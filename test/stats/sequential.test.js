@@ -36,6 +36,17 @@ test('under the null, a sequential p-value is at most x no more often than x, wh
   }
 });
 
+test('every plan from 99 to 998 leaves some counts to go on with', (t) => {
+  const ownStage = (planned) => stagesOf(planned).find(({ draws }) => draws === planned);
+  const goesOn = ({ draws, futile, clear }) => clear + 2 <= 0.05 * (draws + 1) && 0.05 * (draws + 1) < futile;
+  t.deepEqual(
+    range(900)
+      .map((more) => ownStage(99 + more))
+      .filter((stage) => !goesOn(stage)),
+    [],
+  );
+});
+
 test('a hopeless test stops at 19 draws, a clear one at the plan, and a close one goes on to 999', (t) => {
   const drawsAt = (share) => {
     const drawn = range(999).map((draw) => Number(Math.floor((draw + 1) * share) > Math.floor(draw * share)));

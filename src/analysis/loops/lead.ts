@@ -76,6 +76,7 @@ const NOT_AHEAD: Test = {
   correctedP: 1,
   significant: false,
   limit: null,
+  draws: 0,
 };
 
 /** Corrects over all layers and views, and gives each layer its best view. */

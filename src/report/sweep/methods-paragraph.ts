@@ -1,5 +1,6 @@
 /** Writes a methods paragraph that states every setting of a run. */
-import { LEADING_RATIO, RING_DRAWS, type TestName } from '../../analysis/test-names.js';
+
+import { LEAD_TESTS, LEADING_RATIO, RING_DRAWS, type TestName } from '../../analysis/test-names.js';
 import { sum } from '../../core/arrays.js';
 import { VERSION } from '../../core/package.js';
 import { counted } from '../../core/words.js';
@@ -7,6 +8,7 @@ import { TSNE_SETTINGS, UMAP_SETTINGS } from '../../reduce/layout-settings.js';
 import { REDUCERS } from '../../reduce/reducers.js';
 import { FOLDS } from '../../stats/folds.js';
 import { repeatsFor } from '../../stats/probe.js';
+import { COMPLEXES } from '../../topology/diagram.js';
 import type { Study } from './study.js';
 
 type RunSettings = Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testing' | 'analysis'>;
@@ -48,6 +50,10 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
     : 'A draw’s loop past 0.35 or gap past 0.2 counted only as far as the rotation alone gave it.';
   const ran = layers[0]?.tests ?? {};
   const drawsOf = (name: TestName, planned = permutations): number => ran[name]?.draws ?? planned;
+  const [rips, alpha] = COMPLEXES.map((own) =>
+    Math.max(...layers.map(({ tests }) => tests[LEAD_TESTS[own]]?.draws ?? 0)),
+  );
+  const leadDraws = rips + alpha > 0 ? ` (${rips} draws for Rips, ${alpha} for Alpha)` : '';
   return [
     `The analysis took ${counted(rows.length, 'distinct text')} (seed ${seed}), computed their H0 and H1, and divided distances by each cloud’s mean distance.`,
     testing.labelColumn && label?.texts && `Its labels were the column “${label.column}”.`,
@@ -56,7 +62,7 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
     (ran.ripsLoop || ran.alphaLoop) &&
       `The longest loop and the gap between single-linkage clusters were tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${drawsOf('ripsLoop', draws)} draws for Rips, ${drawsOf('alphaLoop', alphaDraws)} for Alpha and ${drawsOf('clusters', draws)} for clusters). ${caps}`,
     (ran.leadingLoop || ran.leadingAlphaLoop) &&
-      `A loop stood out if it was at least ${LEADING_RATIO} times as long as the second, outlasted the gap that its closing edge jumps, and its lead over the second exceeded the leads of rotations of the reduced cloud (with and without near copies), on the states or on their directions, corrected over both.`,
+      `A loop stood out if it was at least ${LEADING_RATIO} times as long as the second, outlasted the gap that its closing edge jumps, and its lead over the second exceeded the leads of rotations of the reduced cloud (with and without near copies), on the states or on their directions, corrected over both${leadDraws}.`,
     layers.some(({ angleColumns }) => angleColumns) &&
       'Angles are the harmonic circular coordinates of its Rips cocycle over Z/47, halfway through its life, and were tested against each column by 999 permutations.',
     cycle &&
@@ -71,7 +77,7 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
     ran.length &&
       `The first principal component’s correlation with length was tested by ${drawsOf('length')} permutations of the lengths among groups of one size.`,
     Object.values(ran).some((test) => test.draws) &&
-      'Tests were sequential (after Besag and Clifford, 1991), with exact p-values: each stopped early if no finding was in sight, and drew more than planned if it was close.',
+      'Tests were sequential (after Besag and Clifford, 1991), with p-values that allow for it: each stopped early if no finding was in sight, and drew more than planned if it was close.',
     Object.keys(ran).length > 0 &&
       `Draws were shared across layers${cycle ? ', but for the open curves' : ''}, and each test was corrected over layers by the maximum, at the 5% level.`,
   ].filter((sentence) => typeof sentence === 'string');
