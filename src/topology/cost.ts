@@ -41,11 +41,13 @@ const BYTES_PER_SPARSE_EDGE = 130;
 const MOST_SPARSE_EDGES = 5e7;
 /** Lists of neighbours beat a matrix for at least this many points, if each is joined to at most this share of them. */
 const SPARSE = { points: 500, share: 1 / 10 };
-const REMEDY = 'Use --sample, or a lower --threshold or --max-dim.';
+/** Degrees may have been estimated on the low side, and a sample that is said to fit must do so. */
+const SPARE_DEGREE = 1.4;
 /** In high dimension, most Alpha simplices can be bars. */
 const BYTES_PER_ALPHA_SIMPLEX = 60;
 
 const SECONDS_PER_EDGE: Record<Complex, number> = { rips: 1e-7, alpha: 2e-6 };
+const SECONDS_PER_SPARSE_EDGE: Record<Complex, number> = { rips: 4e-6, alpha: 8e-6 };
 const SECONDS_PER_HIGHER_SIMPLEX: Record<Complex, number> = { rips: 1e-8, alpha: 5e-7 };
 
 function simplexBound({ points, degrees }: Workload, dimension: number): number {
@@ -64,7 +66,9 @@ export function estimateCost(workload: Workload): Cost {
     bytes:
       bars +
       (workload.isSparse ? BYTES_PER_SPARSE_EDGE * edges : BYTES_PER_CELL * points ** 2 + BYTES_PER_EDGE * edges),
-    seconds: SECONDS_PER_EDGE[complex] * edges + (maxDim > 1 ? SECONDS_PER_HIGHER_SIMPLEX[complex] * simplices : 0),
+    seconds:
+      (workload.isSparse ? SECONDS_PER_SPARSE_EDGE : SECONDS_PER_EDGE)[complex] * edges +
+      (maxDim > 1 ? SECONDS_PER_HIGHER_SIMPLEX[complex] * simplices : 0),
   };
 }
 
@@ -94,7 +98,25 @@ export function suitsSparse(workload: Workload): boolean {
   return isThin || excess(workload) !== undefined;
 }
 
-export function requireFit(workload: Workload, remedy = REMEDY): void {
+function remedyFor({ degrees, maxDim }: Workload): string {
+  const threshold = degrees ? 'a lower --threshold' : 'add a --threshold';
+  return `Use --sample, or ${threshold}${maxDim > 1 ? ', or lower --max-dim' : ''}.`;
+}
+
+/** A sample's degrees fall with its share of the points. */
+function fittingPoints(workload: Workload): number {
+  const { points, degrees } = workload;
+  const sampled = (count: number): Workload => ({
+    ...workload,
+    points: count,
+    degrees: degrees
+      ?.slice(0, count)
+      .map((_, at) => Math.ceil((SPARE_DEGREE * degrees[Math.floor((at * points) / count)] * count) / points)),
+  });
+  return firstAtLeast(points + 1, (count) => (excess(sampled(count)) ? 1 : 0), 1) - 1;
+}
+
+export function requireFit(workload: Workload, remedy = remedyFor(workload)): void {
   const { points, complex, maxDim } = workload;
   const name = COMPLEX_NAMES[complex];
   if (points === 0) throw new UserError('There are no points. Give at least one.');
@@ -102,14 +124,15 @@ export function requireFit(workload: Workload, remedy = REMEDY): void {
     throw new UserError(`${name} goes up to H${MAX_DIMENSION[complex]}, not H${maxDim}. Lower --max-dim.`);
   const cause = excess(workload);
   if (!cause) return;
+  const fitting = workload.isCutShort ? '' : ` ${counted(fittingPoints(workload), 'point')} would fit.`;
   if (workload.degrees) {
-    const edges = Math.round(simplexBound(workload, 1));
+    const edges = Math.floor(simplexBound(workload, 1));
+    const step = 10 ** Math.max(0, String(edges).length - 2);
     throw new UserError(
-      `The ${counted(points, 'point')} have ${workload.isCutShort ? 'over' : 'about'} ${counted(edges, 'edge')} within the threshold, too many for H${maxDim} of ${name}: ${cause}. ${remedy}`,
+      `The ${counted(points, 'point')} have at least ${counted(edges - (edges % step), 'edge')} within the threshold, too many for H${maxDim} of ${name}: ${cause}.${fitting} ${remedy}`,
     );
   }
-  const fitting = firstAtLeast(points + 1, (count) => (excess({ points: count, complex, maxDim }) ? 1 : 0), 1) - 1;
   throw new UserError(
-    `${counted(points, 'point')} are too many for H${maxDim} of ${name}: ${cause}. ${counted(fitting, 'point')} would fit. ${remedy}`,
+    `${counted(points, 'point')} are too many for H${maxDim} of ${name}: ${cause}.${fitting} ${remedy}`,
   );
 }

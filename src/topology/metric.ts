@@ -57,8 +57,9 @@ export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): M
   for (const [vertex, row] of rows.entries()) rowOf(ordered, vertex).set(rowOf(inUnits, row));
   const { length: blocks } = blocksOf(ordered, ordered);
   // Shared memory is slow to get and to free, and one block takes no second thread.
-  const squared = blocks > 1 ? sharedArray(Float64Array, size * size) : new Float64Array(size * size);
-  const total = sum(run(distanceRows, { points: ordered, squared }, blocks));
+  const [squared, runBlocks] =
+    blocks > 1 ? [sharedArray(Float64Array, size * size), run] : [new Float64Array(size * size), onThisThread];
+  const total = sum(runBlocks(distanceRows, { points: ordered, squared }, blocks));
   // The diameter is at most twice the radius. The rest is for rounding.
   return { size, squared, unit, bound: 5 * maximum(remoteness), mean: total / binomial(size, 2) || 0, rows };
 }

@@ -1,10 +1,13 @@
 // The three ways to hold a filtration's edges, against a textbook reduction and against each other.
+
 import { isDeepStrictEqual } from 'node:util';
 import test from 'ava';
 import fc from 'fast-check';
 import { range } from '../../dist/core/arrays.js';
 import { onThisThread } from '../../dist/core/parallel.js';
 import { barsOf, matrixFromRows, persistence } from '../../dist/index.js';
+import { checkedWorkload, persistenceOf } from '../../dist/topology/cloud/problem.js';
+import { estimateCost, requireFit } from '../../dist/topology/cost.js';
 import { metricOfPoints } from '../../dist/topology/metric.js';
 import { homologyOf } from '../../dist/topology/persistence.js';
 import { sparseHomology } from '../../dist/topology/sparse/homology.js';
@@ -86,7 +89,7 @@ for (const complex of ['rips', 'alpha']) {
     // The mean distance in a unit square has a closed form.
     assertClose(t, [alone.scale / side], [(2 + Math.SQRT2 + 5 * Math.asinh(1)) / 15], 2e-3);
     t.throws(() => persistence(points, { complex, maxDim: 2, threshold: 100 }), {
-      message: /22,500 points have about [\d,]+ edges within the threshold.*lower --threshold/,
+      message: /22,500 points have at least [\d,]+000 edges within the threshold.*points would fit.*lower --threshold/,
     });
   });
 }
@@ -112,4 +115,41 @@ test('angles and distance matrices take the sparse way to the same bars and scal
 test('the search for edges gives up soon after its limit', (t) => {
   const count = pairCount(pairsOfPoints(matrixFromRows(gaussianCloud(600, 2)), 1e6, 1000, onThisThread));
   t.true(count > 1000 && count < 3000);
+});
+
+test('a threshold’s time follows its edges, and a sample that is said to fit does', (t) => {
+  const joined = (points, degree) => ({
+    points,
+    complex: 'rips',
+    maxDim: 1,
+    isSparse: true,
+    degrees: new Int32Array(points).fill(degree),
+  });
+  t.true(estimateCost(joined(30_000, 300)).seconds > 10);
+  const { message } = t.throws(() => requireFit(joined(30_000, 29_999)));
+  const fitting = Number(/([\d,]+) points would fit/.exec(message)[1].replaceAll(',', ''));
+  t.true(fitting > 1000);
+  t.notThrows(() => requireFit(joined(fitting, fitting - 1)));
+  t.throws(() => requireFit({ points: 30_000, complex: 'rips', maxDim: 0 }), { message: /add a --threshold\.$/ });
+});
+
+test('whatever a kernel writes is shared, so a worker may take every chunk', (t) => {
+  // A worker sees a copy of all that is not shared.
+  const inWorker = (kernel, input, chunks) => onThisThread(kernel, structuredClone(input), chunks);
+  const cases = [
+    [12, { maxDim: 2 }],
+    [320, { maxDim: 1 }],
+    [90, { maxDim: 1 }],
+    [600, { maxDim: 2, threshold: 0.5 }],
+  ];
+  for (const complex of ['rips', 'alpha']) {
+    for (const [count, own] of cases) {
+      const points = matrixFromRows(gaussianCloud(count, 3));
+      const settings = { input: 'points', metric: 'euclidean', complex, simplices: true, cycles: 2, ...own };
+      const [here, there] = [onThisThread, inWorker].map((run) =>
+        persistenceOf(points, settings, checkedWorkload(points, settings), run),
+      );
+      t.true(isDeepStrictEqual(there, here), `${complex} of ${count}`);
+    }
+  }
 });

@@ -70,14 +70,14 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
     layers[0]?.measures.probeR2 !== undefined &&
       `The probe is a ridge regression on the standardised full states (penalty equal to their width), scored in ${repeatsFor(Number(label?.texts))} repeats of ${FOLDS} folds that keep groups whole${ran.probe ? `, and tested by ${drawsOf('probe')} permutations` : ''}.`,
     ran.spread &&
-      `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances in the full states) and, brought together and to one spread before the reduction, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by ${drawsOf('spread')} and ${drawsOf('shapeH0')} permutations within mixed groups and of whole single-label groups.`,
+      `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances in the full states) and, brought together and to one spread before the reduction, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by permutations of the labels${analysis.largestGroup > 1 ? ' within mixed groups and of whole single-label groups' : ''} (${drawsOf('spread')} for spread, ${drawsOf('shapeH0')} for shape).`,
     classes.length > 0 && probeSentence(analysis),
     ran.betweenClasses &&
-      `The probe’s accuracy and the share of variance between classes were tested by ${drawsOf('probe')} and ${drawsOf('betweenClasses')} such permutations.`,
+      `The probe’s accuracy and the share of variance between classes were tested by such permutations too (${drawsOf('probe')} for the probe, ${drawsOf('betweenClasses')} for the share).`,
     ran.length &&
       `The first principal component’s correlation with length was tested by ${drawsOf('length')} permutations of the lengths among groups of one size.`,
     Object.values(ran).some((test) => test.draws) &&
-      'Tests were sequential (after Besag and Clifford, 1991), with p-values that allow for it: each stopped early if no finding was in sight, and drew more than planned if it was close.',
+      `Tests were sequential (after Besag and Clifford, 1991), with p-values that allow for it. The plan was ${draws} draws for Rips and clusters, ${alphaDraws} for Alpha and ${permutations} permutations. A test stopped sooner if no finding was in sight, and a close one with a plan of at least 99 went on, up to 999.`,
     Object.keys(ran).length > 0 &&
       `Draws were shared across layers${cycle ? ', but for the open curves' : ''}, and each test was corrected over layers by the maximum, at the 5% level.`,
   ].filter((sentence) => typeof sentence === 'string');

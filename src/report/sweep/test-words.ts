@@ -9,12 +9,15 @@ import { fixed } from '../kit/numbers.js';
 export function testsNote({ layers }: Pick<Analysis, 'layers'>): string {
   const tests = layers[0]?.tests ?? {};
   if (Object.keys(tests).length === 0) return '';
+  const draws = Object.values(tests).flatMap((test) => test.draws || []);
+  const [least, most] = [Math.min(...draws), Math.max(...draws)];
+  const drawn = least < most ? ` The tests took ${least} to ${most} draws, as their verdicts needed.` : '';
   const lead = tests.leadingLoop ? ' The lead is the longest loop over the second.' : '';
   const ring = tests.ring ? ' Order is how much closer neighbours lie, and ring how long a cycle goes round them.' : '';
   const shape = tests.shapeH0
     ? ' Differences between classes in total H0 and Betti-1 curves are in standard deviations above shuffled labels.'
     : '';
-  return `In brackets are p-values, corrected across layers; a star marks those of at most 0.05.${ring}${lead}${shape}`;
+  return `In brackets are p-values, corrected across layers; a star marks those of at most 0.05.${drawn}${ring}${lead}${shape}`;
 }
 
 /** The first row holds the headings. */
