@@ -100,7 +100,7 @@ function timeCommands(size) {
   besideRelease('report', (side) => ['report', `${side}/subspace`]);
   besideRelease('compare', (side) => ['compare', `${side}/subspace`, `${side}/pca`, '--out', `${side}/both`]);
   if (isAsked('intervene'))
-    bettiscope('extract', few, '--max-tokens', 32, '--model', CLASSIFIER, '--out', path('classified'));
+    bettiscope('extract', file, '--max-tokens', 32, '--model', CLASSIFIER, '--out', path('classified'));
   beside('intervene', ['intervene', path('classified')]);
   const training = ['--model', SMALL_MODEL, '--max-tokens', 32, '--epochs', 1];
   besideRelease('finetune', (side) => ['finetune', file, ...training, '--out', `${side}/model`]);

@@ -1,5 +1,5 @@
 // Each stage of a sweep of 300 abstracts, as a process of its own. With `RELEASED`, the last two are timed beside that build's.
-import { statSync } from 'node:fs';
+import { cpSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { openPage } from '../checks/browser.js';
 import { bettiscope, dataFile, released, scratch, target } from './support.js';
@@ -8,6 +8,8 @@ const run = join(scratch, 'run');
 const seconds = {
   extract: bettiscope('extract', dataFile('texts/abstracts.csv'), '--sample', 300, '--out', run).seconds,
 };
+const old = join(scratch, 'released');
+cpSync(run, old, { recursive: true });
 for (const stage of ['reduce', 'homology', 'analyze', 'report']) seconds[stage] = bettiscope(stage, run).seconds;
 for (const [stage, time] of Object.entries(seconds)) console.log(`${stage}: ${time} s`);
 target('Homology over extraction', seconds.homology / seconds.extract, 1 / 20);
@@ -18,8 +20,6 @@ target(
 );
 
 if (released) {
-  const old = join(scratch, 'released');
-  released('extract', dataFile('texts/abstracts.csv'), '--sample', 300, '--out', old);
   const [, , analyze, drawing] = ['reduce', 'homology', 'analyze', 'report'].map(
     (stage) => released(stage, old).seconds,
   );
