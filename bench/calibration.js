@@ -1,5 +1,5 @@
 // How often the tests call noise significant, and whether they find what is planted. `node bench/calibration.js [RUN]`
-// takes real spectra from a run of the abstracts, which it extracts if none is named. PART=null, classes, probe or intervals runs one part.
+// takes real spectra from a run of the abstracts, which it extracts if none is named. PART=null, sequential, classes, probe or intervals runs one part.
 
 import { join } from 'node:path';
 import { designOf } from '../dist/analysis/design.js';
@@ -17,6 +17,7 @@ import {
   anisotropic,
   classTests,
   fallingDeviations,
+  layerNormed,
   nullTests,
   probed,
   recipeOf,
@@ -241,5 +242,21 @@ async function calibrateIntervals() {
   await share('Shuffled labels, and the lengths of other texts', CLOUDS, plainMeasures, MOST_FLAGGED);
 }
 
-const PARTS = { null: calibrateNull, classes: calibrateClasses, probe: calibrateProbe, intervals: calibrateIntervals };
+/** With a plan of 99, a test stops early or draws on, as it does by default. */
+async function calibrateSequential() {
+  const trial = async (random, seed) => {
+    const plan = { draws: 99, alphaDraws: 99, seed };
+    const [tests] = await nullTests([layerNormed(gaussianNoise(random))], recipeOf('subspace', DIMS), plan);
+    return Object.fromEntries(Object.entries(tests).map(([name, { significant }]) => [name, significant]));
+  };
+  await share('After layer norm, with a plan of 99', CLOUDS, trial, MOST_FLAGGED);
+}
+
+const PARTS = {
+  null: calibrateNull,
+  sequential: calibrateSequential,
+  classes: calibrateClasses,
+  probe: calibrateProbe,
+  intervals: calibrateIntervals,
+};
 for (const [name, calibrate] of Object.entries(PARTS)) if ((process.env.PART ?? name) === name) await calibrate();

@@ -145,7 +145,7 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
       ...(options.keepCheckpoints && { patience: 0 }),
     }),
     inputHash: sha256OfJson(contents),
-    keepCheckpoints: options.keepCheckpoints,
+    ...(options.keepCheckpoints && { keepCheckpoints: options.keepCheckpoints }),
   };
   return {
     options,
