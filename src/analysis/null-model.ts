@@ -19,7 +19,6 @@ import { subspaceOf } from '../core/subspace.js';
 import { gaussianMatrix } from '../reduce/linear-algebra.js';
 import { reducePoints } from '../reduce/reduce.js';
 import { REDUCERS } from '../reduce/reducers.js';
-import type { Statistic } from '../stats/significance.js';
 import type { Complex } from '../topology/diagram.js';
 import type { Metric } from '../topology/metric.js';
 import {
@@ -34,8 +33,9 @@ import {
 } from './cloud.js';
 import type { Statistics } from './draws/families.js';
 import { leadOf } from './loops/lead.js';
+import { LAYER_MEASURES, MEASURES, type Measure } from './measures/layer-measures.js';
 import type { Measures } from './results.js';
-import { LEADING_RATIO, type NullTest } from './test-names.js';
+import { LEADING_RATIO, NULL_TESTS, type NullTest } from './test-names.js';
 
 export interface Rotatable {
   /** [coordinates, texts − 1]: each coordinate's centred values, in an orthonormal basis of the centred vectors. */
@@ -144,9 +144,10 @@ export interface DrawTask {
 }
 
 /** These are what the null's draws are compared with. */
-export function nullStatistics({ ripsLongest, alphaLongest, clusterGap: gap }: Measures): Statistics {
-  const undrawn = (observed = 0): Statistic => ({ observed, drawn: [] });
-  return { ripsLoop: undrawn(ripsLongest), alphaLoop: undrawn(alphaLongest), clusters: undrawn(gap) };
+export function nullStatistics(measures: Measures): Statistics {
+  const observedFor = (name: NullTest): number =>
+    measures[MEASURES.find((own) => LAYER_MEASURES[own].test === name) as Measure] ?? 0;
+  return Object.fromEntries(NULL_TESTS.map((name) => [name, { observed: observedFor(name), drawn: [] }]));
 }
 
 /** One layer's statistics in one draw. A test that was not asked for is absent. */

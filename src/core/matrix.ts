@@ -80,6 +80,11 @@ export function centred(points: Matrix): Matrix {
   return { rows, columns, data };
 }
 
+/** Gives the root mean square length of the rows. */
+export function radiusOf({ rows, data }: Matrix): number {
+  return Math.sqrt(dot(data, data) / rows);
+}
+
 export function dot(left: Float64Array, right: Float64Array): number {
   let total = 0;
   for (let index = 0; index < left.length; index++) total += left[index] * right[index];

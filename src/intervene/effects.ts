@@ -105,13 +105,14 @@ export function effectsOf(trial: Trial): { accuracy: Estimate | null; layers: La
       const further = changes.steered.margins.map(
         (own, text) => Math.abs(own) - Math.abs(changes.random.margins[text]),
       );
+      const beatsShuffled = (ratio ?? 0) > limit;
       return {
         layer,
         ...byIntervention((own) => effectOf(trial, changes[own], untouched)),
         overRandom,
         overShuffled: { ratio, limit },
-        used: sideOf(overRandom) > 0 && (ratio ?? 0) > limit,
-        movesMargin: sideOf(groupedSignedMean(further, groups, layers.length)) > 0 && (ratio ?? 0) > limit,
+        used: sideOf(overRandom) > 0 && beatsShuffled,
+        movesMargin: sideOf(groupedSignedMean(further, groups, layers.length)) > 0 && beatsShuffled,
       };
     }),
   };

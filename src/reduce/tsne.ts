@@ -1,7 +1,7 @@
 /** t-SNE. Like UMAP it is for looking at, and never for homology: both invent rings and gaps. */
 import { createRequire } from 'node:module';
 import { range } from '../core/arrays.js';
-import { centred, dot, type Matrix, matrixFromRows, rowOf } from '../core/matrix.js';
+import { centred, type Matrix, matrixFromRows, radiusOf, rowOf } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
 import { TSNE_SETTINGS } from './layout-settings.js';
 
@@ -14,7 +14,7 @@ interface Tsne {
 /** The library has absolute tolerances, so it gets a cloud of unit size. */
 function atUnitSize(points: Matrix): Matrix {
   const offsets = centred(points);
-  const size = Math.sqrt(dot(offsets.data, offsets.data) / points.rows) || 1;
+  const size = radiusOf(offsets) || 1;
   return { ...offsets, data: offsets.data.map((value) => value / size) };
 }
 

@@ -37,7 +37,8 @@ function fuzzyEdges(points: Matrix): { from: number; to: number; weight: number 
       .filter((to) => to !== from && row[to] <= reach)
       .slice(0, count - 1);
     const distances = near.map((to) => Math.sqrt(row[to]));
-    const gaps = distances.map((own) => Math.max(0, own - Math.min(...distances.filter((other) => other > 0))));
+    const nearest = Math.min(...distances.filter((own) => own > 0));
+    const gaps = distances.map((own) => Math.max(0, own - nearest));
     const weightsAt = (width: number): number[] => gaps.map((gap) => (gap > 0 ? Math.exp(-gap / width) : 1));
     const width = bisect((own) => sum(weightsAt(own)) >= Math.log2(count), 10 * Math.sqrt(reach));
     for (const [place, weight] of weightsAt(width).entries()) {

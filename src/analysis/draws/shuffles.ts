@@ -1,6 +1,6 @@
 /** One layer's permutation tests. Shuffle i is the same in every layer and in every call, so a test can be taken up again. */
 import { range } from '../../core/arrays.js';
-import { centred, type Matrix, rowOf, selectRows, transpose } from '../../core/matrix.js';
+import { type Matrix, rowOf, selectRows, transpose } from '../../core/matrix.js';
 import { seededRandom } from '../../core/random.js';
 import { principalLayout } from '../../reduce/layout.js';
 import { type Statistic, statisticOf } from '../../stats/significance.js';
@@ -27,7 +27,7 @@ async function lengthCorrelation(
   groups: number[],
   shuffles: Shuffles,
 ): Promise<Statistic> {
-  const data = rowOf(transpose((await principalLayout(centred(states))).positions), 0);
+  const data = rowOf(transpose((await principalLayout(states)).positions), 0);
   const random = seededRandom(shuffles.seed, 'lengths');
   const drawn = range(shuffles.permutations).map(() => permutedValues(lengths, groups, random));
   const all = [lengths, ...drawn.slice(shuffles.skipped)];

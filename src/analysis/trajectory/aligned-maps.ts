@@ -1,5 +1,5 @@
 /** Maps one layer at each step of a training, so that a text moves only as far as the cloud changes. */
-import { centred, dot, type Matrix } from '../../core/matrix.js';
+import { centred, type Matrix, radiusOf } from '../../core/matrix.js';
 import { principalLayout } from '../../reduce/layout.js';
 
 export interface AlignedMap {
@@ -31,8 +31,7 @@ export function alignedTo(positions: readonly number[], target: readonly number[
 
 export async function unitMap(states: Matrix): Promise<AlignedMap> {
   const { positions, varianceShares } = await principalLayout(states);
-  const { data } = centred(states);
-  const radius = Math.sqrt(dot(data, data) / states.rows) || 1;
+  const radius = radiusOf(centred(states)) || 1;
   return {
     positions: Array.from(positions.data, (value) => value / radius),
     varianceShare: varianceShares[0] + varianceShares[1],

@@ -66,12 +66,14 @@ async function fittedStates(session: Session): Promise<Map<string, Matrix>> {
   const { run, model, experiment, options, device, network, batches } = session;
   const { spec } = model.checkpoint;
   const means: Record<string, Matrix> = {};
-  for (const [index, batch] of options.direction === 'mean' ? batches.entries() : []) {
+  const total = tokensIn(batches.flat());
+  let done = 0;
+  for (const batch of options.direction === 'mean' ? batches : []) {
     const outputs = await runFitting(device, batch, (part) =>
       tokenMeans(network, spec, part, (text) => pooledTokens('mean', text, isDecoder(spec))),
     );
     collect(means, outputs, batch, experiment.rows.length);
-    const [done, total] = [tokensIn(batches.slice(0, index + 1).flat()), tokensIn(batches.flat())];
+    done += tokensIn(batch);
     options.onProgress({ kind: 'progress', task: 'directions', unit: 'tokens', done, total });
   }
   const states = new Map<string, Matrix>();

@@ -44,10 +44,12 @@ export function subjectsOf(half: Half, players: number): number[][] {
 export class InteractionKernel {
   private readonly total: number;
   private readonly side: number;
+  private readonly spreads: Float64Array;
 
   constructor(readonly prior: Prior) {
     this.total = sum(prior.decays);
     this.side = prior.half === 'sums' ? 1 : -1;
+    this.spreads = prior.decays.map((decay) => 1 - Math.exp(-decay));
   }
 
   /** Sums, for every two coalitions, the decays of the players on which they agree minus those of the rest. */
@@ -76,7 +78,7 @@ export class InteractionKernel {
 
   /** The covariance of each subject's value with each pair's observation, [subjects, pairs]. */
   withValues(subjects: readonly number[][], signs: Matrix): Matrix {
-    const spreads = this.prior.decays.map((decay) => 1 - Math.exp(-decay));
+    const { spreads } = this;
     const matrix = zeros(subjects.length, signs.rows);
     const [ratios, whole] = [zeros(signs.columns, NODES.length), new Float64Array(NODES.length)];
     const pairVariances = subjects.map((members) => this.pairVariance(members));
@@ -107,7 +109,7 @@ export class InteractionKernel {
 
   /** The variance of each subject's value before any evaluation. */
   priorVariances(subjects: readonly number[][]): number[] {
-    const spreads = this.prior.decays.map((decay) => 1 - Math.exp(-decay));
+    const { spreads } = this;
     const variances = subjects.map((members) => this.pairVariance(members));
     for (const first of NODES) {
       for (const second of NODES) {
