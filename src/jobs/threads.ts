@@ -19,6 +19,7 @@ export function withThreads<Module, Result>(
   use: (call: ThreadCall<Module>) => Promise<Result>,
 ): Promise<Result> {
   // The host's own flags, such as --input-type, may be illegal in a worker.
-  const pool = new Piscina({ filename: module.href, minThreads: threads, maxThreads: threads, execArgv: [] });
-  return use((name, task) => pool.run(task, { name })).finally(() => pool.destroy());
+  const pool = new Piscina({ minThreads: threads, maxThreads: threads, execArgv: [] });
+  // Ending a thread while it loads a module aborts Node, so only a thread with a task loads it.
+  return use((name, task) => pool.run(task, { name, filename: module.href })).finally(() => pool.destroy());
 }

@@ -106,7 +106,6 @@ export function analyzeInto(
   settings: AnalysisSettings,
   { threads, onProgress }: Running,
 ): Promise<void> {
-  // The threads start first, so that they load while the states are read.
   return run.perform('analyze', settings, (workspace) =>
     withAnalysisThreads(threads, MOST_USEFUL_THREADS, async (call, concurrency) => {
       const chosen = await chooseTexts(run, settings);
