@@ -41,6 +41,9 @@ export const columnSettings = {
     .optional()
     .describe("The cycle's period (default: the number of its values, if they are consecutive)"),
   within: name.optional().describe('Take out the mean of each value of this column, such as a template'),
+  itemColumn: name
+    .optional()
+    .describe('The column that names the items which labels belong to, or "none" (default: any that does)'),
 };
 
 export const analysisSettingsSchema = z.object({ ...testSettings, ...columnSettings });
@@ -57,14 +60,14 @@ export function analysisSettings(
     ...(options.labelColumn && options.labelColumn !== earlier.labelColumn && { labelKind: undefined }),
     ...(options.cycleColumn && options.cycleColumn !== earlier.cycleColumn && { period: undefined }),
   };
-  const { labelColumn, labelKind, cycleColumn, period, within, ...tests } = settle(
+  const { labelColumn, labelKind, cycleColumn, period, within, itemColumn, ...tests } = settle(
     analysisSettingsSchema,
     options,
     inherited,
   );
   const [cycle, stratum] = [cycleColumn, within].map((column) => (column === NO_COLUMN ? undefined : column));
   if (cycle === undefined) refuseIdle(options, ['period'], 'applies to --cycle-column. Add that');
-  return { ...tests, labelColumn, labelKind, cycleColumn: cycle, period, within: stratum };
+  return { ...tests, labelColumn, labelKind, cycleColumn: cycle, period, within: stratum, itemColumn };
 }
 
 export const reportSettingsSchema = z.object({
