@@ -14,7 +14,8 @@ const settingsOf = (run) => Object.values(readJson(run, 'run.json').stages).map(
 
 test('--like takes a run’s texts and settings but not its model, given flags win, and the two compare', async (t) => {
   const first = await swept(t, { maxTokens: 12, pooling: 'mean', seed: 3, tested: 20 });
-  const like = async (options) => (await sweep({ like: first, out: scratch(t), threads: 1, ...options })).run;
+  const like = async (options) =>
+    (await sweep({ like: first, out: join(scratch(t), 'sample-0123456789'), threads: 1, ...options })).run;
   const second = await like({ model: TINY_BERT, method: 'top-bottom' });
   t.deepEqual(
     settingsOf(second),
@@ -25,6 +26,8 @@ test('--like takes a run’s texts and settings but not its model, given flags w
   const out = scratch(t);
   const { runs, csv } = await compare({ runs: [first, second, third], out });
   t.deepEqual(runs[0].changes, []);
+  // A folder with a default name goes by what tells its run from the others.
+  t.is(runs[1].name, 'tiny-bert --method top-bottom');
   t.deepEqual(runs[1].changedSettings, ['--method top-bottom, not subspace']);
   assertClose(
     t,

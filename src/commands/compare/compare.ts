@@ -59,13 +59,17 @@ function isImported(run: RunFolder): boolean {
   return run.finished('extract').settings.maxTokens === null;
 }
 
+function laterSettings(run: RunFolder): object {
+  return {
+    ...relevantSettings(run.finished('reduce').settings),
+    metric: run.finished('homology').settings.metric,
+    ...analysisSettings({}, run.finished('analyze').settings),
+  };
+}
+
 /** Lists the settings that differ between two runs, which could be mistaken for a difference between their models. */
 function settingsAgainst(run: RunFolder, before: RunFolder): string[] {
-  const [own, other] = [run, before].map((each) => ({
-    ...relevantSettings(each.finished('reduce').settings),
-    metric: each.finished('homology').settings.metric,
-    ...analysisSettings({}, each.finished('analyze').settings),
-  }));
+  const [own, other] = [run, before].map(laterSettings);
   // A setting that only one of the reducers reads follows from the choice of reducer.
   const isOfOneReducer = (name: string): boolean => name in reduceSettingsSchema.shape && !(name in own);
   return changedSettings(own, Object.fromEntries(Object.entries(other).filter(([name]) => !isOfOneReducer(name))));
@@ -114,9 +118,24 @@ function requireSameInput(runs: RunFolder[]): void {
   }
 }
 
-/** Runs go by their folders' names and not their paths, since a page is passed around. */
-function namesOf(paths: readonly string[]): string[] {
-  const names = paths.map((path) => basename(resolve(path)));
+/** Says what tells a run from the others: its model, its weights or its settings. */
+function distinctionOf(run: RunFolder, runs: readonly RunFolder[]): string {
+  const [own, ...all] = [run, ...runs].map((each) => howMade(each).extraction);
+  const seeds = new Set(all.flatMap(({ randomWeights }) => randomWeights ?? []));
+  const twins = runs.filter((_, at) => all[at].model === own.model && all[at].randomWeights === own.randomWeights);
+  const random =
+    own.randomWeights === undefined ? '' : `random ${seeds.size > 1 ? `(seed ${own.randomWeights}) ` : ''}`;
+  const model = twins.length < runs.length ? random + basename(own.model) : '';
+  const settings = twins.flatMap((twin) => settingsAgainst(run, twin)).map((words) => words.replace(/, not .*/s, ''));
+  return [model, ...new Set(settings)].join(' ').trim();
+}
+
+/** Runs go by their folders' names and not their paths, since a page is passed around. A default folder's hash would tell a reader nothing. */
+function namesOf(runs: readonly RunFolder[]): string[] {
+  const names = runs.map((run) => {
+    const folder = basename(resolve(run.path));
+    return (/-[\da-f]{10}$/.test(folder) && distinctionOf(run, runs)) || folder;
+  });
   return new Set(names).size === names.length ? names : names.map((name, position) => `${position + 1}. ${name}`);
 }
 
@@ -192,7 +211,7 @@ async function compareInto(output: Output, out: string, options: Options): Promi
 
   const { seed = pattern.finished('analyze').settings.seed } = options;
   const outcomes = await compareAll(runs, analyses, seed, options);
-  const compared = namesOf(paths).map((name, run) => ({
+  const compared = namesOf(runs).map((name, run) => ({
     name,
     model: modelOf(runs[run]),
     distortion: runs[run].finished('reduce').facts.distortion,

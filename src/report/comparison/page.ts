@@ -79,8 +79,9 @@ export async function renderComparison(runs: readonly ComparedRun[], methods: re
   const leading = [
     'probe',
     'regression',
-    differInReduction(runs) ? 'distortion-rescaled-error' : 'change-cka',
     'winding',
+    'order',
+    differInReduction(runs) ? 'distortion-rescaled-error' : 'change-cka',
     'rips-lead',
     'rips-loop',
   ];

@@ -1,14 +1,22 @@
 /** Describes compared runs and the changes between them, in sentences and as a table. */
 import type { Measure } from '../../analysis/measures/layer-measures.js';
-import type { ComparedRun } from '../../analysis/results.js';
-import { SHAPE_TESTS, type TestName } from '../../analysis/test-names.js';
-import { median } from '../../core/arrays.js';
+import type { ComparedRun, LayerAnalysis } from '../../analysis/results.js';
+import { LEAD_TESTS, SHAPE_TESTS, type TestName } from '../../analysis/test-names.js';
+import { median, positionsByKey } from '../../core/arrays.js';
 import { HEAD } from '../../core/layers.js';
 import { counted, inWords, percent, shortened } from '../../core/words.js';
 import type { Distortion } from '../../reduce/distortion.js';
 import { sideOf } from '../../stats/comparisons.js';
 import type { Estimate } from '../../stats/intervals.js';
-import { layerList, MOST_HEADLINES, named, OPTIONAL_COLUMNS, passing, SHAPE_STATISTICS } from '../kit/layer-words.js';
+import {
+  layerList,
+  MOST_HEADLINES,
+  measureText,
+  named,
+  OPTIONAL_COLUMNS,
+  SHAPE_STATISTICS,
+  whereFound,
+} from '../kit/layer-words.js';
 import { fixed } from '../kit/numbers.js';
 
 /** Lists the layers of all the runs, in order of depth. */
@@ -21,19 +29,24 @@ export function comparedLayers(runs: readonly ComparedRun[]): string[] {
 const OUTCOMES: [TestName, string][] = [
   ['probe', 'the probe beats shuffled labels'],
   ['order', 'lie in order'],
-  ['ring', 'they close into a ring'],
+  ['ring', 'the values close into a ring'],
   ['leadingLoop', 'one Rips loop stands out'],
   ['leadingAlphaLoop', 'one Alpha loop stands out'],
   ['clusters', 'the cluster gap exceeds the null'],
   ['spread', 'the classes differ in spread'],
-  ...SHAPE_TESTS.map((name): [TestName, string] => [name, `they differ in ${SHAPE_STATISTICS[name].name}`]),
+  ...SHAPE_TESTS.map((name): [TestName, string] => [name, `the classes differ in ${SHAPE_STATISTICS[name].name}`]),
 ];
 
 function runSentence({ name, learntTexts, analysis: { layers, cycle } }: ComparedRun): string {
-  const clauses = OUTCOMES.filter(([test]) => layers[0]?.tests[test]).map(([test, what]) => {
-    const found = passing(layers, test);
-    return `${test === 'order' ? `the values of ${named(String(cycle?.column))} ` : ''}${what} ${found.length > 0 ? `at ${layerList(found, layers)}` : 'at no layer'}`;
-  });
+  const outcomes = OUTCOMES.filter(([test]) => layers[0]?.tests[test]).map(([test, what]) => ({
+    claim: test === 'order' ? `the values of ${named(String(cycle?.column))} ${what}` : what,
+    where: whereFound(layers, test),
+  }));
+  const unshown = outcomes.flatMap(({ claim, where }) => (where ? [] : `that ${claim}`));
+  const clauses = [
+    ...outcomes.flatMap(({ claim, where }) => (where ? `${claim} ${where}` : [])),
+    ...(unshown.length > 0 ? [`in no layer is it shown ${unshown.join(', or ')}`] : []),
+  ];
   return `${name}: ${clauses.join('; ') || 'no classes, loops or clusters were tested'}.${layers[0]?.tests.ripsLoop && !layers[0].leads ? ' Its loops are no finding until you run analyze with --force.' : ''}${learntTexts > 0 ? ` Its input has ${counted(learntTexts, 'text')} that the model learnt from, which may flatter it.` : ''}`;
 }
 
@@ -136,7 +149,37 @@ export function comparisonSentences(runs: readonly ComparedRun[]): string[] {
   return [...modelsSentence(runs), ...changes, ...distortionSentence(runs), ...runs.map(runSentence)];
 }
 
-/** A tested difference comes first, and then what the reader must know to weigh it. */
+/** Runs with the same outcome share a clause, so that eight runs still make one sentence. */
+function byOutcome(runs: readonly ComparedRun[], outcomeOf: (layers: LayerAnalysis[]) => string): string {
+  const outcomes = positionsByKey(runs.map(({ analysis }) => outcomeOf(analysis.layers)));
+  const clauses = [...outcomes].map(([outcome, own]) => `in ${inWords(own.map((run) => runs[run].name))}, ${outcome}`);
+  return clauses.join('; ');
+}
+
+function ringHeadline(all: readonly ComparedRun[]): string[] {
+  const column = all.find(({ analysis }) => analysis.cycle)?.analysis.cycle?.column;
+  if (column === undefined) return [];
+  const runs = all.filter(({ analysis }) => analysis.cycle?.column === column);
+  const outcomes = byOutcome(runs, (layers) => {
+    const [ordered, closed] = [whereFound(layers, 'order'), whereFound(layers, 'ring')];
+    if (!ordered) return 'they are not shown to lie in order';
+    return `they lie in order ${ordered}, ${closed ? `and close into a ring ${closed}` : 'but are not shown to close into a ring'}`;
+  });
+  return [`The values of ${named(column)}: ${outcomes}.`];
+}
+
+function loopHeadline(all: readonly ComparedRun[]): string[] {
+  const tests = Object.values(LEAD_TESTS);
+  const runs = all.filter(({ analysis }) => tests.some((test) => analysis.layers[0]?.tests[test]));
+  if (!runs.some(({ analysis }) => whereFound(analysis.layers, ...tests))) return [];
+  const outcomes = byOutcome(runs, (layers) => {
+    const where = whereFound(layers, ...tests);
+    return where ? `one stands out ${where}` : 'none is shown to stand out';
+  });
+  return [`Loops among the single texts: ${outcomes}.`];
+}
+
+/** A tested difference or a ring comes first, and then what the reader must know to weigh it. */
 export function comparisonHeadlines(runs: readonly ComparedRun[]): string[] {
   const probes = runs.slice(1).map((run, before) => probeSentences(run, runs[before]));
   const [clear, unclear] = [true, false].map((wanted) =>
@@ -145,12 +188,14 @@ export function comparisonHeadlines(runs: readonly ComparedRun[]): string[] {
   const learnt = runs.filter(({ learntTexts }) => learntTexts > 0).map(({ name }) => name);
   return [
     ...clear.slice(0, 1),
+    ...ringHeadline(runs),
     ...modelsSentence(runs),
     ...distortionSentence(runs),
     ...(learnt.length > 0
       ? [`In ${inWords(learnt)}, the model had learnt from some of the texts, which may flatter it.`]
       : []),
     ...clear.slice(1),
+    ...loopHeadline(runs),
     ...unclear,
     ...runs.slice(1).map((run, before) => changeSentences(run, runs[before])[0]),
   ].slice(0, MOST_HEADLINES);
@@ -168,7 +213,7 @@ export function comparisonRows(runs: readonly ComparedRun[]): string[][] {
     const own = runs.map(({ analysis }) => analysis.layers.find(({ layer }) => layer === name));
     const changes = runs.slice(1).map((run) => run.changes.find(({ layer }) => layer === name));
     const starred = (measure: Measure, test: TestName): string[] =>
-      own.map((layer) => fixed(layer?.measures[measure]) + (layer?.tests[test]?.significant ? '*' : ''));
+      own.map((layer) => (layer ? measureText(layer, measure) : '–') + (layer?.tests[test]?.significant ? '*' : ''));
     const cells = [
       own.map((layer) => fixed(layer?.measures.probeAccuracy ?? layer?.measures.probeR2)),
       changes
@@ -194,6 +239,6 @@ export function comparisonRows(runs: readonly ComparedRun[]): string[][] {
     'CKA',
     'divergence',
   ];
-  const hasValues = (column: number): boolean => column === 0 || rows.some((cells) => /\d/.test(cells[column]));
+  const hasValues = (column: number): boolean => column === 0 || rows.some((cells) => /\w/.test(cells[column]));
   return [headings, ...rows].map((cells) => cells.filter((_, column) => hasValues(column)));
 }

@@ -1,11 +1,12 @@
 /** Picks layers by their tests and measures, and names them in sentences. */
 
 import type { Measure } from '../../analysis/measures/layer-measures.js';
+import { whyUnmeasured } from '../../analysis/measures/stand-ins.js';
 import type { LayerAnalysis } from '../../analysis/results.js';
 import type { TestName } from '../../analysis/test-names.js';
 import { positionsByKey } from '../../core/arrays.js';
 import { inWords, shortened } from '../../core/words.js';
-import { pValue } from './numbers.js';
+import { fixed, pValue } from './numbers.js';
 
 /** A page opens with at most this many sentences. */
 export const MOST_HEADLINES = 4;
@@ -33,8 +34,19 @@ export function peakOf(
   return measured.sort((a, b) => b.value - a.value)[0];
 }
 
+/** A table's cell for a measure, which has words where the ratio has nothing to divide by. */
+export function measureText({ measures }: Pick<LayerAnalysis, 'measures'>, measure: Measure): string {
+  return whyUnmeasured(measures, measure) ?? fixed(measures[measure]);
+}
+
 export function passing(layers: readonly LayerAnalysis[], name: TestName): LayerAnalysis[] {
   return layers.filter(({ tests }) => tests[name]?.significant);
+}
+
+/** Gives a phrase such as "at layers 03 to 07", or nothing if no layer passes any of the tests. */
+export function whereFound(layers: readonly LayerAnalysis[], ...names: TestName[]): string | undefined {
+  const found = layers.filter(({ tests }) => names.some((name) => tests[name]?.significant));
+  return found.length > 0 ? `at ${layerList(found, layers)}` : undefined;
 }
 
 /** Gives a phrase such as "smallest corrected p = 0.010", over these layers and tests. */

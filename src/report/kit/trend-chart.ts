@@ -9,6 +9,8 @@ import { distinctNames } from './text-width.js';
 export interface TrendPoint {
   layer: string;
   value: number | null | undefined;
+  /** Says why a ratio has no value. If the layer is significant all the same, it is marked at the plot's top. */
+  note?: string;
   /** The interval is drawn as a band. */
   interval?: readonly [number, number];
   significant?: boolean;
@@ -47,7 +49,7 @@ function withGaps(points: readonly TrendPoint[], layers: readonly string[]): Tre
 
 /** Gives nothing if only reference lines have values. */
 function panelOf({ title, axis, scale, namesSeries, series: all }: Trend, layers: readonly string[], width: number) {
-  const kept = all.filter(({ points }) => points.some(({ value }) => value != null));
+  const kept = all.filter(({ points }) => points.some(({ value, note }) => value != null || note));
   const entries = distinctNames(
     kept.map(({ name }) => name),
     width - 30,
@@ -56,11 +58,12 @@ function panelOf({ title, axis, scale, namesSeries, series: all }: Trend, layers
   const measured = series.filter(({ isReference }) => !isReference).map(({ entry }) => entry);
   if (measured.length === 0) return [];
   const values = series.flatMap(({ name, entry, points }) =>
-    withGaps(points, layers).map(({ layer, value, interval, significant }, at, own) => ({
+    withGaps(points, layers).map(({ layer, value, note, interval, significant }, at, own) => ({
       series: name,
       _entry: entry,
       layer,
       value: value ?? null,
+      ...(note && { note }),
       ...(significant !== undefined && { significant }),
       ...(interval && !own[at - 1]?.interval && !own[at + 1]?.interval && { _isAlone: true }),
       ...(interval && { low: interval[0], high: interval[1] }),
@@ -70,12 +73,21 @@ function panelOf({ title, axis, scale, namesSeries, series: all }: Trend, layers
   const bySeries = <Value extends string | number[]>(range: Value[]) =>
     ({ field: '_entry', type: 'nominal', scale: { domain: entries, range }, legend }) as const;
   const color = bySeries(series.map(({ colour }) => colour));
-  const isLogarithmic = scale === 'log' && values.every(({ value }) => value !== null && value > 0);
+  const isLogarithmic = scale === 'log' && values.every(({ value }) => value === null || value > 0);
   const hasBand = values.some((row) => 'low' in row);
   const subtitle = [
     ...(hasBand ? ['Band: 95% interval'] : []),
-    ...(values.some((row) => 'significant' in row) ? [`Ringed: significant${hasBand ? '' : ' after correction'}`] : []),
+    ...(values.some((row) => 'significant' in row)
+      ? [
+          `${values.some(({ significant }) => significant) ? 'Ringed:' : 'None is'} significant${hasBand ? '' : ' after correction'}`,
+        ]
+      : []),
   ].join('. ');
+  const noted = values.filter(({ note }) => note);
+  const marks = [...new Set(noted.map(({ significant }) => (significant ? 'at the top' : 'blank')))].sort();
+  const lines = [subtitle, noted.length > 0 ? `No ratio (${marks.join(', or ')}): ${noted[0].note}` : ''].filter(
+    Boolean,
+  );
   const bands = series
     .filter(({ points }) => points.some(({ interval }) => interval))
     .flatMap(({ entry, colour }) =>
@@ -99,9 +111,15 @@ function panelOf({ title, axis, scale, namesSeries, series: all }: Trend, layers
       encoding: { color, strokeDash, x: { value: 0 }, x2: { value: width } },
     }));
   const area = Math.min(1, width / layers.length / ROOMY_STEP) ** 2;
+  const atTop = { filter: 'datum.note && datum.significant' };
+  const point = {
+    mark: { type: 'point', filled: true, opacity: 1, size: 12 + 24 * area } as const,
+    encoding: { color, shape: bySeries(series.map(({ isReference, shape }) => (isReference ? 'stroke' : shape))) },
+  };
+  const ring = { type: 'point', color: '#000000', size: 25 + 105 * area, strokeWidth: 1.2, opacity: 1 } as const;
   const spec = {
     width,
-    title: subtitle ? { text: title, subtitle } : title,
+    title: lines.length > 0 ? { text: title, subtitle: lines } : title,
     encoding: {
       x: layerAxis('layer', layers),
       y: numericAxis('value', axis, isLogarithmic ? { type: 'log' } : { zero: scale !== 'free' }),
@@ -113,15 +131,14 @@ function panelOf({ title, axis, scale, namesSeries, series: all }: Trend, layers
         encoding: { color, strokeDash },
       },
       ...levels,
-      {
-        transform: [{ filter: { field: '_entry', oneOf: measured } }],
-        mark: { type: 'point', filled: true, opacity: 1, size: 12 + 24 * area } as const,
-        encoding: { color, shape: bySeries(series.map(({ isReference, shape }) => (isReference ? 'stroke' : shape))) },
-      },
-      {
-        transform: [{ filter: { field: 'significant', equal: true } }],
-        mark: { type: 'point', color: '#000000', size: 25 + 105 * area, strokeWidth: 1.2, opacity: 1 } as const,
-      },
+      { transform: [{ filter: { field: '_entry', oneOf: measured } }], ...point },
+      { transform: [{ filter: { field: 'significant', equal: true } }], mark: ring },
+      ...(marks.includes('at the top')
+        ? [
+            { transform: [atTop], mark: point.mark, encoding: { ...point.encoding, y: { value: 0 } } },
+            { transform: [atTop], mark: ring, encoding: { y: { value: 0 } } },
+          ]
+        : []),
     ],
   };
   return [{ title, values, spec }];

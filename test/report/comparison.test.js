@@ -1,0 +1,49 @@
+import test from 'ava';
+import { LARGEST_RATIO, LONE_RATIO } from '../../dist/analysis/test-names.js';
+import { comparisonHeadlines, comparisonRows, comparisonSentences } from '../../dist/report/comparison/summary.js';
+import { measureSeries, measureTrend } from '../../dist/report/kit/measure-trends.js';
+import { drawTrends } from '../../dist/report/kit/trend-chart.js';
+
+/** Each layer is given as the tests that it passes, and its measures. */
+function runOf(name, ...given) {
+  const layers = given.map(([passed, measures], place) => ({
+    layer: `0${place}`,
+    measures,
+    leads: {},
+    tests: Object.fromEntries(
+      ['order', 'ring', 'leadingLoop'].map((own) => [own, { significant: passed.includes(own) }]),
+    ),
+  }));
+  const model = { name: 'm', revision: 'r', blocks: 1 };
+  return { name, model, analysis: { layers, cycle: { column: 'month' } }, changes: [], changedSettings: [] };
+}
+
+const trained = runOf('trained', [['order'], { ripsLeadRatio: 2 }], [['order', 'ring'], { ripsLeadRatio: 3 }]);
+const control = runOf('control', [[], { ripsLeadRatio: LONE_RATIO }], [[], { ripsLeadRatio: 1.5 }]);
+
+test('a comparison opens with each run’s order and ring, and never words “not shown” as “no”', (t) => {
+  t.is(
+    comparisonHeadlines([trained, control])[0],
+    'The values of “month”: in trained, they lie in order at layers 00 and 01, and close into a ring at layer 01; in control, they are not shown to lie in order.',
+  );
+  t.regex(comparisonSentences([trained, control]).at(-1), /^control: in no layer is it shown that the values of/);
+});
+
+test('a ratio with nothing to divide by is words in a table, and no point on an axis', async (t) => {
+  const [headings, first] = comparisonRows([trained, control]);
+  t.is(first[headings.indexOf('Rips lead')], '2.00 / only one loop');
+  const { analysis } = runOf(
+    'lone',
+    [[], { ripsLeadRatio: LONE_RATIO, spreadRatio: LARGEST_RATIO }],
+    [['leadingLoop'], { ripsLeadRatio: LONE_RATIO, spreadRatio: 2 }],
+    [[], { ripsLeadRatio: 2, spreadRatio: 2 }],
+  );
+  const [lead, spread] = await drawTrends(
+    ['ripsLeadRatio', 'spreadRatio'].map((own) => measureTrend(own, [measureSeries(analysis, own, 'run')])),
+    ['00', '01', '02'],
+  );
+  t.like(lead.table, [{ value: null, note: 'only one loop' }, { value: null, significant: true }, { value: 2 }]);
+  t.like(spread.table, [{ value: null, note: 'a class is one point' }]);
+  t.regex(lead.svg, /No ratio \(at the top, or blank\): only one loop/);
+  t.notRegex(lead.svg + spread.svg, />1,?000/);
+});
