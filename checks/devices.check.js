@@ -11,6 +11,7 @@ import { arithmeticOn } from '../dist/devices/arithmetic.js';
 import { inFittingBatches } from '../dist/engine/batching.js';
 import { CPU_BATCHES, GPU_BATCHES, openDevice } from '../dist/engine/device.js';
 import { webgpuRunner } from '../dist/engine/onnx/webgpu.js';
+import { linear } from '../dist/engine/ops.js';
 import { tf } from '../dist/engine/tfjs.js';
 import { devices, explain, extract, finetune, homology, openRun, predict, sweep } from '../dist/index.js';
 import { PROPOSED } from '../dist/topology/scan/proposals.js';
@@ -128,6 +129,35 @@ if (DEVICES.includes('webgpu')) {
       t.true(most > 60_000 && most <= 65_535, `${name}: ${most}`);
       return found;
     }),
+  );
+
+  test.serial(
+    'webgpu: weights that are too many to copy, with a table of over 2 GiB, give the CPU’s result',
+    async (t) => {
+      const [rows, width] = [530_000, 1024];
+      const ids = { shape: [3], data: Int32Array.of(0, 131_072, rows - 1) };
+      const table = { shape: [rows, width], data: new Float32Array(rows * width) };
+      for (const id of ids.data) table.data.set(gaussianCloud(1, width, id)[0], id * width);
+      // This one uses up what a graph may copy, so the smaller one is sent, and transposed, by itself.
+      const last = { shape: [85_000, width], data: new Float32Array(85_000 * width).fill(1) };
+      const first = {
+        shape: [1024, width],
+        data: new Float32Array(1024 * width).map((_, at) => Math.sin(at * at) / 32),
+      };
+      const outputsOn = async (name, held) => {
+        const program = await (await openDevice(name, 2)).compile({
+          constants: {},
+          [held]: { table, first, last },
+          inputs: { ids: { dtype: 'int32', shape: ['count'] } },
+          apply: (inputs, weights) => ({
+            y: linear(tf.gather(weights.table, inputs.ids), weights.first),
+            z: tf.gather(weights.last, tf.gather(inputs.ids, [0])),
+          }),
+        });
+        return (await program.run({ ids }).finally(program.dispose)).y.data;
+      };
+      assertClose(t, await outputsOn('webgpu', 'constants'), await outputsOn('cpu', 'variables'), 1e-4);
+    },
   );
 
   test.serial('webgpu: a loaded driver without a GPU does not make a software adapter hardware', async (t) => {

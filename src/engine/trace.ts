@@ -1,6 +1,7 @@
 import type { Computation, Tensors } from './computation.js';
 import type { Graph } from './graph.js';
 import { KERNELS } from './kernels.js';
+import { withTablesCut } from './large-constants.js';
 import { tf } from './tfjs.js';
 import { Recording, TRACER, TracerBackend } from './tracer.js';
 
@@ -44,7 +45,7 @@ function record(computation: Computation): Graph {
       }
     }),
   );
-  return graph.finish(outputs);
+  return withTablesCut(graph.finish(outputs));
 }
 
 /** Runs a computation once on stand-in tensors, and returns the graph of what it did. */

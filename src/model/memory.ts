@@ -2,28 +2,40 @@
 import { sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { usableMemory } from '../core/machine.js';
-import { type FloatTensor, sizeOf } from '../core/tensor.js';
+import { bytesIn, type FloatTensor, sizeOf } from '../core/tensor.js';
 import type { Computation, Device } from '../engine/computation.js';
+import { MOST_COPIED_BYTES } from '../engine/large-constants.js';
 import type { Checkpoint } from './checkpoint.js';
 import { weightName, weightsOf } from './parts.js';
 import type { Spec } from './spec.js';
 
 export type HeldWeights = Required<Pick<Computation, 'constants' | 'variables'>>;
 
-/** ONNX Runtime repacks constants for speed, and for a moment holds them twice. This is enough for all of BERT-base's. */
-const MOST_REPACKED_BYTES = 350e6;
 /** Node, the libraries and a large tokenizer take about this much. */
 const PROGRAM_BYTES = 500e6;
 const FLOAT_BYTES = 4;
 
-/** The CPU reads the other weights where they lie, so the caller may release only the constants. */
-export function holdWeights({ name: device }: Pick<Device, 'name'>, weights: Record<string, FloatTensor>): HeldWeights {
+function gigabytes(bytes: number): string {
+  return `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+/** The CPU repacks constants for speed, and reads the other weights where they lie. So the caller may release only the constants. */
+export function holdWeights(
+  { name: device }: Pick<Device, 'name'>,
+  weights: Record<string, FloatTensor>,
+  available = usableMemory(),
+): HeldWeights {
+  const withCopy = PROGRAM_BYTES + 2 * bytesIn(weights);
+  if ((device === 'cuda' || device === 'tensorflow') && withCopy > available)
+    throw new UserError(
+      `${device} takes a second copy of the weights in ordinary memory, so it needs about ${gigabytes(withCopy)}. This machine has ${gigabytes(available)}. Use --device webgpu or cpu, or more memory.`,
+    );
   if (device !== 'cpu') return { constants: weights, variables: {} };
   const held: Record<keyof HeldWeights, Record<string, FloatTensor>> = { constants: {}, variables: {} };
   let repacked = 0;
   for (const [name, tensor] of Object.entries(weights)) {
     const isRepacked =
-      name !== weightName('tokens', 'weight') && repacked + tensor.data.byteLength <= MOST_REPACKED_BYTES;
+      name !== weightName('tokens', 'weight') && repacked + tensor.data.byteLength <= MOST_COPIED_BYTES;
     if (isRepacked) repacked += tensor.data.byteLength;
     held[isRepacked ? 'constants' : 'variables'][name] = tensor;
   }
@@ -43,7 +55,7 @@ function blockBytes({ width, feedForward, attention }: Spec, tokens: number): nu
 export function memoryNeeded(spec: Spec, tokens: number, isTraining: boolean): number {
   const weights = weightBytes(spec);
   if (isTraining) return PROGRAM_BYTES + 4 * weights + spec.blocks * blockBytes(spec, tokens);
-  return PROGRAM_BYTES + weights + Math.min(weights, MOST_REPACKED_BYTES) + blockBytes(spec, tokens);
+  return PROGRAM_BYTES + weights + Math.min(weights, MOST_COPIED_BYTES) + blockBytes(spec, tokens);
 }
 
 /** Refuses work that cannot fit, before any weight is downloaded. */
@@ -55,7 +67,6 @@ export function requireMemory(
 ): void {
   const needed = memoryNeeded(spec, tokens, isTraining);
   if (needed <= available) return;
-  const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
   const remedy = memoryNeeded(spec, 0, isTraining) < available ? 'Lower --max-tokens' : 'Choose a smaller model';
   throw new UserError(
     `${name} needs about ${gigabytes(needed)} to ${isTraining ? 'train on' : 'read'} texts of ${tokens} tokens, of which its weights take ${gigabytes(weightBytes(spec))} in float32. This machine has ${gigabytes(available)}. ${remedy}, or use more memory.`,

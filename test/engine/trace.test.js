@@ -1,8 +1,11 @@
 import test from 'ava';
 import { openDevice } from '../../dist/engine/device.js';
+import { withTablesCut, withUploads } from '../../dist/engine/large-constants.js';
+import { createSession, ortTensor } from '../../dist/engine/onnx/session.js';
 import { gelu, layerNorm, linear } from '../../dist/engine/ops.js';
 import { tf } from '../../dist/engine/tfjs.js';
 import { trace } from '../../dist/engine/trace.js';
+import { transposed } from '../../dist/model/files/layout.js';
 import { assertClose, gaussianCloud } from '../support/numbers.js';
 
 tf.enableProdMode();
@@ -98,4 +101,21 @@ test('joining or splitting a free axis is refused, since its stand-in length wou
     await t.throwsAsync(trace({ inputs, constants: {}, apply: ({ x }) => ({ y: work(x) }) }), {
       message: /a free axis/,
     });
+});
+
+test('a large table is cut and large constants become inputs, with the same result', async (t) => {
+  const [table, weight] = [random(700, 64), random(300, 64)];
+  const computation = {
+    inputs: { ids: { dtype: 'int32', shape: ['batch', 'length'] } },
+    constants: { table, weight },
+    apply: ({ ids }, held) => ({ y: linear(tf.reshape(tf.gather(held.table, ids), [-1, 64]), held.weight) }),
+  };
+  const ids = { shape: [2, 3], data: Int32Array.of(0, 299, 300, 599, 600, 699) };
+  const { graph, uploads } = withUploads(withTablesCut(await trace(computation), 300 * 64 * 4), 0);
+  t.deepEqual(uploads.map(({ shape }) => shape.join(' × ')).sort(), ['300 × 64', '300 × 64', '64 × 300']);
+  const feeds = uploads.map((each) => [each.name, ortTensor(each.isTurned ? transposed(weight) : each)]);
+  const session = await createSession(graph, { intraOpNumThreads: 1 });
+  const outputs = await session.run({ ids: ortTensor(ids), ...Object.fromEntries(feeds) });
+  const { y } = await (await device.compile(computation)).run({ ids });
+  assertClose(t, outputs[graph.outputs.y.value].data, y.data, 1e-4);
 });

@@ -212,7 +212,8 @@ test('a model that cannot fit is refused from its config alone', async (t) => {
 test('the CPU is given only so many weights to copy, and a GPU all', (t) => {
   const weights = Object.fromEntries(['a', 'b', 'c'].map((name) => [name, { data: { byteLength: 150e6 } }]));
   t.deepEqual(Object.keys(holdWeights({ name: 'cpu' }, weights).variables), ['c']);
-  t.deepEqual(holdWeights({ name: 'webgpu' }, weights), { constants: weights, variables: {} });
+  t.deepEqual(holdWeights({ name: 'webgpu' }, weights, 1.3e9), { constants: weights, variables: {} });
+  t.throws(() => holdWeights({ name: 'cuda' }, weights, 1.3e9), { message: /second copy .* 1\.4 GB\. .* 1\.3 GB/ });
 });
 
 test('a fine-tuned model’s settings keep their floats, since Python refuses 2 for 2.0', async (t) => {

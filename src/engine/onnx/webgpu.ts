@@ -1,10 +1,12 @@
 /** ONNX Runtime's WebGPU provider. Variables stay in its buffers between runs. */
 import '../privacy.js';
 import { type InferenceSession, Tensor } from 'onnxruntime-node';
+import type { FloatTensor } from '../../core/tensor.js';
 import { CARRIED, type DeviceTensors, type Program, type Runner } from '../computation.js';
 import { DeviceVariables } from '../device-variables.js';
 import { requireBoundedDispatches } from '../dispatch.js';
 import { GraphBuilder } from '../graph.js';
+import { withUploads } from '../large-constants.js';
 import { trace } from '../trace.js';
 import { createSession, hostTensor, ortTensor, type SessionOptions } from './session.js';
 import { KEEP_TRANSPOSES, suitedToWebgpu } from './webgpu-graph.js';
@@ -17,16 +19,21 @@ function viewOf({ gpuBuffer }: Tensor, dims: readonly number[]): Tensor {
   return Tensor.fromGpuBuffer(gpuBuffer, { dataType: 'float32', dims });
 }
 
-/** onnxruntime-node moves data only into and out of a session, so these two sessions do nothing else. */
+/** onnxruntime-node moves data only into and out of a session, so these sessions do nothing else. */
 async function openTransfers(options: SessionOptions) {
   const builder = new GraphBuilder({ values: { dtype: 'float32', shape: ['length'] } });
   const graph = builder.finish({ moved: { value: 'values', dtype: 'float32', shape: undefined } });
   const toDevice = await createSession(graph, { ...options, preferredOutputLocation: 'gpu-buffer' });
   const toHost = await createSession(graph, { ...options, preferredOutputLocation: 'cpu' });
+  const turner = new GraphBuilder({ matrix: { dtype: 'float32', shape: ['rows', 'columns'] } });
+  const turned = turner.node('Transpose', ['matrix'], { perm: [1, 0] });
+  const turning = turner.finish({ turned: { value: turned, dtype: 'float32', shape: undefined } });
+  const toDeviceTurned = await createSession(turning, { ...options, preferredOutputLocation: 'gpu-buffer' });
   return {
+    turn: async (matrix: Tensor) => (await toDeviceTurned.run({ matrix }))[turned],
     move: async (values: Tensor) =>
       (await (values.location === 'cpu' ? toDevice : toHost).run({ values }))[graph.outputs.moved.value],
-    release: () => Promise.all([toDevice.release(), toHost.release()]),
+    release: () => Promise.all([toDevice, toHost, toDeviceTurned].map((session) => session.release())),
   };
 }
 
@@ -38,10 +45,11 @@ export async function webgpuRunner(threads: number, sessionOptions: SessionOptio
   const opened = (): ReturnType<typeof openTransfers> => (transfers ??= openTransfers(options));
   const download = async (copy: Tensor): Promise<Float32Array> =>
     (await (await opened()).move(viewOf(copy, [copy.size]))).data as Float32Array;
-  const deviceVariables = new DeviceVariables<Tensor>({
-    upload: async ({ data }) => (await opened()).move(ortTensor({ shape: [data.length], data })),
-    download,
-  });
+  const upload = async ({ data, shape, isTurned }: FloatTensor & { isTurned?: boolean }): Promise<Tensor> =>
+    isTurned
+      ? (await opened()).turn(ortTensor({ shape: shape.toReversed(), data }))
+      : (await opened()).move(ortTensor({ shape: [data.length], data }));
+  const deviceVariables = new DeviceVariables<Tensor>({ upload, download });
   const sessions = new Set<InferenceSession>();
   // The transfer sessions keep the adapter open, so they must outlive every program and every variable's buffer.
   const idleTimer = setTimeout(() => {
@@ -61,7 +69,8 @@ export async function webgpuRunner(threads: number, sessionOptions: SessionOptio
   return {
     async compile(computation): Promise<Program> {
       const { variables = {} } = computation;
-      const graph = suitedToWebgpu(await trace(computation));
+      const { graph: lightened, uploads } = withUploads(await trace(computation));
+      const graph = suitedToWebgpu(lightened);
       const outputs = Object.entries(graph.outputs);
       const preferredOutputLocation = Object.fromEntries(
         outputs.map(
@@ -75,13 +84,14 @@ export async function webgpuRunner(threads: number, sessionOptions: SessionOptio
         preferredOutputLocation,
       });
       sessions.add(session);
-      await opened();
+      const uploaded = new Map<string, Tensor>();
       const launch = async (inputs: DeviceTensors, carried?: Tensor): Promise<Record<string, Tensor>> => {
         requireBoundedDispatches(graph, carried ? { ...inputs, [CARRIED]: { shape: carried.dims } } : inputs);
         const feeds: Record<string, Tensor> = {};
         for (const name of session.inputNames) {
-          const variable = variables[name];
+          const [variable, constant] = [variables[name], uploaded.get(name)];
           if (variable) feeds[name] = viewOf(await deviceVariables.copyOf(variable), variable.shape);
+          else if (constant) feeds[name] = viewOf(constant, graph.inputs[name].shape as number[]);
           else feeds[name] = name === CARRIED && carried ? carried : ortTensor(inputs[name]);
         }
         const produced = await session.run(feeds);
@@ -98,11 +108,19 @@ export async function webgpuRunner(threads: number, sessionOptions: SessionOptio
         },
         async dispose(): Promise<void> {
           if (sessionOptions.enableProfiling) session.endProfiling();
+          for (const constant of uploaded.values()) constant.dispose();
           sessions.delete(session);
           idleTimer.refresh();
           await session.release();
         },
       };
+      try {
+        await opened();
+        for (const constant of uploads) uploaded.set(constant.name, await upload(constant));
+      } catch (error) {
+        await program.dispose();
+        throw error;
+      }
       launchers.set(program, launch);
       return program;
     },
