@@ -4,6 +4,7 @@ import type { ProgressListener } from '../core/progress.js';
 import { statOf } from '../io/files.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
 import { isFolderRevision } from '../model/files/locate.js';
+import { isSameRevision } from '../model/files/revision.js';
 import type { RunFolder } from '../store/run/folder.js';
 
 /** `options.model` only says where the model has moved. */
@@ -23,7 +24,7 @@ export async function modelOfRun(
   if (!commit && !(await statOf(model)))
     throw new UserError(`The model of ${run.path} is not at ${model}. Give its path with --model.`);
   const checkpoint = await openCheckpoint(model, options.onProgress, commit);
-  if ((await checkpoint.revision()) !== settings.modelRevision)
+  if (!isSameRevision(settings.modelRevision, await checkpoint.revision()))
     throw new UserError(`${model} is not the model that ${run.path} was made with. Give that one with --model.`);
   return { checkpoint, maxTokens: settings.maxTokens };
 }

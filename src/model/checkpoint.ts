@@ -6,16 +6,14 @@ import { readJson } from '../io/files.js';
 import type { ModelConfig } from './files/config.js';
 import { ONNX_GRAPH } from './files/locate.js';
 import { readSentenceSettings } from './files/sentence-transformers.js';
-import { findSources } from './files/sources.js';
+import { findSources, SEEN_TEXTS, type Sources, TRAINING_RECORD } from './files/sources.js';
 import { matchWeights, type WeightsFile } from './files/weights.js';
 import { isDecoder, mostTokens } from './spec.js';
 import type { FindFile } from './tokenizer/definition.js';
 import type { Tokenizer } from './tokenizer/tokenizer.js';
 
-/** A model that we fine-tuned keeps here the fingerprints of the texts that it learnt from. */
-export const SEEN_TEXTS = 'seen-texts.json';
+export { SEEN_TEXTS, TRAINING_RECORD };
 
-export const TRAINING_RECORD = 'training.json';
 const recordSchema = z.object({
   columns: z.object({ pair: z.string().optional() }).optional(),
   scores: z.object({ model: z.unknown() }).optional(),
@@ -30,6 +28,7 @@ export interface Checkpoint extends ModelConfig {
   isFolder: boolean;
   /** Returns the hub's commit, or for a folder the SHA-256 of its files, which means reading them all. */
   revision(): Promise<string>;
+  files: Sources['files'];
   tokenizer: Tokenizer;
   /** The most tokens that the model takes by default, [CLS] and [SEP] included. */
   tokenLimit: number;
@@ -94,6 +93,7 @@ export async function openCheckpoint(
     testScores: record.scores?.model,
     find: async (file) => (file === 'config.json' ? configPath : sources.tokenizer.find(file)),
     revision: sources.revision,
+    files: sources.files,
     tokenizer,
     // A model that we fine-tuned keeps the limit that it was trained with.
     tokenLimit: seenPath ? saved : Math.min(saved, USUAL_MOST_TOKENS),

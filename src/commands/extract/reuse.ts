@@ -2,6 +2,7 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { falseIfUserError, UserError } from '../../core/errors.js';
+import { isSameRevision } from '../../model/files/revision.js';
 import type { Tokens } from '../../model/tokens.js';
 import { areIntact } from '../../store/records.js';
 import { RunFolder } from '../../store/run/folder.js';
@@ -32,10 +33,11 @@ async function reuseOf(
   texts: readonly Tokens[],
 ): Promise<Reuse | undefined> {
   const saved = donor.record.stages.extract;
-  const isAlike = (['modelRevision', 'pooling', 'randomWeights'] as const).every(
-    (name) => saved?.settings[name] === wanted[name],
-  );
-  if (!saved || !isAlike || !areIntact(donor.path, saved.files)) return undefined;
+  const isAlike =
+    saved &&
+    isSameRevision(saved.settings.modelRevision, wanted.modelRevision) &&
+    (['pooling', 'randomWeights'] as const).every((name) => saved.settings[name] === wanted[name]);
+  if (!isAlike || !areIntact(donor.path, saved.files)) return undefined;
   const hashes = await readTokenHashes(donor.file('states')).catch(falseIfUserError);
   if (!hashes) return undefined;
   const savedRows = new Map(hashes.map((hash, row) => [hash, row]));

@@ -15,6 +15,8 @@ export interface ModelFiles {
   /** Refuses a model that lacks the file. */
   require(file: string, remedy: string): Promise<string>;
   revision(): Promise<string>;
+  /** Lists the local files that the revision is the hash of. */
+  mainFiles(): Promise<string[]>;
   markComplete(): Promise<void>;
 }
 
@@ -56,17 +58,19 @@ export function trainerCheckpoints(folder: string): string[] {
 
 export function folderFiles(folder: string): ModelFiles {
   const find: FindFile = async (file) => (existsSync(join(folder, file)) ? join(folder, file) : undefined);
+  const mainFiles = async (): Promise<string[]> => {
+    const index = (await find(WEIGHTS_FILE)) ? undefined : await find(SHARD_INDEX);
+    const files = [...FOLDER_FILES, ...(index ? await shardNames(index) : []), ADAPTER_CONFIG, ADAPTER_WEIGHTS];
+    return files.map((file) => join(folder, file)).filter(existsSync);
+  };
   return {
     name: folder,
     isFolder: true,
     find,
     require: async (file, remedy) =>
       (await find(file)) ?? Promise.reject(new UserError(`${folder} has no ${file}. ${remedy}`)),
-    async revision() {
-      const index = (await find(WEIGHTS_FILE)) ? undefined : await find(SHARD_INDEX);
-      const files = [...FOLDER_FILES, ...(index ? await shardNames(index) : []), ADAPTER_CONFIG, ADAPTER_WEIGHTS];
-      return folderRevision(await sha256OfFiles(files.map((file) => join(folder, file)).filter(existsSync)));
-    },
+    revision: async () => folderRevision(await sha256OfFiles(await mainFiles())),
+    mainFiles,
     markComplete: async () => {},
   };
 }
@@ -99,6 +103,7 @@ export async function locateModel(model: string, listener: ProgressListener, com
       throw new UserError(`${model} has no ${file}. ${better ?? remedy}`);
     },
     revision: async () => snapshot.commit,
+    mainFiles: async () => [],
     markComplete: () => snapshot.markComplete(),
   };
 }

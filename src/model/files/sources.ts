@@ -13,6 +13,7 @@ import {
   trainerCheckpoints,
 } from './locate.js';
 import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, type Adapter, MERGE_IN_PYTHON, readAdapter, withAdapter } from './lora.js';
+import { readSentenceSettings } from './sentence-transformers.js';
 import {
   openTensors,
   SAVE_AGAIN,
@@ -29,6 +30,8 @@ export interface Sources {
   own: ModelFiles;
   tokenizer: ModelFiles;
   revision(): Promise<string>;
+  /** Lists every file in a local folder that the model is read from, without hashing or downloading any. */
+  files(): Promise<string[]>;
   /** Downloads the weights if need be. `path` names them in messages. */
   openTensors(): Promise<{ path: string; tensors: StoredTensors }>;
 }
@@ -38,6 +41,13 @@ const ON_BASE = '+';
 
 /** A model that is still being fine-tuned keeps its checkpoints in this folder. */
 export const UNFINISHED = 'unfinished';
+
+/** A model that we fine-tuned keeps here the fingerprints of the texts that it learnt from. */
+export const SEEN_TEXTS = 'seen-texts.json';
+export const TRAINING_RECORD = 'training.json';
+
+const TOKENIZER_FILES = ['tokenizer.json', 'tokenizer_config.json', 'vocab.txt'];
+const OLDER_TOKENIZER_FILES = ['special_tokens_map.json', 'added_tokens.json'];
 
 async function refuseOtherFolders({ name, find }: ModelFiles): Promise<void> {
   if (await find('detector.json'))
@@ -99,10 +109,31 @@ async function weightPaths(files: ModelFiles): Promise<{ path: string; shards: s
   return { path, shards };
 }
 
+async function localFiles({ isFolder, find }: ModelFiles, names: readonly string[]): Promise<string[]> {
+  return isFolder ? (await Promise.all(names.map(find))).filter((path) => path !== undefined) : [];
+}
+
+/** Lists the local files, beside the main ones, that decide a text's tokens and how they are pooled. */
+async function settingsFiles(own: ModelFiles, tokenizer: ModelFiles): Promise<string[]> {
+  const read: string[] = [];
+  if (own.isFolder) await readSentenceSettings((file) => own.find(file).finally(() => read.push(file)));
+  return [...(await localFiles(tokenizer, OLDER_TOKENIZER_FILES)), ...(await localFiles(own, read))];
+}
+
+async function filesOf(own: ModelFiles, base: ModelFiles, tokenizer: ModelFiles): Promise<string[]> {
+  const lists = await Promise.all([
+    ...[own, base].flatMap((files) => [files.mainFiles(), localFiles(files, [SHARD_INDEX])]),
+    localFiles(tokenizer, TOKENIZER_FILES),
+    settingsFiles(own, tokenizer),
+    localFiles(own, [SEEN_TEXTS, TRAINING_RECORD]),
+  ]);
+  return [...new Set(lists.flat())];
+}
+
 async function revisionOf(own: ModelFiles, base: ModelFiles, tokenizer: ModelFiles): Promise<string> {
   const revisions = [await own.revision(), ...(base === own ? [] : [await base.revision()])];
   if (tokenizer !== own && tokenizer !== base) {
-    const paths = await Promise.all(['tokenizer.json', 'tokenizer_config.json', 'vocab.txt'].map(tokenizer.find));
+    const paths = await Promise.all(TOKENIZER_FILES.map(tokenizer.find));
     revisions.push(await sha256OfFiles(paths.filter((path) => path !== undefined)));
   }
   return revisions.length > 1 && isFolderRevision(revisions[0])
@@ -139,6 +170,7 @@ export async function findSources(model: string, listener: ProgressListener, rec
     own,
     tokenizer,
     revision: () => revisionOf(own, base, tokenizer),
+    files: () => filesOf(own, base, tokenizer),
     async openTensors() {
       const { path, shards } = await weightPaths(base);
       let tensors = await openTensors(shards, config.family);
