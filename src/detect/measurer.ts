@@ -12,6 +12,7 @@ import { sha256OfJson } from '../io/files.js';
 import { readProse } from '../io/text.js';
 import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
+import { isSameRevision } from '../model/files/revision.js';
 import type { SentenceEncoder } from '../model/sentence-encoder.js';
 import { type Features, featuresOf } from './features.js';
 import { categoryShares, type Lexicon, parseLexicon } from './lexicon.js';
@@ -106,7 +107,7 @@ async function encoderOf(
   { threads, onProgress }: Running,
 ): Promise<SentenceEncoder> {
   const checkpoint = await openCheckpoint(model, onProgress, revision);
-  if ((await checkpoint.revision()) !== revision)
+  if (!isSameRevision(revision, await checkpoint.revision()))
     throw new UserError(
       `${model} is not the encoder that the detector was trained with. Restore that one, or train again.`,
     );
