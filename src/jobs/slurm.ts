@@ -37,8 +37,10 @@ const POLL_MS = { least: 2000, most: 60_000 };
 const LONGEST_SILENCE_MS = 15 * 60_000;
 
 async function slurm(program: string, args: string[]): Promise<string> {
+  // These variables are a user's habits for looking at the queue. They would hide a run's jobs, or spare them.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(SQUEUE|SCANCEL)_/.test(name)));
   try {
-    return (await promisify(execFile)(program, args)).stdout;
+    return (await promisify(execFile)(program, args, { env })).stdout;
   } catch (error) {
     if (errorCode(error) === 'ENOENT')
       throw new UserError(`${program} is not on the PATH. Run this on a Slurm login node, or use --shard.`);

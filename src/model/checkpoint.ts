@@ -34,6 +34,8 @@ export interface Checkpoint extends ModelConfig {
   tokenLimit: number;
   /** A sentence-transformers model names the pooling that it was trained with. */
   ownPooling: string | undefined;
+  /** This is the refusal for work that names no pooling, if the cache cannot tell whether the model has its own. */
+  poolingRefusal?: string;
   seenTexts: ReadonlySet<string>;
   /** Whether we fine-tuned it on pairs. */
   learntPairs: boolean;
@@ -83,6 +85,9 @@ export async function openCheckpoint(
   const seenPath = config.isClassifier ? await own.find(SEEN_TEXTS) : undefined;
   const recordPath = seenPath && (await own.find(TRAINING_RECORD));
   const record = recordPath ? await readJson(recordPath, recordSchema, 'Restore it, or delete it.') : {};
+  let hidden: string | undefined;
+  // Python's `AutoModel` fetches none of these files, so a cache that it filled says nothing about them.
+  for (const file of config.isClassifier ? [] : sentence.sought) if (await own.mayHide(file)) hidden ??= file;
   const saved = Math.min(mostTokens(config.spec), sentence.limit ?? tokenizer.maxLength);
   return {
     ...config,
@@ -98,6 +103,9 @@ export async function openCheckpoint(
     // A model that we fine-tuned keeps the limit that it was trained with.
     tokenLimit: seenPath ? saved : Math.min(saved, USUAL_MOST_TOKENS),
     ownPooling: sentence.pooling,
+    poolingRefusal:
+      hidden &&
+      `The cache does not tell whether ${model} has ${hidden}, where sentence-transformers keeps a model's pooling and token limit. Run once with the hub in reach, or give --pooling and any --max-tokens.`,
     async openWeights(): Promise<WeightsFile> {
       const { path, tensors } = await sources.openTensors();
       return matchWeights(path, config, tensors);

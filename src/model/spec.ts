@@ -9,6 +9,8 @@ export interface NormSpec {
   hasBias: boolean;
   /** A norm comes `after` each residual sum, or else `before` each half of a block and once more at the end. */
   place: 'before' | 'after';
+  /** The last layer's states are then those before the norm at the end, which only the head applies. */
+  isFinalInHead?: boolean;
   /** Where norms come before, this one stands in for the first block's. */
   onEmbeddings: boolean;
   /** This normalises each head's queries and keys. */

@@ -62,16 +62,16 @@ export class Transformer {
       const before = states;
       // An eager backend would otherwise hold every block's intermediate values to the end.
       states = tf.tidy(() => this.block(block, before, isOneToken && block === to - 1));
-      if (block === this.spec.blocks - 1 && this.spec.norm.place === 'before')
-        states = this.normalise('finalNorm', states);
+      if (block === this.spec.blocks - 1 && !this.spec.norm.isFinalInHead) states = this.finalNorm(states);
       states = this.hook('states', block + 1, states);
     }
     return isOneToken && from === to ? tf.gather(states, this.batch.readRows) : states;
   }
 
   /** Takes the last layer to the vector that the classifier reads, [batch, its width]. */
-  head(last: tf.Tensor, isOneToken: boolean): tf.Tensor {
+  head(states: tf.Tensor, isOneToken: boolean): tf.Tensor {
     const { spec, batch } = this;
+    const last = spec.norm.isFinalInHead ? this.finalNorm(states) : states;
     if (spec.bilstm) return tf.relu(finalStates(spec.bilstm, this.weights, last, batch));
     const { reads, pooler } = spec.head;
     const read = isOneToken
@@ -186,6 +186,10 @@ export class Transformer {
     const sizes = [half, half, this.spec.attention.headWidth - 2 * half].filter((size) => size > 0);
     const [first, second, ...still] = tf.split(x, sizes, 3);
     return tf.add(tf.mul(x, cosines), tf.mul(tf.concat([second, first, ...still], 3), sines));
+  }
+
+  private finalNorm(x: tf.Tensor): tf.Tensor {
+    return this.spec.norm.place === 'before' ? this.normalise('finalNorm', x) : x;
   }
 
   private weight(part: NetworkPart, block?: number, ending = 'weight'): tf.Tensor {

@@ -12,7 +12,7 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import test from 'ava';
-import { hubSettings } from '../../dist/io/hub/settings.js';
+import { hubSettings, mayHaveToken } from '../../dist/io/hub/settings.js';
 import { HubSnapshot } from '../../dist/io/hub/snapshot.js';
 import { bettiscope, readJson, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 import { mockHub } from '../support/hub.js';
@@ -147,6 +147,24 @@ test('the token goes to the hub alone, and a renamed model is followed', async (
   );
 });
 
+test('a mirror’s redirects are followed without its token, and their own lengths are not the file’s', async (t) => {
+  const [hub, mirror] = [await mockHub(t), await mockHub(t)];
+  const body = { 'content-length': 5, etag: '"moved"' };
+  mirror.intercept = ({ url }, response) =>
+    response.writeHead(307, { ...body, 'x-repo-commit': hub.commit, location: hub.env.HF_ENDPOINT + url }).end('Moved');
+  const snapshot = await open(mirror, { HF_TOKEN: 'hf_secret' });
+  for (const file of ['config.json', WEIGHTS])
+    t.deepEqual(readFileSync(await snapshot.find(file)), hub.files.get(file));
+  const tokensAt = ({ requests }) => [...new Set(requests.map(({ headers }) => headers.authorization))];
+  t.deepEqual([tokensAt(mirror), tokensAt(hub)], [['Bearer hf_secret'], [undefined]]);
+
+  const gets = (address, HF_TOKEN) => mayHaveToken(new URL(address), hubSettings({ ...mirror.env, HF_TOKEN }));
+  t.true(gets('https://huggingface.co/a', 'hf_secret'));
+  t.false(gets('https://huggingface.co/a', 'the mirror’s own'));
+  for (const other of ['http://huggingface.co', 'https://huggingface.co:8443', 'https://cdn.hf.co'])
+    t.false(gets(other, 'hf_secret'), other);
+});
+
 test('a failed update leaves the cached model usable offline', async (t) => {
   const hub = await mockHub(t);
   await extract(t, hub);
@@ -199,5 +217,9 @@ test('the cache follows the standard variables', (t) => {
   t.is(hubSettings({ XDG_CACHE_HOME: '/x' }).cache, join('/x', 'huggingface', 'hub'));
   t.is(hubSettings({ XDG_CACHE_HOME: '/x', HF_HOME: '/home' }).cache, join('/home', 'hub'));
   t.is(hubSettings({ HF_HOME: '/home', HF_HUB_CACHE: '/cache' }).cache, '/cache');
+  t.is(hubSettings({ HF_HOME: '$SCRATCH/hf', SCRATCH: '/s' }).cache, join('/s', 'hf', 'hub'));
+  t.is(hubSettings({ HF_HUB_CACHE: `\${SCRATCH}/$UNSET`, SCRATCH: '/s' }).cache, '/s/$UNSET');
+  t.is(hubSettings({ HUGGING_FACE_HUB_TOKEN: 'old' }).token, 'old');
+  t.is(hubSettings({ HUGGING_FACE_HUB_TOKEN: 'old', HF_TOKEN: 'new' }).token, 'new');
   t.is(hubSettings({ HF_HOME: '/home', HF_HUB_ETAG_TIMEOUT: '1e12' }).lookupTimeoutMs, 2 ** 31 - 1);
 });

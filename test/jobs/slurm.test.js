@@ -22,11 +22,16 @@ function clusterOf(t, scripts, env) {
   };
 }
 
-test('jobs that went to another cluster are found there, and not submitted twice', async (t) => {
-  const { submit, calls } = clusterOf(t, {
-    sbatch: 'echo "Charged to your lab"; echo "41;far"',
-    squeue: 'case "$*" in *--clusters=far*) printf "CLUSTER: far\\n41 None\\n";; esac',
-  });
+test('jobs that went to another cluster are found there, whatever squeue is set to show, and not submitted twice', async (t) => {
+  const { submit, calls } = clusterOf(
+    t,
+    {
+      sbatch: 'echo "Charged to your lab"; echo "41;far"',
+      squeue:
+        'case "$*" in *--clusters=far*) printf "CLUSTER: far\\n41 None\\n";; esac | while read -r line; do [ -n "$SQUEUE_PARTITION" ] || echo "$line"; done',
+    },
+    { SQUEUE_PARTITION: 'another' },
+  );
   await submit();
   t.regex((await submit()).stdout, /^Nothing was submitted, as this run has 1 job in the queue: 41\./);
   t.deepEqual(

@@ -2,6 +2,8 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
+import { openDevice } from '../../dist/engine/device.js';
+import { createExtractor } from '../../dist/extract/extractor.js';
 import { extract, finetune, openRun, predict } from '../../dist/index.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { llama } from '../../dist/model/families/llama.js';
@@ -41,6 +43,23 @@ for (const [name, { last, logits }] of Object.entries(results)) {
     if (logits) assertClose(t, await logitsOf(model), logits, 5e-5);
   });
 }
+
+test('tied embeddings open under the output layer’s name, and the final norm can be left out, as in Python', async (t) => {
+  const device = await openDevice('cpu', 1);
+  for (const [family, { table, output, isTied, last, logits }] of Object.entries(fixture('ties.json'))) {
+    const tensors = (entries) => entries.map(([name, tensor]) => [name.endsWith(table) ? output : name, tensor]);
+    const withTie = async (tie_word_embeddings) => {
+      const config = { tie_word_embeddings, tie_last_hidden_states: false };
+      return open(await alteredModel(t, { model: tinyModel(family), config, tensors }));
+    };
+    await t.throwsAsync((await withTie(isTied ? false : undefined)).openWeights(), { message: /lacks the tensor/ });
+    const { spec, tokenizer, openWeights } = await withTie(isTied ? undefined : true);
+    const extractor = await createExtractor(device, spec, await openWeights(), 'last');
+    const found = await extractor.run([tokenizer.tokenize(text, 64)]).finally(extractor.dispose);
+    assertClose(t, found[`0${spec.blocks}`].data, last, 5e-5, family);
+    if (logits) assertClose(t, found.logits.data, logits, 5e-5, family);
+  }
+});
 
 test('a revision covers every shard, an adapter and its base', async (t) => {
   const revisionOf = async (model) => (await open(model)).revision();

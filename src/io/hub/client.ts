@@ -6,7 +6,7 @@ import { errorMessage } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { sha256OfFiles, statOf } from '../files.js';
 import { askedWait, HubRefusal, HubUnavailable, withRetries } from './faults.js';
-import type { HubSettings } from './settings.js';
+import { type HubSettings, mayHaveToken } from './settings.js';
 
 export interface RemoteFile {
   url: string;
@@ -16,7 +16,16 @@ export interface RemoteFile {
   size: number;
 }
 
-const MAX_REDIRECTS = 5;
+type Method = 'HEAD' | 'GET';
+
+interface Answer {
+  response: Response;
+  /** The headers that describe the file, from the last response and the redirects before it. */
+  described: Map<string, string>;
+}
+
+const DESCRIPTION = ['x-repo-commit', 'x-linked-etag', 'x-linked-size'];
+const MAX_REDIRECTS = 20;
 /** The hub's own bot offers each old model's weights as safetensors, in a pull request. */
 const CONVERTER = 'SFconvertbot';
 const discussionsSchema = z.object({
@@ -58,7 +67,7 @@ export class HubClient {
     const address = (at: string): string =>
       `${this.settings.endpoint}/${repo}/resolve/${at}/${file.split('/').map(encodeURIComponent).join('/')}`;
     const attempt = async (): Promise<RemoteFile> => {
-      const { headers } = await this.head(new URL(address(revision)));
+      const { described: headers } = await this.request(address(revision), 'HEAD');
       const commit = headers.get('x-repo-commit') ?? '';
       const etag = (headers.get('x-linked-etag') ?? headers.get('etag') ?? '').replace(/^W\/|"/g, '');
       const size = Number(headers.get('x-linked-size') ?? headers.get('content-length') ?? Number.NaN);
@@ -99,8 +108,8 @@ export class HubClient {
   /** Names the revision in which the hub has converted the weights of this very commit, if it tells of one. A mirror may not. */
   async convertedRevision(repo: string, commit: string): Promise<string | undefined> {
     const ask = async <Answer>(route: string, schema: z.ZodType<Answer>): Promise<Answer | undefined> => {
-      const answer = this.request(`${this.settings.endpoint}/api/models/${repo}/${route}`, {});
-      return schema.safeParse(await answer.then((response) => response.json()).catch(() => undefined)).data;
+      const answer = this.request(`${this.settings.endpoint}/api/models/${repo}/${route}`, 'GET');
+      return schema.safeParse(await answer.then(({ response }) => response.json()).catch(() => undefined)).data;
     };
     const offered = await ask(`discussions?type=pull_request&author=${CONVERTER}`, discussionsSchema);
     for (const { num, isPullRequest, status, author } of offered?.discussions ?? []) {
@@ -116,7 +125,7 @@ export class HubClient {
     let done = (await statOf(path))?.size ?? -1;
     if (done === remote.size) return;
     const range = done > 0 && done < remote.size ? { range: `bytes=${done}-` } : undefined;
-    const response = await this.request(remote.url, {}, range);
+    const { response } = await this.request(remote.url, 'GET', range);
     const resumes = range !== undefined && response.status === 206;
     if (!resumes) done = 0;
     // Windows cannot truncate a file that is open for appending, so a fresh start opens it for writing.
@@ -137,23 +146,10 @@ export class HubClient {
     }
   }
 
-  /** Follows redirects only within the hub: the one that leaves for a file server carries the headers we need. */
-  private async head(start: URL): Promise<Response> {
-    let url = start;
-    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const signal = AbortSignal.timeout(this.settings.lookupTimeoutMs);
-      const response = await this.request(url, { method: 'HEAD', redirect: 'manual', signal });
-      const location = response.headers.get('location');
-      if (response.ok || !location || new URL(location, url).origin !== start.origin) return response;
-      url = new URL(location, url);
-    }
-    throw new HubUnavailable('too many redirects');
-  }
-
   /** The hub refuses an expired token even for what it gives to anyone, so that is asked for again without. */
-  private async request(url: string | URL, init: Parameters<typeof fetch>[1], extra = {}): Promise<Response> {
+  private async request(url: string, method: Method, extra = {}): Promise<Answer> {
     try {
-      return await this.send(url, init, extra, this.token);
+      return await this.send(url, method, extra, this.token);
     } catch (error) {
       if (!this.token || !(error instanceof HubRefusal) || error.status !== 401) throw error;
     }
@@ -164,23 +160,44 @@ export class HubClient {
         'The hub refused your token, so none is sent. Renew it with "hf auth login", or in HF_TOKEN.',
       );
     };
-    const response = await this.send(url, init, extra).catch((error) => {
+    const answer = await this.send(url, method, extra).catch((error) => {
       if (error instanceof HubRefusal && error.status === 404) dropToken();
       throw error instanceof HubRefusal ? new HubRefusal(error.status, error.reason, true) : error;
     });
     dropToken();
-    return response;
+    return answer;
   }
 
-  /** `fetch` drops the token when a redirect leaves the hub. */
-  private async send(
-    url: string | URL,
-    init: Parameters<typeof fetch>[1],
-    extra: object,
-    token?: string,
-  ): Promise<Response> {
-    const headers = { 'accept-encoding': 'identity', ...(token && { authorization: `Bearer ${token}` }), ...extra };
-    const response = await fetch(url, { ...init, headers, dispatcher: this.dispatcher }).catch((error) => {
+  /** A question about a file ends at a redirect that describes it, since its target only serves the bytes. */
+  private async send(start: string, method: Method, extra: object, given?: string): Promise<Answer> {
+    let [url, token] = [new URL(start), given];
+    const described = new Map<string, string>();
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      if (!mayHaveToken(url, this.settings)) token = undefined;
+      const response = await this.sendOnce(url, method, {
+        ...(token && { authorization: `Bearer ${token}` }),
+        ...extra,
+      });
+      const location = response.ok ? null : response.headers.get('location');
+      // A redirect's own length and tag are those of its body, and not of the file.
+      for (const name of response.ok ? [...DESCRIPTION, 'etag', 'content-length'] : DESCRIPTION) {
+        const value = response.headers.get(name);
+        if (value !== null && !described.has(name)) described.set(name, value);
+      }
+      if (!location || (method === 'HEAD' && DESCRIPTION.every((name) => described.has(name))))
+        return { response, described };
+      await response.body?.cancel();
+      if (!URL.canParse(location, url.href)) throw new HubUnavailable('a redirect led nowhere');
+      url = new URL(location, url);
+    }
+    throw new HubUnavailable('too many redirects');
+  }
+
+  private async sendOnce(url: URL, method: Method, extra: object): Promise<Response> {
+    const headers = { 'accept-encoding': 'identity', ...extra };
+    const signal = method === 'HEAD' ? AbortSignal.timeout(this.settings.lookupTimeoutMs) : undefined;
+    const { dispatcher } = this;
+    const response = await fetch(url, { method, headers, signal, redirect: 'manual', dispatcher }).catch((error) => {
       // An invalid header's error would quote the token.
       throw error.cause || error.name === 'TimeoutError' ? networkFault(error) : new HubRefusal(401);
     });

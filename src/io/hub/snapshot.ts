@@ -3,9 +3,10 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { copyFile, mkdir, readFile, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
-import { atPath, buildAtomically, writeSharedFile } from '../files.js';
+import { atPath, buildAtomically, readJson, writeSharedFile } from '../files.js';
 import { tryLock } from '../lock.js';
 import { HubClient, type RemoteFile } from './client.js';
 import { explainedFault, HubRefusal, isBusy, isDatasetRepo, isFromHub } from './faults.js';
@@ -18,6 +19,11 @@ const SHOW_PROGRESS_BYTES = 1e6;
 const DOWNLOAD_SILENCE_MS = 30_000;
 
 export const FILL_THE_CACHE = 'Run once with the hub in reach, and with HF_HUB_CACHE writable.';
+
+/** A mirror's 404 gives no reason and may pass, so its mark has this ending, and counts only without the hub. */
+const UNCONFIRMED = '.bettiscope';
+/** Python saves a commit's list of files when it downloads them all. */
+const treeSchema = z.object({ files: z.record(z.string(), z.unknown()).optional() });
 
 function isHubId(name: string): boolean {
   return /^\w[\w.-]*(\/\w[\w.-]*)?$/.test(name) && !/--|\.\./.test(name);
@@ -135,11 +141,25 @@ export class HubSnapshot {
     return !this.client;
   }
 
+  /** Whether `find` gives nothing for a file only because the hub cannot be asked. */
+  async mayHide(file: string): Promise<boolean> {
+    const mark = this.absenceMark(file);
+    const signs = [join(this.root, 'snapshots', this.commit, file), mark, mark + UNCONFIRMED];
+    if (this.client || signs.some(existsSync)) return false;
+    const tree = join(this.root, 'trees', `${this.commit}.json`);
+    const { files } = existsSync(tree) ? await readJson(tree, treeSchema, 'Delete it.') : {};
+    return !files || file in files;
+  }
+
+  private absenceMark(file: string): string {
+    return join(this.root, '.no_exist', this.commit, file);
+  }
+
   /** Returns the local path of a file, downloaded if need be, or nothing if the commit has no such file. */
   async find(file: string): Promise<string | undefined> {
     const path = join(this.root, 'snapshots', this.commit, file);
     if (existsSync(path)) return path;
-    const absenceMark = join(this.root, '.no_exist', this.commit, file);
+    const absenceMark = this.absenceMark(file);
     if (existsSync(absenceMark) || !this.client) return undefined;
     try {
       const remote = await this.client.lookUp(this.repo, this.commit, file, !this.mayFallBack);
@@ -148,7 +168,7 @@ export class HubSnapshot {
       return path;
     } catch (error) {
       if (error instanceof HubRefusal && error.status === 404) {
-        if (error.reason === 'EntryNotFound') await writeSharedFile(absenceMark, '');
+        await writeSharedFile(error.reason === 'EntryNotFound' ? absenceMark : absenceMark + UNCONFIRMED, '');
         return undefined;
       }
       if (!this.mayFallBack || !isFromHub(error)) throw explainedFault(error, this.repo, this.settings);

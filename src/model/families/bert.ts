@@ -50,6 +50,7 @@ export const bert: Family = {
   architecture: 'Bert',
   config: bertKeys.transform(bertSpec),
   prefix: 'bert.',
+  outputLayer: { names: ['cls.predictions.decoder'], isTied: true },
   names: {},
   tokenizer: { name: 'BertTokenizer' },
 };

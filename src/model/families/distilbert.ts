@@ -43,6 +43,7 @@ export const distilbert: Family = {
     }),
   ),
   prefix: 'distilbert.',
+  outputLayer: { names: ['vocab_projector'], isTied: true },
   names: {
     query: 'transformer.layer.#.attention.q_lin',
     key: 'transformer.layer.#.attention.k_lin',

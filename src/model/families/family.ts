@@ -22,6 +22,8 @@ export interface Family {
   prefix: string;
   /** The stored names that differ from ours, with # for the block. */
   names: Partial<Record<NetworkPart, string | StoredPart>>;
+  /** The language model's last layer, and whether by default it shares its weights with the token embeddings. */
+  outputLayer: { names: string[]; isTied: boolean };
   /** Python takes this class where a checkpoint names none, or if `isForced`, whatever it names. */
   tokenizer: {
     name: string;

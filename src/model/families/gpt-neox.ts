@@ -56,6 +56,7 @@ export const gptNeox: Family = {
     };
   }),
   prefix: 'gpt_neox.',
+  outputLayer: { names: ['embed_out', 'lm_head'], isTied: false },
   names: {
     tokens: 'embed_in',
     ...joinedAttention({ name: 'layers.#.attention.query_key_value' }, true),

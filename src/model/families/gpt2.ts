@@ -43,6 +43,7 @@ export const gpt2: Family = {
     };
   }),
   prefix: 'transformer.',
+  outputLayer: { names: ['lm_head'], isTied: true },
   names: {
     tokens: 'wte',
     positions: 'wpe',

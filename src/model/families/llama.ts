@@ -74,6 +74,7 @@ export const llama: Family = {
   architecture: 'Llama',
   config: llamaKeys.transform((own) => llamaSpec(own)),
   prefix: 'model.',
+  outputLayer: { names: ['lm_head'], isTied: false },
   names: {
     tokens: 'embed_tokens',
     query: 'layers.#.self_attn.q_proj',

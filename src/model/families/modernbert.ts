@@ -100,6 +100,7 @@ export const modernbert: Family = {
   architecture: 'ModernBert',
   config: keys.transform(specOf),
   prefix: 'model.',
+  outputLayer: { names: ['decoder'], isTied: true },
   names: {
     tokens: 'embeddings.tok_embeddings',
     embeddingNorm: 'embeddings.norm',

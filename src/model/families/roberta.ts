@@ -25,6 +25,7 @@ export const roberta: Family = {
   architecture: 'Roberta',
   config: robertaKeys.transform(robertaSpec),
   prefix: 'roberta.',
+  outputLayer: { names: ['lm_head.decoder'], isTied: true },
   // The base model's own pooler is never trained or read: the classifier brings another.
   names: { pooler: 'classifier.dense', classifier: 'classifier.out_proj' },
   tokenizer: { name: 'RobertaTokenizer' },

@@ -16,6 +16,8 @@ const commonSchema = z.object({
   tokenizer_class: z.string().nullish(),
   _name_or_path: z.string().nullish(),
   is_causal: z.boolean().nullish(),
+  tie_word_embeddings: z.boolean().nullish(),
+  tie_last_hidden_states: z.boolean().nullish(),
   bilstm: z.object({ layers: size.max(16), width: size, steps: size.max(512) }).optional(),
   auto_map: unsupported("a model's own Python code", '; delete the key to use the standard model'),
   quantization_config: unsupported('quantisation'),
@@ -32,6 +34,7 @@ export interface ModelConfig {
   isClassifier: boolean | undefined;
   labels: Record<string, string>;
   picksOneClass: boolean;
+  tiesEmbeddings: boolean;
   tokenizerClass: string | undefined;
   /** Older versions of Python note which model this one was loaded from. */
   origin: string | undefined;
@@ -44,6 +47,7 @@ export async function readConfig(path: string, model: string): Promise<ModelConf
   if (!family) throw new UserError(`${model} is a ${model_type} model, which is not supported. ${remedy}`);
   const { architectures, bilstm, ...common } = await readJson(path, commonSchema, remedy);
   const spec = { ...(await readJson(path, family.config, remedy)), bilstm };
+  if (common.tie_last_hidden_states === false) spec.norm = { ...spec.norm, isFinalInHead: true };
   const { heads, keyHeads, headWidth } = spec.attention;
   if (!Number.isInteger(headWidth))
     throw new UserError(`${path} has a width that its number of attention heads does not divide. ${remedy}`);
@@ -58,6 +62,7 @@ export async function readConfig(path: string, model: string): Promise<ModelConf
     isClassifier: bilstm ? true : architectures?.length ? architectures.includes(classifier) : undefined,
     labels: common.id2label ?? {},
     picksOneClass: (common.problem_type ?? 'single_label_classification') === 'single_label_classification',
+    tiesEmbeddings: common.tie_word_embeddings ?? family.outputLayer.isTied,
     tokenizerClass: common.tokenizer_class || undefined,
     origin: common._name_or_path || undefined,
   };

@@ -12,6 +12,8 @@ export interface ModelFiles {
   name: string;
   isFolder: boolean;
   find: FindFile;
+  /** Whether the model may have a file that `find` cannot give without the hub. */
+  mayHide(file: string): Promise<boolean>;
   /** Refuses a model that lacks the file. */
   require(file: string, remedy: string): Promise<string>;
   revision(): Promise<string>;
@@ -67,6 +69,7 @@ export function folderFiles(folder: string): ModelFiles {
     name: folder,
     isFolder: true,
     find,
+    mayHide: async () => false,
     require: async (file, remedy) =>
       (await find(file)) ?? Promise.reject(new UserError(`${folder} has no ${file}. ${remedy}`)),
     revision: async () => folderRevision(await sha256OfFiles(await mainFiles())),
@@ -93,6 +96,7 @@ export async function locateModel(model: string, listener: ProgressListener, com
     name: model,
     isFolder: false,
     find: (file) => snapshot.find(file),
+    mayHide: (file) => snapshot.mayHide(file),
     async require(file, remedy) {
       const path = await snapshot.find(file);
       if (path) return path;

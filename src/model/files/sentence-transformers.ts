@@ -28,15 +28,19 @@ export interface SentenceSettings {
   pooling?: string;
   limit?: number;
   lowersCase?: boolean;
+  /** The files that were looked for, whether they are there or not. */
+  sought: string[];
 }
 
 export async function readSentenceSettings(find: FindFile): Promise<SentenceSettings> {
+  const sought: string[] = [];
   const read = async <Value>(file: string, schema: z.ZodType<Value>): Promise<Value | undefined> => {
+    sought.push(file);
     const path = await find(file);
     return path ? readJson(path, schema, REMEDY) : undefined;
   };
   const modules = await read('modules.json', modulesSchema);
-  if (!modules) return {};
+  if (!modules) return { sought };
   let limits: z.infer<typeof limitsSchema> | undefined;
   for (const file of LIMIT_FILES) limits ??= await read(file, limitsSchema);
   const { text, common } = limits?.processing_kwargs ?? {};
@@ -49,5 +53,6 @@ export async function readSentenceSettings(find: FindFile): Promise<SentenceSett
     pooling: modes.map((mode) => MODE_NAMES[mode] ?? mode).join(' and ') || undefined,
     limit: text?.max_length ?? common?.max_length ?? ofTokenizer ?? limits?.max_seq_length ?? undefined,
     lowersCase: limits?.do_lower_case,
+    sought,
   };
 }

@@ -69,7 +69,8 @@ async function locateBase(
   listener: ProgressListener,
   commit?: string,
 ): Promise<ModelFiles> {
-  if ((await own.find(WEIGHTS_FILE)) ?? (await own.find(SHARD_INDEX))) return own;
+  // As in Python, only a folder can be its own base. Weights beside an adapter on the hub may have it merged in already.
+  if (own.isFolder && ((await own.find(WEIGHTS_FILE)) ?? (await own.find(SHARD_INDEX)))) return own;
   const { base_model_name_or_path: name, revision } = adapter;
   const folders = own.isFolder ? [name, join(own.name, '..', name)] : [];
   for (const folder of folders) if ((await statOf(folder))?.isDirectory()) return folderFiles(folder);
@@ -115,9 +116,8 @@ async function localFiles({ isFolder, find }: ModelFiles, names: readonly string
 
 /** Lists the local files, beside the main ones, that decide a text's tokens and how they are pooled. */
 async function settingsFiles(own: ModelFiles, tokenizer: ModelFiles): Promise<string[]> {
-  const read: string[] = [];
-  if (own.isFolder) await readSentenceSettings((file) => own.find(file).finally(() => read.push(file)));
-  return [...(await localFiles(tokenizer, OLDER_TOKENIZER_FILES)), ...(await localFiles(own, read))];
+  const sought = own.isFolder ? (await readSentenceSettings(own.find)).sought : [];
+  return [...(await localFiles(tokenizer, OLDER_TOKENIZER_FILES)), ...(await localFiles(own, sought))];
 }
 
 async function filesOf(own: ModelFiles, base: ModelFiles, tokenizer: ModelFiles): Promise<string[]> {
@@ -146,8 +146,9 @@ export async function findSources(model: string, listener: ProgressListener, rec
   const [commit, baseCommit] = recorded?.split(ON_BASE) ?? [];
   const own = await locateModel(model, listener, commit);
   if (own.isFolder) await refuseOtherFolders(own);
-  // A hub model with a config of its own is spared the request.
-  const adapterPath = own.isFolder || !(await own.find('config.json')) ? await own.find(ADAPTER_CONFIG) : undefined;
+  // A recorded revision tells whether its results were made with an adapter.
+  const hadNoAdapter = !own.isFolder && commit && !baseCommit && (await own.find('config.json'));
+  const adapterPath = hadNoAdapter ? undefined : await own.find(ADAPTER_CONFIG);
   const adapter = adapterPath ? await readAdapter(adapterPath) : undefined;
   const base = adapter ? await locateBase(own, adapter, listener, baseCommit) : own;
   const remedy =
@@ -173,7 +174,7 @@ export async function findSources(model: string, listener: ProgressListener, rec
     files: () => filesOf(own, base, tokenizer),
     async openTensors() {
       const { path, shards } = await weightPaths(base);
-      let tensors = await openTensors(shards, config.family);
+      let tensors = await openTensors(shards, config.family, config.tiesEmbeddings);
       if (adapter)
         tensors = await withAdapter(config, tensors, adapter, await own.require(ADAPTER_WEIGHTS, MERGE_IN_PYTHON));
       for (const files of new Set([own, base, tokenizer])) await files.markComplete();

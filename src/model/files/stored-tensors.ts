@@ -4,6 +4,7 @@ import type { FloatTensor } from '../../core/tensor.js';
 import { readJson } from '../../io/files.js';
 import { indexSafetensors, readTensors } from '../../io/safetensors.js';
 import type { Family } from '../families/family.js';
+import { PART_NAMES } from '../parts.js';
 import { bareName } from './layout.js';
 
 export const WEIGHTS_FILE = 'model.safetensors';
@@ -22,7 +23,11 @@ export interface LazyTensor {
 export type StoredTensors = Map<string, LazyTensor>;
 
 /** Reads only the files' headers. */
-export async function openTensors(paths: readonly string[], family: Family): Promise<StoredTensors> {
+export async function openTensors(
+  paths: readonly string[],
+  family: Family,
+  tiesEmbeddings = false,
+): Promise<StoredTensors> {
   const tensors: StoredTensors = new Map();
   for (const path of paths) {
     const index = await indexSafetensors(path);
@@ -34,6 +39,10 @@ export async function openTensors(paths: readonly string[], family: Family): Pro
       tensors.set(bareName(family, name), { path, shape, read });
     }
   }
+  // A file holds tied tensors once, under either name.
+  const table = `${family.names.tokens ?? PART_NAMES.tokens}.weight`;
+  const tied = family.outputLayer.names.map((name) => tensors.get(`${name}.weight`)).find(Boolean);
+  if (tiesEmbeddings && tied && !tensors.has(table)) tensors.set(table, tied);
   return tensors;
 }
 
