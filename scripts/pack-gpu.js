@@ -20,7 +20,7 @@ const LEFT_OUT_FILES = [
 ];
 /** NVIDIA's Vulkan driver does not start without the loader of EGL. */
 const LIBRARIES = { 'libvulkan.so.1': 'libvulkan1', 'libEGL.so.1': 'libegl1', 'libGLdispatch.so.0': 'libglvnd0' };
-const LAUNCHERS = { bettiscope: 'dist/cli/main.js', check: 'bench/gpu/index.js' };
+const LAUNCHERS = { bettiscope: 'dist/cli/main.js', check: 'bench/gpu/index.js', commands: 'bench/gpu/commands.js' };
 
 function refuse(message) {
   console.error(message);

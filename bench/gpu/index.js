@@ -4,13 +4,13 @@
 import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { maximum, median } from '../../dist/core/arrays.js';
+import { median } from '../../dist/core/arrays.js';
 import { probe } from '../../dist/devices/probe.js';
 import { describeDevice } from '../../dist/devices/report.js';
 import { openDevice } from '../../dist/engine/device.js';
 import { ACCELERATORS } from '../../dist/engine/device-names.js';
 import { target } from '../target.js';
-import { stagesOf, threads, WORK } from './stages.js';
+import { largestDifference, stagesOf, threads, WORK } from './stages.js';
 
 const LEAST_SPEED_UP = 10;
 const MOST_OVER_PYTORCH = 3;
@@ -43,11 +43,6 @@ async function measure(open, device) {
   }
   await close?.();
   return { first: times[0], seconds: median(times.slice(1)), numbers: numbersOf(results[1]), tolerance };
-}
-
-function largestDifference(found, expected) {
-  if (found.length === 0 || found.length !== expected.length || !found.every(Number.isFinite)) return Infinity;
-  return maximum(Array.from(found, (value, at) => Math.abs(value - expected[at]) / Math.max(1, Math.abs(value))));
 }
 
 const script = fileURLToPath(new URL('peer.py', import.meta.url));

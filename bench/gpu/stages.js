@@ -1,7 +1,7 @@
 // Each stage's work on a random BERT or a random cloud. A stage opens on a device, and gives `run` and `close`.
 import { availableParallelism } from 'node:os';
 import { persistenceOn } from '../../dist/commands/homology/on-device.js';
-import { range } from '../../dist/core/arrays.js';
+import { maximum, range } from '../../dist/core/arrays.js';
 import { layerNames } from '../../dist/core/layers.js';
 import { selectRows, squaredDistances, zeros } from '../../dist/core/matrix.js';
 import { gaussian, seededRandom } from '../../dist/core/random.js';
@@ -51,6 +51,11 @@ const HEADS = { hasPooler: true, classes: ['first', 'second'] };
 function cloudOf(count, width) {
   const [cloud, random] = [zeros(count, width), seededRandom(0, 'cloud')];
   return { ...cloud, data: cloud.data.map((_, at) => gaussian(random) / Math.sqrt(1 + (at % width))) };
+}
+
+export function largestDifference(found, expected) {
+  if (found.length === 0 || found.length !== expected.length || !found.every(Number.isFinite)) return Infinity;
+  return maximum(Array.from(found, (value, at) => Math.abs(value - expected[at]) / Math.max(1, Math.abs(value))));
 }
 
 const joined = (outputs) => Object.values(outputs).flatMap(({ data }) => Array.from(data));
