@@ -1,4 +1,4 @@
-// What a released version saved must open whole in every later one. fixtures/released/make.js made the archive.
+// What a released version saved must open whole in every later one. The scripts in fixtures/released made the archives.
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
@@ -7,13 +7,15 @@ import { unzipSync } from 'fflate';
 import { openRun } from '../dist/index.js';
 import { bettiscope, ROOT, readJson, scratch } from './support/files.js';
 
-const files = unzipSync(brotliDecompressSync(readFileSync(join(ROOT, 'test/fixtures/released/format-1.zip.br'))));
-const released = JSON.parse(Buffer.from(files['results.json']));
+const [files, newerFiles] = ['0.1.0', '0.2.0'].map((version) =>
+  unzipSync(brotliDecompressSync(readFileSync(join(ROOT, `test/fixtures/released/${version}.zip.br`)))),
+);
+const [released, newer] = [files, newerFiles].map((own) => JSON.parse(Buffer.from(own['results.json'])));
 
 /** A folder with all that the release saved, and a function that runs a command there and gives its output. */
-function unpacked(t) {
+function unpacked(t, saved = files) {
   const cwd = scratch(t);
-  for (const [name, contents] of Object.entries(files)) {
+  for (const [name, contents] of Object.entries(saved)) {
     mkdirSync(dirname(join(cwd, name)), { recursive: true });
     writeFileSync(join(cwd, name), contents);
   }
@@ -35,6 +37,8 @@ function lost(found, saved, place = '') {
 }
 
 const commandsLike = (pattern) => Object.keys(released).filter((command) => pattern.test(command));
+const changedIn = (cwd, saved) =>
+  Object.keys(saved).filter((name) => !readFileSync(join(cwd, name)).equals(saved[name]));
 
 for (const [what, pattern] of Object.entries({
   'a run and its explanations': /^(sweep|explain (run|texts))/,
@@ -55,8 +59,7 @@ for (const [what, pattern] of Object.entries({
       );
       if (/^(sweep|finetune|train-detector|sentences)/.test(command)) await run(command);
     }
-    const changed = Object.keys(files).filter((name) => !readFileSync(join(cwd, name)).equals(files[name]));
-    t.deepEqual(changed, []);
+    t.deepEqual(changedIn(cwd, files), []);
   });
 }
 
@@ -106,4 +109,27 @@ test('saved models are replaced whole, and interrupted work resumes', async (t) 
   const listing = (model) => readdirSync(join(cwd, model), { recursive: true }).sort();
   t.deepEqual(listing('bilstm'), listing('half-trained'));
   t.is(statSync(join(cwd, 'bilstm/model.safetensors')).size, files['linear/model.safetensors'].length);
+});
+
+test('0.2.0: its commands give its results, and change no file', async (t) => {
+  const { cwd, run } = unpacked(t, newerFiles);
+  // An intervention added figures to the run after its sweep had listed them.
+  for (const [command, { figures, ...saved }] of Object.entries(newer)) {
+    const found = JSON.parse((await run(`${command} --json`)).stdout);
+    t.deepEqual([...lost(found, saved), ...(figures ?? []).filter((own) => !found.figures.includes(own))], [], command);
+  }
+  t.deepEqual(changedIn(cwd, newerFiles), []);
+});
+
+test('0.2.0: its runs are drawn with their ring, angles and intervention, and its kept models answer', async (t) => {
+  const { cwd, run } = unpacked(t, newerFiles);
+  for (const command of ['report run', 'report numbers', 'predict hours.csv --model tuned/checkpoint-4'])
+    await run(command);
+  const page = readFileSync(join(cwd, 'run/report.html'), 'utf8').split('<script')[0];
+  for (const sign of [/close into a ring/, /has an angle/, /Steering/]) t.regex(page, sign);
+  t.notRegex(page, /NaN|undefined/);
+  const opened = await openRun(join(cwd, 'run'));
+  t.deepEqual(lost(await opened.analysis(), readJson(cwd, 'run/analysis.json')), []);
+  t.is((await opened.texts())[0].span, 'b');
+  t.deepEqual(await opened.explanations(), readJson(cwd, 'run/explanations.json'));
 });
