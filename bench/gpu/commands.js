@@ -36,7 +36,13 @@ process.chdir(folder);
 /** Its vocabulary is the texts' commonest words, so that a text has about as many tokens as with BERT's own. */
 async function writeModel(path) {
   const [spec, heads] = [bert.config.parse(SIZES.config), { hasPooler: true, classes: ['first', 'second'] }];
-  const words = [...positionsByKey(readFileSync(texts, 'utf8').toLowerCase().match(/[a-z\d]+|[!-~]/g))]
+  const words = [
+    ...positionsByKey(
+      readFileSync(texts, 'utf8')
+        .toLowerCase()
+        .match(/[a-z\d]+|[!-~]/g),
+    ),
+  ]
     .sort((a, b) => b[1].length - a[1].length)
     .map(([word]) => word);
   const tokens = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]', ...words];
