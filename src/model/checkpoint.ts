@@ -16,6 +16,7 @@ export { SEEN_TEXTS, TRAINING_RECORD };
 
 const recordSchema = z.object({
   columns: z.object({ pair: z.string().optional() }).optional(),
+  comparisons: z.unknown().optional(),
   scores: z.object({ model: z.unknown() }).optional(),
 });
 
@@ -95,7 +96,7 @@ export async function openCheckpoint(
     isFolder: own.isFolder,
     seenTexts: new Set(seenPath ? await readJson(seenPath, z.array(z.string()), 'Restore it, or delete it.') : []),
     learntPairs: record.columns?.pair !== undefined,
-    testScores: record.scores?.model,
+    testScores: record.scores && { ...(record.scores.model as object), comparisons: record.comparisons },
     find: async (file) => (file === 'config.json' ? configPath : sources.tokenizer.find(file)),
     revision: sources.revision,
     files: sources.files,

@@ -47,7 +47,7 @@ export function tokenizeAll(
   if (unread.length > 0)
     note(
       listener,
-      `${name} cannot spell some words of ${texts.length > 1 ? `${counted(unread.length, 'text')}, such as ${quoted(unread[0].id)}` : 'the text'}, and reads them all as one unknown token.`,
+      `${name} cannot spell some words of ${texts.length > 1 ? `${counted(unread.length, 'text')} (the first has the id ${quoted(unread[0].id)})` : 'the text'}, and reads them all as one unknown token.`,
     );
   if (separator && texts.every(({ text, textPair }) => textPair === undefined && text.includes(` ${separator} `)))
     note(
