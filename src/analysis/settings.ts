@@ -1,7 +1,19 @@
 /** The settings of a run's diagrams, of its analysis and of its report. */
 
 import * as z from 'zod';
-import { name, number, numbers, oneOf, positive, refuseIdle, seed, settle, toggle, whole } from '../core/options.js';
+import {
+  name,
+  number,
+  numbers,
+  oneOf,
+  positive,
+  refuseIdle,
+  sample,
+  seed,
+  settle,
+  toggle,
+  whole,
+} from '../core/options.js';
 import { NO_COLUMN } from '../data/table.js';
 import { FEWEST_DRAWS } from '../stats/significance.js';
 
@@ -16,6 +28,9 @@ export const homologySettingsSchema = z.object({
   cycles,
   simplices: toggle.default(false).describe("Keep each bar's birth and death simplex"),
 });
+
+/** A run's diagrams may be asked for of all its texts, however many those come to be. */
+export const askedHomologySchema = homologySettingsSchema.extend({ sample: sample.default(SAMPLED_TEXTS) });
 
 const draws = number(
   `0, or a whole number from ${FEWEST_DRAWS} to 9999`,
@@ -70,13 +85,18 @@ export function analysisSettings(
   return { ...tests, labelColumn, labelKind, cycleColumn: cycle, period, within: stratum, itemColumn };
 }
 
+export const EXCERPT = 2000;
+const COLUMNS = { error: 'a list of columns, such as topic,year' };
+
 export const reportSettingsSchema = z.object({
   scales: numbers.default([0.3, 0.4, 0.5, 0.6, 0.8, 1]).describe('Where the Betti table is taken, in mean distances'),
   tsne: toggle.default(false).describe('Add t-SNE maps, which are slow'),
-  excerpt: whole(0).default(2000).describe('Characters of each text in the page; 0 for none'),
-  pageColumns: toggle
+  excerpt: whole(0).default(EXCERPT).describe('Characters of each text in pages and figures; 0 for none'),
+  /** True stands for the columns that the analysis used, which a list adds to. False leaves the label and the cycle. */
+  pageColumns: z
+    .union([z.array(z.string(COLUMNS).min(1, COLUMNS)), toggle], COLUMNS)
     .default(true)
-    .describe("Let the input's other columns colour the map. With --no-page-columns, the page holds none"),
+    .describe('More columns for the page to hold, as A,B, or "none" (default: only those that the analysis used)'),
   seed,
 });
 export type ReportSettings = z.output<typeof reportSettingsSchema>;

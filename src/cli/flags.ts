@@ -40,7 +40,9 @@ function flagFor(option: string, schema: z.ZodType): Flag[] {
   const [help, ownDefault] = meta.description.split(/ (?=\(default)/);
   const choices = inner instanceof z.ZodEnum ? `: ${inner.options.join(', ')}` : '';
   const shownDefault = ownDefault ?? (isToggle || usual === undefined ? '' : `(default ${usual})`);
-  const convertOne = (value: unknown): unknown => (isToggle ? value : converterOf(inner)(String(value)));
+  // Any flag can be given with --no-, and its schema says whether that is allowed.
+  const convertOne = (value: unknown): unknown =>
+    typeof value === 'boolean' ? value : converterOf(inner)(String(value));
   return [
     {
       option,

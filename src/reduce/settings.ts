@@ -5,10 +5,11 @@ import { oneOf, seed, settle, toggle, whole } from '../core/options.js';
 import { type Method, REDUCERS } from './reducers.js';
 
 const METHODS = Object.keys(REDUCERS) as Method[];
+export const USUAL_DIMS = 50;
 
 export const reduceSettingsSchema = z.object({
   method: oneOf(METHODS).default('subspace').describe('The reducer'),
-  dims: whole(1).default(50).describe('Dimensions to keep'),
+  dims: whole(1).default(USUAL_DIMS).describe('Dimensions to keep'),
   iterations: whole(0, 100).default(2).describe('Subspace iterations; 0 is a random projection'),
   seed,
   standardize: toggle.default(false).describe('Bring each coordinate to mean 0 and variance 1 first'),
@@ -25,9 +26,9 @@ export function relevantSettings({ dims, iterations, ...others }: ReduceSettings
 export function reduceSettings(
   options: Partial<ReduceSettings>,
   width: number,
-  earlier?: ReduceSettings,
+  earlier?: Partial<ReduceSettings>,
 ): ReduceSettings {
-  const settings = settle(reduceSettingsSchema, options, earlier && relevantSettings(earlier));
+  const settings = settle(reduceSettingsSchema, options, earlier);
   const { method, dims, iterations, standardize } = settings;
   const { keepsAll, iterates, needsMeans } = REDUCERS[method];
   if (options.iterations !== undefined && !iterates) {

@@ -72,7 +72,7 @@ export function produceComparison<Result extends { runs: (ComparedRun & { run: s
 ): Promise<Result> {
   const { out, runs, seed = null, force } = comparison;
   const settings = { runs: sha256OfJson(runs.map((run) => relative(out, run))), seed };
-  return OutputFolder.open({ path: out, recordName: NUMBERS.json }, async (folder) => {
+  return OutputFolder.open({ path: out, recordName: NUMBERS.json, inputs: comparison }, async (folder) => {
     const { files: replaced, change } = await readEarlier(folder, comparison, settings);
     const held = change === 'other runs' ? 'holds a comparison of other runs' : `was made with ${change}`;
     if (change && !force) throw folder.refusal(held, [NUMBERS.json, ...replaced]);

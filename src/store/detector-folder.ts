@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import type { Detector, DetectorSummary } from '../detect/detector.js';
 import { readJson } from '../io/files.js';
-import { readResultRecord } from './result-folder.js';
+import { readResultRecord } from './records.js';
 
 export const DETECTOR_FILES = { record: 'detector.json', model: 'model.json' } as const;
 
@@ -40,5 +40,6 @@ export async function readDetector(folder: string): Promise<Detector & { testSco
     modelSchema,
     'Run its train-detector command again.',
   );
-  return { ...model, testScores: (result as DetectorSummary).scores };
+  const { scores, comparisons } = result as DetectorSummary;
+  return { ...model, testScores: { ...scores, comparisons } };
 }

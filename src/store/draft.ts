@@ -37,12 +37,15 @@ export class Draft {
   };
 }
 
+export function isWork(name: string): boolean {
+  return PIECE.test(name) || name.endsWith(STAGED) || name.endsWith(PARTIAL);
+}
+
 /** Deletes the pieces and drafts in a folder, and then the folder if they were all that it held. */
 export async function clearWork(folder: string): Promise<void> {
   if (!existsSync(folder)) return;
   for (const entry of await readdir(folder, { withFileTypes: true })) {
-    const isOurs = PIECE.test(entry.name) || entry.name.endsWith(STAGED) || entry.name.endsWith(PARTIAL);
-    if (isOurs && entry.isFile()) await rm(join(folder, entry.name), { force: true });
+    if (isWork(entry.name) && entry.isFile()) await rm(join(folder, entry.name), { force: true });
   }
   await removeIfEmpty(folder);
 }

@@ -4,26 +4,22 @@ import { UserError } from '../core/errors.js';
 import { atPath, removeIfEmpty, statOf, writeAtomically } from '../io/files.js';
 import { clearWork } from './draft.js';
 import { withLockedFolder } from './folder-lock.js';
+import { type Inputs, inputGuard } from './inputs.js';
 
-export interface OutputFile {
+export interface OutputFile extends Inputs {
   out?: string;
   force: boolean;
-  /** What the command reads. Those that are paths are never replaced. */
-  inputs: readonly unknown[];
 }
 
-export async function requireNewFile({ out, force, inputs }: OutputFile): Promise<void> {
+export async function requireNewFile(options: OutputFile): Promise<void> {
+  const { out, force } = options;
   if (/\.(xlsx?|parquet)$/i.test(out ?? ''))
     throw new UserError(`--out would hold CSV, which ${out} is not. End its name in .csv.`);
-  const found = out === undefined ? undefined : await statOf(out);
-  if (!found) return;
-  if (found.isDirectory()) throw new UserError(`${out} is a folder. Give --out the path of a file.`);
-  for (const input of inputs) {
-    const read = typeof input === 'string' ? await statOf(input).catch(() => undefined) : undefined;
-    if (read?.ino === found.ino && read.dev === found.dev)
-      throw new UserError(`${out} is this command’s own input, which would be lost. Choose another --out.`);
-  }
-  if (!force) throw new UserError(`${out} exists. Choose another --out, or add --force.`);
+  if (out === undefined) return;
+  const found = await statOf(out);
+  if (found?.isDirectory()) throw new UserError(`${out} is a folder. Give --out the path of a file.`);
+  (await inputGuard(options))([out]);
+  if (found && !force) throw new UserError(`${out} exists. Choose another --out, or add --force.`);
 }
 
 /** Does the work, and saves its result if there is an `out`. Until then, a folder beside that keeps the pieces. */

@@ -14,6 +14,7 @@ import { PARTIAL, readJson, removeIfEmpty, toJson, writeAtomically } from '../io
 import type { Lock } from '../io/lock.js';
 import { clearWork, Draft, stagedPath } from './draft.js';
 import { withLockedFolder } from './folder-lock.js';
+import { type InputGuard, type Inputs, inputGuard } from './inputs.js';
 import { ownFile } from './records.js';
 
 /** Each kind of folder, by the name of its record. */
@@ -38,6 +39,13 @@ const journalSchema = z.object({
 });
 type Journal = z.infer<typeof journalSchema>;
 
+export interface Destination {
+  path: string;
+  recordName: RecordName;
+  /** The options of the command that writes there. The files that they name are never replaced. */
+  inputs: Inputs;
+}
+
 export interface Succession {
   /** The recorded files that the new ones supersede. */
   replaced: readonly string[];
@@ -47,10 +55,6 @@ export interface Succession {
   recordName?: string;
   /** A file without which readers take the folder for unfinished. It goes first, and comes back last. */
   key?: string;
-}
-
-function listed(names: readonly string[]): string {
-  return inWords(names);
 }
 
 function isRecord(path: string): boolean {
@@ -63,22 +67,24 @@ export class OutputFolder {
   private constructor(
     readonly path: string,
     private readonly recordName: RecordName,
+    private readonly guardInputs: InputGuard,
     private readonly lock?: Lock,
   ) {}
 
-  /** Opens a folder that will only be read. */
-  static unlocked(path: string, recordName: RecordName): OutputFolder {
-    return new OutputFolder(path, recordName);
+  /** Opens a folder that will only be read, or looked at for work to come. */
+  static async unlocked({ path, recordName, inputs }: Destination): Promise<OutputFolder> {
+    return new OutputFolder(path, recordName, await inputGuard(inputs));
   }
 
   /** Locks the folder while `use` works on it. Holders with different `sharedAs` names may work side by side. */
   static async open<Result>(
-    { path, recordName, sharedAs }: { path: string; recordName: RecordName; sharedAs?: string },
+    { path, recordName, inputs, sharedAs }: Destination & { sharedAs?: string },
     use: (folder: OutputFolder) => Promise<Result>,
   ): Promise<Result> {
-    if (sharedAs) await OutputFolder.settle(path, recordName);
+    if (sharedAs) await OutputFolder.settle({ path, recordName, inputs });
+    const guardInputs = await inputGuard(inputs);
     const enter = async (lock: Lock): Promise<Result> => {
-      const folder = new OutputFolder(path, recordName, lock);
+      const folder = new OutputFolder(path, recordName, guardInputs, lock);
       await rm(join(path, JOURNAL + PARTIAL), { force: true });
       if (existsSync(join(path, JOURNAL)))
         await folder.carryOut(await readJson(join(path, JOURNAL), journalSchema, 'Move it out of the folder.'));
@@ -90,8 +96,8 @@ export class OutputFolder {
   }
 
   /** Finishes a replacement that a kill cut short, so that the record tells the truth. */
-  static async settle(path: string, recordName: RecordName): Promise<void> {
-    if (existsSync(join(path, JOURNAL))) await OutputFolder.open({ path, recordName }, async () => {});
+  static async settle(destination: Destination): Promise<void> {
+    if (existsSync(join(destination.path, JOURNAL))) await OutputFolder.open(destination, async () => {});
   }
 
   get recordPath(): string {
@@ -102,25 +108,33 @@ export class OutputFolder {
     return existsSync(this.recordPath);
   }
 
-  /** Refuses to go on if writing these names would touch anything but `own`, the recorded files that may go. */
+  /** Refuses to go on if the command reads the record, or any of `own`, the recorded files that may go. */
+  requireNoInput(own: readonly string[]): void {
+    this.guardInputs([...own, this.recordName].map((name) => join(this.path, name)));
+  }
+
+  /** Refuses to go on if writing these names would touch an input, or anything but `own`. */
   requireFree(names: Iterable<string>, own: readonly string[] = []): void {
+    this.requireNoInput(own);
     const taken = [...new Set([...names].flatMap((name) => this.obstacleTo(name, own) ?? []))];
     if (taken.length === 0) return;
     const [is, it] = taken.length > 1 ? ['are', 'them'] : ['is', 'it'];
     throw new UserError(
-      `${this.path} already holds ${listed(taken)}, which ${is} not Bettiscope’s to replace, even with --force. Move ${it}, or choose another --out.`,
+      `${this.path} already holds ${inWords(taken)}, which ${is} not Bettiscope’s to replace, even with --force. Move ${it}, or choose another --out.`,
     );
   }
 
   /** The refusal of other settings. `held` follows the folder's name, and `own` are the files that --force would take. */
   refusal(held: string, own: readonly string[]): UserError {
+    // --force would be no remedy.
+    this.requireNoInput(own);
     const present = [...new Set(own)].filter((name) => existsSync(join(this.path, name)));
     const names = [...positionsByKey(present.map(dirname))].flatMap(([folder, places]) =>
       /^(figures|checkpoint-\d+)$/.test(folder)
         ? `its ${places.length} files in ${folder}/`
         : places.map((place) => present[place]),
     );
-    const loss = names.length > 0 ? `replace or delete ${listed(names)}` : 'start afresh';
+    const loss = names.length > 0 ? `replace or delete ${inWords(names)}` : 'start afresh';
     return new UserError(`${this.path} ${held}. Add --force to ${loss}, or use another folder.`);
   }
 

@@ -4,8 +4,10 @@ import { basename, join, parse } from 'node:path';
 import * as z from 'zod';
 import { UserError } from '../core/errors.js';
 import { flagOf } from '../core/words.js';
+import { NO_COLUMN } from '../data/table.js';
 import { readJson, sha256OfJson } from '../io/files.js';
 import { STANDARD_INPUT } from '../io/text.js';
+import { isSameRevision, withoutSettingsHash } from '../model/files/revision.js';
 
 /** Recorded files are deleted when results are redone, so a path must not lead out of their folder. */
 export const ownFile = z.string().regex(/^(figures\/|unfinished\/|checkpoint-\d+\/)?\w[\w.-]*$/);
@@ -23,7 +25,8 @@ export function defaultFolder(parent: 'runs' | 'models', input: string, settings
     .name.replace(/[^\p{L}\p{N}_]+/gu, '-')
     .replace(/^-/, '')
     .slice(0, 40);
-  return join(parent, `${stem || 'texts'}-${sha256OfJson(settings).slice(0, 10)}`);
+  const named = JSON.parse(withoutSettingsHash(JSON.stringify(settings)));
+  return join(parent, `${stem || 'texts'}-${sha256OfJson(named).slice(0, 10)}`);
 }
 
 export async function readVersioned<Value>(
@@ -38,11 +41,24 @@ export async function readVersioned<Value>(
   return readJson(path, schema, remedy);
 }
 
+export const RESULT_FORMAT = 1;
+const resultSchema = z.object({
+  settings: z.record(z.string(), z.unknown()),
+  files: recordedFiles,
+  /** The result is absent until the work has finished. */
+  result: z.unknown().optional(),
+});
+
+/** Reads the record of a folder that one command fills in one go. */
+export function readResultRecord(path: string): Promise<z.infer<typeof resultSchema>> {
+  return readVersioned(path, RESULT_FORMAT, resultSchema);
+}
+
 /** The differences between recorded and wanted settings, in words that follow "made with". */
 export function changedSettings(recorded: object, wanted: object): string[] {
   const before = new Map(Object.entries(recorded));
   return Object.entries(wanted)
-    .filter(([name, value]) => String(before.get(name)) !== String(value))
+    .filter(([name, value]) => !isSameRevision(String(before.get(name)), String(value)))
     .map(([name, value]) => {
       if (name === 'inputHash')
         return 'other texts (the files, their columns or labels, or how they are sampled or split)';
@@ -52,6 +68,10 @@ export function changedSettings(recorded: object, wanted: object): string[] {
       if (name === 'randomWeights')
         return before.get(name) === undefined ? 'trained weights' : `random weights of seed ${before.get(name)}`;
       if (name === 'interactions') return value ? 'no --interactions' : '--interactions';
+      if (name === 'pageColumns') {
+        const [was, is] = [before.get(name), value].map((own) => (own === true ? 'unset' : own || NO_COLUMN));
+        return `--page-columns ${was}, not ${is}`;
+      }
       return `${flagOf(name)} ${before.get(name) ?? 'unset'}, not ${value ?? 'unset'}`;
     });
 }

@@ -1,30 +1,15 @@
 /** An output folder that one command fills in one go. The same command resumes. */
-import * as z from 'zod';
 import { VERSION } from '../core/package.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { toJson, writeAtomically } from '../io/files.js';
 import type { Workspace } from './draft.js';
-import { OutputFolder, type RecordName } from './output-folder.js';
-import { areIntact, changedSetting, readVersioned, recordedFiles } from './records.js';
+import { type Destination, OutputFolder } from './output-folder.js';
+import { areIntact, changedSetting, RESULT_FORMAT, readResultRecord } from './records.js';
 
-const FORMAT = 1;
 export const PIECES = 'pieces';
 
-const recordSchema = z.object({
-  settings: z.record(z.string(), z.unknown()),
-  files: recordedFiles,
-  /** The result is absent until the work has finished. */
-  result: z.unknown().optional(),
-});
-
-export function readResultRecord(path: string): Promise<z.infer<typeof recordSchema>> {
-  return readVersioned(path, FORMAT, recordSchema);
-}
-
-export interface Production {
-  path: string;
-  /** The record holds the settings and the result. */
-  recordName: RecordName;
+/** The folder's record holds the settings and the result. */
+export interface Production extends Destination {
   /** The names that the work will write, but for its figures. They are checked before it starts. */
   files: readonly string[];
   settings: object;
@@ -37,7 +22,7 @@ export function produceInto<Result>(
   work: (workspace: Workspace) => Promise<Result>,
 ): Promise<Result> {
   const { path, settings, force, onProgress } = production;
-  const header = { format: FORMAT, version: VERSION, settings };
+  const header = { format: RESULT_FORMAT, version: VERSION, settings };
   return OutputFolder.open(production, async (folder) => {
     const old = folder.hasRecord ? await readResultRecord(folder.recordPath) : undefined;
     const replaced = Object.keys(old?.files ?? {});

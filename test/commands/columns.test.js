@@ -81,8 +81,6 @@ test('a ring that templates hide is found within them', async (t) => {
   for (const name of ['ring', 'winding', 'layer-00-map-angle'])
     t.true(figures.includes(join(run, `figures/${name}.svg`)));
   t.false(readFileSync(page, 'utf8').includes('private-one'));
-  const whole = readFileSync((await report({ run, excerpt: 99, force: true, threads: 1 })).report, 'utf8');
-  t.deepEqual([whole.includes('private-one'), whole.includes(String(texts[0].luck))], [true, false]);
 });
 
 test('any column is probed without extracting again, and a numeric one by regression', async (t) => {

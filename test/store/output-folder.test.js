@@ -9,7 +9,7 @@ import { CLI, ROOT, readJson, runProgram, SAMPLE, scratch, TINY_BERT } from '../
 
 const moduleAt = (path) => JSON.stringify(pathToFileURL(join(ROOT, 'dist', path)));
 const runScript = (script, options) => runProgram(process.execPath, ['--input-type=module', '-e', script], options);
-const open = (path, use) => OutputFolder.open({ path, recordName: 'run.json' }, use);
+const open = (path, use) => OutputFolder.open({ path, recordName: 'run.json', inputs: {} }, use);
 
 function lockedBy(t, signature, secondsAgo) {
   const folder = scratch(t);
@@ -33,7 +33,7 @@ test('killed at any step of a replacement, a folder ends with all the old files 
       fs.rename = (...paths) => (left-- > 0 ? rename(...paths) : process.kill(process.pid, 'SIGKILL'));
       syncBuiltinESMExports();
       const { OutputFolder } = await import(${moduleAt('store/output-folder.js')});
-      await OutputFolder.open({ path: ${JSON.stringify(path)}, recordName: 'run.json' }, async (folder) => {
+      await OutputFolder.open({ path: ${JSON.stringify(path)}, recordName: 'run.json', inputs: {} }, async (folder) => {
         const draft = await folder.draft('pieces');
         for (const name of ['kept', 'added']) await fs.writeFile(draft.output(name), 'new');
         await folder.commit(draft, { replaced: ['kept', 'gone'], record: (files) => ({ format: 1, files }) });

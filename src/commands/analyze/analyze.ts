@@ -16,10 +16,11 @@ import { parseOptions, type Running } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
 import { isOnePoint } from '../../reduce/reduce.js';
-import { analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.js';
+import { analysedColumns, analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.js';
 import { readAnalysis, writeAnalysis } from '../../store/run/analysis-file.js';
 import { reusableDraws, writeDraws } from '../../store/run/draws-file.js';
 import { RunFolder } from '../../store/run/folder.js';
+import { requireRemembered } from '../../store/run/remembered.js';
 import { readSavedTexts } from '../../store/run/states-file.js';
 import { withLeads } from './leads.js';
 import { type AnalyzeOptions, analyzeSchema } from './options.js';
@@ -148,10 +149,18 @@ export function analyzeInto(
   );
 }
 
+/** Fills in what the options leave open from what the run remembers, or else from the defaults. */
+async function askAnalysis(run: RunFolder, options: Partial<AnalysisSettings>): Promise<AnalysisSettings> {
+  const { seed } = run.finished('homology').settings;
+  const settings = analysisSettings(options, run.remembered('analyze') ?? { seed });
+  if (!run.record.stages.analyze) requireRemembered(run, settings, options, await analysedColumns(run, []));
+  run.ask({ analyze: settings });
+  return settings;
+}
+
 /** Analyses a run that lacks it, with the run's own settings or the defaults, for a command that builds on that. */
 export async function ensureAnalysis(run: RunFolder, running: Running): Promise<void> {
-  const { seed } = run.finished('homology').settings;
-  const settings = run.record.stages.analyze?.settings ?? analysisSettings({ seed });
+  const settings = await askAnalysis(run, {});
   if (!run.isCurrent('analyze', settings)) await analyzeInto(run, settings, running);
 }
 
@@ -162,9 +171,8 @@ export async function analyzeResult(run: RunFolder): Promise<AnalyzeResult> {
 /** Tests a run's layers against the null and its classes against each other, and measures baselines. */
 export async function analyze(given: AnalyzeOptions): Promise<AnalyzeResult> {
   const options = parseOptions(analyzeSchema, given);
-  return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
-    const { seed } = run.finished('homology').settings;
-    const settings = analysisSettings(options, run.record.stages.analyze?.settings ?? { seed });
+  return RunFolder.open(options.run, { create: false, force: options.force, inputs: options }, async (run) => {
+    const settings = await askAnalysis(run, options);
     if (run.needs('analyze', settings, options.onProgress)) await analyzeInto(run, settings, options);
     return analyzeResult(run);
   });

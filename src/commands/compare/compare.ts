@@ -17,10 +17,10 @@ import type { Output } from '../../store/draft.js';
 import { changedSetting, changedSettings, defaultFolder } from '../../store/records.js';
 import { saveReport, saveTable } from '../../store/report-files.js';
 import { analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.js';
-import { readAnalysis } from '../../store/run/analysis-file.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
 import { ensureAnalysis } from '../analyze/analyze.js';
 import { howMade } from '../report/report.js';
+import { shareableAnalysis } from '../report/shown.js';
 import { type CompareOptions, compareSchema } from './options.js';
 import { columnSettingsOf, forEachPlace, probeAll } from './probes.js';
 
@@ -193,10 +193,10 @@ async function compareInto(output: Output, out: string, options: Options): Promi
     const { record } = await RunFolder.read(path);
     // A finished run may lie where it cannot be locked.
     if (!record.stages.analyze)
-      await RunFolder.open(path, { create: false, force: false }, (run) => ensureAnalysis(run, options));
+      await RunFolder.open(path, { create: false, force: false, inputs: {} }, (run) => ensureAnalysis(run, options));
     runs.push(await RunFolder.read(path));
   }
-  const analyses = await Promise.all(paths.map(readAnalysis));
+  const analyses = await Promise.all(paths.map(shareableAnalysis));
   const pattern = patternOf(runs);
   for (const run of runs) {
     const difference = changedSetting(columnSettingsOf(run), columnSettingsOf(pattern));

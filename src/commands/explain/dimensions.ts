@@ -34,7 +34,7 @@ export async function dimensionPlayers(
   source: Source,
   checkpoint: Checkpoint,
   options: Options,
-): Promise<Players & { layer: string; background: string[]; reducer: string; movesAllTokens?: true }> {
+): Promise<Players & { layer: string; background: string[]; movesAllTokens?: true }> {
   const { spec } = checkpoint;
   const layer = chooseLayer(run, options.layer);
   const { settings } = run.finished('reduce');
@@ -86,7 +86,6 @@ export async function dimensionPlayers(
     layer,
     shareOfNetwork: 1 - blocksBefore(layer, spec.blocks) / spec.blocks,
     background: background.map((row) => source.all[row].id),
-    reducer: settings.method,
     movesAllTokens: runsOnTokens || undefined,
     backgroundValue: (target) => mean(background.map((row) => logitMargin(rowOf(logits, row), target))),
     subjects,

@@ -1,8 +1,7 @@
 /** Explains a classifier's answers by Kernel SHAP, and saves the values with a report. */
 
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../core/errors.js';
 import { parseOptions, refuseIdle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
@@ -14,25 +13,22 @@ import type { LabelledText } from '../../data/texts.js';
 import { requireDevice } from '../../devices/choose.js';
 import type { Explanation, PlayerKind } from '../../explain/explanation.js';
 import type { Players } from '../../explain/players.js';
-import { writeAtomically } from '../../io/files.js';
-import { shareableName } from '../../model/files/locate.js';
 import { openPredictor } from '../../predict/open.js';
 import type { ExplanationPlan, Predictor } from '../../predict/predictor.js';
 import { transformerPredictor } from '../../predict/transformer.js';
 import { toleranceShortfall } from '../../report/explanation/attributions.js';
-import type { Report } from '../../report/kit/figure.js';
 import type { Workspace } from '../../store/draft.js';
 import { defaultFolder } from '../../store/records.js';
-import { saveReport, saveTable } from '../../store/report-files.js';
-import { explanationsCsv, interactionRows } from '../../store/run/explanations-file.js';
 import { RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
 import type { ViewSettings } from '../../store/run/record.js';
 import { View, type ViewOutcome } from '../../store/run/view.js';
 import { columns } from '../options.js';
 import { reportInto } from '../report/report.js';
+import { withheldBy } from '../report/shown.js';
 import { dimensionPlayers } from './dimensions.js';
 import { type ExplainOptions, explainSchema, type ParsedExplainOptions } from './options.js';
+import { saveView } from './page.js';
 import { type Source, sourceOfRun, textsToExplain } from './source.js';
 
 export interface ExplainResult {
@@ -60,7 +56,6 @@ interface Task extends Source, ExplanationPlan {
   /** Only dimensions have these. The background is the ids of its texts. */
   layer?: string;
   background?: string[];
-  reducer?: string;
   movesAllTokens?: true;
 }
 
@@ -131,23 +126,16 @@ async function outcomeOf(task: Task, workspace: Workspace): Promise<ViewOutcome>
   const { device, explanations } = await task.explain(workspace);
   const { input, predictor, background = null } = task;
   return {
-    facts: { input, model: predictor.name, device, classes: predictor.classes, backgroundIds: background },
+    facts: {
+      input,
+      model: predictor.name,
+      device,
+      classes: predictor.classes,
+      backgroundIds: background,
+      withheld: {},
+    },
     explanations,
   };
-}
-
-async function drawPage(task: Task, settings: ViewSettings, outcome: ViewOutcome): Promise<Report> {
-  const { renderExplanations } = await import('../../report/explanation/page.js');
-  return renderExplanations({
-    ...settings,
-    ...outcome.facts,
-    input: basename(task.input),
-    model: shareableName(task.predictor.name, settings.modelRevision),
-    reducer: task.reducer,
-    textsRead: task.all.length,
-    groups: groupNumbers(task.texts),
-    explanations: outcome.explanations,
-  });
 }
 
 async function explainInto(
@@ -167,16 +155,12 @@ async function explainInto(
   const saved = await view.saved(task.texts.map(({ id }) => id));
   if (saved) note(options.onProgress, `explain is already done in ${run.path}.`);
 
-  // Where only the page or the table is lost, it is made again from the saved values.
-  const produce = async (workspace: Workspace): Promise<ViewOutcome> => {
-    const outcome = saved ?? (await outcomeOf(task, workspace));
-    await saveReport(workspace.output, await drawPage(task, settings, outcome), page);
-    const contents = saved && existsSync(csv) ? await readFile(csv) : explanationsCsv(outcome.explanations);
-    await writeAtomically(workspace.output(table), contents);
-    if (pairs) await saveTable(workspace.output, pairs, interactionRows(outcome.explanations));
-    return outcome;
-  };
-  const { facts, explanations } = saved && view.hasFiles() ? saved : await view.produce(produce);
+  // Where only the page or the table is lost or outdated, it is made again from the saved values.
+  const drawing = { all: task.all, withheld: withheldBy(run), isSaved: saved !== undefined };
+  const produce = async (workspace: Workspace): Promise<ViewOutcome> =>
+    saveView(workspace.output, view, saved ?? (await outcomeOf(task, workspace)), drawing);
+  const isCurrent = saved && view.hasFiles() && isDeepStrictEqual(saved.facts.withheld, drawing.withheld);
+  const { facts, explanations } = isCurrent ? saved : await view.produce(produce);
   const paths = { run: run.path, report, json: run.file('explanations'), csv, pairs: pairs && join(run.path, pairs) };
   return { by, layer, classes, device: facts.device, ...paths, groups: groupNumbers(task.texts), explanations };
 }
@@ -185,14 +169,13 @@ async function explainAsAsked(options: ParsedExplainOptions, part?: PartialWork)
   const { force, model } = options;
   requireSenseOf(options);
   if (options.run !== undefined) {
-    return RunFolder.open(options.run, { create: false, force, part }, async (run) => {
+    return RunFolder.open(options.run, { create: false, force, part, inputs: options }, async (run) => {
       const task = await taskOfRun(run, options);
       const before = JSON.stringify(run.record.views);
       const result = await explainInto(run, task, await viewSettings(task, options), options);
-      // The sweep's page shows the texts with their attributions.
+      // The sweep's page shows the texts with their attributions, and links to every view.
       const { report } = run.record.stages;
-      if (report && task.by !== 'dimension' && JSON.stringify(run.record.views) !== before)
-        await reportInto(run, report.settings, options);
+      if (report && JSON.stringify(run.record.views) !== before) await reportInto(run, report.settings, options);
       return result;
     });
   }
@@ -201,7 +184,9 @@ async function explainAsAsked(options: ParsedExplainOptions, part?: PartialWork)
     return { by: task.by, classes: task.predictor.classes, ...(await task.explain()) };
   const settings = await viewSettings(task, options);
   const path = options.out ?? defaultFolder('runs', task.input, settings);
-  return RunFolder.open(path, { create: true, force, part }, (run) => explainInto(run, task, settings, options));
+  return RunFolder.open(path, { create: true, force, part, inputs: options }, (run) =>
+    explainInto(run, task, settings, options),
+  );
 }
 
 /** Explains one text, a file of them, or the texts of a run. Only a lone text without `out` is not saved. */

@@ -174,7 +174,7 @@ export async function extract(given: ExtractOptions, part?: PartialWork): Promis
   const options = parseOptions(extractSchema, given);
   const plan = await planExtraction(options);
   const path = options.out ?? defaultFolder('runs', plan.input, plan.settings);
-  return RunFolder.open(path, { create: true, force: options.force, part }, async (run) => {
+  return RunFolder.open(path, { create: true, force: options.force, part, inputs: options }, async (run) => {
     if (run.needs('extract', plan.settings, options.onProgress)) await extractInto(run, plan);
     return extractResult(run);
   });

@@ -30,14 +30,13 @@ export function featuresCsv(rows: readonly FeatureRow[]): string {
 export async function features(given: FeaturesOptions): Promise<FeaturesResult> {
   const options = parseOptions(featuresSchema, given);
   const { out, onProgress } = options;
-  const file = { ...options, inputs: [options.texts, options.lexicon] };
-  await requireNewFile(file);
+  await requireNewFile(options);
   const rules = { ...options, allowsPlainLines: true, usesGroups: options.sample !== 'all' };
   const { texts: all } = await readTextTable(options.texts, rules, onProgress);
   const texts = sampleRows(all, options.sample, options.seed).map((row) => all[row]);
   const recipe = await featureRecipe(options, onProgress);
   return produceFile(
-    file,
+    options,
     async (store) => {
       const measured = await measureTexts(texts, recipe, options, store);
       const rows = texts.map(({ id, label, group }, row) => ({ id, label, group, features: measured[row] }));

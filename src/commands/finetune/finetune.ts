@@ -14,7 +14,7 @@ import { groupNumbers } from '../../data/fingerprint.js';
 import { SPLITS, type SplitName } from '../../data/split.js';
 import { chooseDevice, networkWork, requireDevice, type Work } from '../../devices/choose.js';
 import type { Device } from '../../engine/computation.js';
-import { sha256OfJson, statOf } from '../../io/files.js';
+import { sha256OfJson } from '../../io/files.js';
 import { type Checkpoint, openCheckpoint, requireEncoder } from '../../model/checkpoint.js';
 import { type Classified, createClassifier } from '../../model/classifier.js';
 import { requireMemory, weightBytes } from '../../model/memory.js';
@@ -118,14 +118,6 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
   requireEncoder(base, 'be fine-tuned');
   const blocks = base.spec.blocks;
   if (options.freeze > blocks) throw new UserError(`${options.model} has ${counted(blocks, 'block')}. Lower --freeze.`);
-  if (
-    options.out &&
-    base.isFolder &&
-    (await statOf(options.out)) &&
-    realpathSync(options.out) === realpathSync(options.model)
-  ) {
-    throw new UserError('--out is the folder of --model, which training reads. Choose another --out.');
-  }
   const { spec, maxTokens } = withHead(base, options);
   const parts = splitTexts(texts, base, maxTokens, options);
   requireMemory(base, maximum(parts.train.map(({ ids }) => ids.length)), true);
@@ -310,7 +302,8 @@ export async function finetune(given: FinetuneOptions): Promise<FinetuneResult> 
   await requireDevice(options);
   const plan = await planTraining(options);
   const path = options.out ?? defaultFolder('models', plan.input, plan.settings);
-  return ModelFolder.open(path, plan.settings, async (folder) => {
+  const inputs = { ...options, modelFiles: await plan.base.files() };
+  return ModelFolder.open(path, inputs, plan.settings, async (folder) => {
     const finished = await folder.finished(options.force);
     if (finished) note(options.onProgress, `This model is already trained in ${path}.`);
     return { model: path, report: join(path, 'report.html'), ...(finished ?? (await trainInto(folder, plan))) };

@@ -4,7 +4,6 @@ import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../../core/errors.js';
 import type { Matrix } from '../../core/matrix.js';
-import { fileOf } from '../../data/array-files.js';
 import { hdf5Place } from '../../data/hdf5-cloud.js';
 import { csvChunks } from '../../io/csv.js';
 import { atPath, buildAtomically } from '../../io/files.js';
@@ -18,13 +17,11 @@ import type { ParsedFileOptions } from './options.js';
 type Row = (string | number)[];
 
 export async function requireOutput(path: string, options: ParsedFileOptions): Promise<void> {
-  const { force, vectors: hasVectors, file, against, weights } = options;
   const isHdf5 = hdf5Place(path)?.file === path;
   if (!isHdf5 && !/\.csv$/i.test(path)) throw new UserError(`--out must end in .csv or .h5, which ${path} does not.`);
-  if (!isHdf5 && hasVectors)
+  if (!isHdf5 && options.vectors)
     throw new UserError('A CSV file has no place for --vectors. Use --out with .h5, or --json.');
-  const inputs = [file, against, weights].map((input) => input && fileOf(input));
-  await requireNewFile({ out: path, force, inputs });
+  await requireNewFile(options);
 }
 
 /** Writes the points as a JSON list, since an id may hold any separator. */

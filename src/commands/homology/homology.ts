@@ -2,7 +2,7 @@
 
 import type * as z from 'zod';
 import { layerHomology } from '../../analysis/layer-worker.js';
-import { homologySettingsSchema } from '../../analysis/settings.js';
+import { askedHomologySchema } from '../../analysis/settings.js';
 import { type SummaryRow, summariseLayer } from '../../analysis/summary.js';
 import { range } from '../../core/arrays.js';
 import { type Matrix, selectRows } from '../../core/matrix.js';
@@ -14,11 +14,11 @@ import { chooseAccelerator, requireDevice } from '../../devices/choose.js';
 import { homologyOn, scanWork } from '../../devices/topology.js';
 import { writeHdf5 } from '../../io/hdf5.js';
 import type { PieceResult } from '../../jobs/pieces.js';
-import { reduceSettings } from '../../reduce/settings.js';
+import { reduceSettings, reduceSettingsSchema } from '../../reduce/settings.js';
 import { type LayerHomology, writeLayerHomology, writeRows } from '../../store/run/diagrams-file.js';
 import { FILES, type RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
-import type { Settings } from '../../store/run/record.js';
+import type { Remembered, Settings } from '../../store/run/record.js';
 import { readLabelsAndGroups, readReduced } from '../../store/run/states-file.js';
 import { readSummary, writeSummary } from '../../store/run/summary-file.js';
 import { unitRows } from '../../topology/cloud/directions.js';
@@ -42,21 +42,20 @@ export interface HomologyResult {
   summary: SummaryRow[];
 }
 
+type Asked = NonNullable<Remembered['homology']>;
+
+export function noteChords({ metric, onProgress }: Options): void {
+  if (metric === 'angular') note(onProgress, 'So that Rips and Alpha compare, both take the chords of the angles.');
+}
+
 /** Fills in what the options leave open from the earlier settings, or else from the defaults. */
-export function homologySettings(
-  options: Options,
-  texts: number,
-  earlier?: Partial<Settings<'homology'>>,
-): Settings<'homology'> {
-  if (options.metric === 'angular')
-    note(options.onProgress, 'So that Rips and Alpha compare, both take the chords of the angles.');
+export function askedHomology(options: Options, earlier: Partial<Asked> = {}): Asked {
   const metric = options.metric === 'angular' ? 'chord' : options.metric;
-  const asked = settle(
-    homologySettingsSchema,
-    { ...options, metric, sample: options.sample === 'all' ? texts : options.sample },
-    earlier,
-  );
-  const sample = Math.min(asked.sample, texts);
+  return settle(askedHomologySchema, { ...options, metric }, earlier);
+}
+
+export function homologySettings(asked: Asked, texts: number): Settings<'homology'> {
+  const sample = asked.sample === 'all' ? texts : Math.min(asked.sample, texts);
   requireFit({ points: sample, complex: 'alpha', maxDim: asked.maxDim }, 'Lower --sample.');
   return { ...asked, sample };
 }
@@ -146,11 +145,9 @@ export async function homology(given: HomologyOptions, part?: PartialWork): Prom
     [options.sample, options.maxDim, options.metric, options.cycles, options.simplices, options.seed],
     async (run) => {
       if (run.path !== options.run) {
-        const reduction = reduceSettings(
-          options,
-          run.finished('extract').facts.width,
-          run.record.stages.reduce?.settings,
-        );
+        const earlier = run.remembered('reduce');
+        const reduction = reduceSettings(options, run.finished('extract').facts.width, earlier);
+        run.ask({ reduce: settle(reduceSettingsSchema, options, earlier) });
         if (!run.isCurrent('reduce', reduction)) await reduceInto(run, reduction, options);
         note(
           options.onProgress,
@@ -158,8 +155,10 @@ export async function homology(given: HomologyOptions, part?: PartialWork): Prom
         );
       }
       const { seed } = run.finished('reduce').settings;
-      const base = run.record.stages.homology?.settings ?? { seed };
-      const settings = homologySettings(options, run.finished('extract').facts.texts, base);
+      const asked = askedHomology(options, run.remembered('homology') ?? { seed });
+      const settings = homologySettings(asked, run.finished('extract').facts.texts);
+      noteChords(options);
+      run.ask({ homology: asked });
       if (run.needs('homology', settings, options.onProgress)) await homologyInto(run, settings, options);
       return homologyResult(run);
     },

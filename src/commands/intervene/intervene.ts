@@ -76,7 +76,7 @@ export async function intervene(given: InterveneOptions, part?: PartialWork): Pr
   const options = parseOptions(interveneSchema, given);
   const { force, direction, sample, seed, onProgress } = options;
   await requireDevice(options);
-  return RunFolder.open(options.run, { create: false, force, part }, async (run) => {
+  return RunFolder.open(options.run, { create: false, force, part, inputs: options }, async (run) => {
     const { checkpoint, maxTokens } = await modelOfRun(run, options);
     const model = await openClassifier(checkpoint, onProgress);
     const experiment = await planExperiment(run, model.classes, options);

@@ -37,8 +37,7 @@ function predictionsCsv({ classes, predictions }: PredictResult): string {
 export async function predict(given: PredictOptions): Promise<PredictResult> {
   const options = parseOptions(predictSchema, given);
   const { onProgress, out } = options;
-  const file = { ...options, inputs: [options.texts] };
-  await requireNewFile(file);
+  await requireNewFile(options);
   const rules = { ...options, allowsPlainLines: true, keepsEmptyTexts: true };
   const { texts: all, classNames } = await readTextTable(options.texts, rules, onProgress);
   const texts = all.filter(({ text }) => !isBlank(text));
@@ -67,5 +66,5 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
     );
     return { classes, device, file: out, agreement, ...(caution && { caution }), predictions };
   };
-  return produceFile(file, work, predictionsCsv);
+  return produceFile(options, work, predictionsCsv);
 }

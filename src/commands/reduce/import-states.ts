@@ -9,7 +9,7 @@ import { note } from '../../core/progress.js';
 import { counted, quoted, quotedList } from '../../core/words.js';
 import { fileOf, placeOf } from '../../data/array-files.js';
 import { hashOfTexts, textFingerprint } from '../../data/fingerprint.js';
-import { type Columns, hashOfColumns, withRoles } from '../../data/other-columns.js';
+import { hashOfColumns, withRoles } from '../../data/other-columns.js';
 import { openStack, orientStack, type StoredStack } from '../../data/state-stack.js';
 import { readTextTable, type TextTable } from '../../data/texts.js';
 import { sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
@@ -17,6 +17,8 @@ import { folderRevision } from '../../model/files/locate.js';
 import { defaultFolder } from '../../store/records.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
+import type { Settings } from '../../store/run/record.js';
+import type { Swept } from '../../store/run/remembered.js';
 import { MAX_TEXTS, writeImportedStates } from '../../store/run/states-file.js';
 import { columns as columnOptions } from '../options.js';
 import { importing, type reduceSchema } from './options.js';
@@ -77,12 +79,12 @@ function requireSameOrder(path: string, { text, id }: StoredStack['columns'], { 
   if (row >= 0) refuse('id', id, row);
 }
 
-/** `check` may refuse the columns before anything is written. */
+/** `prepare` settles the later stages, and may refuse before anything is written. */
 export async function importInto<Result>(
   options: Options,
   laterSettings: unknown,
   use: (run: RunFolder) => Promise<Result>,
-  check?: (columns: Columns, ownLabel?: string) => void,
+  prepare?: (run: RunFolder, extract: Settings<'extract'>, swept: Swept) => void,
 ): Promise<Result> {
   const { run: path, force, onProgress, seed = 0 } = options;
   const stored = await openStack(path, options.texts === undefined ? namedColumns(options) : undefined);
@@ -129,16 +131,17 @@ export async function importInto<Result>(
     throw new UserError(`${path} has a value that is not a finite float32, in ${where}. Mend or delete that text.`);
   };
 
-  check?.(withRoles(others, texts, described?.columns ?? {}), described?.columns.label);
+  const roles = described?.columns ?? {};
   const out = options.out ?? defaultFolder('runs', file, [settings, laterSettings]);
-  return RunFolder.open(out, { create: true, force }, async (run) => {
+  return RunFolder.open(out, { create: true, force, inputs: options }, async (run) => {
+    prepare?.(run, settings, { width, texts: texts.length, columns: withRoles(others, texts, roles), roles });
     run.guard({ extract: settings });
     if (!run.isCurrent('extract', settings)) {
       await run.perform('extract', settings, async ({ output }) => {
         await writeImportedStates(output(FILES.states), { texts, others, layers, width, tableOf });
         return {
           input: typeof options.texts === 'string' ? options.texts : file,
-          columns: described?.columns ?? {},
+          columns: roles,
           otherColumns: [...others.keys()],
           model: file,
           device: 'imported',
@@ -166,5 +169,5 @@ export async function openOrImport<Result>(
 ): Promise<Result> {
   if ((await statOf(fileOf(options.run)))?.isFile()) return importInto(options, laterSettings, use);
   refuseIdle(options, Object.keys(importing), 'applies to a file, not to a run. Leave it out');
-  return RunFolder.open(options.run, { create: false, force: options.force, part: options.part }, use);
+  return RunFolder.open(options.run, { create: false, force: options.force, part: options.part, inputs: options }, use);
 }

@@ -2,13 +2,13 @@
 
 import type * as z from 'zod';
 import { reduceLayer } from '../../analysis/layer-worker.js';
-import { parseOptions } from '../../core/options.js';
+import { parseOptions, settle } from '../../core/options.js';
 import { chooseAccelerator, requireDevice, type Work } from '../../devices/choose.js';
 import { writeHdf5, writeTensor } from '../../io/hdf5.js';
 import type { Distortion } from '../../reduce/distortion.js';
 import { statesToReduce } from '../../reduce/reduce.js';
 import { REDUCERS } from '../../reduce/reducers.js';
-import { type ReduceSettings, reduceSettings } from '../../reduce/settings.js';
+import { type ReduceSettings, reduceSettings, reduceSettingsSchema } from '../../reduce/settings.js';
 import { FILES, type RunFolder } from '../../store/run/folder.js';
 import { readStates } from '../../store/run/states-file.js';
 import { runLayerJob } from '../layer-job.js';
@@ -105,8 +105,9 @@ export async function reduce(given: ReduceOptions): Promise<ReduceResult> {
     [options.method, options.dims, options.iterations, options.standardize, options.seed],
     async (run) => {
       const { width, seed } = run.finished('extract').facts;
-      const earlier = run.record.stages.reduce?.settings;
-      const settings = reduceSettings({ ...options, seed: options.seed ?? earlier?.seed ?? seed }, width, earlier);
+      const earlier = run.remembered('reduce') ?? { seed };
+      const settings = reduceSettings(options, width, earlier);
+      run.ask({ reduce: settle(reduceSettingsSchema, options, earlier) });
       if (run.needs('reduce', settings, options.onProgress)) await reduceInto(run, settings, options);
       return reduceResult(run);
     },

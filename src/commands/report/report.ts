@@ -1,26 +1,30 @@
 /** `report` draws a run's results as `report.html` and `figures/`. */
 
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { LayerMaps } from '../../analysis/maps.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
-import { type ReportSettings, reportSettingsSchema } from '../../analysis/settings.js';
-import { parseOptions, type Running, settle } from '../../core/options.js';
+import type { ReportSettings } from '../../analysis/settings.js';
+import { parseOptions, type Running } from '../../core/options.js';
 import { wholeText } from '../../data/pairs.js';
 import { sha256OfJson } from '../../io/files.js';
 import { shareableName } from '../../model/files/locate.js';
 import type { LayerResults, ShownText, Study } from '../../report/sweep/study.js';
 import { saveReport } from '../../store/report-files.js';
 import { analysedColumns, labelsOf } from '../../store/run/analysed-states.js';
-import { readAnalysis, readClassLoops } from '../../store/run/analysis-file.js';
+import { readClassLoops } from '../../store/run/analysis-file.js';
 import { readLayerDiagrams } from '../../store/run/diagrams-file.js';
 import { readExplanations } from '../../store/run/explanations-file.js';
 import { RunFolder } from '../../store/run/folder.js';
 import { readInterventions } from '../../store/run/interventions.js';
 import type { Settings } from '../../store/run/record.js';
 import { readSavedTexts, readTokenCounts } from '../../store/run/states-file.js';
+import { pageOfView } from '../../store/run/view.js';
 import { ensureAnalysis } from '../analyze/analyze.js';
+import { redrawViews } from '../explain/page.js';
 import { mapsOfRun } from './maps.js';
 import { type ReportOptions, reportSchema } from './options.js';
+import { pageColumnsIn, reportSettings, shareableAnalysis, shownColumns, shownIds, withheldBy } from './shown.js';
 
 export interface ReportResult {
   run: string;
@@ -30,26 +34,22 @@ export interface ReportResult {
   figures: string[];
 }
 
-/** Without earlier settings, the maps take the seed of the analysis. */
-export function reportSettings(options: Partial<ReportSettings>, earlier: Partial<ReportSettings>): ReportSettings {
-  const settings = settle(reportSettingsSchema, options, earlier);
-  return { ...settings, scales: [...new Set(settings.scales)].sort((a, b) => a - b) };
-}
-
-async function shownTexts(run: RunFolder, { rows }: Analysis): Promise<ShownText[]> {
+async function shownTexts(run: RunFolder, settings: ReportSettings, { rows }: Analysis): Promise<ShownText[]> {
   const texts = await readSavedTexts(run.file('states'));
+  const ids = shownIds(run, texts, withheldBy(run, settings));
   const labels = await labelsOf(run, run.finished('analyze').settings);
   const counts = await readTokenCounts(run.file('states'));
   const explanations = new Map(Object.entries(await readExplanations(run.file('explanations'))));
   return rows.map((row) => {
     const views = explanations.get(texts[row].id);
     return {
-      ...texts[row],
+      ...(settings.excerpt > 0 ? { ...texts[row], explanation: views?.word ?? views?.sentence } : { text: '' }),
+      id: ids[row],
       label: labels[row],
+      group: '',
       row,
       length: counts?.tokens[row] ?? wholeText(texts[row]).length,
       truncated: counts?.truncated[row] ?? false,
-      explanation: views?.word ?? views?.sentence,
     };
   });
 }
@@ -94,21 +94,26 @@ async function readStudy(
     ...howMade(run),
     ...settings,
     analysis,
-    texts: await shownTexts(run, analysis),
-    columns: await analysedColumns(run, analysis.rows),
+    texts: await shownTexts(run, settings, analysis),
+    columns: await shownColumns(run, settings, analysis.rows),
     layers,
     interventions: await readInterventions(run),
+    explanationPages: Object.fromEntries(
+      Object.keys(run.record.views)
+        .map((view) => [view, pageOfView(view)])
+        .filter(([, page]) => existsSync(join(run.path, page))),
+    ),
   };
 }
 
 /** Reads a reported run again for a page that shows these of its analysed texts, and none of its own maps. */
 export async function studyOfTexts(run: RunFolder, rows: number[]): Promise<Study> {
-  return readStudy(run, run.finished('report').settings, { ...(await readAnalysis(run.path)), rows }, []);
+  return readStudy(run, run.finished('report').settings, { ...(await shareableAnalysis(run.path)), rows }, []);
 }
 
 export function reportInto(run: RunFolder, settings: Settings<'report'>, running: Running): Promise<void> {
   return run.perform('report', settings, async (workspace) => {
-    const analysis = await readAnalysis(run.path);
+    const analysis = await shareableAnalysis(run.path);
     // Vega takes as long to load as the threads take to make the maps.
     const [maps, { renderReport }] = await Promise.all([
       mapsOfRun(run, analysis, settings, workspace, running),
@@ -120,6 +125,8 @@ export function reportInto(run: RunFolder, settings: Settings<'report'>, running
     onLayer(0);
     const study = await readStudy(run, settings, analysis, maps);
     await saveReport(workspace.output, await renderReport(study, onLayer));
+    // Their figures lie beside the report's, so they follow it before it is there to be shared.
+    await redrawViews(run, withheldBy(run, settings));
     return { interventions: Object.values(study.interventions).map(sha256OfJson) };
   });
 }
@@ -132,10 +139,14 @@ export function reportResult(run: RunFolder): ReportResult {
 /** Draws a run's page and figures afresh, after analysing it if that is still to do. */
 export async function report(given: ReportOptions): Promise<ReportResult> {
   const options = parseOptions(reportSchema, given);
-  return RunFolder.open(options.run, { create: false, force: options.force }, async (run) => {
-    const earlier = run.record.stages.report?.settings;
+  return RunFolder.open(options.run, { create: false, force: options.force, inputs: options }, async (run) => {
+    // Without earlier settings, the maps take the seed of the analysis.
+    const { seed } = run.remembered('analyze') ?? run.finished('homology').settings;
+    const settings = reportSettings(options, run.remembered('report') ?? { seed });
+    pageColumnsIn(await analysedColumns(run, []), run.finished('extract').facts.columns, settings);
+    run.guard({ report: settings });
+    run.ask({ report: settings });
     await ensureAnalysis(run, options);
-    const settings = reportSettings(options, earlier ?? { seed: run.finished('analyze').settings.seed });
     await reportInto(run, settings, options);
     return reportResult(run);
   });

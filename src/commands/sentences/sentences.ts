@@ -191,6 +191,7 @@ export async function sentences(given: SentencesOptions): Promise<SentencesResul
     {
       path,
       recordName: 'sentences.json',
+      inputs: options,
       files: ['report.html', ...TABLES.map((name) => `${name}.csv`)],
       settings,
       force,

@@ -1,5 +1,5 @@
 /** `sweep --checkpoints` sweeps each kept model of a training on the same texts, and sets the runs side by side. */
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { TrajectoryStep } from '../../analysis/trajectory/results.js';
 import { UserError } from '../../core/errors.js';
@@ -9,15 +9,17 @@ import { counted } from '../../core/words.js';
 import { sha256OfJson, statOf } from '../../io/files.js';
 import { openCheckpoint } from '../../model/checkpoint.js';
 import { trainerCheckpoints } from '../../model/files/locate.js';
+import { withoutSettingsHash } from '../../model/files/revision.js';
 import { UNFINISHED } from '../../model/files/sources.js';
 import { textFindings } from '../../report/sweep/findings.js';
 import { lastStepCaveats, trajectoryVerdicts } from '../../report/sweep/trajectory/verdicts.js';
-import { changedSetting } from '../../store/records.js';
+import { changedSetting, readResultRecord } from '../../store/records.js';
 import { saveReport, saveTable } from '../../store/report-files.js';
-import { produceInto, readResultRecord } from '../../store/result-folder.js';
-import { RunFolder } from '../../store/run/folder.js';
+import { produceInto } from '../../store/result-folder.js';
+import { FILES as RUN_FILES, RunFolder } from '../../store/run/folder.js';
 import { studyOfTexts } from '../report/report.js';
 import { type SweepOptions, sweepSchema } from './options.js';
+import { settleSweep } from './settings.js';
 import { defaultSweepFolder, planSweep, type SweepPlan, sweepInto } from './stages.js';
 import { readTrajectory } from './trajectory.js';
 
@@ -93,9 +95,19 @@ async function planSteps(paths: string[], given: SweepOptions): Promise<Step[]> 
 async function isOutdated(path: string, steps: Step[], settings: Settings): Promise<boolean> {
   if (!(await statOf(join(path, FILES.record)))) return false;
   const { settings: old } = await readResultRecord(join(path, FILES.record));
-  const isOwn = settings.modelRevision.split(' ').some((revision) => String(old.modelRevision).includes(revision));
+  const isOwn = withoutSettingsHash(settings.modelRevision)
+    .split(' ')
+    .some((revision) => String(old.modelRevision).includes(revision));
   const hasRuns = steps.every(({ folder }) => existsSync(join(path, folder, FILES.page)));
   return isOwn && (!hasRuns || changedSetting(old, settings) !== undefined);
+}
+
+/** Gives the runs that an earlier sweep left in the folder, the last step first. */
+function earlierSteps(path: string): Promise<RunFolder[]> {
+  const stepOf = (name: string): number => Number(/^step-(\d+)$/.exec(name)?.[1]);
+  const names = existsSync(join(path, FILES.record)) ? readdirSync(path) : [];
+  const steps = names.filter((name) => stepOf(name) >= 0 && existsSync(join(path, name, RUN_FILES.record)));
+  return Promise.all(steps.sort((a, b) => stepOf(b) - stepOf(a)).map((name) => RunFolder.read(join(path, name))));
 }
 
 function trainingCaveat({ extraction: { checkpoint } }: SweepPlan): string[] {
@@ -108,25 +120,34 @@ function trainingCaveat({ extraction: { checkpoint } }: SweepPlan): string[] {
 export async function sweepCheckpoints(given: SweepOptions): Promise<TrajectoryResult> {
   const { randomWeights, force, out, onProgress } = parseOptions(sweepSchema, given);
   if (randomWeights) throw new UserError('--random-weights would make every checkpoint the same. Leave it out.');
-  const steps = await planSteps(await findCheckpoints(given.model), given);
+  const checkpoints = await findCheckpoints(given.model);
+  const steps = await planSteps(checkpoints, given);
   const [{ plan }] = steps;
   const revisions = steps.map((step) => step.plan.extraction.settings.modelRevision);
   // A training keeps its folder while its checkpoints come and go.
   const extract = { ...plan.extraction.settings, modelRevision: resolve(given.model as string) };
   const path = out ?? defaultSweepFolder(plan, { extract });
+  const settled = settleSweep(plan, await earlierSteps(path));
+  const inputs = { ...plan.options, model: checkpoints };
   const settings = {
     modelRevision: revisions.join(' '),
-    sweep: sha256OfJson([{ ...extract, modelRevision: '' }, plan.settings]),
+    sweep: sha256OfJson([{ ...extract, modelRevision: '' }, settled.settings]),
   };
   const production = {
     path,
     recordName: FILES.record,
+    inputs,
     files: [FILES.table, FILES.page],
     settings,
     force: force || (await isOutdated(path, steps, settings)),
     onProgress,
   };
   const result = await produceInto(production, async ({ output }) => {
+    // No step is redone if a later one would be refused.
+    for (const { folder, plan: own } of steps)
+      await RunFolder.open(join(path, folder), { create: true, force, inputs }, async (run) =>
+        run.guard({ extract: own.extraction.settings, ...settled.settings }),
+      );
     note(
       onProgress,
       `Sweeping ${counted(plan.extraction.texts.length, 'text')} at each of ${counted(steps.length, 'step')}.`,
@@ -135,7 +156,7 @@ export async function sweepCheckpoints(given: SweepOptions): Promise<TrajectoryR
     const runs: RunFolder[] = [];
     for (const [position, { step, folder, plan: own }] of steps.entries()) {
       note(onProgress, `Step ${step}: ${position + 1} of ${counted(steps.length, 'checkpoint')}.`);
-      runs.push(await RunFolder.read((await sweepInto(join(path, folder), own)).run));
+      runs.push(await RunFolder.read((await sweepInto(join(path, folder), own, undefined, settled)).run));
     }
     const { cells, layers, rows } = await readTrajectory(runs);
     const measured = steps.map(({ step, folder }, position) => ({ step, folder, layers: cells[position] }));

@@ -1,26 +1,24 @@
 /** Settles all five stages of a sweep before any long work, and then does those that a run still lacks. */
 
 import { fileURLToPath } from 'node:url';
-import { analysisSettings } from '../../analysis/settings.js';
 import type { SummaryRow } from '../../analysis/summary.js';
 import { parseOptions, type Running } from '../../core/options.js';
 import { packageFile } from '../../core/package.js';
 import { note } from '../../core/progress.js';
 import { withRoles } from '../../data/other-columns.js';
-import { reduceSettings } from '../../reduce/settings.js';
 import { defaultFolder } from '../../store/records.js';
 import { RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
-import type { Settings, Stage } from '../../store/run/record.js';
+import type { LaterSettings, Settings, Stage } from '../../store/run/record.js';
 import { type AnalyzeResult, analyzeInto, analyzeResult } from '../analyze/analyze.js';
-import { requireColumns } from '../analyze/texts.js';
 import { type ExtractResult, extractInto, extractResult } from '../extract/extract.js';
 import { type ExtractionPlan, planExtraction } from '../extract/plan.js';
-import { homologyInto, homologyResult, homologySettings } from '../homology/homology.js';
+import { homologyInto, homologyResult, noteChords } from '../homology/homology.js';
 import { type ReduceResult, reduceInto, reduceResult } from '../reduce/reduce.js';
-import { type ReportResult, reportInto, reportResult, reportSettings } from '../report/report.js';
+import { type ReportResult, reportInto, reportResult } from '../report/report.js';
 import { likenessOf } from './like.js';
 import { type ParsedSweepOptions, type SweepOptions, sweepSchema } from './options.js';
+import { askSweep, type Settled, type SweepRequest, settleSweep } from './settings.js';
 
 export interface SweepResult extends ReportResult {
   extraction: ExtractResult;
@@ -31,10 +29,8 @@ export interface SweepResult extends ReportResult {
 
 const BUNDLED_SAMPLE = fileURLToPath(packageFile('examples/two-topics.csv'));
 
-export interface SweepPlan {
-  options: ParsedSweepOptions;
+export interface SweepPlan extends SweepRequest {
   extraction: ExtractionPlan;
-  settings: { [Name in Exclude<Stage, 'extract'>]: Settings<Name> };
 }
 
 export async function planSweep(given: SweepOptions): Promise<SweepPlan> {
@@ -45,38 +41,22 @@ export async function planSweep(given: SweepOptions): Promise<SweepPlan> {
   if (options.texts === undefined && !like)
     note(onProgress, 'No file was given, so the bundled sample of model-written texts is used.');
   const plan = await planExtraction({ ...options, texts: options.texts ?? BUNDLED_SAMPLE }, like);
-  // Later stages may have had seeds of their own, which only a given seed replaces.
-  const later = { ...options, seed: given.seed };
-  const earlier = like?.run.record.stages ?? {};
-  const seeded = (settings: object | undefined): typeof later => (settings ? later : options);
-  // In a file, the label column is read as the run's own. Borrowed texts keep theirs, and the analysis takes the other.
-  const labelColumn = like?.borrowed ? options.labelColumn : undefined;
-  const inherited = {
-    ...earlier.analyze?.settings,
-    ...(!like?.borrowed && options.labelColumn && { labelColumn, labelKind: undefined }),
+  noteChords(options);
+  return {
+    ...{ given, options, like, extraction: plan },
+    ...{ width: plan.checkpoint.spec.width, texts: plan.texts.length },
+    ...{ columns: withRoles(plan.others, plan.texts, plan.columns), roles: plan.columns },
   };
-  const analysis = analysisSettings({ ...seeded(earlier.analyze), labelColumn }, inherited);
-  requireColumns(withRoles(plan.others, plan.texts, plan.columns), analysis, plan.columns.label);
-  const settings = {
-    reduce: reduceSettings(seeded(earlier.reduce), plan.checkpoint.spec.width, earlier.reduce?.settings),
-    homology: homologySettings(
-      { ...seeded(earlier.homology), sample: earlier.homology && given.sample === undefined ? undefined : 'all' },
-      plan.texts.length,
-      earlier.homology?.settings,
-    ),
-    analyze: analysis,
-    report: reportSettings(later, earlier.report?.settings ?? { seed: analysis.seed }),
-  };
-  return { options, extraction: plan, settings };
 }
 
 /** `more` is whatever else decides the results. */
-export function defaultSweepFolder({ extraction, settings }: SweepPlan, more = {}): string {
+export function defaultSweepFolder(plan: SweepPlan, more = {}): string {
+  const [{ input, settings: extract }, { settings }] = [plan.extraction, settleSweep(plan)];
   // The maps' seed and the page's columns are part of the folder's name only where they are not the usual ones.
-  const pageColumns = settings.report.pageColumns ? undefined : false;
+  const pageColumns = settings.report.pageColumns === true ? undefined : settings.report.pageColumns;
   const seed = settings.report.seed === settings.analyze.seed ? undefined : settings.report.seed;
   const report = { ...settings.report, seed, pageColumns };
-  return defaultFolder('runs', extraction.input, { extract: extraction.settings, ...settings, report, ...more });
+  return defaultFolder('runs', input, { extract, ...settings, report, ...more });
 }
 
 async function unlessDone<Name extends Stage>(
@@ -93,7 +73,7 @@ async function unlessDone<Name extends Stage>(
 /** Does the stages after extraction. */
 export async function finishSweep(
   run: RunFolder,
-  settings: SweepPlan['settings'],
+  settings: LaterSettings,
   options: ParsedSweepOptions,
 ): Promise<SweepResult> {
   const { reduce, homology, analyze, report } = settings;
@@ -110,13 +90,12 @@ export async function finishSweep(
   };
 }
 
-export function sweepInto(
-  path: string,
-  { options, extraction, settings }: SweepPlan,
-  part?: PartialWork,
-): Promise<SweepResult> {
-  return RunFolder.open(path, { create: true, force: options.force, part }, async (run) => {
-    run.guard({ extract: extraction.settings, ...settings });
+/** The steps of a training are `settled` together. */
+export function sweepInto(path: string, plan: SweepPlan, part?: PartialWork, settled?: Settled): Promise<SweepResult> {
+  const { options, extraction } = plan;
+  const inputs = { ...extraction.options, like: options.like };
+  return RunFolder.open(path, { create: true, force: options.force, part, inputs }, async (run) => {
+    const settings = askSweep(run, plan, extraction.settings, settled);
     await unlessDone(run, 'extract', extraction.settings, options, () => extractInto(run, extraction));
     return finishSweep(run, settings, options);
   });

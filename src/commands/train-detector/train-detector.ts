@@ -175,7 +175,7 @@ export async function trainDetector(given: DetectorOptions): Promise<DetectorRes
   // A transformer's folder would no longer load as one, so its config.json is in the way too.
   const files = [DETECTOR_FILES.model, 'splits.csv', 'report.html', 'config.json'];
   const summary = await produceInto(
-    { path, recordName: DETECTOR_FILES.record, files, settings, force, onProgress },
+    { path, recordName: DETECTOR_FILES.record, inputs: options, files, settings, force, onProgress },
     (workspace) => trainInto(workspace, parts, texts, recipe, options),
   );
   return { model: path, report: join(path, 'report.html'), ...summary };

@@ -50,6 +50,7 @@ export interface Study {
     texts: number;
     truncated: number;
     width: number;
+    classes: string[] | null;
   };
   reduction: ReduceSettings & { device: string };
   homology: { device: string; texts: number; maxDim: number; metric: 'euclidean' | 'chord' };
@@ -61,15 +62,16 @@ export interface Study {
   seed: number;
   /** How many characters of each text the page holds. */
   excerpt: number;
-  pageColumns: boolean;
   analysis: Analysis;
   /** Only the analysed texts are here. */
   texts: ShownText[];
-  /** Each has a cell for each of those texts. */
+  /** Only the columns that the user chose are here, each with a cell for each of those texts. */
   columns: Columns;
   layers: LayerResults[];
   /** Each set of interventions, by the name of its files. */
   interventions: Record<string, Interventions>;
+  /** The file name of each view's page of explanations, if it is there. */
+  explanationPages: Record<string, string>;
 }
 
 /** A layer in which all texts coincide has no shape to draw. */

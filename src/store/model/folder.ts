@@ -6,6 +6,7 @@ import { UNFINISHED } from '../../model/files/sources.js';
 import { TOKENIZER_FILES } from '../../model/save.js';
 import type { TrainingSettings, TrainingSummary } from '../../train/summary.js';
 import type { Output } from '../draft.js';
+import type { Inputs } from '../inputs.js';
 import { OutputFolder } from '../output-folder.js';
 import { areIntact, changedSetting, readVersioned, recordedFiles } from '../records.js';
 import { CheckpointFiles } from './checkpoint-files.js';
@@ -42,10 +43,11 @@ export class ModelFolder {
   /** Locks the folder while `use` works on it. */
   static open<Result>(
     path: string,
+    inputs: Inputs,
     settings: TrainingSettings,
     use: (folder: ModelFolder) => Promise<Result>,
   ): Promise<Result> {
-    return OutputFolder.open({ path, recordName: RECORD }, async (folder) => {
+    return OutputFolder.open({ path, recordName: RECORD, inputs }, async (folder) => {
       const record = folder.hasRecord ? await readVersioned(folder.recordPath, FORMAT, recordSchema) : undefined;
       return use(new ModelFolder(folder, settings, record, await CheckpointFiles.read(folder, settings)));
     });
@@ -55,6 +57,7 @@ export class ModelFolder {
   async finished(force: boolean): Promise<TrainingSummary | undefined> {
     const { folder, record, checkpoints } = this;
     const own = [...(record ? [RECORD] : []), ...Object.keys(this.files), ...checkpoints.own];
+    folder.requireNoInput(own);
     if (!force && !checkpoints.canResume) {
       const change = changedSetting(checkpoints.settings ?? record?.settings ?? this.settings, this.settings);
       const isOldModel = record && !changedSetting(record.settings, this.settings);

@@ -10,6 +10,7 @@ import { sha256OfJson, toJson, writeSharedFile } from '../../io/files.js';
 import { PartDone, shardName } from '../../jobs/shard.js';
 import { type ReduceSettings, relevantSettings } from '../../reduce/settings.js';
 import type { Output, Workspace } from '../draft.js';
+import type { Inputs } from '../inputs.js';
 import { OutputFolder } from '../output-folder.js';
 import { areIntact, changedSetting } from '../records.js';
 import { PIECES } from '../result-folder.js';
@@ -19,6 +20,7 @@ import {
   type Facts,
   type Finished,
   FORMAT,
+  type Remembered,
   type RunRecord,
   readRecord,
   type Settings,
@@ -26,6 +28,7 @@ import {
   type Stage,
   type StageRecords,
 } from './record.js';
+import { rememberedIn } from './remembered.js';
 
 export const FILES = {
   record: 'run.json',
@@ -59,6 +62,7 @@ export interface OpenChoices {
   create: boolean;
   force: boolean;
   part?: PartialWork;
+  inputs: Inputs;
 }
 
 /** The entries of a run's record that new results supersede. */
@@ -82,6 +86,8 @@ function notARun(path: string): UserError {
 }
 
 export class RunFolder {
+  private asked: Remembered = {};
+
   private constructor(
     readonly folder: OutputFolder,
     readonly record: RunRecord,
@@ -91,20 +97,21 @@ export class RunFolder {
 
   /** Opens a run that will only be read. */
   static async read(path: string): Promise<RunFolder> {
-    const folder = OutputFolder.unlocked(path, FILES.record);
+    const destination = { path, recordName: FILES.record, inputs: {} };
+    const folder = await OutputFolder.unlocked(destination);
     if (!folder.hasRecord) throw notARun(path);
-    await OutputFolder.settle(path, FILES.record);
+    await OutputFolder.settle(destination);
     return new RunFolder(folder, await readRecord(folder.recordPath), false);
   }
 
   /** Locks the folder while `use` works on it. */
   static async open<Result>(
     path: string,
-    { create, force, part }: OpenChoices,
+    { create, force, part, inputs }: OpenChoices,
     use: (run: RunFolder) => Promise<Result>,
   ): Promise<Result> {
-    const unlocked = OutputFolder.unlocked(path, FILES.record);
-    if (!unlocked.hasRecord && !create) throw notARun(path);
+    if (!create && !existsSync(join(path, FILES.record))) throw notARun(path);
+    const destination = { path, recordName: FILES.record, inputs };
     const enter = async (folder: OutputFolder): Promise<Result> => {
       const record: RunRecord = folder.hasRecord
         ? await readRecord(folder.recordPath)
@@ -113,8 +120,8 @@ export class RunFolder {
     };
     const sharedAs = part?.kind === 'shard' ? shardName(part.shard) : undefined;
     return part?.kind === 'survey'
-      ? enter(unlocked)
-      : OutputFolder.open({ path, recordName: FILES.record, sharedAs }, enter);
+      ? enter(await OutputFolder.unlocked(destination))
+      : OutputFolder.open({ ...destination, sharedAs }, enter);
   }
 
   get path(): string {
@@ -143,11 +150,23 @@ export class RunFolder {
     throw new UserError(`${this.path} has not finished ${missing}. ${remedy}.`);
   }
 
+  /** What a stage was last asked for, whether or not its results are still there. */
+  remembered<Name extends keyof Remembered>(stage: Name): Remembered[Name] {
+    return this.record.remembered?.[stage] ?? rememberedIn(this.record)[stage];
+  }
+
+  /** Says what a command asks of its stages. That is saved with its first results, so a kill after those forgets nothing. */
+  ask(asked: Remembered): void {
+    this.asked = { ...this.asked, ...asked };
+  }
+
   /** Refuses settings that differ from those of a finished stage unless forced, and a user's files in the way always. */
   guard(wanted: { [Name in Stage]?: Settings<Name> }): void {
     if (this.holdsOnlyExplanations)
       throw new UserError(`${this.path} holds explanations, not a sweep. Choose another --out.`);
     const stages = STAGES.filter((stage) => wanted[stage]);
+    if (!this.force && stages.every((stage) => this.isCurrent(stage, wanted[stage] as Settings<Stage>))) return;
+    this.folder.requireNoInput(this.filesOf(this.builtOn('extract')));
     for (const stage of this.force ? [] : stages) {
       const change = this.changeIn(stage, wanted[stage] as object);
       if (change) throw this.folder.refusal(`was made with ${change}`, this.filesOf(this.builtOn(stage)));
@@ -197,9 +216,13 @@ export class RunFolder {
     const position = STAGES.indexOf(stage);
     const lineage = [...STAGES.slice(0, position).map((earlier) => this.finished(earlier).settings), settings];
     const isRepair = !this.force && this.record.stages[stage] !== undefined;
+    const remembered = { ...rememberedIn(this.record), ...this.record.remembered, ...this.asked };
     await this.replaceResults(stage, lineage, work, {
       ...(isRepair ? { stages: [stage], views: [] } : this.builtOn(stage)),
-      record: (facts, finished) => Object.assign(this.record.stages, { [stage]: { settings, facts, ...finished } }),
+      record: (facts, finished) => {
+        Object.assign(this.record.stages, { [stage]: { settings, facts, ...finished } });
+        this.record.remembered = remembered;
+      },
     });
   }
 

@@ -1,7 +1,12 @@
 /** `run.json`: which stages are finished, the settings that decide their results, and what they found. */
 
 import * as z from 'zod';
-import { analysisSettingsSchema, homologySettingsSchema, reportSettingsSchema } from '../../analysis/settings.js';
+import {
+  analysisSettingsSchema,
+  askedHomologySchema,
+  homologySettingsSchema,
+  reportSettingsSchema,
+} from '../../analysis/settings.js';
 import { ESTIMATOR_CHOICES } from '../../explain/budget.js';
 import { PLAYER_KINDS } from '../../explain/explanation.js';
 import { POOLINGS } from '../../extract/pooling.js';
@@ -80,6 +85,19 @@ const stagesSchema = z.object({
   }),
 });
 
+/** What the stages after extraction were last asked for. A number of dimensions or texts is kept as it was before any cap. */
+const rememberedSchema = z
+  .object({
+    reduce: reduceSettingsSchema,
+    homology: askedHomologySchema,
+    analyze: analysisSettingsSchema,
+    report: reportSettingsSchema,
+  })
+  .partial();
+
+/** What a page of explanations leaves out: all past so many characters of a text, and the ids. */
+const withheldSchema = z.object({ excerpt: z.int().optional(), ids: z.literal(true).optional() });
+
 const viewSchema = z.object({
   ...finished,
   settings: z.object({
@@ -104,6 +122,9 @@ const viewSchema = z.object({
     device: z.string(),
     classes: z.array(z.string()),
     backgroundIds: z.array(z.string()).nullable(),
+    /** This says if the model was not shown to beat chance. */
+    doubt: z.string().optional(),
+    withheld: withheldSchema.default(() => ({})),
   }),
 });
 
@@ -123,11 +144,14 @@ const interventionSchema = z.object({
 const recordSchema = z.object({
   format: z.literal(FORMAT),
   stages: stagesSchema.partial(),
+  remembered: rememberedSchema.optional(),
   /** A view is one kind of explanation, such as by word. */
   views: z.record(z.string(), viewSchema).default(() => ({})),
   interventions: z.record(z.string(), interventionSchema).default(() => ({})),
 });
 
+export type Remembered = z.infer<typeof rememberedSchema>;
+export type Withheld = z.infer<typeof withheldSchema>;
 export type ViewRecord = z.infer<typeof viewSchema>;
 export type ViewSettings = ViewRecord['settings'];
 export type InterventionSettings = z.infer<typeof interventionSchema>['settings'];
@@ -135,6 +159,7 @@ export type Finished = Pick<ViewRecord, keyof typeof finished>;
 export type StageRecords = z.infer<typeof stagesSchema>;
 export type RunRecord = z.infer<typeof recordSchema>;
 export type Settings<Name extends Stage> = StageRecords[Name]['settings'];
+export type LaterSettings = { [Name in keyof Remembered]-?: Settings<Name> };
 export type Facts<Name extends Stage> = StageRecords[Name]['facts'];
 
 /** 0.1.0 drew its maps with the seed of the analysis, and did not record it. */

@@ -15,6 +15,10 @@ export interface ViewOutcome {
   explanations: Explanation[];
 }
 
+export function pageOfView(name: string): string {
+  return `explanations-${name}.html`;
+}
+
 export class View {
   readonly name: string;
   /** The names of its page and of its CSV file. */
@@ -25,8 +29,8 @@ export class View {
 
   /** Refuses settings that differ from those of finished results, unless forced. */
   constructor(
-    private readonly run: RunFolder,
-    private readonly settings: ViewSettings,
+    readonly run: RunFolder,
+    readonly settings: ViewSettings,
     private readonly isOfSweep: boolean,
   ) {
     this.name = viewName(settings);
@@ -45,7 +49,7 @@ export class View {
       throw run.folder.refusal(`holds explanations by ${name} that were made with ${cause}`, lost);
     }
     [this.page, this.table] = isOfSweep
-      ? [`explanations-${this.name}.html`, `explanations-${this.name}.csv`]
+      ? [pageOfView(this.name), `explanations-${this.name}.csv`]
       : [FILES.report, FILES.explanationsCsv];
     if (settings.interactions) this.pairs = this.table.replace('explanations', 'interactions');
     run.requireFree([this.page, this.table, this.pairs ?? [], FILES.explanations].flat());

@@ -103,9 +103,9 @@ function withHeading(colouring: Colouring): Colouring {
 
 /** The cycle comes first. A page without its texts is for sharing, so it holds no column that was not asked for. */
 export function columnColourings(study: Study): Colouring[] {
-  const { columns, excerpt, pageColumns, analysis } = study;
+  const { columns, analysis } = study;
   const { cycle, label } = analysis;
-  const others = [...(excerpt > 0 && pageColumns ? columns : [])]
+  const others = [...columns]
     .filter(([name]) => name !== cycle?.column && plainName(name) !== plainName(label?.column ?? 'label'))
     .map(([name, cells]) => ({ variable: variableOf(name, cells), cells }))
     .filter(
