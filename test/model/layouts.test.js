@@ -1,4 +1,5 @@
 // Checkpoints open as people save them.
+import { createHash } from 'node:crypto';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
@@ -73,6 +74,32 @@ test('a revision covers every shard, an adapter and its base', async (t) => {
   const revisions = [await revisionOf(base), await revisionOf(adapter)];
   copyOf(t, tinyModel('gpt2'), { 'config.json': { layer_norm_epsilon: 0.1 } }, base);
   t.is(new Set([...revisions, await revisionOf(adapter)]).size, 3);
+});
+
+test('a change in any file of settings is another model, but a revision from before they counted still matches', async (t) => {
+  const model = copyOf(t, savedCase('models/sentence-model'));
+  const options = { texts: [text], model, out: scratch(t), threads: 1 };
+  const revisions = [await (await open(model)).revision()];
+  await extract(options);
+  for (const [file, settings] of [
+    ['special_tokens_map.json', { cls_token: '[MASK]' }],
+    ['special_tokens_map.json', { cls_token: '[CLS]' }],
+    ['sentence_bert_config.json', { max_seq_length: 16, do_lower_case: true }],
+    ['1_Pooling/config.json', { pooling_mode: ['mean'] }],
+  ]) {
+    writeFileSync(join(model, file), JSON.stringify(settings));
+    revisions.push(await (await open(model)).revision());
+    await t.throwsAsync(extract(options), { message: /another model, or another revision/ });
+  }
+  t.is(new Set(revisions).size, 5);
+
+  const record = readJson(options.out, 'run.json');
+  const main = ['config.json', 'model.safetensors', ...TOKENIZER].map((file) => readFileSync(join(model, file)));
+  record.stages.extract.settings.modelRevision = `sha256:${createHash('sha256').update(Buffer.concat(main)).digest('hex')}`;
+  writeFileSync(join(options.out, 'run.json'), JSON.stringify(record));
+  const notes = [];
+  await extract({ ...options, onProgress: ({ message }) => notes.push(message) });
+  t.regex(notes.join(), /extract is already done/);
 });
 
 test('a missing shard, or one outside the folder, is refused by name', async (t) => {

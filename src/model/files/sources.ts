@@ -1,18 +1,12 @@
 /** Says where each part of a checkpoint comes from. An adapter has a base model, and a Trainer's checkpoint may borrow a tokenizer. */
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
 import { type ModelConfig, readConfig } from './config.js';
-import {
-  folderFiles,
-  folderRevision,
-  isFolderRevision,
-  locateModel,
-  type ModelFiles,
-  trainerCheckpoints,
-} from './locate.js';
+import { folderFiles, folderRevision, locateModel, type ModelFiles, trainerCheckpoints } from './locate.js';
 import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, type Adapter, MERGE_IN_PYTHON, readAdapter, withAdapter } from './lora.js';
+import { withSettingsHash } from './revision.js';
 import { readSentenceSettings } from './sentence-transformers.js';
 import {
   openTensors,
@@ -136,9 +130,13 @@ async function revisionOf(own: ModelFiles, base: ModelFiles, tokenizer: ModelFil
     const paths = await Promise.all(TOKENIZER_FILES.map(tokenizer.find));
     revisions.push(await sha256OfFiles(paths.filter((path) => path !== undefined)));
   }
-  return revisions.length > 1 && isFolderRevision(revisions[0])
-    ? folderRevision(sha256OfJson(revisions))
-    : revisions.join(ON_BASE);
+  if (!own.isFolder) return revisions.join(ON_BASE);
+  const settings = (await settingsFiles(own, tokenizer)).map(async (path) => [
+    basename(path),
+    await sha256OfFiles([path]),
+  ]);
+  const main = revisions.length > 1 ? folderRevision(sha256OfJson(revisions)) : revisions[0];
+  return withSettingsHash(main, sha256OfJson(await Promise.all(settings)));
 }
 
 /** `recorded` is the revision of a hub model, as an earlier run noted it. */
