@@ -4,7 +4,7 @@ import { positionsByKey, range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { addMultiple, columnMeans, type Matrix, rowOf, selectRows } from '../core/matrix.js';
 import { counted, quoted, quotedList } from '../core/words.js';
-import { isMissingLabel, isMissingNumber, type Kind, kindOf, numberIn, plainLabel } from '../data/labels.js';
+import { isMissingNumber, type Kind, kindOf, missingAmong, numberIn, plainLabel } from '../data/labels.js';
 import type { Columns } from '../data/other-columns.js';
 import { linkedSets } from '../data/split.js';
 import { namedColumn, plainName } from '../data/table.js';
@@ -16,20 +16,23 @@ export interface Variable {
   /** The rows that have a value. Each one's value is its number, or that of its class. */
   rows: number[];
   values: number[];
-  /** This cell keeps a column of mostly numbers from being numeric. */
+  /** This cell keeps a column of mostly numbers, in whatever format, from being numeric. */
   stray?: string;
 }
 
+/** This matches a number as a spreadsheet shows it: with marks between its digits, a currency or a unit. */
+const FORMATTED = /^[-+(]?\p{Sc}?\s?-?\d+([,.'’ ]\d+)*\s?(\p{Sc}|[%°]?\p{L}{0,3})\)?$/u;
+
 export function variableOf(name: string, cells: readonly string[], kind = kindOf(cells)): Variable {
-  const rows = range(cells.length).filter(
-    (row) => !(kind === 'numbers' ? isMissingNumber : isMissingLabel)(cells[row]),
-  );
+  const isMissing = kind === 'numbers' ? isMissingNumber : missingAmong(cells);
+  const rows = range(cells.length).filter((row) => !isMissing(cells[row]));
   const keys = rows.map((row) => plainLabel(cells[row]));
   const classes = new Map([...new Set(keys)].map((key, number) => [key, number]));
   const values =
     kind === 'numbers' ? rows.map((row) => numberIn(cells[row])) : keys.map((key) => classes.get(key) as number);
   const words = keys.filter((key) => !isMissingNumber(key) && Number.isNaN(numberIn(key)));
-  return { name, kind, rows, values, stray: 2 * words.length < rows.length ? words[0] : undefined };
+  const unlike = words.filter((word) => !FORMATTED.test(word));
+  return { name, kind, rows, values, stray: 2 * unlike.length < rows.length ? (unlike[0] ?? words[0]) : undefined };
 }
 
 /** Says why a variable could show nothing, in words that follow its name. */
@@ -38,7 +41,10 @@ export function faultOf({ kind, values, stray }: Variable): string | undefined {
   if (size < 2) return size === 0 ? 'is empty' : 'has one value';
   if (values.length < FEWEST_TESTED) return `has a value for only ${counted(values.length, 'text')}`;
   if (kind === 'numbers' || 2 * size <= values.length) return undefined;
-  return stray ? `has ${quoted(stray)} among its numbers` : 'has a value of its own for most texts';
+  if (!stray) return 'has a value of its own for most texts';
+  return FORMATTED.test(stray)
+    ? `has numbers such as ${quoted(stray)}, which are read only without thousands marks, currencies or units`
+    : `has ${quoted(stray)} among its numbers`;
 }
 
 /** Gives the column that the user named with `flag`, under the name that the run has for it. */

@@ -35,6 +35,9 @@ export const columns = {
   labelColumn: name.optional().describe('The column of labels, or "none"'),
   idColumn: name.optional().describe('The column of ids, or "none"'),
   groupColumn: name.optional().describe('The column of groups that stay whole, or "none"'),
+  na: oneOf(['class', 'missing'])
+    .optional()
+    .describe('What NA is among codes in capitals, such as EMEA and APAC: one more class, or a missing value'),
   classColumns: z
     .array(z.string(NAMES).regex(/^\s*[^\s=]/, NAMES), NAMES)
     .min(1, NAMES)
@@ -43,7 +46,7 @@ export const columns = {
   sheet: name.optional().describe('The sheet of an .xlsx file (default: the one with a text column)'),
   encoding: name
     .optional()
-    .describe('The encoding of the file, such as utf-8, windows-1252 or gbk (default: detected)'),
+    .describe('The encoding of the file, such as utf-8, windows-1252 or gbk (default: detected, or asked for)'),
   header: toggle
     .optional()
     .describe('The first row names the columns. With --no-header, they are named 1, 2 and so on'),

@@ -34,13 +34,20 @@ export function columnValues(table: Table, column: number): string[] {
   });
 }
 
+/** `1,234` alone may be either of two numbers, but one cell such as `1,5` settles it for its column. */
+function withDecimalPoints(cells: string[]): string[] {
+  const number = /^-?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?(\s?%)?$/;
+  const isSettled = cells.some((cell) => number.test(cell) && /,(?!\d{3}\b)|^-?0,|\..*,/.test(cell));
+  return isSettled
+    ? cells.map((cell) => (number.test(cell) ? cell.replaceAll('.', '').replace(',', '.') : cell))
+    : cells;
+}
+
 /** Reads a column of ids, labels or groups. */
 export function nameValues(table: Table, column: number): string[] {
-  return columnValues(table, column).map((value) => {
-    // After a space, a quote does not open a cell, and so stays in the value.
-    const name = value.replace(/^\s+"(.*)"$/, '$1').trim();
-    return table.hasDecimalCommas ? name.replace(/^(-?\d+),(?!\d{3}$)(\d+)$/, '$1.$2') : name;
-  });
+  // After a space, a quote does not open a cell, and so stays in the value.
+  const names = columnValues(table, column).map((value) => value.replace(/^\s+"(.*)"$/, '$1').trim());
+  return table.hasDecimalCommas ? withDecimalPoints(names) : names;
 }
 
 /** Returns the given ids if they are unique and none is empty, and otherwise positions counted from 1. */

@@ -21,6 +21,33 @@ export function isMissingLabel(label: string): boolean {
   return /^(|nan|NaN|NA|#?N\/A|<NA>)$/.test(label);
 }
 
+/** Tells whether `NA` stands among codes of this form, and so may be one, as for North America or Namibia. */
+export function isNaAmongCodes(cells: readonly string[], code = /^[A-Z]{2,5}$/): boolean {
+  const others = cells.includes('NA') ? cells.filter((cell) => !isMissingLabel(cell)) : [];
+  return others.length > 0 && others.every((cell) => code.test(cell));
+}
+
+/** Gives the test of a missing label for this column. */
+export function missingAmong(cells: readonly string[]): (cell: string) => boolean {
+  return isNaAmongCodes(cells) ? (cell) => cell !== 'NA' && isMissingLabel(cell) : isMissingLabel;
+}
+
+export type NaMeaning = 'class' | 'missing';
+
+/** With `--na missing`, this empties the cells that would be a class. */
+export function withNaAs(meaning: NaMeaning | undefined, cells: readonly string[]): string[] {
+  return meaning === 'missing' && isNaAmongCodes(cells) ? cells.map((cell) => (cell === 'NA' ? '' : cell)) : [...cells];
+}
+
+/** Beside EU and AS, `NA` is one more code. Beside EMEA and APAC it is too, but beside POS and NEG it is not. */
+export function requireClearNa(source: string, column: string, labels: readonly string[]): void {
+  if (!isNaAmongCodes(labels) || isNaAmongCodes(labels, /^[A-Z]{2}$/)) return;
+  const others = [...new Set(labels)].filter((label) => !isMissingLabel(label));
+  throw new UserError(
+    `${source}: the column ${quoted(column)} has "NA" beside ${quotedList(others, 4)}. Give --na class if it is one of them, or --na missing if it marks no label.`,
+  );
+}
+
 export function unifySpellings(labels: string[], listener: ProgressListener): string[] {
   const unified = [...labels];
   const keys = labels.map(plainLabel);
@@ -60,7 +87,8 @@ export function labelledRows(
       );
     return labelled;
   }
-  const missing = rows.filter((row) => isMissingLabel(labels[row]));
+  const isMissing = missingAmong(labels);
+  const missing = rows.filter((row) => isMissing(labels[row]));
   if (missing.length > 0) {
     const cell = labels[missing[0]] && `, only ${quoted(labels[missing[0]])}`;
     const others = missing.length > 1 ? ` The same goes for ${counted(missing.length - 1, 'more text')}.` : '';
@@ -77,9 +105,13 @@ export type Kind = 'classes' | 'numbers';
 const MOST_LEVELS = 12;
 const FEWEST_AMOUNTS = 5;
 
+/** A percentage is its share, as in a spreadsheet. */
 export function numberIn(cell: string): number {
-  const value = NUMBER.test(cell) ? Number(cell) : Number.NaN;
-  return Number.isFinite(value) ? value : Number.NaN;
+  const [, digits = cell, percent] = /^(.*?)\s?(%)$/.exec(cell) ?? [];
+  const plain = digits.replace(/^−/, '-');
+  const value = NUMBER.test(plain) ? Number(plain) : Number.NaN;
+  if (!Number.isFinite(value)) return Number.NaN;
+  return percent ? Number((value / 100).toPrecision(15)) : value;
 }
 
 /** Among numbers, more spellings than among labels mean that a value is missing. */

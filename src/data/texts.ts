@@ -7,10 +7,18 @@ import { refuseIdle } from '../core/options.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { columnValues, findColumn, nameValues, type Role, refuseClassLikeGroups, uniqueIds } from './column-values.js';
-import { isMissingLabel, labelledRows, unifySpellings } from './labels.js';
+import {
+  isNaAmongCodes,
+  labelledRows,
+  missingAmong,
+  type NaMeaning,
+  requireClearNa,
+  unifySpellings,
+  withNaAs,
+} from './labels.js';
 import { type Columns, columnsAt, otherColumns } from './other-columns.js';
 import { findPairColumn, type TextOrPair, textOrPair, usualPair } from './pairs.js';
-import { findSpan } from './spans.js';
+import { type ChosenSpan, spanIn } from './spans.js';
 import { headerlessAdvice, isBlank, NO_COLUMN, namedColumn, plainName, type Table, USUAL_COLUMNS } from './table.js';
 import type { FileChoices, TableHints } from './tables/hints.js';
 import { readTable, type TextSource } from './tables/source.js';
@@ -19,14 +27,12 @@ import { parseClassColumns, wideToLong } from './tables/wide.js';
 export { MAX_TEXT_LENGTH } from './column-values.js';
 export { plainLabel } from './labels.js';
 
-export interface LabelledText extends TextOrPair {
+export interface LabelledText extends TextOrPair, Partial<ChosenSpan> {
   id: string;
   /** The label is empty if the text has none. */
   label: string;
   /** Texts of one group are sampled together. Empty if the text stands alone. */
   group: string;
-  /** The piece of the text that `span` pooling reads. */
-  span?: string;
 }
 
 export type { TextSource };
@@ -37,6 +43,7 @@ export interface ColumnChoices extends FileChoices {
   labelColumn?: string;
   idColumn?: string;
   groupColumn?: string;
+  na?: NaMeaning;
   /** These name a column of texts for each class. An entry is a column's name, or `LABEL=COLUMN`. */
   classColumns?: readonly string[];
 }
@@ -130,14 +137,25 @@ function findTextColumns(table: Table, rules: ReadingRules): (number | undefined
   return first === undefined ? [] : [first, findPairColumn(table, first, pairColumn, others)];
 }
 
-function requireSpans(table: Table, rows: number[], texts: LabelledText[]): void {
-  const missing = range(texts.length).filter((position) => !findSpan(texts[position], texts[position].span as string));
-  if (missing.length === 0) return;
-  const { span } = texts[missing[0]];
-  const others = missing.length > 1 ? ` The same goes for ${counted(missing.length - 1, 'more row')}.` : '';
-  throw new UserError(
-    `${table.source}, ${table.rows[rows[missing[0]]].place}: ${span ? `the span ${quoted(span)} is not in its text` : 'the span is empty'}. Give a piece of the text, spelt as it is there.${others}`,
-  );
+/** Reads these rows' spans. Their column may also serve as a label or a cycle, so its cells become the spans alone. */
+function readSpans(
+  table: Table,
+  column: number,
+  rows: number[],
+  textAt: (row: number) => TextOrPair,
+): Map<number, ChosenSpan> {
+  const cells = columnValues(table, column);
+  const [spans, faults] = [new Map<number, ChosenSpan>(), [] as string[]];
+  for (const row of rows) {
+    const [read, own] = [spanIn(textAt(row), cells[row].trim()), table.rows[row]];
+    if ('fault' in read) faults.push(`${table.source}, ${own.place}: ${read.fault}.`);
+    else {
+      spans.set(row, read);
+      if (read.spanContext) own.cells = own.cells.with(column, read.span);
+    }
+  }
+  if (faults.length === 0) return spans;
+  throw new UserError(`${faults[0]}${faults.length > 1 ? ` Mend ${counted(faults.length - 1, 'more row')} too.` : ''}`);
 }
 
 function longTable(
@@ -150,7 +168,7 @@ function longTable(
     throw new UserError('--class-columns gives both texts and labels. Leave out --text-column and --label-column.');
   refuseIdle(
     choices,
-    ['pairColumn', 'spanColumn'],
+    ['pairColumn', 'spanColumn', 'na'],
     'does not go with --class-columns. Give a table with a row for each text',
   );
   const idColumn = findColumn(wide, 'id', choices.idColumn);
@@ -213,7 +231,8 @@ function noteReading(
   listener: ProgressListener,
 ): void {
   const read = textIsOptional ? texts : texts.filter(({ text }) => !isBlank(text));
-  const unlabelled = read.filter(({ label }) => isMissingLabel(label)).length;
+  const labels = read.map(({ label }) => label);
+  const unlabelled = labels.filter(missingAmong(labels)).length;
   const labelNote = unlabelled === 0 ? '' : ` ${unlabelled === read.length ? 'All' : unlabelled} without a label.`;
   const used = Object.entries(columns).map(([role, name]) => `${role} ${quoted(name)}`);
   note(listener, `Read ${counted(read.length, 'text')}. Columns: ${used.join(', ')}.${labelNote}`);
@@ -231,19 +250,21 @@ async function textsOf(source: TextSource, given: ReadingRules, listener: Progre
   const read = (role: keyof typeof columns, column: number | undefined): string[] | undefined => {
     if (column === undefined) return undefined;
     columns[role] = table.columns[column];
-    return ['text', 'pair', 'span'].includes(role) ? columnValues(table, column) : nameValues(table, column);
+    return ['text', 'pair'].includes(role) ? columnValues(table, column) : nameValues(table, column);
   };
 
   const [textColumn, pairColumn] = findTextColumns(table, rules);
   const texts = read('text', textColumn) ?? table.rows.map(() => '');
   const seconds = read('pair', pairColumn);
-  const spans = read(
-    'span',
-    rules.spanColumn === undefined ? undefined : namedColumn(table, rules.spanColumn, '--span-column'),
-  );
   const withText = rowsWithText(table, texts, rules, listener);
+  const textAt = (row: number): TextOrPair => (seconds ? textOrPair(texts[row], seconds[row]) : { text: texts[row] });
+  const spanColumn = rules.spanColumn === undefined ? undefined : namedColumn(table, rules.spanColumn, '--span-column');
+  if (spanColumn !== undefined) columns.span = table.columns[spanColumn];
+  const spans = spanColumn === undefined ? undefined : readSpans(table, spanColumn, withText, textAt);
   const labelColumn = findColumn(table, 'label', rules.labelColumn);
-  const spelt = read('label', labelColumn);
+  const written = read('label', labelColumn);
+  if (written && !rules.na) requireClearNa(table.source, columns.label as string, written);
+  const spelt = written && withNaAs(rules.na, written);
   const classNames = table.classNames?.get(columns.label ?? '');
   const rows = rules.needsLabels ? labelledRows(table, withText, spelt, classNames !== undefined, listener) : withText;
   const labels = spelt && unifySpellings(spelt, listener);
@@ -260,14 +281,21 @@ async function textsOf(source: TextSource, given: ReadingRules, listener: Progre
       text: texts[row],
       label: labels?.[row] ?? '',
       group: groups?.[row] ?? '',
-      ...(seconds && textOrPair(texts[row], seconds[row])),
-      ...(spans && { span: spans[row].trim() }),
+      ...(seconds && textAt(row)),
+      ...spans?.get(row),
     })),
     places: spans && new Map(rows.map((row) => [ids[row], `${table.source}, ${table.rows[row].place}`])),
   };
   const taken = [columns.text, columns.pair, columns.id, columns.label, columns.group, sentences && 'sentences'];
-  if (rules.keepsOthers) result.others = columnsAt(otherColumns(table, taken, listener), rows);
-  if (spans) requireSpans(table, rows, result.texts);
+  const others: Columns = rules.keepsOthers ? otherColumns(table, taken, listener) : new Map();
+  if (!rules.isOneOfSeveral && ![written ?? [], ...others.values()].some((cells) => isNaAmongCodes(cells)))
+    refuseIdle(
+      rules,
+      ['na'],
+      `does not apply to ${table.source}, which has no NA among codes in capitals. Leave it out`,
+    );
+  if (rules.keepsOthers)
+    result.others = columnsAt(new Map(Array.from(others, ([name, cells]) => [name, withNaAs(rules.na, cells)])), rows);
   noteReading(result, rules, listener);
   return result;
 }

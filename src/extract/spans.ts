@@ -10,7 +10,7 @@ import { isDecoder } from '../model/spec.js';
 import type { TokenizedText } from '../model/tokenizer/frame.js';
 import { TokenPlaces } from '../model/tokenizer/offsets.js';
 
-/** `placeOf` tells a person where to find a text. The reader has already refused spans that are not in their texts. */
+/** `placeOf` tells a person where to find a text. The reader has already refused spans that name no one place. */
 export function withSpanTokens(
   { tokenizer, spec }: Checkpoint,
   texts: readonly LabelledText[],
@@ -31,11 +31,17 @@ export function withSpanTokens(
       refuse(`is cut off by the limit of ${tokenized[row].ids.length} tokens. Raise --max-tokens, or shorten the text`);
     return { ...tokenized[row], spanTokens };
   });
-  const opening = texts.filter((_, row) => spanned[row].spanTokens[0] === 0);
-  if (isDecoder(spec) && opening.length > 0)
+  if (!isDecoder(spec)) return spanned;
+  const opening = texts.filter((_, row) => spanned[row].spanTokens[1] === 1);
+  if (opening.length > 0 && opening.length < texts.length)
+    throw new UserError(
+      `${placeOf(opening[0])}, is the first of ${counted(opening.length, 'text')} whose span is the very first token. A decoder's state there is huge whatever the token, and would stand apart from the other spans. Put a word before it.`,
+    );
+  const longer = texts.filter((_, row) => spanned[row].spanTokens[0] === 0 && spanned[row].spanTokens[1] > 1);
+  if (longer.length > 0)
     note(
       listener,
-      `${placeOf(opening[0])}, is the first of ${counted(opening.length, 'text')} in which the span holds the first token, whose state in a decoder is huge whatever it is. It is left out of a longer span, and makes a span of one token an outlier. Put a word before it.`,
+      `${placeOf(longer[0])}, is the first of ${counted(longer.length, 'text')} in which the span holds the first token. As in any mean of a decoder's tokens, that one is left out.`,
     );
   return spanned;
 }

@@ -52,12 +52,67 @@ export interface Prose {
   guess?: string;
 }
 
-async function detectEncoding(bytes: Buffer): Promise<string> {
+interface Candidate {
+  encoding: string;
+  confidence: number;
+}
+
+/** Lists the encodings that the bytes can be in, the likeliest first. */
+async function candidatesOf(bytes: Buffer): Promise<Candidate[]> {
   const { chardet } = await import('jschardet');
-  // Plain ASCII can pass for the first two, and Mac Roman for the third, whose name the decoder does not know.
-  const excludeEncodings = ['utf-7', 'hz', 'mac-latin2'];
+  // Plain ASCII can pass for the first two, and Mac Roman for the next two. The last is a part of Windows-1252.
+  const excludeEncodings = ['utf-7', 'hz', 'mac-latin2', 'hp-roman8', 'iso8859-1'];
+  const all = chardet.detectAll(bytes, { maxBytes: MAX_BYTES, excludeEncodings, ignoreThreshold: true });
   // The detector names none for a text that opens like a binary file, as "BMW" does like a bitmap.
-  return chardet.detect(bytes, { maxBytes: MAX_BYTES, excludeEncodings }).encoding ?? 'utf-8';
+  return all.map(({ encoding, confidence }) => ({ encoding: encoding ?? 'utf-8', confidence }));
+}
+
+const WESTERN = 'Windows-1252';
+const RARE_CODE_PAGE = /^(mac(?!roman)|ibm|cp[4-8]\d\d$)/i;
+/** The detector itself takes scores within this for a tie. */
+const TIE = 0.005;
+
+/** On a few characters, or for a rare code page, a wrong reading often has the best score by far. */
+function isScoreTelling({ encoding }: Candidate, bytes: Buffer): boolean {
+  const beyondAscii = bytes.filter((byte) => byte > 0x7f);
+  const isAmple = beyondAscii.length >= (encoding === WESTERN ? 4 : 16) && new Set(beyondAscii).size >= 4;
+  return isAmple && !RARE_CODE_PAGE.test(encoding);
+}
+
+function wordAt(text: string, offset: number): string {
+  const start = /[\p{L}\p{N}]*$/u.exec(text.slice(Math.max(0, offset - 20), offset))?.[0];
+  return `${start}${/^[\p{L}\p{N}\P{ASCII}]*/u.exec(text.slice(offset, offset + 20))?.[0]}`;
+}
+
+function firstDifference(text: string, other: string): number {
+  let offset = 0;
+  while (offset < text.length && text[offset] === other[offset]) offset++;
+  return offset;
+}
+
+/** Refuses a file whose readings differ, if the detector cannot choose between them. */
+function refuseTie(source: string, bytes: Buffer, candidates: Candidate[], decode: (encoding: string) => string): void {
+  const [best] = candidates;
+  const text = decode(best.encoding);
+  const tied = isScoreTelling(best, bytes)
+    ? candidates.filter(({ confidence }) => confidence > best.confidence - TIE).map(({ encoding }) => encoding)
+    : [...candidates.map(({ encoding }) => encoding), WESTERN, 'MacRoman'];
+  const rival = tied.find((encoding) => {
+    const other = decode(encoding);
+    return other !== text && !/[\x80-\x9f\uFFFD]/.test(other);
+  });
+  if (!rival) return;
+  // The commonest code page is always shown, and each reading wherever it first departs from the best.
+  const readings = new Map([WESTERN, best.encoding, rival].map((encoding) => [encoding, decode(encoding)]));
+  const offsets = [...readings.values()].filter((own) => own !== text).map((own) => firstDifference(text, own));
+  offsets.sort((a, b) => a - b);
+  const shown = Array.from(
+    readings,
+    ([encoding, own]) => `${quoted([...new Set(offsets.map((at) => wordAt(own, at)))].join(' … '))} in ${encoding}`,
+  );
+  throw new UserError(
+    `${source} is not UTF-8, and may read ${shown.join(' or ')}. Name the right one, as in --encoding windows-1252, or save the file as UTF-8.`,
+  );
 }
 
 function lineOf(text: string, character: string): number {
@@ -74,9 +129,17 @@ function refuseDamagedUtf8(source: string, bytes: Buffer): void {
   );
 }
 
-export async function decodeProse(source: string, bytes: Buffer, chosen?: string): Promise<Prose> {
+/** `given` may be meant for other files, if this `isOneOfSeveral`. It then leaves a file in UTF-8 alone. */
+export async function decodeProse(
+  source: string,
+  bytes: Buffer,
+  given?: string,
+  isOneOfSeveral = false,
+): Promise<Prose> {
   const { default: iconv } = await import('iconv-lite');
-  const encoding = (chosen ?? (await detectEncoding(bytes))).replace(/[-_]sig$/i, '');
+  const chosen = given && isOneOfSeveral && !isAscii(bytes) && isUtf8(bytes) && !bytes.includes(0) ? 'utf-8' : given;
+  const candidates = chosen ? [] : await candidatesOf(bytes);
+  const encoding = (chosen ?? candidates[0].encoding).replace(/[-_]sig$/i, '');
   if (!iconv.encodingExists(encoding))
     throw new UserError(
       chosen
@@ -94,16 +157,18 @@ export async function decodeProse(source: string, bytes: Buffer, chosen?: string
     );
   if (chosen || /^utf/i.test(encoding) || isAscii(bytes)) return { text };
   refuseDamagedUtf8(source, bytes);
-  const [word] = /\p{L}{0,20}\P{ASCII}[\p{L}\P{ASCII}]{0,20}/u.exec(text) ?? [''];
-  return { text, guess: `${encoding}, which gives ${quoted(word)}` };
+  const known = candidates.filter((candidate) => iconv.encodingExists(candidate.encoding));
+  refuseTie(source, bytes, known, (name) => iconv.decode(bytes, name));
+  return { text, guess: `${encoding}, which gives ${quoted(wordAt(text, text.search(/\P{ASCII}/u)))}` };
 }
 
 export function describeGuess(source: string, guess: string): string {
   return `${source} is not UTF-8, and is read as ${guess}. If that is wrong, give --encoding.`;
 }
 
+/** Reads one of the files of a folder, or one that has no flag of its own. */
 export async function readProse(path: string, encoding?: string): Promise<Prose> {
-  return decodeProse(path, await readBytes(path), encoding);
+  return decodeProse(path, await readBytes(path), encoding, true);
 }
 
 /** Nearly all files of numbers are ASCII, and loading the detector takes longer than most of their diagrams. */

@@ -84,6 +84,7 @@ const OTHER = {
     tolerance: 0.4,
     period: 12,
     labelKind: 'numbers',
+    na: 'missing',
     threshold: 0.4,
     maxTokens: 5,
     sample: 4,

@@ -123,7 +123,7 @@ test('a wide table needs one flag, keeps each row as a group, and accounts for i
 test('a folder’s subfolders are its classes, and what is skipped is named', async (t) => {
   const files = {
     'pos/10.txt': 'Ten.\r\n',
-    'pos/9.txt': Buffer.from('Le caf\xe9 est tr\xe8s bon.', 'latin1'),
+    'pos/9.txt': Buffer.from('O caf\xe9 n\xe3o est\xe1 \xe0 m\xe3o.', 'latin1'),
     'neg/a': 'One\r\ntwo',
     'pos/.DS_Store': '\0',
     'pos/x.pdf': '\0',
@@ -134,7 +134,7 @@ test('a folder’s subfolders are its classes, and what is skipped is named', as
     texts.map(({ id, text, label }) => [id, text, label]),
     [
       ['neg/a', 'One\ntwo', 'neg'],
-      ['pos/9.txt', 'Le café est très bon.', 'pos'],
+      ['pos/9.txt', 'O café não está à mão.', 'pos'],
       ['pos/10.txt', 'Ten.', 'pos'],
     ],
   );

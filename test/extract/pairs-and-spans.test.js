@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import test from 'ava';
 import fc from 'fast-check';
-import { findSpan } from '../../dist/data/spans.js';
+import { findSpan, spanIn } from '../../dist/data/spans.js';
 import { explain, extract, features, finetune, openRun, predict, readTexts, sweep } from '../../dist/index.js';
 import { readHdf5 } from '../../dist/io/hdf5.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
@@ -42,7 +42,8 @@ for (const [family, { pairs, spans }] of Object.entries(ALL_REFERENCES)) {
   });
 
   test(`${family}: a span’s state is the mean over the tokens that Python’s offsets give`, async (t) => {
-    const states = await statesOf(t, { texts: texts(spans), model, pooling: 'span', spanColumn: 'span' });
+    const marked = spans.map(({ text, span }) => ({ text, span: text.replace(span, '[$&]') }));
+    const states = await statesOf(t, { texts: marked, model, pooling: 'span', spanColumn: 'span' });
     for (const [row, { span, mean }] of spans.entries()) assertClose(t, states[row], mean, 5e-5, span);
   });
 
@@ -162,7 +163,44 @@ test('a limit that leaves no room for both texts is refused, and a literal separ
   t.regex(notes.join('\n'), /Every text holds \[SEP\].*text_pair/);
 });
 
-test('a span is found as whole words first, in either text of a pair', (t) => {
+test('a span names one place, and brackets say which where its words do not', (t) => {
+  const placeOf = (whole, cell) => findSpan({ ...whole, ...spanIn(whole, cell) }, spanIn(whole, cell).span);
+  for (const [text, cell, start, textPair] of [
+    ['Mayor May', 'May', 6],
+    ['May I book the hall for May?', 'for [May]', 24],
+    ['May I book the hall for May?', '[May] I', 0],
+    ['The embankment', 'em[bank]ment', 6],
+    ['A [MASK] or MASK', '[MASK]', 2],
+    ['a [1] a', '[1] [a]', 6],
+    ['雨が降る', '降', 2],
+    ['ຂ້ອຍກິນເຂົ້າ', 'ກິນ', 4],
+    ['May', 'in [May]', 3, 'in May'],
+  ])
+    t.like(placeOf({ text, textPair }, cell), { start, half: textPair ? 1 : 0 }, cell);
+  for (const [text, cell, fault, textPair] of [
+    ['May I book the hall for May?', 'May', /occurs 2 times.*"\[May\] I" or "for \[May\]\?"/],
+    ['May', 'May', /occurs 2 times/, 'in May'],
+    ['a b a b', '[a] b', /occurs 2 times/],
+    ['The embankment', '[bank]', /is not in its text/],
+    ['은행에서 만나요', '은행', /part of a longer word/],
+  ])
+    t.regex(spanIn({ text, textPair }, cell).fault, fault);
+});
+
+test('a span in doubt is refused, and one in brackets is kept by its run as a plain word', async (t) => {
+  await t.throwsAsync(statesOf(t, { ...TINY, texts: savedCase('tables/spans.csv'), spanColumn: 'word' }), {
+    message: /row 2: the span "bank" is only a part of a longer word.*"em\[bank\]ment\.".* 1 more row/,
+  });
+  const texts = ['[star] and', 'and [star]'].map((word) => ({ text: 'star and star', word }));
+  const run = await openRun((await extract({ ...TINY, texts, spanColumn: 'word', out: scratch(t) })).run);
+  t.deepEqual((await run.columns()).word, ['star', 'star']);
+  t.deepEqual(
+    (await run.texts()).map((text) => findSpan(text, text.span).start),
+    [0, 9],
+  );
+});
+
+test('a span of an older run is its first place as whole words, or failing that its first', (t) => {
   t.like(findSpan({ text: 'Mayor May, in May' }, 'May'), { start: 6, end: 9 });
   t.like(findSpan({ text: 'Dismay and mayhem' }, 'may'), { start: 3 });
   t.like(findSpan({ text: '12 of 2' }, '2'), { start: 6 });
@@ -241,14 +279,9 @@ test('--like reads another file’s pairs from the run’s columns, and takes it
   t.regex(notes.join('\n'), /Reusing the states of 1 text/);
 });
 
-test('a span that opens a decoder’s text is noted', async (t) => {
-  const notes = [];
-  const onProgress = ({ message }) => notes.push(message);
-  await statesOf(t, {
-    texts: [{ text: 'banking on it', word: 'banking' }],
-    model: tinyModel('gpt2'),
-    spanColumn: 'word',
-    onProgress,
+test('a span that is a decoder’s first token is refused beside others that are not', async (t) => {
+  const texts = ['a star', 'the a'].map((text) => ({ text, word: 'a' }));
+  await t.throwsAsync(statesOf(t, { texts, model: tinyModel('gpt2'), spanColumn: 'word' }), {
+    message: /item 1, is the first of 1 text whose span is the very first token/,
   });
-  t.regex(notes.join('\n'), /item 1, is the first of 1 text in which the span holds the first token/);
 });

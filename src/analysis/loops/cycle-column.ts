@@ -1,5 +1,5 @@
 /** Reads a cyclic column: numbers with a period, or English names of months or weekdays. */
-import { positionsByKey, range } from '../../core/arrays.js';
+import { median, positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { quoted, quotedList } from '../../core/words.js';
 import { isMissingNumber, numberIn } from '../../data/labels.js';
@@ -70,6 +70,36 @@ function numberedCycle(column: string, numbers: readonly number[], asked: number
     placeOf: (cell) => Math.floor((ARCS * (((numberIn(cell) % period) + period) % period)) / period) % ARCS,
     nameOf: (arc) => `${edge(arc)} to ${edge(arc + 1)}`,
   };
+}
+
+/** A column with one value more than these more likely has an odd value than an odd period. */
+const USUAL_PERIODS = [12, 24, 60, 360];
+const MARKS_UNKNOWN = /^(-1|-9+|99+)$/;
+
+/**
+ * Refuses numbers that would put a false place on the cycle: one that stands for "unknown", or one place under two
+ * numbers, such as 0 and 24. It is for a whole column that is about to be analysed.
+ */
+export function requireClearCycle(column: string, cells: readonly string[], asked?: number): void {
+  const numbers = cells.filter((cell) => !isMissingNumber(cell)).map(numberIn);
+  if (numbers.some(Number.isNaN)) return;
+  const counts = [...positionsByKey(numbers)].sort((a, b) => a[0] - b[0]).map(([value, rows]) => [value, rows.length]);
+  if (counts.length < FEWEST_VALUES) return;
+  const [[first, atFirst], [last, atLast]] = [counts[0], counts[counts.length - 1]];
+  const has = `--cycle-column ${quoted(column)} has`;
+  const inside = counts.filter(([value]) => value >= 0 && value <= (asked ?? Infinity));
+  const [odd] = counts.find((count) => !inside.includes(count)) ?? [];
+  if (inside.length === counts.length - 1 && MARKS_UNKNOWN.test(String(odd)) && last - first >= (asked ?? 0))
+    throw new UserError(
+      `${has} ${odd} beside ${inside[0][0]} to ${inside[inside.length - 1][0]}. If ${odd} means unknown, empty those cells. If it is a place of its own on the cycle, give a --period above ${last - first}.`,
+    );
+  if (asked !== undefined || last - first !== counts.length - 1 || USUAL_PERIODS.includes(counts.length)) return;
+  // One place under two numbers has its texts split between them.
+  const areEndsOne = atFirst + atLast <= median(counts.slice(1, -1).map(([, count]) => count));
+  if (areEndsOne || USUAL_PERIODS.includes(last - first))
+    throw new UserError(
+      `${has} both ${first} and ${last}. Give --period ${last - first} if they are one place, or --period ${counts.length} if they are two. If one means unknown, empty its cells.`,
+    );
 }
 
 /** A text with no value is in no centroid. */

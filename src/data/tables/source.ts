@@ -29,7 +29,7 @@ function requireFewLines(source: string, bytes: Buffer): void {
 async function parseText(source: string, bytes: Buffer, hints: TableHints, listener: ProgressListener): Promise<Table> {
   const name = sourceName(source);
   requireFewLines(name, bytes);
-  const { text, guess } = await decodeProse(name, bytes, hints.encoding);
+  const { text, guess } = await decodeProse(name, bytes, hints.encoding, hints.isOneOfSeveral);
   if (isBlank(text)) throw new UserError(`${name} is empty. Give a table with a "text" column.`);
   if (guess) note(listener, describeGuess(name, guess));
   const fileName = source === STANDARD_INPUT ? undefined : unpackedName(source);

@@ -34,6 +34,17 @@ function refuseSavedDataset(folder: string, files: string[][]): void {
   );
 }
 
+/** Where there are subfolders, only the files in them are texts. */
+function textsAmong(files: string[][]): string[][] {
+  const texts = files.filter((names) => TEXT_FILE.test(names[names.length - 1]));
+  return texts.some(({ length }) => length > 1) ? texts.filter(({ length }) => length > 1) : texts;
+}
+
+/** Lists the paths of the files that are read as texts. */
+export async function textFilesIn(folder: string): Promise<string[]> {
+  return textsAmong(await filesIn(folder)).map((names) => join(folder, ...names));
+}
+
 export async function readTextFolder(
   folder: string,
   encoding: string | undefined,
@@ -41,14 +52,13 @@ export async function readTextFolder(
 ): Promise<Table> {
   const files = await filesIn(folder);
   refuseSavedDataset(folder, files);
-  const texts = files.filter((names) => TEXT_FILE.test(names[names.length - 1]));
+  const texts = textsAmong(files);
   const deep = texts.find(({ length }) => length > 2);
   if (deep)
     throw new UserError(
       `${folder} has folders within folders, such as ${quoted(deep.slice(0, 2).join('/'))}. Give the one whose subfolders are the classes.`,
     );
-  const depth = texts.some(({ length }) => length === 2) ? 2 : 1;
-  const used = new Set(texts.filter(({ length }) => length === depth));
+  const used = new Set(texts);
   if (used.size === 0)
     throw new UserError(`${folder} holds no .txt files. Put each text in one, in a subfolder named after its class.`);
   const skipped = files.filter((names) => !used.has(names)).map((names) => names.join('/'));
@@ -58,7 +68,7 @@ export async function readTextFolder(
       `Skipped ${counted(skipped.length, 'file')} of another kind, or outside the classes' folders: ${quotedList(skipped, 3)}.`,
     );
 
-  const table: Table = { source: folder, columns: ['id', 'text', 'label'].slice(0, depth + 1), rows: [] };
+  const table: Table = { source: folder, columns: ['id', 'text', 'label'].slice(0, texts[0].length + 1), rows: [] };
   const guesses: string[] = [];
   for (const names of used) {
     const { text, guess } = await readProse(join(folder, ...names), encoding);

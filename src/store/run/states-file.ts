@@ -38,6 +38,7 @@ export interface StatesContents {
 const OPTIONAL_COLUMNS = [
   ['textPair', 'text_pair'],
   ['span', 'span'],
+  ['spanContext', 'span_context'],
 ] as const;
 const TOKEN_HASHES = 'token_hash';
 /** Saved states are copied this many texts at a time. */
