@@ -61,11 +61,11 @@ async function ofNpz(file: string): Promise<NamedArray[]> {
 }
 
 async function ofSafetensors(file: string): Promise<NamedArray[]> {
-  const { indexSafetensors, readTensors } = await import('../io/safetensors.js');
+  const { indexSafetensors, readCells, readTensors } = await import('../io/safetensors.js');
   const index = await indexSafetensors(file);
   return Array.from(index.tensors, ([path, { shape }]) => {
     const read = async (): Promise<ArrayLike<number>> => (await readTensors(index, [path]))[path].data;
-    return { path, shape, read, cells: async () => Array.from(await read(), String) };
+    return { path, shape, read, cells: () => readCells(index, path) };
   });
 }
 

@@ -22,7 +22,7 @@ import { hdf5Place, readHdf5Contents } from './hdf5-cloud.js';
 import { splitLines } from './number-lines.js';
 import { type NumberTable, parseNumberTable, type TableChoices } from './number-table.js';
 import { fromTriplets, readBinaryTriangle, readDipha } from './ripser-formats.js';
-import { openStack } from './state-stack.js';
+import { openStack } from './states/stack.js';
 
 /** The formats have Ripser's names. */
 export const FORMATS = [

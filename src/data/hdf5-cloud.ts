@@ -3,9 +3,10 @@
 import { UserError } from '../core/errors.js';
 import { type HostTensor, sizeOf } from '../core/tensor.js';
 import { quoted, quotedList } from '../core/words.js';
-import { type Dataset, type Group, type Hdf5File, numbersOf, readHdf5 } from '../io/hdf5.js';
+import { cellsOf, type Dataset, type Group, type Hdf5File, numbersOf, readHdf5 } from '../io/hdf5.js';
 import type { Diagram } from '../topology/diagram.js';
 import type { StoredDiagrams } from './diagram-table.js';
+import { refuseUnwritten } from './states/unwritten.js';
 
 export interface Hdf5Place {
   file: string;
@@ -65,7 +66,10 @@ function arrayOf(dataset: Dataset, { file, index }: Hdf5Place): HostTensor<Float
   }
   if (sizeOf(shape) > MAX_VALUES)
     throw new UserError(`${place} is over the limit of 250 million values. Save a part of it.`);
-  return { shape, data: numbersOf(dataset, index === undefined ? undefined : [[index, index + 1]]) };
+  const data = numbersOf(dataset, index === undefined ? undefined : [[index, index + 1]]);
+  // A square table may be a triangle of distances.
+  if (shape.length === 2 && shape[0] !== shape[1]) refuseUnwritten(place, data, shape[1]);
+  return { shape, data };
 }
 
 function diagramGroupsIn(group: Group): string[] {
@@ -105,7 +109,7 @@ function contentsOf(hdf5: Hdf5File, place: Hdf5Place, wantsPoints: boolean): Hdf
   const array = arrayOf(tables[0], place);
   const ids = hdf5.get('id');
   const hasIds = isDataset(ids) && ids.shape?.length === 1 && ids.shape[0] === array.shape[0];
-  return { array, ids: hasIds ? Array.from(ids.value as ArrayLike<unknown>, String) : undefined };
+  return { array, ids: hasIds ? cellsOf(ids) : undefined };
 }
 
 export function readHdf5Contents(place: Hdf5Place, wantsPoints: boolean): Promise<Hdf5Contents> {

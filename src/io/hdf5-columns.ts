@@ -1,5 +1,5 @@
 /** Keeps a table's columns in an HDF5 file, as `/columns/NAME`. */
-import { type Dataset, type Group, type Hdf5File, writeStrings } from './hdf5.js';
+import { cellsOf, type Dataset, type Group, type Hdf5File, writeStrings } from './hdf5.js';
 
 const COLUMNS = 'columns';
 
@@ -15,9 +15,9 @@ export function columnsIn(file: Hdf5File): Map<string, string[]> {
   const group = file.get(COLUMNS) as Group | null;
   if (group?.type !== 'Group') return new Map();
   const lists = group.keys().flatMap((key): [string, string[]][] => {
-    const { shape, value } = group.get(key) as Dataset;
+    const list = group.get(key) as Dataset;
     const name = key.replace(/%(25|2F|2E|00)/g, decodeURIComponent);
-    return shape?.length === 1 ? [[name, Array.from(value as ArrayLike<unknown>, String)]] : [];
+    return list.shape?.length === 1 ? [[name, cellsOf(list)]] : [];
   });
   return new Map(lists);
 }

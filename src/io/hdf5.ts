@@ -7,7 +7,7 @@ import { errorMessage, UserError } from '../core/errors.js';
 import { packageFile } from '../core/package.js';
 import type { HostTensor } from '../core/tensor.js';
 import { atPath, buildAtomically } from './files.js';
-import { halfToFloat } from './safetensors.js';
+import { halfToFloat, refuseBitPatterns } from './safetensors.js';
 
 export type { Dataset, File as Hdf5File, Group };
 
@@ -16,7 +16,8 @@ const CHUNK_VALUES = 16384;
 
 /** h5py has LZF built in, and HDF5 itself does not. */
 const FILTERS = fileURLToPath(packageFile('dist/io/filters'));
-const FLOAT = 1;
+const [INTEGER, FLOAT, STRING] = [0, 1, 3];
+const [ASCII, UTF8] = [0, 1];
 
 async function openFile(path: string, mode: 'r' | 'w'): Promise<File> {
   const h5wasm = await import('h5wasm/node');
@@ -84,14 +85,33 @@ export function datasetAt(file: File, name: string): Dataset {
   throw new UserError(`${file.filename} lacks /${name}. Run the stage that wrote it again with --force.`);
 }
 
+function retyped(dataset: Dataset, metadata: Partial<Dataset['metadata']>): Dataset {
+  return Object.create(dataset, { metadata: { value: { ...dataset.metadata, ...metadata } } });
+}
+
+/** Reads a list as a column's cells. h5py tags `bytes` as ASCII whatever they hold, and they are read as UTF-8. */
+export function cellsOf(dataset: Dataset): string[] {
+  const { type, cset, vlen } = dataset.metadata;
+  const read = (source: Dataset): string[] => Array.from(source.value as ArrayLike<unknown>, String);
+  if (type !== STRING || cset !== ASCII) return read(dataset);
+  // Only strings of variable length come byte for byte.
+  const cells = vlen
+    ? read(dataset).map((cell) => Buffer.from(cell, 'latin1').toString())
+    : read(retyped(dataset, { cset: UTF8 }));
+  const broken = cells.findIndex((cell) => cell.includes('\uFFFD'));
+  if (broken < 0) return cells;
+  throw new UserError(
+    `The HDF5 list ${dataset.path} has bytes that are not UTF-8, in row ${broken + 1}. Save it whole as str, with h5py.string_dtype().`,
+  );
+}
+
 /** Reads a dataset's numbers, or a part of them. h5wasm has no float16, so it is told that those are integers. */
 export function numbersOf(dataset: Dataset, ranges?: ([] | [number, number])[]): Float64Array {
   const { metadata } = dataset;
   const isHalf = metadata.type === FLOAT && metadata.size === 2;
-  const source: Dataset = isHalf
-    ? Object.create(dataset, { metadata: { value: { ...metadata, type: 0, signed: false } } })
-    : dataset;
+  const source = isHalf ? retyped(dataset, { type: INTEGER, signed: false }) : dataset;
   const values = (ranges ? source.slice(ranges) : source.value) as ArrayLike<number>;
+  if (!isHalf) refuseBitPatterns(`The HDF5 table ${dataset.path}`, values);
   return Float64Array.from(values, isHalf ? halfToFloat : Number);
 }
 

@@ -3,6 +3,7 @@ import { parse } from 'npyjs';
 import { inBatches } from '../core/arrays.js';
 import { errorMessage, UserError } from '../core/errors.js';
 import { type HostTensor, sizeOf } from '../core/tensor.js';
+import { refuseBitPatterns } from './safetensors.js';
 import { readBytes } from './text.js';
 
 /** Reorders values from Fortran order, in which the first axis changes fastest. */
@@ -28,12 +29,12 @@ export function npyShape(bytes: Uint8Array): number[] {
   return (/'shape':\s*\(([^)]*)\)/.exec(headerOf(bytes))?.[1].match(/\d+/g) ?? []).map(Number);
 }
 
-/** Reads a list of strings or numbers. npyjs would cut strings in the wrong places after an emoji. */
+/** Reads a list of strings or numbers, with long ids exact. npyjs would cut strings in the wrong places after an emoji. */
 export function npyCells(path: string, bytes: Uint8Array): string[] {
   const length = Number(/'descr':\s*'<U(\d+)'/.exec(headerOf(bytes))?.[1]);
   if (/'descr':\s*'\|[OS]/.test(headerOf(bytes)))
     throw new UserError(`${path} holds Python's own objects or bytes. Save it with .astype(str), or give --texts.`);
-  if (!length) return Array.from(parseNpy(path, bytes, 2).data, String);
+  if (!length) return Array.from(storedArray(path, bytes).values, String);
   const codes = new Uint32Array(bytes.slice(-4 * length * npyShape(bytes)[0]).buffer);
   return Array.from(inBatches(codes, length), (own) =>
     own.map((code) => (code > 0 ? String.fromCodePoint(code) : '')).join(''),
@@ -44,7 +45,10 @@ export async function readNpy(path: string, mostAxes = 2): Promise<HostTensor<Fl
   return parseNpy(path, await readBytes(path), mostAxes);
 }
 
-export function parseNpy(path: string, bytes: Uint8Array, mostAxes: number): HostTensor<Float64Array> {
+function storedArray(
+  path: string,
+  bytes: Uint8Array,
+): { shape: number[]; values: ArrayLike<number | bigint>; fortranOrder: boolean } {
   if (/'descr':\s*'.V2'/.test(headerOf(bytes)))
     throw new UserError(
       `${path} seems to be bfloat16, which NumPy saves without its name. Save it as float32, or in .safetensors.`,
@@ -60,8 +64,16 @@ export function parseNpy(path: string, bytes: Uint8Array, mostAxes: number): Hos
   }
   const { shape, dtype, fortranOrder } = array;
   if (!/^[fiub]\d$/.test(dtype)) refuse(`holds ${dtype}, not real numbers`);
-  const data = Float64Array.from(array.data as unknown as ArrayLike<number | bigint>, Number);
-  if (data.length !== sizeOf(shape)) refuse(`has ${data.length} of the ${sizeOf(shape)} values that its header names`);
+  const values = array.data as unknown as ArrayLike<number | bigint>;
+  if (values.length !== sizeOf(shape))
+    refuse(`has ${values.length} of the ${sizeOf(shape)} values that its header names`);
+  return { shape, values, fortranOrder };
+}
+
+export function parseNpy(path: string, bytes: Uint8Array, mostAxes: number): HostTensor<Float64Array> {
+  const { shape, values, fortranOrder } = storedArray(path, bytes);
+  refuseBitPatterns(path, values);
+  const data = Float64Array.from(values, Number);
   if (shape.length < 1 || shape.length > mostAxes)
     throw new UserError(
       `${path} has ${shape.length} axes. Save a table with a point in each row, or one for each layer.`,

@@ -33,6 +33,15 @@ export function halfToFloat(bits: number): number {
   return exponent === 0 ? sign * fraction * 2 ** -14 : sign * (1 + fraction) * 2 ** (exponent - 15);
 }
 
+/** NumPy has no bfloat16, so people save its bits as 16-bit integers. Those of any usual number are above 2 ** 13. */
+export function refuseBitPatterns(source: string, values: unknown): void {
+  if (!(values instanceof Int16Array || values instanceof Uint16Array)) return;
+  if (values.some((value) => Math.abs(value) >= 2 ** 13))
+    throw new UserError(
+      `${source} holds 16-bit integers that may be the bits of bfloat16 or float16. Save the numbers themselves as float32, as with tensor.float(), or in .safetensors.`,
+    );
+}
+
 const HALVES = 2 ** 16;
 
 /** Decodes 16-bit numbers through a table. It works in ordinary arrays, which V8 reads several times faster than releasable ones. */
@@ -126,6 +135,17 @@ export function readTensors(
     }
     return result;
   });
+}
+
+/** Reads a list as a column's cells. A float64 would round long ids. */
+export async function readCells(index: SafetensorsIndex, name: string): Promise<string[]> {
+  const { path, tensors } = index;
+  const { dtype, start, end } = tensors.get(name) as StoredTensor;
+  const integers = { I64: BigInt64Array, U64: BigUint64Array }[dtype];
+  const values: ArrayLike<number | bigint> = integers
+    ? new integers(await withFile(path, (file) => readRange(path, file, start, end)))
+    : (await readTensors(index, [name]))[name].data;
+  return Array.from(values, String);
 }
 
 export function writeSafetensors(

@@ -25,17 +25,17 @@ test('every usual layout gives the same layers', async (t) => {
   const layouts = [
     ['layers-first.npy'],
     ['texts-first.npy', { layerAxis: 1 }],
-    ['texts-first.npy', { texts: labelsFile(t, 12) }],
+    ['layers-first.npy', { texts: labelsFile(t, 12) }],
     ['by-layer.h5'],
     ['by-layer.h5:hidden'],
-    ['texts-first.h5'],
+    ['texts-first.h5', { layerAxis: 1 }],
   ];
   for (const [name, options] of layouts) {
     const run = await imported(t, saved(name), options);
     t.deepEqual(await Promise.all(run.layers.map(async (layer) => rowsOf(await run.states(layer)))), expected, name);
   }
   t.like((await (await imported(t, saved('by-layer.h5'))).texts())[3], { id: '4', label: '1', text: '' });
-  t.is((await (await imported(t, saved('texts-first.h5'))).texts())[3].text, 'Tëxt 3');
+  t.is((await (await imported(t, saved('texts-first.h5'), { layerAxis: 1 })).texts())[3].text, 'Tëxt 3');
 });
 
 test('what is unclear or broken is refused by its cause', async (t) => {

@@ -6,7 +6,7 @@ import { range } from '../../dist/core/arrays.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { sizeOf } from '../../dist/core/tensor.js';
 import { readCloud } from '../../dist/data/cloud.js';
-import { openStack, orientStack } from '../../dist/data/state-stack.js';
+import { openStack, orientStack } from '../../dist/data/states/stack.js';
 import { parseLexicon } from '../../dist/detect/lexicon.js';
 import { sentencesIn, tidied } from '../../dist/detect/prose.js';
 import { parseTree } from '../../dist/detect/trees.js';

@@ -2,7 +2,7 @@ import type { SummaryRow } from '../../analysis/summary.js';
 import { UserError } from '../../core/errors.js';
 import { counted, rounded } from '../../core/words.js';
 import { fileOf } from '../../data/array-files.js';
-import { holdsLayers } from '../../data/state-stack.js';
+import { holdsLayers } from '../../data/states/stack.js';
 import { statOf } from '../../io/files.js';
 import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
 import { alignedTable, type CommandOutput, commandOutput, type Runnable } from '../terminal.js';

@@ -10,7 +10,8 @@ import { counted, quoted, quotedList } from '../../core/words.js';
 import { fileOf, placeOf } from '../../data/array-files.js';
 import { hashOfTexts, textFingerprint } from '../../data/fingerprint.js';
 import { hashOfColumns, withRoles } from '../../data/other-columns.js';
-import { openStack, orientStack, type StoredStack } from '../../data/state-stack.js';
+import { openStack, orientStack, type StoredStack } from '../../data/states/stack.js';
+import { refuseUnwritten } from '../../data/states/unwritten.js';
 import { readTextTable, type TextTable } from '../../data/texts.js';
 import { sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
 import { folderRevision } from '../../model/files/locate.js';
@@ -87,7 +88,10 @@ export async function importInto<Result>(
   prepare?: (run: RunFolder, extract: Settings<'extract'>, swept: Swept) => void,
 ): Promise<Result> {
   const { run: path, force, onProgress, seed = 0 } = options;
-  const stored = await openStack(path, options.texts === undefined ? namedColumns(options) : undefined);
+  const stored = await openStack(path, {
+    asked: options.texts === undefined ? namedColumns(options) : undefined,
+    layerAxis: options.layerAxis,
+  });
   const described = await describedTexts(stored, options);
   const stack = orientStack(path, stored, { layerAxis: options.layerAxis, texts: described?.texts.length });
   const { width } = stack;
@@ -104,18 +108,21 @@ export async function importInto<Result>(
   const others = described?.others ?? new Map();
   note(
     onProgress,
-    `Taking ${path} as ${counted(layers.length, 'layer')} of ${counted(texts.length, 'text')}, ${width} wide.${stack.axis === 1 ? ' If its second axis has tokens and not layers, pool them first.' : ''}`,
+    `Taking ${path} as ${counted(layers.length, 'layer')} of ${counted(texts.length, 'text')}, ${width} wide.`,
   );
-  if (stored.names)
+  const { names } = stored;
+  if (names && names.length > 1)
     note(
       onProgress,
-      `The layers are named by ${stored.numbers ? 'their numbers' : 'position'}: ${stored.names.map((name, layer) => `${name} is ${layers[layer]}`).join(', ')}.`,
+      `The layers are named by ${stored.numbers ? 'their numbers' : 'position'}: ${names.map((name, layer) => `${name} is ${layers[layer]}`).join(', ')}.`,
     );
   const [file, array] = [fileOf(path), placeOf(path)?.name];
   // The number of layers tells which axis has them, unless there are as many texts.
   const orientation = stack.layers === stack.texts ? [stack.layers, stack.axis] : [stack.layers];
+  // Layers that are named by position depend on their order.
+  const order = names && names.length > 1 && !stored.numbers ? names : [];
   const settings = {
-    modelRevision: folderRevision(sha256OfJson([await sha256OfFiles([file]), array, ...orientation])),
+    modelRevision: folderRevision(sha256OfJson([await sha256OfFiles([file]), array, ...orientation, ...order])),
     maxTokens: null,
     pooling: null,
     inputHash: hashOfTexts(texts),
@@ -125,6 +132,7 @@ export async function importInto<Result>(
     const table = Float32Array.from(
       await (layer === HEAD && stored.head ? stored.head() : stack.layerAt(layers.indexOf(layer))),
     );
+    refuseUnwritten(`${path}, layer ${layer},`, table, width);
     const broken = table.findIndex((value) => !Number.isFinite(value));
     if (broken < 0) return table;
     const where = `text ${Math.floor(broken / width) + 1} of layer ${layer}`;
@@ -138,7 +146,7 @@ export async function importInto<Result>(
     run.guard({ extract: settings });
     if (!run.isCurrent('extract', settings)) {
       await run.perform('extract', settings, async ({ output }) => {
-        await writeImportedStates(output(FILES.states), { texts, others, layers, width, tableOf });
+        await writeImportedStates(output(FILES.states), { texts, others, layers, width, arrays: names, tableOf });
         return {
           input: typeof options.texts === 'string' ? options.texts : file,
           columns: roles,
@@ -153,6 +161,7 @@ export async function importInto<Result>(
           truncated: 0,
           width,
           layers,
+          arrays: names && Object.fromEntries(names.map((name, layer) => [layers[layer], name])),
           classes: null,
         };
       });

@@ -12,7 +12,7 @@ export const importing = {
   layerAxis: z
     .literal([0, 1], { error: '0 or 1' })
     .optional()
-    .describe('For a file of states: 0 if its layers come first, 1 if its texts do'),
+    .describe('For a file of states: 0 if its layers come first or are its numbered arrays, 1 if its texts come first'),
   ...columns,
 };
 

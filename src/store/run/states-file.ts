@@ -72,14 +72,19 @@ export function writeImportedStates(
     others,
     layers,
     width,
+    arrays,
     tableOf,
-  }: Pick<StatesContents, 'texts' | 'others' | 'layers' | 'width'> & { tableOf(layer: string): Promise<Float32Array> },
+  }: Pick<StatesContents, 'texts' | 'others' | 'layers' | 'width'> & {
+    arrays?: string[];
+    tableOf(layer: string): Promise<Float32Array>;
+  },
 ): Promise<void> {
   return writeHdf5(path, async (file) => {
     writeTexts(file, texts, others);
     const stateLayers = layers.filter((layer) => layer !== HEAD);
     const states = createFloatTable(file, 'states', [stateLayers.length, texts.length, width]);
     states.create_attribute('layers', stateLayers);
+    if (arrays) states.create_attribute('arrays', arrays);
     for (const [depth, layer] of stateLayers.entries()) states.write_slice([[depth, depth + 1]], await tableOf(layer));
     if (layers.includes(HEAD)) writeTensor(file, HEAD, { shape: [texts.length, width], data: await tableOf(HEAD) });
   });
