@@ -74,7 +74,11 @@ function candidatesOf(
   return { texts: trained.excluded ? unseen : all, trained };
 }
 
-function poolingOf({ name, spec, ownPooling }: Checkpoint, { pooling: asked, onProgress }: Options): Pooling {
+function poolingOf(
+  { name, spec, ownPooling, poolingRefusal }: Checkpoint,
+  { pooling: asked, onProgress }: Options,
+): Pooling {
+  if (asked === undefined && poolingRefusal) throw new UserError(poolingRefusal);
   const own = POOLINGS.find((known) => known === ownPooling);
   if (asked === undefined && ownPooling) {
     if (!own)

@@ -27,11 +27,12 @@ import { importing, type reduceSchema } from './options.js';
 type Options = Pick<z.output<typeof reduceSchema>, keyof typeof importing | 'run' | 'force' | 'seed' | 'onProgress'> & {
   within?: string;
   cycleColumn?: string;
+  itemColumn?: string;
 };
 
 function namedColumns(options: Options): string[] {
-  const { textColumn, pairColumn, labelColumn, idColumn, groupColumn, within, cycleColumn } = options;
-  return [textColumn, pairColumn, labelColumn, idColumn, groupColumn, within, cycleColumn].flatMap(
+  const { textColumn, pairColumn, labelColumn, idColumn, groupColumn, within, cycleColumn, itemColumn } = options;
+  return [textColumn, pairColumn, labelColumn, idColumn, groupColumn, within, cycleColumn, itemColumn].flatMap(
     (name) => name ?? [],
   );
 }
