@@ -15,7 +15,8 @@ export function refuseUnwritten(source: string, table: Float32Array | Float64Arr
     table.subarray(row * width, (row + 1) * width).every((value) => value === 0),
   );
   if (empty.length === 0) return;
-  const filled = table.reduce((total: number, value: number) => total + Number(value !== 0), 0);
+  let filled = 0;
+  for (let index = 0; index < table.length; index++) if (table[index] !== 0) filled++;
   const isDense = filled >= 0.9 * (count - empty.length) * width;
   if (!isDense && empty.at(-2) !== count - 2) return;
   const numbers = empty.map((row) => row + 1);
