@@ -74,6 +74,7 @@ test.serial('the address keeps the view, a click pins a text, and a search rings
   await shows(page, '#map', 'Ringed and joined: Rips loop 1');
   await page.locator('#longest .mark-rect path[stroke]').waitFor();
   await page.locator('nav a', { hasText: 'Methods' }).click();
+  t.is(await page.evaluate(() => document.activeElement.id), 'methods');
   const [hash, read] = [await page.evaluate(() => location.hash), await idsRead(page)];
   t.is(hash, `#layer=02&map=umap&bar=0&text=${pinned}&section=methods`);
   const sent = await openPage(t, path, hash);
@@ -81,9 +82,16 @@ test.serial('the address keeps the view, a click pins a text, and a search rings
   await shows(sent.page, '#map', 'UMAP 1');
   t.deepEqual(await idsRead(sent.page), read);
 
-  await page.getByRole('button', { name: 'Unpin' }).click();
+  // Four texts have no label, which does not make the word theirs.
+  await page.getByRole('searchbox').fill('label');
+  await shows(page, '#reading', 'It finds 0 of 44 texts');
   await page.getByRole('searchbox').fill('zebra');
   await shows(page, '#map', 'Ringed: Search for “zebra”');
+  const [panel, match] = await Promise.all(
+    ['#reading', '#reading article:not(.pinned) h4'].map((own) => page.locator(own).first().boundingBox()),
+  );
+  t.true(match.y + match.height < panel.y + panel.height);
+  await page.getByRole('button', { name: 'Unpin' }).click();
   t.deepEqual(
     await idsRead(page),
     range(7).map((own) => `t${7 * own}`),

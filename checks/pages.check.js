@@ -100,7 +100,7 @@ test.serial(
     });
     t.is(new Set(bars.map(({ target }) => target)).size, 2);
     for (const { target, shap, fill } of bars.filter((own) => own.shap !== 0))
-      t.is(fill === '#D55E00', shap > 0 === (target === NAMES.wide));
+      t.is(fill === '#E69F00', shap > 0 === (target === NAMES.wide));
   },
 );
 
@@ -153,8 +153,14 @@ test.serial('the paste page shows what was not read, errors and test accuracy, a
   t.true(verdict.includes(`test texts was ${scores.model.accuracy.toFixed(3)} (95% interval`));
   t.regex(verdict, /unseen by the model.*Standard error.*accuracy is unknown/);
   t.notRegex(await textOf(page, '#status'), /different answers/);
-  await send(`${'star and '.repeat(13).trim()}.`, 'answers');
+  t.regex(verdict, /start from a base value of [+-]\d/);
+  t.regex(await textOf(page, '#caution'), /^A model’s answer/);
+  await page.locator('#second summary').click();
+  await page.locator('#pair').fill('comet');
+  await page.locator('#second summary').click();
+  await send(`${'star and '.repeat(13)}🙂`, 'answers');
   t.is(await first.locator('.player').count(), 27);
+  t.is(await first.locator('.unknown').textContent(), '🙂');
   await send('…', /no words/);
   t.is(await textOf(page, '#verdict'), '');
 });

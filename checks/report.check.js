@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import test from 'ava';
 import { compare, explain, finetune, openRun, readTexts, sweep } from '../dist/index.js';
 import { SAMPLE, scratch, TINY_BERT } from '../test/support/files.js';
@@ -20,6 +20,8 @@ test.serial('the report works offline, by mouse and by keyboard, and shows hosti
   const { page, faults } = await openPage(t, report);
   const shows = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 
+  const link = page.getByRole('link', { name: 'Explanations by sentence' });
+  t.true(existsSync(new URL(await link.evaluate(({ href }) => href))));
   await page.locator('input[value="01"]').focus();
   await page.keyboard.press('ArrowRight');
   await page.keyboard.press('ArrowLeft');

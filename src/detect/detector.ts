@@ -7,6 +7,7 @@ import type { Comparisons } from '../stats/comparisons.js';
 import type { Estimate } from '../stats/intervals.js';
 import type { Scores } from '../stats/scores.js';
 import type { BaselineScores } from '../train/baselines.js';
+import { lackingFeatures } from './feature-names.js';
 import type { Features } from './features.js';
 import type { FeatureRecipe } from './measurer.js';
 
@@ -31,12 +32,21 @@ export function detectorLogits(detector: Detector, measured: readonly Features[]
   return matrixFromRows(measured.map((own) => [0, logOdds(detector, featureValues(detector, own))]));
 }
 
-/** The Shapley values are exact. Without a `target`, the predicted class is explained. */
+/**
+ * The Shapley values are exact. Without a `target`, the predicted class is explained. A feature that the text lacks is one
+ * player with the count that says why. No term has over two features, so that player's value is the sum of theirs.
+ */
 export function explainByFeature(detector: Detector, measured: Features, target?: number): Attribution {
   const values = featureValues(detector, measured);
   const odds = logOdds(detector, values);
   const predicted = Number(odds > 0);
   const sign = (target ?? predicted) === 1 ? 1 : -1;
+  const [shares, lacking] = [contributions(detector, values), lackingFeatures(measured)];
+  for (const [feature, code] of detector.features.entries()) {
+    if (!lacking.has(code)) continue;
+    shares[detector.features.indexOf(lacking.get(code) as string)] += shares[feature];
+    shares[feature] = 0;
+  }
   return {
     predicted: detector.classes[predicted],
     target: detector.classes[target ?? predicted],
@@ -44,14 +54,14 @@ export function explainByFeature(detector: Detector, measured: Features, target?
     value: sign * odds,
     evaluations: 1,
     estimator: 'exact',
-    players: contributions(detector, values).map((share, feature) => ({
+    players: shares.map((share, feature) => ({
       text: detector.features[feature],
       start: null,
       end: null,
       shap: sign * share + 0,
       standardError: 0,
       unseen: false,
-      coordinate: values[feature],
+      ...(lacking.has(detector.features[feature]) ? { lacking: true as const } : { coordinate: values[feature] }),
     })),
   };
 }

@@ -73,3 +73,28 @@ export function featureName(code: string): FeatureName {
     meaning: `The share of its words that the lexicon lists under “${category}”`,
   };
 }
+
+/** These features exist only where a count reaches a least number. Rips needs four points for a loop, and six for a void. */
+const NEEDS: [features: RegExp, count: string, least: number][] = [
+  [/^(mean_sentence_distance|h0_(total|longest|entropy))/, 'num_sentences', 2],
+  [/^semantic_flow_variability$/, 'num_sentences', 3],
+  [/^h1_/, 'num_sentences', 4],
+  [/^h2_/, 'num_sentences', 6],
+  [/^h0_(?!bars)/, 'h0_bars', 2],
+  [/^h1_(?!bars)/, 'h1_bars', 1],
+  [/^h2_(?!bars)/, 'h2_bars', 1],
+  [/^average_entity_length$/, 'num_entities', 1],
+  [/^average_noun_chunk_length$/, 'num_noun_chunks', 1],
+  [/^(max_depth|avg_branching_factor|tree_complexity|depth_variability)$/, 'total_leaves', 1],
+  [/^depth_variability$/, 'num_sentences', 2],
+];
+
+/** Maps each feature that a text does not have, and that is stored as 0, to the count that says why. */
+export function lackingFeatures(features: Record<string, number>): Map<string, string> {
+  return new Map(
+    Object.keys(features).flatMap((code) => {
+      const unmet = NEEDS.find(([own, count, least]) => own.test(code) && features[count] < least);
+      return unmet ? [[code, unmet[1]]] : [];
+    }),
+  );
+}

@@ -26,6 +26,10 @@ export interface Player {
   standardError: number;
   /** The token limit cut this player off, so the model never read it and its value is 0. */
   unseen: boolean;
+  /** The model cannot spell this player, or a part of it, so the value is that of the unknown token which it read there. */
+  unknown?: 'whole' | 'part';
+  /** The text does not have this feature, so its value is 0 and it has no coordinate. */
+  lacking?: true;
   /** For a dimension, the text's coordinate in `reduced.h5`. For a feature, its value. */
   coordinate?: number;
 }

@@ -71,7 +71,12 @@ export function textPlayers(
   });
   const subjectsBy = (own: PlayerKind): TextSubject[] =>
     segmented.map(({ word, sentence }, row) =>
-      textSubject(wholeText(texts[row]), tokenized[row], (own === 'word' ? word : sentence).flat()),
+      textSubject(
+        wholeText(texts[row]),
+        tokenized[row],
+        (own === 'word' ? word : sentence).flat(),
+        checkpoint.tokenizer.unknownId,
+      ),
     );
   const by = kind ?? chooseKind(subjectsBy('word'), subjectsBy('sentence'), tokenized[0].parts.length, listener);
   const subjects = subjectsBy(by);

@@ -13,11 +13,24 @@ export interface TextSubject extends Subject {
   segments: Segment[];
 }
 
-export function textSubject(text: string, tokens: Tokens, segments: readonly Segment[]): TextSubject {
+export function textSubject(
+  text: string,
+  tokens: Tokens,
+  segments: readonly Segment[],
+  unknownId?: number,
+): TextSubject {
   const seen = segments.filter(isSeen);
   const players = [...seen, ...segments.filter((segment) => !isSeen(segment))].map((segment) => {
     const { start, end } = segment;
-    return { text: text.slice(start, end), start, end, unseen: !isSeen(segment) };
+    const ids = tokens.ids.slice(...segment.tokens);
+    const unknown = ids.every((id) => id === unknownId) ? ('whole' as const) : ('part' as const);
+    return {
+      text: text.slice(start, end),
+      start,
+      end,
+      unseen: !isSeen(segment),
+      ...(ids.some((id) => id === unknownId) && { unknown }),
+    };
   });
   return { tokens, players, segments: seen, tokensPerEvaluation: tokens.ids.length };
 }

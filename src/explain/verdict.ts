@@ -6,6 +6,14 @@ export interface TestAccuracy {
   value: number;
   interval: [number, number];
   texts: number;
+  /** Whether it was shown to beat chance there. It is null for a model that was saved without that test. */
+  beatsChance: boolean | null;
+}
+
+export function doubtOf(test: TestAccuracy | null | undefined): string | undefined {
+  return test?.beatsChance === false
+    ? 'The model was not shown to beat chance on its own test texts, so its answers and their reasons may be noise.'
+    : undefined;
 }
 
 export interface ModelPrediction {

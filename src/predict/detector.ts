@@ -9,6 +9,7 @@ import { CAUTION } from '../detect/caution.js';
 import { detectorLogits, explainByFeature } from '../detect/detector.js';
 import type { Features } from '../detect/features.js';
 import { measureTexts, openMeasurer } from '../detect/measurer.js';
+import { doubtOf } from '../explain/verdict.js';
 import { sha256OfFiles } from '../io/files.js';
 import type { PieceStore } from '../jobs/pieces.js';
 import { folderRevision } from '../model/files/locate.js';
@@ -31,6 +32,7 @@ export async function detectorPredictor(name: string, options: PredictorOptions)
     maxTokens: null,
     learner: { seenTexts: new Set(detector.seenTexts) },
     caution: CAUTION,
+    doubt: doubtOf(testAccuracyOf(detector.testScores)),
     revision: async () => folderRevision(await sha256OfFiles([join(name, DETECTOR_FILES.model)])),
     async predict(texts, store) {
       const logits = detectorLogits(detector, await measure(texts, store));

@@ -1,5 +1,6 @@
 /** Opens a model of either kind. */
 
+import { note } from '../core/progress.js';
 import { requireDevice } from '../devices/choose.js';
 import { openCheckpoint } from '../model/checkpoint.js';
 import { isDetector } from '../store/detector-folder.js';
@@ -8,6 +9,9 @@ import { transformerPredictor } from './transformer.js';
 
 export async function openPredictor(model: string, options: PredictorOptions): Promise<Predictor> {
   await requireDevice(options);
-  if (isDetector(model)) return (await import('./detector.js')).detectorPredictor(model, options);
-  return transformerPredictor(await openCheckpoint(model, options.onProgress), options);
+  const predictor = isDetector(model)
+    ? await (await import('./detector.js')).detectorPredictor(model, options)
+    : await transformerPredictor(await openCheckpoint(model, options.onProgress), options);
+  if (predictor.doubt) note(options.onProgress, `${model}: ${predictor.doubt}`);
+  return predictor;
 }

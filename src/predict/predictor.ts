@@ -57,6 +57,8 @@ export interface Predictor {
   learner: Learner;
   /** It goes with every answer of a detector. */
   caution?: string;
+  /** It goes with every answer of a model that its own test did not show to beat chance. */
+  doubt?: string;
   revision(): Promise<string>;
   /** Gives a row of logits for each text. With a store for the pieces, it resumes. */
   predict(texts: LabelledText[], store?: PieceStore): Promise<{ device: string; logits: Matrix; truncated: boolean[] }>;

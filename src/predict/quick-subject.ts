@@ -15,6 +15,7 @@ export function quickSubject(
   text: string,
   tokens: Tokens,
   halves: Record<'word' | 'sentence', Segment[][]>,
+  unknownId?: number,
 ): { by: 'word' | 'sentence'; subject: TextSubject } {
   const seenOf = (by: 'word' | 'sentence'): number => halves[by].flat().filter(isSeen).length;
   const costOf = (players: number): number => modestEvaluations(players) * tokens.ids.length;
@@ -24,6 +25,7 @@ export function quickSubject(
       text,
       tokens,
       halves[by].flatMap((own) => atMostSeen(own, most(own))),
+      unknownId,
     ),
   });
   const words = seenOf('word');

@@ -14,6 +14,7 @@ import { seenPlayers } from '../explain/model-game.js';
 import { maskOf, textPlayers } from '../explain/players.js';
 import { segmentsOf } from '../explain/segments.js';
 import { maskingGames } from '../explain/text-game.js';
+import { doubtOf } from '../explain/verdict.js';
 import { sha256OfJson } from '../io/files.js';
 import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
 import { planBatches, scatterBatch } from '../model/batch-plan.js';
@@ -89,7 +90,7 @@ async function load(model: TrainedClassifier, options: PredictorOptions, seed: n
         wholeText(given),
         tokenizeAll([{ id: '1', ...given }], model.checkpoint, tokenLimit, ignoreProgress),
       ];
-      const { by, subject } = quickSubject(text, tokens, segmentsOf(given, tokens, tokenizer));
+      const { by, subject } = quickSubject(text, tokens, segmentsOf(given, tokens, tokenizer), tokenizer.unknownId);
       const opened = await maskingGames(classifier, [subject], maskId).open(0);
       const request = { evaluations: modestEvaluations(seenPlayers(subject)), estimator: 'auto', seed } as const;
       return {
@@ -118,6 +119,7 @@ export async function transformerPredictor(checkpoint: Checkpoint, options: Pred
     classes: model.classes,
     maxTokens,
     learner: checkpoint,
+    doubt: doubtOf(testAccuracyOf(checkpoint.testScores)),
     revision: checkpoint.revision,
     predict: (texts, store) => predictAll(model, tokenize(texts), options, store),
     planExplanations(texts, request) {

@@ -3,7 +3,7 @@
 import { basename, resolve } from 'node:path';
 import { UserError } from '../core/errors.js';
 import type { TextOrPair } from '../data/pairs.js';
-import { CAUTION } from '../detect/caution.js';
+import { MODEL_CAUTION } from '../detect/caution.js';
 import type { Features } from '../detect/features.js';
 import { featureRecipe, type Measurer, openMeasurer, sentencesToMeasure } from '../detect/measurer.js';
 import type { MeasuringOptions } from '../detect/options.js';
@@ -27,8 +27,10 @@ export async function loadModels(
   if (new Set(names).size < names.length)
     throw new UserError('Two models have the same name, by which answers are told apart. Rename a folder.');
   const models: (LoadedPredictor & { classes: string[] })[] = [];
+  let caution = MODEL_CAUTION;
   for (const model of options.model) {
     const predictor = await openPredictor(model, options);
+    caution = predictor.caution ?? caution;
     models.push({ classes: predictor.classes, ...(await predictor.load(options.seed)) });
   }
   const isAsked = (options.encoder ?? options.lexicon ?? options.parser) !== undefined;
@@ -52,6 +54,6 @@ export async function loadModels(
       attributions.push({ model: names[position], by, target, baseValue, value, players });
     }
     const explanation = composeExplanation(predictions, attributions);
-    return { predictions, features, attributions, explanation, caution: CAUTION };
+    return { predictions, features, attributions, explanation, caution };
   };
 }

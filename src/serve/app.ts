@@ -13,7 +13,7 @@ import { errorMessage } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { type TextOrPair, textOrPair } from '../data/pairs.js';
-import { CAUTION } from '../detect/caution.js';
+import { MODEL_CAUTION } from '../detect/caution.js';
 import type { Verdict } from '../explain/verdict.js';
 import { pastePage } from '../report/server/page.js';
 import { RequestQueue } from './queue.js';
@@ -74,7 +74,7 @@ export async function createApp({
   });
   handleErrors(app, onProgress);
   await app.register(swagger, {
-    openapi: { info: { title: 'Bettiscope', version: VERSION, description: CAUTION } },
+    openapi: { info: { title: 'Bettiscope', version: VERSION, description: MODEL_CAUTION } },
     transform: jsonSchemaTransform,
   });
 

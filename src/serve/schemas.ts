@@ -21,6 +21,8 @@ const player = z.object({
   shap: z.number(),
   standardError: z.number(),
   unseen: z.boolean().describe('Cut off by the token limit'),
+  unknown: z.enum(['whole', 'part']).optional().describe('The model cannot spell it, and read an unknown token'),
+  lacking: z.literal(true).optional().describe('A feature that the text does not have'),
   coordinate: z.number().optional().describe("A feature's value"),
 });
 
@@ -32,7 +34,12 @@ export const verdictSchema = z.object({
       probabilities: z.record(z.string(), z.number()),
       truncated: z.boolean(),
       testAccuracy: z
-        .object({ value: z.number(), interval: z.tuple([z.number(), z.number()]), texts: z.int() })
+        .object({
+          value: z.number(),
+          interval: z.tuple([z.number(), z.number()]),
+          texts: z.int(),
+          beatsChance: z.boolean().nullable(),
+        })
         .nullable()
         .describe("On the test texts of the model's own training, with its 95% interval"),
     }),

@@ -1,5 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
+import { range } from '../../dist/core/arrays.js';
 import { matrixFromRows } from '../../dist/core/matrix.js';
 import { featureName } from '../../dist/detect/feature-names.js';
 import { featuresOf } from '../../dist/detect/features.js';
@@ -42,20 +43,27 @@ test('a shortened name keeps the part that tells it from the others', (t) => {
   t.deepEqual(distinctNames(['فاتورة 2024', 'bill'], 190), ['\u2068فاتورة 2024\u2069', 'bill']);
 });
 
-test('twelve labels have a colour and shape each, which missing and rare labels neither take nor shift', (t) => {
-  const twelve = [...'abcdefghijkl'];
-  const styles = labelStyles([...twelve, ...twelve, '', '', '', 'A', 'B']);
-  for (const part of ['colour', 'shape']) t.is(new Set(styles.map((own) => own[part])).size, 14);
+test('48 labels have a mark each, which missing and rarer labels neither take nor shift', (t) => {
+  const many = range(48).map((place) => `class ${place}`);
+  const styles = labelStyles([...many, ...many, '', '', '', 'A', 'B']);
+  t.is(new Set(styles.map(({ colour, shape }) => colour + shape)).size, 50);
+  for (const part of ['colour', 'shape']) t.is(new Set(styles.slice(0, 12).map((own) => own[part])).size, 12);
   t.like(styleOf(styles, 'A'), { name: '2 other labels', texts: 2 });
-  t.deepEqual(styles.slice(0, 12), labelStyles([...twelve, ...twelve]));
-  t.is(styleOf(labelStyles([...twelve, ...twelve, 'z'], { favoured: ['z'] }), 'z').name, 'z');
+  t.deepEqual(styles.slice(0, 48), labelStyles([...many, ...many]));
+  t.is(styleOf(labelStyles([...many, ...many, 'z'], { favoured: ['z'] }), 'z').name, 'z');
 });
 
-test('a colour speaks for one class, whichever is explained and however a model orders them', (t) => {
+test('a class has one colour on maps and in explanations, whichever labels the texts have', (t) => {
   const [ai, human] = [sidesOf(['human', 'ai'], 'ai'), sidesOf(['ai', 'human'], 'human')];
   t.deepEqual([ai.towards, ai.against], [human.against, human.towards]);
   const three = ['a', 'b', 'c'].map((target, _, classes) => sidesOf(classes, target));
   t.is(new Set([...three.map(({ towards }) => towards.colour), three[0].against.colour]).size, 4);
+  for (const count of [2, 3, 20]) {
+    const classes = range(count).map((place) => `c${count - place}`);
+    const labels = ['another', ...classes.slice(0, -1)];
+    for (const name of labels.slice(1))
+      t.is(styleOf(labelStyles(labels, { classes }), name).colour, sidesOf(classes, name).towards.colour);
+  }
 });
 
 test('no p-value is rounded to 0, or onto the level', (t) => {

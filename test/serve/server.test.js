@@ -42,7 +42,7 @@ test('each loaded model answers as predict does, with attributions that add up',
       t.true(explanation.includes(`answers “${label}”`));
     }
     t.true(features.num_sentences >= 1);
-    t.regex(caution, /no evidence against a person/);
+    t.regex(caution, /^A detector’s answer is no evidence against a person/);
   }
 
   const refusals = [

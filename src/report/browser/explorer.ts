@@ -1,8 +1,9 @@
 /** The sweep's page: draws the chosen layer, shows the texts that the reader chooses, and keeps that view in the address. */
 import { range } from '../../core/arrays.js';
 import { counted } from '../../core/words.js';
+import { labelStyles } from '../kit/legend.js';
 import { longBarsChart } from '../sweep/layer/longest-figure.js';
-import { type MapView, mapChart } from '../sweep/layer/map-figure.js';
+import { type Colouring, type MapView, mapChart } from '../sweep/layer/map-figure.js';
 import type { ExplorerData, PageBar, PageLayer } from '../sweep/page-data.js';
 import { keepInAddress, viewInAddress } from './address.js';
 import { byId, element } from './dom.js';
@@ -46,11 +47,19 @@ function chosenTexts(): PageBar | undefined {
   return { name: `Search for “${words}”`, verdict: verdict.filter(Boolean).join(' '), isCycle: false, texts };
 }
 
+/** Any other colours would be taken for angles. */
+function withoutAngles(): Colouring {
+  const values = data.texts.map(() => '');
+  const styles = labelStyles(values, { lacking: 'no angle' });
+  return { name: 'angle', kind: 'classes', values, styles, note: 'No angles: no Rips loop is shown to stand out' };
+}
+
 function currentView(): MapView {
   const { value } = control('colouring');
   const special =
-    value === 'angle' ? currentLayer().shape?.angles : data.columns.find(({ name }) => `column:${name}` === value);
-  // A layer without a loop has no angles, and shows the labels.
+    value === 'angle'
+      ? (currentLayer().shape?.angles ?? withoutAngles())
+      : data.columns.find(({ name }) => `column:${name}` === value);
   const colouring = special ?? data.colourings.find(({ name }) => name === value) ?? data.colourings[0];
   const chosen = chosenTexts();
   return {
@@ -158,6 +167,13 @@ function stepThroughTexts(event: KeyboardEvent): void {
   pin(order[(next + order.length) % order.length]);
 }
 
+/** The keyboard goes on from where the eye does. */
+function goTo(section: string): void {
+  const heading = document.getElementById(section);
+  heading?.scrollIntoView();
+  heading?.focus({ preventScroll: true });
+}
+
 function followAddress(): void {
   const view = viewInAddress();
   for (const [key, name] of Object.entries(KEPT)) {
@@ -180,7 +196,7 @@ function followAddress(): void {
     element('b', {}, `This run has no ${lacking.join(' and no ')}, so this is not the view that the address names.`),
   );
   const isView = [...Object.keys(KEPT), 'text'].some((key) => view.has(key));
-  document.getElementById(view.get('section') ?? (isView ? 'layers' : ''))?.scrollIntoView();
+  goTo(view.get('section') ?? (isView ? 'layers' : ''));
 }
 
 const ON_CHANGE: Record<string, () => void> = { layer: showLayer, layout: showMap, colouring: showMap, bar: chooseBar };
@@ -201,11 +217,14 @@ control('search').addEventListener('input', () => {
 });
 byId('map').addEventListener('keydown', stepThroughTexts);
 // A plain link to a section would drop the view from the address.
-for (const link of document.querySelectorAll<HTMLAnchorElement>('nav a'))
+for (const link of document.querySelectorAll<HTMLAnchorElement>('nav a:not(.other-page)'))
   link.addEventListener('click', (event) => {
     event.preventDefault();
-    byId(link.hash.slice(1)).scrollIntoView();
+    goTo(link.hash.slice(1));
     keepView(link.hash.slice(1));
   });
+// In a notebook's frame, the page has no folder in which other pages could lie.
+for (const link of document.querySelectorAll<HTMLElement>('.other-page'))
+  link.hidden = !/^(file|https?):$/.test(location.protocol);
 window.addEventListener('hashchange', followAddress);
 followAddress();

@@ -25,10 +25,12 @@ function setBusy(own: AbortController | undefined, status: string): void {
 byId('cancel').addEventListener('click', () => request?.abort());
 byId('paste').addEventListener('submit', async (event) => {
   event.preventDefault();
-  const [text, second] = ['text', 'pair'].map((id) => (byId(id) as HTMLTextAreaElement).value);
+  const [text, pair] = ['text', 'pair'].map((id) => (byId(id) as HTMLTextAreaElement).value);
+  // A text that is folded out of sight must not change the answer.
+  const second = (byId('second') as HTMLDetailsElement).open ? pair : '';
   const [own, ticket] = [new AbortController(), crypto.getRandomValues(new Uint32Array(3)).join('-')];
   setBusy(own, 'Sending…');
-  byId('verdict').replaceChildren();
+  for (const id of ['verdict', 'caution']) byId(id).replaceChildren();
   // If the server has gone, the request itself fails and says so.
   const polling = setInterval(() => showPlace(ticket, own).catch(() => {}), POLLING_MS);
   try {
@@ -40,8 +42,9 @@ byId('paste').addEventListener('submit', async (event) => {
     });
     const answer = await response.json();
     if (response.ok) byId('verdict').append(...verdictParts(wholeText(textOrPair(text, second)), answer));
+    byId('caution').textContent = answer.caution ?? '';
     setBusy(undefined, response.ok ? answer.explanation : answer.error);
-    if (response.ok) byId('status').scrollIntoView({ behavior: 'smooth' });
+    if (response.ok) byId('caution').scrollIntoView({ behavior: 'smooth' });
   } catch {
     setBusy(undefined, own.signal.aborted ? 'Cancelled.' : 'The server does not answer. Check that it is running.');
   } finally {

@@ -1,6 +1,6 @@
 /** Tints the players of a text by their Shapley values, and marks the span that was pooled. */
 import { maximum } from '../../core/arrays.js';
-import { type Sides, type TintedSpan, tint, UNSEEN, valueWords } from '../kit/sides.js';
+import { type Sides, type TintedSpan, tint, UNKNOWN, UNSEEN, valueWords } from '../kit/sides.js';
 import { element } from './dom.js';
 
 function tinted(parts: (Node | string)[], background: string, className: string, title = ''): HTMLElement {
@@ -17,11 +17,16 @@ export function tintedText(excerpt: string, given: TintedSpan[], sides: Sides, [
   };
   const spans = given.toSorted(([a], [b]) => a - b);
   const largest = maximum(spans.map(([, , shap]) => Math.abs(shap ?? 0))) || 1;
-  const parts = spans.flatMap(([start, end, shap, error], position) => [
+  const parts = spans.flatMap(([start, end, shap, error, unknown], position) => [
     ...stretch(spans[position - 1]?.[1] ?? 0, start),
     shap === null
       ? element('span', { className: 'unseen', title: UNSEEN }, ...stretch(start, end))
-      : tinted(stretch(start, end), tint(sides, shap / largest), 'player', valueWords(shap, error)),
+      : tinted(
+          stretch(start, end),
+          tint(sides, shap / largest),
+          unknown ? 'player unknown' : 'player',
+          valueWords(shap, error, unknown),
+        ),
   ]);
   return [...parts, ...stretch(spans.at(-1)?.[1] ?? 0)];
 }
@@ -33,5 +38,6 @@ export function tintKey(sides: Sides, spans: TintedSpan[]): HTMLElement {
   const unseen = spans.some(([, , shap]) => shap === null)
     ? [' ', element('span', { className: 'unseen' }, UNSEEN)]
     : [];
-  return element('p', { className: 'quiet' }, 'Shapley values: ', towards, ' ', against, ...unseen);
+  const unknown = spans.some((span) => span[4]) ? [' ', element('span', { className: 'unknown' }, UNKNOWN)] : [];
+  return element('p', { className: 'quiet' }, 'Shapley values: ', towards, ' ', against, ...unseen, ...unknown);
 }

@@ -1,7 +1,8 @@
 /** Shows each model's answer on the server's page, with its reasons and how far it can be trusted. */
 import { brief, counted, isolated, rounded, shortened, signed } from '../../core/words.js';
-import { featureName } from '../../detect/feature-names.js';
-import type { ModelAttribution, ModelPrediction, Verdict } from '../../explain/verdict.js';
+import { featureName, lackingFeatures } from '../../detect/feature-names.js';
+import { doubtOf, type ModelAttribution, type ModelPrediction, type Verdict } from '../../explain/verdict.js';
+import { strongestFirst } from '../explanation/attributions.js';
 import { sidesOf, type TintedSpan } from '../kit/sides.js';
 import { element } from './dom.js';
 import { tintedText, tintKey } from './tinted-text.js';
@@ -15,16 +16,13 @@ function table(headings: string[], rows: string[][]): HTMLElement {
   return element('table', { className: 'reasons' }, line('th', headings), ...rows.map((cells) => line('td', cells)));
 }
 
-function featureCells(code: string, value = 0): string[] {
+function featureCells(code: string, value?: number): string[] {
   const { name, meaning } = featureName(code);
-  return [name, meaning, brief(value)];
+  return [name, meaning, value === undefined ? 'none' : brief(value)];
 }
 
 function reasons(text: string, classes: string[], { by, target, players }: ModelAttribution): HTMLElement[] {
-  const strongest = players
-    .filter(({ unseen }) => !unseen)
-    .sort((a, b) => Math.abs(b.shap) - Math.abs(a.shap))
-    .slice(0, PLAYERS_SHOWN);
+  const strongest = strongestFirst({ players }).slice(0, PLAYERS_SHOWN);
   const odds = `Log odds of “${target}”`;
   if (by === 'feature')
     return [
@@ -35,7 +33,8 @@ function reasons(text: string, classes: string[], { by, target, players }: Model
     ];
   const sides = sidesOf(classes, target);
   const spans = players.map(
-    ({ start, end, shap, standardError, unseen }) => [start, end, unseen ? null : shap, standardError] as TintedSpan,
+    ({ start, end, shap, standardError, unseen, unknown }) =>
+      [start, end, unseen ? null : shap, standardError, Boolean(unknown)] as TintedSpan,
   );
   const rows = strongest.map(({ text: own, shap, standardError }) => [
     shortened(own, QUOTED_LENGTH),
@@ -49,6 +48,12 @@ function reasons(text: string, classes: string[], { by, target, players }: Model
   ];
 }
 
+function baseLine({ by, target, baseValue, value }: ModelAttribution): HTMLElement {
+  const base = by === 'feature' ? 'the mean over its training texts' : `with every ${by} masked`;
+  const sum = `The log odds of “${isolated(target)}” start from a base value of ${signed(baseValue)}, ${base}. The ${by}s add ${signed(value - baseValue)}, which makes ${signed(value)}.`;
+  return element('p', {}, sum);
+}
+
 function heading({ model, probabilities, testAccuracy: test, truncated }: ModelPrediction): HTMLElement[] {
   const shares = Object.entries(probabilities).map(
     ([label, probability]) => `${isolated(label)} ${probability.toFixed(3)}`,
@@ -58,18 +63,27 @@ function heading({ model, probabilities, testAccuracy: test, truncated }: ModelP
     : 'It has no record of a test, so its accuracy is unknown.';
   return [
     element('h2', {}, `${model} `, element('span', { className: 'quiet' }, shares.join(' · '))),
-    element('p', { className: 'quiet' }, record, truncated ? ' It read only a part of this text.' : ''),
+    element(
+      'p',
+      { className: 'quiet' },
+      element('b', {}, doubtOf(test) ?? ''),
+      ' ',
+      record,
+      truncated ? ' It read only a part of this text.' : '',
+    ),
   ];
 }
 
 export function verdictParts(text: string, { predictions, attributions, features }: Verdict): HTMLElement[] {
+  const lacking = lackingFeatures(features);
   const all = table(
     ['Feature', 'Meaning', 'Value'],
-    Object.entries(features).map(([code, value]) => featureCells(code, value)),
+    Object.entries(features).map(([code, value]) => featureCells(code, lacking.has(code) ? undefined : value)),
   );
   return [
     ...predictions.flatMap((prediction, position) => [
       ...heading(prediction),
+      baseLine(attributions[position]),
       ...reasons(text, Object.keys(prediction.probabilities), attributions[position]),
     ]),
     element('details', {}, element('summary', {}, 'All features'), all),

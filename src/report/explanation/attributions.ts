@@ -19,6 +19,10 @@ export interface ExplanationStudy {
   seed: number;
   tolerance: number | null;
   textsRead: number;
+  /** A model that was not shown to beat chance says so here. */
+  doubt?: string;
+  /** This is set where words were left out, and their players go by position. */
+  hidesWords?: boolean;
   explanations: Explanation[];
   /** Each text has a number, which it shares with its group and its duplicates. */
   groups?: readonly number[];
@@ -27,6 +31,16 @@ export interface ExplanationStudy {
 /** A feature goes by its plain name, and any other player by its own text. */
 export function shownName({ by }: Pick<ExplanationStudy, 'by'>, text: string): string {
   return by === 'feature' ? featureName(text).name : text;
+}
+
+/** A value must not pass for that of a word which the model never read. */
+export function asRead({ text, unknown }: Pick<Player, 'text' | 'unknown'>): string {
+  return unknown ? `[${unknown === 'part' ? 'partly ' : ''}unknown] ${text}` : text;
+}
+
+/** Only what the text has and the model saw can be a reason. */
+export function isReason({ unseen, lacking }: Player): boolean {
+  return !unseen && !lacking;
 }
 
 /** A stretch of a text: a player, or what lies between two. */
@@ -53,11 +67,14 @@ export function stretchesOf({ text, players }: Explanation): Stretch[] {
   return [...stretches, { text: text.slice(position), strength: 0 }];
 }
 
-/** The players that the model saw, largest value in either direction first. Those of a pair's second text are named so. */
-export function strongestFirst({ players, pairStart = Infinity }: Explanation): Player[] {
+/** The reasons, largest value in either direction first. Those of a pair's second text are named so. */
+export function strongestFirst({
+  players,
+  pairStart = Infinity,
+}: Pick<Explanation, 'players' | 'pairStart'>): Player[] {
   return players
-    .filter(({ unseen }) => !unseen)
-    .map((player) => ((player.start ?? 0) < pairStart ? player : { ...player, text: `${player.text} (2nd)` }))
+    .filter(isReason)
+    .map((player) => ({ ...player, text: asRead(player) + ((player.start ?? 0) < pairStart ? '' : ' (2nd)') }))
     .sort((a, b) => Math.abs(b.shap) - Math.abs(a.shap));
 }
 
@@ -85,7 +102,7 @@ export interface Importance {
 /** The words or sentences that add most to a class's margin, whatever their case. */
 export function mostImportant(texts: TextValues[], count: number): Importance[] {
   const players = texts.flatMap((text) => text.players);
-  return [...positionsByKey(players.map(({ text }) => text.normalize().toLowerCase()))]
+  return [...positionsByKey(players.map((player) => asRead(player).normalize().toLowerCase()))]
     .map(([text, positions]) => ({
       text,
       occurrences: positions.length,

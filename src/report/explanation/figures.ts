@@ -1,6 +1,6 @@
 /** Figures of Shapley values: one text's waterfall, and over many texts importance, beeswarm and deletion. */
 
-import { maximum, mean, positionsByKey, sum } from '../../core/arrays.js';
+import { maximum, positionsByKey, sum } from '../../core/arrays.js';
 import { brief, counted, rounded, signed } from '../../core/words.js';
 import { type Explanation, isPartOfText, type Player, viewName } from '../../explain/explanation.js';
 import { Z_95 } from '../../stats/intervals.js';
@@ -11,6 +11,7 @@ import { NEUTRAL, PLOT_SIZE } from '../kit/style.js';
 import { cutToWidth, distinctNames } from '../kit/text-width.js';
 import {
   type ExplanationStudy,
+  isReason,
   meanDeletion,
   mostImportant,
   shownName,
@@ -220,10 +221,11 @@ function swarm(points: SwarmPoint[], rank: number, binWidth: number): object[] {
 
 function beeswarmChart(study: ExplanationStudy, label: number, all: TextValues[]): Chart {
   const texts = all.slice(0, MAX_SWARM_TEXTS);
-  const size = (points: Player[]): number => mean(points.map(({ shap }) => Math.abs(shap)));
+  const size = (points: Player[]): number => sum(points.map(({ shap }) => Math.abs(shap)));
   const target = study.classes[label];
   const dimensions = texts[0].players
-    .map((_, dimension) => texts.map(({ id, players }) => ({ ...players[dimension], id, target })))
+    .map((_, dimension) => texts.map(({ id, players }) => ({ ...players[dimension], id, target })).filter(isReason))
+    .filter(({ length }) => length > 0)
     .sort((a, b) => size(b) - size(a))
     .slice(0, SUMMARY_PLAYERS);
   const ranks = dimensions.map((_, row) => row + 1);
@@ -290,6 +292,9 @@ export function summaryCharts(study: ExplanationStudy): Chart[] {
     .sort((a, b) => b.texts.length - a.texts.length)
     .slice(0, MAX_CLASSES);
   const classChart = isPartOfText(by) ? importanceChart : beeswarmChart;
-  const charts = byClass.map(({ label, texts }) => classChart(study, label, texts));
+  // Positions have nothing in common from text to text.
+  const charts = (study.hidesWords && isPartOfText(by) ? [] : byClass).map(({ label, texts }) =>
+    classChart(study, label, texts),
+  );
   return by === 'feature' ? charts : [...charts, deletionChart(study)];
 }

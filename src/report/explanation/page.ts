@@ -10,8 +10,7 @@ import { featureGlossary } from '../kit/glossary.js';
 import { factsTable, figureGrid, html, type Markup } from '../kit/html.js';
 import { excludesZero } from '../kit/numbers.js';
 import { reportPage } from '../kit/page-script.js';
-import { type Sides, sidesOf, tint, UNSEEN, valueWords } from '../kit/sides.js';
-import { RIPS_ORANGE } from '../kit/style.js';
+import { type Sides, sidesOf, tint, UNKNOWN, UNSEEN, valueWords } from '../kit/sides.js';
 import {
   describeEstimate,
   type ExplanationStudy,
@@ -30,22 +29,14 @@ const MAX_TEXTS_SHOWN = 200;
 function colouredStretch({ text, player, strength }: Stretch, sides: Sides): Markup {
   if (!player) return html`${text}`;
   if (player.unseen) return html`<span class="unseen" title="${UNSEEN}">${text}</span>`;
-  return html`<span class="player" style="background: ${tint(sides, strength)}" title="${valueWords(player.shap, player.standardError)}">${text}</span>`;
+  return html`<span class="${player.unknown ? 'player unknown' : 'player'}" style="background: ${tint(sides, strength)}" title="${valueWords(player.shap, player.standardError, Boolean(player.unknown))}">${text}</span>`;
 }
 
-/** Two classes have a colour each. Among more, only those that a text is explained for need one. */
-function colourKey({ classes, explanations }: ExplanationStudy): Markup {
-  const targets = classes.filter((name) => classes.length === 2 || explanations.some(({ target }) => target === name));
-  const swatch = (sides: Sides, strength: number, meaning: string): Markup =>
-    html`<span class="key" style="background: ${tint(sides, strength)}">${meaning}</span> `;
-  const all = targets.map((target) => sidesOf(classes, target));
-  const [own, shared] = [false, true].map((isShared) =>
-    all.filter(({ towards }) => (classes.length > 2 && towards.colour === RIPS_ORANGE) === isShared),
+/** Each text has a key of its own, since past twelve classes a colour alone names none. */
+function colourKey(sides: Sides): Markup[] {
+  return [sides.towards, sides.against].map(
+    ({ meaning }, side) => html`<span class="key" style="background: ${tint(sides, 1 - 2 * side)}">${meaning}</span> `,
   );
-  const others =
-    shared.length > 0 ? swatch(shared[0], 1, 'for the text’s explained class, if it is none of these') : '';
-  const against = classes.length > 2 ? swatch(all[0], -1, 'against the text’s explained class') : '';
-  return html`${own.map((sides) => swatch(sides, 1, sides.towards.meaning))}${others}${against}`;
 }
 
 function textSection({ by, classes }: ExplanationStudy, explanation: Explanation, figures: Figure[]): Markup {
@@ -56,11 +47,12 @@ function textSection({ by, classes }: ExplanationStudy, explanation: Explanation
     `Values towards ${target}, ${describeEstimate(explanation)}.`,
     isTinted ? `The deepest colour is ${largest}.` : '',
     players.some(({ unseen }) => unseen) ? `The grey italic text is ${UNSEEN}.` : '',
+    players.some(({ unknown }) => unknown) ? `A wavy line means that ${UNKNOWN}.` : '',
   ];
   return html`<section class="explained">
 <h3>Text ${id} <span class="quiet">${label ? `labelled ${label}, ` : ''}predicted ${predicted}</span></h3>
 <div><p class="text" dir="auto">${isTinted ? stretchesOf(explanation).map((stretch) => colouredStretch(stretch, sides)) : text}</p>
-<p class="quiet">${facts.join(' ')}</p></div>
+<p class="quiet">${isTinted ? colourKey(sides) : ''}${facts.join(' ')}</p></div>
 ${figureGrid(figures)}
 </section>\n`;
 }
@@ -71,7 +63,17 @@ function findings(study: ExplanationStudy): string[] {
   const players = sampled.flatMap(strongestFirst);
   const clear = players.filter(excludesZero);
   const cut = explanations.filter((explanation) => explanation.players.some(({ unseen }) => unseen));
+  const unspelt = explanations.filter((explanation) => explanation.players.some(({ unknown }) => unknown));
   return [
+    ...(study.doubt ? [study.doubt] : []),
+    ...(unspelt.length > 0
+      ? [
+          `The model cannot spell some words of ${counted(unspelt.length, 'text')}, and reads them all as one unknown token. Their values, marked “unknown”, are that token’s and not the words’.`,
+        ]
+      : []),
+    ...(study.hidesWords && isPartOfText(by)
+      ? [`This run leaves its texts out of its pages, so ${by}s go by their positions.`]
+      : []),
     ...dimensionVerdicts(study),
     ...pairVerdicts(study),
     ...(by === 'feature' ? [CAUTION] : deletionVerdicts(study)),
@@ -87,7 +89,7 @@ function findings(study: ExplanationStudy): string[] {
 
 function describeMasking({ by, layer, backgroundIds, reducer }: ExplanationStudy): string {
   if (by === 'feature')
-    return 'An absent feature takes its values in the training texts, and the margin is averaged over them.';
+    return 'An absent feature takes its values in the training texts, and the margin is averaged over them. What a text does not have, such as a distance between sentences where there is one, counts with the number that says why.';
   return backgroundIds
     ? `A dimension is one direction in the states of layer ${layer}: a column of reduced.h5, counted from 0, as the reducer ${reducer} found it. It has no meaning of its own. Along an absent one, every token moves until the text has a background text’s coordinate, and the network runs on. The margin is averaged over ${counted(backgroundIds.length, 'background text')}.`
     : `An absent ${by}’s tokens are replaced by the model’s mask token.`;
@@ -131,7 +133,7 @@ ${by} absent. They tell what this model responds to, not what is true of the tex
 ${figureGrid(summaries, isPartOfText(by) ? undefined : 'two')}
 
 <h2>Text by text</h2>
-<p>A colour means the same in every text: ${colourKey(study)}${isPartOfText(by) ? ` Point at a ${by} for its value.` : ''}
+<p>A class has the same colour in every text.${isPartOfText(by) ? ` Point at a ${by} for its value.` : ''}
 ${explanations.some(({ estimator }) => estimator !== 'exact') ? 'In a waterfall, a black line is a value’s 95% interval, for the sampling of coalitions.' : ''}${ofTexts.length < explanations.length ? ` The first ${ofTexts.length} texts are shown; the JSON and CSV files have all.` : ''}</p>
 ${pairs}
 ${ofTexts.map((figures, index) => textSection(study, explanations[index], figures))}

@@ -4,7 +4,7 @@ import type { Explanation, Interaction } from '../../explain/explanation.js';
 import { LEVEL } from '../../stats/significance.js';
 import { criticalT } from '../../stats/student.js';
 import { named } from '../kit/layer-words.js';
-import type { ExplanationStudy } from './attributions.js';
+import { asRead, type ExplanationStudy } from './attributions.js';
 
 /** Student's t is as good as normal from here on. */
 const MANY_DEGREES = 1000;
@@ -21,8 +21,8 @@ export function occurrence({ players }: Explanation, start?: number | null): str
 }
 
 function playerName(explanation: Explanation, player: number): string {
-  const { text, start } = explanation.players[player];
-  return text + occurrence(explanation, start);
+  const own = explanation.players[player];
+  return asRead(own) + occurrence(explanation, own.start);
 }
 
 /** The pairs with the largest values in either direction. */

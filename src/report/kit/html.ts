@@ -47,6 +47,7 @@ const STYLE = new Markup(`
   .player, .key { padding-block: 0.15em; border-radius: 3px; print-color-adjust: exact; }
   .player:hover { outline: 1px solid #1a1a1a; }
   .unseen { color: #767676; font-style: italic; }
+  .unknown { text-decoration: underline wavy #1a1a1a 1px; text-decoration-skip-ink: none; }
   .scrolls { overflow-x: auto; }
   .scrolls td { white-space: nowrap; }
   .figures + .scrolls { margin-top: 1.2rem; }
@@ -60,6 +61,7 @@ const STYLE = new Markup(`
   td b { background: #fff3c4; padding: 0.15rem 0.3rem; print-color-adjust: exact; }
   button, select, input { font: inherit; font-size: 0.85rem; }
   :focus-visible { outline: 2px solid #005a8e; outline-offset: 2px; }
+  h2:focus-visible { outline: none; }
   .saving { margin-left: 0.4rem; }
   .saving button { color: #005a8e; background: none; border: 0; padding: 0 0.5rem 0 0; text-decoration: underline; cursor: pointer; font-size: 0.8rem; }
   .controls { position: sticky; top: 0; z-index: 1; background: white; display: flex; flex-wrap: wrap; gap: 0.4rem 1.2rem; align-items: center; padding: 0.5rem 0; border-bottom: 1px solid #ddd; }
@@ -75,6 +77,7 @@ const STYLE = new Markup(`
   .reading h4 { margin: 0; overflow-wrap: anywhere; }
   .reading button { float: right; }
   .reading .pinned { background: #f2f7fa; padding: 0.2rem 0.4rem; }
+  .reading .pinned:not(:last-child) p[dir] { max-height: 6em; overflow-y: auto; }
   .texts_marks path { cursor: pointer; }
   .texts_marks path:hover { stroke: black; stroke-width: 2; opacity: 1; }
   .controls input[type=search] { width: 9rem; }
@@ -86,6 +89,8 @@ const STYLE = new Markup(`
 export interface PageScript {
   source: string;
   data: unknown;
+  /** These lists in the data hold the user's own numbers, which are never rounded. */
+  exact?: readonly object[];
   /** Whether it may send requests to the server that the page came from. */
   mayFetch?: boolean;
 }
@@ -93,9 +98,11 @@ export interface PageScript {
 /** Six digits are enough for any figure, and cut the page's data to a third. */
 const DATA_DIGITS = 6;
 
-function scripts({ source, data }: PageScript): Markup {
-  const shorten = (_: string, value: unknown): unknown =>
-    typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(DATA_DIGITS)) : value;
+function scripts({ source, data, exact = [] }: PageScript): Markup {
+  function shorten(this: object, _: string, value: unknown): unknown {
+    const isRounded = typeof value === 'number' && !Number.isInteger(value) && !exact.includes(this);
+    return isRounded ? Number(value.toPrecision(DATA_DIGITS)) : value;
+  }
   const json = JSON.stringify(data, shorten).replaceAll('<', '\\u003c');
   return new Markup(`<script type="application/json" id="page-data">${json}</script>\n<script>${source}</script>`);
 }

@@ -1,7 +1,6 @@
-/** The colours of Shapley values. Within a page, a colour always stands for one class, whichever class a text is explained for. */
+/** The colours of Shapley values. A class has the colour of its label on a map, whichever class a text is explained for. */
 import { isolated, rounded, signed } from '../../core/words.js';
-import { byName } from './legend.js';
-import { ALPHA_BLUE, LABEL_COLOURS, RIPS_ORANGE } from './style.js';
+import { byName, markAt } from './legend.js';
 
 /** What a value of either sign is drawn in, and what it speaks for. */
 export interface Sides {
@@ -10,30 +9,25 @@ export interface Sides {
 }
 
 /** A word or sentence of a text. One that the model did not read has no value. */
-export type TintedSpan = [start: number, end: number, shap: number | null, standardError?: number];
+export type TintedSpan = [start: number, end: number, shap: number | null, standardError?: number, unknown?: boolean];
 
 const GREY = '#8a8a8a';
 /** Black text stays legible on this much of any of the colours. */
 const DEEPEST_TINT = 0.6;
 
-/** Among many classes, a value that counts against one speaks for no other in particular. */
-export function sidesOfOne(target: string, colour: string): Sides {
-  return {
-    towards: { colour, meaning: `for “${isolated(target)}”` },
-    against: { colour: GREY, meaning: 'against it' },
-  };
-}
-
-/** The colours follow the classes' names, so that models with the same classes agree. Past twelve, classes share one. */
+/** The colours follow the classes' names, so that models with the same classes agree. */
 export function sidesOf(classes: readonly string[], target: string): Sides {
   const sorted = classes.toSorted(byName);
-  const place = sorted.indexOf(target);
-  if (sorted.length !== 2) return sidesOfOne(target, LABEL_COLOURS[place] ?? RIPS_ORANGE);
   const side = (own: number): Sides['towards'] => ({
-    colour: [ALPHA_BLUE, RIPS_ORANGE][own],
-    meaning: `for “${isolated(sorted[own])}”`,
+    colour: markAt(own).colour,
+    meaning: `for “${isolated(sorted[own] ?? target)}”`,
   });
-  return { towards: side(place), against: side(1 - place) };
+  const place = sorted.indexOf(target);
+  // Among many classes, a value that counts against one speaks for no other in particular.
+  return {
+    towards: side(place),
+    against: sorted.length === 2 ? side(1 - place) : { colour: GREY, meaning: 'against it' },
+  };
 }
 
 /** The background of a word whose value is this share of the largest, from −1 to 1. */
@@ -44,6 +38,8 @@ export function tint({ towards, against }: Sides, strength: number): string {
 
 export const UNSEEN = 'cut off by the token limit, and unseen by the model';
 
-export function valueWords(shap: number, standardError = 0): string {
-  return `${signed(shap)}${standardError > 0 ? `, standard error ${rounded(standardError, 2)}` : ''}`;
+export const UNKNOWN = 'the model cannot spell this, and read an unknown token';
+
+export function valueWords(shap: number, standardError = 0, unknown = false): string {
+  return `${signed(shap)}${standardError > 0 ? `, standard error ${rounded(standardError, 2)}` : ''}${unknown ? `; ${UNKNOWN}` : ''}`;
 }

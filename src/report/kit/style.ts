@@ -12,9 +12,9 @@ export const RIPS_ORANGE = '#D55E00';
 export const ALPHA_BLUE = '#0072B2';
 export const COMPLEX_COLOURS: Record<Complex, string> = { rips: RIPS_ORANGE, alpha: ALPHA_BLUE };
 export const NEUTRAL = '#555555';
-/** Labels take these in turn, and nothing else on their page does. Each has a shape too, so that they differ in greyscale. */
+/** Labels and classes take these in turn on every page, and nothing else there does. Each has a shape too, so that they differ in greyscale. */
 export const LABEL_COLOURS = [
-  ...['#009E73', '#CC79A7', '#E69F00', '#56B4E9', '#332288', '#882255'],
+  ...['#56B4E9', '#E69F00', '#009E73', '#CC79A7', '#332288', '#882255'],
   ...['#999933', '#8C5A2B', '#A64DFF', '#0B4F3F', '#FF4F79', '#00CFC8'],
 ];
 /** Runs and the values of other columns take these, which reach the commonest labels' colours last. */

@@ -5,17 +5,18 @@ import { brief, inWords, isolated, rounded, shortened, signed } from '../../core
 import { plainLabel } from '../../data/texts.js';
 import { featureName } from '../../detect/feature-names.js';
 import type { Player } from '../../explain/explanation.js';
-import type { ModelAttribution, ModelPrediction } from '../../explain/verdict.js';
+import { doubtOf, type ModelAttribution, type ModelPrediction } from '../../explain/verdict.js';
 import { Z_95 } from '../../stats/intervals.js';
 import { excludesZero } from '../kit/numbers.js';
 
 const REASONS = 3;
 const QUOTED_LENGTH = 60;
+const READ_AS = { whole: 'an unknown token in place of ', part: 'the partly unknown ' };
 
-function reason({ text, shap, standardError, coordinate }: Player): string {
+function reason({ text, shap, standardError, coordinate, unknown }: Player): string {
   const name =
     coordinate === undefined
-      ? `“${isolated(shortened(text, QUOTED_LENGTH))}”`
+      ? `${unknown ? READ_AS[unknown] : ''}“${isolated(shortened(text, QUOTED_LENGTH))}”`
       : `${featureName(text).name} = ${brief(coordinate)}`;
   return `${name} (${signed(shap)}${standardError > 0 ? ` ± ${rounded(Z_95 * standardError, 2)}` : ''})`;
 }
@@ -26,7 +27,7 @@ function partRead(players: readonly Player[]): string {
 }
 
 function modelSentences(
-  { model, label, probabilities, truncated }: ModelPrediction,
+  { model, label, probabilities, truncated, testAccuracy }: ModelPrediction,
   { by, players }: ModelAttribution,
 ): string[] {
   const clear = players.filter(excludesZero);
@@ -41,6 +42,10 @@ function modelSentences(
   const unit = `log odds${clear.some(({ standardError }) => standardError > 0) ? ' with 95% intervals' : ''}`;
   return [
     `${model} answers “${isolated(label)}”, with a probability of ${probability}${truncated ? `, from ${partRead(players)} of the text alone` : ''}.`,
+    ...[doubtOf(testAccuracy) ?? []].flat(),
+    ...(players.some(({ unknown }) => unknown)
+      ? ['It cannot spell some words, and reads them all as one unknown token.']
+      : []),
     towards.length > 0
       ? `For it, in ${unit}: ${towards.join(', ')}.`
       : `No ${by} counts for it with a 95% interval that excludes 0.`,

@@ -27,7 +27,10 @@ function attributionOf({ explanation }: ShownText, shown: number): PageText['att
   if (!explanation || shown === 0) return undefined;
   const spans = explanation.players
     .filter(({ start }) => (start as number) < shown)
-    .map(({ start, end, shap, unseen }) => [start, end, unseen ? null : Number(shap.toPrecision(3))] as TintedSpan);
+    .map(
+      ({ start, end, shap, unseen, unknown }) =>
+        [start, end, unseen ? null : Number(shap.toPrecision(3)), ...(unknown ? [0, true] : [])] as TintedSpan,
+    );
   return { target: explanation.target, spans };
 }
 
@@ -54,9 +57,11 @@ function excerptOf(
 export function pageTextsOf(study: Study): PageTexts {
   const { texts } = study;
   const depths = shuffled(range(texts.length), seededRandom(0, 'drawing order'));
+  const labels = labelColouring(study);
   return {
-    colourings: [labelColouring(study), ...readingColourings(study)],
-    columns: columnColourings(study),
+    colourings: [labels, ...readingColourings(study)],
+    columns: columnColourings(study, labels),
+    classes: study.extraction.classes ?? [],
     lengthUnit: lengthUnit(study),
     texts: texts.map((shown, position) => ({
       id: shown.id,

@@ -35,6 +35,8 @@ export interface PageTexts {
   /** The labels come first, and then length and truncation if the texts differ in them. */
   colourings: Colouring[];
   columns: Colouring[];
+  /** The model's classes, if it is a classifier. */
+  classes: string[];
 }
 
 export type ExplorerData = PageData & PageTexts & { layers: PageLayer[] };

@@ -4,7 +4,7 @@ import type { LayoutName } from '../../analysis/maps.js';
 import { counted } from '../../core/words.js';
 import type { Chart } from '../kit/chart.js';
 import { drawChart, type Figure, type Report } from '../kit/figure.js';
-import { html, htmlDocument } from '../kit/html.js';
+import { html, htmlDocument, type Markup } from '../kit/html.js';
 import { named } from '../kit/layer-words.js';
 import { openingOf, pageScript } from '../kit/page-script.js';
 import { pageLayer, pageTextsOf } from './explorer.js';
@@ -19,14 +19,14 @@ import type { ExplorerData, PageLayer, PageTexts } from './page-data.js';
 import { sectionsOf } from './sections.js';
 import type { Study } from './study.js';
 
-/** The saved maps are coloured by label, and by a loop's angles. Only the browser draws the other colourings. */
-function layerCharts({ name, shape }: PageLayer, { texts, colourings }: PageTexts): Chart[] {
+/** The saved maps are coloured by label, by a cycle's values and by a loop's angles. Only the browser draws the other colourings. */
+function layerCharts({ name, shape }: PageLayer, { texts, colourings, columns }: PageTexts): Chart[] {
   if (!shape) return [];
   const maps = (Object.keys(shape.maps.positions) as LayoutName[]).map((layout) =>
     mapChart(name, shape.maps, texts, colourings, { layout, colouring: colourings[0] }),
   );
-  if (shape.angles)
-    maps.push(mapChart(name, shape.maps, texts, colourings, { layout: 'pca', colouring: shape.angles }));
+  for (const colouring of [columns.find(({ kind }) => kind === 'cycle'), shape.angles])
+    if (colouring) maps.push(mapChart(name, shape.maps, texts, colourings, { layout: 'pca', colouring }));
   return [...maps, longBarsChart(name, shape.barcode), ...shape.charts];
 }
 
@@ -45,6 +45,13 @@ function subtitleOf({ extraction, analysis: { rows, within } }: Study): string {
     .join(', ');
 }
 
+function explanationLinks({ explanationPages = {} }: Study & { explanationPages?: Record<string, string> }): Markup[] {
+  return Object.entries(explanationPages).map(
+    ([view, file]) =>
+      html`<a class="other-page" href="${file}">Explanations by ${view.replace('-', ' of layer ')}</a> `,
+  );
+}
+
 export async function renderReport(study: Study, onLayer: (done: number) => void): Promise<Report> {
   const [pageTexts, axes] = [pageTextsOf(study), bettiAxes(study.layers)];
   const layers = study.layers.map((layer) => pageLayer(layer, study, axes, pageTexts.colourings[0]));
@@ -54,19 +61,20 @@ export async function renderReport(study: Study, onLayer: (done: number) => void
   const [overview, sections] = [await drawOverview(study), await sectionsOf(study, pageTexts)];
   const inline = [...overview, ...sections.flatMap(({ figures }) => figures)];
   const data: Omit<ExplorerData, 'tables'> = { ...pageTexts, layers };
+  const exact = [...pageTexts.colourings, ...pageTexts.columns].map(({ values }) => values);
   const title = `Layer sweep of ${study.extraction.input}`;
   const body = html`
 <header>
 <h1>${title}</h1>
 <p class="quiet">${subtitleOf(study)}</p>
-<nav>${sections.map(({ id, link }) => html`<a href="#${id}">${link}</a> `)}</nav>
+<nav>${sections.map(({ id, link }) => html`<a href="#${id}">${link}</a> `)}${explanationLinks(study)}</nav>
 </header>
 <main>
 ${openingOf(overview, headlines(study), findings(study))}
-${sections.map(({ id, heading, body: own }) => html`<h2 id="${id}">${heading}</h2>\n${own}\n`)}
+${sections.map(({ id, heading, body: own }) => html`<h2 id="${id}" tabindex="-1">${heading}</h2>\n${own}\n`)}
 </main>`;
   return {
-    html: htmlDocument(title, body, await pageScript('explorer', inline, data)),
+    html: htmlDocument(title, body, { ...(await pageScript('explorer', inline, data)), exact }),
     figures: [...layerFigures.flat(), ...inline],
   };
 }

@@ -5,8 +5,9 @@ import type { TrainingSummary } from '../../train/summary.js';
 import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { NEUTRAL, PLOT_SIZE } from '../kit/style.js';
 
-const TRAINING_COLOUR = '#E69F00';
-const HELD_OUT_COLOUR = '#0072B2';
+/** Blue and orange stand for classes on the model's other pages. */
+const TRAINING_COLOUR = '#aaaaaa';
+const HELD_OUT_COLOUR = '#000000';
 /** One step's loss is noisy, so the curve shows the means of about this many windows of steps. */
 const WINDOWS = 24;
 

@@ -7,6 +7,7 @@ import { describeInterval } from '../kit/classifier-verdicts.js';
 import { drawChart, type Report } from '../kit/figure.js';
 import { factsTable, figureGrid, html, type Markup, rowsTable } from '../kit/html.js';
 import { reportPage } from '../kit/page-script.js';
+import { sidesOf, tint } from '../kit/sides.js';
 import { trainingCharts } from './figures.js';
 import { classRows, confidenceVerdicts, describeTraining, scoreRows, trainingVerdicts } from './summary.js';
 
@@ -18,8 +19,8 @@ function confusionTable({ classes, scores }: TrainingSummary): Markup {
   if (classes.length > MAX_CONFUSION_CLASSES)
     return html`<p>It is too large to show here, and is in <code>training.json</code>.</p>`;
   const rows = scores.model.confusion.map((counts, label) => {
-    const shade = (count: number): string => ((0.5 * count) / Math.max(1, sum(counts))).toFixed(2);
-    const cells = counts.map((count) => html`<td style="background: rgb(0 114 178 / ${shade(count)})">${count}</td>`);
+    const shade = (count: number): string => tint(sidesOf(classes, classes[label]), count / Math.max(1, sum(counts)));
+    const cells = counts.map((count) => html`<td style="background: ${shade(count)}">${count}</td>`);
     return html`<tr><th scope="row">${classes[label]}</th>${cells}</tr>`;
   });
   return html`<div class="scrolls"><table id="confusion"><thead><tr><th class="quiet">True ↓ Predicted →</th>${classes.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody>${rows}</tbody></table></div>`;

@@ -1,8 +1,9 @@
 /** A layer's texts in two dimensions. The browser calls this too, whenever the reader changes the view. */
+import { scheme } from 'vega';
 import type { LayerMaps, LayoutName } from '../../../analysis/maps.js';
 import { percent } from '../../../core/words.js';
 import { type Chart, chart, numericAxis } from '../../kit/chart.js';
-import { byLabel, type LabelStyle, legendOf, NAME_WIDTH, styleOf } from '../../kit/legend.js';
+import { byLabel, type LabelStyle, legendOf, MOST_STYLED, NAME_WIDTH, styleOf, UNLABELLED } from '../../kit/legend.js';
 import { PLOT_SIZE } from '../../kit/style.js';
 import { cutToWidth, distinctNames } from '../../kit/text-width.js';
 
@@ -18,6 +19,8 @@ export interface Colouring {
   title?: string;
   /** Its heading in the figure's table, if that is not its name. */
   heading?: string;
+  /** The map's key says this in place of the colouring's name. */
+  note?: string;
 }
 
 export interface MappedText {
@@ -40,6 +43,11 @@ const LONGEST_KEY = PLOT_SIZE.width - 10;
 /** Points shrink on a map with more texts than this. */
 const ROOMY_TEXTS = 500;
 
+/** A cycle's values go once round the colour wheel, as angles do. */
+export function cycleColour(place: number, count: number): string {
+  return (scheme('sinebow') as (share: number) => string)(place / count);
+}
+
 /** Gives each text's `_colour`, and the encoding that reads it. */
 export function colouredBy({ name, kind, values, styles = [], order = [], title = name }: Colouring): {
   colours: Colouring['values'];
@@ -52,11 +60,24 @@ export function colouredBy({ name, kind, values, styles = [], order = [], title 
     return { colours, encoding: byLabel(styles, field, entryOf) };
   }
   if (kind === 'cycle') {
-    const domain = distinctNames(order, NAME_WIDTH);
-    const color = { field, type: 'nominal', scale: { domain, scheme: 'sinebow' }, legend: legendOf(domain) };
-    return { colours: values.map((value) => domain[order.indexOf(value as string)] ?? null), encoding: { color } };
+    const names = distinctNames([...order, ...(values.includes(null) ? ['no value'] : [])], NAME_WIDTH);
+    const range = names.map((_, place) =>
+      place < order.length ? cycleColour(place, order.length) : UNLABELLED.colour,
+    );
+    const keyed = names.filter(
+      (_, place) => place % Math.ceil(order.length / MOST_STYLED) === 0 || place === order.length,
+    );
+    const color = {
+      field,
+      type: 'nominal',
+      scale: { domain: names, range },
+      legend: { ...legendOf(keyed), values: keyed },
+    };
+    return { colours: values.map((value) => names.at(order.indexOf(value as string)) as string), encoding: { color } };
   }
-  const legend = { title: cutToWidth(title, 130), titleOrient: 'left', gradientLength: 140, format: ',~f' };
+  // Years and other whole numbers take neither separators nor halves.
+  const steps = values.every((value) => Number.isInteger(value ?? 0)) && { tickMinStep: 1 };
+  const legend = { title: cutToWidth(title, 130), titleOrient: 'left', gradientLength: 140, format: '~f', ...steps };
   const scale = kind === 'angle' ? { scheme: 'sinebow', domain: [0, 2 * Math.PI] } : { scheme: 'viridis' };
   return { colours: values, encoding: { color: { field, type: 'quantitative', scale, legend } } };
 }
@@ -89,13 +110,17 @@ export function mapChart(
       : `${LAYOUT_NAMES[layout]} ${position + 1}`;
   const subtitle = [
     `${LAYOUT_NAMES[layout]} of the full states`,
-    ...(colouring.styles && !always.includes(colouring) ? [`Colour: ${colouring.name}`] : []),
+    ...(colouring.styles && !always.includes(colouring) ? [colouring.note ?? `Colour: ${colouring.name}`] : []),
     ...(ringed ? [`${ringed.isCycle ? 'Ringed and joined' : 'Ringed'}: ${ringed.name}`] : []),
     ...(pinned === undefined ? [] : [`Boxed: text ${texts[pinned].id}`]),
   ].map((line) => cutToWidth(line, LONGEST_KEY));
   // Room is kept for a key, so that a click does not move the map under the mouse.
   if (subtitle.length === 1) subtitle.push('\u00a0');
-  const shown = always.includes(colouring) ? colouring.name : colouring.kind === 'angle' ? 'angle' : 'colour';
+  const shown = always.includes(colouring)
+    ? colouring.name
+    : ['angle', 'cycle'].includes(colouring.kind)
+      ? colouring.kind
+      : 'colour';
   const name = ['layer', layer, layout === 'pca' ? 'map' : layout, ...(shown === 'label' ? [] : [shown])].join('-');
   const size = 26 * Math.min(1, Math.sqrt(ROOMY_TEXTS / texts.length));
   const outline = { type: 'point', color: '#000000', opacity: 1 } as const;
