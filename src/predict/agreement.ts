@@ -4,7 +4,7 @@ import { positionsByKey } from '../core/arrays.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quotedList } from '../core/words.js';
 import { groupNumbers, type Learner, unseenTexts } from '../data/fingerprint.js';
-import { isMissingLabel } from '../data/labels.js';
+import { missingAmong } from '../data/labels.js';
 import { plainLabel, type TextTable } from '../data/texts.js';
 import { groupedShare } from '../stats/intervals.js';
 
@@ -45,7 +45,9 @@ export function agreementOf(
   learner: Learner,
   listener: ProgressListener,
 ): Agreement | undefined {
-  const labels = texts.map(({ label }) => label).filter((label) => !isMissingLabel(label) || classes.includes(label));
+  const given = texts.map(({ label }) => label);
+  const isMissing = missingAmong(given);
+  const labels = given.filter((label) => !isMissing(label) || classes.includes(label));
   if (labels.length === 0) return undefined;
   const classOf = matchClasses([...new Set(labels)], classNames, classes);
   if (!classOf) {

@@ -131,6 +131,7 @@ async function outcomeOf(task: Task, workspace: Workspace): Promise<ViewOutcome>
       model: predictor.name,
       device,
       classes: predictor.classes,
+      doubt: predictor.doubt,
       backgroundIds: background,
       withheld: {},
     },

@@ -45,7 +45,7 @@ function subtitleOf({ extraction, analysis: { rows, within } }: Study): string {
     .join(', ');
 }
 
-function explanationLinks({ explanationPages = {} }: Study & { explanationPages?: Record<string, string> }): Markup[] {
+function explanationLinks({ explanationPages }: Study): Markup[] {
   return Object.entries(explanationPages).map(
     ([view, file]) =>
       html`<a class="other-page" href="${file}">Explanations by ${view.replace('-', ' of layer ')}</a> `,
