@@ -1,5 +1,5 @@
 /** No command replaces or deletes a file that it reads. Every output folder and file is opened with its command's inputs. */
-import { fstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { fstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { falseIfUserError, UserError } from '../core/errors.js';
 import { ignoreProgress } from '../core/progress.js';
@@ -18,8 +18,7 @@ async function ofFile(path: string): Promise<string[]> {
 
 async function ofTexts(path: string): Promise<string[]> {
   if (!(await isFolder(path))) return ofFile(path);
-  const names = readdirSync(path, { recursive: true, encoding: 'utf8' });
-  return names.filter((name) => /\.(txt|md)$/.test(name)).map((name) => join(path, name));
+  return (await import('../data/tables/text-folder.js')).textFilesIn(path);
 }
 
 /** An adapter also reads its base, and a detector its encoder. */

@@ -80,10 +80,10 @@ export function changedSetting(recorded: object, wanted: object): string | undef
   return changedSettings(recorded, wanted).join('; ') || undefined;
 }
 
-/** Whether the recorded files are there at their recorded sizes. Tables and model cards may have any size, since people edit them. */
+/** Whether the recorded files are there at their recorded sizes. Tables, figures and model cards may have any size, since people edit them. */
 export function areIntact(folder: string, sizes: Record<string, number>): boolean {
   return Object.entries(sizes).every(([name, size]) => {
     const found = statSync(join(folder, name), { throwIfNoEntry: false });
-    return found !== undefined && (found.size === size || /\.(csv|md)$/.test(name));
+    return found !== undefined && (found.size === size || /\.(csv|md|svg)$/.test(name));
   });
 }

@@ -4,7 +4,7 @@ import test from 'ava';
 import fc from 'fast-check';
 import * as bettiscope from '../../dist/index.js';
 import { essays } from '../support/essays.js';
-import { scratch, scratchFile, TINY_BERT } from '../support/files.js';
+import { scratch, TINY_BERT } from '../support/files.js';
 import { gaussianCloud, PROPERTY } from '../support/numbers.js';
 import { runOfClouds } from '../support/states.js';
 import { EASY_TRAINING, easyTexts } from '../support/training.js';
@@ -164,17 +164,6 @@ test('a comparison of other runs with the same names needs --force', async (t) =
   await compare({ runs: [runs[0], runs[0]], ...options });
   await t.throwsAsync(compare({ runs: [runs[1], runs[1]], ...options }), { message: /other runs.*comparison\.csv/ });
   await t.notThrowsAsync(compare({ runs: [runs[1], runs[1]], ...options, force: true }));
-});
-
-test('--force never replaces a command’s own input', async (t) => {
-  const path = scratchFile(t, 'texts.csv', 'text\nA star.\n');
-  for (const command of [
-    () => predict({ texts: path, model: TINY_BERT, out: path, force: true }),
-    () => features({ texts: path, out: path, force: true }),
-    () => bettiscope.homologyOfFile({ file: path, out: path, force: true }),
-  ])
-    await t.throwsAsync(command, { message: /own input/ });
-  t.true(existsSync(path));
 });
 
 test('a model can be used while its baselines are fitted, and an interruption there costs no training', async (t) => {

@@ -76,7 +76,7 @@ export function settleSweep(request: SweepRequest, own: readonly RunFolder[] = [
 
 /** Says which flags a sweep takes from its folder, since its command does not show them. */
 function noteRemembered({ given, options, like }: SweepRequest, run: RunFolder, { asked }: Settled): void {
-  if (like || !run.record.stages.extract) return;
+  if (like || !run.folder.hasRecord) return;
   const usual: Record<string, unknown> = {
     ...{ ...reduceSettingsSchema.parse({}), ...askedHomologySchema.parse({}) },
     ...{ ...analysisSettings({}), ...reportSettings({}) },

@@ -28,7 +28,7 @@ import {
   type Stage,
   type StageRecords,
 } from './record.js';
-import { rememberedIn } from './remembered.js';
+import { rememberedIn, withoutLabelKind } from './remembered.js';
 
 export const FILES = {
   record: 'run.json',
@@ -155,7 +155,7 @@ export class RunFolder {
     return this.record.remembered?.[stage] ?? rememberedIn(this.record)[stage];
   }
 
-  /** Says what a command asks of its stages. That is saved with its first results, so a kill after those forgets nothing. */
+  /** Says what a command asks of its stages. That is saved with the first thing that it writes, so a kill forgets nothing. */
   ask(asked: Remembered): void {
     this.asked = { ...this.asked, ...asked };
   }
@@ -217,11 +217,14 @@ export class RunFolder {
     const lineage = [...STAGES.slice(0, position).map((earlier) => this.finished(earlier).settings), settings];
     const isRepair = !this.force && this.record.stages[stage] !== undefined;
     const remembered = { ...rememberedIn(this.record), ...this.record.remembered, ...this.asked };
+    const label = this.record.stages.extract?.facts.columns.label;
     await this.replaceResults(stage, lineage, work, {
       ...(isRepair ? { stages: [stage], views: [] } : this.builtOn(stage)),
       record: (facts, finished) => {
         Object.assign(this.record.stages, { [stage]: { settings, facts, ...finished } });
-        this.record.remembered = remembered;
+        const hasOtherLabels =
+          !this.asked.analyze && label !== undefined && label !== this.record.stages.extract?.facts.columns.label;
+        this.record.remembered = hasOtherLabels ? withoutLabelKind(remembered) : remembered;
       },
     });
   }
@@ -243,7 +246,7 @@ export class RunFolder {
       );
     if (part?.kind === 'survey' || (part?.kind === 'until' && part.stage === name)) throw stopped;
     const draft = await folder.draft(`${PIECES}/${name}`);
-    if (!folder.hasRecord) await writeSharedFile(folder.recordPath, toJson(record));
+    if (!folder.hasRecord) await writeSharedFile(folder.recordPath, toJson({ ...record, remembered: this.asked }));
     if (part?.kind === 'shard') {
       // A shard computes only pieces. The process that merges them writes the results.
       const output = (): never => {

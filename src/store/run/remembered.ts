@@ -29,6 +29,14 @@ export function rememberedIn({ stages: { extract, reduce, homology, analyze, rep
   };
 }
 
+/** The kind of a run's own labels says nothing of another column that takes their place. */
+export function withoutLabelKind(remembered: Remembered): Remembered {
+  const { analyze } = remembered;
+  return analyze && !analyze.labelColumn
+    ? { ...remembered, analyze: { ...analyze, labelKind: undefined } }
+    : remembered;
+}
+
 const COLUMN_SETTINGS = ['labelColumn', 'cycleColumn', 'within', 'itemColumn'] as const;
 
 /** An analysis that went on without a remembered column would answer another question. */
