@@ -34,20 +34,26 @@ export function columnValues(table: Table, column: number): string[] {
   });
 }
 
-/** `1,234` alone may be either of two numbers, but one cell such as `1,5` settles it for its column. */
-function withDecimalPoints(cells: string[]): string[] {
-  const number = /^-?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?(\s?%)?$/;
-  const isSettled = cells.some((cell) => number.test(cell) && /,(?!\d{3}\b)|^-?0,|\..*,/.test(cell));
-  return isSettled
-    ? cells.map((cell) => (number.test(cell) ? cell.replaceAll('.', '').replace(',', '.') : cell))
-    : cells;
+const WITH_COMMA = /^-?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?(\s?%)?$/;
+
+/** `1,234` may be either of two numbers, but `1,5` is only one. */
+function showsDecimalComma(cell: unknown): boolean {
+  return typeof cell === 'string' && WITH_COMMA.test(cell) && /,(?!\d{3}\b)|^-?0,|\..*,/.test(cell);
+}
+
+/** A decimal comma settles how its column is read, and any other column whose numbers all fit that way of writing. */
+function withDecimalPoints({ rows }: Table, cells: string[]): string[] {
+  const fits =
+    cells.every((cell) => !/\d/.test(cell) || WITH_COMMA.test(cell)) && cells.some((cell) => /\d[.,]\d/.test(cell));
+  if (!cells.some(showsDecimalComma) && !(fits && rows.some((row) => row.cells.some(showsDecimalComma)))) return cells;
+  return cells.map((cell) => (WITH_COMMA.test(cell) ? cell.replaceAll('.', '').replace(',', '.') : cell));
 }
 
 /** Reads a column of ids, labels or groups. */
 export function nameValues(table: Table, column: number): string[] {
   // After a space, a quote does not open a cell, and so stays in the value.
   const names = columnValues(table, column).map((value) => value.replace(/^\s+"(.*)"$/, '$1').trim());
-  return table.hasDecimalCommas ? withDecimalPoints(names) : names;
+  return table.hasDecimalCommas ? withDecimalPoints(table, names) : names;
 }
 
 /** Returns the given ids if they are unique and none is empty, and otherwise positions counted from 1. */

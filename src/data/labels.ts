@@ -107,8 +107,8 @@ const FEWEST_AMOUNTS = 5;
 
 /** A percentage is its share, as in a spreadsheet. */
 export function numberIn(cell: string): number {
-  const [, digits = cell, percent] = /^(.*?)\s?(%)$/.exec(cell) ?? [];
-  const plain = digits.replace(/^−/, '-');
+  const usual = cell.replace(/[！-～]+/g, (wide) => wide.normalize('NFKC')).replace(/^−/, '-');
+  const [, plain = usual, percent] = /^(.*?)\s?(%)$/.exec(usual) ?? [];
   const value = NUMBER.test(plain) ? Number(plain) : Number.NaN;
   if (!Number.isFinite(value)) return Number.NaN;
   return percent ? Number((value / 100).toPrecision(15)) : value;

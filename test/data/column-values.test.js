@@ -56,6 +56,13 @@ test('percentages are numbers, and other formats of numbers are named', async (t
   t.regex(faultOf(variable('amount')), /numbers such as "2,492".*thousands marks/);
   const prices = range(12).map((row) => `$${row}.50`);
   t.regex(faultOf(variableOf('price', prices)), /numbers such as "\$0\.50"/);
-  const { others } = await read(scratchFile(t, 'a.csv', 'text;a;b\nx;1,5;1,234\ny;1,234;2\nz;2.000,25 %;3\nw;1.234;4'));
-  t.deepEqual(Object.fromEntries(others), { a: ['1.5', '1.234', '2000.25 %', '1234'], b: ['1,234', '2', '3', '4'] });
+  const columnsOf = async (rows) =>
+    Object.fromEntries((await read(scratchFile(t, 'a.csv', `text;a;b\n${rows}`))).others);
+  t.deepEqual(await columnsOf('x;1,5;12.037\ny;1,234;950\nz;2.000,25 %;'), {
+    a: ['1.5', '1.234', '2000.25 %'],
+    b: ['12037', '950', ''],
+  });
+  t.deepEqual(await columnsOf('x;1,5;1.375\ny;2;0.5'), { a: ['1.5', '2'], b: ['1.375', '0.5'] });
+  t.deepEqual((await columnsOf('x;1,234;a\ny;2;b')).a, ['1,234', '2']);
+  t.deepEqual(variableOf('c', ['１２', '−3'], 'numbers').values, [12, -3]);
 });
