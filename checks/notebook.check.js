@@ -59,7 +59,8 @@ for name, own in dict(tensor=x, tuple=tuple(x), dictionary=dict(enumerate(x)), l
       cwd,
       env: { PATH: dirname(PYTHON) + delimiter + process.env.PATH },
     });
-    const { run } = await reduce({ run: join(cwd, `my ${name}.npz`), method: 'none', out: scratch(t) });
+    const layerAxis = name === 'dictionary' ? 0 : undefined;
+    const { run } = await reduce({ run: join(cwd, `my ${name}.npz`), layerAxis, method: 'none', out: scratch(t) });
     t.deepEqual([...(await (await openRun(run)).states('02')).data.slice(0, 3)], [48, 49, 50], stderr);
     t.is((await (await openRun(run)).texts())[1].label, name === 'labelled' ? 'b' : '');
   }

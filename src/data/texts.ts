@@ -4,7 +4,7 @@ import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { collectGarbage } from '../core/machine.js';
 import { refuseIdle } from '../core/options.js';
-import { note, type ProgressListener } from '../core/progress.js';
+import { ignoreProgress, note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { columnValues, findColumn, nameValues, type Role, refuseClassLikeGroups, uniqueIds } from './column-values.js';
 import {
@@ -60,7 +60,8 @@ export interface ReadingRules extends ColumnChoices {
   /** Empty texts are kept where the result has a row for each row of the input. */
   keepsEmptyTexts?: boolean;
   isOneOfSeveral?: boolean;
-  keepsOthers?: boolean;
+  /** A command that only looks at the other columns reads them `quietly`. */
+  keepsOthers?: boolean | 'quietly';
 }
 
 function tableHints(rules: ReadingRules): TableHints {
@@ -287,7 +288,9 @@ async function textsOf(source: TextSource, given: ReadingRules, listener: Progre
     places: spans && new Map(rows.map((row) => [ids[row], `${table.source}, ${table.rows[row].place}`])),
   };
   const taken = [columns.text, columns.pair, columns.id, columns.label, columns.group, sentences && 'sentences'];
-  const others: Columns = rules.keepsOthers ? otherColumns(table, taken, listener) : new Map();
+  const others: Columns = rules.keepsOthers
+    ? otherColumns(table, taken, rules.keepsOthers === 'quietly' ? ignoreProgress : listener)
+    : new Map();
   if (!rules.isOneOfSeveral && ![written ?? [], ...others.values()].some((cells) => isNaAmongCodes(cells)))
     refuseIdle(
       rules,
