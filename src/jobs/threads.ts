@@ -1,3 +1,4 @@
+import fastq from 'fastq';
 import { Piscina } from 'piscina';
 import { usableMemory } from '../core/machine.js';
 
@@ -12,14 +13,50 @@ export type ThreadCall<Module> = <Name extends keyof Module & string>(
   task: Module[Name] extends (task: infer Task) => unknown ? Task : never,
 ) => Promise<Module[Name] extends (task: never) => infer Result ? Awaited<Result> : never>;
 
-/** Lends `use` a pool of threads that run `module`. They are ended abruptly, so none may call ONNX Runtime. */
-export function withThreads<Module, Result>(
+/** A new thread must load and optimise its code again, which is most of a small stage. So one waits this long for the next. */
+const LINGER_MS = 5000;
+/** A waiting thread collects no garbage, so the threads end at once after work that took more memory than this. */
+const MOST_LINGERING_BYTES = 250e6;
+
+/** Each thread is a pool of one, so that it can pass from one piece of work to the next. */
+const lingering = new Map<Piscina, NodeJS.Timeout>();
+
+function takeThread(): Piscina {
+  const [thread, timer] = [...lingering].at(-1) ?? [];
+  // The host's own flags, such as --input-type, may be illegal in a worker.
+  if (!thread) return new Piscina({ minThreads: 1, maxThreads: 1, execArgv: [] });
+  clearTimeout(timer);
+  lingering.delete(thread);
+  return thread;
+}
+
+function keepThread(thread: Piscina): void {
+  const end = (): void => {
+    lingering.delete(thread);
+    void thread.destroy();
+  };
+  lingering.set(thread, setTimeout(end, LINGER_MS).unref());
+}
+
+/** Lends `use` up to that many threads to run `module`. They are ended abruptly, so none may call ONNX Runtime. */
+export async function withThreads<Module, Result>(
   module: URL,
   threads: number,
   use: (call: ThreadCall<Module>) => Promise<Result>,
 ): Promise<Result> {
-  // The host's own flags, such as --input-type, may be illegal in a worker.
-  const pool = new Piscina({ minThreads: threads, maxThreads: threads, execArgv: [] });
+  const [free, busy, before] = [[] as Piscina[], new Set<Piscina>(), process.memoryUsage.rss()];
   // Ending a thread while it loads a module aborts Node, so only a thread with a task loads it.
-  return use((name, task) => pool.run(task, { name, filename: module.href })).finally(() => pool.destroy());
+  const queue = fastq.promise(async ({ name, task }: { name: string; task: unknown }) => {
+    const thread = free.pop() ?? takeThread();
+    busy.add(thread);
+    return thread.run(task, { name, filename: module.href }).finally(() => busy.delete(thread) && free.push(thread));
+  }, threads);
+  try {
+    return await use((name, task) => queue.push({ name, task }));
+  } finally {
+    queue.kill();
+    if (process.memoryUsage.rss() - before <= MOST_LINGERING_BYTES)
+      for (const thread of free.splice(0)) keepThread(thread);
+    await Promise.all([...free, ...busy].map((thread) => thread.destroy()));
+  }
 }

@@ -17,3 +17,27 @@ test('a thread without a task loads no module, so ending it cannot interrupt tha
   t.is(await withThreads(pathToFileURL(scratchFile(t, 'worker.mjs', source)), 3, work), 42);
   t.is(readFileSync(log, 'utf8'), 'x');
 });
+
+test.serial(
+  'later work takes over the threads, keeps to its own number of them, and stops when it fails',
+  async (t) => {
+    const source = `import { threadId } from 'node:worker_threads';
+    export const id = () => threadId;
+    export const spin = () => { for (;;); };`;
+    const module = pathToFileURL(scratchFile(t, 'worker.mjs', source));
+    const idsOn = async (threads) =>
+      new Set(await withThreads(module, threads, (call) => Promise.all([1, 2, 3].map(() => call('id')))));
+    const first = await idsOn(2);
+    t.is(first.size, 2);
+    const [only, ...others] = await idsOn(1);
+    t.deepEqual([first.has(only), others], [true, []]);
+    let spinning;
+    const failing = withThreads(module, 1, async (call) => {
+      spinning = t.throwsAsync(call('spin'));
+      throw new Error('Failed');
+    });
+    await t.throwsAsync(failing, { message: 'Failed' });
+    await spinning;
+    t.false((await idsOn(2)).has(only));
+  },
+);
