@@ -1,7 +1,7 @@
 import type { Computation, Tensors } from './computation.js';
 import type { Graph } from './graph.js';
 import { KERNELS } from './kernels.js';
-import { withTablesCut } from './large-constants.js';
+import { withTablesCut } from './onnx/large-constants.js';
 import { tf } from './tfjs.js';
 import { Recording, TRACER, TracerBackend } from './tracer.js';
 

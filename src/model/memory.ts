@@ -4,7 +4,7 @@ import { UserError } from '../core/errors.js';
 import { usableMemory } from '../core/machine.js';
 import { bytesIn, type FloatTensor, sizeOf } from '../core/tensor.js';
 import type { Computation, Device } from '../engine/computation.js';
-import { MOST_COPIED_BYTES } from '../engine/large-constants.js';
+import { MOST_COPIED_BYTES } from '../engine/onnx/large-constants.js';
 import type { Checkpoint } from './checkpoint.js';
 import { weightName, weightsOf } from './parts.js';
 import type { Spec } from './spec.js';

@@ -9,8 +9,11 @@ interface Keyed {
   keys: Int32Array;
 }
 
+/** Allocating these afresh would take longer than sorting a small cloud's simplices. */
+const DIGIT_COUNTS = new Int32Array(RADIX_MASK + 1);
+
 function countDigits(keys: Int32Array, shift: number): Int32Array {
-  const counts = new Int32Array(RADIX_MASK + 1);
+  const counts = DIGIT_COUNTS.fill(0);
   for (let index = 0; index < keys.length; index++) counts[(keys[index] >>> shift) & RADIX_MASK]++;
   return counts;
 }
@@ -68,6 +71,11 @@ function sortRuns({ positions, keys }: Keyed, values: Float64Array): void {
 
 /** Fills `sorted` and spoils `positions`, which must rise. Ties stay in that order. */
 export function sortByValue(positions: Uint32Array, values: Float64Array, sorted: Uint32Array): Uint32Array {
+  if (positions.length <= LONGEST_INSERTION_SORT) {
+    sorted.set(positions);
+    sortRun(sorted, 0, positions.length, values);
+    return sorted;
+  }
   const scratch = { positions, keys: keysOf(positions, values) };
   const result = { positions: sorted, keys: new Int32Array(positions.length) };
   radixPass(scratch, result, 0);

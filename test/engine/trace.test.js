@@ -1,6 +1,6 @@
 import test from 'ava';
 import { openDevice } from '../../dist/engine/device.js';
-import { withTablesCut, withUploads } from '../../dist/engine/large-constants.js';
+import { withTablesCut, withUploads } from '../../dist/engine/onnx/large-constants.js';
 import { createSession, ortTensor } from '../../dist/engine/onnx/session.js';
 import { gelu, layerNorm, linear } from '../../dist/engine/ops.js';
 import { tf } from '../../dist/engine/tfjs.js';

@@ -2,9 +2,10 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
+import { extract } from '../../dist/index.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { savedCase } from '../support/cases.js';
-import { readJson, TINY_BERT } from '../support/files.js';
+import { readJson, scratch, TINY_BERT } from '../support/files.js';
 import { mockHub } from '../support/hub.js';
 
 function open(hub, env, model = 'test/tiny', recorded = undefined) {
@@ -22,7 +23,9 @@ test.serial('offline, a cache that cannot tell a model’s pooling is not taken 
 
   // This is the cache as AutoModel leaves it.
   rmSync(join(hub.repo, '.no_exist'), { recursive: true });
-  t.regex((await offline()).poolingRefusal, /does not tell whether test\/tiny has modules\.json.*--pooling/);
+  const options = { texts: ['A star.'], model: 'test/tiny', out: scratch(t), threads: 1 };
+  await t.throwsAsync(extract(options), { message: /does not tell whether test\/tiny has modules\.json.*--pooling/ });
+  await extract({ ...options, pooling: 'cls' });
   mkdirSync(join(hub.repo, 'trees'));
   for (const file of ['README.md', 'modules.json']) {
     const tree = { format_version: 1, files: { [file]: { size: 1, blob_id: 'a' } } };

@@ -6,8 +6,8 @@ import { CARRIED, type DeviceTensors, type Program, type Runner } from '../compu
 import { DeviceVariables } from '../device-variables.js';
 import { requireBoundedDispatches } from '../dispatch.js';
 import { GraphBuilder } from '../graph.js';
-import { withUploads } from '../large-constants.js';
 import { trace } from '../trace.js';
+import { withUploads } from './large-constants.js';
 import { createSession, hostTensor, ortTensor, type SessionOptions } from './session.js';
 import { KEEP_TRANSPOSES, suitedToWebgpu } from './webgpu-graph.js';
 

@@ -1,6 +1,6 @@
 /** ONNX Runtime refuses a constant of over 2 GiB, and holds up to three copies of the others while it opens a graph. */
-import { range } from '../core/arrays.js';
-import type { Constant, Graph, GraphNode } from './graph.js';
+import { range } from '../../core/arrays.js';
+import type { Constant, Graph, GraphNode } from '../graph.js';
 
 /** A graph is given at most this much to copy. It is enough for all of BERT-base's blocks. */
 export const MOST_COPIED_BYTES = 350e6;
