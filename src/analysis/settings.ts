@@ -65,14 +65,17 @@ export const analysisSettingsSchema = z.object({ ...testSettings, ...columnSetti
 export type AnalysisSettings = z.output<typeof analysisSettingsSchema>;
 export type ColumnSettings = Pick<AnalysisSettings, keyof typeof columnSettings>;
 
-/** Another column does not inherit the period or kind of the earlier one. Unset columns are listed, so that they are compared. */
+/** These settings describe one column of labels, and go with it. */
+export const OF_LABEL_UNSET = { labelKind: undefined, itemColumn: undefined };
+
+/** Another column does not inherit the period, kind or items of the earlier one. Unset columns are listed, so that they are compared. */
 export function analysisSettings(
   options: Partial<AnalysisSettings>,
   earlier: Partial<AnalysisSettings> = {},
 ): AnalysisSettings {
   const inherited = {
     ...earlier,
-    ...(options.labelColumn && options.labelColumn !== earlier.labelColumn && { labelKind: undefined }),
+    ...(options.labelColumn && options.labelColumn !== earlier.labelColumn && OF_LABEL_UNSET),
     ...(options.cycleColumn && options.cycleColumn !== earlier.cycleColumn && { period: undefined }),
   };
   const { labelColumn, labelKind, cycleColumn, period, within, itemColumn, ...tests } = settle(

@@ -182,7 +182,7 @@ test('a finished model is kept: the same command does nothing, and another needs
   const before = savedAt();
   t.deepEqual(await trained(t, { epochs: 1, out }), first);
   await t.throwsAsync(trained(t, { epochs: 1, out, freeze: 1 }), { message: /--freeze 0, not 1\. Add --force/ });
-  await t.throwsAsync(trained(t, { model: out, out, force: true }), { message: /--out is the folder of --model/ });
+  await t.throwsAsync(trained(t, { model: out, out, force: true }), { message: /own input/ });
   t.is(savedAt(), before);
   t.is((await trained(t, { epochs: 1, out, freeze: 3, force: true })).settings.freeze, 3);
   t.not(savedAt(), before);

@@ -1,6 +1,11 @@
 /** Settles the stages after extraction: each setting from the options, or else from earlier runs, or else its default. */
 
-import { type AnalysisSettings, analysisSettings, askedHomologySchema } from '../../analysis/settings.js';
+import {
+  type AnalysisSettings,
+  analysisSettings,
+  askedHomologySchema,
+  OF_LABEL_UNSET,
+} from '../../analysis/settings.js';
 import { settle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { flagOf, inWords } from '../../core/words.js';
@@ -35,8 +40,8 @@ function analysisOf(
   const labelColumn = like?.borrowed ? options.labelColumn : undefined;
   const kept = options.labelColumn && !like?.borrowed ? undefined : earlier?.labelColumn;
   const probed = earlier?.labelColumn ?? source?.record.stages.extract?.facts.columns.label ?? roles.label;
-  const labelKind = (kept ?? roles.label) === probed ? earlier?.labelKind : undefined;
-  return analysisSettings({ ...options, seed, labelColumn }, { ...earlier, labelColumn: kept, labelKind });
+  const inherited = { ...earlier, labelColumn: kept, ...((kept ?? roles.label) !== probed && OF_LABEL_UNSET) };
+  return analysisSettings({ ...options, seed, labelColumn }, inherited);
 }
 
 /**

@@ -28,7 +28,7 @@ import {
   type Stage,
   type StageRecords,
 } from './record.js';
-import { rememberedIn, withoutLabelKind } from './remembered.js';
+import { forOtherLabels, rememberedIn } from './remembered.js';
 
 export const FILES = {
   record: 'run.json',
@@ -224,7 +224,7 @@ export class RunFolder {
         Object.assign(this.record.stages, { [stage]: { settings, facts, ...finished } });
         const hasOtherLabels =
           !this.asked.analyze && label !== undefined && label !== this.record.stages.extract?.facts.columns.label;
-        this.record.remembered = hasOtherLabels ? withoutLabelKind(remembered) : remembered;
+        this.record.remembered = hasOtherLabels ? forOtherLabels(remembered) : remembered;
       },
     });
   }

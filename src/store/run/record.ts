@@ -59,6 +59,8 @@ const stagesSchema = z.object({
       truncated: z.int(),
       width: z.int(),
       layers: z.array(z.string()),
+      /** For imported states, the name of the array that each layer came from. */
+      arrays: z.record(z.string(), z.string()).optional(),
       classes: z.array(z.string()).nullable(),
     }),
   }),

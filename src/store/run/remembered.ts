@@ -1,5 +1,5 @@
 /** A run remembers what each stage after extraction was asked for, also once that stage's results are gone. */
-import { type AnalysisSettings, SAMPLED_TEXTS } from '../../analysis/settings.js';
+import { type AnalysisSettings, OF_LABEL_UNSET, SAMPLED_TEXTS } from '../../analysis/settings.js';
 import { UserError } from '../../core/errors.js';
 import { flagOf, quoted } from '../../core/words.js';
 import type { Columns } from '../../data/other-columns.js';
@@ -29,12 +29,10 @@ export function rememberedIn({ stages: { extract, reduce, homology, analyze, rep
   };
 }
 
-/** The kind of a run's own labels says nothing of another column that takes their place. */
-export function withoutLabelKind(remembered: Remembered): Remembered {
+/** The kind and the items of a run's own labels say nothing of another column that takes their place. */
+export function forOtherLabels(remembered: Remembered): Remembered {
   const { analyze } = remembered;
-  return analyze && !analyze.labelColumn
-    ? { ...remembered, analyze: { ...analyze, labelKind: undefined } }
-    : remembered;
+  return analyze && !analyze.labelColumn ? { ...remembered, analyze: { ...analyze, ...OF_LABEL_UNSET } } : remembered;
 }
 
 const COLUMN_SETTINGS = ['labelColumn', 'cycleColumn', 'within', 'itemColumn'] as const;
