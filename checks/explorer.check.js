@@ -5,8 +5,10 @@ import { pathToFileURL } from 'node:url';
 import test from 'ava';
 import Papa from 'papaparse';
 import { range } from '../dist/core/arrays.js';
+import { seededRandom } from '../dist/core/random.js';
 import { analyze, report } from '../dist/index.js';
 import { scratch } from '../test/support/files.js';
+import { withLoop } from '../test/support/noise.js';
 import { gaussianCloud } from '../test/support/numbers.js';
 import { runOfClouds } from '../test/support/states.js';
 import { firefoxPage, openPage, saved } from './browser.js';
@@ -24,13 +26,14 @@ const TWELVE = [
   ...['मशीन द्वारा लिखित', '기계가 쓴 초록', 'WWWWW MMMMM WWWWW MMMMM WWWWW MMMMM', 'a', 'b', 'c'],
 ];
 
-async function reportOn(t, labels, { texts = 8 * labels.length + 4, layers = 3, ...settings } = {}) {
+async function reportOn(t, labels, { texts = 8 * labels.length + 4, layers = 3, hasLoop, ...settings } = {}) {
   const rows = range(texts).map((row) => ({
     id: `t${row}`,
     label: row < 4 ? '' : labels[row % labels.length],
     text: `${row % 7 === 0 ? 'Ｚebra' : 'Horse'} number ${row}. ${'It runs on and on. '.repeat(30 + (row % 9))}`,
   }));
   const clouds = range(layers).map((layer) => gaussianCloud(texts, 6, layer));
+  if (hasLoop) clouds[0] = withLoop(clouds[0], 12, seededRandom(0, 'ring'));
   const run = await runOfClouds(t, clouds, { texts: rows });
   await analyze({ run, draws: 19, alphaDraws: 0, permutations: 19, ...settings });
   return (await report({ run })).report;
@@ -54,11 +57,12 @@ function legendOf(page, selector) {
 }
 
 test.serial('the address keeps the view, a click pins a text, and a search rings its texts', async (t) => {
-  const path = await reportOn(t, TWO, { texts: 44 });
+  const path = await reportOn(t, TWO, { texts: 44, hasLoop: true });
   const { page, faults } = await openPage(t, path);
+  await shows(page, '#map', 'Angle in radians');
   await page.locator('.controls label', { hasText: '01' }).first().click();
   await page.selectOption('[name=layout]', 'umap');
-  await shows(page, '#map', 'UMAP 1');
+  await shows(page, '#map', /UMAP 1.*no angle \(44\).*No angles/);
   t.is(await page.evaluate(() => location.hash), '#layer=01&map=umap');
 
   await pointsOf(page).last().click();

@@ -44,6 +44,6 @@ test('a ratio with nothing to divide by is words in a table, and no point on an 
   );
   t.like(lead.table, [{ value: null, note: 'only one loop' }, { value: null, significant: true }, { value: 2 }]);
   t.like(spread.table, [{ value: null, note: 'a class is one point' }]);
-  t.regex(lead.svg, /No ratio \(at the top, or blank\): only one loop/);
+  t.regex(lead.svg, /Blank or off the scale: only one loop/);
   t.notRegex(lead.svg + spread.svg, />1,?000/);
 });

@@ -41,7 +41,7 @@ test('a word that the model cannot spell is marked wherever it is given as a rea
     players.map(({ unknown }) => unknown),
     [undefined, 'whole', undefined],
   );
-  t.regex(saidOf({ by: 'word', players }), /cannot spell some words.*an unknown token in place of “🙂”/);
+  t.regex(saidOf({ by: 'word', players }), /an unknown token in place of “🙂”.*cannot spell some words/);
   const study = { by: 'word', layer: null, classes, explanations, doubt: 'It may be noise.' };
   const { html, figures } = await renderExplanations(study);
   t.regex(html, /<li>It may be noise\.<\/li><li>The model cannot spell some words of 1 text/);

@@ -9,7 +9,7 @@ import { distinctNames } from './text-width.js';
 export interface TrendPoint {
   layer: string;
   value: number | null | undefined;
-  /** Says why a ratio has no value. If the layer is significant all the same, it is marked at the plot's top. */
+  /** Says why a ratio has no value. If the layer is significant all the same, it is marked above the plot. */
   note?: string;
   /** The interval is drawn as a band. */
   interval?: readonly [number, number];
@@ -38,6 +38,9 @@ export interface Trend {
 const ROW = { width: 1120, axis: 72, height: 150, widestPanel: 420 };
 /** Points and their rings shrink where the layers stand closer than this many pixels. */
 const ROOMY_STEP = 16;
+
+/** A mark here, in pixels, cannot be read off the axis. */
+const ABOVE = { value: -12 };
 
 /** A layer that a series lacks gets an empty point, or its line would run straight through. */
 function withGaps(points: readonly TrendPoint[], layers: readonly string[]): TrendPoint[] {
@@ -84,10 +87,11 @@ function panelOf({ title, axis, scale, namesSeries, series: all }: Trend, layers
       : []),
   ].join('. ');
   const noted = values.filter(({ note }) => note);
-  const marks = [...new Set(noted.map(({ significant }) => (significant ? 'at the top' : 'blank')))].sort();
-  const lines = [subtitle, noted.length > 0 ? `No ratio (${marks.join(', or ')}): ${noted[0].note}` : ''].filter(
-    Boolean,
-  );
+  const marks = [...new Set(noted.map(({ significant }) => (significant ? 'off the scale' : 'blank')))].sort();
+  const lines = [
+    subtitle,
+    noted.length > 0 ? `${marks.join(' or ').replace(/^./, (first) => first.toUpperCase())}: ${noted[0].note}` : '',
+  ].filter(Boolean);
   const bands = series
     .filter(({ points }) => points.some(({ interval }) => interval))
     .flatMap(({ entry, colour }) =>
@@ -111,7 +115,7 @@ function panelOf({ title, axis, scale, namesSeries, series: all }: Trend, layers
       encoding: { color, strokeDash, x: { value: 0 }, x2: { value: width } },
     }));
   const area = Math.min(1, width / layers.length / ROOMY_STEP) ** 2;
-  const atTop = { filter: 'datum.note && datum.significant' };
+  const isAbove = { filter: 'datum.note && datum.significant' };
   const point = {
     mark: { type: 'point', filled: true, opacity: 1, size: 12 + 24 * area } as const,
     encoding: { color, shape: bySeries(series.map(({ isReference, shape }) => (isReference ? 'stroke' : shape))) },
@@ -133,10 +137,10 @@ function panelOf({ title, axis, scale, namesSeries, series: all }: Trend, layers
       ...levels,
       { transform: [{ filter: { field: '_entry', oneOf: measured } }], ...point },
       { transform: [{ filter: { field: 'significant', equal: true } }], mark: ring },
-      ...(marks.includes('at the top')
+      ...(marks.includes('off the scale')
         ? [
-            { transform: [atTop], mark: point.mark, encoding: { ...point.encoding, y: { value: 0 } } },
-            { transform: [atTop], mark: ring, encoding: { y: { value: 0 } } },
+            { transform: [isAbove], mark: point.mark, encoding: { ...point.encoding, y: ABOVE } },
+            { transform: [isAbove], mark: ring, encoding: { y: ABOVE } },
           ]
         : []),
     ],

@@ -42,14 +42,14 @@ function modelSentences(
   const unit = `log odds${clear.some(({ standardError }) => standardError > 0) ? ' with 95% intervals' : ''}`;
   return [
     `${model} answers “${isolated(label)}”, with a probability of ${probability}${truncated ? `, from ${partRead(players)} of the text alone` : ''}.`,
-    ...[doubtOf(testAccuracy) ?? []].flat(),
-    ...(players.some(({ unknown }) => unknown)
-      ? ['It cannot spell some words, and reads them all as one unknown token.']
-      : []),
     towards.length > 0
       ? `For it, in ${unit}: ${towards.join(', ')}.`
       : `No ${by} counts for it with a 95% interval that excludes 0.`,
     ...(against ? [`Against it${towards.length > 0 ? '' : `, in ${unit}`}: ${against}.`] : []),
+    ...[doubtOf(testAccuracy) ?? []].flat(),
+    ...(players.some(({ unknown }) => unknown)
+      ? ['It cannot spell some words, and reads them all as one unknown token.']
+      : []),
   ];
 }
 
