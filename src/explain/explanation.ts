@@ -34,6 +34,16 @@ export interface Player {
   coordinate?: number;
 }
 
+/** A value must not pass for that of a word which the model never read. */
+export function asRead({ text, unknown }: Pick<Player, 'text' | 'unknown'>): string {
+  return unknown ? `[${unknown === 'part' ? 'partly ' : ''}unknown] ${text}` : text;
+}
+
+/** Only what the text has and the model saw can be a reason. */
+export function isReason({ unseen, lacking }: Player): boolean {
+  return !unseen && !lacking;
+}
+
 /** What two players add together, beyond what each adds alone: their Shapley interaction index. */
 export interface Interaction {
   /** These are positions among the players, the smaller first. */

@@ -1,8 +1,8 @@
 /** Shows each model's answer on the server's page, with its reasons and how far it can be trusted. */
 import { brief, counted, isolated, rounded, shortened, signed } from '../../core/words.js';
 import { featureName, lackingFeatures } from '../../detect/feature-names.js';
+import { asRead, isReason } from '../../explain/explanation.js';
 import { doubtOf, type ModelAttribution, type ModelPrediction, type Verdict } from '../../explain/verdict.js';
-import { strongestFirst } from '../explanation/attributions.js';
 import { sidesOf, type TintedSpan } from '../kit/sides.js';
 import { element } from './dom.js';
 import { tintedText, tintKey } from './tinted-text.js';
@@ -22,7 +22,10 @@ function featureCells(code: string, value?: number): string[] {
 }
 
 function reasons(text: string, classes: string[], { by, target, players }: ModelAttribution): HTMLElement[] {
-  const strongest = strongestFirst({ players }).slice(0, PLAYERS_SHOWN);
+  const strongest = players
+    .filter(isReason)
+    .sort((a, b) => Math.abs(b.shap) - Math.abs(a.shap))
+    .slice(0, PLAYERS_SHOWN);
   const odds = `Log odds of “${target}”`;
   if (by === 'feature')
     return [
@@ -36,8 +39,8 @@ function reasons(text: string, classes: string[], { by, target, players }: Model
     ({ start, end, shap, standardError, unseen, unknown }) =>
       [start, end, unseen ? null : shap, standardError, Boolean(unknown)] as TintedSpan,
   );
-  const rows = strongest.map(({ text: own, shap, standardError }) => [
-    shortened(own, QUOTED_LENGTH),
+  const rows = strongest.map(({ shap, standardError, ...own }) => [
+    shortened(asRead(own), QUOTED_LENGTH),
     signed(shap),
     standardError > 0 ? rounded(standardError, 2) : 'exact',
   ]);

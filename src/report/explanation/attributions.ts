@@ -2,7 +2,14 @@
 import { maximum, mean, positionsByKey, sum } from '../../core/arrays.js';
 import { counted } from '../../core/words.js';
 import { featureName } from '../../detect/feature-names.js';
-import { DELETED_SHARES, type Explanation, type Player, type PlayerKind } from '../../explain/explanation.js';
+import {
+  asRead,
+  DELETED_SHARES,
+  type Explanation,
+  isReason,
+  type Player,
+  type PlayerKind,
+} from '../../explain/explanation.js';
 
 export interface ExplanationStudy {
   input: string;
@@ -33,16 +40,6 @@ export function shownName({ by }: Pick<ExplanationStudy, 'by'>, text: string): s
   return by === 'feature' ? featureName(text).name : text;
 }
 
-/** A value must not pass for that of a word which the model never read. */
-export function asRead({ text, unknown }: Pick<Player, 'text' | 'unknown'>): string {
-  return unknown ? `[${unknown === 'part' ? 'partly ' : ''}unknown] ${text}` : text;
-}
-
-/** Only what the text has and the model saw can be a reason. */
-export function isReason({ unseen, lacking }: Player): boolean {
-  return !unseen && !lacking;
-}
-
 /** A stretch of a text: a player, or what lies between two. */
 export interface Stretch {
   text: string;
@@ -68,10 +65,7 @@ export function stretchesOf({ text, players }: Explanation): Stretch[] {
 }
 
 /** The reasons, largest value in either direction first. Those of a pair's second text are named so. */
-export function strongestFirst({
-  players,
-  pairStart = Infinity,
-}: Pick<Explanation, 'players' | 'pairStart'>): Player[] {
+export function strongestFirst({ players, pairStart = Infinity }: Explanation): Player[] {
   return players
     .filter(isReason)
     .map((player) => ({ ...player, text: asRead(player) + ((player.start ?? 0) < pairStart ? '' : ' (2nd)') }))

@@ -2,7 +2,7 @@
 
 import { maximum, positionsByKey, sum } from '../../core/arrays.js';
 import { brief, counted, rounded, signed } from '../../core/words.js';
-import { type Explanation, isPartOfText, type Player, viewName } from '../../explain/explanation.js';
+import { type Explanation, isPartOfText, isReason, type Player, viewName } from '../../explain/explanation.js';
 import { Z_95 } from '../../stats/intervals.js';
 import { type Chart, chart, numericAxis } from '../kit/chart.js';
 import { legendOf } from '../kit/legend.js';
@@ -11,7 +11,6 @@ import { NEUTRAL, PLOT_SIZE } from '../kit/style.js';
 import { cutToWidth, distinctNames } from '../kit/text-width.js';
 import {
   type ExplanationStudy,
-  isReason,
   meanDeletion,
   mostImportant,
   shownName,

@@ -1,10 +1,10 @@
 /** Ranks the interactions of two players, and says which stand out from their errors. */
 import { counted, rounded, shortened, signed } from '../../core/words.js';
-import type { Explanation, Interaction } from '../../explain/explanation.js';
+import { asRead, type Explanation, type Interaction } from '../../explain/explanation.js';
 import { LEVEL } from '../../stats/significance.js';
 import { criticalT } from '../../stats/student.js';
 import { named } from '../kit/layer-words.js';
-import { asRead, type ExplanationStudy } from './attributions.js';
+import type { ExplanationStudy } from './attributions.js';
 
 /** Student's t is as good as normal from here on. */
 const MANY_DEGREES = 1000;
