@@ -21,10 +21,23 @@ export function isMissingLabel(label: string): boolean {
   return /^(|nan|NaN|NA|#?N\/A|<NA>)$/.test(label);
 }
 
-/** Tells whether `NA` stands among codes of this form, and so may be one, as for North America or Namibia. */
-export function isNaAmongCodes(cells: readonly string[], code = /^[A-Z]{2,5}$/): boolean {
-  const others = cells.includes('NA') ? cells.filter((cell) => !isMissingLabel(cell)) : [];
-  return others.length > 0 && others.every((cell) => code.test(cell));
+/** Gives each label once, in capitals if it is ever spelt so. */
+function labelsBesideNa(cells: readonly string[]): string[] {
+  const spellings = cells.includes('NA') ? [...new Set(cells)].filter((cell) => !isMissingLabel(cell)) : [];
+  return [
+    ...new Map(
+      spellings
+        .sort()
+        .reverse()
+        .map((cell) => [plainLabel(cell), cell.normalize('NFKC')]),
+    ).values(),
+  ];
+}
+
+/** Tells whether most labels beside `NA` are codes, so that it may be one too, as for North America or Namibia. */
+export function isNaAmongCodes(cells: readonly string[]): boolean {
+  const others = labelsBesideNa(cells);
+  return 2 * others.filter((label) => /^[A-Z]{2,5}$/.test(label)).length > others.length;
 }
 
 /** Gives the test of a missing label for this column. */
@@ -41,8 +54,8 @@ export function withNaAs(meaning: NaMeaning | undefined, cells: readonly string[
 
 /** Beside EU and AS, `NA` is one more code. Beside EMEA and APAC it is too, but beside POS and NEG it is not. */
 export function requireClearNa(source: string, column: string, labels: readonly string[]): void {
-  if (!isNaAmongCodes(labels) || isNaAmongCodes(labels, /^[A-Z]{2}$/)) return;
-  const others = [...new Set(labels)].filter((label) => !isMissingLabel(label));
+  const others = labelsBesideNa(labels);
+  if (!isNaAmongCodes(labels) || others.every((label) => label.length === 2)) return;
   throw new UserError(
     `${source}: the column ${quoted(column)} has "NA" beside ${quotedList(others, 4)}. Give --na class if it is one of them, or --na missing if it marks no label.`,
   );

@@ -19,7 +19,16 @@ import {
 import { type Columns, columnsAt, otherColumns } from './other-columns.js';
 import { findPairColumn, type TextOrPair, textOrPair, usualPair } from './pairs.js';
 import { type ChosenSpan, spanIn } from './spans.js';
-import { headerlessAdvice, isBlank, NO_COLUMN, namedColumn, plainName, type Table, USUAL_COLUMNS } from './table.js';
+import {
+  cellText,
+  headerlessAdvice,
+  isBlank,
+  NO_COLUMN,
+  namedColumn,
+  plainName,
+  type Table,
+  USUAL_COLUMNS,
+} from './table.js';
 import type { FileChoices, TableHints } from './tables/hints.js';
 import { readTable, type TextSource } from './tables/source.js';
 import { parseClassColumns, wideToLong } from './tables/wide.js';
@@ -211,6 +220,19 @@ export async function readTextTable(
   return table;
 }
 
+/** A spreadsheet's last row may add up the others. It then lacks a cell that they all have. */
+function refuseTotals({ source, rows }: Table, texts: string[]): void {
+  if (rows.length < 2 || !/^(grand )?totals?:?$/i.test(texts[rows.length - 1].trim())) return;
+  const filledRows = (column: number): number[] =>
+    range(rows.length).filter((row) => !isBlank(cellText(rows[row].cells[column])));
+  const isEmptyAtEnd = (filled: number[]): boolean =>
+    filled.length === rows.length - 1 && filled.at(-1) === rows.length - 2;
+  if (range(rows[0].cells.length).map(filledRows).some(isEmptyAtEnd))
+    throw new UserError(
+      `${source}, ${rows[rows.length - 1].place}, looks like a row of totals. Delete it, or fill in its cells.`,
+    );
+}
+
 /** Returns the rows that have a text, and notes those that have none or a damaged one. */
 function rowsWithText(table: Table, texts: string[], rules: ReadingRules, listener: ProgressListener): number[] {
   const { source } = table;
@@ -257,6 +279,7 @@ async function textsOf(source: TextSource, given: ReadingRules, listener: Progre
   const [textColumn, pairColumn] = findTextColumns(table, rules);
   const texts = read('text', textColumn) ?? table.rows.map(() => '');
   const seconds = read('pair', pairColumn);
+  refuseTotals(table, texts);
   const withText = rowsWithText(table, texts, rules, listener);
   const textAt = (row: number): TextOrPair => (seconds ? textOrPair(texts[row], seconds[row]) : { text: texts[row] });
   const spanColumn = rules.spanColumn === undefined ? undefined : namedColumn(table, rules.spanColumn, '--span-column');

@@ -48,7 +48,7 @@ export async function readBytes(path: string): Promise<Buffer> {
 
 export interface Prose {
   text: string;
-  /** A detected code page is never certain. This gives its name, and a word that shows whether it is right. */
+  /** For a detected code page, this gives its name and a word that shows it. */
   guess?: string;
 }
 

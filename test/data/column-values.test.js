@@ -44,11 +44,19 @@ test('NA is a class among codes of two letters, a question among longer ones, an
   };
   t.is(await labelled('EU AS NA', { needsLabels: true }), 3);
   t.is(await labelled('EU AS NA', { na: 'missing' }), 2);
-  t.is(await labelled('good bad NA'), 2);
+  t.is(await labelled('EU eu AS NA'), 4);
+  t.is(await labelled('EU AS Other NA', { na: 'class' }), 4);
+  t.is(await labelled('AI human NA'), 2);
   t.is(await labelled('EMEA APAC NA', { na: 'class' }), 3);
   t.is(await labelled('YES NO NA', { na: 'missing' }), 2);
   await t.throwsAsync(labelled('YES NO NA'), { message: /"NA" beside "YES", "NO"\. Give --na class/ });
   await t.throwsAsync(labelled('good bad NA', { na: 'class' }), { message: /--na does not apply/ });
+});
+
+test('a last row of totals is refused, but not a text that reads so', async (t) => {
+  const table = (last) => scratchFile(t, 'a.csv', `text,label,score\nA star.,a,1\nA comet.,b,2\n${last}`);
+  await t.throwsAsync(read(table('Total,,3')), { message: /row 4, looks like a row of totals/ });
+  t.is((await read(table('Total,a,3'))).texts.length, 3);
 });
 
 test('percentages are numbers, and other formats of numbers are named', async (t) => {
