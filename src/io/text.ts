@@ -69,8 +69,11 @@ async function candidatesOf(bytes: Buffer): Promise<Candidate[]> {
 
 const WESTERN = 'Windows-1252';
 const RARE_CODE_PAGE = /^(mac(?!roman)|ibm|cp[4-8]\d\d$)/i;
-/** The detector itself takes scores within this for a tie. */
-const TIE = 0.005;
+
+/** The detector itself takes 0.005 for a tie. But loanwords in English can leave Windows-1252 at 0.6 of the best score. */
+function isTied({ encoding, confidence }: Candidate, best: Candidate): boolean {
+  return confidence > (encoding === WESTERN ? best.confidence / 2 : best.confidence - 0.005);
+}
 
 /** On a few characters, or for a rare code page, a wrong reading often has the best score by far. */
 function isScoreTelling({ encoding }: Candidate, bytes: Buffer): boolean {
@@ -95,7 +98,7 @@ function refuseTie(source: string, bytes: Buffer, candidates: Candidate[], decod
   const [best] = candidates;
   const text = decode(best.encoding);
   const tied = isScoreTelling(best, bytes)
-    ? candidates.filter(({ confidence }) => confidence > best.confidence - TIE).map(({ encoding }) => encoding)
+    ? candidates.filter((own) => isTied(own, best)).map(({ encoding }) => encoding)
     : [...candidates.map(({ encoding }) => encoding), WESTERN, 'MacRoman'];
   const rival = tied.find((encoding) => {
     const other = decode(encoding);

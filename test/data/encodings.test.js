@@ -46,6 +46,14 @@ test('English in Windows-1252 with any one accent or sign is never garbled', asy
     }
 });
 
+test('English with loanwords and signs that repeat is never garbled', async (t) => {
+  const words = fc.subarray('café,naïve,£5,São Paulo,año,it’s,—,20°C,Zürich,piñata,façade,déjà vu,über'.split(','));
+  for (const chosen of fc.sample(words, PROPERTY)) {
+    const text = chosen.map((word) => `The ${word} was fine.\n`).join('');
+    t.true(await isReadOrRefused(text.repeat(10), 'windows-1252'), text);
+  }
+});
+
 test('a file in another code page is read right or refused, in part or whole, alone or amid English', async (t) => {
   for (const [encodings, text] of [
     ['windows-1250 iso-8859-2 cp852', 'Příliš žluťoučký kůň šel domů přes řeku. Dziękuję za książki z Łodzi.'],
