@@ -46,7 +46,8 @@ const awkward = [
 function withSpan(row, span) {
   const { half, start, end } = findSpan({ text: row.text, textPair: row.text_pair }, span);
   const text = half ? row.text_pair : row.text;
-  return { ...row, span, at: [half, ...[start, end].map((offset) => [...text.slice(0, offset)].length)] };
+  const marked = `${text.slice(0, start)}[${span}]${text.slice(end)}`;
+  return { ...row, span, marked, at: [half, ...[start, end].map((offset) => [...text.slice(0, offset)].length)] };
 }
 
 // The abstract is longer than ModernBERT's window.
@@ -101,8 +102,9 @@ for (const model of names) {
       return own.ids.join() !== ids[row].join() || (spec.segments > 0 && ones(own.segments) !== ones(segments[row]));
     });
     t.deepEqual(differing, []);
-    const tokens = spanned.map(({ text }) => tokenizer.tokenize(text, tokenLimit));
-    const found = withSpanTokens(checkpoint, spanned, tokens, String, () => {});
+    const found = spanned.flatMap((row) =>
+      withSpanTokens(checkpoint, [row], [tokenizer.tokenize(row.text, tokenLimit)], String, () => {}),
+    );
     t.deepEqual(
       spanned.filter((_, row) => String(found[row].spanTokens) !== String([spans[row][0], spans[row].at(-1) + 1])),
       [],
@@ -110,10 +112,13 @@ for (const model of names) {
   });
 
   test.serial(`${model}: states are within 1e-4 of each layer’s largest value in PyTorch`, async (t) => {
-    const input = scratchFile(t, 'texts.json', JSON.stringify(rows));
-    for (const [pooling, layers] of Object.entries(references[model].states)) {
+    for (const [pooling, all] of Object.entries(references[model].states)) {
       if (pooling === 'span' && !MODELS[model][2]) continue;
-      const flags = pooling === 'span' ? ['--span-column', 'span'] : [];
+      // The first row's span is a decoder's first token, which is refused beside the others.
+      const skipped = Number(pooling === 'span');
+      const layers = all.map((values) => values.slice((skipped * values.length) / rows.length));
+      const input = scratchFile(t, 'texts.json', JSON.stringify(rows.slice(skipped)));
+      const flags = pooling === 'span' ? ['--span-column', 'marked'] : [];
       const { file } = await resultOf('extract', input, '--model', model, '--out', scratch(t), ...flags);
       const states = await readHdf5(file, (opened) => opened.get('states').value);
       const errors = layers.map((expected, layer) => {
