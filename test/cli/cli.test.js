@@ -2,13 +2,14 @@ import { readdirSync } from 'node:fs';
 import test from 'ava';
 import { duration } from '../../dist/core/words.js';
 import { bettiscope, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
+import { runCli } from '../support/warm-cli.js';
 
 const SWEEP = ['sweep', SAMPLE, '--model', TINY_BERT];
 
 test('without --out, the same command finds its run and another gets its own', async (t) => {
   const cwd = scratch(t);
   const run = (...flags) =>
-    bettiscope(['sweep', '--model', TINY_BERT, '--sample', 12, '--max-tokens', 8, '--json', ...flags], { cwd });
+    runCli(['sweep', '--model', TINY_BERT, '--sample', 12, '--max-tokens', 8, '--json', ...flags], { cwd });
   const [first, again, other] = [await run(), await run(), await run('--method', 'pca', '--quiet')];
   t.regex(first.stderr, /model-written[\s\S]*Truncated 12 of 12 texts to 8 tokens[\s\S]*homology: 5\/5 layers/);
   t.regex(again.stderr, /extract is already done/);
@@ -66,7 +67,7 @@ const MISTAKES = [
 for (const [args, message] of MISTAKES) {
   test.serial(`one line and status 2: ${message.source}`, async (t) => {
     const cwd = scratch(t);
-    const { status, stdout, stderr } = await bettiscope(
+    const { status, stdout, stderr } = await runCli(
       [...args, ...(args.length > 1 && args.at(-1) !== '--dims' ? ['--quiet'] : [])],
       { cwd },
     );
@@ -84,7 +85,7 @@ test('--help lists the commands and their flags', async (t) => {
 test('a command that runs on the CPU neither offers nor takes --device', async (t) => {
   for (const command of ['analyze', 'report', 'compare', 'sentences', 'features', 'train-detector']) {
     t.notRegex((await bettiscope([command, '--help'])).stdout, /--device/);
-    t.regex((await bettiscope([command, 'any', '--device', 'cuda'])).stderr, /Unknown argument: device/);
+    t.regex((await runCli([command, 'any', '--device', 'cuda'])).stderr, /Unknown argument: device/);
   }
 });
 

@@ -3,13 +3,16 @@ import { join } from 'node:path';
 import test from 'ava';
 import { range } from '../../dist/core/arrays.js';
 import { analyze, compare, extract, finetune, homology, openRun, reduce, report, sweep } from '../../dist/index.js';
-import { alteredModel, bettiscope, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
+import { alteredModel, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { withClusters } from '../support/noise.js';
 import { assertClose, gaussianCloud } from '../support/numbers.js';
+import { analysedRun } from '../support/runs.js';
 import { runOfClouds } from '../support/states.js';
+import { runCli } from '../support/warm-cli.js';
 
 const QUICK = { model: TINY_BERT, sample: 24, dims: 5, draws: 19, alphaDraws: 0, permutations: 19, threads: 1 };
 const swept = async (t, options) => (await sweep({ texts: SAMPLE, ...QUICK, out: scratch(t), ...options })).run;
+const analysed = (t) => analysedRun(t, { texts: SAMPLE, ...QUICK });
 const settingsOf = (run) => Object.values(readJson(run, 'run.json').stages).map(({ settings }) => settings);
 
 test('--like takes a run’s texts and settings but not its model, given flags win, and the two compare', async (t) => {
@@ -48,7 +51,7 @@ test('--like takes a run’s texts and settings but not its model, given flags w
 });
 
 test('runs of other texts, token limits or pooling are refused, with a command that mends it', async (t) => {
-  const first = await swept(t);
+  const first = await analysed(t);
   const staged = async (options) =>
     (await extract({ texts: SAMPLE, model: TINY_BERT, sample: 24, out: scratch(t), ...options })).run;
   for (const [options, cause] of [
@@ -61,13 +64,13 @@ test('runs of other texts, token limits or pooling are refused, with a command t
   const other = await staged({});
   await reduce({ run: other, method: 'pca', dims: 5 });
   await homology({ run: other, sample: 12, metric: 'chord' });
-  const { status, stderr } = await bettiscope(['compare', first, other, '--quiet'], { cwd: scratch(t) });
+  const { status, stderr } = await runCli(['compare', first, other, '--quiet'], { cwd: scratch(t) });
   t.is(status, 2);
   const mended = scratch(t);
-  await bettiscope([.../"bettiscope (.*)"/.exec(stderr)[1].split(' '), '--out', mended]);
+  await runCli([.../"bettiscope (.*)"/.exec(stderr)[1].split(' '), '--out', mended]);
   t.deepEqual([settingsOf(mended)[1].method, settingsOf(mended)[2].metric], ['pca', 'chord']);
   t.regex(
-    (await bettiscope(['compare', first, mended], { cwd: scratch(t) })).stdout,
+    (await runCli(['compare', first, mended], { cwd: scratch(t) })).stdout,
     /full states are alike in every layer/,
   );
 });
@@ -81,14 +84,14 @@ test('--like never hands a model the texts that it learnt from, unless asked', a
     maxTokens: 16,
     out: scratch(t),
   });
-  const options = { like: await swept(t), model, out: scratch(t), threads: 1 };
+  const options = { like: await analysed(t), model, out: scratch(t), threads: 1 };
   await t.throwsAsync(sweep(options), { name: 'UserError', message: /learnt from some texts.*--trained include/ });
   const { run } = await sweep({ ...options, trained: 'include' });
   t.deepEqual(await (await openRun(run)).texts(), await (await openRun(options.like)).texts());
 });
 
 test('a comparison leaves other people’s files alone', async (t) => {
-  const [run, out] = [await swept(t), scratch(t)];
+  const [run, out] = [await analysed(t), scratch(t)];
   writeFileSync(join(out, 'report.html'), 'mine');
   await t.throwsAsync(compare({ runs: [run, run], out }), { message: /holds report\.html/ });
   await t.throwsAsync(compare({ runs: [run] }), { message: /from 2 to 8 run folders/ });
@@ -102,7 +105,7 @@ test('each difference in accuracy has an interval, and only one that leaves out 
     return (await analyze({ run, draws: 0, alphaDraws: 0, permutations: 19, threads: 1 })).run;
   };
   const [weak, strong] = [await runOf(noise), await runOf(withClusters(noise, 9))];
-  const { stdout } = await bettiscope(['compare', weak, strong, strong, '--out', scratch(t), '--threads', 1]);
+  const { stdout } = await runCli(['compare', weak, strong, strong, '--out', scratch(t), '--threads', 1]);
   t.regex(stdout, /accuracy in 2\. \S+ is higher at layer 01\. .* \+0\.\d\d \(\+0\.\d\d to \+[\d.]+\)/);
   t.regex(stdout, /No layer is shown to differ between 2\. \S+ and 3\. /);
 });

@@ -249,7 +249,16 @@ test('a sweep of the model has its head and logits, its token limit, and only te
   const { texts } = EASY_TRAINING;
   const { model } = await trained(t, { epochs: 1, maxTokens: 15 });
   const notes = [];
-  const result = await sweep({ texts, model, out: scratch(t), onProgress: ({ message }) => notes.push(message) });
+  const result = await sweep({
+    texts,
+    model,
+    out: scratch(t),
+    maxDim: 0,
+    draws: 0,
+    alphaDraws: 0,
+    permutations: 0,
+    onProgress: ({ message }) => notes.push(message),
+  });
   t.deepEqual(
     (await (await openRun(result.run)).texts()).map(({ id }) => id),
     idsIn(model, 'test'),

@@ -5,11 +5,12 @@ import Papa from 'papaparse';
 import { seededRandom, shuffled } from '../../dist/core/random.js';
 import { barsOf, extract, homology, homologyOfFile, openRun, persistence, reduce, report } from '../../dist/index.js';
 import { savedCase } from '../support/cases.js';
-import { bettiscope, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
+import { SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 import { assertClose, assertSameBars, distance, gaussianCloud, rowsOf } from '../support/numbers.js';
+import { runCli } from '../support/warm-cli.js';
 
 const SQUARE = 'id,x,y\n=a,0,0\n"b,1",6,0\nc,6,6\nd,0,6\n';
-const jsonOf = async (...args) => JSON.parse((await bettiscope(['homology', ...args, '--json'])).stdout);
+const jsonOf = async (...args) => JSON.parse((await runCli(['homology', ...args, '--json'])).stdout);
 const csvOf = (path) => Papa.parse(readFileSync(path, 'utf8').trim(), { header: true }).data;
 
 test('a loop in shuffled, sampled rows is named by the original ids', async (t) => {
@@ -33,7 +34,7 @@ test('a loop in shuffled, sampled rows is named by the original ids', async (t) 
 test('a cut-off bar is marked in the table, JSON and CSV', async (t) => {
   const [file, out] = [scratchFile(t, 'square.csv', SQUARE), join(scratch(t), 'bars.csv')];
   t.regex(
-    (await bettiscope(['homology', file, '--threshold', 7, '--out', out])).stdout,
+    (await runCli(['homology', file, '--threshold', 7, '--out', out])).stdout,
     /H1 +1 +1 [\s\S]*6\.0000 +cut off +4 /,
   );
   t.like(await jsonOf(file, '--threshold', 7), { diagrams: { 1: [[6, null]] }, cutOff: [[], [0]], unit: 'diameter' });

@@ -5,11 +5,13 @@ import Papa from 'papaparse';
 import { analyze, barsOf, extract, homology, openRun, readTexts, reduce, report, sweep } from '../../dist/index.js';
 import { alteredModel, readJson, runUntilKilled, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertSameBars, rowsOf } from '../support/numbers.js';
+import { analysedRun, sweptRun } from '../support/runs.js';
 import { textbookDiagrams } from '../support/textbook.js';
 
 const FEW_DRAWS = { draws: 19, permutations: 19 };
 const OPTIONS = { texts: SAMPLE, model: TINY_BERT, sample: 20, dims: 5, threads: 1, ...FEW_DRAWS };
-const swept = async (t, options) => (await sweep({ ...OPTIONS, out: scratch(t), ...options })).run;
+const swept = (t) => sweptRun(t, OPTIONS);
+const analysed = (t, options) => analysedRun(t, { ...OPTIONS, ...options });
 const stagesOf = (run) => Object.keys(readJson(run, 'run.json').stages);
 const snapshot = (run) => readdirSync(run).map((name) => [name, statSync(join(run, name)).mtimeMs]);
 
@@ -72,7 +74,7 @@ test('the stages run alone give the sweep’s numbers, on any number of threads'
   await homology({ run, threads: 3 });
   await analyze({ run, ...FEW_DRAWS, threads: 3 });
   await report({ run });
-  t.deepEqual(await numbersOf(run), await numbersOf(await swept(t, { seed: 7 })));
+  t.deepEqual(await numbersOf(run), await numbersOf(await analysed(t, { seed: 7 })));
 });
 
 test('homology of a sample names the rows that it used', async (t) => {
@@ -110,7 +112,7 @@ test('a finished run is kept: the same command does nothing, and another needs -
 
   await sweep({ ...OPTIONS, out, maxDim: 0, force: true });
   t.false(existsSync(join(out, 'figures/layer-01-loops.svg')));
-  t.deepEqual(await numbersOf(out), await numbersOf(await swept(t, { maxDim: 0 })));
+  t.deepEqual(await numbersOf(out), await numbersOf(await analysed(t, { maxDim: 0 })));
 });
 
 test('redoing a stage removes later results, but not the user’s own files', async (t) => {
@@ -172,7 +174,7 @@ test('a sweep killed in each stage in turn ends with the same numbers', async (t
       t.is(readdirSync(join(options.out, 'pieces', task)).filter((name) => name.endsWith('.safetensors')).length, 1);
   }
   await sweep(options);
-  t.deepEqual(await numbersOf(options.out), await numbersOf(await swept(t, { sample: 100, tested: 20 })));
+  t.deepEqual(await numbersOf(options.out), await numbersOf(await analysed(t, { sample: 100, tested: 20 })));
   t.false(existsSync(join(options.out, 'pieces')));
 });
 

@@ -3,8 +3,9 @@ import { dot } from '../../dist/core/matrix.js';
 import { fillGaussian } from '../../dist/core/random.js';
 import { explain, extract, openRun, readTexts } from '../../dist/index.js';
 import { readHdf5 } from '../../dist/io/hdf5.js';
-import { alteredModel, bettiscope, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
+import { alteredModel, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
+import { runCli } from '../support/warm-cli.js';
 
 const texts = (await readTexts(SAMPLE)).map((text, row) => ({ ...text, parity: `p${row % 2}` }));
 
@@ -99,7 +100,7 @@ test('random weights are normal, and independent within and between tensors', (t
 test('a run with a default name takes the states of an earlier one of the same file', async (t) => {
   const cwd = scratch(t);
   const notesOf = async (sample) =>
-    (await bettiscope(['extract', SAMPLE, '--model', TINY_BERT, '--sample', sample], { cwd })).stderr;
+    (await runCli(['extract', SAMPLE, '--model', TINY_BERT, '--sample', sample], { cwd })).stderr;
   t.notRegex(await notesOf(10), /Reusing/);
   t.regex(await notesOf(12), /Reusing the states of 10 texts, and extracting 2\./);
 });

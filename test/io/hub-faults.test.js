@@ -7,15 +7,16 @@ import { readTexts } from '../../dist/index.js';
 import { askedWait } from '../../dist/io/hub/faults.js';
 import { hubSettings } from '../../dist/io/hub/settings.js';
 import { HubSnapshot } from '../../dist/io/hub/snapshot.js';
-import { bettiscope, SAMPLE, scratch } from '../support/files.js';
+import { SAMPLE, scratch } from '../support/files.js';
 import { mockHub } from '../support/hub.js';
+import { runCli } from '../support/warm-cli.js';
 
 const open = (hub, env, notes = []) =>
   HubSnapshot.open('test/tiny', ({ message }) => notes.push(message), {
     settings: hubSettings({ ...hub.env, ...env }),
   });
 const extract = (t, hub, texts, model) =>
-  bettiscope(['extract', texts, '--sample', 2, '--model', model, '--out', scratch(t), '--quiet'], { env: hub.env });
+  runCli(['extract', texts, '--sample', 2, '--model', model, '--out', scratch(t), '--quiet'], { env: hub.env });
 
 /** Makes a function of the file system fail, as on a disk that tests cannot have. */
 function failing(t, module, name, code) {

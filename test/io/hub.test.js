@@ -16,6 +16,7 @@ import { hubSettings, mayHaveToken } from '../../dist/io/hub/settings.js';
 import { HubSnapshot } from '../../dist/io/hub/snapshot.js';
 import { bettiscope, readJson, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 import { mockHub } from '../support/hub.js';
+import { runCli } from '../support/warm-cli.js';
 
 const WEIGHTS = 'model.safetensors';
 const open = (hub, env, repo = 'test/tiny', listener = () => {}) =>
@@ -23,9 +24,9 @@ const open = (hub, env, repo = 'test/tiny', listener = () => {}) =>
 const downloads = (hub) => hub.requests.filter(({ server }) => server === 'store');
 const isDownload = (request) => request.url === `/${WEIGHTS}`;
 
-function extract(t, hub, env, model = 'test/tiny') {
+function extract(t, hub, env, model = 'test/tiny', run = runCli) {
   const out = join(scratch(t), 'run');
-  return bettiscope(['extract', SAMPLE, '--sample', 4, '--model', model, '--out', out, '--quiet'], {
+  return run(['extract', SAMPLE, '--sample', 4, '--model', model, '--out', out, '--quiet'], {
     env: { ...hub.env, ...env },
   }).then((result) => ({ ...result, out }));
 }
@@ -89,7 +90,7 @@ test('a download needs no truncation, which Windows refuses on a file that is op
     file.constructor.prototype.truncate = () => Promise.reject(new Error('EPERM'));
     await file.close();`;
   const NODE_OPTIONS = `--import ${pathToFileURL(scratchFile(t, 'windows.mjs', refusing))}`;
-  t.like(await extract(t, await mockHub(t), { NODE_OPTIONS }), { status: 0, stderr: '' });
+  t.like(await extract(t, await mockHub(t), { NODE_OPTIONS }, 'test/tiny', bettiscope), { status: 0, stderr: '' });
 });
 
 test('explain opens the commit that a run recorded, from the cache or the hub, and not the newest', async (t) => {
@@ -97,7 +98,7 @@ test('explain opens the commit that a run recorded, from the cache or the hub, a
   const { out } = await extract(t, hub);
   const explain = async (env) => {
     const flags = ['--sample', 1, '--by', 'sentence', '--force', '--json', '--quiet'];
-    const { stdout, stderr } = await bettiscope(['explain', out, ...flags], { env: { ...hub.env, ...env } });
+    const { stdout, stderr } = await runCli(['explain', out, ...flags], { env: { ...hub.env, ...env } });
     t.is(stderr, '');
     return JSON.parse(stdout).explanations;
   };

@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import test from 'ava';
 import { controlGroupLimit } from '../../dist/core/machine.js';
 import { pollingDelay } from '../../dist/jobs/slurm.js';
-import { bettiscope, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
+import { SAMPLE, scratch, TINY_BERT } from '../support/files.js';
+import { runCli } from '../support/warm-cli.js';
 
 function clusterOf(t, scripts, env) {
   const [bin, out] = [scratch(t), scratch(t)];
@@ -12,7 +13,7 @@ function clusterOf(t, scripts, env) {
     writeFileSync(join(bin, name), `#!/bin/sh\ncd ${bin}; echo "${name} $*" >> calls\n${body}\n`, { mode: 0o755 });
   return {
     submit: (...flags) =>
-      bettiscope(['extract', SAMPLE, '--model', TINY_BERT, '--out', out, '--executor', 'slurm', ...flags], {
+      runCli(['extract', SAMPLE, '--model', TINY_BERT, '--out', out, '--executor', 'slurm', ...flags], {
         env: { PATH: bin, ...env },
       }),
     calls: (name) =>

@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import test from 'ava';
 import { openDevice } from '../../dist/engine/device.js';
 import { tf } from '../../dist/engine/tfjs.js';
-import { explain, finetune, openRun, predict, readTexts, sweep } from '../../dist/index.js';
+import { explain, finetune, openRun, predict, readTexts } from '../../dist/index.js';
 import { indexSafetensors, readTensors } from '../../dist/io/safetensors.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { createClassifier } from '../../dist/model/classifier.js';
 import { lossAndGradients, lossBatch, lossInputs } from '../../dist/train/gradients.js';
 import { fixture, ROOT, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
+import { analysedRun } from '../support/runs.js';
 
 tf.enableProdMode();
 
@@ -62,7 +63,7 @@ test('a BiLSTM model learns, and predict, explain and sweep agree on its logits'
 
   const texts = all.filter((_, row) => row % 10 === 0);
   const margins = (await predict({ texts, model })).predictions.map(({ logits }) => Math.abs(logits[0] - logits[1]));
-  const { run } = await sweep({
+  const run = await analysedRun(t, {
     texts,
     model,
     trained: 'include',
@@ -70,7 +71,6 @@ test('a BiLSTM model learns, and predict, explain and sweep agree on its logits'
     draws: 0,
     alphaDraws: 0,
     permutations: 0,
-    out: scratch(t),
     threads: 1,
   });
   t.like(await (await openRun(run)).states('head'), { rows: 12, columns: 128 });

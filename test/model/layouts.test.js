@@ -11,9 +11,10 @@ import { llama } from '../../dist/model/families/llama.js';
 import { holdWeights, requireMemory, weightBytes } from '../../dist/model/memory.js';
 import { savedCase } from '../support/cases.js';
 import { tinyModel } from '../support/families.js';
-import { alteredModel, bettiscope, fixture, ROOT, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
+import { alteredModel, fixture, ROOT, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { mockHub } from '../support/hub.js';
 import { assertClose } from '../support/numbers.js';
+import { runCli } from '../support/warm-cli.js';
 
 const { text, results } = fixture('layouts/results.json');
 const layout = (name) => join(ROOT, 'test/fixtures/layouts', name);
@@ -212,7 +213,7 @@ test('OWNER/NAME@REVISION opens that commit, also from the cache, and leaves mai
   });
   const revisionOf = async (model, env) => {
     const out = join(scratch(t), 'run');
-    const { stderr } = await bettiscope(['extract', SAMPLE, '--sample', 2, '--model', model, '--out', out, '--quiet'], {
+    const { stderr } = await runCli(['extract', SAMPLE, '--sample', 2, '--model', model, '--out', out, '--quiet'], {
       env: { ...hub.env, ...env },
     });
     return stderr || readJson(out, 'run.json').stages.extract.settings.modelRevision;

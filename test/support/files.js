@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { indexSafetensors, readTensors, writeSafetensors } from '../../dist/io/safetensors.js';
+import { NODE_FLAGS } from './node-flags.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli/main.js');
@@ -57,7 +58,10 @@ export function runProgram(program, args, { env, input, ...options } = {}) {
 
 /** Runs the command line. It never reaches the hub unless the test allows it. */
 export function bettiscope(args, { env, ...options } = {}) {
-  return runProgram(process.execPath, [CLI, ...args.map(String)], { ...options, env: { HF_HUB_OFFLINE: '1', ...env } });
+  return runProgram(process.execPath, [...NODE_FLAGS, CLI, ...args.map(String)], {
+    ...options,
+    env: { HF_HUB_OFFLINE: '1', ...env },
+  });
 }
 
 /** Calls a command in another process, and kills that when a task has done `done` units. */
@@ -66,6 +70,6 @@ export async function runUntilKilled(command, options, task, done) {
     import { ${command} } from ${JSON.stringify(pathToFileURL(join(ROOT, 'dist/index.js')))};
     const onProgress = (event) => event.task === '${task}' && event.done >= ${done} && process.kill(process.pid, 'SIGKILL');
     await ${command}({ ...${JSON.stringify(options)}, onProgress });`;
-  const { status, stderr } = await runProgram(process.execPath, ['--input-type=module', '-e', script]);
+  const { status, stderr } = await runProgram(process.execPath, [...NODE_FLAGS, '--input-type=module', '-e', script]);
   if (status !== 'SIGKILL') throw new Error(`The process was not killed: ${stderr}`);
 }
