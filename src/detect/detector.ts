@@ -61,7 +61,8 @@ export function explainByFeature(detector: Detector, measured: Features, target?
       shap: sign * share + 0,
       standardError: 0,
       unseen: false,
-      ...(lacking.has(detector.features[feature]) ? { lacking: true as const } : { coordinate: values[feature] }),
+      coordinate: values[feature],
+      ...(lacking.has(detector.features[feature]) && { lacking: true as const }),
     })),
   };
 }

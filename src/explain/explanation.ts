@@ -28,7 +28,7 @@ export interface Player {
   unseen: boolean;
   /** The model cannot spell this player, or a part of it, so the value is that of the unknown token which it read there. */
   unknown?: 'whole' | 'part';
-  /** The text does not have this feature, so its value is 0 and it has no coordinate. */
+  /** The text does not have this feature, so its value is 0, and its coordinate only stands in for one. */
   lacking?: true;
   /** For a dimension, the text's coordinate in `reduced.h5`. For a feature, its value. */
   coordinate?: number;
