@@ -2,7 +2,7 @@
 // takes real spectra from a run of the abstracts, which it extracts if none is named. PART=null, sequential, classes, probe or intervals runs one part.
 
 import { join } from 'node:path';
-import { designOf } from '../dist/analysis/design.js';
+import { designOf, shuffleableOf } from '../dist/analysis/design.js';
 import { testLayers } from '../dist/analysis/draws/families.js';
 import { shuffledStatistics } from '../dist/analysis/draws/shuffles.js';
 import { differsInShape } from '../dist/analysis/results.js';
@@ -227,7 +227,7 @@ async function calibrateIntervals() {
     const task = {
       groups,
       design,
-      lengths: other.lengths,
+      lengths: shuffleableOf(range(POINTS), other.lengths, groups, seed),
       recipe: recipeOf('none', 768),
       settings: { permutations: 19, seed },
     };

@@ -6,7 +6,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withinStrata } from '../dist/analysis/columns.js';
 import { groupsWithin } from '../dist/analysis/design.js';
-import { regressionDesign, regressLayer } from '../dist/analysis/regression.js';
+import { valueDesign } from '../dist/analysis/facts.js';
+import { probeLayer } from '../dist/analysis/probes.js';
 import { inBatches, mean, range } from '../dist/core/arrays.js';
 import { columnMeans, matrixFromRows } from '../dist/core/matrix.js';
 import { gaussian, seededRandom, shuffled } from '../dist/core/random.js';
@@ -106,13 +107,11 @@ async function onRegression() {
       const strata = range(POINTS).map((row) => Math.floor(row / size));
       // Like many real amounts, the label is skewed, and differs between strata.
       const values = strata.map((stratum) => Math.exp(gaussian(random)) + (stratum % 3));
-      const design = {
-        ...regressionDesign({ rows: range(POINTS), values }, groupsWithin(range(POINTS), strata), seed, strata),
-        strata,
-      };
+      const layout = { columns: new Map(), groups: groupsWithin(range(POINTS), strata), strata, seed };
+      const design = valueDesign({ kind: 'numbers', rows: range(POINTS), values }, layout);
       const states = withinStrata(matrixFromRows(noise(POINTS, random, 64)), strata);
       return {
-        claimed: testFamily([regressLayer({ states, design, settings: { permutations: 19, seed } })])[0].significant,
+        claimed: testFamily([probeLayer({ states, design, settings: { permutations: 19, seed } })])[0].significant,
       };
     };
     await share(`A numeric label in strata of ${size}`, RING_TRIALS, trial, 0.07);

@@ -10,6 +10,17 @@ const used = (settings) => (random) => {
 
 for (const texts of [40, 200, 600]) await share(`An unused column, ${texts} texts`, TRIALS, used({ texts }), 0.07);
 await share('An unused column that goes with the label', TRIALS, used({ overlap: 0.6, gap: 3, within: true }), 0.07);
+for (const items of [8, 12, 40]) {
+  const texts = items * Math.round(120 / items);
+  for (const within of [false, true])
+    await share(
+      `An unused column of ${items} items${within ? ', within the label' : ''}`,
+      TRIALS,
+      used({ texts, items, within }),
+      0.07,
+    );
+  await share(`A used column of ${items} items`, TRIALS, used({ texts, items, lean: 1 }), 1);
+}
 await share('A used column, 100 texts', TRIALS, used({ texts: 100, lean: 0.4 }), 1, 0.8);
 await share(
   'With the random control alone: an unused column, 600 texts',

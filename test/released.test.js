@@ -5,7 +5,8 @@ import { brotliDecompressSync } from 'node:zlib';
 import test from 'ava';
 import { unzipSync } from 'fflate';
 import { openRun } from '../dist/index.js';
-import { bettiscope, ROOT, readJson, scratch } from './support/files.js';
+import { ROOT, readJson, scratch } from './support/files.js';
+import { runCli } from './support/warm-cli.js';
 
 const [files, newerFiles] = ['0.1.0', '0.2.0'].map((version) =>
   unzipSync(brotliDecompressSync(readFileSync(join(ROOT, `test/fixtures/released/${version}.zip.br`)))),
@@ -20,7 +21,7 @@ function unpacked(t, saved = files) {
     writeFileSync(join(cwd, name), contents);
   }
   const run = async (command) => {
-    const { status, stdout, stderr } = await bettiscope([...command.split(' '), '--threads', 1], { cwd });
+    const { status, stdout, stderr } = await runCli([...command.split(' '), '--threads', 1], { cwd });
     t.is(status, 0, `${command}: ${stderr}`);
     t.notRegex(stdout, /NaN|undefined/, command);
     return { stdout, stderr };
@@ -36,6 +37,8 @@ function lost(found, saved, place = '') {
   return Object.entries(saved).flatMap(([key, value]) => lost(found?.[key], value, `${place}/${key}`));
 }
 
+/** These are computed afresh. The interval has come to allow for groups and items, and a feature that a text lacks has no value. */
+const isSaved = (place) => !/^\/agreement\/accuracyInterval|^\/explanations\/0\/players\/17\/coordinate$/.test(place);
 const commandsLike = (pattern) => Object.keys(released).filter((command) => pattern.test(command));
 const changedIn = (cwd, saved) =>
   Object.keys(saved).filter((name) => !readFileSync(join(cwd, name)).equals(saved[name]));
@@ -50,13 +53,8 @@ for (const [what, pattern] of Object.entries({
   test(`${what}: the released commands give the released results, and change no file`, async (t) => {
     const { cwd, run } = unpacked(t);
     for (const command of commandsLike(pattern)) {
-      // The interval of an accuracy on new input is computed afresh, and has come to allow for groups.
       const places = lost(JSON.parse((await run(`${command} --json`)).stdout), released[command]);
-      t.deepEqual(
-        places.filter((place) => !place.startsWith('/agreement/accuracyInterval')),
-        [],
-        command,
-      );
+      t.deepEqual(places.filter(isSaved), [], command);
       if (/^(sweep|finetune|train-detector|sentences)/.test(command)) await run(command);
     }
     t.deepEqual(changedIn(cwd, files), []);
@@ -115,8 +113,19 @@ test('0.2.0: its commands give its results, and change no file', async (t) => {
   const { cwd, run } = unpacked(t, newerFiles);
   // An intervention added figures to the run after its sweep had listed them.
   for (const [command, { figures, ...saved }] of Object.entries(newer)) {
+    // These two counted texts, though the label belongs to the letters, and are tested below.
+    if (/^(finetune|intervene)/.test(command)) continue;
     const found = JSON.parse((await run(`${command} --json`)).stdout);
-    t.deepEqual([...lost(found, saved), ...(figures ?? []).filter((own) => !found.figures.includes(own))], [], command);
+    t.deepEqual(
+      [...lost(found, saved).filter(isSaved), ...(figures ?? []).filter((own) => !found.figures.includes(own))],
+      [],
+      command,
+    );
+  }
+  for (const command of Object.keys(newer).filter((own) => /^(finetune|intervene)/.test(own))) {
+    const { figures, findings, ...saved } = newer[command];
+    t.regex((await runCli(command.split(' '), { cwd })).stderr, /with .*--item-column unset, not letter/);
+    t.deepEqual(lost(JSON.parse((await run(`${command} --item-column none --json`)).stdout), saved), [], command);
   }
   t.deepEqual(changedIn(cwd, newerFiles), []);
 });
@@ -126,8 +135,9 @@ test('0.2.0: its runs are drawn with their ring, angles and intervention, and it
   for (const command of ['report run', 'report numbers', 'predict hours.csv --model tuned/checkpoint-4'])
     await run(command);
   const page = readFileSync(join(cwd, 'run/report.html'), 'utf8').split('<script')[0];
-  for (const sign of [/close into a ring/, /has an angle/, /Steering/]) t.regex(page, sign);
-  t.notRegex(page, /NaN|undefined/);
+  for (const sign of [/close into a ring/, /has an angle/, /Steering/, /not tested over the 24 values of “letter”/])
+    t.regex(page, sign);
+  t.notRegex(page, /NaN|undefined|A linear probe (tells|reads)|used from/);
   const opened = await openRun(join(cwd, 'run'));
   t.deepEqual(lost(await opened.analysis(), readJson(cwd, 'run/analysis.json')), []);
   t.is((await opened.texts())[0].span, 'b');

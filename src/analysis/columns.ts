@@ -2,7 +2,7 @@
 
 import { positionsByKey, range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
-import { addMultiple, columnMeans, type Matrix, rowOf, selectRows } from '../core/matrix.js';
+import { addMultiple, columnMeans, type Matrix, matrixFromRows, rowOf, selectRows } from '../core/matrix.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { isMissingNumber, type Kind, kindOf, missingAmong, numberIn, plainLabel } from '../data/labels.js';
 import type { Columns } from '../data/other-columns.js';
@@ -86,4 +86,8 @@ export function withinStrata(states: Matrix, strata: readonly number[]): Matrix 
     for (const row of rows) addMultiple(rowOf(result, row), -1, shift);
   }
   return result;
+}
+
+export function valuesWithin(values: readonly number[], strata: readonly number[] | undefined): number[] {
+  return [...(strata ? withinStrata(matrixFromRows(values.map((value) => [value])), strata).data : values)];
 }

@@ -1,10 +1,12 @@
 /** Designs the permutation tests: which texts are compared by class, and how their labels may be shuffled. */
 
-import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
+import { positionsByKey, range, sum } from '../core/arrays.js';
 import { type Random, seededRandom, shuffled } from '../core/random.js';
-import { isMissingLabel } from '../data/labels.js';
-import { linkedSets } from '../data/split.js';
+import { typicalValue, unitsOf } from '../data/items.js';
+import { type Kind, missingAmong } from '../data/labels.js';
+import { joinedNumbers } from '../data/split.js';
 import { FOLDS, type Fold, groupedFolds } from '../stats/folds.js';
+import type { Units } from '../stats/intervals.js';
 import type { CycleDesign } from './loops/cycle-column.js';
 
 export interface ClassSize {
@@ -20,6 +22,11 @@ export interface Shuffleable {
   groups: number[][];
   /** States that lost their stratum's mean may trade labels only within it. */
   strata?: number[];
+  /** Rows with one number are of one item, which the label belongs to. */
+  items?: number[];
+  /** The labels number classes, unless this says otherwise. */
+  kind?: Kind;
+  units: Units;
 }
 
 /** Each row's label is a position in `classes`. */
@@ -33,8 +40,8 @@ export interface TextFacts {
   groups: number[];
   /** With `--within`, texts with one number have lost one mean. */
   strata?: number[];
-  /** Lengths are absent if they are unknown or all the same. */
-  lengths?: number[];
+  /** The lengths are its labels. It is absent if they are unknown or all the same. */
+  lengths?: Shuffleable;
   design?: Design;
   /** This design has only the classes that are large enough for the tests of spread and shape. */
   shapeDesign?: Design;
@@ -67,31 +74,31 @@ const LEAST_SHARE = 1 / 3;
  */
 export function groupsWithin(groups: number[], strata: readonly number[] | undefined): number[] {
   if (!strata) return groups;
-  const linked = linkedSets(groups.map((group, row) => ({ keys: [`group ${group}`, `stratum ${strata[row]}`] })));
-  if (linked.length < 2 * FOLDS) return groups;
-  const merged = [...groups];
-  for (const [number, rows] of linked.entries()) for (const row of rows) merged[row] = number;
-  return merged;
+  const merged = joinedNumbers(groups, strata);
+  return new Set(merged).size < 2 * FOLDS ? groups : merged;
 }
 
 /** The commonest labels that have enough groups, by name. `groups` has a number for each text. */
 export function classesOf(
   names: readonly string[],
   groups: readonly number[],
+  hasEnoughItems = (_name: string): boolean => true,
 ): { classes: ClassSize[]; unclassed: Unclassed } {
+  const isMissing = missingAmong(names);
   const commonestFirst = [...positionsByKey(names)]
-    .filter(([name, rows]) => !isMissingLabel(name) && new Set(rows.map((row) => groups[row])).size >= FEWEST_GROUPS)
+    .filter(([name, rows]) => !isMissing(name) && new Set(rows.map((row) => groups[row])).size >= FEWEST_GROUPS)
+    .filter(([name]) => hasEnoughItems(name))
     .map(([name, { length }]) => ({ name, texts: length }))
     .sort((a, b) => b.texts - a.texts);
   const textsIn = (classes: ClassSize[]): number => sum(classes.map(({ texts }) => texts));
-  const noLabel = names.filter(isMissingLabel).length;
+  const noLabel = names.filter(isMissing).length;
   return {
     classes: commonestFirst.slice(0, MAX_CLASSES).sort((a, b) => (a.name < b.name ? -1 : 1)),
     unclassed: {
       noLabel,
       fewGroups: names.length - noLabel - textsIn(commonestFirst),
       rareLabels: [...new Set(names)]
-        .filter((name) => !isMissingLabel(name) && !commonestFirst.some((own) => own.name === name))
+        .filter((name) => !isMissing(name) && !commonestFirst.some((own) => own.name === name))
         .slice(0, MOST_NAMED),
       manyLabels: textsIn(commonestFirst.slice(MAX_CLASSES)),
     },
@@ -104,6 +111,13 @@ export function ampleClasses(classes: readonly ClassSize[]): ClassSize[] {
   return classes.filter(({ texts }) => texts >= LEAST_SHARE * second);
 }
 
+/** `groups` has a number for each text, and `labels` one for each of `rows`. */
+export function shuffleableOf(rows: number[], labels: number[], groups: readonly number[], seed: number): Shuffleable {
+  const own = rows.map((row) => groups[row]);
+  const members = shuffled([...positionsByKey(own).values()], seededRandom(seed, 'class order'));
+  return { rows, labels, groups: members, units: unitsOf(own) };
+}
+
 /** There is no design for fewer than two classes. */
 export function designFor(
   classes: ClassSize[],
@@ -114,33 +128,26 @@ export function designFor(
   if (classes.length < 2) return undefined;
   const labelOf = new Map(classes.map(({ name }, label) => [name, label]));
   const rows = range(names.length).filter((row) => labelOf.has(names[row]));
-  const [labels, ownGroups] = [rows.map((row) => labelOf.get(names[row]) as number), rows.map((row) => groups[row])];
-  return {
-    classes,
-    rows,
-    labels,
-    groups: shuffled([...positionsByKey(ownGroups).values()], seededRandom(seed, 'class order')),
-    folds: groupedFolds(labels, ownGroups, seededRandom(seed, 'folds')),
-  };
+  const labels = rows.map((row) => labelOf.get(names[row]) as number);
+  const design = shuffleableOf(rows, labels, groups, seed);
+  return { ...design, classes, folds: groupedFolds(labels, groupOfRows(design), seededRandom(seed, 'folds')) };
 }
 
 export function designOf(names: readonly string[], groups: readonly number[], seed: number): Design | undefined {
   return designFor(classesOf(names, groups).classes, names, groups, seed);
 }
 
-export function chanceAccuracy({ classes, rows }: Design): number {
-  return maximum(classes.map(({ texts }) => texts)) / rows.length;
-}
-
 /** Gives each of the design's rows the number of its group. */
-export function groupOfRows({ groups }: Shuffleable): number[] {
+export function groupOfRows({ groups }: Pick<Shuffleable, 'groups'>): number[] {
   const numbers: number[] = [];
   for (const [group, members] of groups.entries()) for (const member of members) numbers[member] = group;
   return numbers;
 }
 
-/** Labels change places within a group that holds several. Groups of one label trade it among themselves, whole. */
-export function permutedLabels({ labels, groups, strata }: Shuffleable, random: Random): number[] {
+type Layout = Omit<Shuffleable, 'rows' | 'units'>;
+
+/** Labels change places within a group that holds several. Groups of one label trade it whole, with those that strata link them to. */
+function permutedInGroups({ labels, groups, strata }: Layout, random: Random): number[] {
   const permuted = [...labels];
   const isPure = (members: number[]): boolean => members.every((member) => labels[member] === labels[members[0]]);
   const byStratum = (members: number[]): number[][] =>
@@ -153,13 +160,45 @@ export function permutedLabels({ labels, groups, strata }: Shuffleable, random: 
     for (const [place, donor] of shuffled(members, random).entries()) permuted[members[place]] = labels[donor];
   }
   const pure = groups.filter(isPure);
-  for (const places of positionsByKey(
-    pure.map((members) => strata && String([...new Set(members.map((member) => strata[member]))].sort())),
-  ).values()) {
+  const linked = strata && joinedNumbers(groupOfRows({ groups }), strata);
+  for (const places of positionsByKey(pure.map(([first]) => linked?.[first])).values()) {
     for (const [place, donor] of shuffled(places, random).entries())
       for (const member of pure[places[place]]) permuted[member] = labels[pure[donor][0]];
   }
   return permuted;
+}
+
+/**
+ * Each item stands for all its texts, and trades its typical label. A text with another keeps its difference from that.
+ */
+function permutedItems(design: Layout, items: number[], random: Random): number[] {
+  const { labels, strata, kind = 'classes' } = design;
+  const members = [...positionsByKey(items).values()];
+  const ofItems = (numbers: number[]): number[] => members.map(([first]) => numbers[first]);
+  const own = members.map((rows) =>
+    typicalValue(
+      kind,
+      rows.map((row) => labels[row]),
+    ),
+  );
+  const groups = [...positionsByKey(ofItems(groupOfRows(design))).values()];
+  const traded = permutedInGroups(
+    { labels: own, groups, strata: strata && ofItems(joinedNumbers(items, strata)) },
+    random,
+  );
+  const permuted = [...labels];
+  for (const [item, rows] of members.entries()) {
+    const [from, to] = [own[item], traded[item]];
+    for (const row of rows) {
+      const label = labels[row];
+      permuted[row] = label === from ? to : kind === 'numbers' ? label - from + to : label === to ? from : label;
+    }
+  }
+  return permuted;
+}
+
+export function permutedLabels(design: Layout, random: Random): number[] {
+  return design.items ? permutedItems(design, design.items, random) : permutedInGroups(design, random);
 }
 
 /** Of the first `permutations` shuffles, those that are not `skipped`. */
@@ -170,7 +209,7 @@ export interface Shuffles {
 }
 
 /** Lists the true labels, then the shuffles. The correction across layers needs the same ones in every layer. */
-export function labellingsOf(design: Shuffleable, { permutations, seed, skipped }: Shuffles): number[][] {
+export function labellingsOf(design: Layout, { permutations, seed, skipped }: Shuffles): number[][] {
   const random = seededRandom(seed, 'permutations');
   return [
     design.labels,
@@ -191,6 +230,16 @@ export function permutedValues(values: readonly number[], groups: readonly numbe
     }
   }
   return permuted;
+}
+
+/** Lists the true values and `count` shuffles, for a test of any link with them, between groups as well as within. */
+export function valueShuffles(design: Shuffleable, count: number, random: Random): number[][] {
+  const { labels, items } = design;
+  const groups = groupOfRows(design);
+  return [
+    labels,
+    ...range(count).map(() => (items ? permutedLabels(design, random) : permutedValues(labels, groups, random))),
+  ];
 }
 
 /** Picks equally many members of each class, since totals and counts grow with the number of points. */

@@ -1,13 +1,13 @@
 /** Declares an analysis's results. Lengths are in their cloud's mean distances. Rows are positions in the run. */
 
 import type { Distortion } from '../reduce/distortion.js';
-import type { Estimate } from '../stats/intervals.js';
+import type { Estimate, Units } from '../stats/intervals.js';
 import type { Test } from '../stats/significance.js';
 import type { Complex } from '../topology/diagram.js';
 import type { Merge } from '../topology/merges.js';
 import type { ClassSize, Unclassed } from './design.js';
 import type { Measure } from './measures/layer-measures.js';
-import { SHAPE_TESTS, type TestName } from './test-names.js';
+import { LABEL_TESTS, SHAPE_TESTS, type TestName } from './test-names.js';
 
 /** With fewer texts than this, loops and correlations are not tested. */
 export const FEWEST_TESTED = 8;
@@ -44,6 +44,7 @@ export function isAhead({ gap, birth, death }: Lead): boolean {
 /** `observed` is the share of variance that a column and the angles have in common. */
 export interface AngleColumn extends Test {
   column: string;
+  units?: Units;
 }
 
 /** The mean states of a cyclic column's values. */
@@ -63,8 +64,9 @@ export interface LayerAnalysis {
   tests: Partial<Record<TestName, Test>>;
   /** The 95% interval of `probeAccuracy` or `probeR2`. It is absent where 0.1.0 saved the accuracy of one split. */
   probeInterval?: [number, number];
-  /** The probe's accuracy minus that of length alone. The intervals of all layers hold together. */
+  /** The probe's score minus that of length alone, and of a bag of words. The intervals of all layers hold together. */
   gainOverLength?: Estimate;
+  gainOverWords?: Estimate;
   /** Only the longest loops are kept, longest first. */
   loops: Record<Complex, Loop[]>;
   /** Each tested complex has the lead of its better view. */
@@ -90,6 +92,9 @@ export interface Analysis {
   largestGroup: number;
   /** The column that was probed, and how many texts have a value in it. */
   label?: { column: string; kind: 'classes' | 'numbers'; texts: number };
+  /** The tests of the label rest on these, and that of length on its own. 0.2.0 did not look for items. */
+  units?: Units;
+  lengthUnits?: Units;
   /** The column whose means were taken out. A text that shares its value with no other is left out. */
   within?: { column: string; leftOut: number };
   /** The cyclic column's values in order, and how many texts each has. */
@@ -108,11 +113,28 @@ export interface Analysis {
   /** A numeric label has this in place of `lengthAccuracy`. */
   lengthR2?: number;
   lengthInterval?: [number, number];
+  /** The same probe on a bag of the texts' words gives these. */
+  wordsAccuracy?: number;
+  wordsR2?: number;
+  wordsInterval?: [number, number];
   lengthUnit?: 'tokens' | 'characters';
   /** Layers that are one point are left out. */
   layers: LayerAnalysis[];
   /** Linear CKA of each pair of those layers. */
   cka: number[][];
+}
+
+/** Shuffles of texts would find any label that belongs to items, so where those were not the units, the label has no tests. */
+export function testable<Own extends Partial<Record<TestName, unknown>>>(tests: Own, units: Units | undefined): Own {
+  if (!units?.tooFew && !units?.ignored) return tests;
+  return Object.fromEntries(Object.entries(tests).filter(([name]) => !LABEL_TESTS.some((own) => own === name))) as Own;
+}
+
+export function claimable(analysis: Analysis): Analysis {
+  return {
+    ...analysis,
+    layers: analysis.layers.map((layer) => ({ ...layer, tests: testable(layer.tests, analysis.units) })),
+  };
 }
 
 /** The classes that have diagrams, and tests of spread and shape. */

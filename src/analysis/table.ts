@@ -1,6 +1,7 @@
 /** The analysis as a row for each layer. */
 
 import { MEASURES } from './measures/layer-measures.js';
+import { measuredValue } from './measures/stand-ins.js';
 import type { Analysis } from './results.js';
 import { TESTS } from './test-names.js';
 
@@ -15,7 +16,7 @@ export function analysisTable({ layers }: Pick<Analysis, 'layers'>): Record<stri
     });
     return {
       layer,
-      ...Object.fromEntries([...MEASURES.map((name) => [name, measures[name] ?? null]), ...tested]),
+      ...Object.fromEntries([...MEASURES.map((name) => [name, measuredValue(measures, name) ?? null]), ...tested]),
       ...(probeInterval && { probeLow: probeInterval[0], probeHigh: probeInterval[1] }),
       ...(centroids?.windingInterval && {
         windingLow: centroids.windingInterval[0],

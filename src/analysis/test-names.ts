@@ -5,18 +5,10 @@ export const NULL_TESTS = ['ripsLoop', 'alphaLoop', 'clusters'] as const;
 export type NullTest = (typeof NULL_TESTS)[number];
 /** They are one family: the classes differ in shape if any is significant. */
 export const SHAPE_TESTS = ['shapeH0', 'shapeRips', 'shapeAlpha'] as const;
+/** These shuffle the label. */
+export const LABEL_TESTS = ['spread', ...SHAPE_TESTS, 'probe', 'betweenClasses'] as const;
 export const LEAD_TESTS = { rips: 'leadingLoop', alpha: 'leadingAlphaLoop' } as const;
-export const TESTS = [
-  ...NULL_TESTS,
-  'spread',
-  ...SHAPE_TESTS,
-  'probe',
-  'betweenClasses',
-  'length',
-  ...Object.values(LEAD_TESTS),
-  'order',
-  'ring',
-] as const;
+export const TESTS = [...NULL_TESTS, ...LABEL_TESTS, 'length', ...Object.values(LEAD_TESTS), 'order', 'ring'] as const;
 export type TestName = (typeof TESTS)[number];
 
 /** A loop can stand out only if it is this many times as long as the second. */

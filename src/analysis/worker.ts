@@ -5,5 +5,4 @@ export { drawLeads } from './loops/lead-null.js';
 export { mapLayer } from './maps.js';
 export { drawNull, modelLayer } from './null-model.js';
 export { probeLayer } from './probes.js';
-export { regressLayer } from './regression.js';
 export { compareStates } from './similarity.js';

@@ -1,5 +1,6 @@
 /** The options that several commands share. One that has no help is no flag: it is an argument, or the library's alone. */
 import * as z from 'zod';
+import { columnSettings } from '../analysis/settings.js';
 import { leftOpen, name, oneOf, onProgress, sample, threads, toggle, whole } from '../core/options.js';
 import { TEST_SHARE } from '../data/split.js';
 import type { TextSource } from '../data/texts.js';
@@ -52,6 +53,8 @@ export const columns = {
     .describe('The first row names the columns. With --no-header, they are named 1, 2 and so on'),
   quotes: toggle.optional().describe('Quotation marks enclose cells. With --no-quotes, they are part of the texts'),
 };
+
+export const { itemColumn } = columnSettings;
 
 /** The user's own texts for validation or testing, or else the share to hold out for it. */
 export function heldOut(purpose: string): [z.ZodOptional<typeof texts>, z.ZodOptional<z.ZodNumber>] {

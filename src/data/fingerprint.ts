@@ -8,7 +8,7 @@ import type { LabelledText } from './texts.js';
 export interface Identity {
   /** Two texts that share one of these are duplicates. */
   fingerprints: string[];
-  /** These are the fingerprints, and the group if there is one. */
+  /** These are the fingerprints, and the group and item if there are any. */
   keys: string[];
 }
 
@@ -29,10 +29,16 @@ export function textFingerprint(text: string): string {
   return fingerprintOf(plainText(text));
 }
 
-/** Gives each text a number, which it shares with its group and its duplicates. */
-export function groupNumbers(texts: readonly (TextOrPair & { group: string })[]): number[] {
+type Member = Pick<LabelledText, 'group' | 'item'>;
+
+function memberships({ group, item }: Member): string[] {
+  return [...(group ? [`group ${group}`] : []), ...(item ? [`item ${item}`] : [])];
+}
+
+/** Gives each text a number, which it shares with its group, its item and its duplicates. */
+export function groupNumbers(texts: readonly (TextOrPair & Member)[]): number[] {
   const linked = texts.map((text) => ({
-    keys: [plainText(wholeText(text)), text.group && `group ${text.group}`].filter(Boolean),
+    keys: [plainText(wholeText(text)), ...memberships(text)].filter(Boolean),
   }));
   const numbers = new Array<number>(texts.length);
   for (const [number, rows] of linkedSets(linked).entries()) for (const row of rows) numbers[row] = number;
@@ -40,9 +46,9 @@ export function groupNumbers(texts: readonly (TextOrPair & { group: string })[])
 }
 
 /** Texts are duplicates if they differ only in case, spacing, style of quotes or Unicode form, or if the model reads the same tokens. */
-export function identify({ group, ...text }: LabelledText, ids?: Int32Array): Identity {
+export function identify(text: LabelledText, ids?: Int32Array): Identity {
   const fingerprints = [textFingerprint(wholeText(text)), ...(ids ? [fingerprintOf([ids.join()])] : [])];
-  return { fingerprints, keys: group ? [...fingerprints, `group ${group}`] : fingerprints };
+  return { fingerprints, keys: [...fingerprints, ...memberships(text)] };
 }
 
 export interface Learner {

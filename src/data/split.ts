@@ -35,6 +35,16 @@ export function linkedSets(items: readonly Linked[]): number[][] {
   return [...positionsByKey(range(items.length).map((row) => sets.rootOf(row))).values()];
 }
 
+/** Numbers the rows, so that two have one number if they share a value in any of the lists, also through others. */
+export function joinedNumbers(...lists: readonly (readonly unknown[])[]): number[] {
+  const sets = new UnionFind(lists[0].length);
+  for (const rows of lists.flatMap((list) => [...positionsByKey(list).values()]))
+    for (const row of rows) sets.join(row, rows[0]);
+  const roots = lists[0].map((_, row) => sets.rootOf(row));
+  const numbers = new Map([...new Set(roots)].map((root, number) => [root, number]));
+  return roots.map((root) => numbers.get(root) as number);
+}
+
 /** A label goes to training, validation and test in that order, as far as it has separate sets. */
 export function splitItems(items: readonly Splittable[], shares: Record<SplitName, number>, seed: number): SplitName[] {
   const open = SPLITS.filter((part) => shares[part] > 0);

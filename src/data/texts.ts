@@ -42,6 +42,8 @@ export interface LabelledText extends TextOrPair, Partial<ChosenSpan> {
   label: string;
   /** Texts of one group are sampled together. Empty if the text stands alone. */
   group: string;
+  /** Texts of one item stay on one side of a split, as those of a group do. */
+  item?: string;
 }
 
 export type { TextSource };

@@ -1,5 +1,5 @@
 /** Declares the results of interventions. */
-import type { Estimate, Interval } from '../stats/intervals.js';
+import type { Estimate, Interval, Units } from '../stats/intervals.js';
 
 export const DIRECTIONS = ['mean', 'pooled'] as const;
 export type Direction = (typeof DIRECTIONS)[number];
@@ -46,6 +46,8 @@ export interface Interventions {
   direction: Direction;
   texts: number;
   groups: number;
+  /** 0.2.0 did not look for items. */
+  units?: Units;
   /** The model's accuracy without any intervention, against the column that names its classes. */
   accuracy: (Estimate & { column: string }) | null;
   layers: LayerEffects[];

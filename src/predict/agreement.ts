@@ -4,12 +4,17 @@ import { positionsByKey } from '../core/arrays.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quotedList } from '../core/words.js';
 import { groupNumbers, type Learner, unseenTexts } from '../data/fingerprint.js';
+import { itemsOf, unitsOf } from '../data/items.js';
 import { missingAmong } from '../data/labels.js';
+import { columnsAt } from '../data/other-columns.js';
+import { joinedNumbers } from '../data/split.js';
 import { plainLabel, type TextTable } from '../data/texts.js';
-import { groupedShare } from '../stats/intervals.js';
+import { groupedShare, type Units } from '../stats/intervals.js';
 
 export interface Agreement {
   texts: number;
+  /** The interval rests on these. */
+  units: Units;
   accuracy: number;
   accuracyInterval: [number, number];
   /** The commonest label of those texts, and the accuracy of always naming it. */
@@ -39,7 +44,12 @@ export function matchClasses(
 
 /** Scores the labelled texts that the model is not known to have learnt from. */
 export function agreementOf(
-  { texts, classNames = [] }: Pick<TextTable, 'texts' | 'classNames'>,
+  {
+    texts,
+    classNames = [],
+    others = new Map(),
+    itemColumn,
+  }: Pick<TextTable, 'texts' | 'classNames' | 'others'> & { itemColumn?: string },
   predicted: string[],
   classes: string[],
   learner: Learner,
@@ -67,9 +77,12 @@ export function agreementOf(
       `The accuracy leaves out ${counted(leftOut, 'text')} that the model learnt from, or of the same groups.`,
     );
   if (rows.length === 0) return undefined;
+  const groups = groupNumbers(rows.map((row) => texts[row]));
+  const values = joinedNumbers(rows.map((row) => texts[row].label));
+  const items = itemsOf({ kind: 'classes', values }, columnsAt(others, rows), groups, itemColumn);
   const { value: accuracy, interval: accuracyInterval } = groupedShare(
     rows.map((row) => classOf.get(texts[row].label) === predicted[row]),
-    groupNumbers(rows.map((row) => texts[row])),
+    items?.groups ?? groups,
   );
   const [[label, { length }]] = [...positionsByKey(rows.map((row) => texts[row].label))].sort(
     (a, b) => b[1].length - a[1].length,
@@ -77,9 +90,10 @@ export function agreementOf(
   const baseline = { label, accuracy: length / rows.length };
   return {
     texts: rows.length,
+    units: unitsOf(groups, items),
     accuracy,
     accuracyInterval,
     baseline,
-    beatsBaseline: accuracyInterval[0] > baseline.accuracy,
+    beatsBaseline: !items?.tooFew && accuracyInterval[0] > baseline.accuracy,
   };
 }

@@ -1,11 +1,13 @@
 /** Compares a classifier against chance and against its baselines, all on the same texts. */
 import { mean } from '../core/arrays.js';
-import { type Allowances, balancedAccuracy, type Estimate, pairedDifference } from './intervals.js';
+import { type Allowances, balancedAccuracy, type Estimate, pairedDifference, type Units } from './intervals.js';
 
 export interface TestTexts {
   labels: readonly number[];
   /** Texts that share a number are not independent. */
   groups: readonly number[];
+  /** The items that the labels belong to, if there are any. */
+  items?: Units;
 }
 
 export interface BaselineComparison {
@@ -18,6 +20,7 @@ export interface BaselineComparison {
 export interface Comparisons {
   /** Counts the independent groups that the texts form. */
   groups: number;
+  items?: Units;
   balancedAccuracy: Estimate;
   /** The most that answers unrelated to the labels give on average, however unequal the classes are. */
   chance: number;
@@ -33,12 +36,15 @@ export function hitsOf(predictions: readonly number[], labels: readonly number[]
 export function compareClassifier(
   predictions: readonly number[],
   baselines: Record<string, readonly number[]>,
-  { labels, groups }: TestTexts,
+  { labels, groups: given, items }: TestTexts,
   allowances?: Allowances,
 ): Comparisons {
+  // Items that it has learnt from are no evidence, so they count as one, whose intervals have no ends.
+  const groups = items?.tooFew ? given.map(() => 0) : given;
   const hits = hitsOf(predictions, labels);
   return {
-    groups: new Set(groups).size,
+    groups: new Set(given).size,
+    ...(items && { items }),
     balancedAccuracy: balancedAccuracy(hits, labels, groups, allowances),
     chance: 1 / new Set(labels).size,
     baselines: Object.entries(baselines).map(([name, own]) => {

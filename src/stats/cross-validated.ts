@@ -3,7 +3,7 @@
 import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { dot } from '../core/matrix.js';
 import { gaussian, type Random } from '../core/random.js';
-import { type Estimate, wilsonInterval } from './intervals.js';
+import { type Estimate, effectiveCount, wilsonInterval, Z_95 } from './intervals.js';
 import { LEVEL } from './significance.js';
 import { criticalT } from './student.js';
 
@@ -22,11 +22,11 @@ function groupErrors(values: readonly number[], groups: readonly number[]): Floa
   return Float64Array.from(members, (rows) => factor * sum(rows.map((row) => values[row] - centre)));
 }
 
-/** Wilson's interval, for as many independent texts as the hits are worth. */
-export function accuracyEstimate(hits: readonly number[], groups: readonly number[]): Estimate {
+/** Wilson's interval, for as many independent texts as the hits are worth, and at `most`. */
+export function accuracyEstimate(hits: readonly number[], groups: readonly number[], most = hits.length): Estimate {
   const [value, errors] = [mean(hits), groupErrors(hits, groups)];
   const worth = (value * (1 - value)) / dot(errors, errors) || errors.length;
-  return { value, interval: wilsonInterval(value, Math.min(hits.length, worth)) };
+  return { value, interval: wilsonInterval(value, Math.min(most, worth)) };
 }
 
 /** R², by the delta method on the log of the unexplained share. The labels must be standardised. */
@@ -65,7 +65,10 @@ export function accuracyGains(
     // Where the two agree on every text, the interval still has the width of a single normal one.
     return maximum(scores) || Math.abs(multipliers[0]);
   });
-  const width = largest.sort((a, b) => a - b)[Math.ceil((1 - LEVEL) * MULTIPLIER_DRAWS)];
+  // The multipliers take the variance for known, though a few groups that train each other tell little of it.
+  const worth = effectiveCount(Array.from(positionsByKey(groups).values(), ({ length }) => length)) / SHARED_TRAINING;
+  const widening = criticalT(Math.ceil(worth), LEVEL) / Z_95;
+  const width = widening * largest.sort((a, b) => a - b)[Math.ceil((1 - LEVEL) * MULTIPLIER_DRAWS)];
   return differences.map((own, pair) => {
     // Agreement on these texts does not rule out a difference on others, so one more group is taken to differ.
     const [value, reach] = [mean(own), width * Math.hypot(deviations[pair], 1 / groupCount)];

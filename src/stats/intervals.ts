@@ -10,6 +10,17 @@ export interface Estimate {
   interval: Interval;
 }
 
+/** What a claim rests on: `count` items if there are `columns`, or else that many groups or single texts. */
+export interface Units {
+  count: number;
+  texts: number;
+  columns: string[];
+  /** The items could not be held out, so nothing is claimed. */
+  tooFew?: true;
+  /** An earlier version's tests took no account of these items, so nothing is claimed. */
+  ignored?: true;
+}
+
 export const Z_95 = 1.959963984540054;
 /** Five groups all fall on one side by luck more often than once in twenty times. */
 export const FEWEST_INDEPENDENT = 6;

@@ -3,6 +3,7 @@ import { commonest, deviation, mean } from '../core/arrays.js';
 import type { Matrix } from '../core/matrix.js';
 import type { ProgressListener } from '../core/progress.js';
 import { type Comparisons, compareClassifier } from '../stats/comparisons.js';
+import type { Units } from '../stats/intervals.js';
 import { fitLogistic, type LinearLayer, logitsOf } from '../stats/logistic.js';
 import { logLoss, predictionsOf, type Scores, scoreLogits } from '../stats/scores.js';
 import { fitTfidf, type Vocabulary } from '../stats/tfidf.js';
@@ -16,6 +17,7 @@ export interface Dataset {
   test: Labelled;
   /** Each test text has the number of its group. */
   groups: readonly number[];
+  items?: Units;
   classWeights: readonly number[];
   /** Set this if the classifier was trained on the validation texts too, so that the baselines are as well. */
   learnsFromValidation?: boolean;
@@ -96,7 +98,7 @@ export function compareWithBaselines(
   dataset: Dataset,
   listener: ProgressListener,
 ): { baselines: BaselineScores; comparisons: Comparisons } {
-  const { train, validation, test, groups, classWeights, learnsFromValidation } = dataset;
+  const { train, validation, test, groups, items, classWeights, learnsFromValidation } = dataset;
   const total = 2 * PENALTIES.length;
   const report = (done: number): void => listener({ kind: 'progress', task: 'baselines', unit: 'steps', done, total });
   const tfidf = fitBaseline((texts) => fitTfidf(texts, MOST_WEIGHTS / classWeights.length), dataset, report);
@@ -110,5 +112,5 @@ export function compareWithBaselines(
     'the commonest class': labels.map(() => usual),
   };
   report(total);
-  return { baselines, comparisons: compareClassifier(predictionsOf(testLogits), rivals, { labels, groups }) };
+  return { baselines, comparisons: compareClassifier(predictionsOf(testLogits), rivals, { labels, groups, items }) };
 }

@@ -4,13 +4,23 @@ import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted, quotedList } from '../core/words.js';
 import { identify } from '../data/fingerprint.js';
+import { type Columns, columnsAt } from '../data/other-columns.js';
 import { wholeText } from '../data/pairs.js';
 import { sampleRows } from '../data/sample.js';
 import { SPLITS, type SplitName, splitWithoutLeaks, TEST_SHARE } from '../data/split.js';
-import { type ColumnChoices, type LabelledText, plainLabel, readTextTable, type TextSource } from '../data/texts.js';
+import {
+  type ColumnChoices,
+  type LabelledText,
+  plainLabel,
+  readTextTable,
+  type TextSource,
+  type TextTable,
+} from '../data/texts.js';
 import type { Checkpoint } from '../model/checkpoint.js';
 import { tokenizeAll } from '../model/tokenize.js';
 import type { TokenizedText } from '../model/tokenizer/frame.js';
+import type { Units } from '../stats/intervals.js';
+import { withItems } from './held-out-items.js';
 
 /** A text ready for training. */
 export interface Case extends TokenizedText {
@@ -18,6 +28,7 @@ export interface Case extends TokenizedText {
   /** This holds both texts of a pair. */
   text: string;
   group: string;
+  item?: string;
   label: number;
   fingerprints: string[];
 }
@@ -29,6 +40,8 @@ export interface TrainingTexts {
   classes: string[];
   /** How many texts the input has, before any sampling. */
   textsRead: number;
+  /** The items that the labels belong to, if there are any. */
+  items?: Units;
 }
 
 interface SplitOptions extends ColumnChoices {
@@ -38,16 +51,32 @@ interface SplitOptions extends ColumnChoices {
   test?: TextSource;
   validationShare?: number;
   testShare?: number;
+  itemColumn?: string;
   seed: number;
   onProgress: ProgressListener;
 }
 
+type Part = Pick<TextTable, 'texts' | 'others'>;
+
+/** A column of the training texts is empty where another file lacks it. */
+function joinedColumns(parts: Part[]): Columns {
+  const cellsOf = (name: string): string[] =>
+    parts.flatMap(({ texts, others }) => others?.get(name) ?? texts.map(() => ''));
+  return new Map(Array.from(parts[0].others?.keys() ?? [], (name) => [name, cellsOf(name)]));
+}
+
 export async function readTrainingTexts(options: SplitOptions): Promise<TrainingTexts> {
-  const rules = { ...options, needsLabels: true, isOneOfSeveral: Boolean(options.validation ?? options.test) };
+  const rules = {
+    ...options,
+    needsLabels: true,
+    keepsOthers: 'quietly' as const,
+    isOneOfSeveral: Boolean(options.validation ?? options.test),
+  };
   const read = (source: TextSource): ReturnType<typeof readTextTable> =>
     readTextTable(source, rules, options.onProgress);
-  const { texts, columns, classNames = [] } = await read(options.texts);
-  const train = sampleRows(texts, options.sample, options.seed).map((row) => texts[row]);
+  const { texts, columns, others, classNames = [] } = await read(options.texts);
+  const rows = sampleRows(texts, options.sample, options.seed);
+  const train = rows.map((row) => texts[row]);
   if (train.length < texts.length)
     note(options.onProgress, `Sampled ${train.length} of ${counted(texts.length, 'text')}.`);
   // Classes that the file numbers keep their order, so that Python can score the model on the same dataset.
@@ -66,27 +95,35 @@ export async function readTrainingTexts(options: SplitOptions): Promise<Training
   }
 
   const spellings = new Map(classes.map((name) => [plainLabel(name), name]));
-  const readAlike = async (part: 'validation' | 'test', source: TextSource): Promise<LabelledText[]> => {
-    const own = await read(source);
-    if (Boolean(own.columns.pair) === Boolean(columns.pair)) return own.texts;
-    throw new UserError(
-      `The training texts are ${columns.pair ? '' : 'not '}pairs, but those of --${part} are${columns.pair ? ' not' : ''}. Give both files the same columns.`,
-    );
-  };
-  const readOwn = async (part: 'validation' | 'test'): Promise<LabelledText[]> =>
-    (options[part] ? await readAlike(part, options[part]) : []).map((text) => {
+  const readOwn = async (part: 'validation' | 'test'): Promise<Part> => {
+    if (!options[part]) return { texts: [] };
+    const own = await read(options[part]);
+    if (Boolean(own.columns.pair) !== Boolean(columns.pair))
+      throw new UserError(
+        `The training texts are ${columns.pair ? '' : 'not '}pairs, but those of --${part} are${columns.pair ? ' not' : ''}. Give both files the same columns.`,
+      );
+    const respelt = own.texts.map((text) => {
       const label = spellings.get(plainLabel(text.label));
       if (label) return { ...text, label };
       throw new UserError(
         `--${part} has the label ${quoted(text.label)}, which no training text has. Use only ${quotedList(classes)}.`,
       );
     });
-  return {
-    columns,
-    classes,
-    textsRead: texts.length,
-    given: { train, validation: await readOwn('validation'), test: await readOwn('test') },
+    return { ...own, texts: respelt };
   };
+  const parts = [
+    { texts: train, others: others && columnsAt(others, rows) },
+    await readOwn('validation'),
+    await readOwn('test'),
+  ];
+  const { texts: all, items } = withItems(
+    parts.flatMap((part) => part.texts),
+    joinedColumns(parts),
+    options,
+    train.length,
+  );
+  const [first, validation, test] = parts.map((part) => all.splice(0, part.texts.length));
+  return { columns, classes, items, textsRead: texts.length, given: { train: first, validation, test } };
 }
 
 export function sharesOf(options: SplitOptions): Record<SplitName, number> {

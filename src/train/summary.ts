@@ -13,6 +13,8 @@ export interface TrainingSettings extends Recipe {
   maxTokens: number;
   head: (typeof HEADS)[number];
   inputHash: string;
+  /** These columns name the items that the labels belong to. */
+  itemColumn?: string;
   keepCheckpoints?: number;
 }
 

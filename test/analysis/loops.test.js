@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { diagramsOf, normalisedMetric } from '../../dist/analysis/cloud.js';
 import { faultOf, strataOf, variableOf, withinStrata } from '../../dist/analysis/columns.js';
 import { groupsWithin, permutedLabels } from '../../dist/analysis/design.js';
+import { linkDesign } from '../../dist/analysis/facts.js';
 import { angleColumns } from '../../dist/analysis/loops/angle-columns.js';
 import { cycleDesign } from '../../dist/analysis/loops/cycle-column.js';
 import { leadOf } from '../../dist/analysis/loops/lead.js';
@@ -141,8 +142,12 @@ test('angles predict the columns that go with them, and no other', (t) => {
     coin: angles.map(() => random() < 0.5),
     noise: angles.map(random),
   };
-  const variables = Object.entries(cells).map(([name, own]) => variableOf(name, own.map(String)));
-  const [found] = angleColumns([angles], variables, range(60), 0);
+  const layout = { columns: new Map(), groups: range(60), seed: 0 };
+  const designs = Object.entries(cells).map(([name, own]) => [
+    name,
+    linkDesign(variableOf(name, own.map(String)), layout),
+  ]);
+  const [found] = angleColumns([angles], new Map(designs), 0);
   t.deepEqual(found.flatMap(({ column, significant }) => (significant ? [column] : [])).sort(), [
     'arc',
     'degrees',

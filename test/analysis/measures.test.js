@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { designOf, equalClasses, permutedLabels } from '../../dist/analysis/design.js';
+import { designOf, equalClasses, permutedLabels, shuffleableOf } from '../../dist/analysis/design.js';
 import { describeLayer } from '../../dist/analysis/layer.js';
 import { topologyDivergence, unitGram } from '../../dist/analysis/similarity.js';
 import { mean, range } from '../../dist/core/arrays.js';
@@ -30,7 +30,14 @@ const designs = fc.array(fc.record({ label: fc.nat(2), group: fc.nat(25) }), { m
 
 test('a layer’s baselines, confounds and divergence equal scikit-learn’s and GUDHI’s', async (t) => {
   const design = designOf(labels.map(String), groups, 0);
-  const task = { states: wide, previous: narrow, groups, lengths, design, recipe: recipeOf('none', 60) };
+  const task = {
+    states: wide,
+    previous: narrow,
+    groups,
+    lengths: shuffleableOf(rows, lengths, groups, 0),
+    design,
+    recipe: recipeOf('none', 60),
+  };
   const { measures } = await describeLayer({ ...task, settings: { permutations: 0, seed: 0 } });
   for (const [name, value] of Object.entries(expected)) assertClose(t, [measures[name]], [value], 1e-5, name);
   assertClose(t, [dot(unitGram(wide), unitGram(narrow))], [reference.cka], 1e-12);

@@ -155,7 +155,7 @@ test('imported layers keep their numbers, also when their run is imported in tur
 });
 
 test('more draws reuse the earlier ones, and give what a fresh analysis on other threads gives', async (t) => {
-  const labelled = texts.map((own) => ({ ...own, label: own.template < 't4' ? 'a' : 'b' }));
+  const labelled = texts.map(({ template, ...own }) => ({ ...own, label: template < 't4' ? 'a' : 'b' }));
   const [run, fresh] = [
     await runOfClouds(t, layers, { texts: labelled }),
     await runOfClouds(t, layers, { texts: labelled }),

@@ -106,7 +106,7 @@ test('each difference in accuracy has an interval, and only one that leaves out 
   };
   const [weak, strong] = [await runOf(noise), await runOf(withClusters(noise, 9))];
   const { stdout } = await runCli(['compare', weak, strong, strong, '--out', scratch(t), '--threads', 1]);
-  t.regex(stdout, /accuracy in 2\. \S+ is higher at layer 01\. .* \+0\.\d\d \(\+0\.\d\d to \+[\d.]+\)/);
+  t.regex(stdout, /accuracy in 2\. \S+ is higher at layer 01, over 60 texts\. .* \+0\.\d\d \(\+0\.\d\d to \+[\d.]+\)/);
   t.regex(stdout, /No layer is shown to differ between 2\. \S+ and 3\. /);
 });
 

@@ -32,7 +32,7 @@ test('a trained model uses its label and no other column, and the page says so b
   t.like(result.layers.at(-1), { layer: 'head', used: true, steered: { changed: 1, accuracy: 0, accuracyChange: -1 } });
   t.regex(
     result.findings[0],
-    /^The column “label” is held from layer 01 \(the first that can be probed\), and used from layer 0\d\./,
+    /^The column “label” is held from layer 01 \(the first that can be probed\), and used from layer 0\d, over 89 texts\./,
   );
   t.true(readFileSync(report, 'utf8').includes(`<li>${result.findings[0]}`));
   t.true(existsSync(join(run, 'figures/intervene-label.svg')));

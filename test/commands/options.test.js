@@ -27,6 +27,7 @@ const OTHER = {
       'labelColumn',
       'idColumn',
       'groupColumn',
+      'itemColumn',
       'sheet',
       'encoding',
       'target',

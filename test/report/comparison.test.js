@@ -1,5 +1,6 @@
 import test from 'ava';
 import { LARGEST_RATIO, LONE_RATIO } from '../../dist/analysis/test-names.js';
+import { range } from '../../dist/core/arrays.js';
 import { comparisonHeadlines, comparisonRows, comparisonSentences } from '../../dist/report/comparison/summary.js';
 import { measureSeries, measureTrend } from '../../dist/report/kit/measure-trends.js';
 import { drawTrends } from '../../dist/report/kit/trend-chart.js';
@@ -15,7 +16,13 @@ function runOf(name, ...given) {
     ),
   }));
   const model = { name: 'm', revision: 'r', blocks: 1 };
-  return { name, model, analysis: { layers, cycle: { column: 'month' } }, changes: [], changedSettings: [] };
+  return {
+    name,
+    model,
+    analysis: { layers, rows: range(24), cycle: { column: 'month', values: range(12) } },
+    changes: [],
+    changedSettings: [],
+  };
 }
 
 const trained = runOf('trained', [['order'], { ripsLeadRatio: 2 }], [['order', 'ring'], { ripsLeadRatio: 3 }]);
@@ -24,9 +31,12 @@ const control = runOf('control', [[], { ripsLeadRatio: LONE_RATIO }], [[], { rip
 test('a comparison opens with each run’s order and ring, and never words “not shown” as “no”', (t) => {
   t.is(
     comparisonHeadlines([trained, control])[0],
-    'The values of “month”: in trained, they lie in order at layers 00 and 01, and close into a ring at layer 01; in control, they are not shown to lie in order.',
+    'The 12 values of “month”: in trained, they lie in order at layers 00 and 01, and close into a ring at layer 01; in control, they are not shown to lie in order.',
   );
-  t.regex(comparisonSentences([trained, control]).at(-1), /^control: in no layer is it shown that the values of/);
+  t.regex(
+    comparisonSentences([trained, control]).at(-1),
+    /^control \(24 texts\): in no layer is it shown that the values of/,
+  );
 });
 
 test('a ratio with nothing to divide by is words in a table, and no point on an axis', async (t) => {

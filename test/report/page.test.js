@@ -159,10 +159,10 @@ test('the page opens with one figure and at most four sentences, and a loop that
   const sentences = headlinesOf(markup);
   t.is(sentences.length, 4);
   for (const sentence of sentences) t.notRegex(sentence, /\. /);
-  t.regex(sentences[0], /^One loop stands out in Rips at layer 00/);
+  t.regex(sentences[0], /^One loop stands out among the 50 texts in Rips at layer 00/);
   t.regex(
     sentences[1],
-    /^A linear probe reads the labels at layers 01 to 03, with an accuracy of up to 0\.9\d .*; chance gives 0\.50\.$/,
+    /^A linear probe reads the labels at layers 01 to 03, over 50 texts, with an accuracy of up to 0\.9\d .*; chance gives 0\.50\.$/,
   );
   t.regex(sentences[2], /^The texts fall into clusters at layers 01 to 03/);
   t.is(markup.slice(0, markup.indexOf('id="findings"')).match(/<figure/g).length, 1);
@@ -186,8 +186,8 @@ test('on noise, the opening claims nothing', async (t) => {
       ).markup,
     ),
     [
-      'In no layer is a linear probe shown to read the labels better than shuffled ones.',
-      'No Rips or Alpha loop stands out in any layer, and no clusters exceed the null.',
+      'In no layer is a linear probe shown to read the labels better than shuffled ones, over 40 texts.',
+      'No Rips or Alpha loop stands out among the 40 texts in any layer, and no clusters exceed the null.',
     ],
   );
 });

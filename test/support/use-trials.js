@@ -1,8 +1,10 @@
 // Simulated classifiers, whose use of a column is known. They are linear, so the passes need no network.
-import { classesOf, designFor, permutedLabels } from '../../dist/analysis/design.js';
+import { variableOf } from '../../dist/analysis/columns.js';
+import { groupOfRows, permutedLabels } from '../../dist/analysis/design.js';
+import { classDesigns } from '../../dist/analysis/facts.js';
 import { range } from '../../dist/core/arrays.js';
 import { dot, matrixFromRows, rowOf } from '../../dist/core/matrix.js';
-import { gaussian } from '../../dist/core/random.js';
+import { gaussian, shuffled } from '../../dist/core/random.js';
 import { edited } from '../../dist/intervene/directions.js';
 import { Editor } from '../../dist/intervene/editor.js';
 import { effectsOf } from '../../dist/intervene/effects.js';
@@ -13,21 +15,31 @@ const LAYERS = ['01', '02', '03'];
 
 /**
  * Coordinate 0 is wide and decides the answer, with the label `gap` deviations apart along it. Coordinate 1 holds the column,
- * and counts with the weight `lean`. With the chance `overlap`, the column copies the label.
+ * and counts with the weight `lean`. With the chance `overlap`, the column copies the label. With `items`, the texts repeat
+ * that many, which have the label and the column, and a part of each state.
  */
-export function useTrial(random, { texts = 200, gap = 1, lean = 0, overlap = 0, within = false } = {}) {
+export function useTrial(random, { texts = 200, items = texts, gap = 1, lean = 0, overlap = 0, within = false } = {}) {
   const rows = range(texts);
-  const truths = rows.map((row) => row % 2);
-  const column = truths.map((label) => (random() < overlap ? label : Number(random() < 0.5)));
+  const truths = rows.map((row) => (row % items) % 2);
+  const halves = items < texts && shuffled(truths.slice(0, items), random);
+  const column = truths.map((label, row) =>
+    random() < overlap ? label : halves ? halves[row % items] : Number(random() < 0.5),
+  );
+  const noise = () => range(WIDTH).map(() => gaussian(random));
+  const ofItems = halves && range(items).map(noise);
   const states = matrixFromRows(
     rows.map((row) => {
-      const state = range(WIDTH).map(() => gaussian(random));
+      const state = ofItems ? noise().map((value, axis) => 0.4 * value + ofItems[row % items][axis]) : noise();
       return state.with(0, 30 * (state[0] + gap * (truths[row] - 0.5))).with(1, state[1] + 3 * (column[row] - 0.5));
     }),
   );
   const reader = new Float64Array(WIDTH).fill(1 / 30, 0, 1).fill(lean, 1, 2);
   const names = column.map(String);
-  const design = { ...designFor(classesOf(names, rows).classes, names, rows, 0), strata: within ? truths : undefined };
+  const layout = { columns: new Map([['word', rows.map((row) => `w${row % items}`)]]), groups: rows, seed: 0 };
+  const design = {
+    ...classDesigns(names, variableOf('column', names), layout).design,
+    strata: within ? truths : undefined,
+  };
   const seed = Math.floor(1e9 * random());
   const editor = new Editor(
     { ...design, classes: 2, shuffle: (own) => permutedLabels(design, own), seed },
@@ -43,7 +55,7 @@ export function useTrial(random, { texts = 200, gap = 1, lean = 0, overlap = 0, 
         (row) => edited({ shape: [1, WIDTH], data: rowOf(states, row) }, [edits[row][name]]).data,
       );
   }
-  const { layers } = effectsOf({ layers: LAYERS, logits, groups: rows, truths });
+  const { layers } = effectsOf({ layers: LAYERS, logits, groups: groupOfRows(design), truths });
   return {
     used: layers.some(({ used }) => used),
     movesMargin: layers.some(({ movesMargin }) => movesMargin),

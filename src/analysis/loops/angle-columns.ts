@@ -1,11 +1,9 @@
 /** Tests which of the user's columns go with the texts' angles on a loop. */
-import { range } from '../../core/arrays.js';
 import { Cholesky } from '../../core/cholesky.js';
 import { centred, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../../core/matrix.js';
 import { seededRandom } from '../../core/random.js';
 import { statisticOf, testFamily } from '../../stats/significance.js';
-import type { Variable } from '../columns.js';
-import { permutedValues } from '../design.js';
+import { type Shuffleable, valueShuffles } from '../design.js';
 import { betweenClassShares } from '../measures/baselines.js';
 import type { AngleColumn } from '../results.js';
 
@@ -42,23 +40,22 @@ function beyondChance({ observed, nullMean }: AngleColumn): number {
 /** Takes the angles of several layers, and corrects over all of them and all columns. */
 export function angleColumns(
   layers: readonly number[][],
-  variables: readonly Variable[],
-  groups: readonly number[],
+  designs: ReadonlyMap<string, Shuffleable>,
   seed: number,
 ): AngleColumn[][] {
-  const members = variables.flatMap(({ name, kind, rows, values }) => {
-    const [random, ownGroups] = [seededRandom(seed, `angles ${name}`), rows.map((row) => groups[row])];
-    const lists = [values, ...range(SHUFFLES).map(() => permutedValues(values, ownGroups, random))];
+  const members = [...designs].flatMap(([name, design]) => {
+    const { kind, rows, units } = design;
+    const lists = valueShuffles(design, SHUFFLES, seededRandom(seed, `angles ${name}`));
     return layers.map((angles, layer) => {
       const circle = matrixFromRows(rows.map((row) => [Math.cos(angles[row]), Math.sin(angles[row])]));
       const shares = kind === 'numbers' ? numericShares(circle, lists) : betweenClassShares(circle, lists);
-      return { layer, column: name, ...statisticOf(shares) };
+      return { layer, column: name, units, ...statisticOf(shares) };
     });
   });
   const tests = testFamily(members);
   return layers.map((_, own) =>
     members
-      .flatMap(({ layer, column }, member) => (layer === own ? [{ column, ...tests[member] }] : []))
+      .flatMap(({ layer, column, units }, member) => (layer === own ? [{ column, ...tests[member], units }] : []))
       .sort((a, b) => beyondChance(b) - beyondChance(a)),
   );
 }

@@ -17,7 +17,7 @@ function twoNearest(squared: Matrix, row: number, candidates: readonly number[])
   return nearest;
 }
 
-/** Scores the nearest-neighbour classifier. It skips a text's own group, whose near-copies would inflate the score. */
+/** Scores the nearest-neighbour classifier. It skips a text's own group, whose near-copies would inflate the score. `groups` are those of `rows`. */
 export function neighbourAccuracy(
   squared: Matrix,
   groups: readonly number[],
@@ -25,8 +25,8 @@ export function neighbourAccuracy(
 ): number {
   const labelOf = new Map(rows.map((row, place) => [row, labels[place]]));
   return mean(
-    rows.map((row) => {
-      const otherGroups = rows.filter((other) => groups[other] !== groups[row]);
+    rows.map((row, place) => {
+      const otherGroups = rows.filter((_, other) => groups[other] !== groups[place]);
       return Number(labelOf.get(twoNearest(squared, row, otherGroups)[0]) === labelOf.get(row));
     }),
   );

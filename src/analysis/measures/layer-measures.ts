@@ -10,7 +10,7 @@ import type { Merge } from '../../topology/merges.js';
 import { spreadRatio } from '../class-tests.js';
 import { clusterGap, longestBar } from '../cloud.js';
 import { distinctRows } from '../copies.js';
-import type { TextFacts } from '../design.js';
+import { groupOfRows, type TextFacts } from '../design.js';
 import { topologyDivergence } from '../similarity.js';
 import { LEAD_TESTS, type TestName } from '../test-names.js';
 import {
@@ -78,7 +78,7 @@ const TABLE = {
     test: 'probe',
   },
   neighbourAccuracy: {
-    compute: ({ squared, groups, design }) => design && neighbourAccuracy(squared, groups, design),
+    compute: ({ squared, design }) => design && neighbourAccuracy(squared, groupOfRows(design), design),
     figure: { name: 'neighbour', title: 'Nearest neighbour', axis: 'Accuracy', scale: 'free' },
     isClassMeasure: true,
   },
@@ -105,7 +105,7 @@ const TABLE = {
     test: 'length',
   },
   lengthShare: {
-    compute: ({ offsets, lengths }) => lengths && explainedShare(offsets, lengths),
+    compute: ({ offsets, lengths }) => lengths && explainedShare(offsets, lengths.labels),
     figure: { name: 'length-share', title: 'Variance that length explains', axis: 'Share' },
     isClassMeasure: true,
   },

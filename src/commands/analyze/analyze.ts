@@ -4,8 +4,7 @@ import { equalClasses, type TextFacts } from '../../analysis/design.js';
 import { type Statistics, testLayers } from '../../analysis/draws/families.js';
 import type { LayerDescription } from '../../analysis/layer.js';
 import { testRings } from '../../analysis/loops/ring.js';
-import { withProbes } from '../../analysis/probes.js';
-import { withRegressions } from '../../analysis/regression.js';
+import { type Surface, withProbes } from '../../analysis/probes.js';
 import { type Analysis, FEWEST_TESTED, type LayerAnalysis } from '../../analysis/results.js';
 import { type AnalysisSettings, analysisSettings } from '../../analysis/settings.js';
 import { unitGram } from '../../analysis/similarity.js';
@@ -17,7 +16,7 @@ import { note } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import { analysedColumns, analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.js';
-import { readAnalysis, writeAnalysis } from '../../store/run/analysis-file.js';
+import { writeAnalysis } from '../../store/run/analysis-file.js';
 import { reusableDraws, writeDraws } from '../../store/run/draws-file.js';
 import { RunFolder } from '../../store/run/folder.js';
 import { requireRemembered } from '../../store/run/remembered.js';
@@ -25,7 +24,7 @@ import { readSavedTexts } from '../../store/run/states-file.js';
 import { withLeads } from './leads.js';
 import { type AnalyzeOptions, analyzeSchema } from './options.js';
 import { AnalysisRounds, type AnalysisWork, type LayerResult } from './rounds.js';
-import { chooseTexts, factsOf } from './texts.js';
+import { analysisOf, chooseTexts, factsOf } from './texts.js';
 
 export interface AnalyzeResult extends Analysis {
   run: string;
@@ -63,23 +62,13 @@ function cycleFacts({ cycle }: TextFacts): Analysis['cycle'] {
 function probed(
   analysis: Analysis,
   results: LayerResult[],
-  { design, regression, lengths }: TextFacts,
+  facts: TextFacts,
+  surface: Surface,
   seed: number,
 ): Analysis {
-  const untested = <Fit extends object>(fit: Fit | undefined): (Fit & { drawn: [] })[] =>
-    fit ? [{ ...fit, drawn: [] }] : [];
-  if (design)
-    return withProbes(
-      analysis,
-      results.flatMap(({ probe }) => untested(probe)),
-      { design, lengths, seed },
-    );
-  if (!regression) return analysis;
-  return withRegressions(
-    analysis,
-    results.flatMap((own) => untested(own.regression)),
-    { design: regression, lengths, seed },
-  );
+  const design = facts.design ?? facts.regression;
+  const probes = results.flatMap(({ probe }) => (probe ? [{ ...probe, drawn: [] }] : []));
+  return design ? withProbes(analysis, probes, { ...surface, design, seed }) : analysis;
 }
 
 function analysedLayers(
@@ -112,7 +101,7 @@ export function analyzeInto(
     withAnalysisThreads(threads, MOST_USEFUL_THREADS, async (call, concurrency) => {
       const chosen = await chooseTexts(run, settings);
       const { rows } = chosen;
-      const { unclassed, lengthUnit, label, ...facts } = await factsOf(run, chosen, settings);
+      const { unclassed, lengthUnit, label, surface, ...facts } = await factsOf(run, chosen, settings);
       const available = run.finished('homology').facts.texts;
       if (settings.tested < available)
         note(onProgress, `Analysing ${rows.length} of ${counted(available, 'text')}. Change that with --tested.`);
@@ -131,9 +120,10 @@ export function analyzeInto(
       const largestGroup = maximum(Array.from(positionsByKey(facts.groups).values(), ({ length }) => length));
       const unprobed = {
         ...{ ...chosen, largestGroup, label, cycle: cycleFacts(facts), ...classFacts(facts), unclassed },
+        lengthUnits: facts.lengths?.units,
         ...{ chanceAccuracy: null, lengthAccuracy: null, lengthUnit, ...analysedLayers(work, computed, rows) },
       };
-      const described = probed(unprobed, results, facts, settings.seed);
+      const described = probed(unprobed, results, facts, surface, settings.seed);
       const leads = { ...work, run, leads: results.map((result) => result.leads), drawn: draws.leads };
       const analysis = rows.length < FEWEST_TESTED ? described : await withLeads(described, leads);
       const ids = (await readSavedTexts(run.file('states'))).map(({ id }) => id);
@@ -165,7 +155,7 @@ export async function ensureAnalysis(run: RunFolder, running: Running): Promise<
 }
 
 export async function analyzeResult(run: RunFolder): Promise<AnalyzeResult> {
-  return { run: run.path, file: run.file('analysisJson'), ...(await readAnalysis(run.path)) };
+  return { run: run.path, file: run.file('analysisJson'), ...(await analysisOf(run)) };
 }
 
 /** Tests a run's layers against the null and its classes against each other, and measures baselines. */

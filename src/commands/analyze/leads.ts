@@ -1,5 +1,6 @@
 /** Tests a run's leading loops, and finds the columns that their angles go with. */
 import { faultOf, variableOf } from '../../analysis/columns.js';
+import { linkDesign } from '../../analysis/facts.js';
 import type { LayerDescription } from '../../analysis/layer.js';
 import { angleColumns } from '../../analysis/loops/angle-columns.js';
 import { type DrawnLeads, leadDrawsWanted, testLeads } from '../../analysis/loops/lead.js';
@@ -8,6 +9,7 @@ import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
 import type { AnalysisSettings } from '../../analysis/settings.js';
 import { LEAD_TESTS } from '../../analysis/test-names.js';
 import { range } from '../../core/arrays.js';
+import { NO_COLUMN } from '../../data/table.js';
 import { resultsOf } from '../../jobs/pieces.js';
 import { analysedColumns } from '../../store/run/analysed-states.js';
 import type { Draws } from '../../store/run/draws-file.js';
@@ -69,14 +71,17 @@ async function drawUntilSettled(work: LeadWork): Promise<void> {
 async function withAngleColumns(analysis: Analysis, { run, facts: { groups }, settings }: LeadWork): Promise<Analysis> {
   const angled = analysis.layers.filter(({ leads }) => leads?.rips?.angles);
   if (angled.length === 0) return analysis;
-  const variables = Array.from(await analysedColumns(run, analysis.rows), ([name, cells]) => variableOf(name, cells));
+  const { seed, itemColumn } = settings;
+  const columns = await analysedColumns(run, analysis.rows);
+  const variables = Array.from(columns, ([name, cells]) => variableOf(name, cells));
+  const designs = variables
+    .filter((own) => !faultOf(own))
+    .map((own) => {
+      const asked = itemColumn === NO_COLUMN || own.name === analysis.label?.column ? itemColumn : undefined;
+      return [own.name, linkDesign(own, { columns, groups, seed }, asked)] as const;
+    });
   const angles = angled.map(({ leads }) => leads?.rips?.angles as number[]);
-  const found = angleColumns(
-    angles,
-    variables.filter((own) => !faultOf(own)),
-    groups,
-    settings.seed,
-  );
+  const found = angleColumns(angles, new Map(designs), seed);
   return {
     ...analysis,
     unusableColumns: variables.filter(faultOf).map((own) => ({ column: own.name, fault: faultOf(own) as string })),

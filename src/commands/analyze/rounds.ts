@@ -6,7 +6,7 @@ import { type Drawn, drawsDue, type Statistics } from '../../analysis/draws/fami
 import type { fitProbe } from '../../analysis/draws/shuffles.js';
 import type { LayerDescription } from '../../analysis/layer.js';
 import { type NullModel, nullStatistics } from '../../analysis/null-model.js';
-import { FEWEST_TESTED } from '../../analysis/results.js';
+import { FEWEST_TESTED, testable } from '../../analysis/results.js';
 import type { AnalysisSettings } from '../../analysis/settings.js';
 import { NULL_TESTS, type NullTest, type TestName } from '../../analysis/test-names.js';
 import type { AnalysisCall } from '../../analysis/threads.js';
@@ -89,10 +89,9 @@ export class AnalysisRounds {
       (layer) => ({ ...(outputs[layer] as object), ...(outputs[layers.length + layer] as object) }) as LayerResult,
     );
     const observed = results.map(
-      ({ measures, statistics, probe, regression }): Statistics => ({
+      ({ measures, statistics, probe }): Statistics => ({
         ...(isTestable && nullStatistics(measures)),
-        ...statistics,
-        probe: probe ?? regression,
+        ...testable({ ...statistics, probe }, (facts.design ?? facts.regression)?.units),
       }),
     );
     for (;;) {
@@ -168,15 +167,14 @@ export class AnalysisRounds {
 
   /** The probes are quick, and what most people look at first. */
   private announce(layer: number, fitted: ReturnType<typeof fitProbe>): typeof fitted {
-    const { layers, onProgress } = this.work;
-    if (this.probes.set(layer, fitted).size < layers.length || !(fitted.probe ?? fitted.regression)) return fitted;
-    const scores = layers.map(({ layer: name }, position) => {
-      const { probe, regression } = this.probes.get(position) as typeof fitted;
-      return `${name} ${fixed((probe ?? regression)?.observed)}`;
-    });
+    const { layers, facts, onProgress } = this.work;
+    if (this.probes.set(layer, fitted).size < layers.length || !fitted.probe) return fitted;
+    const scores = layers.map(
+      ({ layer: name }, position) => `${name} ${fixed(this.probes.get(position)?.probe?.observed)}`,
+    );
     note(
       onProgress,
-      `The probe's ${fitted.probe ? 'accuracy' : 'R²'} by layer, before its test: ${scores.join(', ')}.`,
+      `The probe's ${facts.design ? 'accuracy' : 'R²'} by layer, before its test: ${scores.join(', ')}.`,
     );
     return fitted;
   }

@@ -1,10 +1,11 @@
-import type { Analysis } from '../../analysis/results.js';
+import { type Analysis, claimable } from '../../analysis/results.js';
 import { testRows, testsNote } from '../../report/sweep/test-words.js';
 import { verdicts } from '../../report/sweep/verdicts.js';
 import { alignedTable, commandOutput, printable, type Runnable } from '../terminal.js';
 import { analyzeSchema } from './options.js';
 
-export function describeAnalysis(analysis: Analysis): string[] {
+export function describeAnalysis(saved: Analysis): string[] {
+  const analysis = claimable(saved);
   const table = `${alignedTable(testRows(analysis))}\nLengths are in mean distances. ${testsNote(analysis)}`.trim();
   return [...(analysis.layers.length > 0 ? [table] : []), verdicts(analysis).map(printable).join('\n')];
 }

@@ -2,27 +2,31 @@
 
 import { columnNamed, faultOf, linkedValues, strataOf, variableOf } from '../../analysis/columns.js';
 import { originalsOf } from '../../analysis/copies.js';
-import { ampleClasses, classesOf, designFor, groupsWithin, type TextFacts } from '../../analysis/design.js';
-import { cycleDesign } from '../../analysis/loops/cycle-column.js';
-import { regressionDesign } from '../../analysis/regression.js';
-import { type Analysis, FEWEST_TESTED } from '../../analysis/results.js';
+import type { TextFacts } from '../../analysis/design.js';
+import { factsFrom } from '../../analysis/facts.js';
+import { cycleDesign, requireClearCycle } from '../../analysis/loops/cycle-column.js';
+import type { Surface } from '../../analysis/probes.js';
+import type { Analysis } from '../../analysis/results.js';
 import type { AnalysisSettings, ColumnSettings } from '../../analysis/settings.js';
 import { positionsByKey } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { type Matrix, selectRows } from '../../core/matrix.js';
 import { quoted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
-import { isMissingLabel, isMissingNumber, kindOf, numberIn } from '../../data/labels.js';
-import type { Columns } from '../../data/other-columns.js';
+import { itemsOf } from '../../data/items.js';
+import { isMissingNumber, kindOf, missingAmong, numberIn } from '../../data/labels.js';
+import { type Columns, columnsAt } from '../../data/other-columns.js';
 import { wholeText } from '../../data/pairs.js';
 import { sampleOfRun } from '../../data/sample.js';
 import { NO_COLUMN } from '../../data/table.js';
 import { analysedColumns, labelsOf } from '../../store/run/analysed-states.js';
+import { readAnalysis } from '../../store/run/analysis-file.js';
 import { readRows } from '../../store/run/diagrams-file.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readSavedTexts, readStates, readTokenCounts } from '../../store/run/states-file.js';
 
 function requireCycle(columns: Columns, asked: string, { period, within }: ColumnSettings): void {
+  requireClearCycle(...columnNamed(columns, asked, '--cycle-column'), period);
   const { column, members } = cycleDesign(...columnNamed(columns, asked, '--cycle-column'), period);
   if (within !== undefined && linkedValues(members, strataOf(columns, within)) > 1)
     throw new UserError(
@@ -30,7 +34,11 @@ function requireCycle(columns: Columns, asked: string, { period, within }: Colum
     );
 }
 
-function requireLabel(columns: Columns, asked: string, { labelColumn, labelKind, within }: ColumnSettings): void {
+function requireLabel(
+  columns: Columns,
+  asked: string,
+  { labelColumn, labelKind, within, itemColumn }: ColumnSettings,
+): void {
   const [name, cells] = columnNamed(columns, asked, '--label-column');
   const word = labelKind === 'numbers' && cells.find((cell) => !isMissingNumber(cell) && Number.isNaN(numberIn(cell)));
   if (word)
@@ -41,6 +49,9 @@ function requireLabel(columns: Columns, asked: string, { labelColumn, labelKind,
     throw new UserError(
       `--label-column ${quoted(name)} ${fault}, so there is nothing to predict. Mend it, or choose another column.`,
     );
+  // This refuses a column that names no items.
+  if (!fault && itemColumn !== undefined)
+    itemsOf(variable, columnsAt(columns, variable.rows), variable.rows, itemColumn);
   if (fault || within === undefined) return;
   const members = Array.from(positionsByKey(variable.values).values(), (places) =>
     places.map((place) => variable.rows[place]),
@@ -53,13 +64,15 @@ function requireLabel(columns: Columns, asked: string, { labelColumn, labelKind,
 
 /** Refuses columns that cannot serve as the settings ask. A sweep calls this before it extracts. */
 export function requireColumns(columns: Columns, settings: ColumnSettings, ownLabel: string | undefined): void {
-  const { labelColumn, labelKind, cycleColumn, within } = settings;
+  const { labelColumn, labelKind, cycleColumn, within, itemColumn } = settings;
   if (within !== undefined) strataOf(columns, within);
   if (cycleColumn !== undefined) requireCycle(columns, cycleColumn, settings);
   const label = labelColumn === NO_COLUMN ? undefined : (labelColumn ?? ownLabel);
   if (label !== undefined) requireLabel(columns, label, settings);
-  else if (labelKind)
-    throw new UserError('--label-kind applies to labels, and there are none. Name them with --label-column.');
+  else if (labelKind || (itemColumn ?? NO_COLUMN) !== NO_COLUMN)
+    throw new UserError(
+      `${labelKind ? '--label-kind' : '--item-column'} applies to labels, and there are none. Name them with --label-column.`,
+    );
 }
 
 /** Gives the first row with each row's states. Neither the null nor a shuffle knows of copies, so they would pass for structure. */
@@ -86,9 +99,10 @@ export async function chooseTexts(
     { purpose: 'analysis', flag: '--tested', labelKind: settings.labelKind ?? kindOf(labels) },
   ).map((place) => candidates[place]);
   const originals = await originalRows(run, sampled);
+  const isMissing = missingAmong(labels);
   const disagrees = (original: number, place: number): boolean => {
     const pair = [labels[original], labels[sampled[place]]];
-    return pair[0] !== pair[1] && !pair.some(isMissingLabel);
+    return pair[0] !== pair[1] && !pair.some(isMissing);
   };
   const distinct = [...new Set(originals)];
   const strata = within === undefined ? [] : strataOf(await analysedColumns(run, distinct), within);
@@ -106,35 +120,37 @@ export async function factsOf(
   run: RunFolder,
   { rows, contradicted = [] }: Pick<Analysis, 'rows' | 'contradicted'>,
   settings: ColumnSettings & { seed: number },
-): Promise<TextFacts & Pick<Analysis, 'unclassed' | 'lengthUnit' | 'label'>> {
-  const { seed, within, cycleColumn, period } = settings;
-  const saved = await readSavedTexts(run.file('states'));
+): Promise<TextFacts & Pick<Analysis, 'unclassed' | 'lengthUnit' | 'label'> & { surface: Surface }> {
+  const all = await readSavedTexts(run.file('states'));
+  const saved = rows.map((row) => all[row]);
   const counts = await readTokenCounts(run.file('states'));
-  const lengths = rows.map((row) => counts?.tokens[row] ?? wholeText(saved[row]).length);
-  const columns = await analysedColumns(run, rows);
-  const strata = within === undefined ? undefined : strataOf(columns, within);
-  const groups = groupsWithin(groupNumbers(rows.map((row) => saved[row])), strata);
+  const texts = saved.map(wholeText);
+  const lengths = rows.map((row, place) => counts?.tokens[row] ?? texts[place].length);
   const labels = await labelsOf(run, settings);
-  const cells = rows.map((row) => (contradicted.includes(row) ? '' : labels[row]));
-  const column = settings.labelColumn ?? run.finished('extract').facts.columns.label ?? 'label';
-  const variable = variableOf(column, cells, settings.labelKind ?? kindOf(labels));
-  const names = variable.kind === 'classes' ? cells : cells.map(() => '');
-  const { classes, unclassed } = classesOf(names, groups);
-  const stratified = <Own extends { rows: number[] }>(design: Own | undefined): Own | undefined =>
-    design && { ...design, strata: strata && design.rows.map((row) => strata[row]) };
-  return {
-    groups,
-    strata,
-    lengths: rows.length >= FEWEST_TESTED && new Set(lengths).size > 1 ? lengths : undefined,
-    lengthUnit: counts ? 'tokens' : 'characters',
-    label: { column, kind: variable.kind, texts: variable.rows.length },
-    unclassed: { ...unclassed, noLabel: rows.length - variable.rows.length - contradicted.length },
-    design: stratified(designFor(classes, names, groups, seed)),
-    shapeDesign: stratified(designFor(ampleClasses(classes), names, groups, seed)),
-    regression: variable.kind === 'numbers' ? stratified(regressionDesign(variable, groups, seed, strata)) : undefined,
-    cycle:
-      cycleColumn === undefined
-        ? undefined
-        : cycleDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period),
+  const label = {
+    column: settings.labelColumn ?? run.finished('extract').facts.columns.label ?? 'label',
+    kind: settings.labelKind ?? kindOf(labels),
+    cells: rows.map((row) => (contradicted.includes(row) ? '' : labels[row])),
   };
+  const columns = await analysedColumns(run, rows);
+  const facts = factsFrom({ columns, groups: groupNumbers(saved), label, lengths }, settings);
+  return {
+    ...facts,
+    lengthUnit: counts ? 'tokens' : 'characters',
+    unclassed: { ...facts.unclassed, noLabel: facts.unclassed.noLabel - contradicted.length },
+    surface: { lengths: facts.lengths && lengths, texts, strata: facts.strata },
+  };
+}
+
+/** 0.2.0 did not look for items, so its analyses get their units here. */
+export async function analysisOf(run: RunFolder): Promise<Analysis> {
+  const analysis = await readAnalysis(run.path);
+  if (analysis.units || analysis.label?.texts === 0) return analysis;
+  const { labelKind, ...settings } = run.finished('analyze').settings;
+  const { design, regression } = await factsOf(run, analysis, {
+    ...settings,
+    labelKind: analysis.label?.kind ?? 'classes',
+  });
+  const units = (design ?? regression)?.units;
+  return units?.columns.length ? { ...analysis, units: { ...units, ignored: true } } : analysis;
 }

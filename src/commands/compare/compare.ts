@@ -9,6 +9,7 @@ import { UserError } from '../../core/errors.js';
 import { HEAD } from '../../core/layers.js';
 import { parseOptions } from '../../core/options.js';
 import { forShell } from '../../core/words.js';
+import { withoutSettingsHash } from '../../model/files/revision.js';
 import { reduceSettingsSchema, relevantSettings } from '../../reduce/settings.js';
 import { textFindings } from '../../report/sweep/findings.js';
 import { methodsParagraph, modelWords } from '../../report/sweep/methods-paragraph.js';
@@ -80,7 +81,9 @@ function modelOf(run: RunFolder): ComparedRun['model'] {
   const layers = run.finished('extract').facts.layers.filter((layer) => layer !== HEAD);
   return {
     name: modelWords(extraction),
-    revision: [extraction.modelRevision, extraction.randomWeights ?? []].flat().join(', random weights of seed '),
+    revision: [withoutSettingsHash(extraction.modelRevision), extraction.randomWeights ?? []]
+      .flat()
+      .join(', random weights of seed '),
     blocks: isImported(run) ? null : layers.length - 1,
   };
 }
@@ -196,7 +199,7 @@ async function compareInto(output: Output, out: string, options: Options): Promi
       await RunFolder.open(path, { create: false, force: false, inputs: {} }, (run) => ensureAnalysis(run, options));
     runs.push(await RunFolder.read(path));
   }
-  const analyses = await Promise.all(paths.map(shareableAnalysis));
+  const analyses = await Promise.all(runs.map(shareableAnalysis));
   const pattern = patternOf(runs);
   for (const run of runs) {
     const difference = changedSetting(columnSettingsOf(run), columnSettingsOf(pattern));

@@ -11,6 +11,7 @@ import { note } from '../../core/progress.js';
 import { bytesIn, type FloatTensor } from '../../core/tensor.js';
 import { counted, fileSize } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
+import { itemSetting } from '../../data/items.js';
 import { SPLITS, type SplitName } from '../../data/split.js';
 import { chooseDevice, networkWork, requireDevice, type Work } from '../../devices/choose.js';
 import type { Device } from '../../engine/computation.js';
@@ -23,7 +24,7 @@ import { classifierFiles, readInheritance, saveClassifier } from '../../model/sa
 import { operationsPerToken, type Spec } from '../../model/spec.js';
 import { tokenLimit } from '../../model/tokenize.js';
 import { hitsOf } from '../../stats/comparisons.js';
-import { pairedDifference } from '../../stats/intervals.js';
+import { pairedDifference, type Units } from '../../stats/intervals.js';
 import { denseRows, logitsOf } from '../../stats/logistic.js';
 import { accuracyOf, confidencesOf, logLoss, predictionsOf, scoreLogits } from '../../stats/scores.js';
 import type { Output } from '../../store/draft.js';
@@ -34,6 +35,7 @@ import { defaultFolder, inputName } from '../../store/records.js';
 import { compareWithBaselines } from '../../train/baselines.js';
 import { calibrate, calibrationWeights, lastLayerOf } from '../../train/calibrate.js';
 import { type Case, readTrainingTexts, splitTexts } from '../../train/data.js';
+import { testItems } from '../../train/held-out-items.js';
 import { bestEvaluation, type Evaluation, type History } from '../../train/history.js';
 import { initialWeights } from '../../train/initial-weights.js';
 import { stepsKept, train } from '../../train/loop.js';
@@ -63,6 +65,7 @@ interface Plan {
   parts: Record<SplitName, Case[]>;
   /** Test texts that share a number are not independent. */
   testGroups: number[];
+  testItems?: Units;
   /** The steps after which a model is to be kept. */
   keptSteps: number[];
   settings: TrainingSettings;
@@ -137,6 +140,7 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
       ...(options.keepCheckpoints && { patience: 0 }),
     }),
     inputHash: sha256OfJson(contents),
+    itemColumn: itemSetting(texts.items),
     ...(options.keepCheckpoints && { keepCheckpoints: options.keepCheckpoints }),
   };
   return {
@@ -148,6 +152,7 @@ async function planTraining(options: ParsedFinetuneOptions): Promise<Plan> {
     classes: texts.classes,
     parts,
     testGroups: groupNumbers(parts.test),
+    testItems: testItems(texts.items, parts.test),
     keptSteps: stepsToKeep(new Schedule(parts.train, settings), options.keepCheckpoints),
     settings,
   };
@@ -252,10 +257,10 @@ function summarise(
   { device, history, plannedSteps, classWeights, test, testLogits }: Saved,
 ): TrainingSummary {
   const { options, base, parts, testGroups: groups } = plan;
-  const labels = labelsOf(parts.test);
+  const [labels, { itemColumn, ...settings }] = [labelsOf(parts.test), plan.settings];
   const { baselines, comparisons } = compareWithBaselines(
     testLogits,
-    { ...parts, groups, classWeights },
+    { ...parts, groups, items: plan.testItems, classWeights },
     options.onProgress,
   );
   return {
@@ -266,7 +271,7 @@ function summarise(
     columns: plan.columns,
     baseModel: base.isFolder ? basename(realpathSync(base.name)) : base.name,
     device,
-    settings: plan.settings,
+    settings: itemColumn ? plan.settings : settings,
     classes: plan.classes,
     counts: countsOf(plan),
     truncated: SPLITS.flatMap((part) => parts[part]).filter(({ truncated }) => truncated).length,

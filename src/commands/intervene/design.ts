@@ -1,20 +1,23 @@
 /** Chooses the column, the texts and the folds of an intervention, and refuses those that could show nothing. */
 
 import { columnNamed, faultOf, linkedValues, variableOf } from '../../analysis/columns.js';
-import { classesOf, type Design, designFor, FEWEST_GROUPS } from '../../analysis/design.js';
+import { type Design, FEWEST_GROUPS, groupOfRows } from '../../analysis/design.js';
+import { classDesigns } from '../../analysis/facts.js';
 import { maximum, median, positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { rowOf } from '../../core/matrix.js';
 import { ignoreProgress, note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
-import { isMissingLabel, numberIn, plainLabel, unifySpellings } from '../../data/labels.js';
-import type { Columns } from '../../data/other-columns.js';
+import { FEWEST_ITEMS } from '../../data/items.js';
+import { missingAmong, numberIn, plainLabel, unifySpellings } from '../../data/labels.js';
+import { type Columns, columnsAt } from '../../data/other-columns.js';
 import { noteSample, sampleRows } from '../../data/sample.js';
 import { NO_COLUMN, plainName } from '../../data/table.js';
 import type { LabelledText } from '../../data/texts.js';
 import type { Interventions } from '../../intervene/results.js';
 import { matchClasses } from '../../predict/agreement.js';
+import { NO_ITEMS, unitWords } from '../../report/kit/unit-words.js';
 import { predictedClass } from '../../stats/softmax.js';
 import { analysedColumns } from '../../store/run/analysed-states.js';
 import type { RunFolder } from '../../store/run/folder.js';
@@ -34,8 +37,7 @@ export interface Experiment extends Pick<Interventions, 'column' | 'control'> {
 }
 
 /** The texts' length in tokens is a column too, unless the input has one of that name. */
-async function columnsWithLength(run: RunFolder, count: number): Promise<Columns> {
-  const columns = await analysedColumns(run, range(count));
+async function withLength(run: RunFolder, columns: Columns): Promise<Columns> {
   if ([...columns.keys()].some((name) => plainName(name) === LENGTH)) return columns;
   const { tokens = [] } = (await readTokenCounts(run.file('states'))) ?? {};
   return new Map([...columns, [LENGTH, Array.from(tokens, String)]]);
@@ -57,7 +59,8 @@ function classNames(column: string, cells: readonly string[], kind?: 'classes' |
 function truthOf(columns: Columns, labelColumns: string[], rows: number[], classes: string[]): Experiment['truth'] {
   for (const column of new Set([...labelColumns, ...columns.keys()])) {
     const cells = rows.map((row) => (columns.get(column) as string[])[row]);
-    const given = [...new Set(cells)].filter((cell) => !isMissingLabel(cell));
+    const isMissing = missingAmong(cells);
+    const given = [...new Set(cells)].filter((cell) => !isMissing(cell));
     const classOf = given.length > 0 && matchClasses(given, [], classes);
     const isByName = given.every(
       (cell) => classes.map(plainLabel).includes(plainLabel(cell)) && Number.isNaN(numberIn(cell)),
@@ -129,18 +132,20 @@ export async function planExperiment(run: RunFolder, modelClasses: string[], opt
     throw new UserError(
       `${run.path} has no labels, so there is no direction to try. Name a column with --label-column.`,
     );
-  const columns = await columnsWithLength(run, all.length);
+  const given = await analysedColumns(run, range(all.length));
+  const columns = await withLength(run, given);
   const [column, cells] = columnNamed(columns, asked, '--label-column');
   const isLength = plainName(column) === LENGTH && cells.every((cell) => /^\d+$/.test(cell));
   const kind = isLength ? 'numbers' : column === probed ? analysed?.labelKind : undefined;
-  const fault = faultOf(variableOf(column, cells, kind));
+  const variable = variableOf(column, cells, kind);
+  const fault = faultOf(variable);
   if (fault)
     throw new UserError(
       `The column ${quoted(column)} ${fault}, so it has no direction. Choose another --label-column.`,
     );
 
   const names = classNames(column, cells, kind);
-  const valued = range(all.length).filter((row) => !isMissingLabel(names[row]));
+  const valued = variable.rows;
   const items = valued.map((row) => ({ label: names[row], group: all[row].group }));
   const places = sampleRows(items, sample, seed, { purpose: 'interventions' });
   if (places.length < items.length)
@@ -150,23 +155,36 @@ export async function planExperiment(run: RunFolder, modelClasses: string[], opt
       onProgress,
     );
   const sampled = places.map((place) => valued[place]);
-  const [labels, groups] = [sampled.map((row) => names[row]), groupNumbers(sampled.map((row) => all[row]))];
-  const { classes } = classesOf(labels, groups);
-  const classed = range(sampled.length).filter((place) => classes.some(({ name }) => name === labels[place]));
-  const pick = <Value>(values: readonly Value[]): Value[] => classed.map((place) => values[place]);
-  const design = designFor(classes, pick(labels), pick(groups), seed);
+  const { design } = classDesigns(
+    sampled.map((row) => names[row]),
+    // Texts of one length are alike in nothing else.
+    {
+      ...variableOf(
+        column,
+        sampled.map((row) => cells[row]),
+        variable.kind,
+      ),
+      name: isLength ? undefined : column,
+    },
+    { columns: columnsAt(given, sampled), groups: groupNumbers(sampled.map((row) => all[row])), seed },
+    options.itemColumn ?? (column === probed ? analysed?.itemColumn : undefined),
+  );
+  if (design?.units.tooFew)
+    throw new UserError(
+      `The column ${quoted(column)} belongs to ${unitWords(design.units)}, and a test of its use takes ${FEWEST_ITEMS}, with two in each class. ${NO_ITEMS}`,
+    );
   if (!design)
     throw new UserError(
       `A direction takes two values of ${quoted(column)} with ${FEWEST_GROUPS} separate texts or groups each. ${places.length < items.length ? 'Raise --sample' : 'Sweep more texts'}, or choose another --label-column.`,
     );
-  const leftOut = all.length - valued.length + sampled.length - classed.length;
+  const leftOut = all.length - valued.length + sampled.length - design.rows.length;
   if (leftOut > 0)
     note(
       onProgress,
-      `Left out ${counted(leftOut, 'text')} with no value of ${quoted(column)}, or with one that fewer than ${FEWEST_GROUPS} separate texts or groups have.`,
+      `Left out ${counted(leftOut, 'text')} with no value of ${quoted(column)}, or with one that fewer than ${FEWEST_GROUPS} separate texts or groups have, or one item.`,
     );
 
-  const rows = pick(sampled);
-  const chosen = { column, rows, texts: rows.map((row) => all[row]), groups: pick(groups), design };
+  const rows = design.rows.map((place) => sampled[place]);
+  const chosen = { column, rows, texts: rows.map((row) => all[row]), groups: groupOfRows(design), design };
   return controlled(run, columns, chosen, modelClasses);
 }

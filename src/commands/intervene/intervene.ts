@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parseOptions } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { quotedList } from '../../core/words.js';
+import { itemSetting } from '../../data/items.js';
 import { requireDevice } from '../../devices/choose.js';
 import { answersOf, effectsOf, type Trial } from '../../intervene/effects.js';
 import { passName, UNTOUCHED } from '../../intervene/passes.js';
@@ -10,11 +11,11 @@ import { INTERVENTIONS, type Interventions } from '../../intervene/results.js';
 import { openClassifier } from '../../model/trained-classifier.js';
 import { useVerdicts } from '../../report/sweep/use/verdicts.js';
 import type { Workspace } from '../../store/draft.js';
-import { readAnalysis } from '../../store/run/analysis-file.js';
 import { RunFolder } from '../../store/run/folder.js';
 import { type InterventionOutcome, SavedInterventions } from '../../store/run/interventions.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
 import { reportInto } from '../report/report.js';
+import { shareableAnalysis } from '../report/shown.js';
 import { modelOfRun } from '../run-model.js';
 import { planExperiment } from './design.js';
 import { type InterveneOptions, interveneSchema } from './options.js';
@@ -64,6 +65,7 @@ async function outcomeOf(plan: TrialPlan, workspace: Workspace): Promise<Interve
       ...described,
       texts: groups.length,
       groups: new Set(groups).size,
+      units: design.units,
       accuracy: truth && accuracy ? { ...accuracy, column: truth.column } : null,
       layers: effects,
     },
@@ -87,7 +89,14 @@ export async function intervene(given: InterveneOptions, part?: PartialWork): Pr
         `No accuracy is given, since no column names the model's classes: ${quotedList(model.classes)}.`,
       );
     const classes = JSON.stringify(design.classes.map(({ name }) => name));
-    const saved = new SavedInterventions(run, { labelColumn: column, direction, sample, seed, classes });
+    const saved = new SavedInterventions(run, {
+      labelColumn: column,
+      itemColumn: itemSetting(design.units),
+      direction,
+      sample,
+      seed,
+      classes,
+    });
     const { report } = run.record.stages;
     if (saved.isCurrent) note(onProgress, `intervene is already done in ${run.path}.`);
     else await saved.produce((workspace) => outcomeOf({ run, model, maxTokens, experiment, options }, workspace));
@@ -96,7 +105,7 @@ export async function intervene(given: InterveneOptions, part?: PartialWork): Pr
       await reportInto(run, report.settings, options);
 
     const results = await saved.read();
-    const analysis = run.record.stages.analyze && (await readAnalysis(run.path));
+    const analysis = run.record.stages.analyze && (await shareableAnalysis(run));
     const [json, csv, answers] = saved.files.map((file) => join(run.path, file));
     return {
       run: run.path,

@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { name, oneOf, sample, seed } from '../../core/options.js';
 import { DIRECTIONS } from '../../intervene/results.js';
-import { device, force, running } from '../options.js';
+import { device, force, itemColumn, running } from '../options.js';
 
 export const interveneSchema = z.strictObject({
   run: name,
   labelColumn: name
     .optional()
     .describe('The column whose direction is steered and erased, or "length" (default: the run\'s labels)'),
+  itemColumn,
   direction: oneOf(DIRECTIONS)
     .default('mean')
     .describe("Fit directions on the mean of each text's tokens, or on the run's pooled states"),

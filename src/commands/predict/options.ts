@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { name } from '../../core/options.js';
-import { columns, device, force, maxTokens, running, texts } from '../options.js';
+import { columns, device, force, itemColumn, maxTokens, running, texts } from '../options.js';
 
 export const predictSchema = z.strictObject({
   texts,
@@ -8,6 +8,7 @@ export const predictSchema = z.strictObject({
   out: name.optional().describe('Write every probability to this CSV file'),
   maxTokens,
   ...columns,
+  itemColumn,
   force,
   device,
   ...running,

@@ -1,7 +1,9 @@
 /** Labels texts with a trained classifier. */
 
+import { range } from '../../core/arrays.js';
 import { rowOf } from '../../core/matrix.js';
 import { parseOptions } from '../../core/options.js';
+import { columnsAt } from '../../data/other-columns.js';
 import { isBlank } from '../../data/table.js';
 import { readTextTable } from '../../data/texts.js';
 import { toCsv } from '../../io/csv.js';
@@ -38,9 +40,10 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
   const options = parseOptions(predictSchema, given);
   const { onProgress, out } = options;
   await requireNewFile(options);
-  const rules = { ...options, allowsPlainLines: true, keepsEmptyTexts: true };
-  const { texts: all, classNames } = await readTextTable(options.texts, rules, onProgress);
-  const texts = all.filter(({ text }) => !isBlank(text));
+  const rules = { ...options, allowsPlainLines: true, keepsEmptyTexts: true, keepsOthers: 'quietly' as const };
+  const { texts: all, classNames, others } = await readTextTable(options.texts, rules, onProgress);
+  const rows = range(all.length).filter((row) => !isBlank(all[row].text));
+  const texts = rows.map((row) => all[row]);
   const work = async (store?: PieceStore): Promise<PredictResult> => {
     const predictor = await openPredictor(options.model, options);
     const { classes, learner, caution } = predictor;
@@ -58,7 +61,7 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
         byId.get(id) ?? { id, text, label: '', probabilities: {}, logits: [], truncated: false },
     );
     const agreement = agreementOf(
-      { texts, classNames },
+      { texts, classNames, others: others && columnsAt(others, rows), itemColumn: options.itemColumn },
       made.map(({ label }) => label),
       classes,
       learner,

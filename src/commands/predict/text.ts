@@ -2,6 +2,7 @@ import { UserError } from '../../core/errors.js';
 import { counted, quoted, shortened } from '../../core/words.js';
 import type { Agreement } from '../../predict/agreement.js';
 import { describeAccuracy } from '../../report/kit/score-table.js';
+import { NO_ITEMS, unitWords } from '../../report/kit/unit-words.js';
 import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
 import { predictSchema } from './options.js';
 import type { PredictResult } from './predict.js';
@@ -9,10 +10,11 @@ import type { PredictResult } from './predict.js';
 const SHOWN_CHARACTERS = 60;
 
 function describeAgreement(agreement: Agreement): string {
-  const { texts, baseline, beatsBaseline } = agreement;
-  const accuracy = `Accuracy on ${counted(texts, 'labelled text')}: ${describeAccuracy(agreement)}`;
+  const { texts, units, baseline, beatsBaseline } = agreement;
+  const among = units.count < texts ? `, of ${printable(unitWords(units))}` : '';
+  const accuracy = `Accuracy on ${counted(texts, 'labelled text')}${among}: ${describeAccuracy(agreement)}`;
   if (beatsBaseline) return accuracy;
-  return `${accuracy}\nThat is not shown to be better than chance: always naming ${printable(quoted(baseline.label))} scores ${baseline.accuracy.toFixed(3)}.`;
+  return `${accuracy}\nThat is not shown to be better than chance: always naming ${printable(quoted(baseline.label))} scores ${baseline.accuracy.toFixed(3)}.${units.columns.length > 0 ? ` ${NO_ITEMS}` : ''}`;
 }
 
 export function ofPredict(result: PredictResult): CommandOutput {

@@ -10,6 +10,7 @@ import { wholeText } from '../../data/pairs.js';
 import { sha256OfJson } from '../../io/files.js';
 import { shareableName } from '../../model/files/locate.js';
 import type { LayerResults, ShownText, Study } from '../../report/sweep/study.js';
+import { claimableUse } from '../../report/sweep/use/verdicts.js';
 import { saveReport } from '../../store/report-files.js';
 import { analysedColumns, labelsOf } from '../../store/run/analysed-states.js';
 import { readClassLoops } from '../../store/run/analysis-file.js';
@@ -97,7 +98,9 @@ async function readStudy(
     texts: await shownTexts(run, settings, analysis),
     columns: await shownColumns(run, settings, analysis.rows),
     layers,
-    interventions: await readInterventions(run),
+    interventions: Object.fromEntries(
+      Object.entries(await readInterventions(run)).map(([name, own]) => [name, claimableUse(own, analysis)]),
+    ),
     explanationPages: Object.fromEntries(
       Object.keys(run.record.views)
         .map((view) => [view, pageOfView(view)])
@@ -108,12 +111,12 @@ async function readStudy(
 
 /** Reads a reported run again for a page that shows these of its analysed texts, and none of its own maps. */
 export async function studyOfTexts(run: RunFolder, rows: number[]): Promise<Study> {
-  return readStudy(run, run.finished('report').settings, { ...(await shareableAnalysis(run.path)), rows }, []);
+  return readStudy(run, run.finished('report').settings, { ...(await shareableAnalysis(run)), rows }, []);
 }
 
 export function reportInto(run: RunFolder, settings: Settings<'report'>, running: Running): Promise<void> {
   return run.perform('report', settings, async (workspace) => {
-    const analysis = await shareableAnalysis(run.path);
+    const analysis = await shareableAnalysis(run);
     // Vega takes as long to load as the threads take to make the maps.
     const [maps, { renderReport }] = await Promise.all([
       mapsOfRun(run, analysis, settings, workspace, running),

@@ -1,7 +1,7 @@
 /** Pages and figures are passed around, so they hold only what the user chose. All that they show of a run's input passes through here. */
 
 import { columnNamed } from '../../analysis/columns.js';
-import type { Analysis } from '../../analysis/results.js';
+import { type Analysis, claimable } from '../../analysis/results.js';
 import { EXCERPT, type ReportSettings, reportSettingsSchema } from '../../analysis/settings.js';
 import { settle } from '../../core/options.js';
 import type { Columns } from '../../data/other-columns.js';
@@ -9,9 +9,9 @@ import { NO_COLUMN, plainName } from '../../data/table.js';
 import type { LabelledText } from '../../data/texts.js';
 import { type Explanation, isPartOfText, type PlayerKind } from '../../explain/explanation.js';
 import { analysedColumns } from '../../store/run/analysed-states.js';
-import { readAnalysis } from '../../store/run/analysis-file.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import type { Withheld } from '../../store/run/record.js';
+import { analysisOf } from '../analyze/texts.js';
 
 export function reportSettings(
   options: Partial<ReportSettings>,
@@ -53,9 +53,9 @@ export async function shownColumns(run: RunFolder, settings: ReportSettings, row
 }
 
 /** The fault of an unusable column may quote one of its cells. */
-export async function shareableAnalysis(path: string): Promise<Analysis> {
-  const { unusableColumns, ...analysis } = await readAnalysis(path);
-  return analysis;
+export async function shareableAnalysis(run: RunFolder): Promise<Analysis> {
+  const { unusableColumns, ...analysis } = await analysisOf(run);
+  return claimable(analysis);
 }
 
 /** An explanation shows its whole text, unless the run asks for less than is usual. */

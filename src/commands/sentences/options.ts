@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { name, oneOf, seed } from '../../core/options.js';
 import { MINI_LM } from '../../detect/options.js';
 import { COMPLEXES } from '../../topology/diagram.js';
-import { columns, force, runFolder, running, textSample, texts } from '../options.js';
+import { columns, force, itemColumn, runFolder, running, textSample, texts } from '../options.js';
 
 export const sentencesSchema = z.strictObject({
   texts,
@@ -14,6 +14,7 @@ export const sentencesSchema = z.strictObject({
     .describe('Use only this embedding (default: both, and for Rips their mixes)'),
   encoder: name.default(MINI_LM).describe('The hub id or folder of the sentence encoder'),
   ...columns,
+  itemColumn,
   seed,
   force,
   ...running,

@@ -11,6 +11,8 @@ import { packageFile } from '../../core/package.js';
 import { note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
+import { itemSetting } from '../../data/items.js';
+import { type Columns, columnsAt } from '../../data/other-columns.js';
 import { wholeText } from '../../data/pairs.js';
 import { noteSample, sampleRows } from '../../data/sample.js';
 import { type LabelledText, readTextTable } from '../../data/texts.js';
@@ -30,6 +32,7 @@ import type { Workspace } from '../../store/draft.js';
 import { defaultFolder, inputName } from '../../store/records.js';
 import { saveReport, saveTable } from '../../store/report-files.js';
 import { produceInto } from '../../store/result-folder.js';
+import { withItems } from '../../train/held-out-items.js';
 import { type SentencesOptions, sentencesSchema } from './options.js';
 
 type Options = z.output<typeof sentencesSchema>;
@@ -49,12 +52,12 @@ const FEWEST_SENTENCES = 5;
 const MAX_TEXTS = 5000;
 const BYTES_PER_PAIR = 24;
 
-async function readSplitTexts(options: Options): Promise<{ all: SplitText[]; textsRead: number }> {
-  const { texts, sentences } = await readTextTable(
-    options.texts,
-    { ...options, needsLabels: true },
-    options.onProgress,
-  );
+async function readSplitTexts(options: Options): Promise<{ all: SplitText[]; columns: Columns; textsRead: number }> {
+  const {
+    texts,
+    sentences,
+    others = new Map(),
+  } = await readTextTable(options.texts, { ...options, needsLabels: true, keepsOthers: 'quietly' }, options.onProgress);
   const rows = sampleRows(texts, options.sample, options.seed);
   if (rows.length < texts.length)
     noteSample(
@@ -70,7 +73,7 @@ async function readSplitTexts(options: Options): Promise<{ all: SplitText[]; tex
     textPair: undefined,
     sentences: sentences?.[row].map(tidied).filter(Boolean) ?? sentencesOfHalves(texts[row]),
   }));
-  return { all, textsRead: texts.length };
+  return { all, columns: columnsAt(others, rows), textsRead: texts.length };
 }
 
 function sampleOf(texts: SplitText[], labels: Set<string>, seed: number): { sample: Sample; names: string[] } {
@@ -170,8 +173,13 @@ function lemmasOf(sentence: string): string[] {
 export async function sentences(given: SentencesOptions): Promise<SentencesResult> {
   const options = parseOptions(sentencesSchema, given);
   const { complex, embedding, seed, force, onProgress } = options;
-  const { all, textsRead } = await readSplitTexts(options);
-  const texts = all.filter(({ sentences }) => sentences.length >= FEWEST_SENTENCES);
+  const { all, columns, textsRead } = await readSplitTexts(options);
+  const long = range(all.length).filter((row) => all[row].sentences.length >= FEWEST_SENTENCES);
+  const { texts, items } = withItems(
+    long.map((row) => all[row]),
+    columnsAt(columns, long),
+    options,
+  );
   for (const { id, sentences } of texts) requireFewSentences(id, sentences);
   note(onProgress, `Left out ${counted(all.length - texts.length, 'text')} of under ${FEWEST_SENTENCES} sentences.`);
   const { sample, names } = sampleOf(texts, new Set(all.map(({ label }) => label)), seed);
@@ -182,6 +190,7 @@ export async function sentences(given: SentencesOptions): Promise<SentencesResul
     complex,
     embedding: embedding ?? null,
     seed,
+    itemColumn: itemSetting(items),
     inputHash: sha256OfJson(all.map(sha256OfJson)),
   };
   const input = inputName(options.texts);
@@ -215,7 +224,7 @@ export async function sentences(given: SentencesOptions): Promise<SentencesResul
           texts: countOf(texts, name),
           leftOut: countOf(all, name) - countOf(texts, name),
         })),
-        sample,
+        sample: { ...sample, items },
         sentenceCount: baselineAccuracy(
           texts.map(({ sentences }) => sentences.length),
           sample,

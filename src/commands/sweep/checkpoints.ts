@@ -162,7 +162,7 @@ export async function sweepCheckpoints(given: SweepOptions): Promise<TrajectoryR
     const measured = steps.map(({ step, folder }, position) => ({ step, folder, layers: cells[position] }));
     const last = await studyOfTexts(runs[runs.length - 1], rows);
     const findings = [
-      ...trajectoryVerdicts(measured),
+      ...trajectoryVerdicts(measured, last.analysis),
       ...lastStepCaveats(last.analysis),
       ...trainingCaveat(plan),
       ...textFindings(last.extraction),

@@ -9,9 +9,9 @@ import { commonest } from '../../core/arrays.js';
 import { dot } from '../../core/matrix.js';
 import type { TrajectoryMaps } from '../../report/sweep/trajectory/map-figure.js';
 import { analysedStates, labelsOf } from '../../store/run/analysed-states.js';
-import { readAnalysis } from '../../store/run/analysis-file.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readSummary } from '../../store/run/summary-file.js';
+import { shareableAnalysis } from '../report/shown.js';
 
 const TESTS_SHOWN = ['probe', 'betweenClasses', 'clusters', 'ripsLoop', 'alphaLoop', 'leadingLoop'] as const;
 
@@ -52,7 +52,7 @@ function cellOf(
 export async function readTrajectory(
   runs: readonly RunFolder[],
 ): Promise<{ cells: TrajectoryCell[][]; layers: TrajectoryMaps['layers']; rows: number[] }> {
-  const analyses = await Promise.all(runs.map(({ path }) => readAnalysis(path)));
+  const analyses = await Promise.all(runs.map(shareableAnalysis));
   const summaries = await Promise.all(runs.map(({ path }) => readSummary(path)));
   const rows = analyses.map((own) => own.rows).reduce((shared, own) => shared.filter((row) => own.includes(row)));
   const labels = await labelsOf(runs[0], runs[0].finished('analyze').settings);

@@ -1,12 +1,13 @@
 import type * as z from 'zod';
 import { whole } from '../../core/options.js';
 import { featuresSchema } from '../features/options.js';
-import { heldOut, modelFolder } from '../options.js';
+import { heldOut, itemColumn, modelFolder } from '../options.js';
 
 const [test, testShare] = heldOut('test');
 
 export const detectorSchema = featuresSchema.extend({
   out: modelFolder,
+  itemColumn,
   test,
   testShare,
   bags: whole(1, 1000).default(15).describe('How many boosted models to average'),

@@ -8,6 +8,7 @@ import { parseOptions } from '../../core/options.js';
 import { seededRandom } from '../../core/random.js';
 import { quoted, quotedList } from '../../core/words.js';
 import { groupNumbers, identify, textFingerprint } from '../../data/fingerprint.js';
+import { itemSetting } from '../../data/items.js';
 import { wholeText } from '../../data/pairs.js';
 import { splitWithoutLeaks } from '../../data/split.js';
 import type { LabelledText } from '../../data/texts.js';
@@ -28,6 +29,7 @@ import { saveReport } from '../../store/report-files.js';
 import { produceInto } from '../../store/result-folder.js';
 import { compareWithBaselines } from '../../train/baselines.js';
 import { readTrainingTexts, sharesOf, type TrainingTexts } from '../../train/data.js';
+import { testItems } from '../../train/held-out-items.js';
 import { type DetectorOptions, detectorSchema } from './options.js';
 
 type Options = z.output<typeof detectorSchema>;
@@ -73,7 +75,7 @@ function portable(recipe: FeatureRecipe): FeatureRecipe {
 function testDetector(
   logits: Matrix,
   parts: Parts,
-  classes: string[],
+  { classes, items }: TrainingTexts,
   { seed, onProgress }: Options,
 ): Pick<DetectorSummary, 'scores' | 'baselines' | 'comparisons' | 'errorRates'> {
   const [train, test] = [parts.train, parts.test].map((texts) =>
@@ -87,6 +89,7 @@ function testDetector(
     validation: fold.test.map((row) => train[row]),
     test,
     groups,
+    items: testItems(items, parts.test),
     classWeights: classes.map(() => 1),
     learnsFromValidation: true,
   };
@@ -106,12 +109,12 @@ function testDetector(
 async function trainInto(
   workspace: Workspace,
   parts: Parts,
-  { classes, given, textsRead }: TrainingTexts,
+  texts: TrainingTexts,
   recipe: FeatureRecipe,
   options: Options,
 ): Promise<DetectorSummary> {
   const { bags, pairs, seed, onProgress } = options;
-  const { train, test } = parts;
+  const [{ train, test }, { classes, given, textsRead }] = [parts, texts];
   const measured = await measureTexts([...train, ...test], recipe, options, workspace);
   const features = Object.keys(measured[0]);
   let done = 0;
@@ -139,7 +142,7 @@ async function trainInto(
     features: features.length,
     trained: train.length,
     sampled: { texts: given.train.length, of: textsRead },
-    ...testDetector(detectorLogits(detector, measured.slice(train.length)), parts, classes, options),
+    ...testDetector(detectorLogits(detector, measured.slice(train.length)), parts, texts, options),
     terms: model.terms
       .map((term) => ({ features: term.axes.map(({ feature }) => features[feature]), importance: importanceOf(term) }))
       .sort((a, b) => b.importance - a.importance),
@@ -169,6 +172,7 @@ export async function trainDetector(given: DetectorOptions): Promise<DetectorRes
     bags,
     pairs,
     seed,
+    itemColumn: itemSetting(texts.items),
     inputHash: sha256OfJson([parts.train, parts.test].map((part) => part.map(sha256OfJson))),
   };
   const path = options.out ?? defaultFolder('models', inputName(options.texts), settings);

@@ -19,6 +19,8 @@ import {
 } from '../kit/layer-words.js';
 import { fixed } from '../kit/numbers.js';
 
+import { NO_ITEMS, overUnits, unitWords } from '../kit/unit-words.js';
+
 /** Lists the layers of all the runs, in order of depth. */
 export function comparedLayers(runs: readonly ComparedRun[]): string[] {
   const names = new Set(runs.flatMap(({ analysis }) => analysis.layers.map(({ layer }) => layer)));
@@ -37,7 +39,7 @@ const OUTCOMES: [TestName, string][] = [
   ...SHAPE_TESTS.map((name): [TestName, string] => [name, `the classes differ in ${SHAPE_STATISTICS[name].name}`]),
 ];
 
-function runSentence({ name, learntTexts, analysis: { layers, cycle } }: ComparedRun): string {
+function runSentence({ name, learntTexts, analysis: { layers, cycle, rows, units } }: ComparedRun): string {
   const outcomes = OUTCOMES.filter(([test]) => layers[0]?.tests[test]).map(([test, what]) => ({
     claim: test === 'order' ? `the values of ${named(String(cycle?.column))} ${what}` : what,
     where: whereFound(layers, test),
@@ -47,7 +49,8 @@ function runSentence({ name, learntTexts, analysis: { layers, cycle } }: Compare
     ...outcomes.flatMap(({ claim, where }) => (where ? `${claim} ${where}` : [])),
     ...(unshown.length > 0 ? [`in no layer is it shown ${unshown.join(', or ')}`] : []),
   ];
-  return `${name}: ${clauses.join('; ') || 'no classes, loops or clusters were tested'}.${layers[0]?.tests.ripsLoop && !layers[0].leads ? ' Its loops are no finding until you run analyze with --force.' : ''}${learntTexts > 0 ? ` Its input has ${counted(learntTexts, 'text')} that the model learnt from, which may flatter it.` : ''}`;
+  const over = `${counted(rows.length, 'text')}${units && units.count < units.texts ? `, whose label has ${unitWords(units)} as its units` : ''}`;
+  return `${name} (${over}): ${clauses.join('; ') || 'no classes, loops or clusters were tested'}.${layers[0]?.tests.ripsLoop && !layers[0].leads ? ' Its loops are no finding until you run analyze with --force.' : ''}${learntTexts > 0 ? ` Its input has ${counted(learntTexts, 'text')} that the model learnt from, which may flatter it.` : ''}`;
 }
 
 /** A gain is clear if its interval leaves out 0. */
@@ -68,6 +71,12 @@ export function probeScore({ analysis }: ComparedRun): string {
 function probeSentences(run: ComparedRun, before: ComparedRun): { isClear: boolean; sentences: string[] } {
   const { name, changes } = run;
   const gains = changes.flatMap(({ layer, probeGain }) => (probeGain ? [{ layer, ...probeGain }] : []));
+  const { units } = run.analysis;
+  if (units?.tooFew)
+    return {
+      isClear: false,
+      sentences: [`The probes were not compared, since the label belongs to only ${unitWords(units)}.`, NO_ITEMS],
+    };
   if (gains.length === 0) return { isClear: false, sentences: [] };
   const clear = gains.filter(isClear);
   const [largest] = (clear.length > 0 ? clear : gains).toSorted((a, b) => Math.abs(b.value) - Math.abs(a.value));
@@ -78,8 +87,8 @@ function probeSentences(run: ComparedRun, before: ComparedRun): { isClear: boole
   }).flatMap(([word, layers]) => (layers.length > 0 ? [`${word} at ${layerList(layers, all)}`] : []));
   const outcome =
     clear.length > 0
-      ? `Against ${before.name}, the probe’s ${probeScore(before)} in ${name} is ${directions.join(', and ')}.`
-      : `No layer is shown to differ between ${before.name} and ${name} in the probe’s ${probeScore(before)}.`;
+      ? `Against ${before.name}, the probe’s ${probeScore(before)} in ${name} is ${directions.join(', and ')}${overUnits(units)}.`
+      : `No layer is shown to differ between ${before.name} and ${name} in the probe’s ${probeScore(before)}${overUnits(units)}.`;
   const size = `The largest${clear.length > 0 ? ' such' : ''} difference, with its 95% interval, is ${gainText(largest)}, at layer ${largest.layer}.`;
   return { isClear: clear.length > 0, sentences: [outcome, size] };
 }
@@ -165,7 +174,7 @@ function ringHeadline(all: readonly ComparedRun[]): string[] {
     if (!ordered) return 'they are not shown to lie in order';
     return `they lie in order ${ordered}, ${closed ? `and close into a ring ${closed}` : 'but are not shown to close into a ring'}`;
   });
-  return [`The values of ${named(column)}: ${outcomes}.`];
+  return [`The ${runs[0].analysis.cycle?.values.length} values of ${named(column)}: ${outcomes}.`];
 }
 
 function loopHeadline(all: readonly ComparedRun[]): string[] {
@@ -176,7 +185,7 @@ function loopHeadline(all: readonly ComparedRun[]): string[] {
     const where = whereFound(layers, ...tests);
     return where ? `one stands out ${where}` : 'none is shown to stand out';
   });
-  return [`Loops among the single texts: ${outcomes}.`];
+  return [`Loops among the ${runs[0].analysis.rows.length} single texts: ${outcomes}.`];
 }
 
 /** A tested difference or a ring comes first, and then what the reader must know to weigh it. */

@@ -2,6 +2,7 @@
 import { counted } from '../../core/words.js';
 import { type BaselineComparison, beatsChance, type Comparisons, sideOf } from '../../stats/comparisons.js';
 import { type Estimate, FEWEST_INDEPENDENT } from '../../stats/intervals.js';
+import { NO_ITEMS, unitWords } from './unit-words.js';
 
 /** This is shown for results of earlier versions, which made no such tests. */
 export const UNTESTED =
@@ -31,10 +32,15 @@ function againstBaseline(subject: string, { name, accuracy, difference }: Baseli
   return `${subject} ${relation} ${name}, whose accuracy is ${accuracy.toFixed(3)}: the paired difference in accuracy is ${describeInterval(difference)}.`;
 }
 
-/** `subject` starts each sentence, and `texts` names what it was tested on. */
-export function classifierVerdicts(subject: string, texts: string, comparisons: Comparisons | undefined): string[] {
+/** `subject` starts each sentence, and `tested` names what it was tested on. */
+export function classifierVerdicts(subject: string, tested: string, comparisons: Comparisons | undefined): string[] {
   if (!comparisons) return [UNTESTED];
-  const { groups, balancedAccuracy, chance, baselines } = comparisons;
+  const { groups, items, balancedAccuracy, chance, baselines } = comparisons;
+  if (items?.tooFew)
+    return [
+      `${subject} is not shown to beat chance or its baselines: the labels belong to ${unitWords(items)}, which could not be held out. Its scores on ${tested} can only show that those are told apart. ${NO_ITEMS}`,
+    ];
+  const texts = items ? `${tested}, of ${unitWords(items)} that it did not learn from` : tested;
   if (groups < FEWEST_INDEPENDENT)
     return [
       `${subject} is not shown to beat chance or its baselines: a test needs ${FEWEST_INDEPENDENT} separate texts or groups, and there are only ${texts}.`,

@@ -9,6 +9,8 @@ import { DRAWN_MEASURES, measureSeries, measureTrend } from '../kit/measure-tren
 import { ALPHA_BLUE, COMPLEX_COLOURS, NEUTRAL } from '../kit/style.js';
 import type { Series, Trend } from '../kit/trend-chart.js';
 
+const WORDS_GREEN = '#009e73';
+
 export function referenceLine(
   { layers }: Analysis,
   name: string,
@@ -65,12 +67,14 @@ export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
         measureSeries(analysis, 'probeAccuracy', 'Linear probe', ALPHA_BLUE),
         measureSeries(analysis, 'neighbourAccuracy', 'Nearest neighbour', NEUTRAL),
         referenceLine(analysis, `Length in ${lengthUnit}`, '#000000', () => analysis.lengthAccuracy),
+        referenceLine(analysis, 'Bag of words', WORDS_GREEN, () => analysis.wordsAccuracy),
         referenceLine(analysis, 'Chance', '#999999', () => analysis.chanceAccuracy),
       ],
     },
     measureTrend('probeR2', [
       measureSeries(analysis, 'probeR2', 'Linear probe', ALPHA_BLUE),
       referenceLine(analysis, `Length in ${lengthUnit}`, '#000000', () => analysis.lengthR2),
+      referenceLine(analysis, 'Bag of words', WORDS_GREEN, () => analysis.wordsR2),
       referenceLine(analysis, 'The mean', '#999999', () => 0),
     ]),
     singleTrend(analysis, 'betweenClassShare'),

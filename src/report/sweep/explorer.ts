@@ -79,7 +79,11 @@ function summaryOf({ name, diagrams, analysis }: LayerResults, { extraction, ana
     return `Every text has the same state at layer ${name}${within && diagrams.scale > 0 ? ', once the means are taken out' : ''}: it is one point, with one component and no loops.`;
   const depth = Number(name) === 0 ? 'the embeddings' : `block ${Number(name)}`;
   const role =
-    name === HEAD ? 'the vector that a classifier reads' : extraction.maxTokens === null ? 'imported' : depth;
+    name === HEAD
+      ? 'the vector that a classifier reads'
+      : extraction.maxTokens === null
+        ? `imported${extraction.arrays?.[name] ? ` from “${extraction.arrays[name]}”` : ''}`
+        : depth;
   const { probeAccuracy, intrinsicDimension } = analysis.measures;
   const probe =
     probeAccuracy === undefined ? '' : `, probe accuracy ${withInterval(probeAccuracy, analysis.probeInterval)}`;

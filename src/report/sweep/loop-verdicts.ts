@@ -8,6 +8,8 @@ import { COMPLEX_NAMES, COMPLEXES, type Complex } from '../../topology/diagram.j
 import { layerList, named, passing, peakOf, smallestP } from '../kit/layer-words.js';
 import { pValue, withInterval } from '../kit/numbers.js';
 
+import { overUnits } from '../kit/unit-words.js';
+
 const MOST_NAMED = 3;
 
 export function leadWords({ ratio, view }: Lead): string {
@@ -16,11 +18,11 @@ export function leadWords({ ratio, view }: Lead): string {
   return `${contrast}, on the ${view === 'states' ? 'states' : 'states’ directions'}`;
 }
 
-function leadSentence(layers: LayerAnalysis[], complex: Complex): string {
+function leadSentence({ layers, rows }: Analysis, complex: Complex): string {
   const [found, name] = [passing(layers, LEAD_TESTS[complex]), COMPLEX_NAMES[complex]];
   const best = peakOf(found, `${complex}LeadRatio`);
   if (best)
-    return `One ${name} loop stands out at ${layerList(found, layers)} (${smallestP(layers, LEAD_TESTS[complex])}). At layer ${best.layer} it is ${leadWords(best.leads?.[complex] as Lead)}.`;
+    return `One ${name} loop stands out at ${layerList(found, layers)} (${smallestP(layers, LEAD_TESTS[complex])}, over ${rows.length} texts). At layer ${best.layer} it is ${leadWords(best.leads?.[complex] as Lead)}.`;
   const most = peakOf(layers, `${complex}LeadRatio`)?.value ?? 1;
   const reason =
     most < LEADING_RATIO
@@ -57,8 +59,8 @@ export function angleWords({ angleColumns = [] }: LayerAnalysis, most = Infinity
   const parts = found
     .slice(0, most)
     .map(
-      ({ column, observed, nullMean, correctedP }) =>
-        `${named(column)} (${percent(observed)} of variance in common, where shuffles give ${percent(nullMean)}; corrected ${pValue(correctedP)})`,
+      ({ column, observed, nullMean, correctedP, units }) =>
+        `${named(column)} (${percent(observed)} of variance in common, where shuffles give ${percent(nullMean)}; corrected ${pValue(correctedP)}${overUnits(units)})`,
     );
   const more =
     found.length > most ? [`${found.length - most} more, less well, which the loop’s entry in the report lists`] : [];
@@ -84,7 +86,7 @@ export function loopVerdict(analysis: Analysis): string {
   if (tested.length === 0)
     return `Loops were not tested against the null${rows.length < FEWEST_TESTED ? `, which takes ${FEWEST_TESTED} distinct texts` : ''}, so none of them is a finding.`;
   const leads = layers[0].leads
-    ? tested.map((complex) => leadSentence(layers, complex))
+    ? tested.map((complex) => leadSentence(analysis, complex))
     : ['No loop was tested against the layer’s other loops, so none is a finding yet: run analyze with --force.'];
   const crowded = layers[0].leads ? tested.flatMap((complex) => crowdedLoops(layers, complex)) : [];
   const scope = analysis.cycle ? ['The single texts were searched for loops too, with no order given.'] : [];

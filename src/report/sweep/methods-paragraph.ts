@@ -9,6 +9,7 @@ import { REDUCERS } from '../../reduce/reducers.js';
 import { FOLDS } from '../../stats/folds.js';
 import { repeatsFor } from '../../stats/probe.js';
 import { COMPLEXES } from '../../topology/diagram.js';
+import { unitWords } from '../kit/unit-words.js';
 import type { Study } from './study.js';
 
 type RunSettings = Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testing' | 'analysis'>;
@@ -19,8 +20,9 @@ export function modelWords({ model, randomWeights }: Pick<Study['extraction'], '
 
 function statesSentence({ extraction }: RunSettings): string {
   const { input, texts, textsRead, model, modelRevision, pooling, maxTokens, truncated, seed, device } = extraction;
+  const arrays = Object.entries(extraction.arrays ?? {}).map(([layer, name]) => `${layer} is “${name}”`);
   if (maxTokens === null)
-    return `The states of ${counted(texts, 'text')} were imported from ${model} (${modelRevision}).`;
+    return `The states of ${counted(texts, 'text')} were imported from ${model} (${modelRevision}).${arrays.length > 0 ? ` Of its arrays, ${arrays.join(', ')}.` : ''}`;
   const columns = Object.entries(extraction.columns).map(([role, name]) => `${role} “${name}”`);
   return `${texts} of the ${counted(textsRead, 'text')} of ${input} (columns: ${columns.join(', ')}; seed ${seed}) went through ${modelWords(extraction)} at revision ${modelRevision}, on ${device}, with ${pooling} pooling and at most ${maxTokens} tokens (${truncated} truncated).`;
 }
@@ -44,7 +46,7 @@ function probeSentence({ classes, layers }: RunSettings['analysis']): string {
 
 function testSentences({ testing, analysis }: RunSettings): string[] {
   const { draws, alphaDraws, permutations, alphaClasses, seed } = testing;
-  const { rows, classes, classSize, layers, label, within, cycle } = analysis;
+  const { rows, classes, classSize, layers, label, within, cycle, units } = analysis;
   const caps = layers[0]?.leads
     ? `A draw’s gap past 0.2 counted only as far as the rotation alone gave it, and norms were not restored for a layer’s loops where the longest was ${LEADING_RATIO} times the second.`
     : 'A draw’s loop past 0.35 or gap past 0.2 counted only as far as the rotation alone gave it.';
@@ -59,6 +61,9 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
     testing.labelColumn && label?.texts && `Its labels were the column “${label.column}”.`,
     within &&
       `It first took out the mean of each value of “${within.column}”, and shuffled labels only within those values.`,
+    ran.probe &&
+      units?.columns.length &&
+      `The label belongs to ${unitWords(units)}, which folds, permutations and intervals kept whole.`,
     (ran.ripsLoop || ran.alphaLoop) &&
       `The longest loop and the gap between single-linkage clusters were tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise (${drawsOf('ripsLoop', draws)} draws for Rips, ${drawsOf('alphaLoop', alphaDraws)} for Alpha and ${drawsOf('clusters', draws)} for clusters). ${caps}`,
     (ran.leadingLoop || ran.leadingAlphaLoop) &&
@@ -72,10 +77,12 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
     ran.spread &&
       `With ${classSize} texts each, the classes were tested for spread (the log ratio of their mean distances in the full states) and, brought together and to one spread before the reduction, for shape (total H0 persistence, and the L1 distance between ${alphaClasses ? 'Rips’s and Alpha’s' : 'Rips’s'} Betti-1 curves), by permutations of the labels${analysis.largestGroup > 1 ? ' within mixed groups and of whole single-label groups' : ''} (${drawsOf('spread')} for spread, ${drawsOf('shapeH0')} for shape).`,
     classes.length > 0 && probeSentence(analysis),
+    analysis.wordsInterval &&
+      'The same probe was fitted to a bag of words: which of the commonest words each whole text has.',
     ran.betweenClasses &&
       `The probe’s accuracy and the share of variance between classes were tested by such permutations too (${drawsOf('probe')} for the probe, ${drawsOf('betweenClasses')} for the share).`,
     ran.length &&
-      `The first principal component’s correlation with length was tested by ${drawsOf('length')} permutations of the lengths among groups of one size.`,
+      `The first principal component’s correlation with length was tested by ${drawsOf('length')} permutations of the lengths among ${analysis.lengthUnits?.columns.length ? `the ${unitWords(analysis.lengthUnits)}` : 'groups of one size'}.`,
     Object.values(ran).some((test) => test.draws) &&
       `Tests were sequential (after Besag and Clifford, 1991), with p-values that allow for it. The plan was ${draws} draws for Rips and clusters, ${alphaDraws} for Alpha and ${permutations} permutations. A test stopped sooner if no finding was in sight, and a close one with a plan of at least 99 went on, up to 999.`,
     Object.keys(ran).length > 0 &&

@@ -38,6 +38,8 @@ export interface Study {
     columns: Record<string, string>;
     model: string;
     modelRevision: string;
+    /** Each imported layer's array has this name. */
+    arrays?: Record<string, string>;
     /** The seed of the weights, if they were random. */
     randomWeights?: number;
     device: string;

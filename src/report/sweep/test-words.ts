@@ -3,7 +3,7 @@
 import type { Analysis } from '../../analysis/results.js';
 import { SHAPE_TESTS } from '../../analysis/test-names.js';
 import type { Test } from '../../stats/significance.js';
-import { OPTIONAL_COLUMNS, SHAPE_STATISTICS } from '../kit/layer-words.js';
+import { measureText, OPTIONAL_COLUMNS, SHAPE_STATISTICS } from '../kit/layer-words.js';
 import { briefP, fixed } from '../kit/numbers.js';
 
 export function testsNote({ layers }: Pick<Analysis, 'layers'>): string {
@@ -22,8 +22,8 @@ export function testsNote({ layers }: Pick<Analysis, 'layers'>): string {
 
 /** The first row holds the headings. */
 export function testRows({ layers, classes }: Pick<Analysis, 'layers' | 'classes'>): string[][] {
-  const cell = (value: number | null | undefined, test: Test | undefined): string =>
-    test ? `${fixed(value)} (${briefP(test.correctedP)})${test.significant ? '*' : ' '}` : fixed(value);
+  const cell = (value: string, test: Test | undefined): string =>
+    test ? `${value} (${briefP(test.correctedP)})${test.significant ? '*' : ' '}` : value;
   const byClass = <Cell>(...cells: Cell[]): Cell[] => (classes.length > 0 ? cells : []);
   const shapes = SHAPE_TESTS.filter((name) => layers[0]?.tests[name]);
   const optional = OPTIONAL_COLUMNS.filter(([, measure]) =>
@@ -31,13 +31,16 @@ export function testRows({ layers, classes }: Pick<Analysis, 'layers' | 'classes
   );
   const rows = layers.map(({ layer, measures, tests }) => [
     layer,
-    ...byClass(cell(measures.probeAccuracy, tests.probe), cell(measures.betweenClassShare, tests.betweenClasses)),
-    ...optional.map(([, measure, test]) => cell(measures[measure], tests[test])),
-    cell(measures.ripsLongest, tests.ripsLoop),
-    cell(measures.alphaLongest, tests.alphaLoop),
-    cell(measures.clusterGap, tests.clusters),
-    ...byClass(cell(measures.spreadRatio, tests.spread)),
-    ...shapes.map((name) => cell(tests[name]?.effect, tests[name])),
+    ...byClass(
+      cell(measureText({ measures }, 'probeAccuracy'), tests.probe),
+      cell(measureText({ measures }, 'betweenClassShare'), tests.betweenClasses),
+    ),
+    ...optional.map(([, measure, test]) => cell(measureText({ measures }, measure), tests[test])),
+    cell(measureText({ measures }, 'ripsLongest'), tests.ripsLoop),
+    cell(measureText({ measures }, 'alphaLongest'), tests.alphaLoop),
+    cell(measureText({ measures }, 'clusterGap'), tests.clusters),
+    ...byClass(cell(measureText({ measures }, 'spreadRatio'), tests.spread)),
+    ...shapes.map((name) => cell(fixed(tests[name]?.effect), tests[name])),
   ]);
   const headings = [
     'layer',

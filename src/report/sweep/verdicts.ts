@@ -3,15 +3,16 @@
 import type { Analysis } from '../../analysis/results.js';
 import { counted, rounded } from '../../core/words.js';
 import { layerList, named, passing, peakOf, smallestP } from '../kit/layer-words.js';
+import { overUnits } from '../kit/unit-words.js';
 import { classDifferences, lengthName, separation } from './class-verdicts.js';
 import { loopVerdict, ringVerdict } from './loop-verdicts.js';
 
-function clusters({ layers, largestGroup }: Analysis): string[] {
+function clusters({ layers, rows, largestGroup }: Analysis): string[] {
   if (!layers[0].tests.clusters) return [];
   const found = passing(layers, 'clusters');
   if (found.length > 0)
     return [
-      `The texts fall into clusters that stay apart for longer than the null’s at ${layerList(found, layers)} (${smallestP(layers, 'clusters')}).${largestGroup > 2 ? ` The null ignores groups, which hold up to ${largestGroup} texts here and may themselves be the clusters.` : ''}`,
+      `The ${rows.length} texts fall into clusters that stay apart for longer than the null’s at ${layerList(found, layers)} (${smallestP(layers, 'clusters')}).${largestGroup > 2 ? ` The null ignores groups, which hold up to ${largestGroup} texts here and may themselves be the clusters.` : ''}`,
     ];
   const longest = layers.flatMap(({ merges }) => merges.slice(0, 1));
   const lone = longest.filter(({ rows }) => rows.length === 1).length;
@@ -26,7 +27,7 @@ export function lengthConfound(analysis: Analysis): string[] {
   const most = peakOf(found, 'lengthCorrelation');
   if (!most) return [];
   return [
-    `The first principal component correlates with the texts’ ${lengthName(analysis)} at ${layerList(found, layers)} (${smallestP(layers, 'length')}), by up to ${rounded(most.value, 2)} at layer ${most.layer}.`,
+    `The first principal component correlates with the texts’ ${lengthName(analysis)} at ${layerList(found, layers)} (${smallestP(layers, 'length')}${overUnits(analysis.lengthUnits)}), by up to ${rounded(most.value, 2)} at layer ${most.layer}.`,
   ];
 }
 

@@ -134,6 +134,7 @@ const interventionSchema = z.object({
   ...finished,
   settings: z.object({
     labelColumn: z.string(),
+    itemColumn: z.string().optional(),
     direction: z.enum(DIRECTIONS),
     sample,
     seed: z.int(),

@@ -4,9 +4,10 @@ import type { Analysis } from '../../../analysis/results.js';
 import { LEAD_TESTS, SHAPE_TESTS, type TestName } from '../../../analysis/test-names.js';
 import type { Interventions } from '../../../intervene/results.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../../topology/diagram.js';
-import { layerList, MOST_HEADLINES, named, passing, peakOf } from '../../kit/layer-words.js';
+import { MOST_HEADLINES, named, passing, peakOf, whereFound } from '../../kit/layer-words.js';
 import { fixed, withInterval } from '../../kit/numbers.js';
-import { lengthName } from '../class-verdicts.js';
+import { overUnits, unitWords } from '../../kit/unit-words.js';
+import { baselinesOf, lengthName } from '../class-verdicts.js';
 import { lengthUnit, type Study } from '../study.js';
 import { useHeadline } from '../use/verdicts.js';
 
@@ -29,16 +30,10 @@ interface Headline {
   sentence: string;
 }
 
-/** Gives a phrase such as "at layers 03 to 07", or nothing if no layer passes any of the tests. */
-function whereFound({ layers }: Analysis, ...names: TestName[]): string | undefined {
-  const found = layers.filter(({ tests }) => names.some((name) => tests[name]?.significant));
-  return found.length > 0 ? `at ${layerList(found, layers)}` : undefined;
-}
-
 function ring(analysis: Analysis): Headline[] {
   if (!analysis.cycle) return [];
-  const values = `The values of ${named(analysis.cycle.column)}`;
-  const [closed, ordered] = [whereFound(analysis, 'ring'), whereFound(analysis, 'order')];
+  const values = `The ${analysis.cycle.values.length} values of ${named(analysis.cycle.column)}`;
+  const [closed, ordered] = [whereFound(analysis.layers, 'ring'), whereFound(analysis.layers, 'order')];
   if (closed) return [{ strength: 'ring', sentence: `${values} close into a ring ${closed}.` }];
   if (!ordered)
     return [{ strength: 'nothing', sentence: `${values} are not shown to lie in their order in any layer.` }];
@@ -48,31 +43,34 @@ function ring(analysis: Analysis): Headline[] {
 }
 
 function probe(analysis: Analysis): Headline[] {
-  const { layers, label, chanceAccuracy, lengthAccuracy, lengthR2 } = analysis;
+  const { layers, label, chanceAccuracy, units } = analysis;
   const isNumeric = label?.kind === 'numbers';
   const found = passing(layers, 'probe');
   const best = peakOf(found.length > 0 ? found : layers, isNumeric ? 'probeR2' : 'probeAccuracy');
   if (!best) return [];
   const subject = isNumeric ? `the numbers of ${named(label.column)}` : 'the labels';
-  if (!best.tests.probe) return [{ strength: 'nothing', sentence: `The probe of ${subject} was not tested.` }];
+  const untested = units?.tooFew ? `, since they belong to only ${unitWords(units)}` : '';
+  if (!best.tests.probe)
+    return [{ strength: 'nothing', sentence: `The probe of ${subject} was not tested${untested}.` }];
   if (found.length === 0)
     return [
       {
         strength: 'nothing',
-        sentence: `In no layer is a linear probe shown to read ${subject} better than shuffled ones.`,
+        sentence: `In no layer is a linear probe shown to read ${subject} better than shuffled ones${overUnits(units)}.`,
       },
     ];
-  const [chance, byLength] = isNumeric ? [0, lengthR2] : [chanceAccuracy, lengthAccuracy];
+  const chance = isNumeric ? 0 : chanceAccuracy;
   const peak = layers.length > 1 ? [' of up to', ` at the best, layer ${best.layer}`] : [' of', ''];
   const score = `${isNumeric ? 'an R²' : 'an accuracy'}${peak[0]} ${withInterval(best.value, best.probeInterval)}${peak[1]}`;
-  const isAhead = found.some(({ gainOverLength }) => Number(gainOverLength?.interval[0]) > 0);
+  const isClear = Number(best.probeInterval?.[0]) > Number(chance);
   const rivals = [
-    `chance gives ${fixed(chance)}${Number(best.probeInterval?.[0]) > Number(chance) ? '' : ', which that interval does not clear'}`,
-    ...(byLength == null
-      ? []
-      : [`length alone ${fixed(byLength)}${isAhead || isNumeric ? '' : ', which no layer is shown to beat'}`]),
+    `chance gives ${fixed(chance)}${isClear ? '' : ', which that interval does not clear'}`,
+    ...baselinesOf(analysis).map(
+      ({ name, value, beaten }) =>
+        `${name} ${fixed(value)}${beaten.length > 0 ? '' : ', which no layer is shown to beat'}`,
+    ),
   ];
-  const sentence = `A linear probe reads ${subject} ${whereFound(analysis, 'probe')}, with ${score}; ${rivals.join(', and ')}.`;
+  const sentence = `A linear probe reads ${subject} ${whereFound(layers, 'probe')}${overUnits(units)}, with ${score}; ${rivals.join('; ')}.`;
   return [{ strength: 'probe', sentence }];
 }
 
@@ -81,14 +79,16 @@ function loop(analysis: Analysis): Headline {
   if (tested.length === 0)
     return { strength: 'nothing', sentence: 'Loops were not tested, so none of them is a finding.' };
   const places = tested.flatMap((complex) => {
-    const where = whereFound(analysis, LEAD_TESTS[complex]);
+    const where = whereFound(analysis.layers, LEAD_TESTS[complex]);
     return where ? `in ${COMPLEX_NAMES[complex]} ${where}` : [];
   });
-  const among = analysis.cycle ? ' among the single texts' : '';
+  const among = ` among the ${analysis.rows.length} ${analysis.cycle ? 'single ' : ''}texts`;
   if (places.length > 0) return { strength: 'loop', sentence: `One loop stands out${among} ${places.join(', and ')}.` };
   const names = tested.map((complex) => COMPLEX_NAMES[complex]).join(' or ');
   const nor =
-    analysis.layers[0].tests.clusters && !whereFound(analysis, 'clusters') ? ', and no clusters exceed the null' : '';
+    analysis.layers[0].tests.clusters && !whereFound(analysis.layers, 'clusters')
+      ? ', and no clusters exceed the null'
+      : '';
   return { strength: 'nothing', sentence: `No ${names} loop stands out${among} in any layer${nor}.` };
 }
 
@@ -103,17 +103,22 @@ function useSentence(results: Interventions, analysis: Analysis): string {
 function lesser(analysis: Analysis): Headline[] {
   const groups = analysis.largestGroup > 2 ? ', which may only be their groups' : '';
   const wordings: [Headline['strength'], TestName[], (where: string) => string][] = [
-    ['clusters', ['clusters'], (where) => `The texts fall into clusters ${where}${groups}.`],
-    ['shape', [...SHAPE_TESTS], (where) => `With spread taken out, the classes differ in shape ${where}.`],
+    ['clusters', ['clusters'], (where) => `The ${analysis.rows.length} texts fall into clusters ${where}${groups}.`],
+    [
+      'shape',
+      [...SHAPE_TESTS],
+      (where) => `With spread taken out, the classes differ in shape ${where}${overUnits(analysis.units)}.`,
+    ],
     [
       'length',
       ['length'],
-      (where) => `The first principal component follows the texts’ ${lengthName(analysis)} ${where}.`,
+      (where) =>
+        `The first principal component follows the texts’ ${lengthName(analysis)} ${where}${overUnits(analysis.lengthUnits)}.`,
     ],
-    ['spread', ['spread'], (where) => `The classes differ in spread ${where}.`],
+    ['spread', ['spread'], (where) => `The classes differ in spread ${where}${overUnits(analysis.units)}.`],
   ];
   return wordings.flatMap(([strength, tests, say]) => {
-    const where = whereFound(analysis, ...tests);
+    const where = whereFound(analysis.layers, ...tests);
     return where ? [{ strength, sentence: say(where) }] : [];
   });
 }

@@ -13,25 +13,34 @@ import { maximum } from '../../../core/arrays.js';
 import { counted, percent } from '../../../core/words.js';
 import { layerList, named } from '../../kit/layer-words.js';
 import { fixed } from '../../kit/numbers.js';
+import { overUnits } from '../../kit/unit-words.js';
 import { separation } from '../class-verdicts.js';
 import { lengthConfound } from '../verdicts.js';
 
 /** `finding` is a clause such as "Clusters exceed the null". Gives nothing if the test was not run. */
-function onset(steps: readonly TrajectoryStep[], test: TestName, finding: string, absence: string): string[] {
+function onset(
+  steps: readonly TrajectoryStep[],
+  test: TestName,
+  finding: string,
+  absence: string,
+  over: string,
+): string[] {
   const last = steps[steps.length - 1];
   if (!last.layers.some(({ significant }) => test in significant)) return [];
   const position = onsetOf(steps, test);
-  if (position === undefined) return [`${absence} at the last step, ${last.step}.`];
+  if (position === undefined) return [`${absence} at the last step, ${last.step}${over}.`];
   const at = (step: TrajectoryStep): string => layerList(layersPassing(step, test), step.layers);
   const first = steps[position];
   if (first === last)
-    return [`${finding} at the last step, ${last.step}, at ${at(last)}, but not at step ${steps[position - 1].step}.`];
+    return [
+      `${finding} at the last step, ${last.step}, at ${at(last)}, but not at step ${steps[position - 1].step}${over}.`,
+    ];
   const when =
     position === 0
       ? `already at step ${first.step}, and from then on`
       : `from step ${first.step} on, and not at step ${steps[position - 1].step}`;
   return [
-    `${finding} ${when}: ${at(first) === at(last) ? `at ${at(first)}` : `first at ${at(first)}, and in the end at ${at(last)}`}.`,
+    `${finding} ${when}: ${at(first) === at(last) ? `at ${at(first)}` : `first at ${at(first)}, and in the end at ${at(last)}`}${over}.`,
   ];
 }
 
@@ -80,14 +89,19 @@ function drift(steps: readonly TrajectoryStep[]): string[] {
 
 /** Says why there is no probe, and whether length could be what makes the structure. */
 export function lastStepCaveats(analysis: Analysis): string[] {
-  const isProbed = analysis.layers.some(({ probeInterval }) => probeInterval);
+  const isProbed = analysis.layers.some(({ tests }) => tests.probe);
   const caveats = [...(isProbed ? [] : separation(analysis)), ...lengthConfound(analysis)];
   return caveats.map((sentence) => `At the last step, of ${counted(analysis.rows.length, 'text')}: ${sentence}`);
 }
 
-export function trajectoryVerdicts(steps: readonly TrajectoryStep[]): string[] {
+/** Every step has the texts and units of the last one's analysis. */
+export function trajectoryVerdicts(
+  steps: readonly TrajectoryStep[],
+  { rows, units }: Pick<Analysis, 'rows' | 'units'>,
+): string[] {
+  const overTexts = `, over ${counted(rows.length, 'text')}`;
   return [
-    ...onset(steps, 'clusters', 'Clusters exceed the null', 'No clusters exceed the null').map((sentence) =>
+    ...onset(steps, 'clusters', 'Clusters exceed the null', 'No clusters exceed the null', overTexts).map((sentence) =>
       [sentence, ...clusterSizes(steps)].join(' '),
     ),
     ...onset(
@@ -95,8 +109,9 @@ export function trajectoryVerdicts(steps: readonly TrajectoryStep[]): string[] {
       'probe',
       'A linear probe beats shuffled labels',
       'No linear probe is shown to beat shuffled labels',
+      overUnits(units),
     ),
-    ...onset(steps, 'leadingLoop', 'A Rips loop stands out', 'No Rips loop stands out'),
+    ...onset(steps, 'leadingLoop', 'A Rips loop stands out', 'No Rips loop stands out', overTexts),
     ...drift(steps),
   ];
 }

@@ -4,6 +4,7 @@ import { counted, percent } from '../../../core/words.js';
 import { type Effect, INTERVENTIONS, type Interventions } from '../../../intervene/results.js';
 import { layerList, named, passing } from '../../kit/layer-words.js';
 import { fixed, withInterval } from '../../kit/numbers.js';
+import { overUnits, unitWords } from '../../kit/unit-words.js';
 
 function share({ changed, changedInterval: [low, high] }: Effect): string {
   return `${percent(changed)} (95% interval ${percent(low)} to ${percent(high)})`;
@@ -14,7 +15,17 @@ export function probeOf({ column }: Interventions, analysis: Analysis | undefine
   return analysis?.label?.column === column && analysis.layers[0]?.tests.probe ? analysis : undefined;
 }
 
+/** 0.2.0 counted texts, also where the column belongs to items. */
+export function claimableUse(results: Interventions, { label, units }: Analysis): Interventions {
+  if (results.units || label?.column !== results.column || !units?.columns.length) return results;
+  const layers = results.layers.map((layer) => ({ ...layer, used: false, movesMargin: false }));
+  return { ...results, layers, units: { ...units, ignored: true } };
+}
+
 export function useHeadline(results: Interventions, analysis: Analysis | undefined): string {
+  const { column, units } = results;
+  if (units?.ignored)
+    return `The use of ${named(column)} was not tested over the ${unitWords(units)} that it belongs to: run intervene with --force.`;
   const probed = probeOf(results, analysis);
   const [firstHeld] = probed ? passing(probed.layers, 'probe') : [];
   const firstUsed = results.layers.find(({ used }) => used);
@@ -24,9 +35,9 @@ export function useHeadline(results: Interventions, analysis: Analysis | undefin
     ? `is held from layer ${firstHeld.layer}${isEarliest ? ' (the first that can be probed)' : ''}`
     : 'is not shown to be held in any layer';
   const used = firstUsed ? `used from layer ${firstUsed.layer}` : 'not shown to be used at any layer';
-  const subject = `The column ${named(results.column)}`;
-  if (!probed) return `${subject} is ${used}.`;
-  return `${subject} ${held}, ${Boolean(firstHeld) === Boolean(firstUsed) ? 'and' : 'but'} ${used}.`;
+  const subject = `The column ${named(column)}`;
+  if (!probed) return `${subject} is ${used}${overUnits(units)}.`;
+  return `${subject} ${held}, ${Boolean(firstHeld) === Boolean(firstUsed) ? 'and' : 'but'} ${used}${overUnits(units)}.`;
 }
 
 function evidence({ layers, texts, direction }: Interventions): string {

@@ -1,0 +1,156 @@
+/** Turns the analysed texts' columns into the designs of their tests, each with its own independent units. */
+
+import { deviation, mean, range } from '../core/arrays.js';
+import { FEWEST_ITEMS_OF_CLASS, type Items, itemsByClass, itemsOf, unitsOf, type Values } from '../data/items.js';
+import type { Kind } from '../data/labels.js';
+import { type Columns, columnsAt } from '../data/other-columns.js';
+import { NO_COLUMN } from '../data/table.js';
+import { columnNamed, strataOf, type Variable, valuesWithin, variableOf } from './columns.js';
+import {
+  ampleClasses,
+  type ClassSize,
+  classesOf,
+  type Design,
+  designFor,
+  groupOfRows,
+  groupsWithin,
+  type Shuffleable,
+  shuffleableOf,
+  type TextFacts,
+  type Unclassed,
+} from './design.js';
+import { cycleDesign } from './loops/cycle-column.js';
+import { type Analysis, FEWEST_TESTED } from './results.js';
+import type { ColumnSettings } from './settings.js';
+import { FEWEST_REGRESSED } from './test-names.js';
+
+/** Every list has an entry for each text. */
+export interface TextLayout {
+  columns: Columns;
+  /** Texts with one number are of one group, or duplicates. */
+  groups: readonly number[];
+  strata?: readonly number[];
+  seed: number;
+}
+
+type Valued = Values & Pick<Variable, 'rows' | 'values'>;
+
+/** Gives the items for the rows that have a value. A text with none stands alone, so that the numbers are by text. */
+function itemsByText({ rows, ...label }: Valued, { columns, groups }: TextLayout, asked?: string): Items | undefined {
+  const own = rows.map((row) => groups[row]);
+  const items = itemsOf(label, columnsAt(columns, rows), own, asked);
+  if (!items) return undefined;
+  const byText = (numbers: number[]): number[] => {
+    const all = groups.map((_, row) => -1 - row);
+    for (const [place, row] of rows.entries()) all[row] = numbers[place];
+    return all;
+  };
+  return { ...items, numbers: byText(items.numbers), groups: byText(items.groups) };
+}
+
+/** Too few items cannot be held out, so the measures are then those of texts, and nothing is tested. */
+function placed<Own extends Shuffleable>(design: Own, { strata }: TextLayout, items?: Items): Own {
+  const at = (numbers: readonly number[]): number[] => design.rows.map((row) => numbers[row]);
+  return {
+    ...design,
+    strata: strata && at(strata),
+    items: items && !items.tooFew ? at(items.numbers) : undefined,
+    units: unitsOf(groupOfRows(design), items && { ...items, numbers: at(items.numbers) }),
+  };
+}
+
+function foldGroups({ groups }: TextLayout, items?: Items): readonly number[] {
+  return items && !items.tooFew ? items.groups : groups;
+}
+
+export function valueDesign(variable: Valued, layout: TextLayout, asked?: string): Shuffleable {
+  const items = itemsByText(variable, layout, asked);
+  const design = shuffleableOf(variable.rows, variable.values, foldGroups(layout, items), layout.seed);
+  return placed({ ...design, kind: variable.kind }, layout, items);
+}
+
+/** A test of a link holds nothing out, so a few items can be shuffled as groups are. */
+export function linkDesign(variable: Valued, layout: TextLayout, asked?: string): Shuffleable {
+  const items = itemsByText({ ...variable, takesFew: true }, layout, asked);
+  const groups = (items?.tooFew ? items.numbers : items?.groups) ?? layout.groups;
+  const design = { ...shuffleableOf(variable.rows, variable.values, groups, layout.seed), kind: variable.kind };
+  const { units, ...own } = placed(design, layout, items);
+  return { ...own, units: { ...units, tooFew: undefined } };
+}
+
+export interface ClassDesigns {
+  design?: Design;
+  shapeDesign?: Design;
+  unclassed: Unclassed;
+}
+
+/** `names` has each text's class, which may be a cut of a numeric `variable`. */
+export function classDesigns(
+  names: readonly string[],
+  variable: Valued,
+  layout: TextLayout,
+  asked?: string,
+): ClassDesigns {
+  const items = itemsByText(variable, layout, asked);
+  const counts = items && !items.tooFew ? itemsByClass(names, items.numbers) : undefined;
+  const { classes, unclassed } = classesOf(
+    names,
+    counts ? range(names.length) : layout.groups,
+    (name) => !counts || Number(counts.get(name)) >= FEWEST_ITEMS_OF_CLASS,
+  );
+  const designOf = (own: ClassSize[]): ClassDesigns['design'] => {
+    const design = designFor(own, names, foldGroups(layout, items), layout.seed);
+    return design && placed(design, layout, items);
+  };
+  return { design: designOf(classes), shapeDesign: designOf(ampleClasses(classes)), unclassed };
+}
+
+/** Values that only rounding sets apart do not vary. */
+function varies(values: readonly number[]): boolean {
+  return deviation(values) > 1e-9 * Math.abs(mean(values));
+}
+
+function regressionDesign(variable: Variable, layout: TextLayout, asked?: string): TextFacts['regression'] {
+  const design = valueDesign(variable, layout, asked);
+  const areEnough = (design.items ?? design.groups).length >= FEWEST_REGRESSED;
+  return areEnough && varies(valuesWithin(design.labels, design.strata)) ? design : undefined;
+}
+
+/** Lengths lose their stratum's mean, as the states do. Texts of one length are alike in nothing else, so the variable has no name. */
+function lengthDesign(all: readonly number[], layout: TextLayout, asked?: string): TextFacts['lengths'] {
+  const values = valuesWithin(all, layout.strata);
+  if (all.length < FEWEST_TESTED || !varies(values)) return undefined;
+  return linkDesign({ kind: 'numbers', rows: range(all.length), values }, layout, asked);
+}
+
+/** Every list has an entry for each analysed text. */
+export interface AnalysedTexts extends Pick<TextLayout, 'columns' | 'groups'> {
+  label: { column: string; kind: Kind; cells: readonly string[] };
+  lengths: readonly number[];
+}
+
+export function factsFrom(
+  { columns, label, lengths, ...texts }: AnalysedTexts,
+  { seed, within, cycleColumn, period, itemColumn }: ColumnSettings & { seed: number },
+): TextFacts & Required<Pick<Analysis, 'unclassed' | 'label'>> {
+  const strata = within === undefined ? undefined : strataOf(columns, within);
+  const groups = groupsWithin([...texts.groups], strata);
+  const layout = { columns, groups, strata, seed };
+  const variable = variableOf(label.column, label.cells, label.kind);
+  const { unclassed, ...designs } =
+    label.kind === 'classes'
+      ? classDesigns(label.cells, variable, layout, itemColumn)
+      : { unclassed: classesOf([], []).unclassed, regression: regressionDesign(variable, layout, itemColumn) };
+  return {
+    ...designs,
+    groups,
+    strata,
+    lengths: lengthDesign(lengths, layout, itemColumn === NO_COLUMN ? itemColumn : undefined),
+    label: { column: label.column, kind: label.kind, texts: variable.rows.length },
+    unclassed: { ...unclassed, noLabel: groups.length - variable.rows.length },
+    cycle:
+      cycleColumn === undefined
+        ? undefined
+        : cycleDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period),
+  };
+}
