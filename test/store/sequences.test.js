@@ -191,20 +191,22 @@ const someOf = (...stages) =>
   );
 const ALL = Object.keys(FLAGS);
 const reading = fc.constantFrom(...READINGS);
+const mostly = (usual, ...others) =>
+  fc.noBias(fc.oneof({ weight: 4, arbitrary: fc.constant(usual) }, fc.constantFrom(...others)));
 const stepOf = (command, more) =>
   fc.record({
     command: fc.constant(command),
-    run: fc.constantFrom('a', 'a', 'a', 'b'),
-    force: fc.constantFrom(true, true, true, false),
-    stopsAt: fc.constantFrom(undefined, undefined, undefined, 1, 4, 12),
+    run: mostly('a', 'b'),
+    force: mostly(true, false),
+    stopsAt: mostly(undefined, 1, 4, 12),
     ...more,
   });
 const step = fc.oneof(
   ...['sweep', 'trajectory'].map((command) => stepOf(command, { flags: someOf(...ALL), reading })),
-  stepOf('like', { flags: someOf('reduce') }),
+  stepOf('like', { run: mostly('b', 'a'), flags: someOf('reduce') }),
   stepOf('extract', { reading }),
   ...ALL.map((stage) => stepOf(stage, { flags: someOf(stage) })),
-  stepOf('explain', { by: fc.constantFrom('word', 'sentence', 'dimension') }),
+  { weight: 3, arbitrary: stepOf('explain', { by: fc.constantFrom('word', 'sentence', 'dimension') }) },
   stepOf('intervene'),
   stepOf('compare'),
   stepOf('clash', { what: fc.constantFrom(...Object.keys(CLASHES)), how: fc.constantFrom(...LINKS) }),
