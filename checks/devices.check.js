@@ -18,6 +18,7 @@ import { PROPOSED } from '../dist/topology/scan/proposals.js';
 import { assertOversizedWork, assertStates, deviceSuite, trainSteps } from '../test/support/device-suite.js';
 import { bettiscope, fixture, readJson, SAMPLE, scratch, scratchFile, TINY_BERT } from '../test/support/files.js';
 import { assertClose, gaussianCloud } from '../test/support/numbers.js';
+import { NO_DRAWS } from '../test/support/runs.js';
 import { EASY_TRAINING, easyTexts } from '../test/support/training.js';
 import { resultOf } from './support.js';
 
@@ -34,7 +35,7 @@ for (const device of DEVICES) {
   });
 
   test.serial(`${device}: a sweep runs there whole, says so, and agrees with the CPU’s`, async (t) => {
-    const options = { texts: SAMPLE, model: TINY_BERT, sample: 30, maxTokens: 16, dims: 4, maxDim: 2 };
+    const options = { texts: SAMPLE, model: TINY_BERT, sample: 30, maxTokens: 16, dims: 4, maxDim: 2, ...NO_DRAWS };
     const [own, cpu] = [
       await sweep({ ...options, device, out: scratch(t) }),
       await sweep({ ...options, out: scratch(t) }),

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import test from 'ava';
 import { explain, sweep } from '../dist/index.js';
 import { SAMPLE, scratch, TINY_BERT } from '../test/support/files.js';
+import { NO_DRAWS } from '../test/support/runs.js';
 import { openPage } from './browser.js';
 
 const TEXTS = [
@@ -61,7 +62,7 @@ test.serial('the page shows each text literally, coloured by its values', async 
 });
 
 test.serial('the page of dimensions has a point for each text and dimension', async (t) => {
-  const { run } = await sweep({ texts: SAMPLE, model: TINY_BERT, sample: 12, dims: 5, out: scratch(t) });
+  const { run } = await sweep({ texts: SAMPLE, model: TINY_BERT, sample: 12, dims: 5, ...NO_DRAWS, out: scratch(t) });
   const page = await assertSoundPage(t, await explain({ run, by: 'dimension', layer: 2, target: 'low' }), 14);
   t.is(await page.locator('figure').first().locator('.role-mark path').count(), 12 * 5);
 });

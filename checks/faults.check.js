@@ -7,6 +7,7 @@ import test from 'ava';
 import { seededRandom } from '../dist/core/random.js';
 import { essays } from '../test/support/essays.js';
 import { bettiscope, CLI, runProgram, scratch, scratchFile, TINY_BERT, TINY_ENCODER } from '../test/support/files.js';
+import { NODE_FLAGS } from '../test/support/node-flags.js';
 import { contentsOf } from './results.js';
 
 const KILLS = Number(process.env.KILLS ?? 7);
@@ -28,7 +29,7 @@ const names = Object.keys(COMMANDS);
 
 /** Whether it was still at work by then. */
 async function killedAfter(args, milliseconds, signal) {
-  const child = spawn(process.execPath, [CLI, ...args], { stdio: 'ignore' });
+  const child = spawn(process.execPath, [...NODE_FLAGS, CLI, ...args], { stdio: 'ignore' });
   const timer = setTimeout(() => child.kill(signal), milliseconds);
   const [, received] = await once(child, 'exit');
   clearTimeout(timer);

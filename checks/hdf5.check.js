@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import test from 'ava';
 import { barsOf, openRun, sweep } from '../dist/index.js';
 import { fixture, runProgram, scratch, TINY_BERT } from '../test/support/files.js';
+import { NO_DRAWS } from '../test/support/runs.js';
 import { programPath } from './support.js';
 
 const READ_WITH_H5PY = `
@@ -18,7 +19,7 @@ print(json.dumps({
 
 test.serial('h5py and h5dump read a run’s files', async (t) => {
   const texts = fixture('tiny-bert.json').cases.map(({ text }) => text);
-  const { run: path } = await sweep({ texts, model: TINY_BERT, dims: 5, out: scratch(t) });
+  const { run: path } = await sweep({ texts, model: TINY_BERT, dims: 5, ...NO_DRAWS, out: scratch(t) });
   const run = await openRun(path);
   const python = await runProgram(process.env.PYTHON ?? 'python3', ['-c', READ_WITH_H5PY, path]);
   t.is(python.stderr, '');

@@ -1,5 +1,8 @@
 // What Hugging Face computes with a model, asked of Python at the time of the check.
-import { runProgram } from '../test/support/files.js';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import test from 'ava';
 
 const LOAD_WITH_PYTHON = `
 import json, sys, torch
@@ -70,10 +73,44 @@ listed = cmudict.dict()
 counts = lambda word: [sum(sound[-1].isdigit() for sound in sounds) for sounds in listed[word]]
 print(json.dumps([[word, counts(word)] for word in json.load(sys.stdin.buffer) if word in listed]))`;
 
-async function python(t, script, args, input) {
-  const { stdout, stderr } = await runProgram(process.env.PYTHON ?? 'python3', ['-c', script, ...args], { input });
-  t.not(stdout, '', stderr);
-  return JSON.parse(stdout);
+const SERVE_WITH_PYTHON = `
+import contextlib, io, json, sys, traceback
+requests = sys.stdin
+for line in requests.buffer:
+    script, args, given = json.loads(line)
+    sys.argv, sys.stdin = ["-c", *args], io.TextIOWrapper(io.BytesIO(given.encode()))
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        try:
+            exec(script, {})
+            fault = ""
+        except Exception:
+            fault = traceback.format_exc()
+    print(json.dumps([printed.getvalue(), fault]), flush=True)`;
+
+/** PyTorch and transformers take seconds to load, so one process runs all of a file's scripts in turn. */
+let server;
+test.after.always(() => server?.end());
+
+function startPython() {
+  const child = spawn(process.env.PYTHON ?? 'python3', ['-c', SERVE_WITH_PYTHON], {
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+  const [lines, closed] = [createInterface(child.stdout)[Symbol.asyncIterator](), once(child, 'close')];
+  return {
+    async ask(request) {
+      child.stdin.write(`${JSON.stringify(request)}\n`);
+      const { value } = await lines.next();
+      return value ? JSON.parse(value) : ['', `Python ended with ${await closed}`];
+    },
+    end: () => child.stdin.end() && closed,
+  };
+}
+
+async function python(t, script, args, input = '') {
+  server ??= startPython();
+  const [printed, fault] = await server.ask([script, args, input]);
+  t.is(fault, '');
+  return JSON.parse(printed);
 }
 
 export const loadedByPython = (t, model, texts) => python(t, LOAD_WITH_PYTHON, [model, ...texts]);
@@ -81,7 +118,6 @@ export const loadedByPython = (t, model, texts) => python(t, LOAD_WITH_PYTHON, [
 /** The target's margin for each coalition of the words. */
 export const maskedMargins = (t, model, target, words) => python(t, MASK_WITH_PYTHON, [model, target, ...words]);
 
-/** One process serves all the jobs, since Python takes long to start. */
 export const statesByPython = (t, jobs) => python(t, STATES_WITH_PYTHON, [], JSON.stringify(jobs));
 
 export const encoderFaults = (t, model) => python(t, ENCODER_WITH_PYTHON, [model]);

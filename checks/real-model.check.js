@@ -33,7 +33,20 @@ for (const pooling of ['cls', 'mean']) {
 test.serial(
   'a sweep of abstracts keeps pairs whole, and finds one point at the embeddings and loops after',
   async (t) => {
-    const flags = ['--sample', 80, '--max-tokens', 64, '--out', scratch(t)];
+    const flags = [
+      '--sample',
+      80,
+      '--max-tokens',
+      64,
+      '--draws',
+      0,
+      '--alpha-draws',
+      0,
+      '--permutations',
+      0,
+      '--out',
+      scratch(t),
+    ];
     const { summary, extraction } = await resultOf('sweep', dataFile('texts/abstracts.csv'), ...flags);
     t.is(new Set(await valuesOf(extraction.file, 'group')).size, 40);
     t.is(summary.length, 28);

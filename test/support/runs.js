@@ -29,3 +29,6 @@ export const sweptRun = sharedRuns(sweep);
 
 /** A sweep that stops before its report. */
 export const analysedRun = sharedRuns((options) => doPart('sweep', options, { kind: 'until', stage: 'report' }));
+
+/** Leaves the tests out of a run whose claims are not looked at. */
+export const NO_DRAWS = { draws: 0, alphaDraws: 0, permutations: 0 };
