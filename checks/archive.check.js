@@ -2,10 +2,10 @@
 import { statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { ROOT, runProgram, SAMPLE, scratch, TINY_BERT } from '../test/support/files.js';
+import { ROOT, runProgram, SAMPLE, scratch } from '../test/support/files.js';
 import { programPath } from './support.js';
 
-test('it is at most 55 MB, checks every stage on the adapter, sweeps, trains and explains', async (t) => {
+test('it is at most 55 MB, and checks every stage and four whole commands on the adapter', async (t) => {
   const [cwd, tools] = [scratch(t), scratch(t)];
   const archive = join(tools, 'packed.tar.xz');
   const packing = await runProgram(process.execPath, [join(ROOT, 'scripts/pack-gpu.js'), archive]);
@@ -22,31 +22,8 @@ test('it is at most 55 MB, checks every stage on the adapter, sweeps, trains and
     stderr,
   );
   t.true(status === 0 || /MISSED/.test(stdout));
-  const swept = await there(
-    'bettiscope',
-    'sweep',
-    '--model',
-    TINY_BERT,
-    '--sample',
-    '20',
-    '--dims',
-    '4',
-    '--device',
-    'webgpu',
-  );
-  t.regex(swept.stdout, /on webgpu\..*Report: /s, swept.stderr);
-  const trained = await there(
-    'bettiscope',
-    'finetune',
-    SAMPLE,
-    '--model',
-    TINY_BERT,
-    '--epochs',
-    '1',
-    '--out',
-    'tuned',
-  );
-  t.is(trained.status, 0, trained.stderr);
-  const explained = await there('bettiscope', 'explain', SAMPLE, '--model', 'tuned', '--sample', '2', '--out', 'why');
-  t.is(explained.status, 0, explained.stderr);
+  const whole = await there('commands', SAMPLE, 'webgpu', 'cpu');
+  t.deepEqual(whole.stdout.match(/^\w+(?=: agrees)/gm), ['finetune', 'sweep', 'explain', 'intervene'], whole.stderr);
+  t.is(whole.stderr.match(/Training on webgpu/g).length, 1);
+  t.regex((await there('bettiscope', '--version')).stdout, /^\d+\.\d+/);
 });

@@ -32,11 +32,12 @@ export function textFindings({ truncated, texts, maxTokens, trained }: Study['ex
 }
 
 /** The first layers know little but a span's own tokens. */
-function spanFinding({ extraction, texts }: Study): string[] {
+function spanFinding({ extraction, texts, analysis }: Study): string[] {
   const { size } = new Set(texts.map(({ span }) => span));
   if (extraction.pooling !== 'span' || size < 2) return [];
+  const parts = analysis.classes.length > 0 && !analysis.units?.columns.length ? ' and part the classes' : '';
   return [
-    `The spans are ${size} different strings. That alone can make clusters and part the classes, most of all in the first layers.`,
+    `The spans are ${size} different strings. That alone can make clusters${parts}, most of all in the first layers.`,
   ];
 }
 
