@@ -138,10 +138,14 @@ function foundUnasked(label: Values, columns: Columns): Candidate[] {
   return whole.length > 0 ? [whole.find((one) => !holdsNumbers(one)) ?? whole[0]] : found;
 }
 
+export function itemColumnIn(columns: Columns, asked: string): [name: string, cells: readonly string[]] {
+  if (columns.size === 0)
+    throw new UserError(`The input has no other column, so none is ${quoted(asked)}. Leave out --item-column.`);
+  return [...columns][namedColumn({ source: 'The input', columns: [...columns.keys()] }, asked, '--item-column')];
+}
+
 function chosen(label: Values, columns: Columns, asked: string): Candidate {
-  const [column, cells] = [...columns][
-    namedColumn({ source: 'The input', columns: [...columns.keys()] }, asked, '--item-column')
-  ];
+  const [column, cells] = itemColumnIn(columns, asked);
   const candidate = candidateOf(label, column, keysOf(cells));
   if (!(candidate.likeness < LEAST_LIKENESS)) return candidate;
   throw new UserError(

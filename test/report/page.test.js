@@ -164,7 +164,7 @@ test('the page opens with one figure and at most four sentences, and a loop that
     sentences[1],
     /^A linear probe reads the labels at layers 01 to 03, over 50 texts, with an accuracy of up to 0\.9\d .*; chance gives 0\.50\.$/,
   );
-  t.regex(sentences[2], /^The texts fall into clusters at layers 01 to 03/);
+  t.regex(sentences[2], /^The 50 texts fall into clusters at layers 01 to 03/);
   t.is(markup.slice(0, markup.indexOf('id="findings"')).match(/<figure/g).length, 1);
   const probe = table('overview').filter(({ series }) => series === 'Linear probe');
   t.deepEqual(

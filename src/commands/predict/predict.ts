@@ -3,8 +3,9 @@
 import { range } from '../../core/arrays.js';
 import { rowOf } from '../../core/matrix.js';
 import { parseOptions } from '../../core/options.js';
+import { itemColumnIn } from '../../data/items.js';
 import { columnsAt } from '../../data/other-columns.js';
-import { isBlank } from '../../data/table.js';
+import { isBlank, NO_COLUMN } from '../../data/table.js';
 import { readTextTable } from '../../data/texts.js';
 import { toCsv } from '../../io/csv.js';
 import type { PieceStore } from '../../jobs/pieces.js';
@@ -42,6 +43,9 @@ export async function predict(given: PredictOptions): Promise<PredictResult> {
   await requireNewFile(options);
   const rules = { ...options, allowsPlainLines: true, keepsEmptyTexts: true, keepsOthers: 'quietly' as const };
   const { texts: all, classNames, others } = await readTextTable(options.texts, rules, onProgress);
+  const { itemColumn = NO_COLUMN } = options;
+  // A wrong name is refused before the model runs.
+  if (others && itemColumn !== NO_COLUMN) itemColumnIn(others, itemColumn);
   const rows = range(all.length).filter((row) => !isBlank(all[row].text));
   const texts = rows.map((row) => all[row]);
   const work = async (store?: PieceStore): Promise<PredictResult> => {
