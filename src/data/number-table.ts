@@ -66,9 +66,12 @@ function findIdColumn(
 ): number | undefined {
   if (choice === NO_COLUMN) return undefined;
   if (!columns) {
-    if (choice === undefined) return undefined;
+    if (choice === '1') return 0;
+    if (choice === undefined && !countsRows(body)) return undefined;
     throw new UserError(
-      `${path} has no header, so it has no column ${quoted(choice)}. Add a header, or leave out --id-column.`,
+      choice === undefined
+        ? `${path}: the first column counts the rows. Use --id-column 1 to leave it out, or --id-column ${NO_COLUMN} to keep it.`
+        : `${path} has no header, so it has no column ${quoted(choice)}. Add a header, or give --id-column 1 for the first.`,
     );
   }
   if (choice !== undefined) return namedColumn({ source: path, columns }, choice, '--id-column');
@@ -109,15 +112,18 @@ export function parseNumberTable(
   if (body.length === 0) throw new UserError(`${path} has no rows of numbers. Give one point per row.`);
   const titles = lines.length - body.length - (columns ? 1 : 0);
   if (titles > 0) note(listener, `Skipped ${counted(titles, 'title line')} of ${path}.`);
-  const idColumn = findIdColumn(path, columns, body, choices.idColumn);
-  const names = columns ?? [];
+  const idColumn = findIdColumn(
+    path,
+    columns,
+    body,
+    choices.idColumn ?? (isDistances && !columns ? NO_COLUMN : undefined),
+  );
+  const names = columns ?? (idColumn === undefined ? [] : ['1']);
   const leftOut = range(names.length).filter(
     (column) => column === idColumn || LABEL_NAME.test(plainName(names[column])),
   );
   if (leftOut.length > 0)
     note(listener, `Not taken as coordinates: ${quotedList(leftOut.map((column) => names[column]))}.`);
-  if (!columns && countsRows(body))
-    note(listener, 'The first column counts the rows. It has no name, so it is taken as a coordinate.');
   const last = body[body.length - 1];
   if (idColumn !== undefined && /^(grand )?(totals?|sum)$/i.test(last.cells[idColumn]))
     throw new UserError(`${path}, line ${last.number}, looks like a row of totals. Delete it, or give it another id.`);

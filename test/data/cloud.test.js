@@ -75,7 +75,9 @@ test('what is faulty or ambiguous is refused by cause and place', async (t) => {
     ['1,000\t2,500\n950\t1,200\n', /may mark thousands or decimals/],
     ['id,x\na,1\nb,2\nTotal,3\n', /line 4, looks like a row of totals/],
     [counted, /"step" counts the rows/],
+    ['1,5\n2,7\n3,4\n4,9\n5,2\n', /first column counts the rows.*--id-column 1/],
   ];
+  t.deepEqual((await read(t, counted.slice(7), { idColumn: '1' }))[0], [7]);
   for (const [contents, message] of faults)
     await t.throwsAsync(read(t, contents), { name: 'UserError', message }, contents);
   t.deepEqual((await read(t, counted, { idColumn: 'step' }))[0], [7]);

@@ -204,7 +204,9 @@ test('titles, metadata and data are not taken for headers, nor the other way rou
   for (const [contents, message] of faults)
     await t.throwsAsync(readTexts(scratchFile(t, 'texts.csv', contents)), { message });
   t.regex((await withNotes(['Fine', 'caf\uFFFD'])).notes, /first at item 2/);
-  t.regex((await withNotes(join(ROOT, 'test/fixtures/formulas.xlsx'))).notes, /2 cells with an error.*"A3", "A4"/);
+  await t.throwsAsync(readTexts(join(ROOT, 'test/fixtures/formulas.xlsx')), {
+    message: /2 cells with an error.*"A3", "A4"/,
+  });
 });
 
 test('a Parquet file whose decoding never ends is refused', async (t) => {

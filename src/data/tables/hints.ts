@@ -17,6 +17,7 @@ export interface TableHints extends FileChoices {
   /** The header has one of these names, which are normalised by `plainName`. */
   textNames: readonly string[];
   isTextNamed: boolean;
+  labelColumn?: string;
   /** Whether standard input or a .txt file may hold one text to a line. */
   allowsPlainLines: boolean;
   /** Whether the choices are also for other files, which may be of other kinds. */

@@ -3,11 +3,11 @@ import readXlsxFile, { type Sheet } from 'read-excel-file/node';
 import { errorMessage, UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { counted, quoted, quotedList } from '../../core/words.js';
-import { cellText, plainName, type Table } from '../table.js';
+import { cellText, plainName, type Table, USUAL_COLUMNS } from '../table.js';
 import { tableOfGrid } from './grid.js';
 import { filledCount, findHeader } from './header.js';
 import type { TableHints } from './hints.js';
-import { checkWorkbook } from './workbook.js';
+import { checkWorkbook, columnNumber } from './workbook.js';
 
 /** Excel silently cuts a longer text to this length. */
 const FULL_CELL = 32_767;
@@ -53,16 +53,22 @@ export async function parseSpreadsheet(
       `${source} is no whole .xlsx file (${errorMessage(error)}). Unpack it if it is an archive, or save it again.`,
     );
   }
-  if (valueless.length > 0)
-    note(
-      listener,
-      `${source} has ${counted(valueless.length, 'cell')} with an error or an uncalculated formula, read as empty: ${quotedList(valueless, 5)}. If texts began with "=", save them as text.`,
-    );
   const { sheet, grid } = chooseSheet(source, sheets.map(gridOf), hints);
   if (sheets.length > 1) note(listener, `Reading the sheet ${quoted(sheet)} of ${source}.`);
   const cut = grid.findIndex((cells) => cells.some(({ length }) => length === FULL_CELL));
   if (cut >= 0)
     note(listener, `${source}, row ${cut + 1}, fills a cell to Excel's limit, so Excel has probably cut that text.`);
   const header = findHeader(grid, hints.textNames);
+  const names = hints.header === false ? undefined : grid[header.headerRow].map(plainName);
+  const needed = [...hints.textNames, ...(hints.labelColumn ? [plainName(hints.labelColumn)] : USUAL_COLUMNS.label)];
+  const lost = valueless.filter((cell) => {
+    const [row, column] = [Number(cell.replace(/\D/g, '')) - 1, columnNumber(cell.replace(/\d/g, '')) - 1];
+    return !grid[row]?.[column] && (!names || (row > header.headerRow && needed.includes(names[column])));
+  });
+  const fault = (cells: string[]): string =>
+    `${source} has ${counted(cells.length, 'cell')} with an error or an uncalculated formula: ${quotedList(cells, 5)}.`;
+  if (lost.length > 0)
+    throw new UserError(`${fault(lost)} Mend or empty them. If texts began with "=", save them as text.`);
+  if (valueless.length > 0) note(listener, `${fault(valueless)} They are read as empty.`);
   return tableOfGrid(source, grid, header, hints, 'Name every column that holds anything', listener);
 }

@@ -25,7 +25,7 @@ function contentOf(xml: string): string {
   return xml.replace(/<[^<>]*>/g, '').trim();
 }
 
-function columnNumber(letters: string): number {
+export function columnNumber(letters: string): number {
   return [...letters].reduce((number, letter) => 26 * number + letter.charCodeAt(0) - 64, 0);
 }
 
