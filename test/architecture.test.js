@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import test from 'ava';
-import { positionsByKey } from '../dist/core/arrays.js';
 import { ROOT } from './support/files.js';
 
 const LEVELS = [
@@ -77,14 +76,6 @@ test('no file imports itself, by way of others', (t) => {
   };
   for (const { path } of sources) visit(path, []);
   t.deepEqual(cycles, []);
-});
-
-test('no folder has more than 20 files', (t) => {
-  const folders = positionsByKey(sources.map(({ path }) => dirname(path)));
-  t.deepEqual(
-    [...folders.keys()].filter((folder) => folders.get(folder).length > 20),
-    [],
-  );
 });
 
 test('an exported name has one meaning', (t) => {

@@ -1,8 +1,8 @@
 /** Designs the permutation tests: which texts are compared by class, and how their labels may be shuffled. */
 
-import { positionsByKey, range, sum } from '../core/arrays.js';
+import { commonest, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { type Random, seededRandom, shuffled } from '../core/random.js';
-import { typicalValue, unitsOf } from '../data/items.js';
+import { unitsOf } from '../data/items.js';
 import { type Kind, missingAmong } from '../data/labels.js';
 import { joinedNumbers } from '../data/split.js';
 import { FOLDS, type Fold, groupedFolds } from '../stats/folds.js';
@@ -24,6 +24,8 @@ export interface Shuffleable {
   strata?: number[];
   /** Rows with one number are of one item, which the label belongs to. */
   items?: number[];
+  /** Much of the label varies within the items, so it is shuffled there too. */
+  areLoose?: boolean;
   /** The labels number classes, unless this says otherwise. */
   kind?: Kind;
   units: Units;
@@ -168,11 +170,21 @@ function permutedInGroups({ labels, groups, strata }: Layout, random: Random): n
   return permuted;
 }
 
-/**
- * Each item stands for all its texts, and trades its typical label. A text with another keeps its difference from that.
- */
+/** An item's value is its texts' mean, or their commonest class. */
+function typicalValue(kind: Kind, values: readonly number[]): number {
+  return kind === 'numbers' && new Set(values).size > 1 ? mean(values) : (commonest(values) as number);
+}
+
+/** Sorts sizes into bands, in each of which the largest is at most four times the smallest. */
+function sizeBands(sizes: readonly number[]): number[] {
+  const starts: number[] = [];
+  for (const size of sizes.toSorted((a, b) => a - b)) if (!(size <= 4 * Number(starts.at(-1)))) starts.push(size);
+  return sizes.map((size) => starts.findLastIndex((start) => start <= size));
+}
+
+/** Each item stands for all its texts, and trades its typical label. A text with another keeps its difference from that. */
 function permutedItems(design: Layout, items: number[], random: Random): number[] {
-  const { labels, strata, kind = 'classes' } = design;
+  const { labels, strata, kind = 'classes', areLoose } = design;
   const members = [...positionsByKey(items).values()];
   const ofItems = (numbers: number[]): number[] => members.map(([first]) => numbers[first]);
   const own = members.map((rows) =>
@@ -182,16 +194,18 @@ function permutedItems(design: Layout, items: number[], random: Random): number[
     ),
   );
   const groups = [...positionsByKey(ofItems(groupOfRows(design))).values()];
-  const traded = permutedInGroups(
-    { labels: own, groups, strata: strata && ofItems(joinedNumbers(items, strata)) },
-    random,
-  );
+  const linked = strata && ofItems(joinedNumbers(items, strata));
+  // Common numbers are middling ones, and a shuffle that gave their many texts an extreme one would be no like of the truth.
+  const bands = sizeBands(members.map(({ length }) => (kind === 'numbers' ? length : 1)));
+  const pools = joinedNumbers(bands.map((band, item) => `${band} ${linked?.[item]}`));
+  const traded = permutedInGroups({ labels: own, groups, strata: pools }, random);
   const permuted = [...labels];
   for (const [item, rows] of members.entries()) {
     const [from, to] = [own[item], traded[item]];
-    for (const row of rows) {
-      const label = labels[row];
-      permuted[row] = label === from ? to : kind === 'numbers' ? label - from + to : label === to ? from : label;
+    for (const [place, donor] of (areLoose ? shuffled(rows, random) : rows).entries()) {
+      const label = labels[donor];
+      permuted[rows[place]] =
+        label === from ? to : kind === 'numbers' ? label - from + to : label === to ? from : label;
     }
   }
   return permuted;

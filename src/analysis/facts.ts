@@ -1,7 +1,7 @@
 /** Turns the analysed texts' columns into the designs of their tests, each with its own independent units. */
 
 import { deviation, mean, range } from '../core/arrays.js';
-import { FEWEST_ITEMS_OF_CLASS, type Items, itemsByClass, itemsOf, unitsOf, type Values } from '../data/items.js';
+import { FEWEST_ITEMS_OF_CLASS, type Items, itemsByClass, itemsOf, type Label, unitsOf } from '../data/items.js';
 import type { Kind } from '../data/labels.js';
 import { type Columns, columnsAt } from '../data/other-columns.js';
 import { NO_COLUMN } from '../data/table.js';
@@ -33,7 +33,7 @@ export interface TextLayout {
   seed: number;
 }
 
-type Valued = Values & Pick<Variable, 'rows' | 'values'>;
+type Valued = Label & Pick<Variable, 'rows' | 'values'>;
 
 /** Gives the items for the rows that have a value. A text with none stands alone, so that the numbers are by text. */
 function itemsByText({ rows, ...label }: Valued, { columns, groups }: TextLayout, asked?: string): Items | undefined {
@@ -54,7 +54,7 @@ function placed<Own extends Shuffleable>(design: Own, { strata }: TextLayout, it
   return {
     ...design,
     strata: strata && at(strata),
-    items: items && !items.tooFew ? at(items.numbers) : undefined,
+    ...(items && !items.tooFew && { items: at(items.numbers), areLoose: items.areLoose }),
     units: unitsOf(groupOfRows(design), items && { ...items, numbers: at(items.numbers) }),
   };
 }
@@ -92,7 +92,7 @@ export function classDesigns(
   asked?: string,
 ): ClassDesigns {
   const items = itemsByText(variable, layout, asked);
-  const counts = items && !items.tooFew ? itemsByClass(names, items.numbers) : undefined;
+  const counts = items && !items.tooFew && !items.areLoose ? itemsByClass(names, items.numbers) : undefined;
   const { classes, unclassed } = classesOf(
     names,
     counts ? range(names.length) : layout.groups,
@@ -135,7 +135,9 @@ export function factsFrom(
 ): TextFacts & Required<Pick<Analysis, 'unclassed' | 'label'>> {
   const strata = within === undefined ? undefined : strataOf(columns, within);
   const groups = groupsWithin([...texts.groups], strata);
-  const layout = { columns, groups, strata, seed };
+  // The strata's means are taken out, so the label cannot be read from those.
+  const stratum = within && columnNamed(columns, within, '--within')[0];
+  const layout = { columns: new Map([...columns].filter(([name]) => name !== stratum)), groups, strata, seed };
   const variable = variableOf(label.column, label.cells, label.kind);
   const { unclassed, ...designs } =
     label.kind === 'classes'

@@ -15,6 +15,8 @@ export interface Units {
   count: number;
   texts: number;
   columns: string[];
+  /** The items are not simply the values of one column. */
+  areNotValues?: true;
   /** The items could not be held out, so nothing is claimed. */
   tooFew?: true;
   /** An earlier version's tests took no account of these items, so nothing is claimed. */
@@ -111,7 +113,9 @@ function adjustedMean(
   const [least, most] = [Math.min(...added), Math.max(...added)];
   if (tallies.length < FEWEST_INDEPENDENT) return { value, interval: [least, most] };
   // An added text weighs as much as the real ones that are together worth one independent text.
-  const designEffect = variance / meanOf(talliesOf(values, range(values.length), weights)).variance || 1;
+  // Where all values are equal, nothing shows that a group is worth more than one.
+  const alone = meanOf(talliesOf(values, range(values.length), weights)).variance;
+  const designEffect = new Set(values).size > 1 ? variance / alone : values.length / tallies.length;
   const weight = Math.max(1, designEffect) * (weights ? sum(weights) / effectiveCount(weights) : 1);
   const adjusted = meanOf([...tallies, ...added.map((own) => ({ weight, total: weight * own }))]);
   const reach = reachOf(tallies, LEVEL / choices) * Math.sqrt(varianceFactor * adjusted.variance);

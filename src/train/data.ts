@@ -56,6 +56,8 @@ interface SplitOptions extends ColumnChoices {
   onProgress: ProgressListener;
 }
 
+const ENOUGH_TO_CLAIM = 10;
+
 type Part = Pick<TextTable, 'texts' | 'others'>;
 
 /** A column of the training texts is empty where another file lacks it. */
@@ -120,8 +122,17 @@ export async function readTrainingTexts(options: SplitOptions): Promise<Training
     parts.flatMap((part) => part.texts),
     joinedColumns(parts),
     options,
-    train.length,
+    {
+      trained: train.length,
+      unknown: [...(others?.keys() ?? [])].filter((name) => parts.some((part) => part.others?.has(name) === false)),
+    },
   );
+  const tested = Math.round((items?.count ?? 0) * (options.testShare ?? TEST_SHARE));
+  if (items && !items.tooFew && !options.test && tested < ENOUGH_TO_CLAIM)
+    note(
+      options.onProgress,
+      `About ${tested} of them will test it, and a claim takes about ${ENOUGH_TO_CLAIM}. For that, raise --test-share or give more items.`,
+    );
   const [first, validation, test] = parts.map((part) => all.splice(0, part.texts.length));
   return { columns, classes, items, textsRead: texts.length, given: { train: first, validation, test } };
 }

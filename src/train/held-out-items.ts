@@ -16,28 +16,31 @@ const FEWEST_OF_CLASS = FOLDS + 1;
 /** A split leaves out the training texts whose items are among the user's own test texts, but no more than this share. */
 const MOST_DROPPED = 0.1;
 
-/** Gives each text its item, unless the items cannot be held out. Past the first `trained`, the texts are the user's own to test on. */
+/** Gives each text its item, unless the items cannot be held out. Past the first `trained`, the texts are the user's own to test on, and lack the `unknown` columns. */
 export function withItems<Text extends LabelledText>(
   texts: Text[],
   columns: Columns,
   { itemColumn, onProgress }: { itemColumn?: string; onProgress: ProgressListener },
-  trained = texts.length,
+  { trained = texts.length, unknown = [] as string[] } = {},
 ): { texts: Text[]; items?: Units } {
   const values = joinedNumbers(texts.map(({ label }) => label));
   const found = itemsOf({ kind: 'classes', values }, columns, groupNumbers(texts), itemColumn);
   if (!found) return { texts };
   const { groups, numbers, crossesGroups } = found;
   const heldOut = new Set(groups.slice(trained));
+  // A test file that lacks the column may repeat any item.
+  const areUnknown = trained < texts.length && found.columns.some((name) => unknown.includes(name));
   const tooFew =
     found.tooFew ||
     crossesGroups ||
+    areUnknown ||
     [...positionsByKey(values).values()].some(
       (rows) => new Set(rows.map((row) => groups[row])).size < FEWEST_OF_CLASS,
     ) ||
     groups.slice(0, trained).filter((group) => heldOut.has(group)).length > MOST_DROPPED * trained;
   const items = unitsOf(groups, { ...found, tooFew });
   const outcome = tooFew
-    ? `They cannot be held out, which takes ${FEWEST_OF_CLASS} in each class that no group or test file shares, so nothing will be claimed of the scores`
+    ? `They cannot be held out, which takes ${FEWEST_OF_CLASS} in each class that no group or test file shares, and their column in every file, so nothing will be claimed of the scores`
     : 'Those that test the classifier are kept out of its training';
   note(
     onProgress,

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { permutedLabels } from '../../dist/analysis/design.js';
 import { factsFrom } from '../../dist/analysis/facts.js';
 import { positionsByKey, range } from '../../dist/core/arrays.js';
-import { seededRandom } from '../../dist/core/random.js';
+import { gaussian, seededRandom } from '../../dist/core/random.js';
 import { itemsOf } from '../../dist/data/items.js';
 import {
   analyze,
@@ -57,7 +57,27 @@ test('a column that renames the classes, crosses them or never repeats names no 
   t.is(found(halves, { word }, ROWS, 'none'), undefined);
   const numbers = { kind: 'numbers', name: 'n', values: ROWS };
   t.is(found(numbers, { tens: column((row) => Math.floor(row / 10)) }), undefined);
-  t.throws(() => found(halves, { template }, ROWS, 'template'), { message: /changes within them\. Choose another/ });
+});
+
+test('a label may belong to items only in part, and a named column is always obeyed', (t) => {
+  const random = seededRandom(0, 'loose');
+  const ofWords = range(12).map(() => gaussian(random));
+  const times = { kind: 'numbers', name: 'time', values: ROWS.map((row) => ofWords[row % 12] + gaussian(random)) };
+  t.deepEqual(found(times, { template, word }), [['word'], 12, false]);
+  const withSlips = { ...halves, values: halves.values.map((value, row) => (row % 5 === 0 ? 1 - value : value)) };
+  t.deepEqual(found(withSlips, { template, word }), [['word'], 12, false]);
+  t.deepEqual(found(halves, { template, word }, ROWS, 'template'), [['template'], 10, false]);
+});
+
+test('a value that stands for no item is cut into items, and columns that cross leave too few', (t) => {
+  const generator = column((row) => (row % 12 < 6 ? 'human' : `model ${row % 12}`));
+  t.deepEqual(found(halves, { generator }), [['generator'], 12, false]);
+  const counts = { kind: 'numbers', name: 'count', values: ROWS.map((row) => (row < 60 ? 0 : 1 + (row % 10))) };
+  t.deepEqual(found(counts, {}), [['count'], 20, false]);
+  const random = seededRandom(0, 'crossed');
+  const [ofWords, ofTemplates] = [12, 10].map((count) => range(count).map(() => gaussian(random)));
+  const sums = { kind: 'numbers', values: ROWS.map((row) => ofWords[row % 12] + ofTemplates[Math.floor(row / 12)]) };
+  t.true(found(sums, { template, word })[2]);
 });
 
 test('folds and shuffles keep items whole, with any gaps, groups and strata, and shuffles do move them', (t) => {

@@ -13,9 +13,8 @@ import { UserError } from '../../core/errors.js';
 import { type Matrix, selectRows } from '../../core/matrix.js';
 import { quoted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
-import { itemsOf } from '../../data/items.js';
 import { isMissingNumber, kindOf, missingAmong, numberIn } from '../../data/labels.js';
-import { type Columns, columnsAt } from '../../data/other-columns.js';
+import type { Columns } from '../../data/other-columns.js';
 import { wholeText } from '../../data/pairs.js';
 import { sampleOfRun } from '../../data/sample.js';
 import { NO_COLUMN } from '../../data/table.js';
@@ -45,13 +44,11 @@ function requireLabel(
     throw new UserError(`The label ${quoted(word)} is not a number. Mend it, or leave out --label-kind numbers.`);
   const variable = variableOf(name, cells, labelKind);
   const fault = faultOf(variable);
-  if (fault && labelColumn !== undefined)
+  if (fault && (labelColumn !== undefined || variable.stray))
     throw new UserError(
       `--label-column ${quoted(name)} ${fault}, so there is nothing to predict. Mend it, or choose another column.`,
     );
-  // This refuses a column that names no items.
-  if (!fault && itemColumn !== undefined)
-    itemsOf(variable, columnsAt(columns, variable.rows), variable.rows, itemColumn);
+  if (itemColumn !== undefined && itemColumn !== NO_COLUMN) columnNamed(columns, itemColumn, '--item-column');
   if (fault || within === undefined) return;
   const members = Array.from(positionsByKey(variable.values).values(), (places) =>
     places.map((place) => variable.rows[place]),

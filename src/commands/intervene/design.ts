@@ -9,7 +9,7 @@ import { rowOf } from '../../core/matrix.js';
 import { ignoreProgress, note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
-import { FEWEST_ITEMS } from '../../data/items.js';
+import { FEWEST_ITEMS } from '../../data/item-columns.js';
 import { missingAmong, numberIn, plainLabel, unifySpellings } from '../../data/labels.js';
 import { type Columns, columnsAt } from '../../data/other-columns.js';
 import { noteSample, sampleRows } from '../../data/sample.js';

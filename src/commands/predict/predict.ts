@@ -3,7 +3,7 @@
 import { range } from '../../core/arrays.js';
 import { rowOf } from '../../core/matrix.js';
 import { parseOptions } from '../../core/options.js';
-import { itemColumnIn } from '../../data/items.js';
+import { itemColumnIn } from '../../data/item-columns.js';
 import { columnsAt } from '../../data/other-columns.js';
 import { isBlank, NO_COLUMN } from '../../data/table.js';
 import { readTextTable } from '../../data/texts.js';

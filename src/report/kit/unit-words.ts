@@ -4,8 +4,8 @@ import type { Units } from '../../stats/intervals.js';
 import { named } from './layer-words.js';
 
 /** Gives a phrase such as "12 values of “word”", "150 groups of texts" or "300 texts". */
-export function unitWords({ count, texts, columns }: Units): string {
-  if (columns.length > 1) return `${counted(count, 'item')} of ${inWords(columns.map(named))}`;
+export function unitWords({ count, texts, columns, areNotValues }: Units): string {
+  if (columns.length > 1 || areNotValues) return `${counted(count, 'item')} by ${inWords(columns.map(named))}`;
   if (columns.length > 0) return `${counted(count, 'value')} of ${named(columns[0])}`;
   return count < texts ? `${counted(count, 'group')} of texts` : counted(texts, 'text');
 }

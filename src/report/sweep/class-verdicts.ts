@@ -5,7 +5,8 @@ import { type Analysis, type LayerAnalysis, shapeClasses } from '../../analysis/
 import { FEWEST_REGRESSED, LARGEST_RATIO, SHAPE_TESTS } from '../../analysis/test-names.js';
 import { maximum, sum } from '../../core/arrays.js';
 import { counted, inWords, percent } from '../../core/words.js';
-import { FEWEST_ITEMS, FEWEST_ITEMS_OF_CLASS } from '../../data/items.js';
+import { FEWEST_ITEMS } from '../../data/item-columns.js';
+import { FEWEST_ITEMS_OF_CLASS } from '../../data/items.js';
 import { numberIn } from '../../data/labels.js';
 import type { Estimate } from '../../stats/intervals.js';
 import { layerList, named, passing, peakOf, SHAPE_STATISTICS, smallestP } from '../kit/layer-words.js';
@@ -54,7 +55,7 @@ function whyUntested({ units, label }: Analysis): string {
     return ` over the ${unitWords(units)} that it belongs to, so its score may only show that those are told apart: run analyze with --force.`;
   if (!units?.tooFew) return ', so it shows nothing yet: run analyze with --force and --permutations 99.';
   const each = label?.kind === 'numbers' ? '' : `, with ${FEWEST_ITEMS_OF_CLASS} in each class`;
-  return `: the label belongs to ${unitWords(units)}, and a test takes ${FEWEST_ITEMS}${each}. Its score can only show that those are told apart. ${NO_ITEMS}`;
+  return `: the label belongs to ${unitWords(units)}, and a test takes ${FEWEST_ITEMS} separate ones${each}. Its score can only show that those are told apart. ${NO_ITEMS}`;
 }
 
 function probe(analysis: Analysis): string {
