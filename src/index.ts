@@ -35,13 +35,16 @@ export {
   persistenceLandscape,
   wassersteinDistance,
 } from './commands/library/diagram-measures.js';
+export { type LoadedModel, loadModel } from './commands/library/load-model.js';
 export { openRun, type Run } from './commands/library/open-run.js';
 export type {
   AlphaComplexOptions,
   ImageOptions,
   LandscapeOptions,
+  ModelOptions,
   PersistenceOptions,
   ShapleyOptions,
+  StatesOptions,
   TableOptions,
   WassersteinOptions,
 } from './commands/library/options.js';

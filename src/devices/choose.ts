@@ -38,6 +38,8 @@ const LEAST_GAIN = 1.5;
 const OPERATIONS_PER_THREAD_SECOND = 75e9;
 /** Data moves at this rate between ordinary memory and a CUDA device, copies included. */
 const BYTES_PER_SECOND = 2e9;
+/** A model that stays loaded is expected to read this many tokens. */
+const EXPECTED_TOKENS = 1e7;
 
 /** `bytes` is the size of the weights, and `travellingBytes` that of the variables, which CUDA alone must be sent at every run. */
 export function networkWork(operations: number, bytes = 0, travellingBytes = 0): Work {
@@ -110,4 +112,9 @@ export async function chooseDevice(options: DeviceOptions, work: Work): Promise<
 /** Estimates one pass of the model over these texts. */
 export function readingWork({ spec }: Checkpoint, texts: readonly TokenizedText[]): Work {
   return networkWork(sum(texts.map(({ ids }) => ids.length)) * operationsPerToken(spec), weightBytes(spec));
+}
+
+/** Estimates the work of a model that stays loaded, before its texts are known. */
+export function residentWork({ spec }: Checkpoint): Work {
+  return networkWork(EXPECTED_TOKENS * operationsPerToken(spec), weightBytes(spec));
 }

@@ -14,7 +14,7 @@ import { type Pooling, pooledTokens } from './pooling.js';
 
 export interface Extractor {
   /** Returns one [texts, width] tensor for each layer name, and `logits` [texts, classes] from a trained classifier. */
-  run(texts: readonly Tokens[]): Promise<Record<string, FloatTensor>>;
+  run(texts: readonly Tokens[], pooling?: Pooling): Promise<Record<string, FloatTensor>>;
   dispose(): Promise<void>;
 }
 
@@ -47,20 +47,21 @@ function statesComputation(spec: Spec, heads: Heads, isOneToken: boolean): Omit<
   };
 }
 
+/** An extractor for `only` one pooling may compute less. Without that, each run names its own. */
 export async function createExtractor(
   device: Device,
   spec: Spec,
   weights: WeightsFile,
-  pooling: Pooling,
+  only?: Pooling,
 ): Promise<Extractor> {
-  const isOneToken = needsOneToken(spec, weights, pooling);
+  const isOneToken = only !== undefined && needsOneToken(spec, weights, only);
   const held = holdWeights(device, await weights.load());
   const program = await device.compile({ ...statesComputation(spec, weights, isOneToken), ...held });
   release(held.constants);
-  const rangeOf = (text: Tokens): TokenRange => pooledTokens(pooling, text, isDecoder(spec));
   return {
-    run: (all) =>
+    run: (all, pooling) =>
       runFitting(device, all, (texts) => {
+        const rangeOf = (text: Tokens): TokenRange => pooledTokens((only ?? pooling) as Pooling, text, isDecoder(spec));
         const batch = padBatch(spec, texts, isOneToken ? (text) => rangeOf(text)[0] : undefined);
         return program.run({ ...batch, shares: sharesIn(texts.map(rangeOf), batch.positions.shape[0]) });
       }),

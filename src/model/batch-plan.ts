@@ -1,7 +1,8 @@
 /** Plans inference: texts of like length go together, so that little work goes into padding. */
 
 import { positionsByKey } from '../core/arrays.js';
-import type { Matrix } from '../core/matrix.js';
+import { type Matrix, zeros } from '../core/matrix.js';
+import type { FloatTensor } from '../core/tensor.js';
 import { keyOfTokens, type Tokens } from './tokens.js';
 
 /** Texts with equal tokens are computed once, which also makes their states exactly equal. */
@@ -35,5 +36,18 @@ export function scatterBatch(batch: readonly DistinctText[], output: ArrayLike<n
   for (const [index, { rows }] of batch.entries()) {
     for (const row of rows)
       for (let column = 0; column < columns; column++) data[row * columns + column] = output[index * columns + column];
+  }
+}
+
+/** Scatters each of a batch's outputs to the matrix of its name, which is made when first met, with a row for each of `texts`. */
+export function scatterOutputs(
+  batch: readonly DistinctText[],
+  outputs: Record<string, FloatTensor>,
+  targets: Record<string, Matrix>,
+  texts: number,
+): void {
+  for (const [name, { shape, data }] of Object.entries(outputs)) {
+    targets[name] ??= zeros(texts, shape[1]);
+    scatterBatch(batch, data, targets[name]);
   }
 }

@@ -3,7 +3,7 @@ import { sum } from '../core/arrays.js';
 import { type Matrix, zeros } from '../core/matrix.js';
 import type { Computation, Device } from '../engine/computation.js';
 import { batchInputs, padBatch, runFitting } from './batch.js';
-import { planBatches, scatterBatch } from './batch-plan.js';
+import { planBatches, scatterOutputs } from './batch-plan.js';
 import { weightName } from './parts.js';
 import type { Spec } from './spec.js';
 import type { Tokens } from './tokens.js';
@@ -42,7 +42,7 @@ export async function createClassifier(
       onTokens?.(done, total);
       for (const batch of batches) {
         const outputs = await runFitting(device, batch, (part) => program.run(padBatch(spec, part)));
-        for (const [name, matrix] of Object.entries(result)) scatterBatch(batch, outputs[name].data, matrix);
+        scatterOutputs(batch, outputs, result, texts.length);
         done += sum(batch.map(({ ids }) => ids.length));
         onTokens?.(done, total);
       }

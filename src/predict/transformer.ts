@@ -7,7 +7,7 @@ import { ignoreProgress, note } from '../core/progress.js';
 import { release } from '../core/tensor.js';
 import { wholeText } from '../data/pairs.js';
 import type { LabelledText } from '../data/texts.js';
-import { chooseDevice, networkWork, readingWork } from '../devices/choose.js';
+import { chooseDevice, readingWork, residentWork } from '../devices/choose.js';
 import type { Device } from '../engine/computation.js';
 import { modestEvaluations } from '../explain/budget.js';
 import { seenPlayers } from '../explain/model-game.js';
@@ -20,8 +20,7 @@ import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
 import { planBatches, scatterBatch } from '../model/batch-plan.js';
 import { type Checkpoint, requirePairsIfLearnt } from '../model/checkpoint.js';
 import { type Classifier, createClassifier } from '../model/classifier.js';
-import { holdWeights, requireMemory, weightBytes } from '../model/memory.js';
-import { operationsPerToken } from '../model/spec.js';
+import { holdWeights, requireMemory } from '../model/memory.js';
 import { tokenizeAll, tokenLimit } from '../model/tokenize.js';
 import type { TokenizedText } from '../model/tokenizer/frame.js';
 import { keyOfTokens } from '../model/tokens.js';
@@ -30,9 +29,6 @@ import { budgetsOf, explainText, explainTexts } from './explain-texts.js';
 import type { LoadedPredictor, Predictor, PredictorOptions } from './predictor.js';
 import { quickSubject } from './quick-subject.js';
 import { testAccuracyOf } from './test-accuracy.js';
-
-/** A server lives long enough for a GPU to pay off. */
-const EXPECTED_TOKENS = 1e7;
 
 async function classifierOn(device: Device, { checkpoint, loadWeights }: TrainedClassifier): Promise<Classifier> {
   const weights = holdWeights(device, await loadWeights());
@@ -75,12 +71,9 @@ async function predictAll(
 }
 
 async function load(model: TrainedClassifier, options: PredictorOptions, seed: number): Promise<LoadedPredictor> {
-  const { spec, tokenizer, tokenLimit } = model.checkpoint;
+  const { tokenizer, tokenLimit } = model.checkpoint;
   const maskId = maskOf(model.checkpoint);
-  const device = await chooseDevice(
-    options,
-    networkWork(EXPECTED_TOKENS * operationsPerToken(spec), weightBytes(spec)),
-  );
+  const device = await chooseDevice(options, residentWork(model.checkpoint));
   const classifier = await classifierOn(device, model);
   return {
     testAccuracy: testAccuracyOf(model.checkpoint.testScores),

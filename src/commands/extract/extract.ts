@@ -1,25 +1,20 @@
 /** `extract` runs the model on the texts, and saves their states in `states.h5`. */
 
-import { maximum, range, sum } from '../../core/arrays.js';
-import { UserError } from '../../core/errors.js';
+import { range, sum } from '../../core/arrays.js';
 import { layerNames } from '../../core/layers.js';
 import { parseOptions } from '../../core/options.js';
 import { note } from '../../core/progress.js';
-import { allFinite, type FloatTensor } from '../../core/tensor.js';
+import type { FloatTensor } from '../../core/tensor.js';
 import { counted } from '../../core/words.js';
 import { chooseDevice, readingWork } from '../../devices/choose.js';
 import type { Device } from '../../engine/computation.js';
 import type { Extractor } from '../../extract/extractor.js';
-import { withSpanTokens } from '../../extract/spans.js';
 import { sha256OfJson } from '../../io/files.js';
 import { type PieceReader, runJob } from '../../jobs/pieces.js';
 import { type DistinctText, planBatches } from '../../model/batch-plan.js';
 import type { WeightsFile } from '../../model/files/weights.js';
-import { requireMemory } from '../../model/memory.js';
 import { hasHeadLayer } from '../../model/parts.js';
 import { classifierWidth } from '../../model/spec.js';
-import { tokenizeAll } from '../../model/tokenize.js';
-import type { TokenizedText } from '../../model/tokenizer/frame.js';
 import type { Workspace } from '../../store/draft.js';
 import { defaultFolder } from '../../store/records.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
@@ -28,6 +23,7 @@ import type { Facts } from '../../store/run/record.js';
 import { type StatesContents, writeStates } from '../../store/run/states-file.js';
 import { type ExtractOptions, extractSchema } from './options.js';
 import { type ExtractionPlan, planExtraction } from './plan.js';
+import { requireFiniteStates, tokensToPool } from './reading.js';
 import { findReuse, runsBeside } from './reuse.js';
 
 export interface ExtractResult extends Facts<'extract'> {
@@ -64,11 +60,7 @@ async function computeBatches(
         },
         compute: async (batch) => {
           const vectors = await (extractor as Extractor).run(batches[batch]);
-          const broken = Object.keys(vectors)
-            .sort()
-            .find((layer) => !allFinite(vectors[layer]));
-          if (broken)
-            throw new UserError(`${options.model} gives non-finite values at layer ${broken}. Use a sound checkpoint.`);
+          requireFiniteStates(vectors, checkpoint);
           return vectors;
         },
       },
@@ -91,16 +83,10 @@ async function* savedBatches(
   if (reused) yield* reused;
 }
 
-function tokensOf({ options: { onProgress }, texts, placeOf, checkpoint, settings }: ExtractionPlan): TokenizedText[] {
-  const tokenized = tokenizeAll(texts, checkpoint, settings.maxTokens, onProgress);
-  requireMemory(checkpoint, maximum(tokenized.map(({ ids }) => ids.length)));
-  return settings.pooling === 'span' ? withSpanTokens(checkpoint, texts, tokenized, placeOf, onProgress) : tokenized;
-}
-
 export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise<void> {
   const { options, texts, checkpoint, settings } = plan;
   const { spec } = checkpoint;
-  const tokenized = tokensOf(plan);
+  const tokenized = tokensToPool(checkpoint, texts, settings, plan.placeOf, options.onProgress);
   const truncated = tokenized.filter((text) => text.truncated).length;
   const weights = await checkpoint.openWeights();
 

@@ -3,7 +3,6 @@
 import type * as z from 'zod';
 import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
-import { refuseIdle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { hashOfTexts, unseenTexts } from '../../data/fingerprint.js';
@@ -12,15 +11,15 @@ import { type Columns, columnsAt, hashOfColumns } from '../../data/other-columns
 import { noteSample, sampleOfRun } from '../../data/sample.js';
 import { type LabelledText, readTextTable } from '../../data/texts.js';
 import { requireDevice } from '../../devices/choose.js';
-import { POOLINGS, type Pooling } from '../../extract/pooling.js';
-import { type Checkpoint, openCheckpoint, requirePairsIfLearnt } from '../../model/checkpoint.js';
-import { withRandomWeights } from '../../model/random-weights.js';
-import { isDecoder, mostTokens } from '../../model/spec.js';
+import type { Pooling } from '../../extract/pooling.js';
+import { type Checkpoint, requirePairsIfLearnt } from '../../model/checkpoint.js';
+import { mostTokens } from '../../model/spec.js';
 import { tokenLimit } from '../../model/tokenize.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import type { Facts, Settings } from '../../store/run/record.js';
 import { MAX_TEXTS } from '../../store/run/states-file.js';
 import type { extractSchema } from './options.js';
+import { askedPooling, openModel, poolingOf } from './reading.js';
 
 type Options = z.output<typeof extractSchema> & { labelKind?: Kind };
 
@@ -74,39 +73,11 @@ function candidatesOf(
   return { texts: trained.excluded ? unseen : all, trained };
 }
 
-function poolingOf(
-  { name, spec, ownPooling, poolingRefusal }: Checkpoint,
-  { pooling: asked, onProgress }: Options,
-): Pooling {
-  if (asked === undefined && poolingRefusal) throw new UserError(poolingRefusal);
-  const own = POOLINGS.find((known) => known === ownPooling);
-  if (asked === undefined && ownPooling) {
-    if (!own)
-      throw new UserError(
-        `${name} was trained with ${ownPooling} pooling, which is not supported. Choose a --pooling.`,
-      );
-    note(onProgress, `Using ${own} pooling, which ${name} was trained with. Change that with --pooling.`);
-  }
-  const pooling = asked ?? own ?? (isDecoder(spec) ? 'last' : 'cls');
-  if (pooling === 'cls' && isDecoder(spec))
-    throw new UserError(`${name} has no [CLS], and its first token sees no other. Use --pooling last or mean.`);
-  return pooling;
-}
-
-/** A column of spans implies their pooling. Borrowed texts bring their own. */
-function withSpansSettled(options: Options, borrowed?: BorrowedTexts): Options {
-  const { spanColumn, pooling = spanColumn && 'span' } = options;
-  if (pooling !== 'span') refuseIdle(options, ['spanColumn'], `applies to --pooling span, not ${pooling}. Drop one`);
-  else if (spanColumn === undefined && !borrowed?.texts[0].span)
-    throw new UserError('--pooling span needs a column that holds a piece of each text. Name it with --span-column.');
-  return { ...options, pooling: pooling || undefined };
-}
-
 export async function planExtraction(
   given: Options,
   { run: lender, borrowed }: { run?: RunFolder; borrowed?: BorrowedTexts } = {},
 ): Promise<ExtractionPlan> {
-  const options = withSpansSettled(given, borrowed);
+  const options = { ...given, pooling: askedPooling(given, Boolean(borrowed?.texts[0].span)) };
   const { onProgress, seed } = options;
   await requireDevice(options);
   const {
@@ -117,8 +88,7 @@ export async function planExtraction(
   } = borrowed
     ? { ...borrowed, places: undefined }
     : await readTextTable(options.texts, { ...options, keepsOthers: true }, onProgress);
-  const opened = await openCheckpoint(options.model, onProgress);
-  const checkpoint = options.randomWeights ? withRandomWeights(opened, seed) : opened;
+  const checkpoint = await openModel(options);
   if (!borrowed) requirePairsIfLearnt(checkpoint, all, options.pairColumn);
   const ofLender = lender?.finished('extract');
   if (options.maxTokens === ofLender?.settings.maxTokens && Number(options.maxTokens) > mostTokens(checkpoint.spec))

@@ -1,9 +1,9 @@
 /** Runs the classifier under every intervention, a batch of texts at a time. */
 import { permutedLabels } from '../../analysis/design.js';
 import { maximum, range, sum } from '../../core/arrays.js';
-import { type Matrix, rowOf, selectRows, zeros } from '../../core/matrix.js';
+import { type Matrix, rowOf, selectRows } from '../../core/matrix.js';
 import { note } from '../../core/progress.js';
-import { type FloatTensor, release, vectorAt } from '../../core/tensor.js';
+import { type FloatTensor, release } from '../../core/tensor.js';
 import { counted, duration } from '../../core/words.js';
 import { chooseDevice, networkWork } from '../../devices/choose.js';
 import type { Device } from '../../engine/computation.js';
@@ -14,7 +14,7 @@ import { intervenedLogits, passesNeeded, tokenMeans } from '../../intervene/pass
 import { INTERVENTIONS } from '../../intervene/results.js';
 import { runJob } from '../../jobs/pieces.js';
 import { runFitting } from '../../model/batch.js';
-import { planBatches } from '../../model/batch-plan.js';
+import { type DistinctText, planBatches, scatterOutputs } from '../../model/batch-plan.js';
 import { holdWeights, requireMemory, weightBytes } from '../../model/memory.js';
 import { isDecoder, operationsPerToken } from '../../model/spec.js';
 import { tokenizeAll } from '../../model/tokenize.js';
@@ -35,30 +35,14 @@ export interface TrialPlan {
   options: Options;
 }
 
-/** A text knows its position in the experiment, since a batch that does not fit is split. */
-type PlacedText = Tokens & { place: number };
-
 interface Session extends TrialPlan {
   device: Device;
   network: LayeredNetwork;
-  batches: PlacedText[][];
+  batches: DistinctText[][];
 }
 
 function tokensIn(texts: readonly Tokens[]): number {
   return sum(texts.map(({ ids }) => ids.length));
-}
-
-/** Copies a batch's outputs to its texts' rows. */
-function collect(
-  into: Record<string, Matrix>,
-  outputs: Record<string, FloatTensor>,
-  batch: PlacedText[],
-  texts: number,
-): void {
-  for (const [name, tensor] of Object.entries(outputs)) {
-    into[name] ??= zeros(texts, tensor.shape[1]);
-    for (const [index, { place }] of batch.entries()) rowOf(into[name], place).set(vectorAt(tensor, index));
-  }
 }
 
 /** Gives the vectors that directions are fitted on, for the layers in which the texts differ. */
@@ -72,7 +56,7 @@ async function fittedStates(session: Session): Promise<Map<string, Matrix>> {
     const outputs = await runFitting(device, batch, (part) =>
       tokenMeans(network, spec, part, (text) => pooledTokens('mean', text, isDecoder(spec))),
     );
-    collect(means, outputs, batch, experiment.rows.length);
+    scatterOutputs(batch, outputs, means, experiment.rows.length);
     done += tokensIn(batch);
     options.onProgress({ kind: 'progress', task: 'directions', unit: 'tokens', done, total });
   }
@@ -101,7 +85,7 @@ async function editorOf(session: Session): Promise<Editor> {
 }
 
 /** The time is from a plain pass over one batch. */
-async function noteCost(session: Session, pending: PlacedText[]): Promise<void> {
+async function noteCost(session: Session, pending: DistinctText[]): Promise<void> {
   const { model, device, network, batches, options } = session;
   const { spec } = model.checkpoint;
   const started = performance.now();
@@ -138,7 +122,7 @@ async function computeLogits(session: Session, workspace: Workspace): Promise<Re
       },
       async compute(batch) {
         const logits = await runFitting(device, batches[batch], (part) => {
-          const edits = part.map(({ place }) => editor.editsOf(place));
+          const edits = part.map(({ rows: [row] }) => editor.editsOf(row));
           return intervenedLogits(network, model.checkpoint.spec, part, (layer, text) => edits[text](layer));
         });
         for (const own of Object.values(logits)) requireFiniteLogits(own, model.checkpoint);
@@ -149,7 +133,8 @@ async function computeLogits(session: Session, workspace: Workspace): Promise<Re
     options.onProgress,
   );
   const logits: Record<string, Matrix> = {};
-  for (const [index, batch] of batches.entries()) collect(logits, await read(index), batch, experiment.rows.length);
+  for (const [index, batch] of batches.entries())
+    scatterOutputs(batch, await read(index), logits, experiment.rows.length);
   return logits;
 }
 
@@ -167,7 +152,7 @@ export async function runTrial(
   const device = await chooseDevice(options, networkWork(operations, weightBytes(checkpoint.spec)));
   // Equal texts may have different labels, so each is run.
   const batches = planBatches(tokenized, device.batchTokens).map((batch) =>
-    batch.flatMap(({ rows, ...tokens }) => rows.map((place) => ({ ...tokens, place }))),
+    batch.flatMap(({ rows, ...tokens }) => rows.map((place) => ({ ...tokens, rows: [place] }))),
   );
   const held = holdWeights(device, await model.loadWeights());
   const network = await layeredNetwork(device, checkpoint.spec, held, layers);

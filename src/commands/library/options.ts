@@ -8,6 +8,7 @@ import { LINKS } from '../../explain/table.js';
 import { MAX_DIMENSION } from '../../topology/cost.js';
 import { COMPLEXES, DISTANCE_KINDS } from '../../topology/diagram.js';
 import { NORMS } from '../../topology/measures/wasserstein.js';
+import { extractSchema } from '../extract/options.js';
 
 export const cloudInput = oneOf(['points', 'distances']);
 export const anyNumber = number('a finite number', Number.isFinite);
@@ -70,7 +71,24 @@ export const shapleySchema = z.strictObject({
   seed,
 });
 export const tableSchema = shapleySchema.extend({ link: oneOf(LINKS).default('identity') });
+export const modelSchema = extractSchema.pick({
+  randomWeights: true,
+  seed: true,
+  device: true,
+  threads: true,
+  onProgress: true,
+});
+export const statesSchema = extractSchema.pick({
+  pooling: true,
+  maxTokens: true,
+  textColumn: true,
+  pairColumn: true,
+  spanColumn: true,
+  onProgress: true,
+});
 
+export type ModelOptions = z.input<typeof modelSchema>;
+export type StatesOptions = z.input<typeof statesSchema>;
 export type PersistenceOptions = z.input<typeof persistenceSchema>;
 export type AlphaComplexOptions = z.input<typeof alphaComplexSchema>;
 export type WassersteinOptions = z.input<typeof wassersteinSchema>;
