@@ -24,6 +24,7 @@ export { type HomologyResult, homology } from './commands/homology/homology.js';
 export type { FileHomologyOptions, HomologyOptions } from './commands/homology/options.js';
 export type { InterveneResult } from './commands/intervene/intervene.js';
 export type { InterveneOptions } from './commands/intervene/options.js';
+export { type AnalyzeStatesOptions, analyzeStates } from './commands/library/analyze-states.js';
 export {
   type Bars,
   bettiNumbers,

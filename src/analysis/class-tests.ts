@@ -1,4 +1,4 @@
-/** Permutation tests of whether the classes differ in spread, and in shape once spread is taken out. */
+/** Permutation tests of whether the classes differ in their means, in spread, and in shape once spread is taken out. */
 
 import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import {
@@ -15,25 +15,21 @@ import {
   zeros,
 } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
-import type { Statistic } from '../stats/significance.js';
+import { statisticOf } from '../stats/significance.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
 import { barLengths, bettiCurveDistance } from '../topology/measures/summary.js';
 import { meanDistance, metricOfPoints } from '../topology/metric.js';
-import { type CloudRecipe, diagramsOf, evenlyReduced, normalisedMetric } from './cloud.js';
-import { type Design, equalClasses, labellingsOf, permutedLabels, type Shuffles } from './design.js';
-import type { AnalysisSettings } from './settings.js';
-import type { TestName } from './test-names.js';
-import { LARGEST_RATIO } from './test-names.js';
+import { diagramsOf, evenlyReduced, normalisedMetric } from './cloud.js';
+import { type Design, type Draws, equalClasses, labellingsOf, permutedLabels } from './design.js';
+import { type Layer, once } from './layer.js';
+import { LARGEST_RATIO } from './limits.js';
+import { betweenClassShares } from './measures/baselines.js';
+import type { TestMethod } from './test-method.js';
 
 /** H0 and H1 of one class, in its own mean distances. */
-export type ClassDiagrams = { rips: Diagram[]; alpha?: Diagram[] };
-
-export interface ClassComparison {
-  /** Each class's mean distance in the full states, over that of all. */
-  spreads: number[];
-  diagrams: ClassDiagrams[];
-  statistics: Partial<Record<TestName, Statistic>>;
-}
+type ClassDiagrams = { rips: Diagram[]; alpha?: Diagram[] };
+/** By complex: the finite deaths of a class's H0, and the bars of its H1. */
+export type ClassBars = Partial<Record<Complex, { deaths: number[]; loops: number[] }>>;
 
 const CHANCE_SHUFFLES = 8;
 
@@ -87,60 +83,91 @@ function widestGap<Item>(items: readonly Item[], gap: (first: Item, second: Item
   return maximum(items.flatMap((first, place) => items.slice(0, place).map((second) => gap(first, second))));
 }
 
-export function spreadRatio(spreads: readonly number[]): number {
-  return Math.min(LARGEST_RATIO, maximum(spreads) / Math.min(...spreads) || 1);
-}
+export const betweenClassesTest: TestMethod<'betweenClassShare'> = {
+  over: 'label',
+  plan: 'permutations',
+  isCheap: true,
+  measures: ['betweenClassShare'],
+  controls: { finds: ['label'] },
+  observe({ states, design }, draws) {
+    if (!design) return undefined;
+    const shares = betweenClassShares(selectRows(states, design.rows), labellingsOf(design, draws));
+    return { statistics: [statisticOf(shares)], measures: { betweenClassShare: shares[0] } };
+  },
+};
 
-function shapeStatistics(diagrams: readonly ClassDiagrams[]): Partial<Record<TestName, number>> {
-  const loopGap = (complex: Complex): number =>
-    widestGap(
-      diagrams.flatMap((own) => own[complex]?.slice(1) ?? []),
-      bettiCurveDistance,
+/** Shuffled labels must mix classes that differ in nothing but what is tested, so the classes are first moved together. */
+export const spreadTest: TestMethod<'spreadRatio'> = {
+  over: 'label',
+  plan: 'permutations',
+  isCheap: true,
+  measures: ['spreadRatio'],
+  controls: { finds: ['spread'], mayFind: ['shape'] },
+  observe({ states: all, shapeDesign: design }, draws) {
+    if (!design) return undefined;
+    const states = selectRows(all, design.rows);
+    const [distances, scale] = [squaredDistances(alignClasses(states, design, draws.seed)), spreadOf(states) || 1];
+    for (let at = 0; at < distances.data.length; at++) distances.data[at] = Math.sqrt(distances.data[at]) / scale;
+    const spreads = labellingsOf(design, draws).map((labels) =>
+      equalClasses(design, labels).map((rows) => blockSum(distances, rows) / (rows.length * (rows.length - 1) || 1)),
     );
-  const totals = diagrams.map(({ rips }) => barLengths(rips[0]).total);
-  return {
-    shapeH0: widestGap(totals, (first, second) => Math.abs(first - second)),
-    shapeRips: loopGap('rips'),
-    ...(diagrams[0].alpha && { shapeAlpha: loopGap('alpha') }),
-  };
+    const ratios = spreads.map((own) => Math.min(LARGEST_RATIO, maximum(own) / Math.min(...own) || 1));
+    return {
+      statistics: [statisticOf(ratios.map(Math.log))],
+      measures: { spreadRatio: ratios[0] },
+      details: { classSpreads: spreads[0] },
+    };
+  },
+};
+
+/** The classes are brought to one spread before the reduction, which would fit the loosest class best. */
+function alignedCloud({ states: all, shapeDesign, recipe, settings }: Layer): Promise<Matrix> {
+  const design = shapeDesign as Design;
+  const states = selectRows(all, design.rows);
+  return evenlyReduced(alignClasses(states, design, settings.seed, spreadOf(states) || 1), recipe);
 }
 
-/**
- * `states` are those of the design's rows. Shuffled labels must mix classes that differ in nothing but what is tested, so
- * the classes are first aligned. That comes before the reduction, which would fit the loosest class best.
- */
-export async function compareClasses(
-  states: Matrix,
-  design: Design,
-  recipe: CloudRecipe,
-  settings: Pick<AnalysisSettings, 'alphaClasses'> & Shuffles,
-  withShape = true,
-): Promise<ClassComparison> {
-  const moved = alignClasses(states, design, settings.seed);
-  const scale = spreadOf(states) || 1;
-  const rescaled = withShape && (await evenlyReduced(alignClasses(states, design, settings.seed, scale), recipe));
-  const distances = squaredDistances(moved);
-  for (let at = 0; at < distances.data.length; at++) distances.data[at] = Math.sqrt(distances.data[at]) / scale;
-  const spreadAmong = (rows: number[]): number => blockSum(distances, rows) / (rows.length * (rows.length - 1) || 1);
-  const measure = (labels: readonly number[]): Omit<ClassComparison, 'statistics'> => {
-    const members = equalClasses(design, labels);
-    const diagrams = (rescaled ? members : []).map((rows) => {
-      const metric = normalisedMetric(selectRows(rescaled as Matrix, rows));
-      return { rips: diagramsOf(metric, 'rips'), ...(settings.alphaClasses && { alpha: diagramsOf(metric, 'alpha') }) };
-    });
-    return { spreads: members.map(spreadAmong), diagrams };
-  };
-  const statisticsOf = ({ spreads, diagrams }: ReturnType<typeof measure>): Partial<Record<TestName, number>> => ({
-    spread: Math.log(spreadRatio(spreads)),
-    ...(withShape && shapeStatistics(diagrams)),
-  });
+/** Gives each class's diagrams, under the true labels and then under each shuffle. */
+const classDiagramsOf = once(async (layer: Layer, draws: Draws, aligned?: Matrix): Promise<ClassDiagrams[][]> => {
+  const [design, cloud] = [layer.shapeDesign as Design, aligned ?? (await alignedCloud(layer))];
+  return labellingsOf(design, draws).map((labels) =>
+    equalClasses(design, labels).map((rows) => {
+      const metric = normalisedMetric(selectRows(cloud, rows));
+      const alpha = layer.settings.alphaClasses ? diagramsOf(metric, 'alpha') : undefined;
+      return { rips: diagramsOf(metric, 'rips'), alpha };
+    }),
+  );
+});
 
-  const observed = measure(design.labels);
-  const [, ...shuffles] = labellingsOf(design, settings);
-  const draws = shuffles.map((labels) => statisticsOf(measure(labels)));
-  const statistics = Object.entries(statisticsOf(observed)).map(([name, value]) => [
-    name,
-    { observed: value, drawn: draws.map((draw) => draw[name as TestName]) },
-  ]);
-  return { ...observed, statistics: Object.fromEntries(statistics) };
+function barsIn([components, loops]: Diagram[]): ClassBars['rips'] {
+  return { deaths: [...components.filter((value, at) => at % 2 === 1 && value < Infinity)], loops: [...loops] };
+}
+
+/** Tests the widest gap between two classes' diagrams of one complex and dimension. It keeps the classes' bars. */
+export function shapeTest(complex: Complex, dimension: 0 | 1): TestMethod<never, ClassBars[], Matrix> {
+  const totalGap = (first: Diagram, second: Diagram): number =>
+    Math.abs(barLengths(first).total - barLengths(second).total);
+  return {
+    over: 'label',
+    plan: 'permutations',
+    family: 'shape',
+    measures: [],
+    controls: { finds: ['shape'] },
+    prepare: alignedCloud,
+    async observe(layer, draws, aligned) {
+      if (!layer.shapeDesign || (complex === 'alpha' && !layer.settings.alphaClasses)) return undefined;
+      const labellings = await classDiagramsOf(layer, draws, aligned);
+      const gaps = labellings.map((classes) =>
+        widestGap(
+          classes.map((own) => own[complex]?.[dimension] as Diagram),
+          dimension === 0 ? totalGap : bettiCurveDistance,
+        ),
+      );
+      const barsOfClass = ({ rips, alpha }: ClassDiagrams): ClassBars => ({
+        rips: barsIn(rips),
+        ...(alpha && { alpha: barsIn(alpha) }),
+      });
+      return { statistics: [statisticOf(gaps)], kept: dimension === 0 ? labellings[0].map(barsOfClass) : [] };
+    },
+  };
 }

@@ -8,7 +8,7 @@ import { isMissingNumber, type Kind, kindOf, missingAmong, numberIn, plainLabel 
 import type { Columns } from '../data/other-columns.js';
 import { linkedSets } from '../data/split.js';
 import { namedColumn, plainName } from '../data/table.js';
-import { FEWEST_TESTED } from './results.js';
+import { FEWEST_TESTED } from './limits.js';
 
 export interface Variable {
   name: string;

@@ -1,7 +1,8 @@
 /** Designs the permutation tests: which texts are compared by class, and how their labels may be shuffled. */
 
-import { commonest, mean, positionsByKey, range, sum } from '../core/arrays.js';
+import { positionsByKey, range, sum } from '../core/arrays.js';
 import { type Random, seededRandom, shuffled } from '../core/random.js';
+import { typicalValues } from '../data/item-columns.js';
 import { unitsOf } from '../data/items.js';
 import { type Kind, missingAmong } from '../data/labels.js';
 import { joinedNumbers } from '../data/split.js';
@@ -170,11 +171,6 @@ function permutedInGroups({ labels, groups, strata }: Layout, random: Random): n
   return permuted;
 }
 
-/** An item's value is its texts' mean, or their commonest class. */
-function typicalValue(kind: Kind, values: readonly number[]): number {
-  return kind === 'numbers' && new Set(values).size > 1 ? mean(values) : (commonest(values) as number);
-}
-
 /** Sorts sizes into bands, in each of which the largest is at most four times the smallest. */
 function sizeBands(sizes: readonly number[]): number[] {
   const starts: number[] = [];
@@ -187,12 +183,7 @@ function permutedItems(design: Layout, items: number[], random: Random): number[
   const { labels, strata, kind = 'classes', areLoose } = design;
   const members = [...positionsByKey(items).values()];
   const ofItems = (numbers: number[]): number[] => members.map(([first]) => numbers[first]);
-  const own = members.map((rows) =>
-    typicalValue(
-      kind,
-      rows.map((row) => labels[row]),
-    ),
-  );
+  const own = typicalValues({ kind, values: labels }, members);
   const groups = [...positionsByKey(ofItems(groupOfRows(design))).values()];
   const linked = strata && ofItems(joinedNumbers(items, strata));
   // Common numbers are middling ones, and a shuffle that gave their many texts an extreme one would be no like of the truth.
@@ -215,21 +206,21 @@ export function permutedLabels(design: Layout, random: Random): number[] {
   return design.items ? permutedItems(design, design.items, random) : permutedInGroups(design, random);
 }
 
-/** Of the first `permutations` shuffles, those that are not `skipped`. */
-export interface Shuffles {
-  permutations: number;
+/** Draw i is the same in every layer and in every call, so that a test can be taken up again. */
+export interface Draws {
+  from: number;
+  to: number;
   seed: number;
-  skipped?: number;
 }
 
 /** Lists the true labels, then the shuffles. The correction across layers needs the same ones in every layer. */
-export function labellingsOf(design: Layout, { permutations, seed, skipped }: Shuffles): number[][] {
+export function labellingsOf(design: Layout, { from, to, seed }: Draws): number[][] {
   const random = seededRandom(seed, 'permutations');
   return [
     design.labels,
-    ...range(permutations)
+    ...range(to)
       .map(() => permutedLabels(design, random))
-      .slice(skipped),
+      .slice(from),
   ];
 }
 

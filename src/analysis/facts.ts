@@ -19,10 +19,10 @@ import {
   type TextFacts,
   type Unclassed,
 } from './design.js';
+import { FEWEST_REGRESSED, FEWEST_TESTED } from './limits.js';
 import { cycleDesign } from './loops/cycle-column.js';
-import { type Analysis, FEWEST_TESTED } from './results.js';
+import type { Analysis } from './results.js';
 import type { ColumnSettings } from './settings.js';
-import { FEWEST_REGRESSED } from './test-names.js';
 
 /** Every list has an entry for each text. */
 export interface TextLayout {
@@ -132,7 +132,7 @@ export interface AnalysedTexts extends Pick<TextLayout, 'columns' | 'groups'> {
 export function factsFrom(
   { columns, label, lengths, ...texts }: AnalysedTexts,
   { seed, within, cycleColumn, period, itemColumn }: ColumnSettings & { seed: number },
-): TextFacts & Required<Pick<Analysis, 'unclassed' | 'label'>> {
+): TextFacts & Pick<Analysis, 'unclassed' | 'label'> {
   const strata = within === undefined ? undefined : strataOf(columns, within);
   const groups = groupsWithin([...texts.groups], strata);
   // The strata's means are taken out, so the label cannot be read from those.

@@ -5,22 +5,11 @@ import { seededRandom } from '../core/random.js';
 import { accuracyEstimate, accuracyGains, explainedEstimate } from '../stats/cross-validated.js';
 import type { Estimate } from '../stats/intervals.js';
 import { probeErrors, probeHits, repeatedFolds } from '../stats/probe.js';
-import { type Statistic, statisticOf, testFamily } from '../stats/significance.js';
+import { statisticOf } from '../stats/significance.js';
 import { valuesWithin, withinStrata } from './columns.js';
-import { groupOfRows, labellingsOf, type Shuffleable, type Shuffles } from './design.js';
-import type { Analysis, LayerAnalysis } from './results.js';
-
-export interface ProbeTask {
-  /** These are the states of all analysed texts, with or without a label. */
-  states: Matrix;
-  design: Shuffleable;
-  settings: Shuffles;
-}
-
-export interface LayerProbe extends Statistic {
-  /** For each of the design's rows, the share of the repeats that gave it its own class, or 1 minus its squared error in variances of the numbers. */
-  hits: number[];
-}
+import { type Draws, groupOfRows, labellingsOf, type Shuffleable } from './design.js';
+import type { LayerDetails } from './details.js';
+import type { TestMethod } from './test-method.js';
 
 const KNOTS = { ofNumbers: 4, most: 12 };
 const MOST_WORDS = 2000;
@@ -36,19 +25,45 @@ function targetsOf({ strata }: Shuffleable, labels: readonly number[]): number[]
   return values.map((value) => (value - centre) / spread);
 }
 
-export function probeLayer({ states, design, settings }: ProbeTask): LayerProbe {
-  const folds = repeatedFolds(groupOfRows(design), seededRandom(settings.seed, 'probe folds'));
-  const [features, labellings] = [selectRows(states, design.rows), labellingsOf(design, settings)];
+/**
+ * Scores the true labels and each shuffle. `hits` has, for each of the design's rows, the share of the repeats that gave it
+ * its own class, or 1 minus its squared error in variances of the numbers.
+ */
+function probe(states: Matrix, design: Shuffleable, draws: Draws): { scores: number[]; hits: number[] } {
+  const folds = repeatedFolds(groupOfRows(design), seededRandom(draws.seed, 'probe folds'));
+  const [features, labellings] = [selectRows(states, design.rows), labellingsOf(design, draws)];
   if (design.kind === 'numbers') {
     const targets = labellings.map((labels) => targetsOf(design, labels));
     const hits = probeErrors(features, targets, folds).map((errors) => errors.map((error) => 1 - error));
-    return { ...statisticOf(hits.map(mean)), hits: hits[0] };
+    return { scores: hits.map(mean), hits: hits[0] };
   }
   const hits = probeHits(features, labellings, maximum(design.labels) + 1, folds);
   // Where units differ in size, a shuffle can make one class commoner, and so easier to guess.
   const chances = labellings.map(chanceAccuracy);
-  return { ...statisticOf(hits.map((own, draw) => mean(own) + (chances[0] - chances[draw]))), hits: hits[0] };
+  return { scores: hits.map((own, draw) => mean(own) + (chances[0] - chances[draw])), hits: hits[0] };
 }
+
+/** It keeps the hits, for the baselines and for `compare`. */
+export const probeTest: TestMethod<'probeAccuracy' | 'probeR2', number[]> = {
+  over: 'label',
+  opens: true,
+  plan: 'permutations',
+  isCheap: true,
+  measures: ['probeAccuracy', 'probeR2'],
+  controls: { finds: ['label'], mayFind: ['spread', 'shape'] },
+  observe({ states, design: ofClasses, regression }, draws) {
+    const design = ofClasses ?? regression;
+    if (!design) return undefined;
+    const { scores, hits } = probe(states, design, draws);
+    const { value, interval } = estimateOf(design, hits);
+    return {
+      statistics: [statisticOf(scores)],
+      measures: { [regression ? 'probeR2' : 'probeAccuracy']: value },
+      details: { probeInterval: interval },
+      kept: hits,
+    };
+  },
+};
 
 /** Log length becomes a linear spline with a knot for each class, since a line would never pick a middle class. */
 function lengthFeatures(lengths: readonly number[], { kind, labels }: Shuffleable): Matrix {
@@ -100,41 +115,46 @@ export interface Surface {
   strata?: readonly number[];
 }
 
-/** Puts one probe for each layer into an analysis. */
-export function withProbes(
-  analysis: Analysis,
-  probes: readonly LayerProbe[],
-  { design, lengths, texts, strata, seed }: Surface & { design: Shuffleable; seed: number },
-): Analysis {
-  const isNumeric = design.kind === 'numbers';
-  const tests = probes[0]?.drawn.length ? testFamily(probes) : [];
+export interface Baselines {
+  /** The accuracy of always naming the commonest class, and of a probe on length alone. */
+  chanceAccuracy: number | null;
+  lengthAccuracy: number | null;
+  /** A numeric label has this in place of `lengthAccuracy`. */
+  lengthR2?: number;
+  lengthInterval?: [number, number];
+  /** The same probe on a bag of the texts' words gives these. */
+  wordsAccuracy?: number;
+  wordsR2?: number;
+  wordsInterval?: [number, number];
+}
+
+/** Sets each layer's `hits` beside those of the same probe on length and on words. */
+export function againstBaselines(
+  hits: readonly number[][],
+  design: Shuffleable,
+  { lengths, texts, strata }: Surface,
+  seed: number,
+): Baselines & { gains: Pick<LayerDetails, 'gainOverLength' | 'gainOverWords'>[] } {
   const [byLength, byWords] = [lengths && lengthFeatures(lengths, design), texts && wordFeatures(texts)].map(
     (features) => {
       if (!features) return undefined;
-      const states = strata ? withinStrata(features, strata) : features;
-      const { hits } = probeLayer({ states, design, settings: { permutations: 0, seed } });
-      const pairs = probes.map((own): [number[], number[]] => [hits, own.hits]);
-      return { ...estimateOf(design, hits), gains: probeGains(design, pairs, seed) };
+      const own = probe(strata ? withinStrata(features, strata) : features, design, { from: 0, to: 0, seed }).hits;
+      const pairs = hits.map((ofLayer): [number[], number[]] => [own, ofLayer]);
+      return { ...estimateOf(design, own), gains: probeGains(design, pairs, seed) };
     },
   );
-  const layers = analysis.layers.map((layer, position): LayerAnalysis => {
-    const { value, interval } = estimateOf(design, probes[position].hits);
-    return {
-      ...layer,
-      measures: { ...layer.measures, [isNumeric ? 'probeR2' : 'probeAccuracy']: value },
-      tests: { ...layer.tests, ...(tests[position] && { probe: tests[position] }) },
-      probeInterval: interval,
-      gainOverLength: byLength?.gains[position],
-      gainOverWords: byWords?.gains[position],
-    };
-  });
-  const scores = isNumeric
-    ? { lengthR2: byLength?.value, wordsR2: byWords?.value }
-    : {
-        chanceAccuracy: chanceAccuracy(design.labels),
-        lengthAccuracy: byLength?.value ?? null,
-        wordsAccuracy: byWords?.value,
-      };
-  const intervals = { lengthInterval: byLength?.interval, wordsInterval: byWords?.interval };
-  return { ...analysis, units: design.units, ...scores, ...intervals, layers };
+  const scores =
+    design.kind === 'numbers'
+      ? { chanceAccuracy: null, lengthAccuracy: null, lengthR2: byLength?.value, wordsR2: byWords?.value }
+      : {
+          chanceAccuracy: chanceAccuracy(design.labels),
+          lengthAccuracy: byLength?.value ?? null,
+          wordsAccuracy: byWords?.value,
+        };
+  return {
+    ...scores,
+    lengthInterval: byLength?.interval,
+    wordsInterval: byWords?.interval,
+    gains: hits.map((_, layer) => ({ gainOverLength: byLength?.gains[layer], gainOverWords: byWords?.gains[layer] })),
+  };
 }

@@ -3,86 +3,26 @@
 import type { Distortion } from '../reduce/distortion.js';
 import type { Estimate, Units } from '../stats/intervals.js';
 import type { Test } from '../stats/significance.js';
-import type { Complex } from '../topology/diagram.js';
-import type { Merge } from '../topology/merges.js';
+import type { LayerDescription } from './describe.js';
 import type { ClassSize, Unclassed } from './design.js';
-import type { Measure } from './measures/layer-measures.js';
-import { LABEL_TESTS, SHAPE_TESTS, type TestName } from './test-names.js';
+import type { LayerDetails } from './details.js';
+import { PLAIN_MEASURES, type PlainMeasure } from './measures/layer-measures.js';
+import type { Baselines } from './probes.js';
+import { TEST_NAMES, TESTS, type TestMeasure, type TestName } from './tests.js';
 
-/** With fewer texts than this, loops and correlations are not tested. */
-export const FEWEST_TESTED = 8;
-
+export type Measure = TestMeasure | PlainMeasure;
 /** A measure is absent where the texts cannot define it. */
 export type Measures = Partial<Record<Measure, number>>;
+export const MEASURES: Measure[] = [...TEST_NAMES.flatMap((name) => TESTS[name].measures), ...PLAIN_MEASURES];
 
-export interface Loop {
-  birth: number;
-  death: number;
-  /** The texts on its cycle, in order. */
-  rows: number[];
-}
-
-/** A cloud's longest loop against its second. */
-export interface Lead {
-  view: 'states' | 'directions';
-  birth: number;
-  death: number;
-  /** The difference and the ratio of the two lengths. */
-  lead: number;
-  ratio: number;
-  /** By how much its closing edge is longer than its other links. Only a loop with the ratio to stand out has this. */
-  gap?: number;
-  /** On a significant Rips loop, each analysed text has an angle in radians. */
-  angles?: number[];
-}
-
-/** An open curve that passes near itself has one long loop too, but has to jump a gap that the loop does not outlast. */
-export function isAhead({ gap, birth, death }: Lead): boolean {
-  return gap !== undefined && gap < death - birth;
-}
-
-/** `observed` is the share of variance that a column and the angles have in common. */
-export interface AngleColumn extends Test {
-  column: string;
-  units?: Units;
-}
-
-/** The mean states of a cyclic column's values. */
-export interface Centroids {
-  /** x and y of each in turn, on the centroids' own first two principal components. */
-  positions: number[];
-  varianceShares: [number, number];
-  /** The longest link between neighbours starts at this value. */
-  weakestLink: number;
-  /** The 95% interval of `windingLifetime`, where every value has texts to spare. */
-  windingInterval?: [number, number];
-}
-
-export interface LayerAnalysis {
+export interface LayerAnalysis extends LayerDetails, Pick<LayerDescription, 'loops' | 'merges' | 'topCoordinates'> {
   layer: string;
   measures: Measures;
   tests: Partial<Record<TestName, Test>>;
-  /** The 95% interval of `probeAccuracy` or `probeR2`. It is absent where 0.1.0 saved the accuracy of one split. */
-  probeInterval?: [number, number];
-  /** The probe's score minus that of length alone, and of a bag of words. The intervals of all layers hold together. */
-  gainOverLength?: Estimate;
-  gainOverWords?: Estimate;
-  /** Only the longest loops are kept, longest first. */
-  loops: Record<Complex, Loop[]>;
-  /** Each tested complex has the lead of its better view. */
-  leads?: Partial<Record<Complex, Lead>>;
-  /** The columns are tested against the angles, and the clearest comes first. */
-  angleColumns?: AngleColumn[];
-  centroids?: Centroids;
-  /** These merges end the longest H0 bars, or the longest gap between two clusters. */
-  merges: Merge[];
-  /** The coordinates with the most variance, counted from 0. */
-  topCoordinates: number[];
-  /** The mean distance of each of `shapeClasses` in the full states, over that of all. */
   classSpreads: number[];
 }
 
-export interface Analysis {
+export interface Analysis extends Baselines {
   /** The texts that were analysed. */
   rows: number[];
   /** These texts were left out, since an earlier text has the same states up to rounding. */
@@ -91,8 +31,8 @@ export interface Analysis {
   contradicted?: number[];
   largestGroup: number;
   /** The column that was probed, and how many texts have a value in it. */
-  label?: { column: string; kind: 'classes' | 'numbers'; texts: number };
-  /** The tests of the label rest on these, and that of length on its own. 0.2.0 did not look for items. */
+  label: { column: string; kind: 'classes' | 'numbers'; texts: number };
+  /** The tests of the label rest on these, and that of length on its own. */
   units?: Units;
   lengthUnits?: Units;
   /** The column whose means were taken out. A text that shares its value with no other is left out. */
@@ -103,47 +43,29 @@ export interface Analysis {
   unusableColumns?: { column: string; fault: string }[];
   /** These classes were compared. The list is empty if there are fewer than two. */
   classes: (ClassSize & { tooSmallForShape?: true })[];
-  /** 0.1.0 did not record these. */
-  unclassed?: Unclassed;
+  unclassed: Unclassed;
   /** How many texts of each class its diagrams and tests take. */
   classSize: number;
-  /** The accuracy of always naming the commonest class, and of a probe on length alone. */
-  chanceAccuracy: number | null;
-  lengthAccuracy: number | null;
-  /** A numeric label has this in place of `lengthAccuracy`. */
-  lengthR2?: number;
-  lengthInterval?: [number, number];
-  /** The same probe on a bag of the texts' words gives these. */
-  wordsAccuracy?: number;
-  wordsR2?: number;
-  wordsInterval?: [number, number];
-  lengthUnit?: 'tokens' | 'characters';
+  lengthUnit: 'tokens' | 'characters';
   /** Layers that are one point are left out. */
   layers: LayerAnalysis[];
   /** Linear CKA of each pair of those layers. */
   cka: number[][];
+  /** An analysis of 0.1.0 has these in their first form: a logistic probe on one split, and loops that faced only the null. */
+  outdated?: ('probe' | 'loops')[];
 }
 
 /** Shuffles of texts would find any label that belongs to items, so where those were not the units, the label has no tests. */
-export function testable<Own extends Partial<Record<TestName, unknown>>>(tests: Own, units: Units | undefined): Own {
-  if (!units?.tooFew && !units?.ignored) return tests;
-  return Object.fromEntries(Object.entries(tests).filter(([name]) => !LABEL_TESTS.some((own) => own === name))) as Own;
-}
-
 export function claimable(analysis: Analysis): Analysis {
-  return {
-    ...analysis,
-    layers: analysis.layers.map((layer) => ({ ...layer, tests: testable(layer.tests, analysis.units) })),
-  };
+  if (!analysis.units?.ignored) return analysis;
+  const withoutLabel = ({ tests }: LayerAnalysis): LayerAnalysis['tests'] =>
+    Object.fromEntries(Object.entries(tests).filter(([name]) => TESTS[name as TestName].over !== 'label'));
+  return { ...analysis, layers: analysis.layers.map((layer) => ({ ...layer, tests: withoutLabel(layer) })) };
 }
 
 /** The classes that have diagrams, and tests of spread and shape. */
 export function shapeClasses({ classes }: Pick<Analysis, 'classes'>): ClassSize[] {
   return classes.filter(({ tooSmallForShape }) => !tooSmallForShape);
-}
-
-export function differsInShape({ tests }: LayerAnalysis): boolean {
-  return SHAPE_TESTS.some((name) => tests[name]?.significant);
 }
 
 /** Whether a bar of this length is past the test's limit. */

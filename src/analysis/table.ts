@@ -1,13 +1,12 @@
 /** The analysis as a row for each layer. */
 
-import { MEASURES } from './measures/layer-measures.js';
 import { measuredValue } from './measures/stand-ins.js';
-import type { Analysis } from './results.js';
-import { TESTS } from './test-names.js';
+import { type Analysis, MEASURES } from './results.js';
+import { TEST_NAMES } from './tests.js';
 
 export function analysisTable({ layers }: Pick<Analysis, 'layers'>): Record<string, string | number | null>[] {
   return layers.map(({ layer, measures, tests, probeInterval, centroids }) => {
-    const tested = TESTS.flatMap((name) => {
+    const tested = TEST_NAMES.flatMap((name) => {
       const test = tests[name];
       if (!test) return [];
       const { observed, nullMean, effect, p, correctedP } = test;

@@ -1,5 +1,7 @@
 /** Finds the model that a run was made with, for a command that runs it again. */
+
 import { UserError } from '../core/errors.js';
+import { isImported } from '../core/layers.js';
 import type { ProgressListener } from '../core/progress.js';
 import { statOf } from '../io/files.js';
 import { type Checkpoint, openCheckpoint } from '../model/checkpoint.js';
@@ -13,7 +15,7 @@ export async function modelOfRun(
   options: { model?: string; onProgress: ProgressListener },
 ): Promise<{ checkpoint: Checkpoint; maxTokens: number }> {
   const { facts, settings } = run.finished('extract');
-  if (settings.maxTokens === null)
+  if (isImported(settings))
     throw new UserError(`${run.path} holds states from elsewhere, and no model. Sweep the texts with a classifier.`);
   if (settings.randomWeights !== undefined)
     throw new UserError(
@@ -26,5 +28,5 @@ export async function modelOfRun(
   const checkpoint = await openCheckpoint(model, options.onProgress, commit);
   if (!isSameRevision(settings.modelRevision, await checkpoint.revision()))
     throw new UserError(`${model} is not the model that ${run.path} was made with. Give that one with --model.`);
-  return { checkpoint, maxTokens: settings.maxTokens };
+  return { checkpoint, maxTokens: settings.maxTokens as number };
 }

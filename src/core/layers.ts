@@ -14,3 +14,8 @@ export function layerNames(stateCount: number, hasHead: boolean): string[] {
 export function blocksBefore(layer: string, blocks: number): number {
   return layer === HEAD ? blocks : Number(layer);
 }
+
+/** States from another program do not say how they were read. */
+export function isImported({ maxTokens }: { maxTokens: number | null }): boolean {
+  return maxTokens === null;
+}

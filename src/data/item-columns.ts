@@ -1,6 +1,6 @@
 /** Measures how far a label belongs to the values of each other column, and picks the columns that name its items. */
 
-import { deviation, inBatches, median, positionsByKey, range, sum } from '../core/arrays.js';
+import { commonest, deviation, inBatches, mean, median, positionsByKey, range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { quoted } from '../core/words.js';
 import { type Kind, missingAmong, numberIn, plainLabel } from './labels.js';
@@ -19,7 +19,7 @@ export interface ItemColumn {
   /** Texts with one number are of one item. */
   numbers: number[];
   likeness: number;
-  /** Whether its commonest value was cut into several items. */
+  /** Whether its commonest value was cut into several items, or forms of a word were joined. */
   isCut: boolean;
   holdsNumbers: boolean;
 }
@@ -35,6 +35,13 @@ export function distinct(values: readonly unknown[]): number {
 
 export function membersOf(keys: readonly unknown[]): number[][] {
   return [...positionsByKey(keys).values()];
+}
+
+/** An item's value is its texts' mean, or their commonest class. */
+export function typicalValues({ kind, values }: Values, members: readonly number[][]): number[] {
+  return members
+    .map((rows) => rows.map((row) => values[row]))
+    .map((own) => (kind === 'numbers' && distinct(own) > 1 ? mean(own) : (commonest(own) as number)));
 }
 
 /** The sum of squares about the mean, of numbers or of one-hot classes. */
@@ -82,6 +89,21 @@ function keysOf(cells: readonly string[]): string[] {
   return cells.map((cell) => (isMissing(cell) ? '' : plainLabel(cell)));
 }
 
+/** A longer word with the same label is taken for a form of the shorter, as "cats" is of "cat" and "cities" of "city". */
+function stemsOf(label: Values, keys: readonly string[]): string[] {
+  const members = positionsByKey(keys);
+  const typical = typicalValues(label, [...members.values()]);
+  const labelOf = new Map([...members.keys()].map((key, place) => [key, typical[place]]));
+  const stemOf = (key: string): string => {
+    const starts = /^\p{L}+$/u.test(key) ? [1, 2, 3].map((ending) => key.slice(0, -ending)) : [];
+    const stem = starts
+      .flatMap((start) => [start, `${start}y`, `${start}e`])
+      .find((own) => own.length >= 3 && own.length < key.length && labelOf.get(own) === labelOf.get(key));
+    return stem ? stemOf(stem) : key;
+  };
+  return keys.map(stemOf);
+}
+
 /** A text with an empty cell stands alone, unless the empty cells mark one kind of text beside others that repeat. */
 function itemColumnOf(label: Values, column: string, keys: readonly string[]): ItemColumn {
   const { values } = label;
@@ -90,12 +112,14 @@ function itemColumnOf(label: Values, column: string, keys: readonly string[]): I
   const isWholeClass = (rows: number[]): boolean =>
     distinct(rows.map((row) => values[row])) === 1 &&
     values.filter((value) => value === values[rows[0]]).length === rows.length;
+  const stems = stemsOf(label, keys);
   const items = withCommonestCut(
-    joinedNumbers(keys.map((key, row) => key || (areOne ? key : row))),
+    joinedNumbers(stems.map((key, row) => key || (areOne ? key : row))),
     (rows) => label.kind === 'classes' && isWholeClass(rows),
   );
   const holdsNumbers = filled.every((key) => !Number.isNaN(numberIn(key)));
-  return { column, ...items, holdsNumbers, likeness: intraclass(label, items.numbers) };
+  const isCut = items.isCut || distinct(stems) < distinct(keys);
+  return { column, ...items, isCut, holdsNumbers, likeness: intraclass(label, items.numbers) };
 }
 
 /** Texts of one number may be of one item, though no column says so. */

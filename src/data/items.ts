@@ -6,14 +6,15 @@ import {
   distinct,
   FEWEST_ITEMS,
   type ItemColumn,
+  intraclass,
   isBeyondChance,
   itemColumnsOf,
   joinedItems,
   LIKENESS,
-  intraclass,
   membersOf,
   namedItemColumn,
   ownValues,
+  typicalValues,
   type Values,
 } from './item-columns.js';
 import type { Columns } from './other-columns.js';
@@ -65,37 +66,62 @@ function areEnough(label: Values, numbers: readonly number[]): boolean {
   return ample.size >= 2 && sum(ample.values()) >= FEWEST_ITEMS && 2 * texts >= values.length;
 }
 
-function foundUnasked(label: Label, columns: Columns): ItemColumn[] {
+/** Whether each of the items lies in one of the column's values, of which there are fewer. */
+function isCoarser({ numbers }: ItemColumn, members: readonly number[][]): boolean {
+  return distinct(numbers) < members.length && members.every((rows) => distinct(rows.map((row) => numbers[row])) === 1);
+}
+
+/** Any category of four words seems to go with a label that each word has, so it is judged over the items. */
+function leansOn(label: Values, members: readonly number[][], { numbers }: ItemColumn): boolean {
+  const [ofItems, own] = [{ ...label, values: typicalValues(label, members) }, members.map(([row]) => numbers[row])];
+  const likeness = intraclass(ofItems, own);
+  return likeness >= LIKENESS.loose && isBeyondChance(ofItems, own, likeness);
+}
+
+/** `coarser` columns hold whole items, whose labels lean on them. Folds keep those whole, and items trade labels within them. */
+function foundUnasked(label: Label, columns: Columns): { found: ItemColumn[]; coarser: ItemColumn[] } {
   const { kind, name, takesFew } = label;
   const all = itemColumnsOf(label, new Map([...columns].filter(([column]) => column !== name)));
   // A few values that the label only leans on, such as three sources, are no items.
-  const named = takesFew
+  const ample = takesFew
     ? all.slice(0, 1)
     : all.filter(({ likeness, numbers }) => likeness >= LIKENESS.close || distinct(numbers) >= FEWEST_ITEMS);
-  const withOwn = kind === 'numbers' && name !== undefined ? [...named, ownValues(label, name)] : named;
+  const own = kind === 'numbers' && name !== undefined ? [ownValues(label, name)] : [];
+  const [likest] = [...own.filter(({ numbers }) => 2 * distinct(numbers) <= numbers.length), ...ample];
+  const members = membersOf(likest?.numbers ?? []);
+  const above = ample.filter((column) => column.likeness < LIKENESS.close && isCoarser(column, members));
+  const named = ample.filter((column) => !above.includes(column));
+  const withOwn = [...named, ...own];
   // Rounded numbers repeat across the items that a column names, and would link them all.
   const found = named.length === 0 || areEnough(label, joinedItems(label, withOwn)) ? withOwn : named;
   // The coarsest column mostly says it all, and one of names says it best.
   const count = distinct(joinedItems(label, found));
   const whole = found.filter(({ numbers }) => distinct(numbers) === count);
-  return whole.length > 0 ? [whole.find(({ holdsNumbers }) => !holdsNumbers) ?? whole[0]] : found;
+  return {
+    found: whole.length > 0 ? [whole.find(({ holdsNumbers }) => !holdsNumbers) ?? whole[0]] : found,
+    coarser: above.filter((column) => leansOn(label, members, column)),
+  };
 }
 
 /** `columns` and `groups` have an entry for each value. There are no items where nothing but the groups repeats with the label. */
 export function itemsOf(label: Label, columns: Columns, groups: readonly number[], asked?: string): Items | undefined {
   if (asked === NO_COLUMN || distinct(label.values) < 2) return undefined;
-  const found = asked === undefined ? foundUnasked(label, columns) : [namedItemColumn(label, columns, asked)];
+  const { found, coarser } =
+    asked === undefined
+      ? foundUnasked(label, columns)
+      : { found: [namedItemColumn(label, columns, asked)], coarser: [] };
   const numbers = joinedItems(label, found);
-  const together = joinedNumbers(numbers, groups);
+  const wholes = joinedItems(label, [...found, ...coarser]);
+  const together = joinedNumbers(wholes, groups);
   const count = distinct(numbers);
   const areLoose = !label.takesFew && intraclass(label, numbers) < LIKENESS.close;
   if (count === numbers.length || (count === distinct(groups) && count === distinct(together))) return undefined;
-  const crossesGroups = worthOf(together) < Math.min(FEWEST_ITEMS, worthOf(numbers)) * LIKENESS.exact;
+  const crossesGroups = worthOf(together) < Math.min(FEWEST_ITEMS, worthOf(wholes)) * LIKENESS.exact;
   // Folds may part groups only if those would not give the label away.
   const ofGroups = crossesGroups ? intraclass(label, groups) : 0;
   if (ofGroups > 0 && found[0].column === label.name) return undefined;
   const needsGroups = ofGroups >= LIKENESS.loose && isBeyondChance(label, groups, ofGroups);
-  const [items, folds] = needsGroups ? [together, together] : [numbers, crossesGroups ? numbers : together];
+  const [items, folds] = needsGroups ? [together, together] : [numbers, crossesGroups ? wholes : together];
   return {
     columns: found.map(({ column }) => column),
     numbers: items,

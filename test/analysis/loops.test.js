@@ -16,9 +16,10 @@ import { kindOf } from '../../dist/data/labels.js';
 import { sampleOfRun } from '../../dist/data/sample.js';
 import { probeErrors } from '../../dist/stats/probe.js';
 import { circularCoordinates } from '../../dist/topology/measures/circular-coordinates.js';
+import { recipeOf, tested } from '../support/analysis.js';
 import { fixture } from '../support/files.js';
 import * as clouds from '../support/loops.js';
-import { anisotropic, recipeOf } from '../support/noise.js';
+import { anisotropic } from '../support/noise.js';
 import { assertClose } from '../support/numbers.js';
 
 const {
@@ -27,16 +28,25 @@ const {
   circleAt,
   crossed,
   goesRound,
-  leadTests,
+  asCycle,
+  evenAngles,
   noise,
   offCentre,
   openCurve,
-  ringTests,
-  unevenTests,
+  unevenCycle,
 } = clouds;
 const REFERENCES = fixture('loops.json');
-const evenAngles = (count) => range(count).map((place) => (2 * Math.PI * place) / count);
 const polygon = (count) => evenAngles(count).map((angle) => [Math.cos(angle), Math.sin(angle)]);
+
+async function leadTests(points, recipe, plan) {
+  const [{ leads, tests }] = await tested({ layers: [points], recipe, ...plan }, ['leadingLoop', 'leadingAlphaLoop']);
+  return {
+    rips: { lead: leads.rips, test: tests.leadingLoop },
+    alpha: { lead: leads.alpha, test: tests.leadingAlphaLoop },
+  };
+}
+
+const cycleTests = async (design) => (await tested(design, ['order', 'ring'])).map(({ tests }) => tests);
 
 function anglesOf(points) {
   const metric = normalisedMetric(matrixFromRows(points));
@@ -102,12 +112,14 @@ test('order, winding and closure have their closed forms on a hexagon and on a l
 test('a ring is told from an open curve and from unordered values', async (t) => {
   const random = seededRandom(0, 'rings');
   const ring = blurred(circleAt(evenAngles(12), 2, random), 0.5, random);
-  const tests = await ringTests([
-    ring,
-    blurred(openCurve(12, 3, random), 0.2, random),
-    noise(12, random),
-    range(12).map(() => [1, 2]),
-  ]);
+  const layers = [ring, blurred(openCurve(12, 3, random), 0.2, random), noise(12, random)];
+  // The last layer's texts differ, and its centroids do not.
+  const twice = [...layers.map((points) => [...points, ...points]), range(24).map((row) => [row < 12 ? 1 : -1, 2])];
+  const tests = await cycleTests({
+    ...asCycle(...layers),
+    layers: twice,
+    columns: { place: range(24).map((row) => row % 12) },
+  });
   t.deepEqual(
     tests.map(({ order, ring }) => [order?.significant, ring?.significant]),
     [
@@ -121,7 +133,8 @@ test('a ring is told from an open curve and from unordered values', async (t) =>
 
 test('uneven counts and uneven strata do not pass for order', async (t) => {
   const random = seededRandom(0, 'uneven');
-  for (const isStratified of [false, true]) t.false((await unevenTests(isStratified, random, 0)).order.significant);
+  for (const isStratified of [false, true])
+    t.false((await cycleTests(unevenCycle(isStratified, random)))[0].order.significant);
 });
 
 test('chi-squared draws have their mean and variance', (t) => {

@@ -1,7 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { designOf, equalClasses, permutedLabels, shuffleableOf } from '../../dist/analysis/design.js';
-import { describeLayer } from '../../dist/analysis/layer.js';
+import { describeLayer } from '../../dist/analysis/describe.js';
+import { designOf, equalClasses, permutedLabels } from '../../dist/analysis/design.js';
 import { topologyDivergence, unitGram } from '../../dist/analysis/similarity.js';
 import { mean, range } from '../../dist/core/arrays.js';
 import { dot, matrixFromRows, selectRows } from '../../dist/core/matrix.js';
@@ -15,8 +15,8 @@ import { predictionsOf } from '../../dist/stats/scores.js';
 import { bettiCurveDistance } from '../../dist/topology/measures/summary.js';
 import { mergesOf } from '../../dist/topology/merges.js';
 import { metricOfPoints } from '../../dist/topology/metric.js';
+import { prepared, recipeOf } from '../support/analysis.js';
 import { fixture } from '../support/files.js';
-import { recipeOf } from '../support/noise.js';
 import { assertClose, gaussianCloud, PROPERTY, rotatedInto } from '../support/numbers.js';
 
 const { labels, groups, lengths, expected, ...reference } = fixture('analysis.json');
@@ -29,16 +29,10 @@ const folds = range(5).map((fold) => ({
 const designs = fc.array(fc.record({ label: fc.nat(2), group: fc.nat(25) }), { minLength: 40, maxLength: 70 });
 
 test('a layer’s baselines, confounds and divergence equal scikit-learn’s and GUDHI’s', async (t) => {
-  const design = designOf(labels.map(String), groups, 0);
-  const task = {
-    states: wide,
-    previous: narrow,
-    groups,
-    lengths: shuffleableOf(rows, lengths, groups, 0),
-    design,
-    recipe: recipeOf('none', 60),
-  };
-  const { measures } = await describeLayer({ ...task, settings: { permutations: 0, seed: 0 } });
+  const design = { layers: [reference.wide], labels, groups, lengths, recipe: recipeOf('none', 60), permutations: 0 };
+  const { layers, rounds } = await prepared(design);
+  const { findings } = await rounds.settle('tests', ['betweenClasses', 'length']);
+  const measures = { ...describeLayer(layers[0], narrow).measures, ...findings[0].measures };
   for (const [name, value] of Object.entries(expected)) assertClose(t, [measures[name]], [value], 1e-5, name);
   assertClose(t, [dot(unitGram(wide), unitGram(narrow))], [reference.cka], 1e-12);
 });

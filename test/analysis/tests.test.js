@@ -1,20 +1,13 @@
 import test from 'ava';
-import { modelLayer, rotated, rotationOf } from '../../dist/analysis/null-model.js';
-import { differsInShape } from '../../dist/analysis/results.js';
+import { reductionsOf } from '../../dist/analysis/layer.js';
+import { modelLayer as modelOf } from '../../dist/analysis/null-model.js';
+import { rotated, rotationOf } from '../../dist/analysis/rotation.js';
 import { mean, range } from '../../dist/core/arrays.js';
 import { centred, columnMeans, matrixFromRows, rowProducts, transpose } from '../../dist/core/matrix.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { testFamily } from '../../dist/stats/significance.js';
-import {
-  anisotropic,
-  classTests,
-  fallingDeviations,
-  layerNormed,
-  nullTests,
-  recipeOf,
-  withClusters,
-  withLoop,
-} from '../support/noise.js';
+import { recipeOf, tested } from '../support/analysis.js';
+import { anisotropic, fallingDeviations, layerNormed, withClusters, withLoop } from '../support/noise.js';
 import { assertClose, distance, rowsOf } from '../support/numbers.js';
 
 const RECIPE = recipeOf('subspace', 8);
@@ -22,6 +15,13 @@ const noise = (seed, count = 60, width = 70) =>
   anisotropic(count, fallingDeviations(width), seededRandom(seed, 'noise'));
 const times = (factor, points) => points.map((point) => point.map((value) => factor * value));
 const passed = (tests) => tests.map((own) => Object.keys(own).filter((name) => own[name].significant));
+const modelLayer = async (layer) => modelOf({ ...layer, ...(await reductionsOf(layer)) });
+const SHAPES = ['shapeH0', 'shapeRips', 'shapeAlpha'];
+const differsInShape = ({ tests }) => SHAPES.some((name) => tests[name]?.significant);
+const testsOf = async (...args) => (await tested(...args)).map(({ tests }) => tests);
+const nullTests = (layers, recipe, plan) => testsOf({ layers, recipe, ...plan }, ['ripsLoop', 'alphaLoop', 'clusters']);
+const classTests = (layers, labels, groups, recipe, plan) =>
+  testsOf({ layers, labels, groups, recipe, ...plan }, ['spread', ...SHAPES]);
 
 test('a p-value counts the observed value among the draws, and is corrected by the maximum', (t) => {
   const drawn = range(19);

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import { permutedLabels } from '../../dist/analysis/design.js';
-import { factsFrom } from '../../dist/analysis/facts.js';
 import { positionsByKey, range } from '../../dist/core/arrays.js';
 import { gaussian, seededRandom } from '../../dist/core/random.js';
 import { itemsOf } from '../../dist/data/items.js';
@@ -19,12 +18,13 @@ import {
   trainDetector,
 } from '../../dist/index.js';
 import { classifierVerdicts } from '../../dist/report/kit/classifier-verdicts.js';
+import { verdictOf } from '../../dist/report/kit/findings/sentences.js';
 import { sentenceVerdicts } from '../../dist/report/sentences/tables.js';
-import { separation } from '../../dist/report/sweep/class-verdicts.js';
+import { prepared, tested } from '../support/analysis.js';
 import { savedCase } from '../support/cases.js';
 import { essays } from '../support/essays.js';
 import { scratch, TINY_BERT } from '../support/files.js';
-import { claimsOf, wordsInTemplates } from '../support/items.js';
+import { wordsInTemplates } from '../support/items.js';
 
 const ROWS = range(120);
 const column = (cellAt) => ROWS.map((row) => String(cellAt(row)));
@@ -69,6 +69,25 @@ test('a label may belong to items only in part, and a named column is always obe
   t.deepEqual(found(halves, { template, word }, ROWS, 'template'), [['template'], 10, false]);
 });
 
+test('a category of the items is no item, and forms of a word are one', (t) => {
+  const words = column((row) => `w${row % 40}`);
+  const category = column((row) => `c${row % 10}`);
+  for (const seed of range(30)) {
+    const random = seededRandom(seed, 'category');
+    const ofWords = range(40).map(() => Number(random() < 0.5));
+    const label = { kind: 'classes', values: ROWS.map((row) => ofWords[row % 40]) };
+    t.deepEqual(found(label, { category, words }), [['words'], 40, false]);
+  }
+  const random = seededRandom(0, 'leaning');
+  const [ofCategories, ofWords] = [10, 40].map((count) => range(count).map(() => gaussian(random)));
+  const leaning = { kind: 'numbers', values: ROWS.map((row) => 1.3 * ofCategories[row % 10] + ofWords[row % 40]) };
+  const { numbers, groups } = itemsOf(leaning, new Map(Object.entries({ category, words })), ROWS);
+  t.deepEqual([new Set(numbers).size, new Set(groups).size], [40, 10]);
+  const nouns = 'cat dog city horse fox bird wall lamp road cup desk key'.split(' ');
+  const plurals = 'cats dogs cities horses foxes birds walls lamps roads cups desks keys'.split(' ');
+  t.deepEqual(found(halves, { noun: column((row) => (row < 60 ? nouns : plurals)[row % 12]) }), [['noun'], 12, false]);
+});
+
 test('a value that stands for no item is cut into items, and columns that cross leave too few', (t) => {
   const generator = column((row) => (row % 12 < 6 ? 'human' : `model ${row % 12}`));
   t.deepEqual(found(halves, { generator }), [['generator'], 12, false]);
@@ -80,7 +99,7 @@ test('a value that stands for no item is cut into items, and columns that cross 
   t.true(found(sums, { template, word })[2]);
 });
 
-test('folds and shuffles keep items whole, with any gaps, groups and strata, and shuffles do move them', (t) => {
+test('folds and shuffles keep items whole, with any gaps, groups and strata, and shuffles do move them', async (t) => {
   const layouts = fc.record({
     items: fc.constantFrom(12, 16, 40),
     templates: fc.integer({ min: 6, max: 12 }),
@@ -90,29 +109,27 @@ test('folds and shuffles keep items whole, with any gaps, groups and strata, and
     groupsAre: fc.constantFrom(undefined, 'template', 'word'),
     seed: fc.nat(),
   });
-  const holds = ({ within, groupsAre, seed, ...layout }) => {
+  const holds = async ({ within, groupsAre, seed, ...layout }) => {
     const random = seededRandom(seed, 'layout');
     const texts = wordsInTemplates(random, layout);
-    const groups = texts.columns.get(groupsAre)?.map((cell) => Number(cell.slice(1))) ?? texts.groups;
-    const facts = factsFrom({ ...texts, groups }, { within, seed });
+    const groups = texts.columns[groupsAre]?.map((cell) => Number(cell.slice(1)));
+    const { facts } = await prepared({ ...texts, groups, within, seed });
     const design = facts.design ?? facts.regression;
-    const words = [...positionsByKey(texts.columns.get('word')).values()];
+    const words = [...positionsByKey(texts.columns.word).values()];
     const shuffles = range(10).map(() => permutedLabels(design, random));
     t.is(design.units.count, words.length);
     t.true(words.every((rows) => design.groups.some((members) => rows.every((row) => members.includes(row)))));
     t.true(shuffles.every((labels) => words.every((rows) => rows.every((row) => labels[row] === labels[rows[0]]))));
     t.true(new Set(shuffles.map(String)).size > 7);
   };
-  fc.assert(fc.property(layouts, holds), { seed: 1, numRuns: 40 });
+  await fc.assert(fc.asyncProperty(layouts, holds), { seed: 1, numRuns: 40 });
 });
 
 test('a difference that 40 words share is found, also with gaps and slips', async (t) => {
   const layout = { items: 40, templates: 4, shared: 1, gaps: 0.3, slips: 0.05 };
-  const claims = await claimsOf(wordsInTemplates(seededRandom(0, 'shared'), layout), {
-    within: 'template',
-    permutations: 19,
-  });
-  t.like(claims, { probe: true, betweenClasses: true });
+  const design = { ...wordsInTemplates(seededRandom(0, 'shared'), layout), within: 'template' };
+  const [{ tests }] = await tested(design, ['probe', 'betweenClasses']);
+  t.like(tests, { probe: { significant: true }, betweenClasses: { significant: true } });
 });
 
 test('a label that was given to 12 words at random is not found', async (t) => {
@@ -129,13 +146,13 @@ test('a label that was given to 12 words at random is not found', async (t) => {
   const analysis = await analyze(tests);
   t.deepEqual(analysis.units, { count: 12, texts: 120, columns: ['word'] });
   t.false(analysis.layers.some((layer) => Object.values(layer.tests).some(({ significant }) => significant)));
-  t.regex(separation(analysis)[0], /^In no layer .* over 12 values of “word”/);
+  t.regex(verdictOf(analysis, 'probe'), /^In no layer .* over 12 values of “word”/);
 
   // Where nothing names the words, the probe finds them, but no better than their spelling does.
   const unaware = await analyze({ ...tests, itemColumn: 'none' });
   t.regex(
-    separation(unaware)[0],
-    /over 10 groups of texts.*On a bag of words, it gives [\d.]+ .*, which no layer is shown to beat/,
+    verdictOf(unaware, 'probe'),
+    /over 10 groups of texts.*no layer is shown to beat a bag of words.*On a bag of words, it gives [\d.]+ /,
   );
   t.true(unaware.wordsAccuracy > 0.8);
 });

@@ -67,8 +67,11 @@ test('a sweep of checkpoints reads the same unseen texts, and its numbers are th
   const [cell, analysed] = [steps[1].layers[2], runs[1].analysis.layers[2]];
   assertClose(t, [cell.ckaWithStart, steps[0].layers[2].ckaWithStart], [runs[1].changes[2].cka, 1], 1e-9);
   t.like(cell, { layer: '03', clusterGap: analysed.measures.clusterGap, significant: { probe: true } });
-  t.regex(findings.join(), /A linear probe beats shuffled labels .*The model was not trained on these texts/);
-  t.is(readdirSync(join(run, 'figures')).filter((name) => /^steps-.*svg/.test(name)).length, 7);
+  t.regex(
+    findings.join(),
+    /A linear probe tells .* better than shuffled labels .*The model was not trained on these texts/,
+  );
+  t.is(readdirSync(join(run, 'figures')).filter((name) => /^steps-.*svg/.test(name)).length, 11);
   t.notRegex(readFileSync(report, 'utf8').split('<script')[0], /digits <b>|NaN|undefined/);
 });
 

@@ -5,7 +5,7 @@ import { range } from '../../dist/core/arrays.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { analyze, compare, extract, homology, openRun, reduce, report, sweep } from '../../dist/index.js';
 import { readHdf5, writeHdf5, writeTensor } from '../../dist/io/hdf5.js';
-import { verdicts } from '../../dist/report/sweep/verdicts.js';
+import { verdicts } from '../../dist/report/kit/findings/sentences.js';
 import { scratch, TINY_BERT } from '../support/files.js';
 import { blurred, circleAt, crossed, goesRound, noise, plus } from '../support/loops.js';
 import { runOfClouds } from '../support/states.js';
@@ -44,7 +44,10 @@ test('a lattice’s loops exceed the null, and are not called a ring', async (t)
   const lattice = blurred(crossed(12, 10, seededRandom(0, 'lattice'), 64), 0.05, seededRandom(0, 'blur'));
   const found = await analyze({ run: await runOfClouds(t, [lattice]), ...QUICK, alphaDraws: 0 });
   t.like(found.layers[0].tests, { ripsLoop: { significant: true }, leadingLoop: { significant: false } });
-  t.regex(verdicts(found).join(' '), /No Rips loop stands out.*many loops of about one length.*no ring/);
+  t.regex(
+    verdicts(found).join(' '),
+    /In no layer is it shown that one Rips loop stands out.*many loops of about one length.*no ring/,
+  );
 });
 
 test('a ring that templates hide is found within them', async (t) => {
@@ -93,7 +96,7 @@ test('any column is probed without extracting again, and a numeric one by regres
     [true, false],
   );
   t.true(height.layers[0].probeInterval[0] > 0.2 && luck.layers[0].probeInterval[0] < 0);
-  t.regex(verdicts(height)[0], /predicts the numbers of “height” better than shuffled ones/);
+  t.regex(verdicts(height).join(' '), /predicts the numbers of “height” better than shuffled ones/);
   const twice = await compare({ runs: [run, run], out: scratch(t), threads: 1 });
   t.like(twice.runs[1].changes[0].probeGain, { value: 0 });
   t.is((await probed('month', { labelKind: 'numbers' })).classes.length, 0);

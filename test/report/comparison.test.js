@@ -1,5 +1,5 @@
 import test from 'ava';
-import { LARGEST_RATIO, LONE_RATIO } from '../../dist/analysis/test-names.js';
+import { LARGEST_RATIO, LONE_RATIO } from '../../dist/analysis/limits.js';
 import { range } from '../../dist/core/arrays.js';
 import { comparisonHeadlines, comparisonRows, comparisonSentences } from '../../dist/report/comparison/summary.js';
 import { measureSeries, measureTrend } from '../../dist/report/kit/measure-trends.js';
@@ -10,7 +10,6 @@ function runOf(name, ...given) {
   const layers = given.map(([passed, measures], place) => ({
     layer: `0${place}`,
     measures,
-    leads: {},
     tests: Object.fromEntries(
       ['order', 'ring', 'leadingLoop'].map((own) => [own, { significant: passed.includes(own) }]),
     ),
@@ -19,7 +18,7 @@ function runOf(name, ...given) {
   return {
     name,
     model,
-    analysis: { layers, rows: range(24), cycle: { column: 'month', values: range(12) } },
+    analysis: { layers, rows: range(24), cycle: { column: 'month', values: [...'JFMAMJJASOND'] } },
     changes: [],
     changedSettings: [],
   };
@@ -29,13 +28,13 @@ const trained = runOf('trained', [['order'], { ripsLeadRatio: 2 }], [['order', '
 const control = runOf('control', [[], { ripsLeadRatio: LONE_RATIO }], [[], { ripsLeadRatio: 1.5 }]);
 
 test('a comparison opens with each run’s order and ring, and never words “not shown” as “no”', (t) => {
-  t.is(
-    comparisonHeadlines([trained, control])[0],
-    'The 12 values of “month”: in trained, they lie in order at layers 00 and 01, and close into a ring at layer 01; in control, they are not shown to lie in order.',
-  );
+  t.deepEqual(comparisonHeadlines([trained, control]).slice(0, 2), [
+    'The 12 values of “month” close into a ring at layer 01 in trained; that is not shown in control.',
+    'The 12 values of “month” lie in their order at layers 00 and 01 in trained; that is not shown in control.',
+  ]);
   t.regex(
     comparisonSentences([trained, control]).at(-1),
-    /^control \(24 texts\): in no layer is it shown that the values of/,
+    /^control \(24 texts\): in no layer is it shown that the 12 values of/,
   );
 });
 

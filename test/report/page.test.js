@@ -63,8 +63,8 @@ test('the opening says what exceeds the null, and the bars beyond it are marked'
     ring,
     withClusters(gaussianCloud(50, 30, 2), 14),
   ]);
-  t.regex(markup, /One Rips loop stands out at layer 01 /);
-  t.regex(markup, /clusters that stay apart for longer than the null’s at layer 02 \(/);
+  t.regex(markup, /One Rips loop stands out at layer 01, /);
+  t.regex(markup, /fall into clusters at layer 02, over 50 texts \(/);
   const marked = (layer) =>
     table(`layer-${layer}-longest`)
       .filter(({ exceedsNull }) => exceedsNull === 'true')
@@ -87,7 +87,7 @@ test('noise is reported as noise, and users’ text stays text', async (t) => {
   const labels = ['</svg><b>z', '__proto__', 'a\u0001b', '=1+1'];
   const texts = gaussianCloud(24, 1).map((_, row) => ({ text: `</script><!-- ${row} secret`, label: labels[row % 4] }));
   const { html, markup, data, table } = await render(t, [gaussianCloud(24, 3)], { texts, excerpt: 16 });
-  t.regex(markup, /No Rips loop stands out in any layer/);
+  t.regex(markup, /In no layer is it shown that one Rips loop stands out/);
   t.notRegex(markup, /<script|<b>z/);
   t.false(html.includes('\u0001') || html.includes('secret'));
   t.like(data.texts[0], { excerpt: '</script><!-- 0 ', isCut: true });
@@ -137,11 +137,11 @@ test('copies and rare labels are left out and counted, and pass for no structure
   const texts = rows.map((row) => ({ label: labelOf(row) }));
   const { markup } = await render(t, [rows.map((row) => points[row])], { texts });
   for (const sentence of [
-    /In no layer is a linear probe’s accuracy .* shown to be above that for shuffled labels/,
+    /In no layer is it shown that a linear probe tells .* apart better than shuffled labels/,
     /left out the class “rare”, with under a third/,
     /28 texts with the same states/,
-    /No layer has clusters/,
-    /no layer shows a difference in total H0 persistence or Rips’s Betti-1 curve .* Both tests took 30 texts/,
+    /In no layer is it shown that the texts fall into clusters/,
+    /took 30 texts of each class.*In no layer is it shown .* total H0 persistence .* Rips’s Betti-1 curve/,
   ])
     t.regex(/id="all-findings".*?<\/details>/s.exec(markup)[0], sentence);
 });
@@ -159,12 +159,12 @@ test('the page opens with one figure and at most four sentences, and a loop that
   const sentences = headlinesOf(markup);
   t.is(sentences.length, 4);
   for (const sentence of sentences) t.notRegex(sentence, /\. /);
-  t.regex(sentences[0], /^One loop stands out among the 50 texts in Rips at layer 00/);
+  t.regex(sentences[0], /^One Rips loop stands out at layer 00, over 50 texts/);
   t.regex(
-    sentences[1],
-    /^A linear probe reads the labels at layers 01 to 03, over 50 texts, with an accuracy of up to 0\.9\d .*; chance gives 0\.50\.$/,
+    sentences[2],
+    /^A linear probe tells .* at layers 01 to 03, over 50 texts: at layer 0\d, its accuracy is 0\.9\d .*, and chance gives 0\.50\.$/,
   );
-  t.regex(sentences[2], /^The 50 texts fall into clusters at layers 01 to 03/);
+  t.regex(sentences[3], /^The texts fall into clusters at layers 01 to 03, over 50 texts/);
   t.is(markup.slice(0, markup.indexOf('id="findings"')).match(/<figure/g).length, 1);
   const probe = table('overview').filter(({ series }) => series === 'Linear probe');
   t.deepEqual(
@@ -186,8 +186,7 @@ test('on noise, the opening claims nothing', async (t) => {
       ).markup,
     ),
     [
-      'In no layer is a linear probe shown to read the labels better than shuffled ones, over 40 texts.',
-      'No Rips or Alpha loop stands out among the 40 texts in any layer, and no clusters exceed the null.',
+      'In no layer is it shown that one Rips loop stands out, or that one Alpha loop stands out, or that a linear probe tells the classes “a” and “b” apart better than shuffled labels, or that the texts fall into clusters.',
     ],
   );
 });

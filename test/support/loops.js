@@ -1,13 +1,6 @@
-// Clouds with and without a ring, and the tests of loops on them. The benchmark of loops uses them too.
+// Clouds with and without a ring.
 
-import { cloudOf, diagramsOf, normalisedMetric } from '../../dist/analysis/cloud.js';
-import { withinStrata } from '../../dist/analysis/columns.js';
-import { layerLeads } from '../../dist/analysis/loops/layer-leads.js';
-import { leadDrawsWanted, testLeads } from '../../dist/analysis/loops/lead.js';
-import { drawLeads, leadModelOf } from '../../dist/analysis/loops/lead-null.js';
-import { describeRing, testRings } from '../../dist/analysis/loops/ring.js';
-import { maximum, mean, positionsByKey, range } from '../../dist/core/arrays.js';
-import { matrixFromRows } from '../../dist/core/matrix.js';
+import { maximum, mean, range } from '../../dist/core/arrays.js';
 import { anisotropic, fallingDeviations } from './noise.js';
 
 export const noise = (count, random, width = 256) => anisotropic(count, fallingDeviations(width), random);
@@ -78,52 +71,21 @@ export function goesRound(angles, places) {
   return [1, means.length - 1].includes(Math.round((mean(steps) * means.length) / (2 * Math.PI)));
 }
 
-/** One cloud's leading loop and its test, for each complex. */
-export async function leadTests(points, recipe, { draws = 19, seed = 0, complexes = ['rips', 'alpha'] } = {}) {
-  const states = matrixFromRows(points);
-  const metric = normalisedMetric(await cloudOf(states, recipe));
-  const leads = await layerLeads(states, recipe, metric, {
-    rips: diagramsOf(metric, 'rips')[1],
-    alpha: diagramsOf(metric, 'alpha')[1],
-  });
-  const outcomes = {};
-  for (const complex of complexes) {
-    const drawn = [];
-    let models;
-    for (let draw = 0; draw < leadDrawsWanted([leads[complex]], drawn, draws); draw++) {
-      models ??= [await leadModelOf(states, recipe, leads[complex])];
-      drawn.push((await drawLeads({ models, complexes: [complex], draw, recipe, seed })).map((own) => own[complex]));
-    }
-    [outcomes[complex]] = testLeads([leads[complex]], drawn, draws);
-  }
-  return outcomes;
+export const evenAngles = (count) => range(count).map((place) => (2 * Math.PI * place) / count);
+
+/** Each point of the layers is one value of a cycle. */
+export function asCycle(...layers) {
+  const { length } = layers[0];
+  return { layers, columns: { place: range(length) }, cycleColumn: 'place', period: length };
 }
 
-/** The tests of order and ring on layers of centroids. */
-export async function ringTests(layers, seed = 0) {
-  const described = [];
-  for (const [layer, points] of layers.entries()) {
-    const rows = range(points.length);
-    described.push(
-      await describeRing({
-        states: matrixFromRows(points),
-        members: rows.map((row) => [row]),
-        groups: rows,
-        layer,
-        seed,
-      }),
-    );
-  }
-  return testRings(described);
-}
-
-/** Tests pure noise, in which the 12 values have seasonal counts, or else share strata mostly with every third value. */
-export async function unevenTests(isStratified, random, seed) {
-  const places = range(12).flatMap((place) =>
-    range(isStratified ? 8 : Math.round(9 + 7 * Math.sin(place / 2))).fill(place),
-  );
-  const strata = places.map((place, row) => (isStratified ? 8 * (row % 8 === 0 ? 0 : place % 3) + (row % 8) : 0));
-  const states = withinStrata(matrixFromRows(anisotropic(places.length, range(256).fill(1), random)), strata);
-  const members = [...positionsByKey(places).values()];
-  return testRings([await describeRing({ states, members, groups: range(places.length), strata, layer: 0, seed })])[0];
+/** Pure noise, in which the 12 values have seasonal counts, or else share strata mostly with every third value. */
+export function unevenCycle(isStratified, random) {
+  const place = range(12).flatMap((own) => range(isStratified ? 8 : Math.round(9 + 7 * Math.sin(own / 2))).fill(own));
+  const stratum = place.map((own, row) => 8 * (row % 8 === 0 ? 0 : own % 3) + (row % 8));
+  return {
+    layers: [anisotropic(place.length, range(256).fill(1), random)],
+    columns: { place, stratum },
+    ...{ cycleColumn: 'place', period: 12, within: isStratified ? 'stratum' : undefined },
+  };
 }

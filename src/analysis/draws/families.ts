@@ -1,44 +1,61 @@
 /** Joins the layers' statistics into families, whose error rate is controlled over all their tests in all layers. */
-import { drawsWanted, type FamilyRule, type Statistic, testFamily } from '../../stats/significance.js';
-import type { LayerAnalysis } from '../results.js';
+import { positionsByKey } from '../../core/arrays.js';
+import { drawsWanted, type FamilyRule, type Statistic, type Test, testFamily } from '../../stats/significance.js';
+import type { TextFacts } from '../design.js';
+import { FEWEST_TESTED } from '../limits.js';
 import type { AnalysisSettings } from '../settings.js';
-import { SHAPE_TESTS, type TestName } from '../test-names.js';
+import { type Findings, NOT_DRAWN, type Observation } from '../test-method.js';
+import { TEST_NAMES, TESTS, type TestName } from '../tests.js';
 
-export type Statistics = Partial<Record<TestName, Statistic>>;
-/** Each test's drawn values in one layer. */
-export type Drawn = Partial<Record<TestName, number[]>>;
-type Plan = Pick<AnalysisSettings, 'draws' | 'alphaDraws' | 'permutations'>;
+/** One layer's observation by each test that applies. */
+export type LayerObservations = Partial<Record<TestName, Observation>>;
+/** How many draws are planned for each test. One with none is only measured. */
+export type Plan = Record<TestName, number>;
 
-/** Each family has the setting that plans its draws. */
-const FAMILIES: [readonly TestName[], keyof Plan][] = [
-  [['ripsLoop'], 'draws'],
-  [['alphaLoop'], 'alphaDraws'],
-  [['clusters'], 'draws'],
-  [['spread'], 'permutations'],
-  [SHAPE_TESTS, 'permutations'],
-  [['probe'], 'permutations'],
-  [['betweenClasses'], 'permutations'],
-  [['length'], 'permutations'],
-];
+/** These tests have `from` draws, and need `to`. */
+export interface Due {
+  tests: TestName[];
+  from: number;
+  to: number;
+}
+
+export function planOf({ design, regression, groups }: TextFacts, settings: AnalysisSettings): Plan {
+  const hasUnits = { label: !(design ?? regression)?.units.tooFew, texts: groups.length >= FEWEST_TESTED };
+  const planned = TEST_NAMES.map((name) => {
+    const { over, plan } = TESTS[name];
+    const isTestable = (over !== 'label' && over !== 'texts') || hasUnits[over];
+    return [name, isTestable ? (typeof plan === 'number' ? plan : settings[plan]) : 0];
+  });
+  return Object.fromEntries(planned);
+}
 
 interface Family {
   members: (Statistic & { layer: number; name: TestName })[];
   rule: FamilyRule;
 }
 
-function familiesOf(layers: readonly Statistics[], plan: Plan): Family[] {
-  return FAMILIES.flatMap(([names, setting]) => {
-    const members = layers.flatMap((own, layer) =>
-      names.flatMap((name) => (own[name] ? [{ layer, name, ...own[name] }] : [])),
-    );
-    const rule = { studentise: !names.includes('clusters'), planned: plan[setting] };
-    return members.length > 0 && rule.planned > 0 ? [{ members, rule }] : [];
+function familiesOf(layers: readonly LayerObservations[], plan: Plan): Family[] {
+  const all = layers.flatMap((own, layer) =>
+    TEST_NAMES.filter((name) => plan[name] > 0).flatMap((name) =>
+      (own[name]?.statistics ?? []).map((statistic, place) => ({ ...statistic, layer, name, place })),
+    ),
+  );
+  const keys = all.map(({ name, place }) => `${TESTS[name].family ?? name} ${TESTS[name].areApart && place}`);
+  return Array.from(positionsByKey(keys).values(), (places) => {
+    const { name } = all[places[0]];
+    const planned = typeof TESTS[name].plan === 'number' ? undefined : plan[name];
+    return { members: places.map((place) => all[place]), rule: { studentise: TESTS[name].studentise, planned } };
   });
 }
 
-/** Lists the tests that need more draws, with how many they have and how many to have next. */
-export function drawsDue(layers: readonly Statistics[], plan: Plan): { tests: TestName[]; from: number; to: number }[] {
+/** Where all are rivals, no draw could change the verdict. */
+function isOpen({ members }: Family): boolean {
+  return members.some(({ isRival }) => !isRival);
+}
+
+export function drawsDue(layers: readonly LayerObservations[], plan: Plan): Due[] {
   return familiesOf(layers, plan)
+    .filter(isOpen)
     .map(({ members, rule }) => ({
       tests: [...new Set(members.map(({ name }) => name))],
       from: members[0].drawn.length,
@@ -48,11 +65,26 @@ export function drawsDue(layers: readonly Statistics[], plan: Plan): { tests: Te
 }
 
 /** No draws may be due. */
-export function testLayers(layers: readonly Statistics[], plan: Plan): LayerAnalysis['tests'][] {
-  const tests = layers.map((): LayerAnalysis['tests'] => ({}));
-  for (const { members, rule } of familiesOf(layers, plan)) {
-    const outcomes = testFamily(members, rule);
-    for (const [member, { layer, name }] of members.entries()) tests[layer][name] = outcomes[member];
-  }
-  return tests;
+export function findingsOf(layers: readonly LayerObservations[], plan: Plan): Findings[] {
+  const verdicts = familiesOf(layers, plan).flatMap((family) => {
+    const tests = isOpen(family) ? testFamily(family.members, family.rule) : [];
+    return family.members.map(({ layer, name, observed }, member) => ({
+      layer,
+      name,
+      test: tests[member] ?? { ...NOT_DRAWN, observed },
+    }));
+  });
+  return layers.map((observations, layer) => {
+    const found: Findings = { measures: {}, tests: {} };
+    for (const name of TEST_NAMES.filter((own) => observations[own])) {
+      const { measures, details, kept } = observations[name] as Observation;
+      Object.assign(Object.assign(found, details).measures, measures);
+      const tests: Test[] = verdicts.flatMap((own) => (own.layer === layer && own.name === name ? own.test : []));
+      if (tests.length === 0) continue;
+      const concluded = TESTS[name].conclude?.(tests, kept, found) ?? { test: tests[0] };
+      Object.assign(Object.assign(found, concluded.details).measures, concluded.measures);
+      found.tests[name] = concluded.test;
+    }
+    return found;
+  });
 }

@@ -2,10 +2,13 @@
 import { Cholesky } from '../../core/cholesky.js';
 import { centred, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../../core/matrix.js';
 import { seededRandom } from '../../core/random.js';
+import { NO_COLUMN } from '../../data/table.js';
 import { statisticOf, testFamily } from '../../stats/significance.js';
+import { faultOf, variableOf } from '../columns.js';
 import { type Shuffleable, valueShuffles } from '../design.js';
+import type { AngleColumn, LayerDetails } from '../details.js';
+import { linkDesign, type TextLayout } from '../facts.js';
 import { betweenClassShares } from '../measures/baselines.js';
-import type { AngleColumn } from '../results.js';
 
 const SHUFFLES = 999;
 const BINS = { most: 12, leastTexts: 8 };
@@ -58,4 +61,28 @@ export function angleColumns(
       .flatMap(({ layer, column, units }, member) => (layer === own ? [{ column, ...tests[member], units }] : []))
       .sort((a, b) => beyondChance(b) - beyondChance(a)),
   );
+}
+
+/** Tests every usable column in the layers that have angles. `itemColumn` names the items of the `label` alone. */
+export function anglesAgainstColumns(
+  layers: readonly LayerDetails[],
+  layout: TextLayout,
+  label: string,
+  itemColumn: string | undefined,
+): { byLayer: (AngleColumn[] | undefined)[]; unusableColumns?: { column: string; fault: string }[] } {
+  const angled = layers.filter(({ leads }) => leads?.rips?.angles);
+  if (angled.length === 0) return { byLayer: [] };
+  const variables = Array.from(layout.columns, ([name, cells]) => variableOf(name, cells));
+  const designs = variables
+    .filter((own) => !faultOf(own))
+    .map((own) => {
+      const asked = itemColumn === NO_COLUMN || own.name === label ? itemColumn : undefined;
+      return [own.name, linkDesign(own, layout, asked)] as const;
+    });
+  const angles = angled.map(({ leads }) => leads?.rips?.angles as number[]);
+  const found = angleColumns(angles, new Map(designs), layout.seed);
+  return {
+    byLayer: layers.map((layer) => found[angled.indexOf(layer)]),
+    unusableColumns: variables.filter(faultOf).map((own) => ({ column: own.name, fault: faultOf(own) as string })),
+  };
 }

@@ -6,42 +6,40 @@ import { seededRandom, shuffled } from '../../core/random.js';
 import { principalLayout } from '../../reduce/layout.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import type { Interval } from '../../stats/intervals.js';
-import { LEVEL, type Statistic, statisticOf, type Test, testFamily } from '../../stats/significance.js';
+import { LEVEL, type Statistic, statisticOf, type Test } from '../../stats/significance.js';
 import { criticalT } from '../../stats/student.js';
-import { labellingsOf } from '../design.js';
-import type { Centroids } from '../results.js';
-import { RING_DRAWS } from '../test-names.js';
+import { type Draws, labellingsOf } from '../design.js';
+import { type Layer, once } from '../layer.js';
+import type { TestMethod } from '../test-method.js';
 import { distancesOf, openCurves } from './open-curves.js';
 import { closure, orderliness, weakestLink, windingLifetime } from './winding.js';
 
 const JACKKNIFE_BLOCKS = { least: 5, most: 20 };
 
-export interface RingTask {
-  states: Matrix;
-  /** The rows of each value, in the cycle's order. */
-  members: number[][];
-  /** Rows with one number, such as those of a template, are left out together for the interval. */
-  groups: number[];
-  strata?: number[];
-  layer: string;
-  seed: number;
-}
+/** A draw for a ring is of the centroids alone, so it costs next to nothing. */
+const RING_DRAWS = 999;
 
-export interface LayerRing {
-  centroids: Centroids;
-  winding: number;
-  /** Order is tested against shuffled centroids, and against the centroids of shuffled texts. */
-  order: Statistic;
-  orderOfTexts: Statistic;
-  closure: Statistic;
+/** `members` has the rows of each value, in the cycle's order. */
+interface Cycle extends Layer {
+  members: number[][];
+  points: Matrix;
+  distances: Matrix;
 }
 
 function centroidsOf(states: Matrix, members: readonly number[][]): Matrix {
   return matrixFromRows(members.map((rows) => columnMeans(selectRows(states, rows))));
 }
 
+/** Centroids that coincide have no order. */
+const cycleIn = once((layer: Layer): Cycle | undefined => {
+  if (!layer.cycle) return undefined;
+  const { members } = layer.cycle;
+  const points = centroidsOf(layer.states, members);
+  return isOnePoint(points) ? undefined : { ...layer, members, points, distances: distancesOf(points) };
+});
+
 /** A jackknife, since a bootstrap would double the centroids' noise, and noise shortens the lifetime. */
-function windingInterval({ states, members, groups, seed }: RingTask, winding: number): Interval | undefined {
+function windingInterval({ states, members, groups }: Cycle, winding: number, seed: number): Interval | undefined {
   const all = shuffled([...positionsByKey(groups).keys()], seededRandom(seed, 'jackknife'));
   const count = Math.min(JACKKNIFE_BLOCKS.most, all.length);
   const blockOf = new Map(all.map((group, place) => [group, place % count]));
@@ -72,7 +70,7 @@ function centroidDistances({ rows, data }: Matrix, places: readonly number[], co
 }
 
 /** Values with few texts have noisier centroids, and values that share a stratum are pushed apart. Either can pass for order. */
-function orderOfTexts({ states, members, groups, strata, seed }: RingTask): Statistic {
+function orderOfTexts({ states, members, groups, strata }: Cycle, draws: Draws): Statistic {
   const rows = members.flat();
   const offsets = centred(selectRows(states, rows));
   const products = rowProducts(offsets, offsets);
@@ -82,37 +80,8 @@ function orderOfTexts({ states, members, groups, strata, seed }: RingTask): Stat
     groups: [...positionsByKey(rows.map((row) => groups[row])).values()],
     strata: strata && rows.map((row) => strata[row]),
   };
-  const labellings = labellingsOf(design, { permutations: RING_DRAWS, seed });
+  const labellings = labellingsOf(design, draws);
   return statisticOf(labellings.map((places) => orderliness(centroidDistances(products, places, members.length))));
-}
-
-/** Centroids that coincide have no order. */
-export async function describeRing(task: RingTask): Promise<LayerRing | undefined> {
-  const { states, members, layer, seed } = task;
-  const points = centroidsOf(states, members);
-  if (isOnePoint(points)) return undefined;
-  const distances = distancesOf(points);
-  const winding = windingLifetime(distances);
-  const { positions, varianceShares } = await principalLayout(points);
-  // Layers share their shuffles. Their curves are drawn apart, since how alike the layers are is not known.
-  const [orders, curves] = [seededRandom(seed, 'orders'), seededRandom(seed, `open curves ${layer}`)];
-  const drawCurve = openCurves(distances);
-  return {
-    centroids: {
-      positions: [...positions.data],
-      varianceShares,
-      weakestLink: weakestLink(distances),
-      windingInterval: windingInterval(task, winding),
-    },
-    winding,
-    order: statisticOf(
-      [undefined, ...range(RING_DRAWS).map(() => shuffled(range(points.rows), orders))].map((order) =>
-        orderliness(distances, order),
-      ),
-    ),
-    orderOfTexts: orderOfTexts(task),
-    closure: statisticOf([closure(distances), ...range(RING_DRAWS).map(() => closure(drawCurve(curves)))]),
-  };
 }
 
 /** A claim that needs all of several tests has the largest of their p-values, and the first one's statistic. */
@@ -123,16 +92,52 @@ function allOf(first: Test, ...others: Pick<Test, 'p' | 'correctedP'>[]): Test {
   return { ...first, p, correctedP, significant: correctedP <= LEVEL };
 }
 
+/** Order is tested against shuffled centroids, and against the centroids of shuffled texts. */
+export const orderTest: TestMethod<'orderliness'> = {
+  over: 'cycle',
+  opens: true,
+  plan: RING_DRAWS,
+  areApart: true,
+  measures: ['orderliness'],
+  controls: { finds: ['order'] },
+  observe(layer, draws) {
+    const cycle = cycleIn(layer);
+    if (!cycle) return undefined;
+    const [places, random] = [range(cycle.points.rows), seededRandom(draws.seed, 'orders')];
+    const orders = [places, ...range(draws.to).map(() => shuffled(places, random))];
+    const ofCentroids = statisticOf(orders.map((order) => orderliness(cycle.distances, order)));
+    return { statistics: [ofCentroids, orderOfTexts(cycle, draws)], measures: { orderliness: ofCentroids.observed } };
+  },
+  conclude: ([ofCentroids, ofTexts]) => ({ test: allOf(ofCentroids, ofTexts) }),
+};
+
 /** A ring needs order, a cycle that winds, and closure. */
-export function testRings(layers: readonly (LayerRing | undefined)[]): { order?: Test; ring?: Test }[] {
-  const described = layers.filter((layer) => layer !== undefined);
-  const families = (['order', 'orderOfTexts', 'closure'] as const).map((name) =>
-    testFamily(described.map((own) => own[name])),
-  );
-  return layers.map((layer) => {
-    if (!layer) return {};
-    const [ofCentroids, ofTexts, closes] = families.map((tests) => tests[described.indexOf(layer)]);
-    const order = allOf(ofCentroids, ofTexts);
-    return { order, ring: allOf(closes, layer.winding > 0 ? order : { p: 1, correctedP: 1 }) };
-  });
-}
+export const ringTest: TestMethod<'windingLifetime' | 'closure'> = {
+  over: 'cycle',
+  opens: true,
+  plan: RING_DRAWS,
+  measures: ['windingLifetime', 'closure'],
+  controls: { finds: ['ring'] },
+  async observe(layer, { to, seed }) {
+    const cycle = cycleIn(layer);
+    if (!cycle) return undefined;
+    const { points, distances } = cycle;
+    const [winding, { positions, varianceShares }] = [windingLifetime(distances), await principalLayout(points)];
+    // The layers' curves are drawn apart, since how alike the layers are is not known.
+    const [drawCurve, random] = [openCurves(distances), seededRandom(seed, `open curves ${layer.name}`)];
+    const centroids = {
+      positions: [...positions.data],
+      varianceShares,
+      weakestLink: weakestLink(distances),
+      windingInterval: windingInterval(cycle, winding, seed),
+    };
+    return {
+      statistics: [statisticOf([distances, ...range(to).map(() => drawCurve(random))].map(closure))],
+      measures: { windingLifetime: winding, closure: closure(distances) },
+      details: { centroids },
+    };
+  },
+  conclude: ([closes], _, { tests, measures }) => ({
+    test: allOf(closes, Number(measures.windingLifetime) > 0 ? (tests.order as Test) : { p: 1, correctedP: 1 }),
+  }),
+};

@@ -1,8 +1,6 @@
 /** A ratio with nothing to divide by is stored as a large number, so that layers can be ranked by it. No table or figure may show that number. */
-import { LARGEST_RATIO, LONE_RATIO } from '../test-names.js';
-import type { Measure } from './layer-measures.js';
-
-type Measures = Partial<Record<Measure, number>>;
+import { LARGEST_RATIO, LONE_RATIO } from '../limits.js';
+import type { Measure, Measures } from '../results.js';
 
 const LONE_LOOP = { from: LONE_RATIO, meaning: 'only one loop' };
 const STAND_INS: Partial<Record<Measure, { from: number; meaning: string }>> = {

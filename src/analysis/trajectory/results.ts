@@ -1,13 +1,9 @@
 /** Declares the results of a sweep of checkpoints, and tests from which step on something holds. */
 import type { Measures } from '../results.js';
-import type { TestName } from '../test-names.js';
+import type { TestMeasure, TestName } from '../tests.js';
 
 /** One layer at one step. Lengths are in its mean distances. */
-export interface TrajectoryCell
-  extends Pick<
-    Measures,
-    'probeAccuracy' | 'probeR2' | 'betweenClassShare' | 'clusterGap' | 'ripsLongest' | 'alphaLongest'
-  > {
+export interface TrajectoryCell extends Pick<Measures, TestMeasure> {
   layer: string;
   /** The two clusters on either side of `clusterGap` have this many texts. */
   smallerCluster?: number;

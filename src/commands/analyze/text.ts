@@ -1,6 +1,6 @@
 import { type Analysis, claimable } from '../../analysis/results.js';
-import { testRows, testsNote } from '../../report/sweep/test-words.js';
-import { verdicts } from '../../report/sweep/verdicts.js';
+import { verdicts } from '../../report/kit/findings/sentences.js';
+import { testRows, testsNote } from '../../report/kit/findings/table.js';
 import { alignedTable, commandOutput, printable, type Runnable } from '../terminal.js';
 import { analyzeSchema } from './options.js';
 

@@ -2,11 +2,11 @@
 
 import { basename, join, resolve } from 'node:path';
 import type * as z from 'zod';
-import type { Analysis, ComparedRun } from '../../analysis/results.js';
+import type { ComparedRun } from '../../analysis/results.js';
 import { analysisSettings } from '../../analysis/settings.js';
 import { analysisTable } from '../../analysis/table.js';
 import { UserError } from '../../core/errors.js';
-import { HEAD } from '../../core/layers.js';
+import { HEAD, isImported } from '../../core/layers.js';
 import { parseOptions } from '../../core/options.js';
 import { forShell } from '../../core/words.js';
 import { withoutSettingsHash } from '../../model/files/revision.js';
@@ -17,13 +17,12 @@ import { NUMBERS, produceComparison } from '../../store/comparison-folder.js';
 import type { Output } from '../../store/draft.js';
 import { changedSetting, changedSettings, defaultFolder } from '../../store/records.js';
 import { saveReport, saveTable } from '../../store/report-files.js';
-import { analysedStates, cloudRecipeOf } from '../../store/run/analysed-states.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
 import { ensureAnalysis } from '../analyze/analyze.js';
 import { howMade } from '../report/report.js';
 import { shareableAnalysis } from '../report/shown.js';
+import { changesBetween, columnSettingsOf } from './changes.js';
 import { type CompareOptions, compareSchema } from './options.js';
-import { columnSettingsOf, forEachPlace, probeAll } from './probes.js';
 
 type Options = z.output<typeof compareSchema>;
 
@@ -56,8 +55,8 @@ function learntTexts(run: RunFolder): number {
   return excluded ? 0 : texts;
 }
 
-function isImported(run: RunFolder): boolean {
-  return run.finished('extract').settings.maxTokens === null;
+function isOfStates(run: RunFolder): boolean {
+  return isImported(run.finished('extract').settings);
 }
 
 function laterSettings(run: RunFolder): object {
@@ -84,12 +83,12 @@ function modelOf(run: RunFolder): ComparedRun['model'] {
     revision: [withoutSettingsHash(extraction.modelRevision), extraction.randomWeights ?? []]
       .flat()
       .join(', random weights of seed '),
-    blocks: isImported(run) ? null : layers.length - 1,
+    blocks: isOfStates(run) ? null : layers.length - 1,
   };
 }
 
 function refuse(run: RunFolder, pattern: RunFolder, difference: string): never {
-  const remedy = isImported(run)
+  const remedy = isOfStates(run)
     ? `Import its states again with the texts and options of ${pattern.path}`
     : `Run "${mendingCommand(run, pattern)}", and compare that`;
   throw new UserError(
@@ -103,7 +102,7 @@ function patternOf(runs: RunFolder[]): RunFolder {
     const { texts, excluded } = run.finished('extract').facts.trained;
     return excluded ? texts : 0;
   };
-  return runs.toSorted((a, b) => leftOut(b) - leftOut(a) || Number(isImported(a)) - Number(isImported(b)))[0];
+  return runs.toSorted((a, b) => leftOut(b) - leftOut(a) || Number(isOfStates(a)) - Number(isOfStates(b)))[0];
 }
 
 function requireSameInput(runs: RunFolder[]): void {
@@ -112,7 +111,7 @@ function requireSameInput(runs: RunFolder[]): void {
   for (const run of runs) {
     const { inputHash, maxTokens, pooling } = run.finished('extract').settings;
     // States from elsewhere do not say how they were read.
-    const isKnown = maxTokens !== null && wanted.maxTokens !== null;
+    const isKnown = !isOfStates(run) && !isOfStates(pattern);
     // Limits that cut no text make no difference.
     const isCut = [run, pattern].some((each) => each.finished('extract').facts.truncated > 0);
     const reading = isKnown ? { ...(isCut && { maxTokens: wanted.maxTokens }), pooling: wanted.pooling } : {};
@@ -140,37 +139,6 @@ function namesOf(runs: readonly RunFolder[]): string[] {
     return (/-[\da-f]{10}$/.test(folder) && distinctionOf(run, runs)) || folder;
   });
   return new Set(names).size === names.length ? names : names.map((name, position) => `${position + 1}. ${name}`);
-}
-
-/** Each run's analysis with its new probes, and its changes from the run before. */
-async function compareAll(
-  runs: RunFolder[],
-  saved: Analysis[],
-  seed: number,
-  options: Options,
-): Promise<Pick<ComparedRun, 'analysis' | 'changes'>[]> {
-  const rows = saved[0].rows.filter((row) => saved.every((analysis) => analysis.rows.includes(row)));
-  const { analyses, gainsAt } = await probeAll(runs, saved, { rows, seed }, options);
-  const places = analyses
-    .slice(1)
-    .flatMap(({ layers }, before) =>
-      layers
-        .filter(({ layer }) => analyses[before].layers.some((own) => own.layer === layer))
-        .map(({ layer }) => ({ run: before + 1, layer })),
-    );
-  const side = async (run: number, layer: string) => ({
-    states: await analysedStates(runs[run], layer, rows),
-    recipe: cloudRecipeOf(runs[run]),
-  });
-  const likenesses = await forEachPlace('compare', places, options, async ({ run, layer }, call) =>
-    call('compareStates', [await side(run - 1, layer), await side(run, layer)]),
-  );
-  const gains = gainsAt(places);
-  const changes = places.map(({ layer }, place) => ({ layer, ...likenesses[place], probeGain: gains[place] }));
-  return analyses.map((analysis, run) => ({
-    analysis,
-    changes: changes.filter((_, place) => places[place].run === run),
-  }));
 }
 
 /** Sets runs of the same texts side by side, analysing any that is not analysed yet. */
@@ -213,7 +181,7 @@ async function compareInto(output: Output, out: string, options: Options): Promi
   if (stranger >= 0) refuse(runs[stranger], pattern, 'another --sample, --tested or --seed after extraction');
 
   const { seed = pattern.finished('analyze').settings.seed } = options;
-  const outcomes = await compareAll(runs, analyses, seed, options);
+  const outcomes = await changesBetween(runs, analyses, seed, options);
   const compared = namesOf(runs).map((name, run) => ({
     name,
     model: modelOf(runs[run]),

@@ -1,3 +1,4 @@
+import { isImported } from '../../core/layers.js';
 import { counted } from '../../core/words.js';
 import { modelWords } from '../../report/sweep/methods-paragraph.js';
 import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
@@ -6,7 +7,7 @@ import type { ExtractResult } from './extract.js';
 import { extractSchema } from './options.js';
 
 export function describeExtraction({ texts, truncated, maxTokens, layers, device, ...model }: ExtractResult): string {
-  if (maxTokens === null)
+  if (isImported({ maxTokens }))
     return `${counted(texts, 'text')} in ${counted(layers.length, 'layer')}, imported from ${model.model}.`;
   return `${counted(texts, 'text')} (${truncated} truncated to ${maxTokens} tokens) through ${counted(layers.length, 'layer')} of ${modelWords(model)}, on ${device}.`;
 }

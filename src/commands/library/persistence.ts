@@ -28,7 +28,7 @@ export interface AlphaComplexResult extends AlphaComplex {
   homology(): Required<Homology>;
 }
 
-function matrixOf(rows: Rows): Matrix {
+export function matrixOf(rows: Rows, what = 'The cloud'): Matrix {
   const isNumbers = (row: ArrayLike<unknown>): boolean =>
     ArrayBuffer.isView(row) || (Array.isArray(row) && row.every((value) => typeof value === 'number'));
   if (Array.isArray(rows) && rows.every(isNumbers)) return matrixFromRows(rows);
@@ -36,7 +36,7 @@ function matrixOf(rows: Rows): Matrix {
   if (matrix?.data?.length === matrix?.rows * matrix?.columns)
     return { ...matrix, data: Float64Array.from(matrix.data) };
   throw new UserError(
-    'The cloud must be a list of rows of numbers, or { rows, columns, data } with all its values in data.',
+    `${what} must be a list of rows of numbers, or { rows, columns, data } with all its values in data.`,
   );
 }
 

@@ -6,7 +6,6 @@ import type { Analysis } from '../../analysis/results.js';
 import { withAnalysisThreads } from '../../analysis/threads.js';
 import type { Running } from '../../core/options.js';
 import { readJson, writeAtomically } from '../../io/files.js';
-import { resultsOf } from '../../jobs/pieces.js';
 import type { Workspace } from '../../store/draft.js';
 import { areIntact } from '../../store/records.js';
 import { analysedStates } from '../../store/run/analysed-states.js';
@@ -25,26 +24,15 @@ export async function mapsOfRun(
   { layers, rows }: Analysis,
   settings: Settings<'report'>,
   workspace: Workspace,
-  { threads, onProgress }: Running,
+  running: Running,
 ): Promise<LayerMaps[]> {
   const { tsne, seed } = settings;
   const names = layers.map(({ layer }) => layer);
   const maps =
     (await savedMaps(run, settings)) ??
-    (await withAnalysisThreads(threads, names.length, (call, concurrency) =>
-      resultsOf<string, LayerMaps>(
-        {
-          name: 'maps',
-          settings: workspace.lineage,
-          pieces: names,
-          format: 'json',
-          unit: 'layers',
-          sizeOf: () => 1,
-          concurrency,
-          compute: async (layer) => call('mapLayer', { states: await analysedStates(run, layer, rows), tsne, seed }),
-        },
-        workspace,
-        onProgress,
+    (await withAnalysisThreads(running, workspace, ({ each, call }) =>
+      each('maps', names, async (layer) =>
+        call('mapLayer', { states: await analysedStates(run, layer, rows), tsne, seed }),
       ),
     ));
   await writeAtomically(workspace.output(FILES.maps), JSON.stringify(maps));

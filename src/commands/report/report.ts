@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { labelsOf } from '../../analysis/dataset.js';
 import type { LayerMaps } from '../../analysis/maps.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import type { ReportSettings } from '../../analysis/settings.js';
@@ -12,14 +13,14 @@ import { shareableName } from '../../model/files/locate.js';
 import type { LayerResults, ShownText, Study } from '../../report/sweep/study.js';
 import { claimableUse } from '../../report/sweep/use/verdicts.js';
 import { saveReport } from '../../store/report-files.js';
-import { analysedColumns, labelsOf } from '../../store/run/analysed-states.js';
+import { analysedColumns, datasetOf } from '../../store/run/analysed-states.js';
 import { readClassLoops } from '../../store/run/analysis-file.js';
 import { readLayerDiagrams } from '../../store/run/diagrams-file.js';
 import { readExplanations } from '../../store/run/explanations-file.js';
 import { RunFolder } from '../../store/run/folder.js';
 import { readInterventions } from '../../store/run/interventions.js';
 import type { Settings } from '../../store/run/record.js';
-import { readSavedTexts, readTokenCounts } from '../../store/run/states-file.js';
+import { readTokenCounts } from '../../store/run/states-file.js';
 import { pageOfView } from '../../store/run/view.js';
 import { ensureAnalysis } from '../analyze/analyze.js';
 import { redrawViews } from '../explain/page.js';
@@ -36,9 +37,10 @@ export interface ReportResult {
 }
 
 async function shownTexts(run: RunFolder, settings: ReportSettings, { rows }: Analysis): Promise<ShownText[]> {
-  const texts = await readSavedTexts(run.file('states'));
+  const dataset = await datasetOf(run);
+  const { texts } = dataset;
   const ids = shownIds(run, texts, withheldBy(run, settings));
-  const labels = await labelsOf(run, run.finished('analyze').settings);
+  const labels = labelsOf(dataset, run.finished('analyze').settings);
   const counts = await readTokenCounts(run.file('states'));
   const explanations = new Map(Object.entries(await readExplanations(run.file('explanations'))));
   return rows.map((row) => {

@@ -9,9 +9,9 @@ import { NO_COLUMN, plainName } from '../../data/table.js';
 import type { LabelledText } from '../../data/texts.js';
 import { type Explanation, isPartOfText, type PlayerKind } from '../../explain/explanation.js';
 import { analysedColumns } from '../../store/run/analysed-states.js';
+import { migratedAnalysis } from '../../store/run/analysis-file.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import type { Withheld } from '../../store/run/record.js';
-import { analysisOf } from '../analyze/texts.js';
 
 export function reportSettings(
   options: Partial<ReportSettings>,
@@ -54,7 +54,7 @@ export async function shownColumns(run: RunFolder, settings: ReportSettings, row
 
 /** The fault of an unusable column may quote one of its cells. */
 export async function shareableAnalysis(run: RunFolder): Promise<Analysis> {
-  const { unusableColumns, ...analysis } = await analysisOf(run);
+  const { unusableColumns, ...analysis } = await migratedAnalysis(run);
   return claimable(analysis);
 }
 

@@ -12,7 +12,7 @@ import { trainerCheckpoints } from '../../model/files/locate.js';
 import { withoutSettingsHash } from '../../model/files/revision.js';
 import { UNFINISHED } from '../../model/files/sources.js';
 import { textFindings } from '../../report/sweep/findings.js';
-import { lastStepCaveats, trajectoryVerdicts } from '../../report/sweep/trajectory/verdicts.js';
+import { trajectoryVerdicts } from '../../report/sweep/trajectory/verdicts.js';
 import { changedSetting, readResultRecord } from '../../store/records.js';
 import { saveReport, saveTable } from '../../store/report-files.js';
 import { produceInto } from '../../store/result-folder.js';
@@ -163,7 +163,6 @@ export async function sweepCheckpoints(given: SweepOptions): Promise<TrajectoryR
     const last = await studyOfTexts(runs[runs.length - 1], rows);
     const findings = [
       ...trajectoryVerdicts(measured, last.analysis),
-      ...lastStepCaveats(last.analysis),
       ...trainingCaveat(plan),
       ...textFindings(last.extraction),
     ];

@@ -1,6 +1,7 @@
 /** `sweep --like RUN` takes that run's texts and settings, except its model and the options that are given. */
 
 import { UserError } from '../../core/errors.js';
+import { isImported } from '../../core/layers.js';
 import { refuseIdle } from '../../core/options.js';
 import { isFolderRevision } from '../../model/files/locate.js';
 import { RunFolder } from '../../store/run/folder.js';
@@ -26,7 +27,7 @@ export async function likenessOf(path: string, given: SweepOptions): Promise<Lik
       [...Object.keys(columns).filter((name) => name !== 'labelColumn'), 'spanColumn'],
       'does not apply to the texts of --like. Leave it out, or name a file of texts',
     );
-  if (settings.maxTokens === null && given.model === undefined)
+  if (isImported(settings) && given.model === undefined)
     throw new UserError(`${path} holds imported states, and names no model. Add --model, or sweep its file again.`);
   const texts = given.texts === undefined ? await readSavedTexts(run.file('states')) : undefined;
   if (texts?.some(({ text }) => text === ''))

@@ -1,5 +1,6 @@
 /** Settles the stages after extraction: each setting from the options, or else from earlier runs, or else its default. */
 
+import { requireColumns } from '../../analysis/dataset.js';
 import {
   type AnalysisSettings,
   analysisSettings,
@@ -13,7 +14,6 @@ import { reduceSettings, reduceSettingsSchema } from '../../reduce/settings.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import type { LaterSettings, Remembered, Settings } from '../../store/run/record.js';
 import { requireRemembered, type Swept } from '../../store/run/remembered.js';
-import { requireColumns } from '../analyze/texts.js';
 import { askedHomology, homologySettings } from '../homology/homology.js';
 import { pageColumnsIn, reportSettings } from '../report/shown.js';
 import type { ParsedSweepOptions, SweepOptions } from './options.js';

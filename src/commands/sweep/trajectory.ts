@@ -1,19 +1,20 @@
 /** Reads the runs of a training's checkpoints, and relates each to the first and to the next. */
 
+import { labelsOf } from '../../analysis/dataset.js';
+import { measuredValue } from '../../analysis/measures/stand-ins.js';
 import type { LayerAnalysis } from '../../analysis/results.js';
 import { unitGram } from '../../analysis/similarity.js';
 import type { SummaryRow } from '../../analysis/summary.js';
+import { TEST_NAMES, TESTS } from '../../analysis/tests.js';
 import { type AlignedMap, alignedMaps, unitMap } from '../../analysis/trajectory/aligned-maps.js';
 import type { TrajectoryCell } from '../../analysis/trajectory/results.js';
 import { commonest } from '../../core/arrays.js';
 import { dot } from '../../core/matrix.js';
 import type { TrajectoryMaps } from '../../report/sweep/trajectory/map-figure.js';
-import { analysedStates, labelsOf } from '../../store/run/analysed-states.js';
+import { analysedStates, datasetOf } from '../../store/run/analysed-states.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readSummary } from '../../store/run/summary-file.js';
 import { shareableAnalysis } from '../report/shown.js';
-
-const TESTS_SHOWN = ['probe', 'betweenClasses', 'clusters', 'ripsLoop', 'alphaLoop', 'leadingLoop'] as const;
 
 function cellOf(
   { layer, measures, tests, merges }: LayerAnalysis,
@@ -21,30 +22,22 @@ function cellOf(
   labels: readonly string[],
   ckaWithStart?: number,
 ): TrajectoryCell {
-  const { probeAccuracy, probeR2, betweenClassShare, clusterGap, ripsLongest, alphaLongest } = measures;
-  const split = merges.find(({ apart }) => apart > 0 && apart === clusterGap);
+  const tested = TEST_NAMES.flatMap((name) => TESTS[name].measures).filter((name) => measures[name] !== undefined);
+  const split = merges.find(({ apart }) => apart > 0 && apart === measures.clusterGap);
   const clustered = split?.rows.map((row) => labels[row]) ?? [];
   const clusterLabel = commonest(clustered) || undefined;
   const totalH0 = summary.find((row) => row.layer === layer)?.h0TotalOverScale ?? undefined;
-  const significant = Object.fromEntries(
-    TESTS_SHOWN.flatMap((name) => (tests[name] ? [[name, tests[name].significant]] : [])),
-  );
   return {
     layer,
-    probeAccuracy,
-    probeR2,
-    betweenClassShare,
-    clusterGap,
+    ...Object.fromEntries(tested.map((name) => [name, measuredValue(measures, name)])),
     smallerCluster: split?.rows.length,
     largerCluster: split?.joins,
     clusterLabel,
     clusterLabelTexts:
       clusterLabel === undefined ? undefined : clustered.filter((label) => label === clusterLabel).length,
     totalH0,
-    ripsLongest,
-    alphaLongest,
     ckaWithStart,
-    significant,
+    significant: Object.fromEntries(Object.entries(tests).map(([name, { significant }]) => [name, significant])),
   };
 }
 
@@ -55,7 +48,7 @@ export async function readTrajectory(
   const analyses = await Promise.all(runs.map(shareableAnalysis));
   const summaries = await Promise.all(runs.map(({ path }) => readSummary(path)));
   const rows = analyses.map((own) => own.rows).reduce((shared, own) => shared.filter((row) => own.includes(row)));
-  const labels = await labelsOf(runs[0], runs[0].finished('analyze').settings);
+  const labels = labelsOf(await datasetOf(runs[0]), runs[0].finished('analyze').settings);
   const cells = runs.map((): TrajectoryCell[] => []);
   const layers: TrajectoryMaps['layers'] = [];
   // An untrained head is no layer, so the start may lack one.

@@ -1,8 +1,6 @@
 /** Renders the page of `compare`. */
 
-import type { Measure } from '../../analysis/measures/layer-measures.js';
-import type { ComparedRun, LayerChange } from '../../analysis/results.js';
-import { LEADING_RATIO } from '../../analysis/test-names.js';
+import type { ComparedRun, LayerChange, Measure } from '../../analysis/results.js';
 import { inWords, shortened } from '../../core/words.js';
 import { distortionTrendsOf } from '../kit/distortion-trends.js';
 import type { Report } from '../kit/figure.js';
@@ -59,15 +57,7 @@ export async function renderComparison(runs: readonly ComparedRun[], methods: re
   const names = runs.map(({ name }) => shortened(name, 200));
   const seriesOf = (measure: Measure): Trend['series'] =>
     runs.map(({ analysis }, run) => measureSeries(analysis, measure, names[run], OTHER_COLOURS[run]));
-  const least = {
-    name: 'Least to stand out',
-    colour: '#999999',
-    isReference: true,
-    points: layers.map((layer) => ({ layer, value: LEADING_RATIO })),
-  };
-  const sideBySide = DRAWN_MEASURES.map((measure) =>
-    measureTrend(measure, [...seriesOf(measure), ...(measure.endsWith('LeadRatio') ? [least] : [])]),
-  );
+  const sideBySide = DRAWN_MEASURES.map((measure) => measureTrend(measure, seriesOf(measure)));
   const ofChanges = changeTrends(runs, names);
   const ofReductions = distortionTrendsOf((measure) =>
     runs.map(({ distortion }, run) => ({

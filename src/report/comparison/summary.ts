@@ -1,22 +1,16 @@
 /** Describes compared runs and the changes between them, in sentences and as a table. */
-import type { Measure } from '../../analysis/measures/layer-measures.js';
-import type { ComparedRun, LayerAnalysis } from '../../analysis/results.js';
-import { LEAD_TESTS, SHAPE_TESTS, type TestName } from '../../analysis/test-names.js';
+import type { ComparedRun } from '../../analysis/results.js';
+import { OPENING_TESTS, TEST_NAMES, TESTS, type TestName } from '../../analysis/tests.js';
 import { median, positionsByKey } from '../../core/arrays.js';
 import { HEAD } from '../../core/layers.js';
 import { counted, inWords, percent, shortened } from '../../core/words.js';
 import type { Distortion } from '../../reduce/distortion.js';
 import { sideOf } from '../../stats/comparisons.js';
 import type { Estimate } from '../../stats/intervals.js';
-import {
-  layerList,
-  MOST_HEADLINES,
-  measureText,
-  named,
-  OPTIONAL_COLUMNS,
-  SHAPE_STATISTICS,
-  whereFound,
-} from '../kit/layer-words.js';
+import { capitalised, caveatOf, unshownClause, unshownOf } from '../kit/findings/sentences.js';
+import { columnsFor, effectText } from '../kit/findings/table.js';
+import { WORDS } from '../kit/findings/test-words.js';
+import { layerList, MOST_HEADLINES, wasTested, whereFound } from '../kit/layer-words.js';
 import { fixed } from '../kit/numbers.js';
 
 import { NO_ITEMS, overUnits, unitWords } from '../kit/unit-words.js';
@@ -28,29 +22,17 @@ export function comparedLayers(runs: readonly ComparedRun[]): string[] {
   return [...names].sort((a, b) => depthOf(a) - depthOf(b));
 }
 
-const OUTCOMES: [TestName, string][] = [
-  ['probe', 'the probe beats shuffled labels'],
-  ['order', 'lie in order'],
-  ['ring', 'the values close into a ring'],
-  ['leadingLoop', 'one Rips loop stands out'],
-  ['leadingAlphaLoop', 'one Alpha loop stands out'],
-  ['clusters', 'the cluster gap exceeds the null'],
-  ['spread', 'the classes differ in spread'],
-  ...SHAPE_TESTS.map((name): [TestName, string] => [name, `the classes differ in ${SHAPE_STATISTICS[name].name}`]),
-];
-
-function runSentence({ name, learntTexts, analysis: { layers, cycle, rows, units } }: ComparedRun): string {
-  const outcomes = OUTCOMES.filter(([test]) => layers[0]?.tests[test]).map(([test, what]) => ({
-    claim: test === 'order' ? `the values of ${named(String(cycle?.column))} ${what}` : what,
-    where: whereFound(layers, test),
-  }));
-  const unshown = outcomes.flatMap(({ claim, where }) => (where ? [] : `that ${claim}`));
+function runSentence({ name, learntTexts, analysis }: ComparedRun): string {
+  const [{ layers, rows, units, outdated }, unshown] = [analysis, unshownOf(analysis, OPENING_TESTS)];
   const clauses = [
-    ...outcomes.flatMap(({ claim, where }) => (where ? `${claim} ${where}` : [])),
-    ...(unshown.length > 0 ? [`in no layer is it shown ${unshown.join(', or ')}`] : []),
+    ...TEST_NAMES.filter((test) => whereFound(layers, test)).map(
+      (test) =>
+        `${WORDS[test].claim(analysis)} ${whereFound(layers, test)}${caveatOf(analysis, test).replace(/^; (.*)/s, ' ($1)')}`,
+    ),
+    ...(unshown.length > 0 ? [unshownClause(analysis, unshown)] : []),
   ];
   const over = `${counted(rows.length, 'text')}${units && units.count < units.texts ? `, whose label has ${unitWords(units)} as its units` : ''}`;
-  return `${name} (${over}): ${clauses.join('; ') || 'no classes, loops or clusters were tested'}.${layers[0]?.tests.ripsLoop && !layers[0].leads ? ' Its loops are no finding until you run analyze with --force.' : ''}${learntTexts > 0 ? ` Its input has ${counted(learntTexts, 'text')} that the model learnt from, which may flatter it.` : ''}`;
+  return `${name} (${over}): ${clauses.join('; ') || 'no classes, loops or clusters were tested'}.${outdated?.includes('loops') ? ' Its loops are no finding until you run analyze with --force.' : ''}${learntTexts > 0 ? ` Its input has ${counted(learntTexts, 'text')} that the model learnt from, which may flatter it.` : ''}`;
 }
 
 /** A gain is clear if its interval leaves out 0. */
@@ -159,33 +141,17 @@ export function comparisonSentences(runs: readonly ComparedRun[]): string[] {
 }
 
 /** Runs with the same outcome share a clause, so that eight runs still make one sentence. */
-function byOutcome(runs: readonly ComparedRun[], outcomeOf: (layers: LayerAnalysis[]) => string): string {
-  const outcomes = positionsByKey(runs.map(({ analysis }) => outcomeOf(analysis.layers)));
-  const clauses = [...outcomes].map(([outcome, own]) => `in ${inWords(own.map((run) => runs[run].name))}, ${outcome}`);
-  return clauses.join('; ');
-}
-
-function ringHeadline(all: readonly ComparedRun[]): string[] {
-  const column = all.find(({ analysis }) => analysis.cycle)?.analysis.cycle?.column;
-  if (column === undefined) return [];
-  const runs = all.filter(({ analysis }) => analysis.cycle?.column === column);
-  const outcomes = byOutcome(runs, (layers) => {
-    const [ordered, closed] = [whereFound(layers, 'order'), whereFound(layers, 'ring')];
-    if (!ordered) return 'they are not shown to lie in order';
-    return `they lie in order ${ordered}, ${closed ? `and close into a ring ${closed}` : 'but are not shown to close into a ring'}`;
-  });
-  return [`The ${runs[0].analysis.cycle?.values.length} values of ${named(column)}: ${outcomes}.`];
-}
-
-function loopHeadline(all: readonly ComparedRun[]): string[] {
-  const tests = Object.values(LEAD_TESTS);
-  const runs = all.filter(({ analysis }) => tests.some((test) => analysis.layers[0]?.tests[test]));
-  if (!runs.some(({ analysis }) => whereFound(analysis.layers, ...tests))) return [];
-  const outcomes = byOutcome(runs, (layers) => {
-    const where = whereFound(layers, ...tests);
-    return where ? `one stands out ${where}` : 'none is shown to stand out';
-  });
-  return [`Loops among the ${runs[0].analysis.rows.length} single texts: ${outcomes}.`];
+function testHeadline(all: readonly ComparedRun[], test: TestName): string[] {
+  const tested = all.filter(({ analysis }) => wasTested(analysis.layers, test));
+  const first = tested.find(({ analysis }) => whereFound(analysis.layers, test));
+  if (!first) return [];
+  const claim = WORDS[test].claim(first.analysis);
+  const runs = tested.filter(({ analysis }) => WORDS[test].claim(analysis) === claim);
+  const outcomes = [...positionsByKey(runs.map(({ analysis }) => whereFound(analysis.layers, test)))];
+  const clauses = outcomes
+    .toSorted(([a], [b]) => Number(!a) - Number(!b))
+    .map(([where, own]) => `${where ?? 'that is not shown'} in ${inWords(own.map((run) => runs[run].name))}`);
+  return [`${capitalised(claim)} ${clauses.join('; ')}${caveatOf(first.analysis, test)}.`];
 }
 
 /** A tested difference or a ring comes first, and then what the reader must know to weigh it. */
@@ -197,57 +163,46 @@ export function comparisonHeadlines(runs: readonly ComparedRun[]): string[] {
   const learnt = runs.filter(({ learntTexts }) => learntTexts > 0).map(({ name }) => name);
   return [
     ...clear.slice(0, 1),
-    ...ringHeadline(runs),
+    ...testHeadline(runs, 'ring'),
+    ...testHeadline(runs, 'order'),
     ...modelsSentence(runs),
     ...distortionSentence(runs),
     ...(learnt.length > 0
       ? [`In ${inWords(learnt)}, the model had learnt from some of the texts, which may flatter it.`]
       : []),
     ...clear.slice(1),
-    ...loopHeadline(runs),
+    ...OPENING_TESTS.filter((test) => TESTS[test].over === 'texts').flatMap((test) => testHeadline(runs, test)),
     ...unclear,
     ...runs.slice(1).map((run, before) => changeSentences(run, runs[before])[0]),
   ].slice(0, MOST_HEADLINES);
 }
 
 export const COMPARISON_NOTE =
-  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a significant loop, order or ring. A loop that is only longer than the null’s shows no ring.';
+  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a test that is significant in its own run.';
 
 /** The first row holds the headings. */
-export function comparisonRows(runs: readonly ComparedRun[]): string[][] {
-  const optional = OPTIONAL_COLUMNS.filter(
-    ([, , test]) => test !== 'probe' && runs.some(({ analysis }) => analysis.layers.some(({ tests }) => tests[test])),
+export function comparisonRows(runs: readonly ComparedRun[], names?: readonly TestName[]): string[][] {
+  const tests = columnsFor(
+    runs.flatMap(({ analysis }) => analysis.layers),
+    names,
   );
   const rows = comparedLayers(runs).map((name) => {
     const own = runs.map(({ analysis }) => analysis.layers.find(({ layer }) => layer === name));
     const changes = runs.slice(1).map((run) => run.changes.find(({ layer }) => layer === name));
-    const starred = (measure: Measure, test: TestName): string[] =>
-      own.map((layer) => (layer ? measureText(layer, measure) : '–') + (layer?.tests[test]?.significant ? '*' : ''));
     const cells = [
-      own.map((layer) => fixed(layer?.measures.probeAccuracy ?? layer?.measures.probeR2)),
+      ...tests.map((test) =>
+        own.map((layer) => (layer ? effectText(layer, test) : '–') + (layer?.tests[test]?.significant ? '*' : '')),
+      ),
       changes
         .map((change) => change?.probeGain)
         .map((gain) => (gain ? gainText(gain) + (isClear(gain) ? '*' : ' ') : '–')),
-      own.map((layer) => fixed(layer?.measures.betweenClassShare)),
-      ...optional.map(([, measure, test]) => starred(measure, test)),
-      starred('ripsLongest', 'ripsLoop'),
-      starred('alphaLongest', 'alphaLoop'),
       changes.map((change) => fixed(change?.cka)),
       changes.map((change) => fixed(change?.divergence, 1)),
     ];
     return [name, ...cells.map((values) => values.join(' / '))];
   });
-  const headings = [
-    'layer',
-    'probe',
-    `gain in ${probeScore(runs[0])}`,
-    'between classes',
-    ...optional.map(([heading]) => heading),
-    'Rips loop',
-    'Alpha loop',
-    'CKA',
-    'divergence',
-  ];
+  const ofTests = tests.map((test) => WORDS[test].column);
+  const headings = ['layer', ...ofTests, `gain in ${probeScore(runs[0])}`, 'CKA', 'divergence'];
   const hasValues = (column: number): boolean => column === 0 || rows.some((cells) => /\w/.test(cells[column]));
   return [headings, ...rows].map((cells) => cells.filter((_, column) => hasValues(column)));
 }

@@ -1,12 +1,10 @@
 /** Picks layers by their tests and measures, and names them in sentences. */
 
-import type { Measure } from '../../analysis/measures/layer-measures.js';
-import { whyUnmeasured } from '../../analysis/measures/stand-ins.js';
-import type { LayerAnalysis } from '../../analysis/results.js';
-import type { TestName } from '../../analysis/test-names.js';
+import type { LayerAnalysis, Measure } from '../../analysis/results.js';
+import { TESTS, type TestName } from '../../analysis/tests.js';
 import { positionsByKey } from '../../core/arrays.js';
 import { inWords, shortened } from '../../core/words.js';
-import { fixed, pValue } from './numbers.js';
+import { pValue } from './numbers.js';
 
 /** A page opens with at most this many sentences. */
 export const MOST_HEADLINES = 4;
@@ -34,41 +32,36 @@ export function peakOf(
   return measured.sort((a, b) => b.value - a.value)[0];
 }
 
-/** A table's cell for a measure, which has words where the ratio has nothing to divide by. */
-export function measureText({ measures }: Pick<LayerAnalysis, 'measures'>, measure: Measure): string {
-  return whyUnmeasured(measures, measure) ?? fixed(measures[measure]);
+/** Gives the measure that is the test's effect size in these layers. */
+export function effectMeasure(layers: readonly LayerAnalysis[], name: TestName): Measure | undefined {
+  return TESTS[name].measures.find((own) => layers.some(({ measures }) => measures[own] !== undefined));
+}
+
+/** Gives the layer with the largest effect, among those that pass if any does. */
+export function bestOf(layers: readonly LayerAnalysis[], name: TestName): ReturnType<typeof peakOf> {
+  const [measure, found] = [effectMeasure(layers, name), passing(layers, name)];
+  return measure && peakOf(found.length > 0 ? found : layers, measure);
+}
+
+export function wasTested(layers: readonly LayerAnalysis[], name: TestName): boolean {
+  return layers.some(({ tests }) => tests[name]);
 }
 
 export function passing(layers: readonly LayerAnalysis[], name: TestName): LayerAnalysis[] {
   return layers.filter(({ tests }) => tests[name]?.significant);
 }
 
-/** Gives a phrase such as "at layers 03 to 07", or nothing if no layer passes any of the tests. */
-export function whereFound(layers: readonly LayerAnalysis[], ...names: TestName[]): string | undefined {
-  const found = layers.filter(({ tests }) => names.some((name) => tests[name]?.significant));
+/** Gives a phrase such as "at layers 03 to 07", or nothing if no layer passes the test. */
+export function whereFound(layers: readonly LayerAnalysis[], name: TestName): string | undefined {
+  const found = passing(layers, name);
   return found.length > 0 ? `at ${layerList(found, layers)}` : undefined;
 }
 
-/** Gives a phrase such as "smallest corrected p = 0.010", over these layers and tests. */
-export function smallestP(layers: readonly LayerAnalysis[], ...names: TestName[]): string {
-  const values = layers.flatMap(({ tests }) => names.map((name) => tests[name]?.correctedP ?? 1));
+/** Gives a phrase such as "smallest corrected p = 0.010", over these layers. */
+export function smallestP(layers: readonly LayerAnalysis[], name: TestName): string {
+  const values = layers.map(({ tests }) => tests[name]?.correctedP ?? 1);
   return `smallest corrected ${pValue(Math.min(...values))}`;
 }
-
-/** What each test of shape compares between the classes. */
-export const SHAPE_STATISTICS = {
-  shapeH0: { name: 'total H0 persistence', heading: 'total H0' },
-  shapeRips: { name: 'Rips’s Betti-1 curve', heading: 'Rips Betti-1' },
-  shapeAlpha: { name: 'Alpha’s Betti-1 curve', heading: 'Alpha Betti-1' },
-};
-
-/** Tables have these columns only for runs that measured them. */
-export const OPTIONAL_COLUMNS: [heading: string, Measure, TestName][] = [
-  ['probe R²', 'probeR2', 'probe'],
-  ['order', 'orderliness', 'order'],
-  ['ring', 'windingLifetime', 'ring'],
-  ['Rips lead', 'ripsLeadRatio', 'leadingLoop'],
-];
 
 /** Long names often differ only at their ends, so it is the middle that goes. */
 export function named(name: string): string {

@@ -10,9 +10,10 @@ export function unitWords({ count, texts, columns, areNotValues }: Units): strin
   return count < texts ? `${counted(count, 'group')} of texts` : counted(texts, 'text');
 }
 
-/** Gives a phrase such as ", over 12 values of “word”". Results of 0.2.0 do not know their units. */
+/** Gives a phrase such as ", over 12 values of “word”". Some results of 0.2.0 do not know their units. */
 export function overUnits(units: Units | undefined): string {
   return units ? `, over ${unitWords(units)}` : '';
 }
 
-export const NO_ITEMS = 'If each text has its label on its own, give --item-column none.';
+export const NO_ITEMS =
+  'Give --item-column another column that names the items, or --item-column none if each text has its label on its own.';

@@ -1,17 +1,17 @@
 /** Charts the analysis's measures and tests against layer depth. */
 
-import { LAYER_MEASURES, type Measure, OVER_SCALE } from '../../analysis/measures/layer-measures.js';
-import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
-import { LEADING_RATIO, type TestName } from '../../analysis/test-names.js';
+import { LAYER_MEASURES, OVER_SCALE, PLAIN_MEASURES } from '../../analysis/measures/layer-measures.js';
+import type { Analysis, LayerAnalysis, Measure } from '../../analysis/results.js';
+import { TEST_NAMES, TESTS, type TestName } from '../../analysis/tests.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
 import { type Chart, chart, layerAxis } from '../kit/chart.js';
-import { DRAWN_MEASURES, measureSeries, measureTrend } from '../kit/measure-trends.js';
+import { FIGURES, measureSeries, measureTrend } from '../kit/measure-trends.js';
 import { ALPHA_BLUE, COMPLEX_COLOURS, NEUTRAL } from '../kit/style.js';
 import type { Series, Trend } from '../kit/trend-chart.js';
 
 const WORDS_GREEN = '#009e73';
 
-export function referenceLine(
+function referenceLine(
   { layers }: Analysis,
   name: string,
   colour: string,
@@ -21,33 +21,28 @@ export function referenceLine(
 }
 
 function singleTrend(analysis: Analysis, measure: Measure): Trend {
-  return measureTrend(measure, [measureSeries(analysis, measure, LAYER_MEASURES[measure].figure?.title ?? measure)]);
+  return measureTrend(measure, [measureSeries(analysis, measure, FIGURES[measure]?.title ?? measure)]);
 }
 
-export function nullTrends(analysis: Analysis): Trend[] {
-  const againstNull = (measure: Measure, colour: string): Trend => {
-    const test = LAYER_MEASURES[measure].test as TestName;
-    return measureTrend(measure, [
-      measureSeries(analysis, measure, 'Observed', colour),
+/** Gives a trend for each measure of the tests over these units. A measure that is itself set against the null is drawn with it. */
+export function testTrends(analysis: Analysis, ...units: (typeof TESTS)[TestName]['over'][]): Trend[] {
+  const trendOf = (test: TestName, measure: Measure): Trend => {
+    if (!TESTS[test].draw) return singleTrend(analysis, measure);
+    const isStatistic = analysis.layers.every(({ tests, measures }) => tests[test]?.observed === measures[measure]);
+    const ofNull = [
       referenceLine(analysis, 'Limit of the null', '#000000', ({ tests }) => tests[test]?.limit),
       referenceLine(analysis, 'Mean of the null', '#999999', ({ tests }) => tests[test]?.nullMean),
-    ]);
+    ];
+    const observed = measureSeries(analysis, measure, 'Observed', FIGURES[measure]?.colour);
+    return measureTrend(measure, [observed, ...(isStatistic ? ofNull : [])]);
   };
-  const ofLoops = COMPLEXES.map((complex) => againstNull(`${complex}Longest`, COMPLEX_COLOURS[complex]));
-  const ofLeads = COMPLEXES.map((complex) =>
-    measureTrend(`${complex}LeadRatio`, [
-      measureSeries(analysis, `${complex}LeadRatio`, 'Observed', COMPLEX_COLOURS[complex]),
-      referenceLine(analysis, 'Least to stand out', '#000000', () => LEADING_RATIO),
-    ]),
+  return TEST_NAMES.filter((name) => name !== 'probe' && units.includes(TESTS[name].over)).flatMap((name) =>
+    TESTS[name].measures.map((measure) => trendOf(name, measure)),
   );
-  return [...ofLeads, ...ofLoops, againstNull('clusterGap', NEUTRAL)];
 }
 
-export function ringTrends(analysis: Analysis): Trend[] {
-  return (['orderliness', 'windingLifetime', 'closure'] as const).map((measure) => singleTrend(analysis, measure));
-}
-
-export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
+export function classTrends(analysis: Analysis): Trend[] {
+  const { lengthUnit } = analysis;
   const effects = (test: TestName, name: string, colour: string): Series => ({
     name,
     colour,
@@ -77,8 +72,7 @@ export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
       referenceLine(analysis, 'Bag of words', WORDS_GREEN, () => analysis.wordsR2),
       referenceLine(analysis, 'The mean', '#999999', () => 0),
     ]),
-    singleTrend(analysis, 'betweenClassShare'),
-    singleTrend(analysis, 'spreadRatio'),
+    ...testTrends(analysis, 'label'),
     {
       name: 'shape',
       title: 'Difference in total H0 and Betti-1 curves',
@@ -89,14 +83,14 @@ export function classTrends(analysis: Analysis, lengthUnit: string): Trend[] {
         effects('shapeAlpha', 'Alpha loops', COMPLEX_COLOURS.alpha),
       ],
     },
-    { ...singleTrend(analysis, 'lengthCorrelation'), title: `First component and length in ${lengthUnit}` },
+    ...testTrends(analysis, 'length'),
     { ...singleTrend(analysis, 'lengthShare'), title: `Variance that length in ${lengthUnit} explains` },
   ];
 }
 
 export function geometryTrends(analysis: Analysis): Trend[] {
-  const isGeometry = (name: Measure): boolean => !LAYER_MEASURES[name].test && !LAYER_MEASURES[name].isClassMeasure;
-  return DRAWN_MEASURES.filter(isGeometry).map((measure) => singleTrend(analysis, measure));
+  const drawn = PLAIN_MEASURES.filter((name) => LAYER_MEASURES[name].figure && !LAYER_MEASURES[name].isClassMeasure);
+  return drawn.map((measure) => singleTrend(analysis, measure));
 }
 
 export function reductionTrends(analysis: Analysis): Trend[] {

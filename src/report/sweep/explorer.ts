@@ -3,14 +3,15 @@
 import type { LayoutName } from '../../analysis/maps.js';
 import { exceeds, type LayerAnalysis, shapeClasses } from '../../analysis/results.js';
 import { range } from '../../core/arrays.js';
-import { HEAD } from '../../core/layers.js';
+import { HEAD, isImported } from '../../core/layers.js';
 import { seededRandom, shuffled } from '../../core/random.js';
 import { rounded, shortened } from '../../core/words.js';
 import { halvesOf, wholeText } from '../../data/pairs.js';
 import { findSpan } from '../../data/spans.js';
 import { barsOf, COMPLEXES } from '../../topology/diagram.js';
+import { angleWords, leadWords } from '../kit/findings/shape-words.js';
 import { html, type Markup } from '../kit/html.js';
-import { passing, peakOf } from '../kit/layer-words.js';
+import { bestOf, passing, peakOf } from '../kit/layer-words.js';
 import { fixed, withInterval } from '../kit/numbers.js';
 import type { TintedSpan } from '../kit/sides.js';
 import { diagramChart } from './layer/bars-figure.js';
@@ -19,9 +20,8 @@ import { classChart } from './layer/class-figure.js';
 import { columnColourings, labelColouring, readingColourings } from './layer/colourings.js';
 import { longBars } from './layer/longest-bars.js';
 import { type Colouring, LAYOUT_NAMES } from './layer/map-figure.js';
-import { angleWords, leadWords } from './loop-verdicts.js';
 import type { PageLayer, PageText, PageTexts } from './page-data.js';
-import { higherDimensions, type LayerResults, lengthUnit, type ShownText, type Study } from './study.js';
+import { higherDimensions, type LayerResults, type ShownText, type Study } from './study.js';
 
 function attributionOf({ explanation }: ShownText, shown: number): PageText['attribution'] {
   if (!explanation || shown === 0) return undefined;
@@ -62,7 +62,7 @@ export function pageTextsOf(study: Study): PageTexts {
     colourings: [labels, ...readingColourings(study)],
     columns: columnColourings(study, labels),
     classes: study.extraction.classes ?? [],
-    lengthUnit: lengthUnit(study),
+    lengthUnit: study.analysis.lengthUnit,
     texts: texts.map((shown, position) => ({
       id: shown.id,
       label: shown.label,
@@ -81,7 +81,7 @@ function summaryOf({ name, diagrams, analysis }: LayerResults, { extraction, ana
   const role =
     name === HEAD
       ? 'the vector that a classifier reads'
-      : extraction.maxTokens === null
+      : isImported(extraction)
         ? `imported${extraction.arrays?.[name] ? ` from “${extraction.arrays[name]}”` : ''}`
         : depth;
   const { probeAccuracy, intrinsicDimension } = analysis.measures;
@@ -152,7 +152,7 @@ function firstLayer({ layers, analysis }: Study): string {
   const best =
     peakOf(passing(analysis.layers, 'ring'), 'windingLifetime') ??
     peakOf(passing(analysis.layers, 'leadingLoop'), 'ripsLeadRatio') ??
-    peakOf(analysis.layers, analysis.label?.kind === 'numbers' ? 'probeR2' : 'probeAccuracy');
+    bestOf(analysis.layers, 'probe');
   return (best ?? analysis.layers.at(-1))?.layer ?? layers[0].name;
 }
 

@@ -1,10 +1,11 @@
 /** The report's opening sentences: the analysis's verdicts, and what the reader must know to weigh them. */
 
 import { median } from '../../core/arrays.js';
+import { HEAD } from '../../core/layers.js';
 import { counted, percent } from '../../core/words.js';
-import { lengthUnit, type Study } from './study.js';
+import { verdicts } from '../kit/findings/sentences.js';
+import type { Study } from './study.js';
 import { useVerdicts } from './use/verdicts.js';
-import { verdicts } from './verdicts.js';
 
 function distortionFinding({ layers, reduction, extraction }: Study): string[] {
   const measured = layers.flatMap(({ distortion }) => distortion ?? []);
@@ -32,19 +33,19 @@ export function textFindings({ truncated, texts, maxTokens, trained }: Study['ex
 }
 
 /** The first layers know little but a span's own tokens. */
-function spanFinding({ extraction, texts, analysis }: Study): string[] {
+function spanFinding({ extraction, texts, analysis, layers }: Study): string[] {
   const { size } = new Set(texts.map(({ span }) => span));
   if (extraction.pooling !== 'span' || size < 2) return [];
   const parts = analysis.classes.length > 0 && !analysis.units?.columns.length ? ' and part the classes' : '';
   return [
-    `The spans are ${size} different strings. That alone can make clusters${parts}, most of all in the first layers.`,
+    `The spans are ${size} different strings. That alone can make clusters${parts}, most of all in the first layers.${layers.some(({ name }) => name === HEAD) ? ' The head is of the whole text, and not of the span.' : ''}`,
   ];
 }
 
 export function findings(study: Study): string[] {
   return [
     ...Object.values(study.interventions).map((results) => useVerdicts(results, study.analysis).join(' ')),
-    ...verdicts({ ...study.analysis, lengthUnit: lengthUnit(study) }),
+    ...verdicts(study.analysis),
     ...spanFinding(study),
     ...distortionFinding(study),
     ...textFindings(study.extraction),

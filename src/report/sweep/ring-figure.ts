@@ -1,11 +1,12 @@
 /** Draws a cyclic column's centroids, joined in their order, with a panel for each layer. */
-import type { Analysis, Centroids, LayerAnalysis } from '../../analysis/results.js';
+import type { Centroids } from '../../analysis/details.js';
+import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
 import { inBatches, maximum, range, sum } from '../../core/arrays.js';
 import { percent } from '../../core/words.js';
 import { type Chart, chart } from '../kit/chart.js';
+import { ringOutcome } from '../kit/findings/shape-words.js';
 import { distinctNames, textWidth } from '../kit/text-width.js';
 import { cycleColour } from './layer/map-figure.js';
-import { ringOutcome } from './loop-verdicts.js';
 
 const PANEL = { size: 170, columns: 5 };
 /** The axes run this far either way, where the farthest centroid lies at 1. */

@@ -1,19 +1,20 @@
 /** The sections of the sweep's page. One that does not apply to the run is left out, and so is prose about what it lacks. */
-import { LEADING_RATIO, NULL_TESTS } from '../../analysis/test-names.js';
+import { LEADING_RATIO } from '../../analysis/limits.js';
+import { TEST_NAMES, TESTS } from '../../analysis/tests.js';
 import { counted } from '../../core/words.js';
 import { REDUCERS } from '../../reduce/reducers.js';
 import { drawChart, type Figure } from '../kit/figure.js';
+import { testRows, testsNote } from '../kit/findings/table.js';
 import { type Content, figureGrid, html, type Markup, rowsTable } from '../kit/html.js';
 import { named } from '../kit/layer-words.js';
 import { drawTrends, type Trend } from '../kit/trend-chart.js';
-import { ckaChart, classTrends, geometryTrends, nullTrends, reductionTrends, ringTrends } from './analysis-figures.js';
+import { ckaChart, classTrends, geometryTrends, reductionTrends, testTrends } from './analysis-figures.js';
 import { explorerMarkup } from './explorer.js';
 import { mapsSentence, methodsParagraph } from './methods-paragraph.js';
 import type { PageTexts } from './page-data.js';
 import { ringCharts } from './ring-figure.js';
-import { lengthUnit, type Study } from './study.js';
+import type { Study } from './study.js';
 import { bettiTable } from './tables.js';
-import { testRows, testsNote } from './test-words.js';
 import { diagramTrends, distortionTrends } from './trend-figures.js';
 import { useSection } from './use/section.js';
 
@@ -53,7 +54,7 @@ async function ring(study: Study): Promise<Section | undefined> {
   if (!analysis.cycle) return undefined;
   const [centroids, trends] = [
     await Promise.all(ringCharts(analysis).map(drawChart)),
-    await across(study, ringTrends(analysis)),
+    await across(study, testTrends(analysis, 'cycle')),
   ];
   const body = html`<p>Each point is the mean state of one value. A line is ordered too, so a ring must also hold a cycle that goes once round, and
 close more tightly than open curves fitted to the same points. The tests use all dimensions: two of them can bend an open curve into a horseshoe.</p>
@@ -90,8 +91,8 @@ ${[LOOPS_GUIDE, VOIDS_GUIDE].slice(0, homology.maxDim)}
 async function tests(study: Study): Promise<Section | undefined> {
   const { analysis } = study;
   if (analysis.layers.length === 0) return undefined;
-  const hasNull = NULL_TESTS.some((name) => analysis.layers[0].tests[name]);
-  const figures = await across(study, nullTrends(analysis));
+  const hasNull = TEST_NAMES.some((name) => TESTS[name].draw && analysis.layers[0].tests[name]);
+  const figures = await across(study, testTrends(analysis, 'texts'));
   const body = html`${hasNull ? LEAD_GUIDE : html`<p>No null was drawn, so these only describe the texts.</p>`}
 ${figureGrid(figures)}
 ${rowsTable(testRows(analysis))}
@@ -107,7 +108,7 @@ ${rowsTable(testRows(analysis))}
 
 async function classes(study: Study): Promise<Section | undefined> {
   const { analysis } = study;
-  const figures = await across(study, classTrends(analysis, lengthUnit(study)));
+  const figures = await across(study, classTrends(analysis));
   if (figures.length === 0) return undefined;
   const isProbed = figures.some(({ name }) => name === 'accuracy' || name === 'regression');
   const hasLengths = figures.some(({ name }) => name === 'length');

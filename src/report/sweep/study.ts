@@ -90,7 +90,3 @@ export function higherDimensions({ maxDim }: { maxDim: number }): number[] {
 export function distinctDiagrams({ diagrams: { rips, alpha } }: LayerResults): Diagram[] {
   return rips.flatMap((diagram, dimension) => (dimension === 0 ? [diagram] : [diagram, alpha[dimension]]));
 }
-
-export function lengthUnit({ extraction }: Study): 'tokens' | 'characters' {
-  return extraction.maxTokens === null ? 'characters' : 'tokens';
-}

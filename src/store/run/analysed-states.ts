@@ -1,16 +1,12 @@
 /** The states and columns that a run's analysis, maps and comparisons are of. */
 
 import type { CloudRecipe } from '../../analysis/cloud.js';
-import { columnNamed, strataOf, withinStrata } from '../../analysis/columns.js';
-import { range } from '../../core/arrays.js';
-import { type Matrix, selectRows } from '../../core/matrix.js';
-import { ignoreProgress } from '../../core/progress.js';
-import { unifySpellings } from '../../data/labels.js';
+import { strataOf } from '../../analysis/columns.js';
+import { analysedRows, type TextStates } from '../../analysis/dataset.js';
+import type { Matrix } from '../../core/matrix.js';
 import { type Columns, columnsAt, withRoles } from '../../data/other-columns.js';
-import { NO_COLUMN } from '../../data/table.js';
-import { statesToReduce } from '../../reduce/reduce.js';
 import type { RunFolder } from './folder.js';
-import { readLabelsAndGroups, readOtherColumns, readStates } from './states-file.js';
+import { readLabelsAndGroups, readOtherColumns, readSavedTexts, readStates, readTokenCounts } from './states-file.js';
 
 /** Gives every column of the run, for these rows. */
 export async function analysedColumns(run: RunFolder, rows: readonly number[]): Promise<Columns> {
@@ -18,26 +14,26 @@ export async function analysedColumns(run: RunFolder, rows: readonly number[]): 
   return columnsAt(withRoles(others, texts, run.finished('extract').facts.columns), rows);
 }
 
-/** Gives every text the label that an analysis with these settings takes. */
-export async function labelsOf(run: RunFolder, { labelColumn }: { labelColumn?: string }): Promise<string[]> {
-  const own = (await readLabelsAndGroups(run.file('states'))).map(({ label }) => label);
-  if (labelColumn === undefined) return own;
-  if (labelColumn === NO_COLUMN) return own.map(() => '');
-  const [, cells] = columnNamed(await analysedColumns(run, range(own.length)), labelColumn, '--label-column');
-  return unifySpellings([...cells], ignoreProgress);
-}
-
-export async function analysedStates(
-  run: RunFolder,
-  layer: string,
-  rows: readonly number[],
-  { within }: { within?: string } = run.finished('analyze').settings,
-): Promise<Matrix> {
-  const all = await readStates(run.file('states'), layer);
-  const states = selectRows(statesToReduce(all, run.finished('reduce').settings), rows);
-  return within === undefined ? states : withinStrata(states, strataOf(await analysedColumns(run, rows), within));
-}
-
 export function cloudRecipeOf(run: RunFolder): CloudRecipe {
   return { reduction: run.finished('reduce').settings, metric: run.finished('homology').settings.metric };
+}
+
+export async function datasetOf(run: RunFolder): Promise<TextStates> {
+  const [file, { columns: roles, layers }] = [run.file('states'), run.finished('extract').facts];
+  const texts = await readSavedTexts(file);
+  return {
+    texts,
+    columns: withRoles(await readOtherColumns(file), texts, roles),
+    labelName: roles.label,
+    tokens: (await readTokenCounts(file))?.tokens,
+    layers,
+    statesOf: (layer) => readStates(file, layer),
+    recipe: cloudRecipeOf(run),
+  };
+}
+
+export async function analysedStates(run: RunFolder, layer: string, rows: readonly number[]): Promise<Matrix> {
+  const { within } = run.finished('analyze').settings;
+  const strata = within === undefined ? undefined : strataOf(await analysedColumns(run, rows), within);
+  return analysedRows(await readStates(run.file('states'), layer), rows, cloudRecipeOf(run), strata);
 }

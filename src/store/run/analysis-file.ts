@@ -2,7 +2,8 @@
 
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { LayerDescription } from '../../analysis/layer.js';
+import type { Analysed } from '../../analysis/analyze.js';
+import { factsOf } from '../../analysis/dataset.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import { analysisTable, angleTable } from '../../analysis/table.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
@@ -10,15 +11,14 @@ import { datasetAt, readHdf5, writeHdf5, writeStrings } from '../../io/hdf5.js';
 import type { Diagram } from '../../topology/diagram.js';
 import type { Output } from '../draft.js';
 import { saveTable } from '../report-files.js';
+import { datasetOf } from './analysed-states.js';
 import { writeHomology } from './diagrams-file.js';
-import { FILES } from './folder.js';
+import { FILES, type RunFolder } from './folder.js';
 
-/** `classDiagrams` has an entry for each of the analysis's layers. */
 export async function writeAnalysis(
   output: Output,
-  analysis: Analysis,
+  { analysis, classBars }: Analysed,
   ids: readonly string[],
-  classDiagrams: LayerDescription['classDiagrams'][],
 ): Promise<void> {
   await writeAtomically(output(FILES.analysisJson), toJson(analysis));
   await saveTable(output, FILES.analysisCsv, analysisTable(analysis));
@@ -34,7 +34,7 @@ export async function writeAnalysis(
     );
     for (const [position, { layer }] of analysis.layers.entries()) {
       const layerGroup = file.create_group(layer);
-      for (const [label, complexes] of classDiagrams[position].entries()) {
+      for (const [label, complexes] of classBars[position].entries()) {
         const classGroup = layerGroup.create_group(String(label));
         for (const [complex, { deaths, loops }] of Object.entries(complexes)) {
           const components = [...deaths, Infinity].flatMap((death) => [0, death]);
@@ -49,6 +49,27 @@ export async function writeAnalysis(
 export function readAnalysis(folder: string): Promise<Analysis> {
   const schema = z.custom<Analysis>((saved) => Array.isArray((saved as Analysis | null)?.layers));
   return readJson(join(folder, FILES.analysisJson), schema, 'Run analyze again with --force.');
+}
+
+/** Brings an analysis of 0.1.0 or 0.2.0, which did not look for items, to today's fields. */
+export async function migratedAnalysis(run: RunFolder): Promise<Analysis> {
+  const saved = await readAnalysis(run.path);
+  const { version, settings } = run.finished('analyze');
+  // Both of those releases call themselves 0.1.0. The first took every label for a class, and did not record it.
+  if (version !== '0.1.0') return saved;
+  const isFirst = !('label' in saved);
+  const labelKind = isFirst ? 'classes' : saved.label.kind;
+  const { label, unclassed, lengthUnit, design, regression } = factsOf(await datasetOf(run), saved, {
+    ...settings,
+    labelKind,
+  });
+  const units = (design ?? regression)?.units;
+  return {
+    ...{ label, unclassed, lengthUnit },
+    ...(isFirst && { outdated: ['probe', 'loops'] }),
+    ...saved,
+    units: units?.columns.length ? { ...units, ignored: true } : units,
+  };
 }
 
 /** One class's Rips loops. */

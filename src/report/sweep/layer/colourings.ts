@@ -8,7 +8,7 @@ import { unifySpellings } from '../../../data/labels.js';
 import { plainName } from '../../../data/table.js';
 import { type LabelStyle, labelStyles, MOST_STYLED, styleOf } from '../../kit/legend.js';
 import { ALPHA_BLUE, OTHER_COLOURS, RIPS_ORANGE } from '../../kit/style.js';
-import { lengthUnit, type Study } from '../study.js';
+import type { Study } from '../study.js';
 import { type Colouring, cycleColour } from './map-figure.js';
 
 /** Each colouring holds a value for every text, so a very wide table is cut short. */
@@ -41,9 +41,9 @@ function cycleValues({ column, period }: Cycle, cells: readonly string[]): (stri
 
 /** Labels that are the cycle's values take its colours, so that no month has two. */
 function areCycle({ texts, columns, analysis: { cycle, label } }: Study): boolean {
-  if (!cycle || label?.kind === 'numbers') return false;
+  if (!cycle || label.kind === 'numbers') return false;
   const isSame =
-    plainName(cycle.column) === plainName(label?.column ?? 'label') ||
+    plainName(cycle.column) === plainName(label.column) ||
     texts.every((text, row) => text.label === columns.get(cycle.column)?.[row]);
   return isSame && new Set(texts.flatMap((text) => text.label || [])).size <= MOST_STYLED;
 }
@@ -62,7 +62,7 @@ export function labelColouring(study: Study): Colouring {
   const { texts, analysis, extraction } = study;
   const { label } = analysis;
   const labels = texts.map((text) => text.label);
-  if (label?.kind === 'numbers')
+  if (label.kind === 'numbers')
     return { ...colouringOf(variableOf('label', labels, 'numbers'), labels), title: label.column };
   const favoured = shapeClasses(analysis).map(({ name }) => name);
   const plain = labelStyles(labels, { favoured, classes: extraction.classes });
@@ -75,7 +75,7 @@ export function readingColourings(study: Study): Colouring[] {
   const lengths = study.texts.map(({ length }) => length);
   const cuts = study.texts.map(({ truncated }) => (truncated ? 'truncated' : 'whole'));
   const colourings: Colouring[] = [
-    { name: 'length', kind: 'numbers', title: `Length in ${lengthUnit(study)}`, values: lengths },
+    { name: 'length', kind: 'numbers', title: `Length in ${study.analysis.lengthUnit}`, values: lengths },
     {
       name: 'truncation',
       kind: 'classes',
@@ -98,7 +98,7 @@ export function columnColourings(study: Study, { styles }: Colouring): Colouring
   const { columns, analysis } = study;
   const { cycle, label } = analysis;
   const others = [...columns]
-    .filter(([name]) => name !== cycle?.column && plainName(name) !== plainName(label?.column ?? 'label'))
+    .filter(([name]) => name !== cycle?.column && plainName(name) !== plainName(label.column))
     .map(([name, cells]) => ({ variable: variableOf(name, cells), cells }))
     .filter(({ variable }) => new Set(variable.values).size > 1);
   return [

@@ -1,7 +1,7 @@
 /** A layer's longest bars beside the null, each with its verdict. */
 
 import { exceeds, type LayerAnalysis } from '../../../analysis/results.js';
-import { LEAD_TESTS } from '../../../analysis/test-names.js';
+import { LEAD_TESTS } from '../../../analysis/tests.js';
 import { counted, rounded } from '../../../core/words.js';
 import type { Test } from '../../../stats/significance.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../../topology/diagram.js';

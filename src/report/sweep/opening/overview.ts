@@ -1,12 +1,11 @@
 /** The figure that opens the page: what the run has found, across its layers. */
-import { LEADING_RATIO } from '../../../analysis/test-names.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../../topology/diagram.js';
 import type { Figure } from '../../kit/figure.js';
 import { measureSeries, measureTrend } from '../../kit/measure-trends.js';
 import { COMPLEX_COLOURS } from '../../kit/style.js';
 import { drawPanels, type Trend } from '../../kit/trend-chart.js';
-import { classTrends, nullTrends, referenceLine, ringTrends } from '../analysis-figures.js';
-import { lengthUnit, type Study } from '../study.js';
+import { classTrends, testTrends } from '../analysis-figures.js';
+import type { Study } from '../study.js';
 import { useTrends } from '../use/section.js';
 
 /** More layers than this need wider panels, and so get three. */
@@ -14,18 +13,17 @@ const MOST_LAYERS_IN_FOUR = 20;
 
 /** A loop is a finding by its lead over the second. Where that was not tested, the longest loops are only shown. */
 function loopsTrend({ analysis }: Study): Trend {
-  const isTested = analysis.layers.some(({ measures }) => measures.ripsLeadRatio ?? measures.alphaLeadRatio);
+  const isTested = !analysis.outdated?.includes('loops');
   const kind = isTested ? 'LeadRatio' : 'Longest';
   const series = COMPLEXES.map((own) =>
     measureSeries(analysis, `${own}${kind}`, COMPLEX_NAMES[own], COMPLEX_COLOURS[own]),
   );
-  const least = isTested ? [referenceLine(analysis, 'Least to stand out', '#000000', () => LEADING_RATIO)] : [];
-  return { ...measureTrend(`rips${kind}`, [...series, ...least]), title: isTested ? 'Leading loop' : 'Longest loop' };
+  return { ...measureTrend(`rips${kind}`, series), title: isTested ? 'Leading loop' : 'Longest loop' };
 }
 
 export function drawOverview(study: Study): Promise<Figure[]> {
   const { analysis, interventions, layers } = study;
-  const all = [...classTrends(analysis, lengthUnit(study)), ...nullTrends(analysis), ...ringTrends(analysis)];
+  const all = [...classTrends(analysis), ...testTrends(analysis, 'texts', 'cycle')];
   const named = (...names: string[]): Trend[] => names.flatMap((name) => all.filter((trend) => trend.name === name));
   const probes = named('accuracy', 'regression').map((trend) => ({
     ...trend,

@@ -1,38 +1,23 @@
 /** Draws each measure as a heat map of step against layer. */
 import { OVER_SCALE } from '../../../analysis/measures/layer-measures.js';
-import type { TestName } from '../../../analysis/test-names.js';
+import { TEST_NAMES, TESTS, type TestName } from '../../../analysis/tests.js';
 import type { CellMeasure, TrajectoryStep } from '../../../analysis/trajectory/results.js';
 import { type Chart, chart, layerAxis } from '../../kit/chart.js';
+import type { TestFigure } from '../../kit/findings/wording.js';
+import { FIGURES } from '../../kit/measure-trends.js';
 
-interface HeatMap {
-  name: string;
-  title: string;
-  unit: string;
-  measure: CellMeasure;
-  test?: TestName;
-}
-
-const HEAT_MAPS: HeatMap[] = [
-  { name: 'probe', title: 'Linear probe', unit: 'Accuracy', measure: 'probeAccuracy', test: 'probe' },
-  { name: 'regression', title: 'Linear probe of the numbers', unit: 'R²', measure: 'probeR2', test: 'probe' },
-  {
-    name: 'between-classes',
-    title: 'Variance between classes',
-    unit: 'Share',
-    measure: 'betweenClassShare',
-    test: 'betweenClasses',
-  },
-  { name: 'clusters', title: 'Gap between clusters', unit: OVER_SCALE, measure: 'clusterGap', test: 'clusters' },
-  { name: 'h0-total', title: 'Total H0 persistence', unit: OVER_SCALE, measure: 'totalH0' },
-  { name: 'rips-loop', title: 'Longest Rips loop', unit: OVER_SCALE, measure: 'ripsLongest', test: 'ripsLoop' },
-  { name: 'alpha-loop', title: 'Longest Alpha loop', unit: OVER_SCALE, measure: 'alphaLongest', test: 'alphaLoop' },
-  { name: 'cka', title: 'Likeness to the start', unit: 'Linear CKA', measure: 'ckaWithStart' },
+const HEAT_MAPS: (TestFigure & { measure: CellMeasure; test?: TestName })[] = [
+  ...TEST_NAMES.flatMap((test) =>
+    TESTS[test].measures.map((measure) => ({ ...(FIGURES[measure] as TestFigure), measure, test })),
+  ),
+  { name: 'h0-total', title: 'Total H0 persistence', axis: OVER_SCALE, measure: 'totalH0' },
+  { name: 'cka', title: 'Likeness to the start', axis: 'Linear CKA', measure: 'ckaWithStart' },
 ];
 
 const CELL_HEIGHT = 14;
 
 export function heatMaps(steps: readonly TrajectoryStep[], layers: readonly string[]): Chart[] {
-  return HEAT_MAPS.flatMap(({ name, title, unit, measure, test }) => {
+  return HEAT_MAPS.flatMap(({ name, title, axis, measure, test }) => {
     const values = steps.flatMap(({ step, layers: cells }) =>
       cells
         .filter((cell) => cell[measure] !== undefined)
@@ -70,7 +55,7 @@ export function heatMaps(steps: readonly TrajectoryStep[], layers: readonly stri
               type: 'quantitative',
               scale: { scheme: 'viridis' },
               legend: {
-                title: unit,
+                title: axis,
                 orient: 'right',
                 titleOrient: 'right',
                 gradientThickness: 10,

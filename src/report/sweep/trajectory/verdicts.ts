@@ -1,7 +1,7 @@
 /** Says at which step of a training its structure forms. */
 
 import type { Analysis } from '../../../analysis/results.js';
-import type { TestName } from '../../../analysis/test-names.js';
+import { OPENING_TESTS, TEST_NAMES, type TestName } from '../../../analysis/tests.js';
 import {
   type CellMeasure,
   layersPassing,
@@ -10,38 +10,23 @@ import {
   type TrajectoryStep,
 } from '../../../analysis/trajectory/results.js';
 import { maximum } from '../../../core/arrays.js';
-import { counted, percent } from '../../../core/words.js';
-import { layerList, named } from '../../kit/layer-words.js';
+import { percent } from '../../../core/words.js';
+import { capitalised, caveatOf, overWhat, unshownClause, unshownOf } from '../../kit/findings/sentences.js';
+import { WORDS } from '../../kit/findings/test-words.js';
+import { layerList, named, wasTested } from '../../kit/layer-words.js';
 import { fixed } from '../../kit/numbers.js';
-import { overUnits } from '../../kit/unit-words.js';
-import { separation } from '../class-verdicts.js';
-import { lengthConfound } from '../verdicts.js';
 
-/** `finding` is a clause such as "Clusters exceed the null". Gives nothing if the test was not run. */
-function onset(
-  steps: readonly TrajectoryStep[],
-  test: TestName,
-  finding: string,
-  absence: string,
-  over: string,
-): string[] {
-  const last = steps[steps.length - 1];
-  if (!last.layers.some(({ significant }) => test in significant)) return [];
+/** Gives nothing unless the last step passes the test. */
+function onset(steps: readonly TrajectoryStep[], test: TestName, analysis: Analysis): string[] {
   const position = onsetOf(steps, test);
-  if (position === undefined) return [`${absence} at the last step, ${last.step}${over}.`];
+  if (position === undefined) return [];
   const at = (step: TrajectoryStep): string => layerList(layersPassing(step, test), step.layers);
-  const first = steps[position];
-  if (first === last)
-    return [
-      `${finding} at the last step, ${last.step}, at ${at(last)}, but not at step ${steps[position - 1].step}${over}.`,
-    ];
-  const when =
-    position === 0
-      ? `already at step ${first.step}, and from then on`
-      : `from step ${first.step} on, and not at step ${steps[position - 1].step}`;
-  return [
-    `${finding} ${when}: ${at(first) === at(last) ? `at ${at(first)}` : `first at ${at(first)}, and in the end at ${at(last)}`}${over}.`,
-  ];
+  const [before, first, last] = [steps[position - 1], steps[position], steps[steps.length - 1]];
+  const when = first === last ? `at the last step, ${last.step},` : `from step ${first.step} on,`;
+  const start = before ? `but that is not shown at step ${before.step}` : 'which is the first';
+  const where = at(first) === at(last) ? `at ${at(first)}` : `first at ${at(first)}, and in the end at ${at(last)}`;
+  const sentence = `${capitalised(WORDS[test].claim(analysis))} ${when} ${start}: ${where}${overWhat(analysis, test)}${caveatOf(analysis, test)}.`;
+  return [[sentence, ...(test === 'clusters' ? clusterSizes(steps) : [])].join(' ')];
 }
 
 /** The layer with the most of a measure, or with a `sign` of -1 the least. */
@@ -87,31 +72,18 @@ function drift(steps: readonly TrajectoryStep[]): string[] {
     : [];
 }
 
-/** Says why there is no probe, and whether length could be what makes the structure. */
-export function lastStepCaveats(analysis: Analysis): string[] {
-  const isProbed = analysis.layers.some(({ tests }) => tests.probe);
-  const caveats = [...(isProbed ? [] : separation(analysis)), ...lengthConfound(analysis)];
-  return caveats.map((sentence) => `At the last step, of ${counted(analysis.rows.length, 'text')}: ${sentence}`);
-}
-
 /** Every step has the texts and units of the last one's analysis. */
-export function trajectoryVerdicts(
-  steps: readonly TrajectoryStep[],
-  { rows, units }: Pick<Analysis, 'rows' | 'units'>,
-): string[] {
-  const overTexts = `, over ${counted(rows.length, 'text')}`;
+export function trajectoryVerdicts(steps: readonly TrajectoryStep[], last: Analysis): string[] {
+  const unshown = unshownOf(last, OPENING_TESTS);
+  const untested = wasTested(last.layers, 'probe') ? undefined : WORDS.probe.untested?.(last);
   return [
-    ...onset(steps, 'clusters', 'Clusters exceed the null', 'No clusters exceed the null', overTexts).map((sentence) =>
-      [sentence, ...clusterSizes(steps)].join(' '),
-    ),
-    ...onset(
-      steps,
-      'probe',
-      'A linear probe beats shuffled labels',
-      'No linear probe is shown to beat shuffled labels',
-      overUnits(units),
-    ),
-    ...onset(steps, 'leadingLoop', 'A Rips loop stands out', 'No Rips loop stands out', overTexts),
+    ...TEST_NAMES.flatMap((test) => onset(steps, test, last)),
+    ...(unshown.length > 0
+      ? [
+          `At the last step, ${steps[steps.length - 1].step}, ${unshownClause(last, unshown, (test) => overWhat(last, test))}.`,
+        ]
+      : []),
+    ...(untested ? [untested] : []),
     ...drift(steps),
   ];
 }

@@ -31,7 +31,7 @@ export function useTrends(name: string, results: Interventions, analysis: Analys
   const changed = lines((effect) => ({ value: effect.changed, interval: effect.changedInterval }), true);
   const probed = probeOf(results, analysis);
   const [measure, score] =
-    probed?.label?.kind === 'numbers' ? (['probeR2', 'R²'] as const) : (['probeAccuracy', 'accuracy'] as const);
+    probed?.label.kind === 'numbers' ? (['probeR2', 'R²'] as const) : (['probeAccuracy', 'accuracy'] as const);
   const probe = probed ? [measureSeries(probed, measure, `Probe’s ${score}`, ALPHA_BLUE)] : [];
   return [
     {

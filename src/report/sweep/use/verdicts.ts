@@ -12,12 +12,12 @@ function share({ changed, changedInterval: [low, high] }: Effect): string {
 
 /** The probe speaks only for the column that was analysed. */
 export function probeOf({ column }: Interventions, analysis: Analysis | undefined): Analysis | undefined {
-  return analysis?.label?.column === column && analysis.layers[0]?.tests.probe ? analysis : undefined;
+  return analysis?.label.column === column && analysis.layers[0]?.tests.probe ? analysis : undefined;
 }
 
 /** 0.2.0 counted texts, also where the column belongs to items. */
 export function claimableUse(results: Interventions, { label, units }: Analysis): Interventions {
-  if (results.units || label?.column !== results.column || !units?.columns.length) return results;
+  if (results.units || label.column !== results.column || !units?.columns.length) return results;
   const layers = results.layers.map((layer) => ({ ...layer, used: false, movesMargin: false }));
   return { ...results, layers, units: { ...units, ignored: true } };
 }

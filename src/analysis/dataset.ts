@@ -1,28 +1,59 @@
-/** Chooses the texts that a run's analysis takes, and reads from their columns what it tests. */
+/** Chooses the texts that an analysis takes, and reads from their columns what it tests. */
 
-import { columnNamed, faultOf, linkedValues, strataOf, variableOf } from '../../analysis/columns.js';
-import { originalsOf } from '../../analysis/copies.js';
-import type { TextFacts } from '../../analysis/design.js';
-import { factsFrom } from '../../analysis/facts.js';
-import { cycleDesign, requireClearCycle } from '../../analysis/loops/cycle-column.js';
-import type { Surface } from '../../analysis/probes.js';
-import type { Analysis } from '../../analysis/results.js';
-import type { AnalysisSettings, ColumnSettings } from '../../analysis/settings.js';
-import { positionsByKey } from '../../core/arrays.js';
-import { UserError } from '../../core/errors.js';
-import { type Matrix, selectRows } from '../../core/matrix.js';
-import { quoted } from '../../core/words.js';
-import { groupNumbers } from '../../data/fingerprint.js';
-import { isMissingNumber, kindOf, missingAmong, numberIn } from '../../data/labels.js';
-import type { Columns } from '../../data/other-columns.js';
-import { wholeText } from '../../data/pairs.js';
-import { sampleOfRun } from '../../data/sample.js';
-import { NO_COLUMN } from '../../data/table.js';
-import { analysedColumns, labelsOf } from '../../store/run/analysed-states.js';
-import { readAnalysis } from '../../store/run/analysis-file.js';
-import { readRows } from '../../store/run/diagrams-file.js';
-import type { RunFolder } from '../../store/run/folder.js';
-import { readSavedTexts, readStates, readTokenCounts } from '../../store/run/states-file.js';
+import { positionsByKey } from '../core/arrays.js';
+import { UserError } from '../core/errors.js';
+import { type Matrix, selectRows } from '../core/matrix.js';
+import { ignoreProgress } from '../core/progress.js';
+import { quoted } from '../core/words.js';
+import { groupNumbers } from '../data/fingerprint.js';
+import { isMissingNumber, kindOf, missingAmong, numberIn, unifySpellings } from '../data/labels.js';
+import { type Columns, columnsAt } from '../data/other-columns.js';
+import { wholeText } from '../data/pairs.js';
+import { sampleOfRun } from '../data/sample.js';
+import { NO_COLUMN } from '../data/table.js';
+import type { LabelledText } from '../data/texts.js';
+import { statesToReduce } from '../reduce/reduce.js';
+import type { CloudRecipe } from './cloud.js';
+import { columnNamed, faultOf, linkedValues, strataOf, variableOf, withinStrata } from './columns.js';
+import { originalsOf } from './copies.js';
+import { factsFrom } from './facts.js';
+import { cycleDesign, requireClearCycle } from './loops/cycle-column.js';
+import type { Surface } from './probes.js';
+import type { Analysis } from './results.js';
+import type { AnalysisSettings, ColumnSettings } from './settings.js';
+
+/** Texts with their states, from a run or from memory. */
+export interface TextStates {
+  texts: readonly LabelledText[];
+  /** These include the labels and groups. `labelName` is the column of the texts' own labels. */
+  columns: Columns;
+  labelName?: string;
+  /** How many tokens of each text the model read. Without them, length is in characters. */
+  tokens?: ArrayLike<number>;
+  layers: readonly string[];
+  statesOf(layer: string): Matrix | Promise<Matrix>;
+  recipe: CloudRecipe;
+}
+
+export type DatasetFacts = ReturnType<typeof factsFrom> & Pick<Analysis, 'lengthUnit'> & { surface: Surface };
+
+/** Gives every text the label that an analysis with these settings takes. */
+export function labelsOf({ texts, columns }: TextStates, { labelColumn }: ColumnSettings): string[] {
+  if (labelColumn === undefined) return texts.map(({ label }) => label);
+  if (labelColumn === NO_COLUMN) return texts.map(() => '');
+  return unifySpellings([...columnNamed(columns, labelColumn, '--label-column')[1]], ignoreProgress);
+}
+
+/** Standardising is over all texts, as in the run's own reduction. `strata` are those of the rows. */
+export function analysedRows(
+  all: Matrix,
+  rows: readonly number[],
+  { reduction }: CloudRecipe,
+  strata?: number[],
+): Matrix {
+  const states = selectRows(statesToReduce(all, reduction), rows);
+  return strata ? withinStrata(states, strata) : states;
+}
 
 function requireCycle(columns: Columns, asked: string, { period, within }: ColumnSettings): void {
   requireClearCycle(...columnNamed(columns, asked, '--cycle-column'), period);
@@ -73,36 +104,35 @@ export function requireColumns(columns: Columns, settings: ColumnSettings, ownLa
 }
 
 /** Gives the first row with each row's states. Neither the null nor a shuffle knows of copies, so they would pass for structure. */
-async function originalRows(run: RunFolder, rows: number[]): Promise<number[]> {
+async function originalRows({ layers: names, statesOf }: TextStates, rows: number[]): Promise<number[]> {
   const layers: Matrix[] = [];
-  for (const layer of run.finished('extract').facts.layers)
-    layers.push(selectRows(await readStates(run.file('states'), layer), rows));
+  for (const layer of names) layers.push(selectRows(await statesOf(layer), rows));
   return originalsOf(layers).map((place) => rows[place]);
 }
 
 export async function chooseTexts(
-  run: RunFolder,
+  dataset: TextStates,
+  candidates: number[],
   settings: AnalysisSettings,
 ): Promise<Pick<Analysis, 'rows' | 'duplicates' | 'contradicted' | 'within'>> {
   const { tested, seed, within } = settings;
-  const saved = await readSavedTexts(run.file('states'));
-  const candidates = await readRows(run.file('diagrams'));
-  requireColumns(await analysedColumns(run, candidates), settings, run.finished('extract').facts.columns.label);
-  const labels = await labelsOf(run, settings);
+  const { texts, columns, labelName } = dataset;
+  requireColumns(columnsAt(columns, candidates), settings, labelName);
+  const labels = labelsOf(dataset, settings);
   const sampled = sampleOfRun(
-    candidates.map((row) => ({ group: saved[row].group, label: labels[row] })),
+    candidates.map((row) => ({ group: texts[row].group, label: labels[row] })),
     tested,
     seed,
     { purpose: 'analysis', flag: '--tested', labelKind: settings.labelKind ?? kindOf(labels) },
   ).map((place) => candidates[place]);
-  const originals = await originalRows(run, sampled);
+  const originals = await originalRows(dataset, sampled);
   const isMissing = missingAmong(labels);
   const disagrees = (original: number, place: number): boolean => {
     const pair = [labels[original], labels[sampled[place]]];
     return pair[0] !== pair[1] && !pair.some(isMissing);
   };
   const distinct = [...new Set(originals)];
-  const strata = within === undefined ? [] : strataOf(await analysedColumns(run, distinct), within);
+  const strata = within === undefined ? [] : strataOf(columnsAt(columns, distinct), within);
   const rows = distinct.filter((_, place) => strata[place] !== -1);
   return {
     rows,
@@ -112,42 +142,28 @@ export async function chooseTexts(
   };
 }
 
-/** The groups, lengths, labels and cycle of some of a run's texts. */
-export async function factsOf(
-  run: RunFolder,
+/** The groups, lengths, labels and cycle of some of the texts. */
+export function factsOf(
+  dataset: TextStates,
   { rows, contradicted = [] }: Pick<Analysis, 'rows' | 'contradicted'>,
   settings: ColumnSettings & { seed: number },
-): Promise<TextFacts & Pick<Analysis, 'unclassed' | 'lengthUnit' | 'label'> & { surface: Surface }> {
-  const all = await readSavedTexts(run.file('states'));
-  const saved = rows.map((row) => all[row]);
-  const counts = await readTokenCounts(run.file('states'));
+): DatasetFacts {
+  const { tokens, labelName = 'label' } = dataset;
+  const saved = rows.map((row) => dataset.texts[row]);
   const texts = saved.map(wholeText);
-  const lengths = rows.map((row, place) => counts?.tokens[row] ?? texts[place].length);
-  const labels = await labelsOf(run, settings);
+  const lengths = rows.map((row, place) => tokens?.[row] ?? texts[place].length);
+  const labels = labelsOf(dataset, settings);
   const label = {
-    column: settings.labelColumn ?? run.finished('extract').facts.columns.label ?? 'label',
+    column: settings.labelColumn ?? labelName,
     kind: settings.labelKind ?? kindOf(labels),
     cells: rows.map((row) => (contradicted.includes(row) ? '' : labels[row])),
   };
-  const columns = await analysedColumns(run, rows);
+  const columns = columnsAt(dataset.columns, rows);
   const facts = factsFrom({ columns, groups: groupNumbers(saved), label, lengths }, settings);
   return {
     ...facts,
-    lengthUnit: counts ? 'tokens' : 'characters',
+    lengthUnit: tokens ? 'tokens' : 'characters',
     unclassed: { ...facts.unclassed, noLabel: facts.unclassed.noLabel - contradicted.length },
     surface: { lengths: facts.lengths && lengths, texts, strata: facts.strata },
   };
-}
-
-/** 0.2.0 did not look for items, so its analyses get their units here. */
-export async function analysisOf(run: RunFolder): Promise<Analysis> {
-  const analysis = await readAnalysis(run.path);
-  if (analysis.units || analysis.label?.texts === 0) return analysis;
-  const { labelKind, ...settings } = run.finished('analyze').settings;
-  const { design, regression } = await factsOf(run, analysis, {
-    ...settings,
-    labelKind: analysis.label?.kind ?? 'classes',
-  });
-  const units = (design ?? regression)?.units;
-  return units?.columns.length ? { ...analysis, units: { ...units, ignored: true } } : analysis;
 }

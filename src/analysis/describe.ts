@@ -1,0 +1,63 @@
+/** Describes one layer by its longest bars, and by the measures that no test owns. */
+
+import { centred, type Matrix, squaredDistances } from '../core/matrix.js';
+import { REDUCERS } from '../reduce/reducers.js';
+import type { Complex, Homology } from '../topology/diagram.js';
+import type { Merge } from '../topology/merges.js';
+import { clusterGap, diagramsOf, inMetric, normalisedMetric, unreducedCloud } from './cloud.js';
+import { type Layer, LONGEST_BARS, topologyOf } from './layer.js';
+import { topCoordinates } from './measures/baselines.js';
+import { LAYER_MEASURES, type MeasureInputs, PLAIN_MEASURES, type PlainMeasure } from './measures/layer-measures.js';
+
+export interface Loop {
+  birth: number;
+  death: number;
+  /** The texts on its cycle, in order. */
+  rows: number[];
+}
+
+export interface LayerDescription {
+  measures: Partial<Record<PlainMeasure, number>>;
+  /** Only the longest loops are kept, longest first. */
+  loops: Record<Complex, Loop[]>;
+  /** These merges end the longest H0 bars, or the longest gap between two clusters. */
+  merges: Merge[];
+  /** The coordinates with the most variance, counted from 0. */
+  topCoordinates: number[];
+}
+
+function longestLoops({ diagrams, cycles }: Homology): Loop[] {
+  return cycles.map(({ bar, rows }) => ({ birth: diagrams[1][2 * bar], death: diagrams[1][2 * bar + 1], rows }));
+}
+
+function notableMerges(merges: Merge[]): Merge[] {
+  const gap = clusterGap(merges);
+  const isNotable = ({ death, apart }: Merge, rank: number): boolean =>
+    death > 0 && (rank < LONGEST_BARS || (gap > 0 && apart === gap));
+  return merges.toReversed().filter(isNotable);
+}
+
+/** `previous` is the reduced layer before, unless that is one point. */
+export function describeLayer(layer: Layer, previous?: Matrix): LayerDescription {
+  const { states, reduced, recipe } = layer;
+  const [offsets, { rips, alpha, merges }] = [centred(states), topologyOf(layer)];
+  const fullMetric = REDUCERS[recipe.reduction.method].keepsAll
+    ? undefined
+    : normalisedMetric(unreducedCloud(states, recipe));
+  const inputs: MeasureInputs = {
+    ...layer,
+    offsets,
+    squared: squaredDistances(states),
+    cloud: inMetric(reduced, recipe),
+    previousCloud: previous && inMetric(previous, recipe),
+    diagrams: { rips: rips.diagrams, alpha: alpha.diagrams },
+    unreduced: fullMetric && { rips: diagramsOf(fullMetric, 'rips'), alpha: diagramsOf(fullMetric, 'alpha') },
+  };
+  const measures = PLAIN_MEASURES.map((name) => [name, LAYER_MEASURES[name].compute?.(inputs)]);
+  return {
+    measures: Object.fromEntries(measures.filter(([, value]) => value !== undefined)),
+    loops: { rips: longestLoops(rips), alpha: longestLoops(alpha) },
+    merges: notableMerges(merges),
+    topCoordinates: topCoordinates(offsets).coordinates,
+  };
+}

@@ -1,0 +1,33 @@
+/** The table of tests. The sweep, `compare`, trajectories and the matrix of controls all read it, in this order. */
+
+import { betweenClassesTest, shapeTest, spreadTest } from './class-tests.js';
+import { lengthTest } from './length-test.js';
+import { leadingLoopTest } from './loops/leading-loop.js';
+import { orderTest, ringTest } from './loops/ring.js';
+import { clustersTest, longestLoopTest } from './null-model.js';
+import { probeTest } from './probes.js';
+import type { TestMethod } from './test-method.js';
+
+const TABLE = {
+  order: orderTest,
+  ring: ringTest,
+  leadingLoop: leadingLoopTest('rips'),
+  leadingAlphaLoop: leadingLoopTest('alpha'),
+  probe: probeTest,
+  betweenClasses: betweenClassesTest,
+  ripsLoop: longestLoopTest('rips'),
+  alphaLoop: longestLoopTest('alpha'),
+  clusters: clustersTest,
+  spread: spreadTest,
+  shapeH0: shapeTest('rips', 0),
+  shapeRips: shapeTest('rips', 1),
+  shapeAlpha: shapeTest('alpha', 1),
+  length: lengthTest,
+};
+
+export type TestName = keyof typeof TABLE;
+export type TestMeasure<Name extends TestName = TestName> = (typeof TABLE)[Name]['measures'][number];
+export const TESTS: Record<TestName, TestMethod<TestMeasure>> = TABLE;
+export const TEST_NAMES = Object.keys(TABLE) as TestName[];
+export const OPENING_TESTS = TEST_NAMES.filter((name) => TESTS[name].opens);
+export const LEAD_TESTS = { rips: 'leadingLoop', alpha: 'leadingAlphaLoop' } as const;

@@ -1,0 +1,202 @@
+// The bank of controls: every kind of noise and design that the tests of a layer must face.
+// A control `holds` the structures that a test should find in it. It may hold `faint` ones, which a test is free to find or miss.
+import { range } from '../../dist/core/arrays.js';
+import { gaussian, shuffled } from '../../dist/core/random.js';
+import { recipeOf } from './analysis.js';
+import { wordsInTemplates } from './items.js';
+import {
+  asCycle,
+  blurred,
+  circleAt,
+  clustered,
+  crossed,
+  evenAngles,
+  noise,
+  offCentre,
+  openCurve,
+  plus,
+  unevenCycle,
+} from './loops.js';
+import { anisotropic, layerNormed, studentT, withClusters, withLoop } from './noise.js';
+
+export const halves = (count, random) => shuffled(range(count), random).map((rank) => rank % 2);
+
+/** Gives a cloud labels and lengths at random, so that their tests face it too. */
+export function atRandom(points, random) {
+  const { length } = points;
+  return { layers: [points], labels: halves(length, random), lengths: points.map(() => 5 + Math.floor(50 * random())) };
+}
+
+/** `cloud` takes a source of randomness, a number of points and a width. */
+function ofClouds(clouds, claims) {
+  return Object.entries(clouds).map(([name, cloud]) => ({
+    name,
+    ...claims,
+    make: (random, { count = 80, width = 256 } = {}) => atRandom(cloud(random, count, width), random),
+  }));
+}
+
+const some = (random, least, most) => least + Math.floor((most - least + 1) * random());
+const inClusters = (size) => (random, count, width) =>
+  offCentre(blurred(clustered(count, some(random, 8, 12), random, width), size, random), random);
+const onCurve = (share, size) => (random, count, width) =>
+  offCentre(blurred(openCurve(count, share * count, random, width), size, random), random);
+
+const CLOUDS = [
+  ...ofClouds({
+    'Gaussian noise': (random, count, width) => noise(count, random, width),
+    'Noise after layer norm': (random, count, width) => layerNormed(noise(count, random, width)),
+    'Student’s t': (random, count, width) => studentT(noise(count, random, width), random),
+    'Noise in close pairs': (random, count, width) => {
+      const centres = noise(count, random, width);
+      return noise(count, random, width).map((offset, row) => plus(centres[row >> 1], 0.7, offset));
+    },
+    'Flat noise around the origin': (random, count) => anisotropic(count, [1, 1, 0.05, 0.05], random),
+  }),
+  {
+    name: 'Noise reduced by top-bottom',
+    make: (random) => ({
+      ...atRandom(offCentre(noise(80, random), random), random),
+      recipe: recipeOf('top-bottom', 20),
+    }),
+  },
+  ...ofClouds(
+    {
+      'Crossed templates': (random, count, width) =>
+        offCentre(blurred(crossed(Math.round(count / 12), 12, random, width), 0.2, random), random),
+    },
+    { faint: ['lattice'] },
+  ),
+  ...ofClouds(
+    { 'Loose clusters': inClusters(0.6), Clusters: inClusters(0.3), 'Tight clusters': inClusters(0.02) },
+    { faint: ['clusters'] },
+  ),
+  ...ofClouds(
+    {
+      'An open curve of short reach': onCurve(1 / 12, 0.2),
+      'An open curve of middle reach': onCurve(1 / 6, 0.1),
+      'A noisier open curve': onCurve(1 / 8, 0.4),
+      'An open curve of long reach': onCurve(1 / 4, 0.2),
+    },
+    { faint: ['curve'] },
+  ),
+  ...ofClouds(
+    { 'A plain loop': (random, count, width) => withLoop(noise(count, random, width), 20, random) },
+    { holds: ['loop'] },
+  ),
+  ...ofClouds(
+    { 'Two clusters': (random, count, width) => withClusters(noise(count, random, width), 5) },
+    { holds: ['two clusters'], faint: ['clusters'] },
+  ),
+];
+
+/** The second class's points are altered. */
+function byClass(alter, width) {
+  return (random) => {
+    const design = atRandom(noise(80, random, width), random);
+    const [[points], { labels }] = [design.layers, design];
+    const others = alter(points, random);
+    return { ...design, layers: [points.map((point, row) => (labels[row] ? others[row] : point))] };
+  };
+}
+
+const times = (factor, points) => points.map((point) => point.map((value) => factor * value));
+
+const CLASSES = [
+  {
+    name: 'A moved class',
+    holds: ['label'],
+    make: byClass((points) => points.map((point) => point.map((value) => value + 0.1))),
+  },
+  { name: 'A shrunk class', holds: ['spread'], make: byClass((points) => times(0.6, points)) },
+  {
+    name: 'A class on a circle',
+    holds: ['shape'],
+    make: (random) => ({
+      ...byClass((points) => withLoop(times(0.05, points), 1.6, random), 6)(random),
+      alphaClasses: true,
+    }),
+  },
+  {
+    name: 'A first component that follows length',
+    holds: ['length'],
+    make(random) {
+      const design = atRandom(noise(80, random), random);
+      return { ...design, lengths: design.layers[0].map(([first]) => 50 + 5 * (first + gaussian(random))) };
+    },
+  },
+  ...[12, 24].map((count) => ({
+    name: `${count} labels at random`,
+    make: (random) => ({
+      layers: [noise(120, random)],
+      labels: range(120).map((row) => row % count),
+      alphaClasses: true,
+    }),
+  })),
+  // Like many real amounts, the label is skewed, and differs between strata.
+  ...[24, 2].map((size) => ({
+    name: `Numbers at random, in strata of ${size}`,
+    make(random) {
+      const stratum = range(96).map((row) => Math.floor(row / size));
+      const labels = stratum.map((own) => Math.exp(gaussian(random)) + (own % 3));
+      return { layers: [noise(96, random, 64)], labels, kind: 'numbers', columns: { stratum }, within: 'stratum' };
+    },
+  })),
+];
+
+function ofWords(name, { within, ...layout }, claims) {
+  const make = (random) => ({ ...wordsInTemplates(random, layout), within, recipe: recipeOf('subspace', 10) });
+  return {
+    name: `${layout.items} words, ${name}${within ? ', --within' : ''}`,
+    trials: 500,
+    faint: ['lattice', 'clusters'],
+    ...claims,
+    make,
+  };
+}
+
+const WORDS = [
+  ...[8, 12, 40].flatMap((items) =>
+    ['classes', 'numbers'].flatMap((kind) => {
+      const layout = { items, kind, templates: items < 40 ? 10 : 4 };
+      const shared = {
+        trials: 100,
+        ...(items < 40 ? { faint: ['lattice', 'clusters', 'label'] } : { holds: ['label'] }),
+      };
+      return [undefined, 'template'].flatMap((within) => [
+        ofWords(`${kind} at random`, { ...layout, within }),
+        ofWords(`${kind} that they share`, { ...layout, within, shared: 1 }, shared),
+      ]);
+    }),
+  ),
+  ofWords('classes at random, in 10 categories', { items: 40, templates: 4, categories: 10, within: 'template' }),
+  ofWords('classes at random, with gaps and slips', { items: 12, templates: 10, gaps: 0.2, slips: 0.15 }),
+  ofWords('noisy numbers at random', { items: 12, templates: 10, kind: 'numbers', loose: 1 }),
+];
+
+const CYCLES = [
+  ...[7, 12, 24].flatMap((count) => [
+    { name: `${count} unordered values`, make: (random) => asCycle(noise(count, random)) },
+    ...Object.entries({ short: 1, long: count / 3 }).map(([name, reach]) => ({
+      name: `${count} values on an open curve of ${name} reach`,
+      faint: ['order', 'curve'],
+      make: (random) => asCycle(blurred(openCurve(count, reach, random), 0.2, random)),
+    })),
+    {
+      name: `${count} values on a circle`,
+      holds: ['order', 'ring'],
+      faint: ['loop'],
+      make: (random) => asCycle(blurred(circleAt(evenAngles(count), 2, random), 0.5, random)),
+    },
+  ]),
+  { name: 'Noise with seasonal counts', make: (random) => unevenCycle(false, random) },
+  { name: 'Noise with uneven strata', make: (random) => unevenCycle(true, random) },
+];
+
+export const CONTROLS = [...CLOUDS, ...CLASSES, ...WORDS, ...CYCLES];
+
+/** Says whether a test must fire on a control, must stay quiet, or may do either. */
+export function dutyOf({ finds, mayFind = [] }, { holds = [], faint = [] }) {
+  if (holds.some((structure) => finds.includes(structure))) return 'fires';
+  return [...holds, ...faint].some((structure) => [...finds, ...mayFind].includes(structure)) ? 'free' : 'quiet';
+}
