@@ -17,7 +17,8 @@ const NEIGHBOURS = 10;
 /** Pairs grow with the square of the texts, so a larger cloud is measured on a sample. */
 const MAX_MEASURED_POINTS = 1000;
 
-function nearest(distances: Matrix, point: number, count: number): number[] {
+/** Lists the points nearest to one, in order. */
+export function nearestOthers(distances: Matrix, point: number, count: number): number[] {
   const from = rowOf(distances, point);
   // The point itself comes first in the sorted row, or ties with its duplicates.
   const farthestKept = from.toSorted()[count];
@@ -31,8 +32,8 @@ function neighboursKept(before: Matrix, after: Matrix): number {
   const count = Math.min(NEIGHBOURS, before.rows - 1);
   let kept = 0;
   for (let point = 0; point < before.rows; point++) {
-    const original = nearest(before, point, count);
-    kept += nearest(after, point, count).filter((other) => original.includes(other)).length;
+    const original = nearestOthers(before, point, count);
+    kept += nearestOthers(after, point, count).filter((other) => original.includes(other)).length;
   }
   return kept / (count * before.rows);
 }

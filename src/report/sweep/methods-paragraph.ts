@@ -71,8 +71,9 @@ export function methodsParagraph(run: RunSettings): string {
   ].join(' ');
 }
 
+/** Saved maps are drawn again as they are, so this names only the settings that all releases share. */
 export function mapsSentence({ tsne, seed }: Study): string {
-  const umap = `UMAP (${UMAP_SETTINGS.nNeighbors} neighbours, minimum distance ${UMAP_SETTINGS.minDist}, ${UMAP_SETTINGS.nEpochs} epochs)`;
+  const umap = `UMAP (${UMAP_SETTINGS.nNeighbors} neighbours, minimum distance ${UMAP_SETTINGS.minDist})`;
   const more = tsne
     ? ` and t-SNE (perplexity up to ${TSNE_SETTINGS.perplexity}, ${TSNE_SETTINGS.nIter} iterations)`
     : '';
