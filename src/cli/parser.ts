@@ -1,14 +1,15 @@
 /** Turns arguments into a call of a command, and prints its result. */
 
+import { once } from 'node:events';
 import yargs, { type Argv } from 'yargs';
 import * as z from 'zod';
+import { jsonParts } from '../commands/json.js';
 import { UserError } from '../core/errors.js';
 import { toggle } from '../core/options.js';
 import { VERSION } from '../core/package.js';
 import { flagOf } from '../core/words.js';
 import { COMMANDS, type Command } from './commands.js';
 import { type Flag, flagsOf } from './flags.js';
-import { printJson } from './print-json.js';
 import { ProgressDisplay } from './progress.js';
 
 const printingSchema = z.object({
@@ -50,6 +51,16 @@ function commandParser(command: Command, flags: Flag[], args: string[]): Argv {
     parser.option(keyOf(flag), { ...type, describe: flag.help });
   }
   return parser;
+}
+
+async function printJson(value: unknown): Promise<void> {
+  const { stdout } = process;
+  for (const part of jsonParts(value)) {
+    // A reader that has stopped early closes the stream instead of draining it.
+    if (!stdout.write(part) && !stdout.destroyed) await once(stdout, 'drain').catch(() => {});
+    if (stdout.destroyed) return;
+  }
+  stdout.write('\n');
 }
 
 async function execute(command: Command, args: string[]): Promise<void> {

@@ -17,7 +17,7 @@ export function plainLabel(label: string): string {
 }
 
 /** What pandas, R and Excel write for a missing value would otherwise become a class. */
-export function isMissingLabel(label: string): boolean {
+function isMissingLabel(label: string): boolean {
   return /^(|nan|NaN|NA|#?N\/A|<NA>)$/.test(label);
 }
 

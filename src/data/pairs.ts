@@ -69,7 +69,7 @@ export function findPairColumn(
 }
 
 /** A blank line parts a pair wherever it is shown or measured as one text. Offsets into it count that line too. */
-export const PAIR_BREAK = '\n\n';
+const PAIR_BREAK = '\n\n';
 
 /** As in Python, an empty second text makes no pair. */
 export function textOrPair(text: string, second: string | null | undefined): TextOrPair {

@@ -1,8 +1,7 @@
 /** A classifier as one program from each layer to the next, so that many passes can share the layers below their start. */
 import { blocksBefore, HEAD } from '../core/layers.js';
 import type { FloatTensor } from '../core/tensor.js';
-import { runChain } from '../engine/chain.js';
-import { CARRIED, type Device, type DeviceTensors, type Program } from '../engine/computation.js';
+import { CARRIED, type Device, type DeviceTensors, type Program, runChain } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
 import { batchInputs } from '../model/batch.js';
 import type { HeldWeights } from '../model/memory.js';

@@ -21,7 +21,7 @@ const recordSchema = z.object({
 });
 
 /** Attention's cost grows with the square of the length, so a longer context is used only when it is asked for. */
-export const USUAL_MOST_TOKENS = 1024;
+const USUAL_MOST_TOKENS = 1024;
 
 export interface Checkpoint extends ModelConfig {
   /** This is the hub id or path, as given. */

@@ -52,7 +52,7 @@ function blockBytes({ width, feedForward, attention }: Spec, tokens: number): nu
 }
 
 /** Estimates the peak for texts of up to `tokens`. Training adds a gradient and two moments to each weight, and keeps every block's values. */
-export function memoryNeeded(spec: Spec, tokens: number, isTraining: boolean): number {
+function memoryNeeded(spec: Spec, tokens: number, isTraining: boolean): number {
   const weights = weightBytes(spec);
   if (isTraining) return PROGRAM_BYTES + 4 * weights + spec.blocks * blockBytes(spec, tokens);
   return PROGRAM_BYTES + weights + Math.min(weights, MOST_COPIED_BYTES) + blockBytes(spec, tokens);

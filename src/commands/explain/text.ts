@@ -54,7 +54,7 @@ function showExplanation(explanation: Explanation, { by, explanations }: Explain
   return [printable(heading), text, alignedTable(table, [2])].filter(Boolean).join('\n');
 }
 
-export function ofExplain(result: ExplainResult, isColoured = false): CommandOutput {
+function ofExplain(result: ExplainResult, isColoured = false): CommandOutput {
   const { explanations, report, json, csv, pairs } = result;
   const hidden = explanations.length - TEXTS_SHOWN;
   return commandOutput(

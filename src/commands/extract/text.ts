@@ -12,7 +12,7 @@ export function describeExtraction({ texts, truncated, maxTokens, layers, device
   return `${counted(texts, 'text')} (${truncated} truncated to ${maxTokens} tokens) through ${counted(layers.length, 'layer')} of ${modelWords(model)}, on ${device}.`;
 }
 
-export function ofExtract(result: ExtractResult): CommandOutput {
+function ofExtract(result: ExtractResult): CommandOutput {
   return commandOutput(result, describeExtraction(result), `States: ${result.file}`);
 }
 

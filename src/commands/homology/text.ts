@@ -33,7 +33,7 @@ function summaryTable(summary: SummaryRow[]): string {
   return `${alignedTable([headings, ...rows])}\nLengths are differences of diameters, over the layer's mean distance.`;
 }
 
-export function ofHomology(result: HomologyResult): CommandOutput {
+function ofHomology(result: HomologyResult): CommandOutput {
   return commandOutput(
     result,
     summaryTable(result.summary),
