@@ -18,12 +18,15 @@ export interface Variable {
   values: number[];
   /** This cell keeps a column of mostly numbers, in whatever format, from being numeric. */
   stray?: string;
+  /** The other cells would be taken as numbers, and nobody asked for classes. */
+  isInDoubt?: boolean;
 }
 
 /** This matches a number as a spreadsheet shows it: with marks between its digits, a currency or a unit. */
 const FORMATTED = /^[-+(]?\p{Sc}?\s?-?\d+([,.'’ ]\d+)*\s?(\p{Sc}|[%°]?\p{L}{0,3})\)?$/u;
 
-export function variableOf(name: string, cells: readonly string[], kind = kindOf(cells)): Variable {
+export function variableOf(name: string, cells: readonly string[], asked?: Kind): Variable {
+  const kind = asked ?? kindOf(cells);
   const isMissing = kind === 'numbers' ? isMissingNumber : missingAmong(cells);
   const rows = range(cells.length).filter((row) => !isMissing(cells[row]));
   const keys = rows.map((row) => plainLabel(cells[row]));
@@ -32,15 +35,21 @@ export function variableOf(name: string, cells: readonly string[], kind = kindOf
     kind === 'numbers' ? rows.map((row) => numberIn(cells[row])) : keys.map((key) => classes.get(key) as number);
   const words = keys.filter((key) => !isMissingNumber(key) && Number.isNaN(numberIn(key)));
   const unlike = words.filter((word) => !FORMATTED.test(word));
-  return { name, kind, rows, values, stray: 2 * unlike.length < rows.length ? (unlike[0] ?? words[0]) : undefined };
+  const stray = 2 * unlike.length < rows.length ? (unlike[0] ?? words[0]) : undefined;
+  const isInDoubt = !asked && !!stray && kindOf(keys.filter((key) => !Number.isNaN(numberIn(key)))) === 'numbers';
+  return { name, kind, rows, values, stray: stray && cells[rows[keys.indexOf(stray)]], isInDoubt };
 }
 
 /** Says why a variable could show nothing, in words that follow its name. */
-export function faultOf({ kind, values, stray }: Variable): string | undefined {
+export function faultOf({ kind, values, stray, isInDoubt }: Variable): string | undefined {
   const { size } = new Set(values);
   if (size < 2) return size === 0 ? 'is empty' : 'has one value';
   if (values.length < FEWEST_TESTED) return `has a value for only ${counted(values.length, 'text')}`;
-  if (kind === 'numbers' || 2 * size <= values.length) return undefined;
+  if (kind === 'numbers') return undefined;
+  if (2 * size <= values.length)
+    return isInDoubt
+      ? `has ${quoted(stray as string)} among its numbers (if they are classes, analyze it with --label-kind classes)`
+      : undefined;
   if (!stray) return 'has a value of its own for most texts';
   return FORMATTED.test(stray)
     ? `has numbers such as ${quoted(stray)}, which are read only without thousands marks, currencies or units`

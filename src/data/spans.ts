@@ -19,7 +19,17 @@ export interface ChosenSpan {
 /** Scripts without spaces have a word's edge anywhere. */
 const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Thai', 'Lao', 'Khmer', 'Myanmar', 'Tibetan'];
 const LETTER = String.raw`[[\p{L}\p{N}\p{M}]--[ー${UNSPACED.map((script) => `\\p{sc=${script}}`).join('')}]]`;
-const WITHIN_WORD = new RegExp(`(?<=${LETTER})(?=${LETTER})`, 'vy');
+/** An apostrophe, a soft hyphen or an unseen joiner holds a word together, as a point or a comma does a number. */
+const JOINER = String.raw`['’\xad\u200c\u200d\u2060]`;
+const POSSESSIVE = `['’][sS](?!${LETTER})`;
+const WITHIN_WORD = new RegExp(
+  [
+    `(?<=${LETTER})(?!${POSSESSIVE})(?=${JOINER}?${LETTER})`,
+    `(?<=${LETTER}${JOINER})(?=${LETTER})`,
+    String.raw`(?<=\d)(?=[.,]\d)|(?<=\d[.,])(?=\d)`,
+  ].join('|'),
+  'vy',
+);
 
 function isWithinWord(text: string, offset: number): boolean {
   WITHIN_WORD.lastIndex = offset;

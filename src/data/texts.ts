@@ -297,6 +297,8 @@ async function textsOf(source: TextSource, given: ReadingRules, listener: Progre
   // Rows are numbered before any is left out, so that a text has one id in every command.
   const givenIds = read('id', findColumn(table, 'id', rules.idColumn));
   const ids = uniqueIds(table, givenIds, rules.idColumn !== undefined, listener);
+  // Ids that repeat may name the texts' items, so their column stays as one of the others.
+  if (ids !== givenIds) delete columns.id;
   const groups = read('group', findGroupColumn(table, rules, labelColumn));
   const result: TextTable = {
     columns: classColumns ? { text: classColumns.join(', ') } : columns,

@@ -1,8 +1,11 @@
 /** Imports states from another program, in place of an extraction. */
 
+import { realpath } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type * as z from 'zod';
+import { reportSettingsSchema } from '../../analysis/settings.js';
 import { range } from '../../core/arrays.js';
-import { UserError } from '../../core/errors.js';
+import { falseIfUserError, UserError } from '../../core/errors.js';
 import { HEAD, layerName } from '../../core/layers.js';
 import { refuseIdle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
@@ -13,7 +16,7 @@ import { hashOfColumns, withRoles } from '../../data/other-columns.js';
 import { openStack, orientStack, type StoredStack } from '../../data/states/stack.js';
 import { refuseUnwritten } from '../../data/states/unwritten.js';
 import { readTextTable, type TextTable } from '../../data/texts.js';
-import { sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
+import { atPath, sha256OfFiles, sha256OfJson, statOf } from '../../io/files.js';
 import { folderRevision } from '../../model/files/locate.js';
 import { defaultFolder } from '../../store/records.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
@@ -81,6 +84,14 @@ function requireSameOrder(path: string, { text, id }: StoredStack['columns'], { 
   if (row >= 0) refuse('id', id, row);
 }
 
+/** Tells whether a file lies in a run that leaves its texts out of pages. That choice binds a run that is made of it. */
+export async function isWithheld(path: string): Promise<boolean> {
+  const source = await RunFolder.read(dirname(await atPath(path, () => realpath(fileOf(path))))).catch(
+    falseIfUserError,
+  );
+  return source && source.remembered('report')?.excerpt === 0;
+}
+
 /** `prepare` settles the later stages, and may refuse before anything is written. */
 export async function importInto<Result>(
   options: Options,
@@ -143,6 +154,8 @@ export async function importInto<Result>(
   const roles = described?.columns ?? {};
   const out = options.out ?? defaultFolder('runs', file, [settings, laterSettings]);
   return RunFolder.open(out, { create: true, force, inputs: options }, async (run) => {
+    if (!run.remembered('report') && (await isWithheld(path)))
+      run.ask({ report: reportSettingsSchema.parse({ excerpt: 0, seed }) });
     prepare?.(run, settings, { width, texts: texts.length, columns: withRoles(others, texts, roles), roles });
     run.guard({ extract: settings });
     if (!run.isCurrent('extract', settings)) {

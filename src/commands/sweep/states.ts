@@ -5,7 +5,7 @@ import { parseOptions, refuseIdle } from '../../core/options.js';
 import { requireDevice } from '../../devices/choose.js';
 import type { LaterSettings } from '../../store/run/record.js';
 import { noteChords } from '../homology/homology.js';
-import { importInto } from '../reduce/import-states.js';
+import { importInto, isWithheld } from '../reduce/import-states.js';
 import { reportSettings } from '../report/shown.js';
 import { type SweepOptions, sweepSchema } from './options.js';
 import { askSweep } from './settings.js';
@@ -16,6 +16,7 @@ const OF_A_MODEL = ['model', 'maxTokens', 'pooling', 'spanColumn', 'randomWeight
 export async function sweepStates(file: string, given: SweepOptions): Promise<SweepResult> {
   refuseIdle(given, OF_A_MODEL, 'does not apply to a file of states. Leave it out');
   const options = parseOptions(sweepSchema, given);
+  if (await isWithheld(file)) options.excerpt ??= 0;
   await requireDevice(options);
   noteChords(options);
   const { method, dims, iterations, standardize, metric, maxDim, sample, out } = options;

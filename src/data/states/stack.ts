@@ -98,6 +98,11 @@ function hdf5Stack(place: Hdf5Place, { asked = [], layerAxis }: StackChoices): P
       const name = columnOf(key, asked);
       return name ? [[name, cellsOf(hdf5.get(key) as Dataset)]] : [];
     });
+    // A run may keep a column such as `id` beside its own list of that name.
+    const others = Array.from(columnsIn(hdf5), ([name, cells]) => [
+      columns.some(([own]) => own === name) ? `columns/${name}` : name,
+      cells,
+    ]);
     const head = hdf5.get(HEAD);
     const hasHead = own.length === 3 && isDataset(head) && String(head.shape) === String(own.slice(1));
     const listed = listedLayers(datasets[0]);
@@ -106,7 +111,7 @@ function hdf5Stack(place: Hdf5Place, { asked = [], layerAxis }: StackChoices): P
       names: own.length === 2 ? paths : listed && (datasets[0].attrs.arrays?.value as string[] | undefined),
       isByLayer: paths.length > 1 || hasHead || (own.length === 3 && listed !== undefined),
       numbers: own.length === 2 ? numbers : listed,
-      columns: Object.fromEntries([...columnsIn(hdf5), ...columns]),
+      columns: Object.fromEntries([...others, ...columns]),
       unused: lists.filter((key) => !columnOf(key, asked)),
       head: hasHead ? () => values(HEAD) : undefined,
       tableAt(axis, position) {

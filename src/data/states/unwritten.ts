@@ -7,7 +7,7 @@ import { counted } from '../../core/words.js';
 const LEAST_WIDTH = 4;
 const ROWS_NAMED = 5;
 
-/** Sparse features are zero for a text now and then, so among those only a run of zero rows at the end counts. */
+/** Sparse features are zero for a text now and then, so among those only several at the end count, or the last alone. */
 export function refuseUnwritten(source: string, table: Float32Array | Float64Array, width: number): void {
   if (width < LEAST_WIDTH) return;
   const count = table.length / width;
@@ -18,7 +18,7 @@ export function refuseUnwritten(source: string, table: Float32Array | Float64Arr
   let filled = 0;
   for (let index = 0; index < table.length; index++) if (table[index] !== 0) filled++;
   const isDense = filled >= 0.9 * (count - empty.length) * width;
-  if (!isDense && empty.at(-2) !== count - 2) return;
+  if (!isDense && empty.at(-2) !== count - 2 && empty[0] !== count - 1) return;
   const numbers = empty.map((row) => row + 1);
   const [first, last] = [numbers[0], numbers[numbers.length - 1]];
   const named =
