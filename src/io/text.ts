@@ -68,13 +68,18 @@ async function candidatesOf(bytes: Buffer): Promise<Candidate[]> {
 }
 
 const WESTERN = 'Windows-1252';
+const RARE_CODE_PAGE = /^(mac(?!roman)|ibm|cp[4-8]\d\d$)/i;
 
-/** Each different byte beyond ASCII is evidence, so the fewer there are, the further a score must lead. */
-function tiedWithBest(candidates: Candidate[], bytes: Buffer): Candidate[] {
-  const margin = 0.5 / new Set(bytes.filter((byte) => byte > 0x7f)).size;
-  // The detector may leave out the commonest code page.
-  const all = [...candidates, { encoding: WESTERN, confidence: 0 }];
-  return all.filter(({ confidence }) => confidence >= all[0].confidence - margin);
+/** The detector itself takes 0.005 for a tie. But loanwords in English can leave Windows-1252 at 0.6 of the best score. */
+function isTied({ encoding, confidence }: Candidate, best: Candidate): boolean {
+  return confidence > (encoding === WESTERN ? best.confidence / 2 : best.confidence - 0.005);
+}
+
+/** On a few characters, or for a rare code page, a wrong reading often has the best score by far. */
+function isScoreTelling({ encoding }: Candidate, bytes: Buffer): boolean {
+  const beyondAscii = bytes.filter((byte) => byte > 0x7f);
+  const isAmple = beyondAscii.length >= (encoding === WESTERN ? 4 : 16) && new Set(beyondAscii).size >= (encoding === WESTERN ? 4 : 7);
+  return isAmple && !RARE_CODE_PAGE.test(encoding);
 }
 
 function wordAt(text: string, offset: number): string {
@@ -89,15 +94,19 @@ function firstDifference(text: string, other: string): number {
 }
 
 /** Refuses a file whose readings differ, if the detector cannot choose between them. */
-function refuseTie(source: string, [best, ...tied]: Candidate[], decode: (encoding: string) => string): void {
+function refuseTie(source: string, bytes: Buffer, candidates: Candidate[], decode: (encoding: string) => string): void {
+  const [best] = candidates;
   const text = decode(best.encoding);
-  const rival = tied.find(({ encoding }) => {
+  const tied = isScoreTelling(best, bytes)
+    ? candidates.filter((own) => isTied(own, best)).map(({ encoding }) => encoding)
+    : [...candidates.map(({ encoding }) => encoding), WESTERN, 'MacRoman'];
+  const rival = tied.find((encoding) => {
     const other = decode(encoding);
     return other !== text && !/[\x80-\x9f\uFFFD]/.test(other);
-  })?.encoding;
-  if (!rival && !text.includes('\uFFFD')) return;
+  });
+  if (!rival) return;
   // The commonest code page is always shown, and each reading wherever it first departs from the best.
-  const readings = new Map([WESTERN, best.encoding, rival ?? WESTERN].map((encoding) => [encoding, decode(encoding)]));
+  const readings = new Map([WESTERN, best.encoding, rival].map((encoding) => [encoding, decode(encoding)]));
   const offsets = [...readings.values()].filter((own) => own !== text).map((own) => firstDifference(text, own));
   offsets.sort((a, b) => a - b);
   const shown = Array.from(
@@ -152,7 +161,7 @@ export async function decodeProse(
   if (chosen || /^utf/i.test(encoding) || isAscii(bytes)) return { text };
   refuseDamagedUtf8(source, bytes);
   const known = candidates.filter((candidate) => iconv.encodingExists(candidate.encoding));
-  refuseTie(source, tiedWithBest(known, bytes), (name) => iconv.decode(bytes, name));
+  refuseTie(source, bytes, known, (name) => iconv.decode(bytes, name));
   return { text, guess: `${encoding}, which gives ${quoted(wordAt(text, text.search(/\P{ASCII}/u)))}` };
 }
 

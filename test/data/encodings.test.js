@@ -15,6 +15,8 @@ const ENGLISH = 'The thing is that the man and the woman are going to the statio
 test('a code page is detected, and a note names it', async (t) => {
   const firstTexts = {
     'windows-1251': 'Комета отрастила второй хвост и погасла',
+    'windows-1250': 'Dziękuję bardzo za pomoc w sprawie książki',
+    'windows-1252': '«ATÉ AMANHÃ»',
     gbk: '彗星长出了第二条尾巴。',
     'shift-jis': '彗星に二本目の尾が生えました。',
   };
@@ -79,8 +81,6 @@ test('a tie is refused with the readings that differ, and --encoding settles it'
   await t.throwsAsync(readTexts(path), { message: /naïve" in Windows-1252 or ".*naďve" in Windows-1250.*--encoding/ });
   t.like(await readTexts(path, { encoding: 'windows-1252' }), [{ text: 'The café was naïve.' }]);
   await t.throwsAsync(readTexts(savedCase('tables/mac-roman.csv')), { message: /"café" in MacRoman/ });
-  await t.throwsAsync(readTexts(savedCase('tables/windows-1250.csv')), { message: /Dziękuję" in Windows-1250/ });
-  await t.throwsAsync(readTexts(savedCase('tables/windows-1252.csv')), { message: /ATÉ.*" in Windows-1252/ });
 });
 
 test('--encoding leaves the UTF-8 files of a folder alone', async (t) => {

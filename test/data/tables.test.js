@@ -2,7 +2,6 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
-import iconv from 'iconv-lite';
 import Papa from 'papaparse';
 import { readTexts } from '../../dist/index.js';
 import { recordsToCsv } from '../../dist/io/csv.js';
@@ -124,7 +123,7 @@ test('a wide table needs one flag, keeps each row as a group, and accounts for i
 test('a folder’s subfolders are its classes, and what is skipped is named', async (t) => {
   const files = {
     'pos/10.txt': 'Ten.\r\n',
-    'pos/9.txt': iconv.encode('彗星に二本目の尾が生えました。', 'shift-jis'),
+    'pos/9.txt': Buffer.from('O caf\xe9 n\xe3o est\xe1 \xe0 m\xe3o.', 'latin1'),
     'neg/a': 'One\r\ntwo',
     'pos/.DS_Store': '\0',
     'pos/x.pdf': '\0',
@@ -135,11 +134,11 @@ test('a folder’s subfolders are its classes, and what is skipped is named', as
     texts.map(({ id, text, label }) => [id, text, label]),
     [
       ['neg/a', 'One\ntwo', 'neg'],
-      ['pos/9.txt', '彗星に二本目の尾が生えました。', 'pos'],
+      ['pos/9.txt', 'O café não está à mão.', 'pos'],
       ['pos/10.txt', 'Ten.', 'pos'],
     ],
   );
-  t.regex(notes, /Skipped 2 files.*x\.pdf.*README[\s\S]*pos\/9\.txt is not UTF-8.*"彗星/);
+  t.regex(notes, /Skipped 2 files.*x\.pdf.*README[\s\S]*pos\/9\.txt is not UTF-8.*"café"/);
   t.like(await readTexts(folderOf(t, { 'a.txt': 'Alone' })), [{ label: '' }]);
   await t.throwsAsync(readTexts(folderOf(t, { 'train/pos/a.txt': 'x' })), { message: /folders within folders/ });
   t.regex((await withNotes(folderOf(t, { 'pos/a.txt': 'x', 'pos/b.txt': '' }))).notes, /1 empty text.*pos\/b\.txt/);

@@ -7,6 +7,8 @@ import type { LayerMaps } from '../../analysis/maps.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import type { ReportSettings } from '../../analysis/settings.js';
 import { parseOptions, type Running } from '../../core/options.js';
+import { note } from '../../core/progress.js';
+import { quotedList } from '../../core/words.js';
 import { wholeText } from '../../data/pairs.js';
 import { sha256OfJson } from '../../io/files.js';
 import { shareableName } from '../../model/files/locate.js';
@@ -150,6 +152,8 @@ export async function report(given: ReportOptions): Promise<ReportResult> {
     const settings = reportSettings(options, run.remembered('report') ?? { seed });
     pageColumnsIn(await analysedColumns(run, []), run.finished('extract').facts.columns, settings);
     run.guard({ report: settings });
+    if (options.pageColumns === undefined && Array.isArray(settings.pageColumns))
+      note(options.onProgress, `The page holds ${quotedList(settings.pageColumns)}, as an earlier --page-columns asked.`);
     run.ask({ report: settings });
     await ensureAnalysis(run, options);
     await reportInto(run, settings, options);
