@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import fastq from 'fastq';
 import { Piscina } from 'piscina';
 import { usableMemory } from '../core/machine.js';
@@ -38,15 +39,37 @@ function keepThread(thread: Piscina): void {
   lingering.set(thread, setTimeout(end, LINGER_MS).unref());
 }
 
-/** Lends `use` up to that many threads to run `module`. They are ended abruptly, so none may call ONNX Runtime. */
+type Functions = Record<string, (task: unknown) => unknown>;
+
+interface Request {
+  name: string;
+  task: unknown;
+}
+
+/** The task is copied as it is for a worker, so that changing it cannot make a result depend on the number of threads. */
+async function runHere(loading: Promise<Functions>, { name, task }: Request): Promise<unknown> {
+  // Timers and files get their turn between two tasks.
+  const [functions] = await Promise.all([loading, nextTurn()]);
+  return functions[name](structuredClone(task));
+}
+
+/**
+ * Lends `use` up to that many threads to run `module`. They are ended abruptly, so none may call ONNX Runtime.
+ * A single thread is the caller's own, which saves starting a worker.
+ */
 export async function withThreads<Module, Result>(
   module: URL,
   threads: number,
   use: (call: ThreadCall<Module>) => Promise<Result>,
 ): Promise<Result> {
   const [free, busy, before] = [[] as Piscina[], new Set<Piscina>(), process.memoryUsage.rss()];
+  let loading: Promise<Functions> | undefined;
   // Ending a thread while it loads a module aborts Node, so only a thread with a task loads it.
-  const queue = fastq.promise(async ({ name, task }: { name: string; task: unknown }) => {
+  const queue = fastq.promise(async ({ name, task }: Request) => {
+    if (threads === 1) {
+      loading ??= import(module.href);
+      return runHere(loading, { name, task });
+    }
     const thread = free.pop() ?? takeThread();
     busy.add(thread);
     return thread.run(task, { name, filename: module.href }).finally(() => busy.delete(thread) && free.push(thread));

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { threadId } from 'node:worker_threads';
 import test from 'ava';
 import { withThreads } from '../../dist/jobs/threads.js';
 import { scratchFile } from '../support/files.js';
@@ -26,18 +27,37 @@ test.serial(
     export const spin = () => { for (;;); };`;
     const module = pathToFileURL(scratchFile(t, 'worker.mjs', source));
     const idsOn = async (threads) =>
-      new Set(await withThreads(module, threads, (call) => Promise.all([1, 2, 3].map(() => call('id')))));
-    const first = await idsOn(2);
-    t.is(first.size, 2);
-    const [only, ...others] = await idsOn(1);
-    t.deepEqual([first.has(only), others], [true, []]);
+      new Set(await withThreads(module, threads, (call) => Promise.all([1, 2, 3, 4].map(() => call('id')))));
+    const first = await idsOn(3);
+    t.is(first.size, 3);
+    const second = [...(await idsOn(2))];
+    t.deepEqual(
+      second.map((id) => first.has(id)),
+      [true, true],
+    );
     let spinning;
-    const failing = withThreads(module, 1, async (call) => {
+    const failing = withThreads(module, 2, async (call) => {
       spinning = t.throwsAsync(call('spin'));
       throw new Error('Failed');
     });
     await t.throwsAsync(failing, { message: 'Failed' });
     await spinning;
-    t.false((await idsOn(2)).has(only));
+    t.is([...(await idsOn(3))].filter((id) => first.has(id)).length, 2);
   },
 );
+
+test('a single thread is the caller’s own, and works on copies of its tasks, one after another', async (t) => {
+  const source = `import { setTimeout as sleep } from 'node:timers/promises';
+    import { threadId } from 'node:worker_threads';
+    let running = 0;
+    export async function spoil(values) {
+      const others = running++;
+      await sleep(5);
+      running--;
+      return { threadId, others, length: values.push(0) };
+    }`;
+  const [module, values] = [pathToFileURL(scratchFile(t, 'worker.mjs', source)), [1, 2]];
+  const results = await withThreads(module, 1, (call) => Promise.all([1, 2].map(() => call('spoil', values))));
+  t.deepEqual(results, Array(2).fill({ threadId, others: 0, length: 3 }));
+  t.deepEqual(values, [1, 2]);
+});
