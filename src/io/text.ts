@@ -78,7 +78,9 @@ function isTied({ encoding, confidence }: Candidate, best: Candidate): boolean {
 /** On a few characters, or for a rare code page, a wrong reading often has the best score by far. */
 function isScoreTelling({ encoding }: Candidate, bytes: Buffer): boolean {
   const beyondAscii = bytes.filter((byte) => byte > 0x7f);
-  const isAmple = beyondAscii.length >= (encoding === WESTERN ? 4 : 16) && new Set(beyondAscii).size >= (encoding === WESTERN ? 4 : 7);
+  const isAmple =
+    beyondAscii.length >= (encoding === WESTERN ? 4 : 16) &&
+    new Set(beyondAscii).size >= (encoding === WESTERN ? 4 : 7);
   return isAmple && !RARE_CODE_PAGE.test(encoding);
 }
 

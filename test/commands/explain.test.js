@@ -4,6 +4,7 @@ import test from 'ava';
 import Papa from 'papaparse';
 import { range, sum } from '../../dist/core/arrays.js';
 import { explain, extract, openRun, reduce } from '../../dist/index.js';
+import { drawing } from '../support/blank-figures.js';
 import {
   alteredModel,
   bettiscope,
@@ -106,7 +107,12 @@ test('the page of dimensions says how much they explain and which leads, for any
 
 test('interactions name the players of the text, skip unseen ones, and are saved with their page', async (t) => {
   const pair = { text: 'the star and the comet rose', textPair: 'dough', maxTokens: 7 };
-  const { explanations, run, report } = await explain({ ...TINY, ...pair, interactions: true, out: scratch(t) });
+  const { explanations, run, report } = await drawing(explain)({
+    ...TINY,
+    ...pair,
+    interactions: true,
+    out: scratch(t),
+  });
   const [{ players, interactions }] = explanations;
   const seen = range(players.length).filter((player) => !players[player].unseen);
   t.true(seen.at(-1) >= seen.length);
@@ -240,7 +246,7 @@ test('redoing a stage removes the explanations that were built on it, and no oth
   const run = await reducedRun(t);
   const words = await explain({ run, sample: 2 });
   const dimensions = await explain({ run, sample: 2, by: 'dimension', layer: 'head' });
-  await reduce({ run, dims: 3, force: true });
+  await reduce({ run, dims: 3, force: true, threads: 1 });
   t.deepEqual([existsSync(words.report), existsSync(dimensions.report)], [true, false]);
   t.deepEqual(Object.values(readJson(words.json)).map(Object.keys), [['word'], ['word']]);
   await extract({ ...TINY, texts: ['other'], out: run, force: true });
@@ -294,7 +300,7 @@ test('the terminal colours the text when it can, and a text cannot steer it', as
 
 test('no word means anything to the figures', async (t) => {
   const words = ['if', 'constructor', 'toString', 'datum', 'null', 'labels', '"', '\\', '{'];
-  const { run } = await explain({ ...TINY, text: words.join(' '), out: scratch(t) });
+  const { run } = await drawing(explain)({ ...TINY, text: words.join(' '), out: scratch(t) });
   const svg = readFileSync(join(run, 'figures/word-waterfall-1.svg'), 'utf8');
   for (const word of words) t.true(svg.includes(`>${word}</text>`), word);
 });

@@ -5,6 +5,7 @@ import Papa from 'papaparse';
 import { extract, finetune, openRun, predict, sweep } from '../../dist/index.js';
 import { modelCard } from '../../dist/report/training/model-card.js';
 import { trainingVerdicts } from '../../dist/report/training/summary.js';
+import { drawing } from '../support/blank-figures.js';
 import { alteredModel, CLI, readJson, runProgram, runUntilKilled, scratch, scratchFile } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
 import { EASY_TRAINING, easyTexts } from '../support/training.js';
@@ -19,7 +20,7 @@ const idsIn = (folder, part) =>
 const textsIn = (folder, part) => EASY_TRAINING.texts.filter(({ id }) => idsIn(folder, part).includes(id));
 
 test('it learns three classes, and the saved model gives the reported scores', async (t) => {
-  const result = await trained(t, { maxTokens: 14 });
+  const result = await drawing(trained)(t, { maxTokens: 14 });
   const { model, scores, classes } = result;
   t.regex(trainingVerdicts(result).join('\n'), /^The model is not shown to be better than TF-IDF.*model beats chance/s);
   t.true(scores.model.accuracy > 0.9 && scores.tfidf.accuracy > 0.9);
@@ -57,7 +58,7 @@ test('a model that learnt nothing is called so first, after it is saved, and eac
   const onProgress = ({ task }) =>
     task === 'baselines' &&
     saved.push(readdirSync(out, { recursive: true }).some((name) => name.endsWith('config.json')));
-  const result = await trained(t, {
+  const result = await drawing(trained)(t, {
     texts,
     test: own,
     out,
@@ -257,6 +258,7 @@ test('a sweep of the model has its head and logits, its token limit, and only te
     draws: 0,
     alphaDraws: 0,
     permutations: 0,
+    threads: 1,
     onProgress: ({ message }) => notes.push(message),
   });
   t.deepEqual(

@@ -4,6 +4,7 @@ import test from 'ava';
 import Papa from 'papaparse';
 import { seededRandom, shuffled } from '../../dist/core/random.js';
 import { barsOf, extract, homology, homologyOfFile, openRun, persistence, reduce, report } from '../../dist/index.js';
+import { drawing } from '../support/blank-figures.js';
 import { savedCase } from '../support/cases.js';
 import { SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 import { assertClose, assertSameBars, distance, gaussianCloud, rowsOf } from '../support/numbers.js';
@@ -96,7 +97,7 @@ test('the explicit complex is counted beside Rips, listed, and with weights labe
 
 test('a run gets H2, chords, cycles and simplices, in the positions of its own texts', async (t) => {
   const { run } = await extract({ texts: SAMPLE, model: TINY_BERT, maxTokens: 24, out: scratch(t) });
-  await reduce({ run });
+  await reduce({ run, threads: 1 });
   const { summary, file } = await homology({ run, sample: 40, maxDim: 2, metric: 'angular', simplices: true });
   const opened = await openRun(run);
   const [rows, reduced] = [await opened.rows(), rowsOf(await opened.reduced('02'))];
@@ -116,7 +117,10 @@ test('a run gets H2, chords, cycles and simplices, in the positions of its own t
     );
   }
   t.true(summary.find(({ layer, complex }) => layer === '02' && complex === 'alpha').h2Bars > 0);
-  t.regex(readFileSync((await report({ run })).report, 'utf8'), /Longest H2 bar[\s\S]*chords between/);
+  t.regex(
+    readFileSync((await drawing(report)({ run, threads: 1 })).report, 'utf8'),
+    /Longest H2 bar[\s\S]*chords between/,
+  );
   for (const name of ['/02', '/02/alpha/h1'])
     await t.throwsAsync(homologyOfFile({ file: `${file}:${name}` }), {
       message: /whole group of them, as in .*:\/02\/alpha/,

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import test from 'ava';
 import Papa from 'papaparse';
 import { extract, finetune, intervene, openRun, predict, runShard, sweep } from '../../dist/index.js';
+import { drawing } from '../support/blank-figures.js';
 import { tinyModel } from '../support/families.js';
 import { alteredModel, bettiscope, runUntilKilled, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
@@ -27,7 +28,11 @@ test('a trained model uses its label and no other column, and the page says so b
   const quick = { maxDim: 0, draws: 0, alphaDraws: 0, permutations: 19, tested: 30 };
   const { run, report } = await sweep({ texts: fileOf(t), model: t.context.model, out: scratch(t), ...quick, ...ONE });
   const notes = [];
-  const result = await intervene({ run, ...ONE, onProgress: (event) => notes.push(event.message ?? event.task) });
+  const result = await drawing(intervene)({
+    run,
+    ...ONE,
+    onProgress: (event) => notes.push(event.message ?? event.task),
+  });
   t.regex(notes[0], /^The cost of 4 interventions at 5 layers of 89 texts, on cpu: .* tokens, about/);
   t.like(result.layers.at(-1), { layer: 'head', used: true, steered: { changed: 1, accuracy: 0, accuracyChange: -1 } });
   t.regex(

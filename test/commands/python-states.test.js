@@ -4,6 +4,7 @@ import test from 'ava';
 import { readCloud } from '../../dist/data/cloud.js';
 import { openRun, reduce, sweep } from '../../dist/index.js';
 import { readNpy } from '../../dist/io/npy.js';
+import '../support/blank-figures.js';
 import { bettiscope, fixture, ROOT, SAMPLE, scratch, scratchFile } from '../support/files.js';
 
 const stored = (name) => join(ROOT, 'test/fixtures/states', name);

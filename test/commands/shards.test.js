@@ -7,6 +7,7 @@ import { range } from '../../dist/core/arrays.js';
 import { explain, extract, homology, openRun, reduce, runShard, submit } from '../../dist/index.js';
 import { tryLock } from '../../dist/io/lock.js';
 import { releaseLocksOfJob, withLockedFolder } from '../../dist/store/folder-lock.js';
+import '../support/blank-figures.js';
 import { bettiscope, runProgram, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 
 const inShards = (command, options) => Promise.all([1, 2, 3].map((index) => runShard(command, options, `${index}/3`)));

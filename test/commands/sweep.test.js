@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import test from 'ava';
 import Papa from 'papaparse';
 import { analyze, barsOf, extract, homology, openRun, readTexts, reduce, report, sweep } from '../../dist/index.js';
+import { drawing } from '../support/blank-figures.js';
 import { alteredModel, readJson, runUntilKilled, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertSameBars, rowsOf } from '../support/numbers.js';
 import { analysedRun, sweptRun } from '../support/runs.js';
@@ -73,12 +74,12 @@ test('the stages run alone give the sweep’s numbers, on any number of threads'
   await reduce({ run, dims, threads: 3 });
   await homology({ run, threads: 3 });
   await analyze({ run, ...FEW_DRAWS, threads: 3 });
-  await report({ run });
+  await report({ run, threads: 1 });
   t.deepEqual(await numbersOf(run), await numbersOf(await analysed(t, { seed: 7 })));
 });
 
 test('homology of a sample names the rows that it used', async (t) => {
-  const run = await openRun((await homology({ run: await swept(t), sample: 8, force: true })).run);
+  const run = await openRun((await homology({ run: await swept(t), sample: 8, force: true, threads: 1 })).run);
   const [rows, texts, points] = [await run.rows(), await run.texts(), rowsOf(await run.reduced('02'))];
   t.is(rows.filter((row) => texts[row].label === 'cooking').length, 4);
   assertSameBars(
@@ -118,7 +119,7 @@ test('a finished run is kept: the same command does nothing, and another needs -
 test('redoing a stage removes later results, but not the user’s own files', async (t) => {
   const run = await swept(t);
   writeFileSync(join(run, 'figures/mine.svg'), '');
-  t.is((await reduce({ run, method: 'top-bottom', force: true })).dims, OPTIONS.dims);
+  t.is((await reduce({ run, method: 'top-bottom', force: true, threads: 1 })).dims, OPTIONS.dims);
   t.deepEqual(stagesOf(run), ['extract', 'reduce']);
   t.deepEqual(readdirSync(run, { recursive: true }).sort(), [
     'bases.h5',
@@ -183,7 +184,7 @@ test('one text, and a model with no head, still give a report', async (t) => {
     config: { architectures: ['BertModel'] },
     tensors: (entries) => entries.filter(([name]) => !/pooler/.test(name)),
   });
-  const result = await sweep({ texts: ['alone'], model, out: scratch(t) });
+  const result = await drawing(sweep)({ texts: ['alone'], model, out: scratch(t) });
   t.deepEqual([...new Set(result.summary.map(({ layer }) => layer))], ['00', '01', '02', '03']);
   t.regex(readFileSync(result.report, 'utf8'), /no shape to measure/);
 });
@@ -191,7 +192,7 @@ test('one text, and a model with no head, still give a report', async (t) => {
 test('twelve labels are all compared, and a small class is probed but left out of the tests of shape', async (t) => {
   const texts = (await readTexts(SAMPLE)).map(({ text }, row) => ({ text, label: `label ${row % 12}` }));
   const options = { ...OPTIONS, sample: 'all', draws: 0, alphaDraws: 0 };
-  const { analysis, report: page } = await sweep({ ...options, texts, out: scratch(t) });
+  const { analysis, report: page } = await drawing(sweep)({ ...options, texts, out: scratch(t) });
   t.deepEqual([analysis.classes.length, analysis.layers[0].classSpreads.length, analysis.classSize], [12, 12, 10]);
   t.notRegex(readFileSync(page, 'utf8').split('<script')[0], /Left out of all|undefined/);
 

@@ -209,7 +209,11 @@ test('titles, metadata and data are not taken for headers, nor the other way rou
   });
 });
 
-test('a Parquet file whose decoding never ends is refused', async (t) => {
+test.serial('a Parquet file whose decoding never ends is refused', async (t) => {
+  // The clock runs ten times as fast, since the decoder keeps a core busy until its deadline.
+  const { timeout } = AbortSignal;
+  AbortSignal.timeout = (ms) => timeout.call(AbortSignal, Math.ceil(ms / 10));
+  t.teardown(() => Object.assign(AbortSignal, { timeout }));
   const whole = readFileSync(saved('snappy.parquet'));
   // As the fuzz test found it.
   const path = scratchFile(

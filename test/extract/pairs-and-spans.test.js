@@ -8,6 +8,7 @@ import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { TokenPlaces } from '../../dist/model/tokenizer/offsets.js';
 import { loadModels } from '../../dist/predict/verdicts.js';
 import { strongestFirst } from '../../dist/report/explanation/attributions.js';
+import '../support/blank-figures.js';
 import { savedCase } from '../support/cases.js';
 import { ALL_REFERENCES, tinyModel } from '../support/families.js';
 import { scratch, scratchFile, TINY_BERT } from '../support/files.js';

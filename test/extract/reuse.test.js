@@ -3,6 +3,7 @@ import { dot } from '../../dist/core/matrix.js';
 import { fillGaussian } from '../../dist/core/random.js';
 import { explain, extract, openRun, readTexts } from '../../dist/index.js';
 import { readHdf5 } from '../../dist/io/hdf5.js';
+import '../support/blank-figures.js';
 import { alteredModel, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
 import { runCli } from '../support/warm-cli.js';

@@ -7,6 +7,7 @@ import { indexSafetensors, readTensors } from '../../dist/io/safetensors.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { createClassifier } from '../../dist/model/classifier.js';
 import { lossAndGradients, lossBatch, lossInputs } from '../../dist/train/gradients.js';
+import '../support/blank-figures.js';
 import { fixture, ROOT, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
 import { analysedRun } from '../support/runs.js';

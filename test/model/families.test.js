@@ -20,6 +20,7 @@ import {
   tinyModel,
   tokensOf,
 } from '../support/families.js';
+import '../support/blank-figures.js';
 import { alteredModel, readJson, SAMPLE, scratch } from '../support/files.js';
 import { assertClose, PROPERTY } from '../support/numbers.js';
 

@@ -9,6 +9,7 @@ import { extract, finetune, openRun, predict } from '../../dist/index.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { llama } from '../../dist/model/families/llama.js';
 import { holdWeights, requireMemory, weightBytes } from '../../dist/model/memory.js';
+import '../support/blank-figures.js';
 import { savedCase } from '../support/cases.js';
 import { tinyModel } from '../support/families.js';
 import { alteredModel, fixture, ROOT, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';

@@ -5,6 +5,7 @@ import { explain, finetune, predict } from '../../dist/index.js';
 import { loadModels } from '../../dist/predict/verdicts.js';
 import { stretchesOf } from '../../dist/report/explanation/attributions.js';
 import { logitMargin } from '../../dist/stats/softmax.js';
+import '../support/blank-figures.js';
 import { fixture, ROOT, scratch } from '../support/files.js';
 import { bruteForce } from '../support/games.js';
 import { assertClose } from '../support/numbers.js';

@@ -16,7 +16,7 @@ function colouringsOf(columns, { label = () => '', cycle } = {}) {
   const study = {
     texts: ROWS.map((row) => ({ label: label(row) })),
     columns: new Map(Object.entries(columns).map(([name, cell]) => [name, ROWS.map((row) => String(cell(row)))])),
-    analysis: { classes: [], cycle },
+    analysis: { classes: [], cycle, label: { column: 'label', kind: 'classes' } },
     extraction: {},
   };
   const labels = labelColouring(study);

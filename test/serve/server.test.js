@@ -6,6 +6,7 @@ import { predict, serve, trainDetector } from '../../dist/index.js';
 import { composeExplanation } from '../../dist/report/server/verdict-words.js';
 import { createApp } from '../../dist/serve/app.js';
 import { ModelProcess } from '../../dist/serve/model-process.js';
+import '../support/blank-figures.js';
 import { essays } from '../support/essays.js';
 import { CLI, scratch, TINY_BERT, TINY_ENCODER } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';

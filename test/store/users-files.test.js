@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
 import * as bettiscope from '../../dist/index.js';
+import '../support/blank-figures.js';
 import { essays } from '../support/essays.js';
 import { scratch, TINY_BERT } from '../support/files.js';
 import { gaussianCloud, PROPERTY } from '../support/numbers.js';

@@ -9,11 +9,14 @@ import { scratch } from './files.js';
 const folder = mkdtempSync(join(tmpdir(), 'bettiscope-'));
 process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
 
+/** A new folder that lasts as long as the test file. */
+export const sharedFolder = () => mkdtempSync(join(folder, 'shared-'));
+
 /** Makes a run once for each set of options, and gives every test a copy of its own. */
 function sharedRuns(make) {
   const made = new Map();
   const build = async (options) => {
-    const out = mkdtempSync(join(folder, 'run-'));
+    const out = sharedFolder();
     await make({ ...options, out });
     return out;
   };

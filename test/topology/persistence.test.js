@@ -200,8 +200,9 @@ for (const complex of COMPLEXES) {
   });
 
   test(`${complex}: triangle keys past 2³² stay exact`, (t) => {
-    // The far square's edges rank above the 2 million of the line, whose points form no loop.
-    const line = Array.from({ length: 2996 }, (_, index) => [index / 3000, 0]);
+    // The far square's edges rank above the 2 million of the line, whose points form no loop. Out of order,
+    // they let Alpha's scan find a point within an edge early.
+    const line = Array.from({ length: 2996 }, (_, index) => [((index * 1237) % 2996) / 3000, 0]);
     const square = grid(2).map(([x, y]) => [100 + 6 * x, 6 * y - 3]);
     const [longest] = bars([...line, ...square], complex)[1].filter(([birth]) => birth < 50);
     assertSameBars(t, [longest], [[6, 6 * Math.SQRT2]]);

@@ -153,7 +153,10 @@ export async function report(given: ReportOptions): Promise<ReportResult> {
     pageColumnsIn(await analysedColumns(run, []), run.finished('extract').facts.columns, settings);
     run.guard({ report: settings });
     if (options.pageColumns === undefined && Array.isArray(settings.pageColumns))
-      note(options.onProgress, `The page holds ${quotedList(settings.pageColumns)}, as an earlier --page-columns asked.`);
+      note(
+        options.onProgress,
+        `The page holds ${quotedList(settings.pageColumns)}, as an earlier --page-columns asked.`,
+      );
     run.ask({ report: settings });
     await ensureAnalysis(run, options);
     await reportInto(run, settings, options);
