@@ -2,9 +2,10 @@
  * The `normalizer` in `tokenizer.json`, as Python's `tokenizers` runs it. The library's own lower-case to a final sigma,
  * miss CJK characters past U+FFFF, and have JavaScript's idea of a space.
  */
+
 import * as z from 'zod';
 import { charsmapNormalizer } from './charsmap.js';
-import { patternSchema } from './pre-tokenizer.js';
+import { patternSchema, step } from './pre-tokenizer.js';
 
 export type Normalize = (text: string) => string;
 
@@ -23,18 +24,6 @@ function toForm(text: string, form: string): string {
 /** Sigma is the one letter whose lower case depends on its neighbours. */
 function lowerCase(text: string): string {
   return text.replaceAll('Σ', 'σ').toLowerCase();
-}
-
-function step<Shape extends z.ZodRawShape>(
-  type: string,
-  shape: Shape,
-  normalize: (text: string, settings: z.output<z.ZodObject<Shape>>) => string,
-) {
-  return z.object({ ...shape, type: z.literal(type) }).transform(
-    (settings): Normalize =>
-      (text) =>
-        normalize(text, settings as z.output<z.ZodObject<Shape>>),
-  );
 }
 
 const on = z.boolean().default(true);

@@ -57,29 +57,30 @@ const PATTERNS = {
     /'(?:[stmd]|re|ve|ll)| ?\p{L}+| ?\p{N}+| ?[^\p{White_Space}\p{L}\p{N}]+|\p{White_Space}+(?!\P{White_Space})|\p{White_Space}+/gu,
 };
 
-function step<Shape extends z.ZodRawShape>(
+/** The schema of one step of a normalizer or a pre-tokenizer, which gives that step as a function of the text. */
+export function step<Shape extends z.ZodRawShape, Result>(
   type: string,
   shape: Shape,
-  build: (settings: z.output<z.ZodObject<Shape>>) => SplitWords,
+  apply: (text: string, settings: z.output<z.ZodObject<Shape>>, isFirst?: boolean) => Result,
 ) {
   return z
     .object({ ...shape, type: z.literal(type) })
-    .transform((settings) => build(settings as z.output<z.ZodObject<Shape>>));
+    .transform(
+      (settings) => (text: string, isFirst?: boolean) => apply(text, settings as z.output<z.ZodObject<Shape>>, isFirst),
+    );
 }
 
-const byteLevel = step(
-  'ByteLevel',
-  { add_prefix_space: z.boolean().nullish(), use_regex: z.boolean().default(true) },
-  (settings) => {
-    const library = new ByteLevelPreTokenizer({
-      type: 'ByteLevel',
-      use_regex: settings.use_regex,
-      add_prefix_space: Boolean(settings.add_prefix_space),
-    });
+const byteLevel = z
+  .object({
+    type: z.literal('ByteLevel'),
+    add_prefix_space: z.boolean().nullish(),
+    use_regex: z.boolean().default(true),
+  })
+  .transform((settings): SplitWords => {
+    const library = new ByteLevelPreTokenizer({ ...settings, add_prefix_space: Boolean(settings.add_prefix_space) });
     library.pattern = PATTERNS.ByteLevel;
     return (text) => library.pre_tokenize_text(text);
-  },
-);
+  });
 
 const metaspace = step(
   'Metaspace',
@@ -89,62 +90,42 @@ const metaspace = step(
     add_prefix_space: z.boolean().default(true),
     split: z.boolean().default(true),
   },
-  ({ prepend_scheme: scheme, add_prefix_space, split }) =>
-    (text, isFirst) => {
-      const prepends = add_prefix_space && (scheme === 'always' || (scheme === 'first' && isFirst));
-      const marked = text.replaceAll(' ', '▁').replace(/^(?!▁)/, prepends ? '▁' : '');
-      return split ? splitAt(marked, /▁/g, 'MergedWithNext') : [marked];
-    },
+  (text, { prepend_scheme: scheme, add_prefix_space, split }, isFirst) => {
+    const prepends = add_prefix_space && (scheme === 'always' || (scheme === 'first' && isFirst));
+    const marked = text.replaceAll(' ', '▁').replace(/^(?!▁)/, prepends ? '▁' : '');
+    return split ? splitAt(marked, /▁/g, 'MergedWithNext') : [marked];
+  },
 );
 
 export const preTokenizerSchema: z.ZodType<SplitWords> = z.discriminatedUnion('type', [
   byteLevel,
   metaspace,
   ...(['BertPreTokenizer', 'Whitespace', 'WhitespaceSplit'] as const).map((type) =>
-    step(type, {}, () => (text) => text.match(PATTERNS[type]) ?? []),
+    step(type, {}, (text) => text.match(PATTERNS[type]) ?? []),
   ),
-  step(
-    'Split',
-    { pattern: patternSchema, behavior: behaviour, invert: z.boolean().default(false) },
-    (own) => (text) => splitAt(text, own.pattern, own.behavior, own.invert),
+  step('Split', { pattern: patternSchema, behavior: behaviour, invert: z.boolean().default(false) }, (text, own) =>
+    splitAt(text, own.pattern, own.behavior, own.invert),
   ),
-  step(
-    'Punctuation',
-    { behavior: behaviour.default('Isolated') },
-    ({ behavior }) =>
-      (text) =>
-        splitAt(text, PATTERNS.punctuation, behavior),
+  step('Punctuation', { behavior: behaviour.default('Isolated') }, (text, { behavior }) =>
+    splitAt(text, PATTERNS.punctuation, behavior),
   ),
-  step(
-    'Digits',
-    { individual_digits: z.boolean().default(false) },
-    ({ individual_digits }) =>
-      (text) =>
-        splitAt(text, /\p{N}/gu, individual_digits ? 'Isolated' : 'Contiguous'),
+  step('Digits', { individual_digits: z.boolean().default(false) }, (text, { individual_digits }) =>
+    splitAt(text, /\p{N}/gu, individual_digits ? 'Isolated' : 'Contiguous'),
   ),
-  step(
-    'CharDelimiterSplit',
-    { delimiter: z.string() },
-    ({ delimiter }) =>
-      (text) =>
-        text.split(delimiter).filter(Boolean),
-  ),
+  step('CharDelimiterSplit', { delimiter: z.string() }, (text, { delimiter }) => text.split(delimiter).filter(Boolean)),
   step(
     'FixedLength',
     { length: z.int().positive() },
-    ({ length }) =>
-      (text) =>
-        text.match(new RegExp(`.{1,${length}}`, 'gsu')) ?? [],
+    (text, { length }) => text.match(new RegExp(`.{1,${length}}`, 'gsu')) ?? [],
   ),
   step(
     'Sequence',
     { pretokenizers: z.array(z.lazy(() => preTokenizerSchema)) },
-    ({ pretokenizers }) =>
-      (text, isFirst) =>
-        pretokenizers.reduce(
-          (words, split) =>
-            words.flatMap((word, position) => split(word, isFirst && position === 0 && text.startsWith(word))),
-          [text],
-        ),
+    (text, { pretokenizers }, isFirst = false) =>
+      pretokenizers.reduce(
+        (words, split) =>
+          words.flatMap((word, position) => split(word, isFirst && position === 0 && text.startsWith(word))),
+        [text],
+      ),
   ),
 ]);
