@@ -10,7 +10,9 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // With its light dependencies: loading their 200 files one by one takes longer than most diagrams.
 await build({
-  entryPoints: ['src/cli/main.ts'],
+  // The compiled files, since an import by a computed name finds a command only under its real ending.
+  entryPoints: ['dist/cli/main.js'],
+  allowOverwrite: true,
   // Every part stays in dist/cli/, as deep as core/package.js, which finds the package's files from there.
   outdir: 'dist/cli',
   chunkNames: 'part-[hash]',
