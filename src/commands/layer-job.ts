@@ -34,7 +34,6 @@ export function runLayerJob(
           settings: [workspace.lineage, job.device?.name],
           pieces: job.layers,
           unit: 'layers',
-          sizeOf: () => 1,
           concurrency,
           compute: (layer) => job.compute(layer, call),
         },

@@ -35,7 +35,7 @@ export interface Measurer {
 
 /** With more sentences than this, H2 takes minutes. */
 const MAX_SENTENCES = 500;
-export const TEXTS_PER_PIECE = 50;
+const TEXTS_PER_PIECE = 50;
 
 function nameOf(id: string | undefined): string {
   return id === undefined ? 'The text' : `Text ${quoted(id)}`;
@@ -133,6 +133,26 @@ export async function openMeasurer(recipe: FeatureRecipe, running: Running): Pro
   };
 }
 
+/** Gives what `measure` finds of each text's sentences, as a job whose pieces are a few texts each. */
+export async function measureInPieces<Result>(
+  named: Pick<Job<number>, 'name' | 'settings'>,
+  texts: readonly string[][],
+  measure: (texts: readonly string[][]) => Promise<Result[]>,
+  store: PieceStore | undefined,
+  listener: ProgressListener,
+): Promise<Result[]> {
+  const batches = [...inBatches(texts, TEXTS_PER_PIECE)];
+  const job: Job<number, Result[]> = {
+    ...named,
+    pieces: range(batches.length),
+    format: 'json',
+    unit: 'texts',
+    sizeOf: (batch) => batches[batch].length,
+    compute: (batch) => measure(batches[batch]),
+  };
+  return (await resultsOf(job, store, listener)).flat();
+}
+
 /** With a store for the pieces, it resumes. */
 export async function measureTexts(
   texts: readonly (TextOrPair & { id: string })[],
@@ -143,17 +163,10 @@ export async function measureTexts(
   const wordless = texts.filter((text) => wordsIn(wholeText(text)).length === 0).map(({ id }) => id);
   if (wordless.length > 1)
     throw new UserError(`The texts ${quotedList(wordless)} have no words. Give them some, or delete them.`);
-  const batches = [...inBatches(texts.map(sentencesToMeasure), TEXTS_PER_PIECE)];
-  const measurer = await openMeasurer(recipe, running);
-  const job: Job<number, Features[]> = {
-    name: 'features',
-    settings: sha256OfJson([recipe, batches.map(sha256OfJson)]),
-    pieces: range(batches.length),
-    format: 'json',
-    unit: 'texts',
-    sizeOf: (batch) => batches[batch].length,
-    concurrency: 1,
-    compute: (batch) => measurer.measure(batches[batch]),
-  };
-  return (await resultsOf(job, store, running.onProgress).finally(measurer.dispose)).flat();
+  const sentences = texts.map(sentencesToMeasure);
+  const settings = sha256OfJson([recipe, Array.from(inBatches(sentences, TEXTS_PER_PIECE), sha256OfJson)]);
+  const { measure, dispose } = await openMeasurer(recipe, running);
+  return measureInPieces({ name: 'features', settings }, sentences, measure, store, running.onProgress).finally(
+    dispose,
+  );
 }

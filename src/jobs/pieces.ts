@@ -46,10 +46,11 @@ export interface Job<Piece, Result = PieceResult> {
   pieces: readonly Piece[];
   /** A result is a `PieceResult` unless this says otherwise. */
   format?: keyof typeof FORMATS;
-  /** `sizeOf` measures a piece in this unit, for the progress bar. */
+  /** `sizeOf` measures a piece in this unit, for the progress bar. Without it, each piece is one. */
   unit: 'tokens' | 'texts' | 'layers' | 'steps';
-  sizeOf(piece: Piece): number;
-  concurrency: number;
+  sizeOf?(piece: Piece): number;
+  /** Without this, the pieces are computed one at a time. */
+  concurrency?: number;
   /** Is called with the pieces that are left, if there are any, before the work starts. */
   announce?(pending: readonly Piece[]): Promise<void>;
   /** A long piece can `advance` the progress bar as it goes. */
@@ -72,14 +73,15 @@ async function computePending<Piece, Result>(
   keep: (piece: Piece, result: Result) => unknown,
   listener: ProgressListener,
 ): Promise<void> {
-  const total = sum(job.pieces.map(job.sizeOf));
-  let done = total - sum(pending.map(job.sizeOf));
+  const { sizeOf = () => 1, concurrency = 1 } = job;
+  const total = sum(job.pieces.map(sizeOf));
+  let done = total - sum(pending.map(sizeOf));
   const report = (more: number): void => {
     done += more;
     listener({ kind: 'progress', task: job.name, unit: job.unit, done, total });
   };
   const computeOne = async (piece: Piece): Promise<void> => {
-    let left = job.sizeOf(piece);
+    let left = sizeOf(piece);
     const result = await job.compute(piece, (amount) => {
       // The last unit waits until the piece is kept.
       const step = Math.min(amount, left - 1);
@@ -99,7 +101,7 @@ async function computePending<Piece, Result>(
   if (pending.length > 0) await job.announce?.(pending);
   report(0);
   // After a failure, the pieces in flight are still saved before it is passed on.
-  for (const outcome of await Promise.allSettled(range(job.concurrency).map(work))) {
+  for (const outcome of await Promise.allSettled(range(concurrency).map(work))) {
     if (outcome.status === 'rejected') throw outcome.reason;
   }
 }

@@ -159,7 +159,6 @@ export async function explainTexts(
       format: 'json',
       unit: 'tokens',
       sizeOf: (index) => tokens[index],
-      concurrency: 1,
       announce: (pending) => noteCost(session, pending, evaluations, tokens),
       async compute(index, onTokens) {
         const [{ id, label }, text] = [texts[index], wholeText(texts[index])];

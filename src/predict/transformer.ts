@@ -57,7 +57,6 @@ async function predictAll(
     format: 'json',
     unit: 'tokens',
     sizeOf: (batch) => sum(batches[batch].map(({ ids }) => ids.length)),
-    concurrency: 1,
     async compute(batch) {
       const { logits } = await classifier.run(batches[batch]);
       requireFiniteLogits(logits, checkpoint);

@@ -53,7 +53,6 @@ async function computeBatches(
         pieces: range(batches.length),
         unit: 'tokens',
         sizeOf: (batch) => sum(batches[batch].map(({ ids }) => ids.length)),
-        concurrency: 1,
         async announce() {
           const { createExtractor } = await import('../../extract/extractor.js');
           extractor = await createExtractor(device, checkpoint.spec, weights, settings.pooling);

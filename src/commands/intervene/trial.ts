@@ -112,7 +112,6 @@ async function computeLogits(session: Session, workspace: Workspace): Promise<Re
       pieces: range(batches.length),
       unit: 'tokens',
       sizeOf: (batch) => tokensIn(batches[batch]),
-      concurrency: 1,
       async announce(pending) {
         await noteCost(
           session,

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { designOf, FEWEST_GROUPS } from '../../analysis/design.js';
-import { inBatches, range } from '../../core/arrays.js';
+import { range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import type { Matrix } from '../../core/matrix.js';
 import { parseOptions } from '../../core/options.js';
@@ -16,7 +16,7 @@ import { type Columns, columnsAt } from '../../data/other-columns.js';
 import { wholeText } from '../../data/pairs.js';
 import { noteSample, sampleRows } from '../../data/sample.js';
 import { type LabelledText, readTextTable } from '../../data/texts.js';
-import { openEncoder, requireFewSentences, sentenceProducts, TEXTS_PER_PIECE } from '../../detect/measurer.js';
+import { measureInPieces, openEncoder, requireFewSentences, sentenceProducts } from '../../detect/measurer.js';
 import { sentencesOfHalves, tidied } from '../../detect/prose.js';
 import { bagProducts, type CloudSetting, EMBEDDINGS, type Products } from '../../detect/sentence-cloud.js';
 import { type SentenceFindings, type SentenceTables, sentenceTables } from '../../detect/sentence-results.js';
@@ -24,7 +24,7 @@ import type * as SentencesWorker from '../../detect/sentence-study.js';
 import { baselineAccuracy, type Sample, type SettingOutcome } from '../../detect/sentence-study.js';
 import { tokensOf } from '../../detect/tagger.js';
 import { sha256OfJson } from '../../io/files.js';
-import { type Job, resultsOf } from '../../jobs/pieces.js';
+import { resultsOf } from '../../jobs/pieces.js';
 import { fittingThreads, type ThreadCall, withThreads } from '../../jobs/threads.js';
 import { type Checkpoint, openCheckpoint } from '../../model/checkpoint.js';
 import { shareableName } from '../../model/files/locate.js';
@@ -105,24 +105,14 @@ async function embed(
   workspace: Workspace,
   options: Options,
 ): Promise<Matrix[]> {
-  const batches = [
-    ...inBatches(
-      texts.map(({ sentences }) => sentences),
-      TEXTS_PER_PIECE,
-    ),
-  ];
   const opened = await openEncoder(encoder, options.threads);
-  const job: Job<number, number[][]> = {
-    name: 'embed',
-    settings: [workspace.lineage, 'embed'],
-    pieces: range(batches.length),
-    format: 'json',
-    unit: 'texts',
-    sizeOf: (batch) => batches[batch].length,
-    concurrency: 1,
-    compute: async (batch) => (await sentenceProducts(opened, batches[batch])).map(({ data }) => [...data]),
-  };
-  const products = (await resultsOf(job, workspace, options.onProgress).finally(opened.dispose)).flat();
+  const products = await measureInPieces(
+    { name: 'embed', settings: [workspace.lineage, 'embed'] },
+    texts.map(({ sentences }) => sentences),
+    async (batch) => (await sentenceProducts(opened, batch)).map(({ data }) => [...data]),
+    workspace,
+    options.onProgress,
+  ).finally(opened.dispose);
   return texts.map(({ sentences: { length } }, text) => ({
     rows: length,
     columns: length,
@@ -155,7 +145,6 @@ function studyAll(
           pieces: settings,
           format: 'json',
           unit: 'steps',
-          sizeOf: () => 1,
           concurrency,
           compute: (setting) => call('studySetting', { texts, sample, setting }),
         },
