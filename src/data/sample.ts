@@ -86,9 +86,11 @@ export function sampleIgnoringGroups(items: readonly Sampled[], size: number, se
   );
 }
 
-export function noteSample(texts: readonly Sampled[], textsRead: number, listener: ProgressListener): void {
-  const labels = [...positionsByKey(texts.map(({ label }) => label))];
+/** Says nothing if the sample's `rows` are all there are. */
+export function noteSample(all: readonly Sampled[], rows: readonly number[], listener: ProgressListener): void {
+  if (rows.length === all.length) return;
+  const labels = [...positionsByKey(rows.map((row) => all[row].label))];
   const counts = labels.map(([label, rows]) => `${rows.length} ${quoted(label)}`);
   const balance = labels.length > 1 && labels.length <= 8 ? ` (${counts.join(', ')})` : '';
-  note(listener, `Sampled ${texts.length} of ${counted(textsRead, 'text')}${balance}. Change that with --sample.`);
+  note(listener, `Sampled ${rows.length} of ${counted(all.length, 'text')}${balance}. Change that with --sample.`);
 }

@@ -23,13 +23,9 @@ export interface Source {
 }
 
 function sampled(all: LabelledText[], { sample = EXPLAINED_TEXTS, seed, onProgress }: Options): number[] {
-  if (sample === 'all' || sample >= all.length) return range(all.length);
+  if (sample === 'all') return range(all.length);
   const rows = sampleIgnoringGroups(all, sample, seed, 'sample');
-  noteSample(
-    rows.map((row) => all[row]),
-    all.length,
-    onProgress,
-  );
+  noteSample(all, rows, onProgress);
   return rows;
 }
 

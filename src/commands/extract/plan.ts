@@ -103,11 +103,10 @@ export async function planExtraction(
       `${checkpoint.name} learnt from some texts of ${lender?.path}. Sweep it first and the other model --like it, or add --trained include.`,
     );
   }
-  const texts = sampleOfRun(candidates, options.sample, seed, { labelKind: options.labelKind }).map(
-    (row) => candidates[row],
-  );
+  const rows = sampleOfRun(candidates, options.sample, seed, { labelKind: options.labelKind });
+  const texts = rows.map((row) => candidates[row]);
   if (texts.length > MAX_TEXTS) throw new UserError(`A run holds at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
-  if (texts.length < candidates.length) noteSample(texts, candidates.length, onProgress);
+  noteSample(candidates, rows, onProgress);
   const chosen = new Set(texts);
   const others = columnsAt(
     allOthers,

@@ -148,12 +148,7 @@ export async function planExperiment(run: RunFolder, modelClasses: string[], opt
   const valued = variable.rows;
   const items = valued.map((row) => ({ label: names[row], group: all[row].group }));
   const places = sampleRows(items, sample, seed, { purpose: 'interventions' });
-  if (places.length < items.length)
-    noteSample(
-      places.map((place) => items[place]),
-      items.length,
-      onProgress,
-    );
+  noteSample(items, places, onProgress);
   const sampled = places.map((place) => valued[place]);
   const { design } = classDesigns(
     sampled.map((row) => names[row]),

@@ -59,12 +59,7 @@ async function readSplitTexts(options: Options): Promise<{ all: SplitText[]; col
     others = new Map(),
   } = await readTextTable(options.texts, { ...options, needsLabels: true, keepsOthers: 'quietly' }, options.onProgress);
   const rows = sampleRows(texts, options.sample, options.seed);
-  if (rows.length < texts.length)
-    noteSample(
-      rows.map((row) => texts[row]),
-      texts.length,
-      options.onProgress,
-    );
+  noteSample(texts, rows, options.onProgress);
   if (rows.length > MAX_TEXTS)
     throw new UserError(`sentences takes at most ${counted(MAX_TEXTS, 'text')}. Use --sample.`);
   const all = rows.map((row) => ({
