@@ -13,7 +13,7 @@ import { tetrahedronBall, triangleBall } from './balls.js';
 import type { Complex } from './diagram.js';
 import { type Edges, sortEdges } from './edges.js';
 import { type Metric, squaredEnclosingRadius } from './metric.js';
-import { type EdgeVisitor, ranksBelow, type Skeleton } from './skeleton.js';
+import type { EdgeVisitor, Skeleton } from './skeleton.js';
 
 /** Another thread can rebuild a filtration from these fields. */
 export type FiltrationFields = Pick<Filtration, 'size' | 'squared' | 'edges' | 'isAlpha' | 'ceiling'>;
@@ -63,7 +63,7 @@ export class Filtration implements Skeleton {
   }
 
   joiningEdges(): Iterable<number> {
-    return ranksBelow(this.edges.count);
+    return this.edges.ends.keys();
   }
 
   visitEdges(vertex: number, before: number, visit: EdgeVisitor): void {
@@ -123,6 +123,17 @@ export class Filtration implements Skeleton {
     vertices[0] = this.head(facet);
     vertices[1] = this.tail(facet);
     return facet;
+  }
+
+  /** Finds the first vertex in a range that edges before `edge` join to all of `vertices`, or `end`. */
+  firstInLune(vertices: Int32Array, edge: number, from: number, end: number): number {
+    const { size, edges } = this;
+    for (let other = from; other < end; other++) {
+      let joined = 0;
+      while (joined < vertices.length && edges.ranks[vertices[joined] * size + other] < edge) joined++;
+      if (joined === vertices.length) return other;
+    }
+    return end;
   }
 
   firstEdgeFrom(value: number): number {

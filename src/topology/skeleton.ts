@@ -30,8 +30,3 @@ export interface ScannedDimension {
 
 /** Is called for each dimension in turn, from 1. */
 export type ScanDimension = (dimension: number) => ScannedDimension;
-
-/** Counts from 0, without holding the numbers. */
-export function* ranksBelow(count: number): Generator<number> {
-  for (let rank = 0; rank < count; rank++) yield rank;
-}

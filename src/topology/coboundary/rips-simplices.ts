@@ -91,15 +91,10 @@ export class RipsCoboundary implements Coboundary {
 
   apparentFacet(cofacet: number): number | undefined {
     const { filtration, vertices } = this;
-    const { size, edges } = filtration;
-    const facet = Math.floor(cofacet / size);
+    const facet = Math.floor(cofacet / filtration.size);
     const edge = filtration.unpack(facet, vertices);
-    for (let lower = 0, apex = cofacet - facet * size; lower < apex; lower++) {
-      let place = 0;
-      while (place < vertices.length && edges.ranks[vertices[place] * size + lower] < edge) place++;
-      if (place === vertices.length) return undefined;
-    }
-    return facet;
+    const apex = (cofacet - facet * filtration.size) | 0;
+    return filtration.firstInLune(vertices, edge, 0, apex) < apex ? undefined : facet;
   }
 
   denseCochain(): DenseCochain | undefined {

@@ -55,22 +55,6 @@ function emptyQueries(count: number): TriangleQueries {
   return { vertices, weights, cutoffs: new Float32Array(count) };
 }
 
-/** Finds the first vertex in a range that edges before `edge` join to all of `vertices`, or `end`. */
-function firstInLune(
-  { size, edges }: Filtration,
-  vertices: Int32Array,
-  edge: number,
-  from: number,
-  end: number,
-): number {
-  for (let other = from; other < end; other++) {
-    let joined = 0;
-    while (joined < vertices.length && edges.ranks[vertices[joined] * size + other] < edge) joined++;
-    if (joined === vertices.length) return other;
-  }
-  return end;
-}
-
 class DeviceScanner {
   constructor(
     private readonly filtration: Filtration,
@@ -114,8 +98,7 @@ class DeviceScanner {
         const edge = edges.ranks[j * size + i];
         if (edge >= edges.count || apexes[edge] === IN_FOREST) continue;
         filtration.unpack(edge, ends);
-        const apex = firstInLune(
-          filtration,
+        const apex = filtration.firstInLune(
           ends,
           edge,
           firstBelowCutoff(proposals, j * (end - first) + i - first, size),
@@ -200,7 +183,7 @@ class DeviceScanner {
     for (const query of queries.cutoffs.keys()) {
       const edge = unpack(query);
       if (
-        firstInLune(filtration, corners, edge, firstBelowCutoff(proposals, query, filtration.size), corners[2]) <
+        filtration.firstInLune(corners, edge, firstBelowCutoff(proposals, query, filtration.size), corners[2]) <
         corners[2]
       )
         continue;

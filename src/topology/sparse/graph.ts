@@ -4,7 +4,7 @@
  */
 import { firstAtLeast, maximum } from '../../core/arrays.js';
 import { sharedArray } from '../../core/parallel.js';
-import { type EdgeVisitor, ranksBelow, type Skeleton } from '../skeleton.js';
+import type { EdgeVisitor, Skeleton } from '../skeleton.js';
 import { risingOrder } from '../sort.js';
 import { type FoundPairs, pairCount } from './near-pairs.js';
 
@@ -171,7 +171,7 @@ export class SparseGraph implements Skeleton {
   }
 
   joiningEdges(): Iterable<number> {
-    return ranksBelow(this.fields.values.length);
+    return this.fields.values.keys();
   }
 
   visitEdges(vertex: number, before: number, visit: EdgeVisitor): void {
