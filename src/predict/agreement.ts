@@ -1,6 +1,6 @@
 /** How often a model's answers agree with the labels in its input. */
 
-import { positionsByKey } from '../core/arrays.js';
+import { commonest } from '../core/arrays.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quotedList } from '../core/words.js';
 import { groupNumbers, type Learner, unseenTexts } from '../data/fingerprint.js';
@@ -84,10 +84,8 @@ export function agreementOf(
     rows.map((row) => classOf.get(texts[row].label) === predicted[row]),
     items?.groups ?? groups,
   );
-  const [[label, { length }]] = [...positionsByKey(rows.map((row) => texts[row].label))].sort(
-    (a, b) => b[1].length - a[1].length,
-  );
-  const baseline = { label, accuracy: length / rows.length };
+  const label = commonest(rows.map((row) => texts[row].label)) as string;
+  const baseline = { label, accuracy: rows.filter((row) => texts[row].label === label).length / rows.length };
   return {
     texts: rows.length,
     units: unitsOf(groups, items),

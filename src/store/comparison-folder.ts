@@ -1,10 +1,11 @@
 /** The folder of a comparison. One of the same runs is drawn afresh, and any other is replaced only by force. */
+
 import { readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import type { ComparedRun } from '../analysis/results.js';
-import { UserError } from '../core/errors.js';
+import { falseIfUserError } from '../core/errors.js';
 import { readJson, sha256OfJson } from '../io/files.js';
 import type { Output } from './draft.js';
 import { OutputFolder } from './output-folder.js';
@@ -49,11 +50,7 @@ async function readEarlier(
   // 0.1.0 recorded neither its runs nor its files, but it holds the runs' analyses, and its page names its figures.
   const page = await readFile(join(folder.path, FILES.report), 'utf8').catch(() => '');
   const figures = Array.from(page.matchAll(/data-name="([\w-]+)"/g), ([, name]) => `figures/${name}`);
-  const analyses = await Promise.all(
-    runs.map((run) =>
-      readAnalysis(run).catch((error) => (error instanceof UserError ? undefined : Promise.reject(error))),
-    ),
-  );
+  const analyses = await Promise.all(runs.map((run) => readAnalysis(run).catch(falseIfUserError)));
   const isSame =
     isDefault ||
     isDeepStrictEqual(

@@ -289,16 +289,12 @@ function summarise(
   };
 }
 
-/** Fits the baselines, and writes the card and the report beside the saved model. */
-async function documentModel(folder: ModelFolder, plan: Plan, saved: Saved): Promise<TrainingSummary> {
+/** Saves the model, fits the baselines, and writes the card and the report beside it. */
+async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSummary> {
+  const saved = await saveModel(folder, plan);
   const summary = summarise(plan, saved);
   await folder.finish(summary, (output) => writeDocuments(output, summary, plan.parts, saved.testLogits));
   return summary;
-}
-
-async function trainInto(folder: ModelFolder, plan: Plan): Promise<TrainingSummary> {
-  const saved = await saveModel(folder, plan);
-  return documentModel(folder, plan, saved);
 }
 
 /** Trains a classifier, tests it, and saves it with a report. The same call resumes after an interruption. */

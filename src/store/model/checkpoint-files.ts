@@ -1,8 +1,9 @@
 /** Which files in `unfinished/` are the checkpoint of a training, and with what settings. */
+
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { UserError } from '../../core/errors.js';
+import { falseIfUserError } from '../../core/errors.js';
 import { readJson } from '../../io/files.js';
 import { UNFINISHED } from '../../model/files/sources.js';
 import type { Draft } from '../draft.js';
@@ -39,12 +40,10 @@ export class CheckpointFiles {
 
   /** If `settings.json` is a user's own, no file here counts as a checkpoint. */
   static async read(folder: OutputFolder, wanted: object): Promise<CheckpointFiles> {
-    const record = await readJson(join(folder.path, RECORD), recordSchema, '').catch((error) =>
-      error instanceof UserError ? undefined : Promise.reject(error),
-    );
+    const record = await readJson(join(folder.path, RECORD), recordSchema, '').catch(falseIfUserError);
     const own = record ? [RECORD, ...(record.files ?? unlistedFiles(folder.path))] : [];
     const hasState = own.includes(STATE) && existsSync(join(folder.path, STATE));
-    return new CheckpointFiles(folder, wanted, hasState ? record : undefined, own);
+    return new CheckpointFiles(folder, wanted, record && hasState ? record : undefined, own);
   }
 
   get canResume(): boolean {
