@@ -12,8 +12,7 @@ import {
 } from '../core/matrix.js';
 import { standardiser } from '../core/standardise.js';
 import type { Fold } from '../stats/folds.js';
-import { denseRows, fitLogistic, logitsOf } from '../stats/logistic.js';
-import type { SparseRow } from '../stats/logistic-problem.js';
+import { denseRows, fitLogistic, logitsOf, type SparseRow } from '../stats/logistic.js';
 import { predictedClass } from '../stats/softmax.js';
 import { fitSvmClassifier, type SvmKernel } from '../stats/svm.js';
 

@@ -1,7 +1,6 @@
 /** Flattens the results of `sentences` into rows, and tests the best setting. */
 import { commonest } from '../core/arrays.js';
-import { compareBest } from '../stats/best-setting.js';
-import type { Comparisons, TestTexts } from '../stats/comparisons.js';
+import { type Comparisons, compareBest, type TestTexts } from '../stats/comparisons.js';
 import type { CloudSetting, Embedding } from './sentence-cloud.js';
 import type { Accuracy, Predicted, SettingOutcome } from './sentence-study.js';
 

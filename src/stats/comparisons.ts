@@ -1,5 +1,5 @@
 /** Compares a classifier against chance and against its baselines, all on the same texts. */
-import { mean } from '../core/arrays.js';
+import { maximum, mean, sum } from '../core/arrays.js';
 import { type Allowances, balancedAccuracy, type Estimate, pairedDifference, type Units } from './intervals.js';
 
 export interface TestTexts {
@@ -62,4 +62,29 @@ export function sideOf({ interval: [low, high] }: Estimate, value = 0): -1 | 0 |
 
 export function beatsChance({ balancedAccuracy, chance }: Comparisons): boolean {
   return sideOf(balancedAccuracy, chance) > 0;
+}
+
+/**
+ * Each fold's texts train the other folds' classifiers, so accuracy varies more than on held-out texts. With this
+ * factor, shuffled labels beat chance about as rarely as they do in a held-out test: `bench/claims.js` measures it.
+ */
+const VARIANCE_FACTOR = 1.5;
+
+/**
+ * Compares the best of many cross-validated classifiers against chance and baselines, with allowance for the choice.
+ * Each setting and baseline is given as its predictions. Only the baseline that is furthest from beaten is kept.
+ */
+export function compareBest(
+  settings: readonly (readonly number[])[],
+  baselines: Record<string, readonly number[]>,
+  texts: TestTexts,
+): { position: number; comparisons: Comparisons } {
+  const hits = settings.map((predictions) => sum(hitsOf(predictions, texts.labels)));
+  const position = hits.indexOf(maximum(hits));
+  const choices = Math.max(settings.length, Object.keys(baselines).length);
+  const all = compareClassifier(settings[position], baselines, texts, { choices, varianceFactor: VARIANCE_FACTOR });
+  const [closest] = all.baselines.toSorted(
+    (a, b) => sideOf(a.difference) - sideOf(b.difference) || b.accuracy - a.accuracy,
+  );
+  return { position, comparisons: { ...all, baselines: [closest] } };
 }

@@ -2,23 +2,35 @@
 
 import { range } from '../core/arrays.js';
 import { addMultiple, dot, type Matrix, rowOf, zeros } from '../core/matrix.js';
-import type { LogisticProblem, SparseRow } from './logistic-problem.js';
-import { minimise } from './minimise.js';
-import { centringPreconditioner } from './preconditioner.js';
+import { minimise, type Preconditioner } from './minimise.js';
 
-export interface LinearLayer {
-  /** [classes, width] */
-  weight: Matrix;
-  bias: Float64Array;
+/** The features of one case that are not zero. */
+export interface SparseRow {
+  columns: ArrayLike<number>;
+  values: ArrayLike<number>;
 }
 
-interface LogisticFit extends LogisticProblem {
+export interface LogisticProblem {
+  rows: readonly SparseRow[];
+  width: number;
+  labels: readonly number[];
+  classWeights: readonly number[];
+  /** This is scikit-learn's 1/C. */
+  penalty: number;
+  /** The fitted logits are added to these, [rows, classes]. */
+  offsets?: Matrix;
   /** The fit ends once every slope of the summed loss is below this. */
   tolerance?: number;
   /** Starting from the fit to a similar problem takes fewer steps than starting from zeros. */
   start?: LinearLayer;
   /** Finds the same minimum in fewer steps, where the features are sparse counts. */
   isPreconditioned?: boolean;
+}
+
+export interface LinearLayer {
+  /** [classes, width] */
+  weight: Matrix;
+  bias: Float64Array;
 }
 
 export function denseRows(matrix: Matrix): SparseRow[] {
@@ -125,10 +137,49 @@ function crossEntropy(logits: Float64Array, actual: number, weight: number): num
   return weight * (shortfall + Math.log(total));
 }
 
+/**
+ * A cheap inverse Hessian for logistic regression on features that are mostly zero, and so cannot be centred.
+ * Steps are taken as if each feature were centred and scaled by its curvature at the start. Otherwise the biases and the
+ * commonest words, which pull the same way, cost most of the iterations. A vector has the biases, then each class's weights.
+ */
+function centringPreconditioner(
+  { rows, width, labels, classWeights }: LogisticProblem,
+  strength: number,
+): Preconditioner {
+  const classCount = classWeights.length;
+  const [sums, squares] = [new Float64Array(width), new Float64Array(width)];
+  let total = 0;
+  for (const [row, { columns, values }] of rows.entries()) {
+    const weight = classWeights[labels[row]];
+    total += weight;
+    for (let entry = 0; entry < values.length; entry++) {
+      sums[columns[entry]] += weight * values[entry];
+      squares[columns[entry]] += weight * values[entry] ** 2;
+    }
+  }
+  const means = sums.map((own) => own / total);
+  const scales = squares.map((own, column) => 1 / (strength + (own - sums[column] * means[column]) / classCount));
+  return (vector) => {
+    const result = new Float64Array(vector.length);
+    for (let label = 0; label < classCount; label++) {
+      const start = classCount + label * width;
+      const slope = vector[label];
+      let bias = (slope * classCount) / total;
+      for (let column = 0; column < width; column++) {
+        const step = scales[column] * (vector[start + column] - means[column] * slope);
+        result[start + column] = step;
+        bias -= means[column] * step;
+      }
+      result[label] = bias;
+    }
+    return result;
+  };
+}
+
 /** This many rows stay in the processor's cache, and still make each pass over the weights worthwhile. */
 const ROWS_AT_ONCE = 1024;
 
-export function fitLogistic(problem: LogisticFit): LinearLayer {
+export function fitLogistic(problem: LogisticProblem): LinearLayer {
   const { rows, width, labels, classWeights, penalty, offsets, tolerance, start, isPreconditioned } = problem;
   const classCount = classWeights.length;
   // For two classes scikit-learn penalises one vector, of which each of ours is half.

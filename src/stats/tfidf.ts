@@ -1,6 +1,6 @@
 /** TF-IDF of words, as scikit-learn's `TfidfVectorizer` computes it by default. */
 import { positionsByKey, sum } from '../core/arrays.js';
-import type { SparseRow } from './logistic-problem.js';
+import type { SparseRow } from './logistic.js';
 
 export interface Vocabulary {
   width: number;
