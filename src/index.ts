@@ -36,7 +36,7 @@ export {
   persistenceLandscape,
   wassersteinDistance,
 } from './commands/library/diagram-measures.js';
-export { type LoadedModel, loadModel } from './commands/library/load-model.js';
+export { type LoadedModel, loadModel, readTexts } from './commands/library/load-model.js';
 export { openRun, type Run } from './commands/library/open-run.js';
 export type {
   AlphaComplexOptions,
@@ -50,7 +50,6 @@ export type {
   WassersteinOptions,
 } from './commands/library/options.js';
 export { type AlphaComplexResult, alphaComplex, persistence } from './commands/library/persistence.js';
-export { readTexts } from './commands/library/read-texts.js';
 export { explainTable, type FeatureTable, kernelShap, type RowExplanation } from './commands/library/shapley.js';
 export type { PredictOptions } from './commands/predict/options.js';
 export type { PredictResult } from './commands/predict/predict.js';

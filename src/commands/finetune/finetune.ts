@@ -4,7 +4,7 @@ import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { maximum, sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
-import type { Matrix } from '../../core/matrix.js';
+import { type Matrix, rowOf } from '../../core/matrix.js';
 import { parseOptions, settle } from '../../core/options.js';
 import { VERSION } from '../../core/package.js';
 import { note } from '../../core/progress.js';
@@ -15,7 +15,8 @@ import { itemSetting } from '../../data/items.js';
 import { SPLITS, type SplitName } from '../../data/split.js';
 import { chooseDevice, networkWork, requireDevice, type Work } from '../../devices/choose.js';
 import type { Device } from '../../engine/computation.js';
-import { sha256OfJson } from '../../io/files.js';
+import { toCsv } from '../../io/csv.js';
+import { sha256OfJson, writeAtomically } from '../../io/files.js';
 import { type Checkpoint, openCheckpoint, requireEncoder } from '../../model/checkpoint.js';
 import { type Classified, createClassifier } from '../../model/classifier.js';
 import { requireMemory, weightBytes } from '../../model/memory.js';
@@ -23,15 +24,19 @@ import { weightName } from '../../model/parts.js';
 import { classifierFiles, readInheritance, saveClassifier } from '../../model/save.js';
 import { operationsPerToken, type Spec } from '../../model/spec.js';
 import { tokenLimit } from '../../model/tokenize.js';
+import { modelCard } from '../../report/training/model-card.js';
+import { renderTrainingReport } from '../../report/training/page.js';
 import { hitsOf } from '../../stats/comparisons.js';
 import { pairedDifference, type Units } from '../../stats/intervals.js';
 import { denseRows, logitsOf } from '../../stats/logistic.js';
 import { accuracyOf, confidencesOf, logLoss, predictionsOf, scoreLogits } from '../../stats/scores.js';
+import { predictedClass, softmax } from '../../stats/softmax.js';
 import type { Output } from '../../store/draft.js';
 import type { CheckpointFiles } from '../../store/model/checkpoint-files.js';
 import { Checkpoints } from '../../store/model/checkpoints.js';
 import { ModelFolder } from '../../store/model/folder.js';
 import { defaultFolder, inputName } from '../../store/records.js';
+import { saveReport } from '../../store/report-files.js';
 import { compareWithBaselines } from '../../train/baselines.js';
 import { calibrate, calibrationWeights, lastLayerOf } from '../../train/calibrate.js';
 import { type Case, readTrainingTexts, splitTexts } from '../../train/data.js';
@@ -43,7 +48,6 @@ import { classCounts, recipeSchema } from '../../train/recipe.js';
 import { Schedule } from '../../train/schedule.js';
 import type { TrainingSettings, TrainingSummary } from '../../train/summary.js';
 import { Trainer } from '../../train/trainer.js';
-import { writeDocuments } from './documents.js';
 import { type FinetuneOptions, finetuneSchema, type ParsedFinetuneOptions } from './options.js';
 
 export interface FinetuneResult extends TrainingSummary {
@@ -287,6 +291,31 @@ function summarise(
     comparisons,
     overconfidence: pairedDifference(confidencesOf(testLogits), hitsOf(predictionsOf(testLogits), labels), groups),
   };
+}
+
+/** What a person reads in a model's folder: its card, its report, and which text went where. */
+async function writeDocuments(
+  output: Output,
+  summary: TrainingSummary,
+  parts: Record<SplitName, Case[]>,
+  testLogits: Matrix,
+): Promise<void> {
+  const { classes } = summary;
+  const predictionAt = (row: number): (string | number)[] => {
+    const logits = rowOf(testLogits, row);
+    return [classes[predictedClass(logits)], softmax(logits)[predictedClass(logits)]];
+  };
+  const rows = SPLITS.flatMap((part) =>
+    parts[part].map(({ id, label }, row) => [
+      id,
+      part,
+      classes[label],
+      ...(part === 'test' ? predictionAt(row) : ['', '']),
+    ]),
+  );
+  await writeAtomically(output('splits.csv'), toCsv([['id', 'part', 'label', 'predicted', 'probability'], ...rows]));
+  await writeAtomically(output('README.md'), modelCard(summary));
+  await saveReport(output, await renderTrainingReport(summary));
 }
 
 /** Saves the model, fits the baselines, and writes the card and the report beside it. */

@@ -1,4 +1,4 @@
-/** The diagrams of a cloud, with its scans on a device. */
+/** The diagrams of a cloud, with its scans on a device. It is kept apart, so that the public types lead to no `Device`. */
 import { searcherOn } from '../../devices/topology.js';
 import type { Device } from '../../engine/computation.js';
 import { type Persistence, problemOf } from '../../topology/cloud/problem.js';

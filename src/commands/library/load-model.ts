@@ -1,12 +1,20 @@
-/** A model that stays in memory, and gives texts' states with no run folder. */
+/** Texts as the commands read them, and a model that stays in memory and gives their states with no run folder. */
+
+import * as z from 'zod';
 import { sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { layerNames } from '../../core/layers.js';
 import type { Matrix } from '../../core/matrix.js';
-import { parseOptions } from '../../core/options.js';
-import { ignoreProgress } from '../../core/progress.js';
+import { onProgress, parseOptions } from '../../core/options.js';
+import { ignoreProgress, type ProgressListener } from '../../core/progress.js';
 import { isBlank, NO_COLUMN } from '../../data/table.js';
-import { type LabelledText, type ReadingRules, readTextTable } from '../../data/texts.js';
+import {
+  type ColumnChoices,
+  type LabelledText,
+  type ReadingRules,
+  readTextTable,
+  type TextSource,
+} from '../../data/texts.js';
 import { chooseDevice, requireDevice, residentWork } from '../../devices/choose.js';
 import { planBatches, scatterOutputs } from '../../model/batch-plan.js';
 import { requirePairsIfLearnt } from '../../model/checkpoint.js';
@@ -14,6 +22,7 @@ import { requireMemory } from '../../model/memory.js';
 import { hasHeadLayer } from '../../model/parts.js';
 import { tokenLimit } from '../../model/tokenize.js';
 import { askedPooling, openModel, poolingOf, requireFiniteStates, tokensToPool } from '../extract/reading.js';
+import { columns, texts } from '../options.js';
 import { type ModelOptions, modelSchema, type StatesOptions, statesSchema } from './options.js';
 
 type Texts = readonly (string | object)[];
@@ -28,6 +37,18 @@ export interface LoadedModel {
   states(texts: Texts, options?: StatesOptions): Promise<Record<string, Matrix>>;
   /** Frees the weights, once the calls made so far are done. */
   dispose(): Promise<void>;
+}
+
+const readTextsSchema = z.strictObject({ ...columns, texts, onProgress });
+
+/** `onProgress` receives the notes on what was skipped, and on an encoding that was detected. */
+export async function readTexts(
+  source: TextSource,
+  choices: ColumnChoices & { onProgress?: ProgressListener } = {},
+): Promise<LabelledText[]> {
+  const given = { ...choices, classColumns: choices.classColumns as string[] | undefined, texts: source };
+  const options = parseOptions(readTextsSchema, given);
+  return (await readTextTable(options.texts, options, options.onProgress)).texts;
 }
 
 /** The commands skip an empty text. Here that would shift the rows against the caller's labels. */

@@ -2,31 +2,34 @@
 
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import * as z from 'zod';
 import { labelsOf } from '../../analysis/dataset.js';
 import type { LayerMaps } from '../../analysis/maps.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import type { ReportSettings } from '../../analysis/settings.js';
+import { withAnalysisThreads } from '../../analysis/threads.js';
 import { parseOptions, type Running } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { quotedList } from '../../core/words.js';
 import { wholeText } from '../../data/pairs.js';
-import { sha256OfJson } from '../../io/files.js';
+import { readJson, sha256OfJson, writeAtomically } from '../../io/files.js';
 import { shareableName } from '../../model/files/locate.js';
 import type { LayerResults, ShownText, Study } from '../../report/sweep/study.js';
 import { claimableUse } from '../../report/sweep/use/verdicts.js';
+import type { Workspace } from '../../store/draft.js';
+import { areIntact } from '../../store/records.js';
 import { saveReport } from '../../store/report-files.js';
-import { analysedColumns, datasetOf } from '../../store/run/analysed-states.js';
+import { analysedColumns, analysedStates, datasetOf } from '../../store/run/analysed-states.js';
 import { readClassLoops } from '../../store/run/analysis-file.js';
 import { readLayerDiagrams } from '../../store/run/diagrams-file.js';
 import { readExplanations } from '../../store/run/explanations-file.js';
-import { RunFolder } from '../../store/run/folder.js';
+import { FILES, RunFolder } from '../../store/run/folder.js';
 import { readInterventions } from '../../store/run/interventions.js';
 import type { Settings } from '../../store/run/record.js';
 import { readTokenCounts } from '../../store/run/states-file.js';
 import { pageOfView } from '../../store/run/view.js';
 import { ensureAnalysis } from '../analyze/analyze.js';
 import { redrawViews } from '../explain/page.js';
-import { mapsOfRun } from './maps.js';
 import { type ReportOptions, reportSchema } from './options.js';
 import { pageColumnsIn, reportSettings, shareableAnalysis, shownColumns, shownIds, withheldBy } from './shown.js';
 
@@ -36,6 +39,34 @@ export interface ReportResult {
   report: string;
   /** The paths of the SVG files. Each has a CSV file beside it. */
   figures: string[];
+}
+
+async function savedMaps(run: RunFolder, { tsne, seed }: Settings<'report'>): Promise<LayerMaps[] | undefined> {
+  const { report } = run.record.stages;
+  if (report?.settings.tsne !== tsne || report.settings.seed !== seed) return undefined;
+  if (!areIntact(run.path, { [FILES.maps]: report.files[FILES.maps] })) return undefined;
+  return readJson(run.file('maps'), z.custom<LayerMaps[]>(Array.isArray), 'Delete it, and run report again.');
+}
+
+/** `maps.json`: each analysed layer in two dimensions. It is kept so that a report can be drawn again quickly. */
+async function mapsOfRun(
+  run: RunFolder,
+  { layers, rows }: Analysis,
+  settings: Settings<'report'>,
+  workspace: Workspace,
+  running: Running,
+): Promise<LayerMaps[]> {
+  const { tsne, seed } = settings;
+  const names = layers.map(({ layer }) => layer);
+  const maps =
+    (await savedMaps(run, settings)) ??
+    (await withAnalysisThreads(running, workspace, ({ each, call }) =>
+      each('maps', names, async (layer) =>
+        call('mapLayer', { states: await analysedStates(run, layer, rows), tsne, seed }),
+      ),
+    ));
+  await writeAtomically(workspace.output(FILES.maps), JSON.stringify(maps));
+  return maps;
 }
 
 async function shownTexts(run: RunFolder, settings: ReportSettings, { rows }: Analysis): Promise<ShownText[]> {
