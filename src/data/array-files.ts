@@ -48,10 +48,7 @@ export function refuseTorchFile(path: string): void {
 }
 
 async function ofNpz(file: string): Promise<NamedArray[]> {
-  const [{ readNpz }, { npyCells, npyShape, parseNpy }] = await Promise.all([
-    import('../io/npz.js'),
-    import('../io/npy.js'),
-  ]);
+  const { npyCells, npyShape, parseNpy, readNpz } = await import('../io/npy.js');
   return Array.from(await readNpz(file), ([path, bytes]) => ({
     path,
     shape: npyShape(bytes),

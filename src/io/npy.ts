@@ -1,10 +1,12 @@
 /** Reads NumPy's .npy files. npyjs parses them, but heeds neither Fortran order nor a file that is cut short. */
+
+import { unzipSync } from 'fflate';
 import { parse } from 'npyjs';
 import { inBatches } from '../core/arrays.js';
 import { errorMessage, UserError } from '../core/errors.js';
 import { type HostTensor, sizeOf } from '../core/tensor.js';
 import { refuseBitPatterns } from './safetensors.js';
-import { readBytes } from './text.js';
+import { MAX_BYTES, readBytes, tooLarge } from './text.js';
 
 /** Reorders values from Fortran order, in which the first axis changes fastest. */
 function inRowOrder(data: Float64Array, shape: number[]): Float64Array {
@@ -79,4 +81,23 @@ export function parseNpy(path: string, bytes: Uint8Array, mostAxes: number): Hos
       `${path} has ${shape.length} axes. Save a table with a point in each row, or one for each layer.`,
     );
   return { shape, data: fortranOrder ? inRowOrder(data, shape) : data };
+}
+
+/** Reads an .npz file, which is a zip archive of .npy files. Gives each array's bytes by its name. */
+export async function readNpz(path: string): Promise<Map<string, Uint8Array>> {
+  const bytes = await readBytes(path);
+  let size = 0;
+  try {
+    const parts = unzipSync(bytes, {
+      filter({ name, originalSize }) {
+        size += originalSize;
+        if (size > MAX_BYTES) throw tooLarge(path, true);
+        return name.endsWith('.npy');
+      },
+    });
+    return new Map(Object.entries(parts).map(([name, part]) => [name.slice(0, -'.npy'.length), part]));
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(`${path} is no whole .npz file (${errorMessage(error)}). Save it again with numpy.savez.`);
+  }
 }

@@ -7,9 +7,8 @@ import { withAnalysisThreads } from '../../analysis/threads.js';
 import { parseOptions, type Running } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { analysedColumns, datasetOf } from '../../store/run/analysed-states.js';
-import { migratedAnalysis, writeAnalysis } from '../../store/run/analysis-file.js';
+import { migratedAnalysis, reusableDraws, writeAnalysis } from '../../store/run/analysis-file.js';
 import { readRows } from '../../store/run/diagrams-file.js';
-import { reusableDraws, writeDraws } from '../../store/run/draws-file.js';
 import { RunFolder } from '../../store/run/folder.js';
 import { requireRemembered } from '../../store/run/remembered.js';
 import { type AnalyzeOptions, analyzeSchema } from './options.js';
@@ -30,7 +29,6 @@ export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running:
     );
     const ids = dataset.texts.map(({ id }) => id);
     await writeAnalysis(store.output, analysed, ids);
-    await writeDraws(store.output, analysed.drawn);
     return { texts: analysed.analysis.rows.length };
   });
 }

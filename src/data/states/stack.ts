@@ -3,8 +3,7 @@
 import { falseIfUserError, UserError } from '../../core/errors.js';
 import { HEAD } from '../../core/layers.js';
 import { quotedList } from '../../core/words.js';
-import { cellsOf, type Dataset, type Group, type Hdf5File, numbersOf, readHdf5 } from '../../io/hdf5.js';
-import { columnsIn } from '../../io/hdf5-columns.js';
+import { cellsOf, columnsIn, type Dataset, type Group, type Hdf5File, numbersOf, readHdf5 } from '../../io/hdf5.js';
 import { arraysIn, arraysPlace, isStatesFile, type NamedArray, refuseTorchFile } from '../array-files.js';
 import { type Hdf5Place, hdf5Place, isDataset, requireNumbers, tablesIn } from '../hdf5-cloud.js';
 import { canNumberLayers, isList, type LayerArrays, layersAmong } from './layer-arrays.js';

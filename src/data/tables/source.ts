@@ -47,7 +47,7 @@ export async function readTable(source: TextSource, hints: TableHints, listener:
     return tableOfItems('The list of texts', source);
   }
   const path = source.startsWith('hf://')
-    ? await (await import('../../io/hub/dataset.js')).datasetFile(source, listener)
+    ? await (await import('../../io/hub/snapshot.js')).datasetFile(source, listener)
     : source;
   if (path !== STANDARD_INPUT && (await statOf(path))?.isDirectory()) {
     refuseUnused(hints, ['encoding'], `${source}, which is a folder`, listener);

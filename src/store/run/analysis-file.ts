@@ -1,15 +1,22 @@
-/** `analysis.json` and `analysis.csv`, the texts' angles in `angles.csv`, and each class's diagrams in `classes.h5`. */
+/**
+ * `analysis.json` and `analysis.csv`, the texts' angles in `angles.csv`, and each class's diagrams in `classes.h5`.
+ * `draws.json` has every value that the analysis has drawn, so that asking for more draws repeats none.
+ */
 
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Analysed } from '../../analysis/analyze.js';
 import { factsOf } from '../../analysis/dataset.js';
+import type { Drawn } from '../../analysis/draws/steps.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
+import type { AnalysisSettings } from '../../analysis/settings.js';
 import { analysisTable, angleTable } from '../../analysis/table.js';
+import { VERSION } from '../../core/package.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
 import { datasetAt, readHdf5, writeHdf5, writeStrings } from '../../io/hdf5.js';
 import type { Diagram } from '../../topology/diagram.js';
 import type { Output } from '../draft.js';
+import { areIntact, changedSetting } from '../records.js';
 import { saveTable } from '../report-files.js';
 import { datasetOf } from './analysed-states.js';
 import { writeHomology } from './diagrams-file.js';
@@ -17,11 +24,12 @@ import { FILES, type RunFolder } from './folder.js';
 
 export async function writeAnalysis(
   output: Output,
-  { analysis, classBars }: Analysed,
+  { analysis, classBars, drawn }: Analysed,
   ids: readonly string[],
 ): Promise<void> {
   await writeAtomically(output(FILES.analysisJson), toJson(analysis));
   await saveTable(output, FILES.analysisCsv, analysisTable(analysis));
+  await writeAtomically(output(FILES.draws), JSON.stringify(drawn));
   const angles = angleTable(analysis, ids);
   if (angles.length > 0) await saveTable(output, FILES.angles, angles);
   if (analysis.classes.length === 0) return;
@@ -75,4 +83,18 @@ export async function migratedAnalysis(run: RunFolder): Promise<Analysis> {
 /** One class's Rips loops. */
 export function readClassLoops(path: string, layer: string, label: number): Promise<Diagram> {
   return readHdf5(path, (file) => datasetAt(file, `${layer}/${label}/rips/h1`).value as Diagram);
+}
+
+/** The saved draws serve an analysis that differs only in how many it plans. Whoever forces the very same one wants it afresh. */
+export async function reusableDraws(run: RunFolder, settings: AnalysisSettings): Promise<Drawn[] | undefined> {
+  const earlier = run.record.stages.analyze;
+  const { draws, alphaDraws, permutations, ...others } = settings;
+  if (
+    earlier?.version !== VERSION ||
+    !changedSetting(earlier.settings, settings) ||
+    changedSetting(earlier.settings, others)
+  )
+    return undefined;
+  if (!areIntact(run.path, { [FILES.draws]: earlier.files[FILES.draws] })) return undefined;
+  return readJson(run.file('draws'), z.custom<Drawn[]>(Array.isArray), 'Delete it, and run analyze again.');
 }

@@ -9,15 +9,16 @@ import type { Sampled } from '../../data/sample.js';
 import type { LabelledText } from '../../data/texts.js';
 import { sha256OfJson } from '../../io/files.js';
 import {
+  columnsIn,
   createFloatTable,
   datasetAt,
   type Hdf5File,
   readHdf5,
+  writeColumns,
   writeHdf5,
   writeStrings,
   writeTensor,
 } from '../../io/hdf5.js';
-import { columnsIn, writeColumns } from '../../io/hdf5-columns.js';
 import type { TokenizedText } from '../../model/tokenizer/frame.js';
 import { keyOfTokens, type Tokens } from '../../model/tokens.js';
 
