@@ -12,8 +12,8 @@ import type { Device } from '../engine/computation.js';
 import { modestEvaluations } from '../explain/budget.js';
 import { seenPlayers } from '../explain/model-game.js';
 import { maskOf, textPlayers } from '../explain/players.js';
-import { segmentsOf } from '../explain/segments.js';
-import { maskingGames } from '../explain/text-game.js';
+import { atMostSeen, isSeen, type Segment, segmentsOf } from '../explain/segments.js';
+import { maskingGames, type TextSubject, textSubject } from '../explain/text-game.js';
 import { doubtOf } from '../explain/verdict.js';
 import { sha256OfJson } from '../io/files.js';
 import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
@@ -23,11 +23,10 @@ import { type Classifier, createClassifier } from '../model/classifier.js';
 import { holdWeights, requireMemory } from '../model/memory.js';
 import { tokenizeAll, tokenLimit } from '../model/tokenize.js';
 import type { TokenizedText } from '../model/tokenizer/frame.js';
-import { keyOfTokens } from '../model/tokens.js';
+import { keyOfTokens, type Tokens } from '../model/tokens.js';
 import { openClassifier, requireFiniteLogits, type TrainedClassifier } from '../model/trained-classifier.js';
 import { budgetsOf, explainText, explainTexts } from './explain-texts.js';
 import type { LoadedPredictor, Predictor, PredictorOptions } from './predictor.js';
-import { quickSubject } from './quick-subject.js';
 import { testAccuracyOf } from './test-accuracy.js';
 
 async function classifierOn(device: Device, { checkpoint, loadWeights }: TrainedClassifier): Promise<Classifier> {
@@ -67,6 +66,40 @@ async function predictAll(
   const logits = zeros(tokenized.length, classes.length);
   for (const [position, batch] of batches.entries()) scatterBatch(batch, values[position], logits);
   return { device: device.name, logits, truncated: tokenized.map(({ truncated }) => truncated) };
+}
+
+/** A text is explained by word if that takes no more tokens than this: a few seconds of bert-base. */
+const TOKENS_FOR_WORDS = 4096;
+/** Fewer sentences than this would say next to nothing, so their words get more time, and are joined only beyond that. */
+const FEW_SENTENCES = { count: 3, tokens: 8192, leastPlayers: 8 };
+/** Each player costs four passes over the text, so more sentences than this are joined with their neighbours. */
+const MOST_SENTENCES = 48;
+
+/** Chooses the players of a text that a server must explain within seconds. */
+function quickSubject(
+  text: string,
+  tokens: Tokens,
+  halves: Record<'word' | 'sentence', Segment[][]>,
+  unknownId?: number,
+): { by: 'word' | 'sentence'; subject: TextSubject } {
+  const seenOf = (by: 'word' | 'sentence'): number => halves[by].flat().filter(isSeen).length;
+  const costOf = (players: number): number => modestEvaluations(players) * tokens.ids.length;
+  const joined = (by: 'word' | 'sentence', most: (own: Segment[]) => number) => ({
+    by,
+    subject: textSubject(
+      text,
+      tokens,
+      halves[by].flatMap((own) => atMostSeen(own, most(own))),
+      unknownId,
+    ),
+  });
+  const words = seenOf('word');
+  if (costOf(words) <= TOKENS_FOR_WORDS) return joined('word', () => words);
+  if (seenOf('sentence') >= FEW_SENTENCES.count)
+    return joined('sentence', () => MOST_SENTENCES / halves.sentence.length);
+  let players = words;
+  while (players > FEW_SENTENCES.leastPlayers && costOf(players) > FEW_SENTENCES.tokens) players--;
+  return joined('word', (own) => Math.ceil((players * own.filter(isSeen).length) / words));
 }
 
 async function load(model: TrainedClassifier, options: PredictorOptions, seed: number): Promise<LoadedPredictor> {

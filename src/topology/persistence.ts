@@ -2,6 +2,9 @@
 
 import { range } from '../core/arrays.js';
 import { onThisThread, type RunChunks } from '../core/parallel.js';
+import { AlphaTriangleCoboundary } from './coboundary/alpha-triangles.js';
+import { EdgeCoboundary } from './coboundary/edges.js';
+import { RipsCoboundary } from './coboundary/rips-simplices.js';
 import { type Components, findComponents } from './components.js';
 import { requireFit } from './cost.js';
 import { longestCycles } from './cycles.js';
@@ -10,10 +13,12 @@ import { Filtration } from './filtration.js';
 import { type Metric, squaredThreshold } from './metric.js';
 import { pairSimplices } from './pairing.js';
 import { BIRTH, COFACET, DEATH, NO_COFACET, PAIR_WIDTH, type Pairs, SIMPLEX } from './pairs.js';
-import { edgeApexes } from './scan/apexes.js';
+import { HEADS_PER_CHUNK, scanAlphaEdges } from './scan/alpha-edges.js';
+import { EDGES_PER_CHUNK, scanAlphaTriangles } from './scan/alpha-triangles.js';
+import { edgeApexes, triangleApexes } from './scan/apexes.js';
 import type { OpenSearcher } from './scan/proposals.js';
-import { rankedScans } from './scan/ranked.js';
-import { scanWithDevice } from './scan/with-device.js';
+import { RIPS_EDGES_PER_CHUNK, scanRipsEdges, scanRipsSimplices } from './scan/rips.js';
+import { type DeviceScans, scanWithDevice } from './scan/with-device.js';
 import type { ScanDimension, Skeleton } from './skeleton.js';
 import { UnsortedRips } from './unsorted/rips.js';
 
@@ -88,6 +93,34 @@ function ranked(
   requireFit({ points: metric.size, complex, maxDim, degrees: skeleton.edges.degrees });
   const components = findComponents(skeleton, metric.rows);
   return { skeleton, components, apexes: edgeApexes(skeleton, components.forest) };
+}
+
+/**
+ * Scans a filtration whose edges are all in order, one dimension after another.
+ * `done` has the scans that a device has made already.
+ */
+function rankedScans(filtration: Filtration, apexes: Int16Array, run: RunChunks, done?: DeviceScans): ScanDimension {
+  const { size, edges, isAlpha } = filtration;
+  return (dimension) => {
+    let scanned = done?.scanned[dimension - 1];
+    if (dimension === 1) {
+      scanned ??= isAlpha
+        ? run(scanAlphaEdges, { filtration, apexes }, Math.ceil(size / HEADS_PER_CHUNK))
+        : [scanRipsEdges(filtration, apexes)];
+      return { scanned, coboundary: new EdgeCoboundary(filtration, apexes) };
+    }
+    if (!isAlpha) {
+      scanned ??= run(scanRipsSimplices, { filtration, dimension }, Math.ceil(edges.count / RIPS_EDGES_PER_CHUNK));
+      return { scanned, coboundary: new RipsCoboundary(filtration, dimension) };
+    }
+    const triangles = done?.triangles ?? triangleApexes(filtration);
+    scanned ??= run(
+      scanAlphaTriangles,
+      { filtration, edgeApexes: apexes, ...triangles },
+      Math.ceil(edges.count / EDGES_PER_CHUNK),
+    );
+    return { scanned, coboundary: new AlphaTriangleCoboundary(filtration, triangles) };
+  };
 }
 
 export function homologyOf(

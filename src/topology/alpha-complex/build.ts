@@ -3,10 +3,11 @@
 import { binomial, maximum, sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { counted } from '../../core/words.js';
+import { bottleneck } from '../measures/bottleneck.js';
 import { type Metric, squaredThreshold } from '../metric.js';
 import { Overlaps } from './overlaps.js';
-import { treeWithPerturbation } from './perturbation.js';
 import { type Level, SimplexTree } from './simplex-tree.js';
+import { treeHomology } from './tree-homology.js';
 import { VoronoiFace, type WeightedCloud } from './voronoi-face.js';
 
 export interface AlphaComplex {
@@ -86,6 +87,34 @@ function treeOfPowers(cloud: WeightedCloud, limit: number): SimplexTree {
   return new SimplexTree(levels, 'power');
 }
 
+/** `LIFT` is added to every squared distance, and diagrams may differ by `AGREEMENT`. Both scale with the longest. */
+const LIFT = 1e-10;
+const AGREEMENT = 1e-5;
+
+/**
+ * Near-duplicates and almost flat or cospherical points can make rounding decide a simplex and its facets at odds, which
+ * leaves false holes. Giving each point a tiny offset along an axis of its own makes every programme well conditioned, and
+ * barely moves the diagram. But it adds simplices that GUDHI lacks, so that complex is kept only if the plain one fails.
+ */
+function treeWithPerturbation(cloud: WeightedCloud, limit: number): { tree: SimplexTree; isLifted: boolean } {
+  const { size, squared, weights } = cloud;
+  const plain = treeOfPowers(cloud, limit);
+  const longest = Math.max(0, Math.min(maximum(squared), 4 * (limit + maximum(weights))));
+  const lifted = {
+    ...cloud,
+    squared: squared.map((value, cell) => (cell % (size + 1) === 0 ? 0 : value + LIFT * longest)),
+  };
+  // From here on every ball holds every point, so no hole is left to compare.
+  const compared = Math.min(limit, longest + maximum(weights.map((weight) => -weight)));
+  const check = treeOfPowers(lifted, compared);
+  const [own, expected] = [plain, check].map((tree) =>
+    treeHomology(tree).diagrams.map((bars) => bars.map((value) => Math.min(value, limit))),
+  );
+  if (own.every((bars, dimension) => bottleneck(bars, expected[dimension]).distance <= AGREEMENT * longest))
+    return { tree: plain, isLifted: false };
+  return { tree: compared < limit ? treeOfPowers(lifted, limit) : check, isLifted: true };
+}
+
 /** With weights, the threshold and the values are powers. Without, they are diameters. */
 export function buildAlphaComplex(metric: Metric, threshold: number, weights?: ArrayLike<number>): AlphaComplex {
   const { unit } = metric;
@@ -94,7 +123,7 @@ export function buildAlphaComplex(metric: Metric, threshold: number, weights?: A
   const overlaps = new Overlaps(cloud, limit);
   // Counting Rips's tetrahedra costs about as much as this many candidates.
   requireAffordable(sum(overlaps.neighbours.map(({ length }) => binomial(length, 2))) / 300, overlaps);
-  const { tree: powers, isLifted } = treeWithPerturbation(cloud, limit, treeOfPowers);
+  const { tree: powers, isLifted } = treeWithPerturbation(cloud, limit);
   const reported = (power: number): number =>
     Math.min(threshold, weights ? power * unit * unit : 2 * Math.sqrt(Math.max(0, power)) * unit);
   const tree = new SimplexTree(
