@@ -27,7 +27,7 @@ export interface Coboundary {
   /** Returns the simplex that pairs at once with a cofacet, if any. */
   apparentFacet(cofacet: number): number | undefined;
   /** Returns an empty dense cochain, if the complex has such a form and it fits. */
-  denseCochain(): DenseCochain | undefined;
+  denseCochain?(): DenseCochain | undefined;
 }
 
 export interface ValueRange {
@@ -133,7 +133,7 @@ export class CohomologyReducer {
   }
 
   private densify(): void {
-    this.dense = this.coboundary.denseCochain();
+    this.dense = this.coboundary.denseCochain?.();
     if (this.dense) for (const simplex of this.sparse.simplices) this.dense.toggle(simplex);
   }
 

@@ -30,7 +30,6 @@ function coboundaryOf(tree: SimplexTree, dimension: number): Coboundary {
       for (const place of cofacets[simplex]) if (place + 1 >= low && place + 1 <= high) visit(place + 1, order[place]);
     },
     apparentFacet: () => undefined,
-    denseCochain: () => undefined,
   };
 }
 

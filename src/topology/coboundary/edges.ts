@@ -5,19 +5,6 @@ import { Filtration } from '../filtration.js';
 import type { Coboundary, CofacetVisitor, DenseCochain } from '../reducer.js';
 import { DenseEdges } from './dense-edges.js';
 
-class RankedFiltration extends Filtration {
-  constructor(
-    filtration: Filtration,
-    readonly apexes: Int16Array,
-  ) {
-    super(filtration);
-  }
-
-  keyAt(rank: number): number {
-    return rank;
-  }
-}
-
 export class EdgeCoboundary implements Coboundary {
   private readonly earlier: EarlierEdges;
 
@@ -51,6 +38,10 @@ export class EdgeCoboundary implements Coboundary {
   }
 
   denseCochain(): DenseCochain {
-    return new DenseEdges(this.filtration, new RankedFiltration(this.filtration, this.apexes), this.earlier);
+    const ranked = Object.assign(new Filtration(this.filtration), {
+      apexes: this.apexes,
+      keyAt: (rank: number) => rank,
+    });
+    return new DenseEdges(this.filtration, ranked, this.earlier);
   }
 }

@@ -94,10 +94,6 @@ export class SparseAlphaCoboundary implements Coboundary {
     return this.earliestOf(facet) === cofacet ? facet : undefined;
   }
 
-  denseCochain(): undefined {
-    return undefined;
-  }
-
   /** Returns the head. */
   private load(simplex: number): number {
     const { graph, vertices } = this;

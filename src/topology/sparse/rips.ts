@@ -84,8 +84,4 @@ export class SparseRipsCoboundary implements Coboundary {
     }
     return facet;
   }
-
-  denseCochain(): undefined {
-    return undefined;
-  }
 }
