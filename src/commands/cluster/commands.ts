@@ -4,27 +4,16 @@ import { UserError } from '../../core/errors.js';
 import { statOf } from '../../io/files.js';
 import { STANDARD_INPUT } from '../../io/text.js';
 import { type PartialWork, Stopped } from '../../store/run/partial-work.js';
-import type { ExplainResult } from '../explain/explain.js';
 import type { ExplainOptions } from '../explain/options.js';
-import type { ExtractResult } from '../extract/extract.js';
 import type { ExtractOptions } from '../extract/options.js';
-import type { HomologyResult } from '../homology/homology.js';
-import type { HomologyOptions } from '../homology/options.js';
-import type { InterveneResult } from '../intervene/intervene.js';
-import type { InterveneOptions } from '../intervene/options.js';
-import type { SweepOptions } from '../sweep/options.js';
-import type { SweepResult } from '../sweep/stages.js';
 
-export interface SpreadCommands {
-  extract: [ExtractOptions, ExtractResult];
-  homology: [HomologyOptions, HomologyResult];
-  explain: [ExplainOptions, ExplainResult];
-  intervene: [InterveneOptions, InterveneResult];
-  sweep: [SweepOptions, SweepResult];
-}
-export type SpreadCommand = keyof SpreadCommands;
-export type OptionsOf<Command extends SpreadCommand> = SpreadCommands[Command][0];
-export type ResultOf<Command extends SpreadCommand> = SpreadCommands[Command][1];
+type Works = { [Command in SpreadCommand]: Awaited<ReturnType<(typeof SPREAD_WORK)[Command]>> };
+type Options = { [Command in SpreadCommand]: NonNullable<Parameters<Works[Command]>[0]> };
+type Results = { [Command in SpreadCommand]: Awaited<ReturnType<Works[Command]>> };
+
+export type SpreadCommand = keyof typeof SPREAD_WORK;
+export type OptionsOf<Command extends SpreadCommand> = Options[Command];
+export type ResultOf<Command extends SpreadCommand> = Results[Command];
 
 type AnyOptions = Partial<ExtractOptions & ExplainOptions>;
 
