@@ -11,6 +11,9 @@ export const BERT = 'google-bert/bert-base-uncased';
 export const running = { threads, onProgress };
 export const device = oneOf(DEVICE_CHOICES).default('auto').describe('Where the heavy work runs');
 export const force = toggle.default(false).describe('Overwrite finished results');
+/** A command that saves the results of heavy work has these last. */
+export const heavyWork = { force, device, ...running };
+
 export const runFolder = name
   .optional()
   .describe('The run folder (default: one under runs/, named from the input and options)');

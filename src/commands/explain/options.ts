@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { leftOpen, name, oneOf, sample, whole } from '../../core/options.js';
 import { PLAYER_KINDS } from '../../explain/explanation.js';
 import { shapleySchema } from '../library/options.js';
-import { columns, device, force, maxTokens, runFolder, running, texts } from '../options.js';
+import { columns, heavyWork, maxTokens, runFolder, texts } from '../options.js';
 
 export const EXPLAINED_TEXTS = 20;
 export const BACKGROUND_TEXTS = 8;
@@ -34,9 +34,7 @@ export const explainSchema = z.strictObject({
       .describe('With --by dimension: how many texts lend their coordinates'),
   }),
   ...shapleySchema.shape,
-  force,
-  device,
-  ...running,
+  ...heavyWork,
 });
 export type ExplainOptions = z.input<typeof explainSchema>;
 export type ParsedExplainOptions = z.output<typeof explainSchema>;

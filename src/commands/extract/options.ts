@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { name, oneOf, seed, toggle } from '../../core/options.js';
 import { POOLINGS } from '../../extract/pooling.js';
-import { BERT, columns, device, force, maxTokens, runFolder, running, textSample, texts } from '../options.js';
+import { BERT, columns, heavyWork, maxTokens, runFolder, textSample, texts } from '../options.js';
 
 export const trained = oneOf(['include', 'exclude']).describe('What to do with texts that the model was fine-tuned on');
 
@@ -23,8 +23,6 @@ export const extractSchema = z.strictObject({
   trained: trained.default('include'),
   ...columns,
   seed,
-  force,
-  device,
-  ...running,
+  ...heavyWork,
 });
 export type ExtractOptions = z.input<typeof extractSchema>;

@@ -4,13 +4,11 @@ import { HEADS, recipeSchema } from '../../train/recipe.js';
 import {
   BERT,
   columns,
-  device,
-  force,
+  heavyWork,
   heldOut,
   itemColumn,
   maxTokens,
   modelFolder,
-  running,
   textSample,
   texts,
 } from '../options.js';
@@ -39,9 +37,7 @@ export const finetuneSchema = z.strictObject({
     .optional()
     .describe('Keep this many evenly spaced models, the start included, for sweep --checkpoints'),
   checkpointSeconds: notNegative.default(120).describe('The time between checkpoints'),
-  force,
-  device,
-  ...running,
+  ...heavyWork,
 });
 export type FinetuneOptions = z.input<typeof finetuneSchema>;
 export type ParsedFinetuneOptions = z.output<typeof finetuneSchema>;

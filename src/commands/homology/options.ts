@@ -3,7 +3,7 @@ import { cycles, homologySettingsSchema, SAMPLED_TEXTS } from '../../analysis/se
 import { leftOpen, name, numbers, oneOf, positive, sample, seed, toggle } from '../../core/options.js';
 import { FORMATS } from '../../data/cloud.js';
 import { anyNumber, cloudInput, resolution, topology, wassersteinSchema } from '../library/options.js';
-import { columns, device, force, running } from '../options.js';
+import { columns, heavyWork } from '../options.js';
 import { importing } from '../reduce/options.js';
 
 export const homologyChoices = {
@@ -18,9 +18,7 @@ export const homologySchema = z.strictObject({
   run: name,
   ...homologyChoices,
   ...importing,
-  force,
-  device,
-  ...running,
+  ...heavyWork,
 });
 
 export const fileHomologySchema = z.strictObject({
@@ -49,9 +47,7 @@ export const fileHomologySchema = z.strictObject({
     .describe('A file with a weight for each point of the explicit complex. Values are then powers'),
   out: name.optional().describe('For a cloud: save the bars with their simplices, as .csv or .h5'),
   seed,
-  force,
-  device,
-  ...running,
+  ...heavyWork,
 });
 
 export type HomologyOptions = z.input<typeof homologySchema>;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { name, oneOf, sample, seed } from '../../core/options.js';
 import { DIRECTIONS } from '../../intervene/results.js';
-import { device, force, itemColumn, running } from '../options.js';
+import { heavyWork, itemColumn } from '../options.js';
 
 export const interveneSchema = z.strictObject({
   run: name,
@@ -15,9 +15,7 @@ export const interveneSchema = z.strictObject({
   sample: sample.default(100).describe('How many texts to use, or "all"'),
   model: name.optional().describe("Where the run's model is, if it has moved"),
   seed,
-  force,
-  device,
-  ...running,
+  ...heavyWork,
 });
 export type InterveneOptions = z.input<typeof interveneSchema>;
 export type ParsedInterveneOptions = z.output<typeof interveneSchema>;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { name } from '../../core/options.js';
-import { columns, device, force, itemColumn, maxTokens, running, texts } from '../options.js';
+import { columns, heavyWork, itemColumn, maxTokens, texts } from '../options.js';
 
 export const predictSchema = z.strictObject({
   texts,
@@ -9,8 +9,6 @@ export const predictSchema = z.strictObject({
   maxTokens,
   ...columns,
   itemColumn,
-  force,
-  device,
-  ...running,
+  ...heavyWork,
 });
 export type PredictOptions = z.input<typeof predictSchema>;

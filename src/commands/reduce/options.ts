@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { leftOpen, name } from '../../core/options.js';
 import { reduceSettingsSchema } from '../../reduce/settings.js';
-import { columns, device, force, running, texts } from '../options.js';
+import { columns, heavyWork, texts } from '../options.js';
 
 /** These options apply where a file of states takes the place of a run. */
 export const importing = {
@@ -20,8 +20,6 @@ export const reduceSchema = z.strictObject({
   run: name,
   ...leftOpen(reduceSettingsSchema.shape),
   ...importing,
-  force,
-  device,
-  ...running,
+  ...heavyWork,
 });
 export type ReduceOptions = z.input<typeof reduceSchema>;
