@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import type { AttentionSpec, Spec } from '../spec.js';
 import { unsupported } from '../unsupported.js';
-import { activation, epsilon, type Family, initialSpread, size } from './family.js';
+import { activation, epsilon, type Family, initialSpread, plainAttention, size } from './family.js';
 import { rotaryFrequencies, rotarySchema } from './rotary.js';
 
 const wholeHeads = rotarySchema.refine(
@@ -54,12 +54,9 @@ export function llamaSpec(own: z.output<typeof llamaKeys>, attention: Partial<At
     norm: { kind: 'rms', epsilon: own.rms_norm_eps, hasBias: false, place: 'before', onEmbeddings: false },
     positions: { limit, rotary: new Array(blocks).fill(frequencies) },
     attention: {
-      heads,
+      ...plainAttention(width, heads, true, own.attention_bias),
       keyHeads: own.num_key_value_heads ?? heads,
       headWidth,
-      isCausal: true,
-      hasInputBias: own.attention_bias,
-      hasOutputBias: own.attention_bias,
       ...attention,
     },
     feedForward: { width: own.intermediate_size, activation: own.hidden_act, hasBias: own.mlp_bias, isGated: true },
