@@ -1,7 +1,6 @@
 /** What a Slurm job runs: `task.js JOB_FILE shard`, or `task.js JOB_FILE merge [NEXT_STAGE]`. */
 import { readFile } from 'node:fs/promises';
-import { doPart } from '../commands/cluster/commands.js';
-import { runShard } from '../commands/cluster/shard.js';
+import { doPart, runShard } from '../commands/cluster/commands.js';
 import type { JobFile } from '../commands/cluster/submit.js';
 import { reportFailure } from './failure.js';
 import { ProgressDisplay } from './progress.js';

@@ -1,6 +1,5 @@
 /** Shapley values and interaction indices by their definition, from every coalition. */
-import { binomial, range, sum } from '../core/arrays.js';
-import { bitCount } from '../core/bits.js';
+import { binomial, bitCount, range, sum } from '../core/arrays.js';
 import type { Evaluator } from './game.js';
 
 /** Each subject is one player, for its Shapley value, or two, for their interaction. */

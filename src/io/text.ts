@@ -1,10 +1,10 @@
 /** Reads a user's file as bytes, and decodes it as text. */
 import { isAscii, isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { UserError } from '../core/errors.js';
+import { constants, createGunzip, gunzipSync } from 'node:zlib';
+import { errorMessage, UserError } from '../core/errors.js';
 import { quoted } from '../core/words.js';
 import { atPath } from './files.js';
-import { gunzipped, isGzip } from './gzip.js';
 
 /** A file is read as one string, and JavaScript's strings end just under 512 MiB. */
 export const MAX_BYTES = 500e6;
@@ -36,6 +36,32 @@ function readStored(path: string): Promise<Buffer> {
     if ((await stat(path)).size > MAX_BYTES) throw tooLarge(path);
     return readFile(path);
   });
+}
+
+const MARK = Buffer.of(0x1f, 0x8b, 8);
+
+function isGzip(bytes: Buffer): boolean {
+  return MARK.equals(bytes.subarray(0, MARK.length));
+}
+
+export function unpackedName(path: string): string {
+  return path.replace(/\.gz$/i, '');
+}
+
+/** Returns nothing if there are more than `mostBytes`. */
+async function gunzipped(source: string, packed: Buffer, mostBytes: number): Promise<Buffer | undefined> {
+  try {
+    // The size that gzip records wraps at 4 GB and may be false, so a first pass counts the bytes and keeps none.
+    let size = 0;
+    for await (const chunk of createGunzip({ chunkSize: 1 << 18 }).end(packed)) {
+      size += chunk.length;
+      if (size > mostBytes) return undefined;
+    }
+    // In one chunk, the bytes are never copied.
+    return gunzipSync(packed, { chunkSize: size + constants.Z_MIN_CHUNK });
+  } catch (error) {
+    throw new UserError(`${source} is no whole gzip file (${errorMessage(error)}). Copy or pack it again.`);
+  }
 }
 
 /** A gzip file is unpacked. */

@@ -45,9 +45,9 @@ export async function runSpread<Command extends SpreadCommand>(
     );
   }
   refuseIdle(slurm, Object.keys(slurm), 'applies to --executor slurm. Add that');
-  if (shard === undefined)
-    return show((await (await import('./commands.js')).doPart(command, options)) as ResultOf<Command>);
-  const outcome = await (await import('./shard.js')).runShard(command, options, shard);
+  const { doPart, runShard } = await import('./commands.js');
+  if (shard === undefined) return show((await doPart(command, options)) as ResultOf<Command>);
+  const outcome = await runShard(command, options, shard);
   if (outcome.finished) return commandOutput(outcome, `${outcome.run} is already finished.`);
   return commandOutput(
     outcome,

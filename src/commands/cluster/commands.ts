@@ -1,11 +1,13 @@
 /** The commands whose pieces can be spread over machines. */
 
 import { UserError } from '../../core/errors.js';
+import { quoted } from '../../core/words.js';
 import { statOf } from '../../io/files.js';
 import { STANDARD_INPUT } from '../../io/text.js';
-import { type PartialWork, Stopped } from '../../store/run/partial-work.js';
+import { type PartialWork, type Pending, Stopped } from '../../store/run/partial-work.js';
 import type { ExplainOptions } from '../explain/options.js';
 import type { ExtractOptions } from '../extract/options.js';
+import { MAX_SHARDS } from './options.js';
 
 type Works = { [Command in SpreadCommand]: Awaited<ReturnType<(typeof SPREAD_WORK)[Command]>> };
 type Options = { [Command in SpreadCommand]: NonNullable<Parameters<Works[Command]>[0]> };
@@ -45,4 +47,30 @@ export async function doPart<Command extends SpreadCommand>(
 ): Promise<ResultOf<Command> | Stopped> {
   const work = (await SPREAD_WORK[command]()) as (options: object, part?: PartialWork) => Promise<ResultOf<Command>>;
   return work(options, part).catch((error) => (error instanceof Stopped ? error : Promise.reject(error)));
+}
+
+export type ShardResult =
+  | { finished: false; run: string; stage: string; device: string }
+  /** There was nothing left to do. */
+  | { finished: true; run?: string };
+
+/**
+ * `--shard I/N`: one process's share of a command, for any scheduler.
+ * Computes share `shard`, such as "2/4", of the first unfinished stage. The plain command then merges the shares.
+ */
+export async function runShard<Command extends SpreadCommand>(
+  command: Command,
+  given: OptionsOf<Command>,
+  name: string,
+  submitted?: Pending,
+): Promise<ShardResult> {
+  const [index, count] = (/^(\d+)\/(\d+)$/.exec(name)?.slice(1) ?? []).map(Number);
+  if (!(index >= 1 && index <= count && count <= MAX_SHARDS))
+    throw new UserError(`--shard must be I/N, with I from 1 to N and N at most ${MAX_SHARDS}, not ${quoted(name)}.`);
+  const shard = { index, count };
+  const options = await spreadOptions(given);
+  const outcome = await doPart(command, options, { kind: 'shard', shard, submitted });
+  if (!(outcome instanceof Stopped)) return { finished: true, run: outcome.run };
+  await outcome.mark(shard, options.device);
+  return { finished: false, run: outcome.run, stage: outcome.stage, device: options.device };
 }

@@ -2,7 +2,41 @@
 import { errorMessage, UserError } from '../../core/errors.js';
 import { quoted, quotedList } from '../../core/words.js';
 import { isBlank, linesOf, plainName, type Table } from '../table.js';
-import { type Fields, isObject, tableOfItems, tableOfRecords } from './records.js';
+
+type Fields = Record<string, unknown>;
+
+function isObject(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function tableOfRecords(source: string, records: readonly { place: string; record: unknown }[]): Table {
+  const names = new Set<string>();
+  const objects = records.map(({ place, record }) => {
+    if (!isObject(record))
+      throw new UserError(`${source}, ${place}, is not an object. Give each text as {"text": "..."}, one to a line.`);
+    for (const name of Object.keys(record)) names.add(name);
+    return record;
+  });
+  const columns = [...names];
+  return {
+    source,
+    columns,
+    rows: objects.map((object, row) => ({
+      place: records[row].place,
+      cells: columns.map((name) => (Object.hasOwn(object, name) ? object[name] : undefined)),
+    })),
+  };
+}
+
+export function tableOfItems(source: string, items: readonly unknown[]): Table {
+  return tableOfRecords(
+    source,
+    items.map((item, index) => ({
+      place: `item ${index + 1}`,
+      record: typeof item === 'string' ? { text: item } : item,
+    })),
+  );
+}
 
 /** Matches a string, a number, or one of the words that Python writes for what JSON has no number for. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:\d[\d.eE+-]*|Infinity)|NaN/g;

@@ -3,14 +3,12 @@
 import { UserError } from '../../core/errors.js';
 import { note, type ProgressListener } from '../../core/progress.js';
 import { statOf } from '../../io/files.js';
-import { unpackedName } from '../../io/gzip.js';
-import { decodeProse, describeGuess, readBytes, STANDARD_INPUT, sourceName } from '../../io/text.js';
+import { decodeProse, describeGuess, readBytes, STANDARD_INPUT, sourceName, unpackedName } from '../../io/text.js';
 import { USUAL_PAIRS } from '../pairs.js';
 import { isBlank, MAX_ROWS, type Table, tooManyRows } from '../table.js';
 import { parseDelimited } from './delimited.js';
 import { refuseUnused, type TableHints } from './hints.js';
-import { parseJson } from './json.js';
-import { tableOfItems } from './records.js';
+import { parseJson, tableOfItems } from './json.js';
 import { readTextFolder } from './text-folder.js';
 
 /** A path, `-`, an `hf://datasets/` address, or the texts themselves. */

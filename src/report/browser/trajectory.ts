@@ -1,8 +1,7 @@
 /** The page of a training: steps its map through the checkpoints. */
 import type { PageData } from '../kit/page-script.js';
 import { stepMapChart, type TrajectoryMaps } from '../sweep/trajectory/map-figure.js';
-import { keepInAddress, viewInAddress } from './address.js';
-import { byId, element } from './dom.js';
+import { byId, element, keepInAddress, viewInAddress } from './dom.js';
 import { data as pageData } from './figures.js';
 import { showChart } from './live-figure.js';
 

@@ -1,6 +1,5 @@
 /** The graph of the balls that overlap at one scale. Its cliques are the Rips complex, and the candidates for Alpha. */
-import { range } from '../../core/arrays.js';
-import { bitCount } from '../../core/bits.js';
+import { bitCount, range } from '../../core/arrays.js';
 import { bitsBelow, EdgeSet, lowestVertex } from '../edge-set.js';
 import type { WeightedCloud } from './voronoi-face.js';
 

@@ -1,5 +1,5 @@
 /** A long column of triangles as bits, so that 32 tetrahedra are checked at a time. */
-import { bitCount } from '../../core/bits.js';
+import { bitCount } from '../../core/arrays.js';
 import { bitsBelow, EarlierEdges, lowestVertex } from '../edge-set.js';
 import type { Filtration } from '../filtration.js';
 import type { CofacetVisitor, DenseCochain } from '../reducer.js';
