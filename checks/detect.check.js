@@ -1,8 +1,8 @@
 // The detectors on the real encoder, parser, lexicon and texts, and the server's page in a browser.
 import test from 'ava';
+import { syllablesOf } from '../dist/detect/features.js';
 import { parseSentences } from '../dist/detect/link-grammar.js';
 import { tidied, wordsIn } from '../dist/detect/prose.js';
-import { syllablesOf } from '../dist/detect/readability.js';
 import { finetune, readTexts, serve } from '../dist/index.js';
 import { EMPATH } from '../dist/io/empath.js';
 import { sha256OfFiles } from '../dist/io/files.js';

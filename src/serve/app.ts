@@ -8,6 +8,7 @@ import {
   validatorCompiler,
   type ZodTypeProvider,
 } from 'fastify-type-provider-zod';
+import fastq from 'fastq';
 import * as z from 'zod';
 import { errorMessage } from '../core/errors.js';
 import { VERSION } from '../core/package.js';
@@ -16,7 +17,6 @@ import { type TextOrPair, textOrPair } from '../data/pairs.js';
 import { MODEL_CAUTION } from '../detect/caution.js';
 import type { Verdict } from '../explain/verdict.js';
 import { pastePage } from '../report/server/page.js';
-import { RequestQueue } from './queue.js';
 import { failure, healthSchema, MAX_BODY_BYTES, placeSchema, requestSchema, verdictSchema } from './schemas.js';
 import type { Outcome } from './worker.js';
 
@@ -37,6 +37,44 @@ const FAILURES = {
   415: failure('The body is not JSON'),
   503: failure('Too many requests are waiting'),
 };
+
+interface Place {
+  ticket: string | undefined;
+}
+
+/** Gives the models one text at a time. A client that leaves gives up its place at once. */
+class RequestQueue {
+  /** The first of these is at work. */
+  private readonly places = new Set<Place>();
+  private readonly tasks = fastq.promise((task: () => Promise<unknown>) => task(), 1);
+
+  get size(): number {
+    return this.places.size;
+  }
+
+  /** Counts the requests before the one with this ticket, or gives null if there is no such request. */
+  aheadOf(ticket: string): number | null {
+    const position = [...this.places].findIndex((place) => place.ticket === ticket);
+    return position < 0 ? null : position;
+  }
+
+  /** Gives nothing if the client has left before its turn. */
+  async run<Result>(
+    ticket: string | undefined,
+    left: AbortSignal,
+    work: () => Promise<Result>,
+  ): Promise<Result | undefined> {
+    const place = { ticket };
+    const leave = (): boolean => this.places.delete(place);
+    this.places.add(place);
+    left.addEventListener('abort', leave);
+    const task = async (): Promise<Result | undefined> => {
+      left.removeEventListener('abort', leave);
+      return left.aborted ? undefined : work();
+    };
+    return (await this.tasks.push(task).finally(leave)) as Result | undefined;
+  }
+}
 
 function handleErrors(app: FastifyInstance, listener: ProgressListener): void {
   app.setNotFoundHandler((_, reply) => reply.code(404).send({ error: 'There is no such route. See /openapi.json.' }));

@@ -2,7 +2,7 @@ import test from 'ava';
 import { failureMessage } from '../../dist/cli/failure.js';
 import { adapterAmong } from '../../dist/devices/adapter.js';
 import { fastestFor, networkWork } from '../../dist/devices/choose.js';
-import { obstacleTo } from '../../dist/devices/obstacles.js';
+import { obstacleTo } from '../../dist/devices/probe.js';
 import { hasRoomFor } from '../../dist/devices/room.js';
 import { openDevice } from '../../dist/engine/device.js';
 import { platformFault } from '../../dist/engine/platform.js';

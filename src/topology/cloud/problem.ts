@@ -1,7 +1,8 @@
 /** Takes a user's cloud to the engine: checks it, estimates its cost, and turns angles into chords and back. */
-import { range } from '../../core/arrays.js';
+import { maximum, range, sum } from '../../core/arrays.js';
+import { Cholesky } from '../../core/cholesky.js';
 import { UserError } from '../../core/errors.js';
-import { type Matrix, requireFinite, rowOf, scaled, selectRows, squaredDistances } from '../../core/matrix.js';
+import { type Matrix, requireFinite, rowOf, scaled, selectRows, squaredDistances, zeros } from '../../core/matrix.js';
 import { onThisThread, type RunChunks } from '../../core/parallel.js';
 import { requireFit, suitsSparse, type Workload } from '../cost.js';
 import type { DistanceKind, Homology } from '../diagram.js';
@@ -9,7 +10,6 @@ import { type Metric, meanDistance, metricOfDistances, metricOfPoints, requireDi
 import { type HomologySettings, homologyOf } from '../persistence.js';
 import { meanOfCloud, sparseHomology } from '../sparse/homology.js';
 import { angleOfChord, chordOfAngle, unitRows } from './directions.js';
-import { requireEuclidean } from './euclidean.js';
 
 export interface CloudSettings extends HomologySettings {
   input: 'points' | 'distances';
@@ -34,6 +34,44 @@ function requireSenseOf({ input, metric }: Pick<CloudSettings, 'input' | 'metric
 
 function inOwnMetric(matrix: Matrix, { metric }: Pick<CloudSettings, 'metric'>): Matrix {
   return metric === 'euclidean' ? matrix : unitRows(matrix);
+}
+
+/** A squared distance may be off by this share of its distance times the largest, which allows for six digits. */
+const ROUNDING = 2e-5;
+/** The most central points are also tested alone wherever the next makes their squared extent this many times larger. */
+const JUMP = 16;
+
+/** Builds the Gram matrix of the first `count` vertices. */
+function gramMatrix({ size, squared }: Metric, count: number): Matrix {
+  const means = range(count).map((i) => sum(squared.subarray(i * size, i * size + count)) / count);
+  const overall = sum(means) / count;
+  const gram = zeros(count, count);
+  for (let i = 0; i < count; i++) {
+    for (let j = 0; j <= i; j++) gram.data[i * count + j] = (means[i] + means[j] - overall - squared[i * size + j]) / 2;
+  }
+  return gram;
+}
+
+/** Schoenberg's test: distances are Euclidean when their doubly centred squares are positive semidefinite. */
+function isEuclidean(metric: Metric): boolean {
+  const { size, squared } = metric;
+  const largest = maximum(squared);
+  if (largest === Infinity) return false;
+  for (let count = 1, extent = 0; count <= size; count++) {
+    const next =
+      count < size ? Math.max(extent, maximum(squared.subarray(count * size, count * size + count))) : Infinity;
+    // Independent errors in the entries move an eigenvalue by about √count times their own size.
+    const slack = ROUNDING * Math.sqrt(extent * largest * count);
+    // Cholesky's factorisation succeeds exactly when no eigenvalue is below -slack.
+    if (slack > 0 && next > JUMP * extent && !Cholesky.of(gramMatrix(metric, count), slack)) return false;
+    extent = next;
+  }
+  return true;
+}
+
+function requireEuclidean(metric: Metric): void {
+  if (!isEuclidean(metric))
+    throw new UserError('These distances are not Euclidean, and Alpha is defined only for those that are. Use Rips.');
 }
 
 /** With `mustBeEuclidean`, a distance matrix that is not Euclidean is refused. */
