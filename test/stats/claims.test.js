@@ -1,7 +1,7 @@
 import test from 'ava';
 import { mean, range } from '../../dist/core/arrays.js';
 import { seededRandom } from '../../dist/core/random.js';
-import { deletionVerdicts } from '../../dist/report/explanation/deletion-verdict.js';
+import { deletionVerdicts } from '../../dist/report/explanation/verdicts.js';
 import { classifierVerdicts } from '../../dist/report/kit/classifier-verdicts.js';
 import { confidenceVerdicts } from '../../dist/report/training/summary.js';
 import { beatsChance, compareBest, compareClassifier, sideOf } from '../../dist/stats/comparisons.js';

@@ -1,7 +1,7 @@
 // Simulated test texts with a known truth, for the tests and the benchmark of the reports' claims.
 import { mean, range } from '../../dist/core/arrays.js';
 import { gaussian, seededRandom } from '../../dist/core/random.js';
-import { compareDeletion } from '../../dist/report/explanation/deletion-verdict.js';
+import { compareDeletion } from '../../dist/report/explanation/verdicts.js';
 import { beatsChance, compareClassifier, sideOf } from '../../dist/stats/comparisons.js';
 import { groupedShare, pairedDifference } from '../../dist/stats/intervals.js';
 

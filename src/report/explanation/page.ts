@@ -19,10 +19,9 @@ import {
   strongestFirst,
   toleranceShortfall,
 } from './attributions.js';
-import { deletionVerdicts } from './deletion-verdict.js';
-import { dimensionVerdicts } from './dimension-verdicts.js';
 import { pairCharts, summaryCharts, waterfallChart } from './figures.js';
 import { pairVerdicts } from './pairs.js';
+import { deletionVerdicts, dimensionVerdicts } from './verdicts.js';
 
 const MAX_TEXTS_SHOWN = 200;
 
