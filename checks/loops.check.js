@@ -7,12 +7,16 @@ import { dataFile } from './support.js';
 
 const FEW_DRAWS = { draws: 19, alphaDraws: 0, permutations: 0 };
 
-test.serial('BERT’s months close into a ring in its last layers, and the page draws it', async (t) => {
+test.serial('BERT’s months close into a ring in its last layer, and the page draws it', async (t) => {
   const texts = join(ROOT, 'examples/months.csv');
   const columns = { spanColumn: 'month', cycleColumn: 'month', within: 'template' };
   const { analysis, report: path } = await sweep({ texts, ...columns, ...FEW_DRAWS, draws: 0, out: scratch(t) });
   const passing = (name) => analysis.layers.filter(({ tests }) => tests[name].significant).map(({ layer }) => layer);
-  t.deepEqual(passing('ring'), ['11', '12']);
+  t.deepEqual(passing('ring'), ['12']);
+  t.deepEqual(
+    analysis.claims.map(({ test }) => test),
+    ['order', 'ring'],
+  );
   t.true(passing('order').length >= 13);
   const { page, faults } = await openPage(t, path);
   await page.locator('[data-name=ring]', { hasText: '12: a ring' }).waitFor();

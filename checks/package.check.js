@@ -63,13 +63,15 @@ test.serial('a fresh clone starts, and its tarball installs, sweeps and serves a
     await withNpm(t, 10),
   );
 
-  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/library.md'), 'utf8'));
-  writeFileSync(join(folder, 'example.mts'), example);
+  const examples = [...readFileSync(join(ROOT, 'docs/library.md'), 'utf8').matchAll(/```ts\n(.*?)```/gs)];
+  writeFileSync(join(folder, 'finding.mts'), examples[0][1].replace('examples/', 'node_modules/bettiscope/examples/'));
+  writeFileSync(join(folder, 'example.mts'), examples[1][1]);
   await shell(
     t,
     folder,
-    `node "${join(ROOT, 'node_modules/typescript/bin/tsc')}" --strict --module nodenext --target es2023 example.mts`,
+    `node "${join(ROOT, 'node_modules/typescript/bin/tsc')}" --strict --module nodenext --target es2023 finding.mts example.mts`,
   );
+  t.regex(await shell(t, folder, 'node finding.mjs'), /A linear probe tells/);
   t.regex(await shell(t, folder, 'node example.mjs'), /\[ \[ 6, 8\.485/);
 });
 

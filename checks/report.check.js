@@ -35,10 +35,10 @@ test.serial('the report works offline, by mouse and by keyboard, and shows hosti
   await shows('#reading', HOSTILE);
 
   await page.locator('#longest .mark-rect path').first().click();
-  await shows('#reading', /Rips loop 1.*(exceeds|does not exceed) the null/);
+  await shows('#reading', /Rips loop 1.*(exceeds|is not shown to exceed) the null/);
   const opened = await openRun(run);
   const [all, { layers }] = [await opened.texts(), await opened.analysis()];
-  const onCycle = layers.find(({ layer }) => layer === '02').loops.rips[0].rows.map((row) => all[row].text);
+  const onCycle = layers.find(({ layer }) => layer === '02').longestLoops.rips[0].rows.map((row) => all[row].text);
   t.deepEqual(await page.locator('#reading p[dir]').allTextContents(), onCycle);
   t.true((await page.locator('#reading .player').count()) >= onCycle.length);
 

@@ -66,10 +66,9 @@ test('the library reads every part of a run and of an imported run', async (t) =
   for (const name of ['run', 'imported']) {
     const run = await openRun(join(cwd, name));
     const summary = await run.summary();
-    t.deepEqual(
-      [await run.analysis(), summary],
-      [readJson(cwd, name, 'analysis.json'), readJson(cwd, name, 'summary.json')],
-    );
+    const [analysis, saved] = [await run.analysis(), readJson(cwd, name, 'analysis.json')];
+    t.deepEqual([lost(analysis, saved), summary], [[], readJson(cwd, name, 'summary.json')]);
+    t.deepEqual([analysis.label.kind, analysis.layers[0].longestLoops], ['classes', saved.layers[0].loops]);
     t.is((await run.texts()).length, 30);
     for (const { layer, complex, h1Bars } of summary) {
       t.deepEqual([(await run.states(layer)).rows, (await run.reduced(layer)).rows], [30, 30]);
@@ -135,9 +134,15 @@ test('0.2.0: its runs are drawn with their ring, angles and intervention, and it
   for (const command of ['report run', 'report numbers', 'predict hours.csv --model tuned/checkpoint-4'])
     await run(command);
   const page = readFileSync(join(cwd, 'run/report.html'), 'utf8').split('<script')[0];
-  for (const sign of [/close into a ring/, /has an angle/, /Steering/, /not tested over the 24 values of “letter”/])
+  for (const sign of [
+    /lie in their order/,
+    /no ring is a finding yet/,
+    /has an angle/,
+    /Steering/,
+    /not tested over the 24 values of “letter”/,
+  ])
     t.regex(page, sign);
-  t.notRegex(page, /NaN|undefined|A linear probe (tells|reads)|used from/);
+  t.notRegex(page, /NaN|undefined|close into a ring|A linear probe (tells|reads)|used from/);
   const opened = await openRun(join(cwd, 'run'));
   t.deepEqual(lost(await opened.analysis(), readJson(cwd, 'run/analysis.json')), []);
   t.is((await opened.texts())[0].span, 'b');

@@ -7,6 +7,7 @@ import { counted } from '../core/words.js';
 import { columnsAt } from '../data/other-columns.js';
 import { isOnePoint } from '../reduce/reduce.js';
 import type { ClassBars } from './class-tests.js';
+import { columnLinks } from './column-links.js';
 import { analysedRows, chooseTexts, type DatasetFacts, factsOf, type TextStates } from './dataset.js';
 import type { LayerDescription } from './describe.js';
 import { equalClasses, type TextFacts } from './design.js';
@@ -14,11 +15,11 @@ import { planOf } from './draws/families.js';
 import { Rounds } from './draws/rounds.js';
 import type { Drawn } from './draws/steps.js';
 import type { Layer } from './layer.js';
-import { anglesAgainstColumns } from './loops/angle-columns.js';
 import { againstBaselines } from './probes.js';
 import type { Analysis, LayerAnalysis } from './results.js';
 import type { AnalysisSettings } from './settings.js';
 import { unitGram } from './similarity.js';
+import type { Findings } from './test-method.js';
 import { TEST_NAMES } from './tests.js';
 import type { Workers } from './threads.js';
 
@@ -67,10 +68,13 @@ export function withProbe(layer: LayerAnalysis, probed: Probed['layers'][number]
 }
 
 /** Renumbers the bars' rows from the analysed texts to the dataset's. */
-function barsAmongAll({ loops, merges }: LayerDescription, rows: number[]): Pick<LayerAnalysis, 'loops' | 'merges'> {
+function barsAmongAll(
+  { longestLoops: { rips, alpha }, merges }: LayerDescription,
+  rows: number[],
+): Pick<LayerAnalysis, 'longestLoops' | 'merges'> {
   const renumbered = <Bar extends { rows: number[] }>(bars: Bar[]): Bar[] =>
     bars.map((bar) => ({ ...bar, rows: bar.rows.map((row) => rows[row]) }));
-  return { loops: { rips: renumbered(loops.rips), alpha: renumbered(loops.alpha) }, merges: renumbered(merges) };
+  return { longestLoops: { rips: renumbered(rips), alpha: renumbered(alpha) }, merges: renumbered(merges) };
 }
 
 function classFacts({ design, shapeDesign }: TextFacts): Pick<Analysis, 'classes' | 'classSize'> {
@@ -93,6 +97,15 @@ function ckaOf(layers: readonly Layer[]): number[][] {
   const grams = matrixFromRows(layers.map(({ states }) => unitGram(states)));
   const products = rowProducts(grams, grams);
   return layers.map((_, layer) => Array.from(rowOf(products, layer)));
+}
+
+/** Only the loops that stand out get angles. */
+export function findAngles(findings: Findings[], layers: readonly Layer[], { call }: Workers): Promise<Findings[]> {
+  return Promise.all(
+    findings.map(async (found, layer) =>
+      found.loops?.rips || found.loops?.alpha ? call('withAngles', { layer: layers[layer], found }) : found,
+    ),
+  );
 }
 
 export interface Analysed {
@@ -129,13 +142,14 @@ export async function analyzeDataset(
     );
 
   const others = TEST_NAMES.filter((name) => name !== 'probe');
-  const [{ findings, observations, descriptions }, cka] = [await rounds.settle('analyze', others, true), ckaOf(layers)];
+  const { observations, descriptions, ...settled } = await rounds.settle('analyze', others, true);
+  const [findings, cka] = [await findAngles(settled.findings, layers, workers), ckaOf(layers)];
   const layout = { columns: columnsAt(dataset.columns, rows), groups: facts.groups, seed: settings.seed };
-  const { byLayer, unusableColumns } = anglesAgainstColumns(findings, layout, facts.label.column, settings.itemColumn);
+  const { byLayer, unusableColumns } = columnLinks(findings, layout, facts.label.column, settings.itemColumn);
   const analysed = descriptions.map(
     (description, layer): LayerAnalysis => ({
       layer: layers[layer].name,
-      ...{ classSpreads: [], ...findings[layer], angleColumns: byLayer[layer] },
+      ...{ classSpreads: [], ...findings[layer], ...byLayer[layer] },
       ...{ ...description, ...barsAmongAll(description, rows) },
       measures: { ...findings[layer].measures, ...description.measures, ckaWithPrevious: cka[layer][layer - 1] },
     }),

@@ -1,5 +1,5 @@
 /** Turns a layer's states, or a draw of the null, into the reduced cloud whose topology is measured. */
-import { maximum, range } from '../core/arrays.js';
+import { range } from '../core/arrays.js';
 import { addMultiple, centred, dot, type Matrix, rowOf, rowProducts, zeros } from '../core/matrix.js';
 import { reducePoints } from '../reduce/reduce.js';
 import { REDUCERS } from '../reduce/reducers.js';
@@ -7,7 +7,6 @@ import type { ReduceSettings } from '../reduce/settings.js';
 import { unitRows } from '../topology/cloud/directions.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
 import { barLengths } from '../topology/measures/summary.js';
-import { type Merge, mergesOf } from '../topology/merges.js';
 import { type Metric, meanDistance, metricOfPoints } from '../topology/metric.js';
 import { homologyOf } from '../topology/persistence.js';
 
@@ -15,9 +14,6 @@ export interface CloudRecipe {
   reduction: ReduceSettings;
   metric: 'euclidean' | 'chord';
 }
-
-/** A cluster holds at least this share of the texts, and this many. */
-const CLUSTER = { share: 0.1, texts: 4 };
 
 export function inMetric(points: Matrix, { metric }: CloudRecipe): Matrix {
   return metric === 'chord' ? unitRows(points) : points;
@@ -61,13 +57,4 @@ export function diagramsOf(metric: Metric, complex: Complex): Diagram[] {
 
 export function longestBar(diagram: Diagram): number {
   return barLengths(diagram).longest;
-}
-
-export function clusterMerges(metric: Metric): Merge[] {
-  return mergesOf(metric, Math.max(CLUSTER.texts, CLUSTER.share * metric.size));
-}
-
-/** Measures how long two clusters stay apart. Unlike the longest H0 bar, it ignores outliers. */
-export function clusterGap(merges: readonly Merge[]): number {
-  return maximum([0, ...merges.map(({ apart }) => apart)]);
 }

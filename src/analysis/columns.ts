@@ -62,7 +62,7 @@ export function columnNamed(columns: Columns, asked: string, flag: string): [nam
   if (names.some((name) => plainName(name) === plainName(asked)))
     return [...columns][namedColumn({ source: 'The run', columns: names }, asked, flag)];
   throw new UserError(
-    `The run has no column ${quoted(asked)} beside its texts and ids. ${names.length > 0 ? `Give ${flag} one of ${quotedList(names)}, or make` : 'Make'} a new run from a file that has one.`,
+    `There is no column ${quoted(asked)} beside the texts and ids. ${names.length > 0 ? `Give ${flag} one of ${quotedList(names)}, or start` : 'Start'} again from a table that has one.`,
   );
 }
 

@@ -4,7 +4,8 @@ import { centred, type Matrix, squaredDistances } from '../core/matrix.js';
 import { REDUCERS } from '../reduce/reducers.js';
 import type { Complex, Homology } from '../topology/diagram.js';
 import type { Merge } from '../topology/merges.js';
-import { clusterGap, diagramsOf, inMetric, normalisedMetric, unreducedCloud } from './cloud.js';
+import { diagramsOf, inMetric, normalisedMetric, unreducedCloud } from './cloud.js';
+import { plateauOf } from './clusters.js';
 import { type Layer, LONGEST_BARS, topologyOf } from './layer.js';
 import { topCoordinates } from './measures/baselines.js';
 import { LAYER_MEASURES, type MeasureInputs, PLAIN_MEASURES, type PlainMeasure } from './measures/layer-measures.js';
@@ -16,12 +17,17 @@ export interface Loop {
   rows: number[];
 }
 
+export interface NotableMerge extends Omit<Merge, 'other'> {
+  /** If it is the first to join two of the layer's clusters, they had all stayed apart for this long. Otherwise this is 0. */
+  apart: number;
+}
+
 export interface LayerDescription {
   measures: Partial<Record<PlainMeasure, number>>;
   /** Only the longest loops are kept, longest first. */
-  loops: Record<Complex, Loop[]>;
-  /** These merges end the longest H0 bars, or the longest gap between two clusters. */
-  merges: Merge[];
+  longestLoops: Record<Complex, Loop[]>;
+  /** These merges end the longest H0 bars, or the gap between the clusters. */
+  merges: NotableMerge[];
   /** The coordinates with the most variance, counted from 0. */
   topCoordinates: number[];
 }
@@ -30,11 +36,12 @@ function longestLoops({ diagrams, cycles }: Homology): Loop[] {
   return cycles.map(({ bar, rows }) => ({ birth: diagrams[1][2 * bar], death: diagrams[1][2 * bar + 1], rows }));
 }
 
-function notableMerges(merges: Merge[]): Merge[] {
-  const gap = clusterGap(merges);
-  const isNotable = ({ death, apart }: Merge, rank: number): boolean =>
-    death > 0 && (rank < LONGEST_BARS || (gap > 0 && apart === gap));
-  return merges.toReversed().filter(isNotable);
+function notableMerges(merges: Merge[]): NotableMerge[] {
+  const { gap, end } = plateauOf(merges);
+  return merges
+    .map(({ death, rows, joins }, place) => ({ death, rows, joins, apart: place === end ? gap : 0 }))
+    .reverse()
+    .filter(({ death, apart }, rank) => death > 0 && (rank < LONGEST_BARS || apart > 0));
 }
 
 /** `previous` is the reduced layer before, unless that is one point. */
@@ -56,7 +63,7 @@ export function describeLayer(layer: Layer, previous?: Matrix): LayerDescription
   const measures = PLAIN_MEASURES.map((name) => [name, LAYER_MEASURES[name].compute?.(inputs)]);
   return {
     measures: Object.fromEntries(measures.filter(([, value]) => value !== undefined)),
-    loops: { rips: longestLoops(rips), alpha: longestLoops(alpha) },
+    longestLoops: { rips: longestLoops(rips), alpha: longestLoops(alpha) },
     merges: notableMerges(merges),
     topCoordinates: topCoordinates(offsets).coordinates,
   };

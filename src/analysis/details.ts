@@ -4,29 +4,45 @@ import type { Estimate, Units } from '../stats/intervals.js';
 import type { Test } from '../stats/significance.js';
 import type { Complex } from '../topology/diagram.js';
 
-/** A cloud's longest loop against its second. */
+export type LoopView = 'states' | 'denoised' | 'directions';
+
+/** A layer's longest loops against the rest, in the view that shows them best. */
 export interface Lead {
-  view: 'states' | 'directions';
+  view: LoopView;
+  /** These are of the longest loop. */
   birth: number;
   death: number;
-  /** The difference and the ratio of the two lengths. */
+  /** The difference and the ratio of its length and the second's. */
   lead: number;
   ratio: number;
-  /** By how much its closing edge is longer than its other links. Only a loop with the ratio to stand out has this. */
-  gap?: number;
-  /** On a significant Rips loop, each analysed text has an angle in radians. */
+  /** How many loops are far enough ahead to be tested, or if the test passes, how many stand out. 0.2.0 knew of only one. */
+  count?: number;
+  /** The length of the last of those over that of the next. */
+  drop?: number;
+  /** On a significant loop, each analysed text has an angle in radians. A second and a third loop have `moreAngles`. */
   angles?: number[];
+  moreAngles?: number[][];
 }
 
-/** An open curve that passes near itself has one long loop too, but has to jump a gap that the loop does not outlast. */
-export function isAhead({ gap, birth, death }: Lead): boolean {
-  return gap !== undefined && gap < death - birth;
+/** Gives the angles on each loop that stands out. Only one complex has them. */
+export function anglesIn({ leads }: LayerDetails): number[][] {
+  const lead = Object.values(leads ?? {}).find(({ angles }) => angles);
+  return lead?.angles ? [lead.angles, ...(lead.moreAngles ?? [])] : [];
 }
 
-/** `observed` is the share of variance that a column and the angles have in common. */
-export interface AngleColumn extends Test {
+/** `observed` says how well a column goes with a loop's angles or with the clusters, from 0 to 1. */
+export interface ColumnLink extends Test {
   column: string;
   units?: Units;
+  /** Where a layer has several loops, this counts them from 1. */
+  loop?: number;
+}
+
+export interface Clusters {
+  /** How many texts each has, largest first. */
+  sizes: number[];
+  /** Each analysed text's cluster, counted from 0. A text that is in none has -1. */
+  members: number[];
 }
 
 /** The mean states of a cyclic column's values. */
@@ -34,7 +50,7 @@ export interface Centroids {
   /** x and y of each in turn, on the centroids' own first two principal components. */
   positions: number[];
   varianceShares: [number, number];
-  /** The longest link between neighbours starts at this value. */
+  /** The gap runs from this value to the next. */
   weakestLink: number;
   /** The 95% interval of `windingLifetime`, where every value has texts to spare. */
   windingInterval?: [number, number];
@@ -46,10 +62,16 @@ export interface LayerDetails {
   /** The probe's score minus that of length alone, and of a bag of words. The intervals of all layers hold together. */
   gainOverLength?: Estimate;
   gainOverWords?: Estimate;
-  /** Each tested complex has the lead of its better view. */
   leads?: Partial<Record<Complex, Lead>>;
-  /** The columns are tested against the angles, and the clearest comes first. */
-  angleColumns?: AngleColumn[];
+  /** How many loops stand out, for each complex that was tested. Before 0.3.0, this held the `longestLoops`. */
+  loops?: Partial<Record<Complex, number>>;
+  /** These are there where the test of clusters passes. */
+  clusters?: Clusters;
+  /** The columns are tested against the angles and against the clusters, and the clearest comes first. */
+  angleColumns?: ColumnLink[];
+  clusterColumns?: ColumnLink[];
+  /** The widest gap of the cycle, where an even ring has 1, with its 95% interval. */
+  gap?: { steps: number; interval: [number, number] };
   centroids?: Centroids;
   /** The mean distance of each of `shapeClasses` in the full states, over that of all. */
   classSpreads?: number[];

@@ -3,8 +3,9 @@
 import { type Matrix, rowOf } from '../core/matrix.js';
 import { isOnePoint, reducePoints } from '../reduce/reduce.js';
 import { unitRows } from '../topology/cloud/directions.js';
+import { mergesOf } from '../topology/merges.js';
 import { homologyOf } from '../topology/persistence.js';
-import { type CloudRecipe, clusterMerges, inMetric, normalisedMetric } from './cloud.js';
+import { type CloudRecipe, inMetric, normalisedMetric } from './cloud.js';
 import type { TextFacts } from './design.js';
 import type { AnalysisSettings } from './settings.js';
 
@@ -56,5 +57,5 @@ export const topologyOf = once(({ reduced, recipe }: Layer) => {
   const [rips, alpha] = (['rips', 'alpha'] as const).map((complex) =>
     homologyOf(metric, { complex, maxDim: 1, cycles: LONGEST_BARS }),
   );
-  return { metric, rips, alpha, merges: clusterMerges(metric) };
+  return { metric, rips, alpha, merges: mergesOf(metric) };
 });

@@ -1,26 +1,18 @@
-/** Tests loops and clusters against the null: states with a layer's covariance and its texts' distances from the mean, and no other structure. */
+/** Tests the longest loop against the null: states with a layer's covariance and its texts' distances from the mean, and no other structure. */
 
 import { range } from '../core/arrays.js';
 import { addMultiple, centred, columnMeans, dot, type Matrix, rowOf, rowProducts, transpose } from '../core/matrix.js';
 import { subspaceOf } from '../core/subspace.js';
 import { REDUCERS } from '../reduce/reducers.js';
 import type { Complex } from '../topology/diagram.js';
-import type { Metric } from '../topology/metric.js';
-import {
-  type CloudRecipe,
-  cloudOf,
-  clusterGap,
-  clusterMerges,
-  diagramsOf,
-  inMetric,
-  longestBar,
-  normalisedMetric,
-} from './cloud.js';
+import { type CloudRecipe, cloudOf, diagramsOf, inMetric, longestBar, normalisedMetric } from './cloud.js';
 import { type Layer, once, topologyOf } from './layer.js';
-import { LEADING_RATIO } from './limits.js';
-import { leadOf } from './loops/lead.js';
+import { dropAfter, longestBars } from './loops/lead.js';
 import { type Rotatable, rotatable } from './rotation.js';
 import type { NoiseDraw, TestMethod } from './test-method.js';
+
+/** A loop is far ahead if it is this many times as long as the second. */
+const FAR_AHEAD = 4;
 
 export interface NullModel {
   states: Rotatable;
@@ -57,15 +49,15 @@ export function modelLayer({ states, reduced, recipe }: Pick<Layer, 'states' | '
     states: narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(states) },
     norms: range(states.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
     reduced: rotatable(reduced),
-    hasLead: leadOf(diagramsOf(normalisedMetric(inMetric(reduced, recipe)), 'rips')[1]).ratio >= LEADING_RATIO,
+    hasLead: dropAfter(longestBars(diagramsOf(normalisedMetric(inMetric(reduced, recipe)), 'rips')[1]), 1) >= FAR_AHEAD,
   };
 }
 
-const withNorms = once(async ({ turned, recipe }: NoiseDraw, { states, norms }: NullModel) =>
+export const withNorms = once(async ({ turned, recipe }: NoiseDraw, { states, norms }: NullModel) =>
   normalisedMetric(await cloudOf(turned(states, norms), recipe)),
 );
 
-const plainlyRotated = once(({ turned, recipe }: NoiseDraw, { reduced }: NullModel) =>
+export const plainlyRotated = once(({ turned, recipe }: NoiseDraw, { reduced }: NullModel) =>
   normalisedMetric(inMetric(turned(reduced), recipe)),
 );
 
@@ -87,28 +79,3 @@ export function longestLoopTest<Own extends Complex>(complex: Own): TestMethod<`
     },
   };
 }
-
-/**
- * Noise with even norms has longer gaps than Gaussian noise, which is why norms are restored. But they would also
- * rebuild two far clusters. Past this length, only the plainly rotated cloud counts.
- */
-const GAP_CAP = 0.2;
-
-export const clustersTest: TestMethod<'clusterGap', never, NullModel> = {
-  over: 'texts',
-  opens: true,
-  plan: 'draws',
-  studentise: false,
-  measures: ['clusterGap'],
-  controls: { finds: ['two clusters'], mayFind: ['clusters', 'lattice', 'curve', 'loop'] },
-  prepare: modelLayer,
-  observe(layer) {
-    const observed = clusterGap(topologyOf(layer).merges);
-    return { statistics: [{ observed, drawn: [] }], measures: { clusterGap: observed } };
-  },
-  async draw(noise, model) {
-    const gapOf = (metric: Metric): number => clusterGap(clusterMerges(metric));
-    const gap = gapOf(await withNorms(noise, model));
-    return [gap <= GAP_CAP ? gap : Math.max(GAP_CAP, gapOf(plainlyRotated(noise, model)))];
-  },
-};

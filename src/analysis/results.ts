@@ -3,6 +3,7 @@
 import type { Distortion } from '../reduce/distortion.js';
 import type { Estimate, Units } from '../stats/intervals.js';
 import type { Test } from '../stats/significance.js';
+import type { Claim } from './claims.js';
 import type { LayerDescription } from './describe.js';
 import type { ClassSize, Unclassed } from './design.js';
 import type { LayerDetails } from './details.js';
@@ -15,7 +16,9 @@ export type Measure = TestMeasure | PlainMeasure;
 export type Measures = Partial<Record<Measure, number>>;
 export const MEASURES: Measure[] = [...TEST_NAMES.flatMap((name) => TESTS[name].measures), ...PLAIN_MEASURES];
 
-export interface LayerAnalysis extends LayerDetails, Pick<LayerDescription, 'loops' | 'merges' | 'topCoordinates'> {
+export interface LayerAnalysis
+  extends LayerDetails,
+    Pick<LayerDescription, 'longestLoops' | 'merges' | 'topCoordinates'> {
   layer: string;
   measures: Measures;
   tests: Partial<Record<TestName, Test>>;
@@ -51,16 +54,26 @@ export interface Analysis extends Baselines {
   layers: LayerAnalysis[];
   /** Linear CKA of each pair of those layers. */
   cka: number[][];
-  /** An analysis of 0.1.0 has these in their first form: a logistic probe on one split, and loops that faced only the null. */
-  outdated?: ('probe' | 'loops')[];
+  /** What the summary opens with. An analysis that was saved before 0.3.0 has none. */
+  claims?: (Claim & { sentence: string })[];
+  /**
+   * An earlier release made these tests in another form: a logistic probe on one split, loops that faced only the null,
+   * loops that were held to one ratio, clusters of a tenth of the texts, and rings that an arc could pass for.
+   */
+  outdated?: ('probe' | 'loops' | 'leads' | 'clusters' | 'ring')[];
 }
 
-/** Shuffles of texts would find any label that belongs to items, so where those were not the units, the label has no tests. */
+/**
+ * Leaves out the tests of an earlier release that could claim what is not there: its rings, and those of a label whose items
+ * were not its units, since shuffles of texts find any such label.
+ */
 export function claimable(analysis: Analysis): Analysis {
-  if (!analysis.units?.ignored) return analysis;
-  const withoutLabel = ({ tests }: LayerAnalysis): LayerAnalysis['tests'] =>
-    Object.fromEntries(Object.entries(tests).filter(([name]) => TESTS[name as TestName].over !== 'label'));
-  return { ...analysis, layers: analysis.layers.map((layer) => ({ ...layer, tests: withoutLabel(layer) })) };
+  const { units, outdated, layers } = analysis;
+  const isUnsound = (name: TestName): boolean | undefined =>
+    name === 'ring' ? outdated?.includes('ring') : units?.ignored && TESTS[name].over === 'label';
+  const sound = ({ tests }: LayerAnalysis): LayerAnalysis['tests'] =>
+    Object.fromEntries(Object.entries(tests).filter(([name]) => !isUnsound(name as TestName)));
+  return { ...analysis, layers: layers.map((layer) => ({ ...layer, tests: sound(layer) })) };
 }
 
 /** The classes that have diagrams, and tests of spread and shape. */

@@ -1,4 +1,4 @@
-/** What a statistical test of a layer must say of itself. `tests.ts` lists them, and `report/kit/test-words.ts` has their words. */
+/** What a statistical test of a layer must say of itself. `tests.ts` lists them, and `report/kit/findings/test-words.ts` has their words. */
 
 import type { Matrix } from '../core/matrix.js';
 import type { Statistic, Test } from '../stats/significance.js';
@@ -7,6 +7,9 @@ import type { Draws } from './design.js';
 import type { LayerDetails } from './details.js';
 import type { Layer } from './layer.js';
 import type { Rotatable } from './rotation.js';
+
+/** What a control of the bank may hold. */
+type Structure = 'order' | 'ring' | 'loop' | 'clusters' | 'lattice' | 'curve' | 'label' | 'spread' | 'shape' | 'length';
 
 type Numbers = Partial<Record<string, number>>;
 
@@ -35,8 +38,12 @@ export interface NoiseDraw {
 export interface TestMethod<Measure extends string = string, Kept = unknown, Model = unknown> {
   /** The independent units are those of the label or of the lengths, the values of the cycle, or the texts. */
   over: 'label' | 'length' | 'cycle' | 'texts';
-  /** A summary opens with the verdicts of such tests. */
+  /** A summary opens with the verdicts of such tests, which are corrected for each other. */
   opens?: true;
+  /** It does not open a summary where the test of this name, which asks the same more keenly, was made. */
+  yieldsTo?: string;
+  /** It passes only where the opening test of this name does, and so takes that one's place in the correction. */
+  after?: string;
   /** The setting that plans its draws, or else their fixed number. */
   plan: 'draws' | 'alphaDraws' | 'permutations' | number;
   /** Setting up costs more than drawing, so the planned draws are made at once. */
@@ -49,8 +56,10 @@ export interface TestMethod<Measure extends string = string, Kept = unknown, Mod
   studentise?: false;
   /** The first of these that a layer has is the effect size. */
   measures: readonly Measure[];
+  /** The best layer is that with the smallest effect size. */
+  isLowBest?: true;
   /** It must fire on the controls that hold what it `finds`, and stay quiet on all others, unless they hold what it `mayFind`. */
-  controls: { finds: readonly [string, ...string[]]; mayFind?: readonly string[] };
+  controls: { finds: readonly [Structure, ...Structure[]]; mayFind?: readonly Structure[] };
   /** Gives nothing where the test does not apply. A test that shuffles gives these `draws` with its statistics. */
   observe(
     layer: Layer,

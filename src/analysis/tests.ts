@@ -1,10 +1,11 @@
 /** The table of tests. The sweep, `compare`, trajectories and the matrix of controls all read it, in this order. */
 
 import { betweenClassesTest, shapeTest, spreadTest } from './class-tests.js';
+import { clustersTest } from './clusters.js';
 import { lengthTest } from './length-test.js';
 import { leadingLoopTest } from './loops/leading-loop.js';
 import { orderTest, ringTest } from './loops/ring.js';
-import { clustersTest, longestLoopTest } from './null-model.js';
+import { longestLoopTest } from './null-model.js';
 import { probeTest } from './probes.js';
 import type { TestMethod } from './test-method.js';
 
@@ -29,5 +30,10 @@ export type TestName = keyof typeof TABLE;
 export type TestMeasure<Name extends TestName = TestName> = (typeof TABLE)[Name]['measures'][number];
 export const TESTS: Record<TestName, TestMethod<TestMeasure>> = TABLE;
 export const TEST_NAMES = Object.keys(TABLE) as TestName[];
-export const OPENING_TESTS = TEST_NAMES.filter((name) => TESTS[name].opens);
 export const LEAD_TESTS = { rips: 'leadingLoop', alpha: 'leadingAlphaLoop' } as const;
+
+export function openingTests(isMade: (name: TestName) => boolean): TestName[] {
+  const yields = (name: TestName): boolean =>
+    TEST_NAMES.some((other) => other === TESTS[name].yieldsTo && isMade(other));
+  return TEST_NAMES.filter((name) => TESTS[name].opens && !yields(name));
+}

@@ -22,6 +22,12 @@ function groupErrors(values: readonly number[], groups: readonly number[]): Floa
   return Float64Array.from(members, (rows) => factor * sum(rows.map((row) => values[row] - centre)));
 }
 
+/** A few groups that train each other tell little of the variance, so Student's t has fewer degrees of freedom than there are groups. */
+function criticalFor(groups: readonly number[]): number {
+  const worth = effectiveCount(Array.from(positionsByKey(groups).values(), ({ length }) => length)) / SHARED_TRAINING;
+  return criticalT(Math.ceil(worth), LEVEL);
+}
+
 /** Wilson's interval, for as many independent texts as the hits are worth, and at `most`. */
 export function accuracyEstimate(hits: readonly number[], groups: readonly number[], most = hits.length): Estimate {
   const [value, errors] = [mean(hits), groupErrors(hits, groups)];
@@ -40,7 +46,7 @@ export function explainedEstimate(
     errors.map((error, row) => error / unexplained - labels[row] ** 2),
     groups,
   );
-  const factor = Math.exp(criticalT(parts.length - 1, LEVEL) * Math.sqrt(dot(parts, parts)));
+  const factor = Math.exp(criticalFor(groups) * Math.sqrt(dot(parts, parts)));
   return { value: 1 - unexplained, interval: [1 - unexplained * factor, 1 - unexplained / factor] };
 }
 
@@ -65,9 +71,8 @@ export function accuracyGains(
     // Where the two agree on every text, the interval still has the width of a single normal one.
     return maximum(scores) || Math.abs(multipliers[0]);
   });
-  // The multipliers take the variance for known, though a few groups that train each other tell little of it.
-  const worth = effectiveCount(Array.from(positionsByKey(groups).values(), ({ length }) => length)) / SHARED_TRAINING;
-  const widening = criticalT(Math.ceil(worth), LEVEL) / Z_95;
+  // The multipliers take the variance for known.
+  const widening = criticalFor(groups) / Z_95;
   const width = widening * largest.sort((a, b) => a - b)[Math.ceil((1 - LEVEL) * MULTIPLIER_DRAWS)];
   return differences.map((own, pair) => {
     // Agreement on these texts does not rule out a difference on others, so one more group is taken to differ.

@@ -15,6 +15,11 @@ function centralMass(angle: number, freedom: number): number {
   return isOdd ? (2 / Math.PI) * (angle + Math.sin(angle) * series) : Math.sin(angle) * series;
 }
 
+/** Returns the probability that |t| exceeds this value. */
+export function tailOfT(freedom: number, value: number): number {
+  return Math.max(0, 1 - centralMass(Math.atan(value / Math.sqrt(freedom)), freedom));
+}
+
 /** Returns the value that |t| exceeds with the probability `level`. */
 export function criticalT(freedom: number, level: number): number {
   return Math.sqrt(freedom) * Math.tan(bisect((angle) => centralMass(angle, freedom) >= 1 - level, Math.PI / 2));

@@ -9,8 +9,8 @@ export interface Merge {
   rows: number[];
   /** The size of the other part. */
   joins: number;
-  /** For how long both parts had been clusters: sets of at least `clusterSize` points. Zero if one never was. */
-  apart: number;
+  /** A row of the other part. */
+  other: number;
 }
 
 /** Builds a minimum spanning tree by Prim's algorithm, shortest edge first. It keeps edges of zero length. */
@@ -37,20 +37,14 @@ function spanningTree({ size, squared, unit }: Metric): { from: number; to: numb
 }
 
 /** The merges come in order of death. */
-export function mergesOf(metric: Metric, clusterSize: number): Merge[] {
-  const partOf = range(metric.size).map((vertex) => ({ vertices: [vertex], clusterSince: Infinity }));
+export function mergesOf(metric: Metric): Merge[] {
+  const partOf = range(metric.size).map((vertex) => [vertex]);
   return spanningTree(metric).map(({ from, to, length }) => {
-    const [smaller, larger] = [partOf[from], partOf[to]].sort((a, b) => a.vertices.length - b.vertices.length);
-    const merge = {
-      death: length,
-      rows: smaller.vertices.map((vertex) => metric.rows[vertex]).sort((a, b) => a - b),
-      joins: larger.vertices.length,
-      apart: Math.max(0, length - Math.max(smaller.clusterSince, larger.clusterSince)),
-    };
-    for (const vertex of smaller.vertices) partOf[vertex] = larger;
-    larger.vertices.push(...smaller.vertices);
-    if (larger.vertices.length >= clusterSize)
-      larger.clusterSince = Math.min(larger.clusterSince, smaller.clusterSince, length);
+    const [smaller, larger] = [partOf[from], partOf[to]].sort((a, b) => a.length - b.length);
+    const rows = smaller.map((vertex) => metric.rows[vertex]).sort((a, b) => a - b);
+    const merge = { death: length, rows, joins: larger.length, other: metric.rows[larger[0]] };
+    for (const vertex of smaller) partOf[vertex] = larger;
+    larger.push(...smaller);
     return merge;
   });
 }

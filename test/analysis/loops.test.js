@@ -1,22 +1,22 @@
 import test from 'ava';
 import fc from 'fast-check';
 import { diagramsOf, normalisedMetric } from '../../dist/analysis/cloud.js';
+import { columnLinks } from '../../dist/analysis/column-links.js';
 import { faultOf, strataOf, variableOf, withinStrata } from '../../dist/analysis/columns.js';
 import { groupsWithin, permutedLabels } from '../../dist/analysis/design.js';
-import { linkDesign } from '../../dist/analysis/facts.js';
-import { angleColumns } from '../../dist/analysis/loops/angle-columns.js';
 import { cycleDesign } from '../../dist/analysis/loops/cycle-column.js';
-import { leadOf } from '../../dist/analysis/loops/lead.js';
-import { distancesOf } from '../../dist/analysis/loops/open-curves.js';
-import { closure, orderliness, windingLifetime } from '../../dist/analysis/loops/winding.js';
+import { gapOf } from '../../dist/analysis/loops/gap.js';
+import { closingGap, longestBars } from '../../dist/analysis/loops/lead.js';
+import { distancesOf, orderliness, windingLifetime } from '../../dist/analysis/loops/winding.js';
 import { deviation, mean, range } from '../../dist/core/arrays.js';
-import { matrixFromRows } from '../../dist/core/matrix.js';
+import { matrixFromRows, squaredDistances } from '../../dist/core/matrix.js';
 import { chiSquared, seededRandom } from '../../dist/core/random.js';
 import { kindOf } from '../../dist/data/labels.js';
 import { sampleOfRun } from '../../dist/data/sample.js';
 import { probeErrors } from '../../dist/stats/probe.js';
 import { circularCoordinates } from '../../dist/topology/measures/circular-coordinates.js';
 import { recipeOf, tested } from '../support/analysis.js';
+import { CONTROLS } from '../support/controls.js';
 import { fixture } from '../support/files.js';
 import * as clouds from '../support/loops.js';
 import { anisotropic } from '../support/noise.js';
@@ -48,10 +48,75 @@ async function leadTests(points, recipe, plan) {
 
 const cycleTests = async (design) => (await tested(design, ['order', 'ring'])).map(({ tests }) => tests);
 
-function anglesOf(points) {
+function allAngles(points, loops) {
   const metric = normalisedMetric(matrixFromRows(points));
-  return circularCoordinates(metric, leadOf(diagramsOf(metric, 'rips')[1]));
+  return circularCoordinates(metric, longestBars(diagramsOf(metric, 'rips')[1]).slice(0, loops));
 }
+
+const anglesOf = (points) => allAngles(points, 1)[0];
+
+test('a torus’s two angles equal DREiMac’s toroidal coordinates', (t) => {
+  for (const { points, angles } of REFERENCES.tori) {
+    const found = allAngles(points, 2);
+    for (const expected of angles) t.true(Math.min(...found.map((own) => angleError(own, expected))) < 0.01);
+  }
+});
+
+test('two circles are counted as two, and each gets its angle', async (t) => {
+  const shape = range(80).map((row) =>
+    clouds
+      .onCircle((Math.PI * row) / 20, row < 40 ? 1 : 0.5)
+      .with(0, row < 40 ? Math.cos((Math.PI * row) / 20) : 3 + Math.cos((Math.PI * row) / 20) / 2),
+  );
+  const points = clouds.planted(shape, 0.05, seededRandom(0, 'circles'), 20);
+  const [{ loops, leads }] = await tested({ layers: [points], alphaDraws: 0 }, ['leadingLoop']);
+  t.deepEqual(loops, { rips: 2 });
+  t.true(angleError(leads.rips.angles.slice(0, 40), evenAngles(40)) < 0.3);
+  t.true(angleError(leads.rips.moreAngles[0].slice(40), evenAngles(40)) < 0.3);
+});
+
+test('a circle in noise of all directions stands out once it is denoised', async (t) => {
+  const errors = anisotropic(200, range(50).fill(0.2), seededRandom(0, 'all directions'));
+  const points = polygon(200).map((point, row) => errors[row].map((error, axis) => error + (point[axis] ?? 0)));
+  const { rips } = await leadTests(points, recipeOf('none', 50), { alphaDraws: 0 });
+  t.like(rips, { lead: { view: 'denoised', count: 1 }, test: { significant: true } });
+  t.true(
+    goesRound(
+      rips.lead.angles,
+      range(200).map((row) => Math.floor(row / 25)),
+    ),
+  );
+});
+
+test('the gap of any arc has its width and place, whatever is odd about its values', (t) => {
+  const widths = fc.double({ min: 1.2, max: 6, noNaN: true });
+  const arcs = fc.record({
+    count: fc.constantFrom(7, 12, 24),
+    width: widths,
+    first: fc.nat(6),
+    own: fc.array(fc.nat(3), { minLength: 25, maxLength: 25 }),
+  });
+  const property = fc.property(arcs, ({ count, width, first, own }) => {
+    const points = range(count).map((value) => [
+      ...clouds.onCircle((2 * Math.PI * ((value - first + count) % count)) / (count - 1 + width)),
+      count % 2 === 0 ? own[24] * (-1) ** value : 0,
+      ...range(count).map((axis) => (axis === value ? own[value] : 0)),
+    ]);
+    const { steps, interval, start } = gapOf(squaredDistances(matrixFromRows(points)));
+    assertClose(t, [steps, ...interval], [width, width, width], 0.01);
+    t.is(start, (first + count - 1) % count);
+  });
+  fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test('odd rings are rings, and arcs and rough curves are not', async (t) => {
+  for (const { name, make, holds = [] } of CONTROLS.filter((own) =>
+    /^12 values on (a ring|an arc of 2|a rough)/.test(own.name),
+  )) {
+    const [{ order, ring }] = await cycleTests(make(seededRandom(0, name)));
+    t.deepEqual([order.significant, ring.significant], [true, holds.includes('ring')], name);
+  }
+});
 
 test('angles equal DREiMac’s, and those of a regular polygon', (t) => {
   for (const { points, angles } of REFERENCES.circles) t.true(angleError(anglesOf(points), angles) < 1e-4);
@@ -96,16 +161,17 @@ test('a loop stands out on a circle, and on a cone by its directions, but not in
 test('an arc’s loop jumps the gap between its ends, and stands out only if it outlasts that', async (t) => {
   const outcome = async (points) =>
     (await leadTests(polygon(60).slice(0, points), recipeOf('none', 2), { draws: 39 })).rips;
-  const [nearly, open] = [await outcome(57), await outcome(46)];
-  assertClose(t, [open.lead.gap / open.lead.birth], [1 - Math.sin(Math.PI / 60) / Math.sin(Math.PI / 4)], 1e-9);
-  t.deepEqual([nearly.test.significant, open.test.p], [true, 1]);
+  const [closed, open] = [await outcome(60), await outcome(46)];
+  const gap = closingGap(normalisedMetric(matrixFromRows(polygon(60).slice(0, 46))), open.lead.birth);
+  assertClose(t, [gap / open.lead.birth], [1 - Math.sin(Math.PI / 60) / Math.sin(Math.PI / 4)], 1e-9);
+  t.deepEqual([closed.test.significant, open.test.p], [true, 1]);
 });
 
-test('order, winding and closure have their closed forms on a hexagon and on a line', (t) => {
+test('order and winding have their closed forms on a hexagon and on a line', (t) => {
   const hexagon = distancesOf(matrixFromRows(polygon(6)));
   const scale = (6 + 6 * Math.sqrt(3) + 6) / 15;
-  const expected = [1 - 1 / scale, (Math.sqrt(3) - 1) / scale, ((6 * Math.sqrt(3) + 6) / 9 - 1) / scale];
-  assertClose(t, [orderliness(hexagon), windingLifetime(hexagon), closure(hexagon)], expected, 1e-12);
+  const expected = [1 - 1 / scale, (Math.sqrt(3) - 1) / scale];
+  assertClose(t, [orderliness(hexagon), windingLifetime(hexagon)], expected, 1e-12);
   for (const count of [6, 7, 12]) t.is(windingLifetime(distancesOf(matrixFromRows(range(count).map((x) => [x])))), 0);
 });
 
@@ -155,12 +221,9 @@ test('angles predict the columns that go with them, and no other', (t) => {
     coin: angles.map(() => random() < 0.5),
     noise: angles.map(random),
   };
-  const layout = { columns: new Map(), groups: range(60), seed: 0 };
-  const designs = Object.entries(cells).map(([name, own]) => [
-    name,
-    linkDesign(variableOf(name, own.map(String)), layout),
-  ]);
-  const [found] = angleColumns([angles], new Map(designs), 0);
+  const columns = new Map(Object.entries(cells).map(([name, own]) => [name, own.map(String)]));
+  const layout = { columns, groups: range(60), seed: 0 };
+  const [{ angleColumns: found }] = columnLinks([{ leads: { rips: { angles } } }], layout).byLayer;
   t.deepEqual(found.flatMap(({ column, significant }) => (significant ? [column] : [])).sort(), [
     'arc',
     'degrees',

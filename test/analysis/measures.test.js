@@ -1,5 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
+import { plateauOf } from '../../dist/analysis/clusters.js';
 import { describeLayer } from '../../dist/analysis/describe.js';
 import { designOf, equalClasses, permutedLabels } from '../../dist/analysis/design.js';
 import { topologyDivergence, unitGram } from '../../dist/analysis/similarity.js';
@@ -61,14 +62,16 @@ test('a cloud does not diverge from itself, turned and scaled', (t) => {
 
 test('merges are the H0 bars, with the parts that they join', (t) => {
   const line = [0, 1, 1, 10, 12, 13, 30].map((value) => [value]);
-  const merges = mergesOf(metricOfPoints(matrixFromRows(line)), 3);
-  t.deepEqual(merges.at(-1), { death: 17, rows: [6], joins: 6, apart: 0 });
-  t.like(merges.at(-2), { death: 9, joins: 3, apart: 7 });
+  const merges = mergesOf(metricOfPoints(matrixFromRows(line)));
+  t.like(merges.at(-1), { death: 17, rows: [6], joins: 6 });
+  t.like(merges.at(-2), { death: 9, joins: 3 });
+  const twice = [0, 1, 1, 2, 10, 12, 13, 13, 30].map((value) => [value]);
+  t.like(plateauOf(mergesOf(metricOfPoints(matrixFromRows(twice)))), { gap: 6, end: 6 });
   const points = gaussianCloud(40, 5);
   const deaths = persistence(points).diagrams[0].filter((value) => value > 0 && value < Infinity);
   assertClose(
     t,
-    mergesOf(metricOfPoints(matrixFromRows(points)), 3).map(({ death }) => death),
+    mergesOf(metricOfPoints(matrixFromRows(points))).map(({ death }) => death),
     deaths,
     1e-12,
   );

@@ -46,7 +46,7 @@ test('a lattice’s loops exceed the null, and are not called a ring', async (t)
   t.like(found.layers[0].tests, { ripsLoop: { significant: true }, leadingLoop: { significant: false } });
   t.regex(
     verdicts(found).join(' '),
-    /In no layer is it shown that one Rips loop stands out.*many loops of about one length.*no ring/,
+    /In no layer is it shown that a Rips loop stands out.*many loops of about one length.*no ring/,
   );
 });
 
@@ -163,13 +163,13 @@ test('more draws reuse the earlier ones, and give what a fresh analysis on other
     await runOfClouds(t, layers, { texts: labelled }),
     await runOfClouds(t, layers, { texts: labelled }),
   ];
-  const [more, notes] = [{ draws: 39, alphaDraws: 19, permutations: 39 }, []];
+  const [more, notes] = [{ draws: 39, alphaDraws: 19, permutations: 89 }, []];
   const onProgress = (event) => notes.push(JSON.stringify(event));
   await analyze({ run, ...QUICK, onProgress });
   t.regex(notes.join(), /accuracy by layer, before its test/);
   t.notRegex(notes.join(), /Reusing/);
   const extended = await analyze({ run, ...more, threads: 1, force: true, onProgress });
   t.regex(notes.join(), /Reusing the draws/);
-  t.is(extended.layers[0].tests.probe.draws, 39);
+  t.is(extended.layers[0].tests.probe.draws, 89);
   t.deepEqual(extended.layers, (await analyze({ run: fresh, ...more, threads: 2 })).layers);
 });

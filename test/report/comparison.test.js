@@ -11,7 +11,10 @@ function runOf(name, ...given) {
     layer: `0${place}`,
     measures,
     tests: Object.fromEntries(
-      ['order', 'ring', 'leadingLoop'].map((own) => [own, { significant: passed.includes(own) }]),
+      ['order', 'ring', 'leadingLoop'].map((own) => [
+        own,
+        { significant: passed.includes(own), correctedP: passed.includes(own) ? 0.01 : 1 },
+      ]),
     ),
   }));
   const model = { name: 'm', revision: 'r', blocks: 1 };

@@ -63,7 +63,7 @@ test('the opening says what exceeds the null, and the bars beyond it are marked'
     ring,
     withClusters(gaussianCloud(50, 30, 2), 14),
   ]);
-  t.regex(markup, /One Rips loop stands out at layer 01, /);
+  t.regex(markup, /A Rips loop stands out at layer 01, /);
   t.regex(markup, /fall into clusters at layer 02, over 50 texts \(/);
   const marked = (layer) =>
     table(`layer-${layer}-longest`)
@@ -72,14 +72,14 @@ test('the opening says what exceeds the null, and the bars beyond it are marked'
   t.deepEqual(['00', '01', '02'].map(marked), [[], ['Rips loop 1', 'Alpha loop 1'], ['H0 1: 25 + 25']]);
   t.is(table('layer-01-loops').filter(({ kind }) => kind === 'Past the null').length, 2);
   const { texts } = data.layers[1].shape.bars[0];
-  const [{ birth }] = (await analyze({ run })).layers[1].loops.rips;
+  const [{ birth }] = (await analyze({ run })).layers[1].longestLoops.rips;
   const steps = texts.map((text, step) => distance(ring[text], ring[texts.at(step - 1)]));
   t.true(Math.abs(Math.max(...steps) / persistence(ring).scale - birth) < 1e-5);
 });
 
 test('a ring that holds nearly all the variance is found, though restored norms would rebuild it', async (t) => {
   const { markup, table } = await render(t, [withLoop(gaussianCloud(50, 4, 1), 12, seededRandom(0, 'ring'))]);
-  t.regex(markup, /One Rips loop stands out at layer 00/);
+  t.regex(markup, /A Rips loop stands out at layer 00/);
   t.is(table('layer-00-longest')[0].exceedsNull, 'true');
 });
 
@@ -87,7 +87,7 @@ test('noise is reported as noise, and users’ text stays text', async (t) => {
   const labels = ['</svg><b>z', '__proto__', 'a\u0001b', '=1+1'];
   const texts = gaussianCloud(24, 1).map((_, row) => ({ text: `</script><!-- ${row} secret`, label: labels[row % 4] }));
   const { html, markup, data, table } = await render(t, [gaussianCloud(24, 3)], { texts, excerpt: 16 });
-  t.regex(markup, /In no layer is it shown that one Rips loop stands out/);
+  t.regex(markup, /In no layer is it shown that a Rips loop stands out/);
   t.notRegex(markup, /<script|<b>z/);
   t.false(html.includes('\u0001') || html.includes('secret'));
   t.like(data.texts[0], { excerpt: '</script><!-- 0 ', isCut: true });
@@ -157,14 +157,14 @@ test('the page opens with one figure and at most four sentences, and a loop that
   ];
   const { markup, table } = await render(t, layers, { texts });
   const sentences = headlinesOf(markup);
-  t.is(sentences.length, 4);
+  t.is(sentences.length, 3);
   for (const sentence of sentences) t.notRegex(sentence, /\. /);
-  t.regex(sentences[0], /^One Rips loop stands out at layer 00, over 50 texts/);
+  t.regex(sentences[0], /^A Rips loop stands out at layer 00, over 50 texts/);
   t.regex(
-    sentences[2],
+    sentences[1],
     /^A linear probe tells .* at layers 01 to 03, over 50 texts: at layer 0\d, its accuracy is 0\.9\d .*, and chance gives 0\.50\.$/,
   );
-  t.regex(sentences[3], /^The texts fall into clusters at layers 01 to 03, over 50 texts/);
+  t.regex(sentences[2], /^The texts fall into clusters at layers 01 to 03, over 50 texts/);
   t.is(markup.slice(0, markup.indexOf('id="findings"')).match(/<figure/g).length, 1);
   const probe = table('overview').filter(({ series }) => series === 'Linear probe');
   t.deepEqual(
@@ -186,7 +186,7 @@ test('on noise, the opening claims nothing', async (t) => {
       ).markup,
     ),
     [
-      'In no layer is it shown that one Rips loop stands out, or that one Alpha loop stands out, or that a linear probe tells the classes “a” and “b” apart better than shuffled labels, or that the texts fall into clusters.',
+      'In no layer is it shown that a Rips loop stands out, or that an Alpha loop stands out, or that a linear probe tells the classes “a” and “b” apart better than shuffled labels, or that the texts fall into clusters, over 40 texts.',
     ],
   );
 });

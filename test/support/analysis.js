@@ -1,5 +1,5 @@
 // The analysis's own loop of tests on clouds in memory, without the measures that no test needs.
-import { layersOf, probeLayers } from '../../dist/analysis/analyze.js';
+import { findAngles, layersOf, probeLayers } from '../../dist/analysis/analyze.js';
 import { planOf } from '../../dist/analysis/draws/families.js';
 import { Rounds } from '../../dist/analysis/draws/rounds.js';
 import { factsFrom } from '../../dist/analysis/facts.js';
@@ -56,7 +56,8 @@ export async function prepared({
 
 /** Gives each layer's measures, tests and details. */
 export async function tested(design, names = TEST_NAMES) {
-  return (await (await prepared(design)).rounds.settle('tests', names)).findings;
+  const { rounds, layers } = await prepared(design);
+  return findAngles((await rounds.settle('tests', names)).findings, layers, IN_PROCESS);
 }
 
 /** Gives an analysis with nothing but its probes, and each layer's hits. */

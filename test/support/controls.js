@@ -1,10 +1,12 @@
 // The bank of controls: every kind of noise and design that the tests of a layer must face.
 // A control `holds` the structures that a test should find in it. It may hold `faint` ones, which a test is free to find or miss.
+// With `loops` or `clusters`, a finding must also have that count. A cycle's `gap` is what its interval should hold.
 import { range } from '../../dist/core/arrays.js';
 import { gaussian, shuffled } from '../../dist/core/random.js';
 import { recipeOf } from './analysis.js';
 import { wordsInTemplates } from './items.js';
 import {
+  anyAngles,
   asCycle,
   blurred,
   circleAt,
@@ -13,9 +15,12 @@ import {
   evenAngles,
   noise,
   offCentre,
+  onCircle,
   openCurve,
+  planted,
   plus,
   unevenCycle,
+  withOwnVectors,
 } from './loops.js';
 import { anisotropic, layerNormed, studentT, withClusters, withLoop } from './noise.js';
 
@@ -86,8 +91,63 @@ const CLOUDS = [
   ),
   ...ofClouds(
     { 'Two clusters': (random, count, width) => withClusters(noise(count, random, width), 5) },
-    { holds: ['two clusters'], faint: ['clusters'] },
+    { holds: ['clusters'], clusters: 2 },
   ),
+];
+
+const IN_FIFTY = recipeOf('subspace', 50);
+
+function ofShape(name, loops, shapeOf, size) {
+  const make = (random) => ({ layers: [planted(shapeOf(random), size, random)], recipe: IN_FIFTY });
+  return { name, holds: ['loop'], faint: /ircles/.test(name) ? ['clusters'] : [], loops, make };
+}
+
+const onTorus = (radius) => (random) =>
+  anyAngles(300, random).map((angle) => [...onCircle(angle), ...onCircle(2 * Math.PI * random(), radius)]);
+/** Each circle has a plane of its own, and a middle that lies apart from the others'. */
+const onCircles = (radii) => (random) =>
+  anyAngles(300, random).map((angle, row) =>
+    radii.flatMap((radius, own) => (own === row % radii.length ? [...onCircle(angle, radius), 1] : [0, 0, 0])),
+  );
+
+const SHAPES = [
+  ofShape('A circle in noise of 1.5', 1, (random) => anyAngles(150, random).map((angle) => onCircle(angle)), 1.5),
+  {
+    name: 'Damrich’s circle of 1,000 points',
+    holds: ['loop'],
+    loops: 1,
+    isLarge: true,
+    make(random) {
+      const errors = anisotropic(1000, range(50).fill(0.25), random);
+      const points = anyAngles(1000, random).map((angle, row) =>
+        plus([...onCircle(angle), ...range(48).fill(0)], 1, errors[row]),
+      );
+      return { layers: [points], recipe: IN_FIFTY };
+    },
+  },
+  ofShape('A torus', 2, onTorus(1), 0.2),
+  ofShape('A torus of radii 1 and 0.5', 2, onTorus(0.5), 0.2),
+  ofShape('Circles of radii 1 and 0.5', 2, onCircles([1, 0.5]), 0.2),
+  ofShape('Three circles', 3, onCircles([1, 1, 1]), 0.2),
+  ...[2, 3, 5, 10, 12, 20, 30].map((clusters) => ({
+    name: `${clusters} equal clusters`,
+    holds: ['clusters'],
+    clusters,
+    make(random) {
+      // Two draws of noise lie √2 radii apart.
+      const points = blurred(clustered(300, clusters, random), Math.SQRT2 / 5, random);
+      return { layers: [offCentre(points, random)], recipe: IN_FIFTY };
+    },
+  })),
+  {
+    name: 'Noise in 13 layers, with a cycle too',
+    make(random) {
+      const first = noise(72, random, 64);
+      const layers = range(13).map(() => offCentre(blurred(first, 0.5, random), random));
+      const columns = { place: range(72).map((row) => row % 12) };
+      return { ...atRandom(first, random), layers, columns, cycleColumn: 'place' };
+    },
+  },
 ];
 
 /** The second class's points are altered. */
@@ -174,6 +234,57 @@ const WORDS = [
   ofWords('noisy numbers at random', { items: 12, templates: 10, kind: 'numbers', loose: 1 }),
 ];
 
+/** A walk whose steps are independent. `lengthAt` scales each value's own vector. */
+function roughCurve(count, lengthAt, random) {
+  const kept = Math.exp(-4 / (count - 1));
+  const steps = withOwnVectors(range(count).fill([]), (row) => (row > 0 ? Math.sqrt(1 - kept ** 2) : 1), random);
+  for (const row of range(count).slice(1)) steps[row] = plus(steps[row], kept, steps[row - 1]);
+  return withOwnVectors(steps, lengthAt, random);
+}
+
+function ringsAndArcs(count) {
+  const of = (name, claims, pointsOf) => ({
+    name: `${count} values ${name}`,
+    ...claims,
+    make: (random) => asCycle(pointsOf(random)),
+  });
+  const ring = (name, lengthAt, apart = 0) =>
+    of(
+      `on a ring, ${name}`,
+      { holds: count > 7 ? ['order', 'ring'] : [], faint: ['order', 'ring', 'loop', 'clusters'], gap: 1 },
+      (random) =>
+        withOwnVectors(
+          evenAngles(count).map((angle, place) => [...onCircle(angle), apart * (-1) ** place]),
+          lengthAt,
+          random,
+        ),
+    );
+  const arc = (degrees, own) =>
+    of(
+      `on an arc of ${degrees}°, with own vectors of ${own}`,
+      {
+        faint: ['order', 'curve', ...(degrees > 270 ? ['ring', 'loop'] : [])],
+        gap: ((360 - degrees) * (count - 1)) / degrees,
+      },
+      (random) =>
+        withOwnVectors(
+          range(count).map((place) => onCircle((Math.PI * degrees * place) / 180 / (count - 1))),
+          () => own,
+          random,
+        ),
+    );
+  const curve = (name, lengthAt) =>
+    of(name, { faint: ['order', 'curve'] }, (random) => roughCurve(count, lengthAt, random));
+  return [
+    ring('with one odd value', (place) => (place === 4 ? 1.5 : 0.5)),
+    ...(count % 2 === 0 ? [ring('with odd and even apart', () => 0.5, 1)] : []),
+    ring('with own vectors of twice the radius', () => 2),
+    ...[arc(240, 0.5), arc(270, 0.5), arc(270, 2), arc(Math.round((360 * (count - 1)) / (count + 0.4)), 2)],
+    curve('on a rough open curve', () => 0.5),
+    curve('on a rough open curve with plain ends', (place) => (place % (count - 1) === 0 ? 0.5 : 1)),
+  ];
+}
+
 const CYCLES = [
   ...[7, 12, 24].flatMap((count) => [
     { name: `${count} unordered values`, make: (random) => asCycle(noise(count, random)) },
@@ -184,16 +295,31 @@ const CYCLES = [
     })),
     {
       name: `${count} values on a circle`,
-      holds: ['order', 'ring'],
-      faint: ['loop'],
+      holds: ['order', ...(count > 7 ? ['ring'] : [])],
+      faint: ['ring', 'loop'],
+      gap: 1,
       make: (random) => asCycle(blurred(circleAt(evenAngles(count), 2, random), 0.5, random)),
     },
+    ...ringsAndArcs(count),
   ]),
+  {
+    name: '12 values in 13 layers, with a gap at a ring’s bound',
+    faint: ['order', 'curve', 'loop'],
+    gap: 2.75,
+    make(random) {
+      const first = withOwnVectors(
+        range(12).map((place) => onCircle((2 * Math.PI * place) / 13.75)),
+        () => 1,
+        random,
+      );
+      return asCycle(...range(13).map(() => withOwnVectors(first, () => 0.7, random)));
+    },
+  },
   { name: 'Noise with seasonal counts', make: (random) => unevenCycle(false, random) },
   { name: 'Noise with uneven strata', make: (random) => unevenCycle(true, random) },
 ];
 
-export const CONTROLS = [...CLOUDS, ...CLASSES, ...WORDS, ...CYCLES];
+export const CONTROLS = [...CLOUDS, ...SHAPES, ...CLASSES, ...WORDS, ...CYCLES];
 
 /** Says whether a test must fire on a control, must stay quiet, or may do either. */
 export function dutyOf({ finds, mayFind = [] }, { holds = [], faint = [] }) {

@@ -1,7 +1,10 @@
 // Clouds with and without a ring.
 
 import { maximum, mean, range } from '../../dist/core/arrays.js';
+import { orthonormalise } from '../../dist/core/factors.js';
+import { matrixFromRows, rowProducts, transpose } from '../../dist/core/matrix.js';
 import { anisotropic, fallingDeviations } from './noise.js';
+import { rowsOf } from './numbers.js';
 
 export const noise = (count, random, width = 256) => anisotropic(count, fallingDeviations(width), random);
 export const plus = (point, factor, other) => point.map((value, axis) => value + factor * other[axis]);
@@ -49,6 +52,22 @@ export function circleAt(angles, radius, random, width = 256) {
   return angles.map((angle) =>
     across.map((value, axis) => radius * (value * Math.cos(angle) + up[axis] * Math.sin(angle))),
   );
+}
+
+/** Sets a shape's points in 256 dimensions, in noise of falling variances whose own radius is `size`. */
+export function planted(shape, size, random, width = 256) {
+  const frame = orthonormalise(matrixFromRows(anisotropic(shape[0].length, range(width).fill(1), random)));
+  const points = rowsOf(rowProducts(matrixFromRows(shape), transpose(frame)));
+  return offCentre(blurred(points, size / Math.hypot(...fallingDeviations(width)), random), random);
+}
+
+export const onCircle = (angle, radius = 1) => [radius * Math.cos(angle), radius * Math.sin(angle)];
+export const anyAngles = (count, random) => range(count).map(() => 2 * Math.PI * random());
+
+/** Gives each point a vector of its own in 768 dimensions, of about the length that `lengthAt` says. */
+export function withOwnVectors(shape, lengthAt, random) {
+  const own = anisotropic(shape.length, range(768).fill(768 ** -0.5), random);
+  return own.map((vector, row) => vector.map((value, axis) => lengthAt(row) * value + (shape[row][axis] ?? 0)));
 }
 
 /** The largest difference between two lists of angles, after the best rotation and reflection. */

@@ -1,11 +1,18 @@
 /** Joins the layers' statistics into families, whose error rate is controlled over all their tests in all layers. */
 import { positionsByKey } from '../../core/arrays.js';
-import { drawsWanted, type FamilyRule, type Statistic, type Test, testFamily } from '../../stats/significance.js';
+import {
+  drawsWanted,
+  type FamilyRule,
+  LEVEL,
+  type Statistic,
+  type Test,
+  testFamily,
+} from '../../stats/significance.js';
 import type { TextFacts } from '../design.js';
 import { FEWEST_TESTED } from '../limits.js';
 import type { AnalysisSettings } from '../settings.js';
 import { type Findings, NOT_DRAWN, type Observation } from '../test-method.js';
-import { TEST_NAMES, TESTS, type TestName } from '../tests.js';
+import { openingTests, TEST_NAMES, TESTS, type TestName } from '../tests.js';
 
 /** One layer's observation by each test that applies. */
 export type LayerObservations = Partial<Record<TestName, Observation>>;
@@ -19,13 +26,25 @@ export interface Due {
   to: number;
 }
 
-export function planOf({ design, regression, groups }: TextFacts, settings: AnalysisSettings): Plan {
-  const hasUnits = { label: !(design ?? regression)?.units.tooFew, texts: groups.length >= FEWEST_TESTED };
-  const planned = TEST_NAMES.map((name) => {
+export function planOf({ design, regression, groups, cycle }: TextFacts, settings: AnalysisSettings): Plan {
+  const labelled = design ?? regression;
+  const hasUnits = {
+    label: labelled && !labelled.units.tooFew,
+    texts: groups.length >= FEWEST_TESTED,
+    cycle,
+    length: true,
+  };
+  const askedOf = (name: TestName): number => {
     const { over, plan } = TESTS[name];
-    const isTestable = (over !== 'label' && over !== 'texts') || hasUnits[over];
-    return [name, isTestable ? (typeof plan === 'number' ? plan : settings[plan]) : 0];
-  });
+    return hasUnits[over] ? (typeof plan === 'number' ? plan : settings[plan]) : 0;
+  };
+  const opening = openingTests((name) => askedOf(name) > 0);
+  // With fewer draws than these, no p-value could bear the correction across the opening tests.
+  const least = opening.filter((name) => askedOf(name) > 0 && !TESTS[name].after).length / LEVEL - 1;
+  const planned = TEST_NAMES.map((name) => [
+    name,
+    askedOf(name) && Math.max(askedOf(name), opening.includes(name) ? least : 0),
+  ]);
   return Object.fromEntries(planned);
 }
 

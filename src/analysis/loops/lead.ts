@@ -1,14 +1,65 @@
-/** Measures how far a cloud's longest loop is ahead of its second. */
+/** Measures how far a cloud's longest loops are ahead of the rest. Lengths are in mean distances. */
 import { range } from '../../core/arrays.js';
-import { barsOf, type Diagram } from '../../topology/diagram.js';
+import { barsOf, type Complex, type Diagram } from '../../topology/diagram.js';
 import type { Metric } from '../../topology/metric.js';
-import type { Lead } from '../details.js';
+import type { LoopView } from '../details.js';
 import { LONE_RATIO } from '../limits.js';
 
-export function leadOf(loops: Diagram): Omit<Lead, 'view'> {
-  const [[birth, death] = [0, 0], second = [0, 0]] = barsOf(loops).sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
-  const [longest, next] = [death - birth, second[1] - second[0]];
-  return { birth, death, lead: longest - next, ratio: Math.min(LONE_RATIO, longest / next || 0) };
+export const MOST_LOOPS = 3;
+
+export interface Bar {
+  birth: number;
+  death: number;
+}
+
+interface Rule {
+  /** This is added to the next loop's length, which steadies the ratio where that loop is short by chance. */
+  floor: number;
+  threshold: number;
+}
+
+/** Each was set just above the worst control of the bank, on other seeds than the benchmarks use. */
+export const LEAD_RULES: Record<Complex, Record<LoopView, Rule>> = {
+  rips: {
+    states: { floor: 0.2, threshold: 0.75 },
+    denoised: { floor: 0.2, threshold: 1.1 },
+    directions: { floor: 0.05, threshold: 2 },
+  },
+  alpha: {
+    states: { floor: 0.2, threshold: 0.8 },
+    denoised: { floor: 0.2, threshold: 1.1 },
+    directions: { floor: 0.02, threshold: 1.8 },
+  },
+};
+/** Chance seldom makes several long loops, so they need only this share of the threshold. */
+const OF_SEVERAL = 0.8;
+/** With a floor, long loops would pass the threshold even beside others as long. A sparse torus has a long third by chance. */
+const LEAST_DROPS = [1.25, 1.25, 2];
+/** A loop's closing gap must be under this share of its birth. */
+const WIDEST_GAP = 0.35;
+
+export function lengthOf({ birth, death }: Bar): number {
+  return death - birth;
+}
+
+/** Gives one more than can stand out, longest first. Those that the cloud lacks have no length. */
+export function longestBars(loops: Diagram): Bar[] {
+  const bars = barsOf(loops).sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
+  return range(MOST_LOOPS + 1).map((rank) => ({ birth: bars[rank]?.[0] ?? 0, death: bars[rank]?.[1] ?? 0 }));
+}
+
+/** The length of the last of `count` loops over that of the next. */
+export function dropAfter(bars: readonly Bar[], count: number): number {
+  return Math.min(LONE_RATIO, lengthOf(bars[count - 1]) / lengthOf(bars[count]) || 0);
+}
+
+/** Scores the claims of one, two and three loops. A score of 1 is at the threshold. */
+export function leadScores(bars: readonly Bar[], { floor, threshold }: Rule): number[] {
+  return range(MOST_LOOPS).map((rank) => {
+    const score = lengthOf(bars[rank]) / (lengthOf(bars[rank + 1]) + floor) / threshold / (rank > 0 ? OF_SEVERAL : 1);
+    const drop = dropAfter(bars, rank + 1) / LEAST_DROPS[rank];
+    return drop < 1 ? Math.min(score, drop) : score;
+  });
 }
 
 /** Measures by how much the edge that closes a loop is longer than any other link that the loop needs. */
@@ -30,4 +81,12 @@ export function closingGap({ size, squared, unit }: Metric, birth: number): numb
     for (const vertex of outside) reach[vertex] = Math.min(reach[vertex], squared[next * size + vertex]);
   }
   return Math.max(0, birth - Math.sqrt(longest) * unit);
+}
+
+/** An open curve that passes near itself has a long loop too, but has to jump a gap that is wide, or that the loop does not outlast. */
+export function closedLoops(bars: readonly Bar[], metric: Metric): number {
+  const open = bars
+    .slice(0, MOST_LOOPS)
+    .findIndex((bar) => !(closingGap(metric, bar.birth) < Math.min(lengthOf(bar), WIDEST_GAP * bar.birth)));
+  return open < 0 ? MOST_LOOPS : open;
 }

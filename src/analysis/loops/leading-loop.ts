@@ -1,123 +1,165 @@
-/** Tests whether a layer's longest loop stands out, in either view, against that view's cloud rotated in sample space. */
+/** Tests whether up to three loops of a layer stand out, in any of its views, against those clouds rotated in sample space. */
 
 import { maximum, range } from '../../core/arrays.js';
 import { type Matrix, selectRows } from '../../core/matrix.js';
-import type { Complex, Diagram } from '../../topology/diagram.js';
+import { seededRandom, shuffled } from '../../core/random.js';
+import { COMPLEXES, type Complex } from '../../topology/diagram.js';
 import { circularCoordinates } from '../../topology/measures/circular-coordinates.js';
 import type { Metric } from '../../topology/metric.js';
-import { diagramsOf, inMetric, normalisedMetric } from '../cloud.js';
-import { isAhead, type Lead } from '../details.js';
+import { type CloudRecipe, diagramsOf, inMetric, normalisedMetric } from '../cloud.js';
+import type { Lead, LoopView } from '../details.js';
 import { directionsCloud, type Layer, once, topologyOf } from '../layer.js';
-import { LEADING_RATIO } from '../limits.js';
 import { type Rotatable, rotatable } from '../rotation.js';
-import { NOT_DRAWN, type NoiseDraw, type TestMethod } from '../test-method.js';
-import { closingGap, leadOf } from './lead.js';
-import { distancesOf } from './open-curves.js';
-import { meanOfPairs } from './winding.js';
+import { type Findings, NOT_DRAWN, type NoiseDraw, type TestMethod } from '../test-method.js';
+import { neighbourMeans, strongComponents } from './denoised.js';
+import { type Bar, closedLoops, dropAfter, LEAD_RULES, leadScores, lengthOf, longestBars } from './lead.js';
+import { distancesOf, meanOfPairs } from './winding.js';
 
-/** Each complex has a lead for each view. */
-type Leads = Record<Complex, Lead[]>;
+/** Gives what the null rotates for each view that the layer has. Among equals, the earlier view is chosen. */
+const sourcesOf = once(({ reduced, directions, recipe }: Layer): [LoopView, Matrix][] => {
+  const sources = { states: reduced, denoised: strongComponents(inMetric(reduced, recipe)), directions };
+  return Object.entries(sources).flatMap(([view, points]) => (points ? [[view as LoopView, points]] : []));
+});
+
+function cloudIn(view: LoopView, source: Matrix, recipe: CloudRecipe): Matrix {
+  return view === 'states' ? inMetric(source, recipe) : view === 'denoised' ? neighbourMeans(source) : source;
+}
+
+export function metricIn(layer: Layer, view: LoopView): Metric {
+  const [, source] = sourcesOf(layer).find(([own]) => own === view) as [LoopView, Matrix];
+  return normalisedMetric(cloudIn(view, source, layer.recipe));
+}
+
+export const viewsOf = once((layer: Layer): { view: LoopView; metric: Metric }[] =>
+  sourcesOf(layer).map(([view]) => ({ view, metric: metricIn(layer, view) })),
+);
+
+export interface Candidate {
+  view: LoopView;
+  bars: Bar[];
+  /** These are for one loop and more, but only as far as the loops are closed. */
+  scores: number[];
+}
+
+function countPast(scores: readonly number[], least: number): number {
+  return scores.findLastIndex((score) => score >= least) + 1;
+}
+
+/** Chooses the view that has the most loops past their threshold, or if none has any, the view that comes nearest. */
+function candidateOf(layer: Layer, complex: Complex): Candidate {
+  const candidates = viewsOf(layer).map(({ view, metric }) => {
+    const [, loops] = view === 'states' ? topologyOf(layer)[complex].diagrams : diagramsOf(metric, complex);
+    const [bars, rule] = [longestBars(loops), LEAD_RULES[complex][view]];
+    return { view, bars, scores: leadScores(bars, rule).slice(0, closedLoops(bars, metric)) };
+  });
+  const meritOf = ({ scores }: Candidate): number => countPast(scores, 1) || maximum([0, ...scores]);
+  return candidates.reduce((best, own) => (meritOf(own) > meritOf(best) ? own : best));
+}
+
+function leadOf({ view, bars }: Candidate, count: number): Lead {
+  const [first, second] = bars;
+  const [ratio, drop] = [dropAfter(bars, 1), dropAfter(bars, count || 1)];
+  return { view, ...first, lead: lengthOf(first) - lengthOf(second), ratio, count, drop };
+}
 
 export interface LeadModel {
-  /** Each view has its cloud. If a loop there is to be tested, it may have that cloud without near copies too. */
-  views: Rotatable[][];
-  /** The full states are kept where the directions have a loop to be tested. */
+  clouds: [LoopView, Rotatable][];
+  /** The full states are kept where the directions have the loop that is tested. */
   states?: Rotatable;
 }
 
-function leadIn(view: Lead['view'], complex: Complex, metric: Metric, loops: Diagram): Lead {
-  const lead: Lead = { view, ...leadOf(loops) };
-  if (lead.ratio >= LEADING_RATIO) lead.gap = closingGap(metric, lead.birth);
-  if (complex === 'rips' && isAhead(lead)) lead.angles = circularCoordinates(metric, lead);
-  return lead;
-}
-
-const leadsOf = once((layer: Layer): Leads => {
-  const [topology, directions] = [topologyOf(layer), layer.directions && normalisedMetric(layer.directions)];
-  const leadsIn = (complex: Complex): Lead[] => [
-    leadIn('states', complex, topology.metric, topology[complex].diagrams[1]),
-    ...(directions ? [leadIn('directions', complex, directions, diagramsOf(directions, complex)[1])] : []),
-  ];
-  return { rips: leadsIn('rips'), alpha: leadsIn('alpha') };
-});
-
+/** Fewer points have longer loops by chance, so a null of this many errs on the safe side, and is quick. */
+const NULL_POINTS = 100;
 /** Points that are closer than this share of a loop's birth are one place to it. */
 const NEAR = 1 / 4;
 /** A loop takes this many points. */
 const FEWEST_PLACES = 4;
 
 /** A dozen places have longer loops by chance than hundreds of points do, however many near copies each place has. */
-function distinctPlaces(points: Matrix, cloud: Matrix, birth: number): Matrix[] {
+function distinctPlaces(cloud: Matrix, birth: number): number[][] {
   const distances = distancesOf(cloud);
   const { rows, data } = distances;
   const radius = NEAR * birth * meanOfPairs(distances);
   const kept: number[] = [];
   for (const row of range(rows)) if (kept.every((other) => data[row * rows + other] > radius)) kept.push(row);
-  return kept.length >= FEWEST_PLACES && 2 * kept.length <= rows ? [selectRows(points, kept)] : [];
+  return kept.length >= FEWEST_PLACES && 2 * kept.length <= rows && kept.length < NULL_POINTS ? [kept] : [];
 }
 
-function leadModelOf({ states, reduced, directions, recipe }: Layer, { rips, alpha }: Leads): LeadModel {
-  const testedIn = (view: Lead['view']): Lead | undefined =>
-    [...rips, ...alpha].find((lead) => lead.view === view && isAhead(lead));
-  const viewOf = (own: Matrix, cloud: Matrix, lead?: Lead): Rotatable[] =>
-    [own, ...(lead ? distinctPlaces(own, cloud, lead.birth) : [])].map(rotatable);
-  return {
-    views: [
-      viewOf(reduced, inMetric(reduced, recipe), testedIn('states')),
-      ...(directions ? [viewOf(directions, directions, testedIn('directions'))] : []),
-    ],
-    states: testedIn('directions') && rotatable(states),
-  };
+function leadModelOf(layer: Layer, { view: chosen, bars, scores }: Candidate): LeadModel {
+  const { states, recipe, settings } = layer;
+  const sample = shuffled(range(states.rows), seededRandom(settings.seed, 'null points')).slice(0, NULL_POINTS);
+  const tested = countPast(scores, 1) > 0 && chosen;
+  const clouds = sourcesOf(layer).flatMap(([view, source]) =>
+    [sample, ...(view === tested ? distinctPlaces(cloudIn(view, source, recipe), bars[0].birth) : [])].map(
+      (rows): [LoopView, Rotatable] => [view, rotatable(selectRows(source, rows))],
+    ),
+  );
+  return { clouds, states: tested === 'directions' ? rotatable(states) : undefined };
 }
 
-const rotatedViews = once(async ({ turned, recipe }: NoiseDraw, model: LeadModel): Promise<Metric[][]> => {
-  const [reduced, directions] = model.views;
-  const views = [reduced.map((cloud) => inMetric(turned(cloud), recipe))];
+async function rotatedViews(
+  { turned, recipe }: NoiseDraw,
+  { clouds, states }: LeadModel,
+): Promise<[LoopView, Matrix][]> {
+  const views = clouds.map(([view, cloud]): [LoopView, Matrix] => [view, cloudIn(view, turned(cloud), recipe)]);
   // Flat noise around the origin has a ring of directions, so the directions of rotated states must be beaten too.
-  const ofNoise = model.states && (await directionsCloud(turned(model.states), recipe));
-  if (directions) views.push([...directions.map((cloud) => turned(cloud)), ...(ofNoise ? [ofNoise] : [])]);
-  return views.map((clouds) => clouds.map(normalisedMetric));
-});
+  const ofNoise = states && (await directionsCloud(turned(states), recipe));
+  return ofNoise ? [...views, ['directions', ofNoise]] : views;
+}
 
-/** A layer gets the test of its better view. Only a significant loop keeps its angles. */
-export function leadingLoopTest<Own extends Complex>(complex: Own): TestMethod<`${Own}LeadRatio`, Leads, LeadModel> {
-  const measure = `${complex}LeadRatio` as const;
+/** A draw counts as its best score in any view, which allows for the choice among them. */
+export function leadingLoopTest<Own extends Complex>(
+  complex: Own,
+): TestMethod<`${Own}Lead` | `${Own}LeadRatio`, Candidate, LeadModel> {
+  const measures = [`${complex}Lead`, `${complex}LeadRatio`] as const;
   return {
     over: 'texts',
     opens: true,
+    yieldsTo: 'order',
     plan: complex === 'rips' ? 'draws' : 'alphaDraws',
-    measures: [measure],
+    measures,
     controls: { finds: ['loop'], mayFind: ['shape'] },
-    prepare: leadModelOf,
+    // Each complex has a candidate of its own, and so shares no model with the other.
+    prepare: (layer, kept) => leadModelOf(layer, kept),
     observe(layer) {
-      const kept = leadsOf(layer);
+      const kept = candidateOf(layer, complex);
+      const observed = maximum([0, ...kept.scores]);
       return {
-        statistics: kept[complex].map((lead) => ({ observed: lead.lead, drawn: [], isRival: !isAhead(lead) })),
-        measures: { [measure]: maximum([1, ...kept[complex].map(({ ratio }) => ratio)]) },
+        statistics: [{ observed, drawn: [], isRival: observed < 1 }],
+        measures: { [measures[0]]: observed, [measures[1]]: Math.max(1, dropAfter(kept.bars, 1)) },
         kept,
       };
     },
-    draw: async (noise, model) =>
-      (await rotatedViews(noise, model)).map((metrics) =>
-        maximum(metrics.map((metric) => leadOf(diagramsOf(metric, complex)[1]).lead)),
-      ),
-    conclude(tests, { [complex]: views }, { leads }) {
-      const outcomes = views.map((lead, view) => {
-        const test = tests[view];
-        if (!isAhead(lead)) return { lead, test: { ...NOT_DRAWN, observed: lead.lead } };
-        return { lead, test: { ...test, p: Math.min(1, views.length * test.p, test.correctedP) } };
-      });
-      const [{ lead, test }] = outcomes.sort(
-        (a, b) =>
-          a.test.correctedP - b.test.correctedP ||
-          Number(isAhead(b.lead)) - Number(isAhead(a.lead)) ||
-          b.lead.ratio - a.lead.ratio,
+    async draw(noise, model) {
+      const scores = (await rotatedViews(noise, model)).flatMap(([view, cloud]) =>
+        leadScores(longestBars(diagramsOf(normalisedMetric(cloud), complex)[1]), LEAD_RULES[complex][view]),
       );
+      return [maximum(scores)];
+    },
+    conclude([drawn], kept, { leads, loops }) {
+      const { observed, limit, significant } = drawn;
+      const test = observed < 1 ? { ...NOT_DRAWN, observed } : drawn;
+      const count = countPast(kept.scores, significant ? Math.max(1, Math.min(observed, Number(limit))) : 1);
       return {
         test,
-        measures: { [measure]: Math.max(1, lead.ratio) },
-        details: { leads: { ...leads, [complex]: { ...lead, angles: test.significant ? lead.angles : undefined } } },
+        details: {
+          leads: { ...leads, [complex]: leadOf(kept, count) },
+          loops: { ...loops, [complex]: test.significant ? count : 0 },
+        },
       };
     },
   };
+}
+
+/** Gives angles to the complex that has more loops. They come from Rips's cocycles, so an Alpha loop needs a Rips partner. */
+export function withAngles({ layer, found }: { layer: Layer; found: Findings }): Findings {
+  const { leads = {}, loops = {} } = found;
+  const complex = COMPLEXES.reduce((best, own) => ((loops[own] ?? 0) > (loops[best] ?? 0) ? own : best));
+  const lead = leads[complex] as Lead;
+  const metric = metricIn(layer, lead.view);
+  const bars = longestBars(diagramsOf(metric, 'rips')[1]).slice(0, lead.count);
+  if (!bars.some(({ birth, death }) => birth < lead.death && lead.birth < death)) return found;
+  const [angles, ...more] = circularCoordinates(metric, bars);
+  const moreAngles = more.length > 0 ? more : undefined;
+  return { ...found, leads: { ...leads, [complex]: { ...lead, angles, moreAngles } } };
 }

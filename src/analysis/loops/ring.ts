@@ -1,18 +1,28 @@
 /** Tests whether the centroids of a cyclic column lie in its order, and whether they close into a ring. */
 
 import { deviation, maximum, positionsByKey, range } from '../../core/arrays.js';
-import { centred, columnMeans, type Matrix, matrixFromRows, rowProducts, selectRows } from '../../core/matrix.js';
-import { seededRandom, shuffled } from '../../core/random.js';
+import {
+  centred,
+  columnMeans,
+  dot,
+  type Matrix,
+  matrixFromRows,
+  rowProducts,
+  selectRows,
+  squaredDistances,
+} from '../../core/matrix.js';
+import { chiSquared, gaussian, seededRandom, shuffled } from '../../core/random.js';
 import { principalLayout } from '../../reduce/layout.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import type { Interval } from '../../stats/intervals.js';
 import { LEVEL, type Statistic, statisticOf, type Test } from '../../stats/significance.js';
-import { criticalT } from '../../stats/student.js';
+import { criticalT, tailOfT } from '../../stats/student.js';
 import { type Draws, labellingsOf } from '../design.js';
 import { type Layer, once } from '../layer.js';
 import type { TestMethod } from '../test-method.js';
-import { distancesOf, openCurves } from './open-curves.js';
-import { closure, orderliness, weakestLink, windingLifetime } from './winding.js';
+import { orderCorrelation } from './cycle-pairs.js';
+import { type Gap, gapOf } from './gap.js';
+import { distancesOf, orderliness, windingLifetime } from './winding.js';
 
 const JACKKNIFE_BLOCKS = { least: 5, most: 20 };
 
@@ -23,7 +33,7 @@ const RING_DRAWS = 999;
 interface Cycle extends Layer {
   members: number[][];
   points: Matrix;
-  distances: Matrix;
+  squared: Matrix;
 }
 
 function centroidsOf(states: Matrix, members: readonly number[][]): Matrix {
@@ -35,7 +45,7 @@ const cycleIn = once((layer: Layer): Cycle | undefined => {
   if (!layer.cycle) return undefined;
   const { members } = layer.cycle;
   const points = centroidsOf(layer.states, members);
-  return isOnePoint(points) ? undefined : { ...layer, members, points, distances: distancesOf(points) };
+  return isOnePoint(points) ? undefined : { ...layer, members, points, squared: squaredDistances(points) };
 });
 
 /** A jackknife, since a bootstrap would double the centroids' noise, and noise shortens the lifetime. */
@@ -52,7 +62,7 @@ function windingInterval({ states, members, groups }: Cycle, winding: number, se
   return [Math.max(0, winding - reach), winding + reach];
 }
 
-/** The distances between the means of each place's rows, from the rows' dot products. */
+/** The squared distances between the means of each place's rows, from the rows' dot products. */
 function centroidDistances({ rows, data }: Matrix, places: readonly number[], count: number): Matrix {
   const [sizes, totals] = [new Float64Array(count), new Float64Array(count * count)];
   for (let row = 0; row < rows; row++) {
@@ -64,7 +74,7 @@ function centroidDistances({ rows, data }: Matrix, places: readonly number[], co
     totals[first * count + second] / (sizes[first] * sizes[second]);
   const distances = totals.map((_, at) => {
     const [first, second] = [Math.floor(at / count), at % count];
-    return Math.sqrt(Math.max(0, product(first, first) + product(second, second) - 2 * product(first, second)));
+    return product(first, first) + product(second, second) - 2 * product(first, second);
   });
   return { rows: count, columns: count, data: distances };
 }
@@ -80,8 +90,8 @@ function orderOfTexts({ states, members, groups, strata }: Cycle, draws: Draws):
     groups: [...positionsByKey(rows.map((row) => groups[row])).values()],
     strata: strata && rows.map((row) => strata[row]),
   };
-  const labellings = labellingsOf(design, draws);
-  return statisticOf(labellings.map((places) => orderliness(centroidDistances(products, places, members.length))));
+  const [labellings, correlationOf] = [labellingsOf(design, draws), orderCorrelation(members.length)];
+  return statisticOf(labellings.map((places) => correlationOf(centroidDistances(products, places, members.length))));
 }
 
 /** A claim that needs all of several tests has the largest of their p-values, and the first one's statistic. */
@@ -93,51 +103,73 @@ function allOf(first: Test, ...others: Pick<Test, 'p' | 'correctedP'>[]): Test {
 }
 
 /** Order is tested against shuffled centroids, and against the centroids of shuffled texts. */
-export const orderTest: TestMethod<'orderliness'> = {
+export const orderTest: TestMethod<'orderCorrelation' | 'orderliness'> = {
   over: 'cycle',
   opens: true,
   plan: RING_DRAWS,
   areApart: true,
-  measures: ['orderliness'],
+  measures: ['orderCorrelation', 'orderliness'],
   controls: { finds: ['order'] },
   observe(layer, draws) {
     const cycle = cycleIn(layer);
     if (!cycle) return undefined;
     const [places, random] = [range(cycle.points.rows), seededRandom(draws.seed, 'orders')];
     const orders = [places, ...range(draws.to).map(() => shuffled(places, random))];
-    const ofCentroids = statisticOf(orders.map((order) => orderliness(cycle.distances, order)));
-    return { statistics: [ofCentroids, orderOfTexts(cycle, draws)], measures: { orderliness: ofCentroids.observed } };
+    const correlationOf = orderCorrelation(places.length);
+    const ofCentroids = statisticOf(orders.map((order) => correlationOf(cycle.squared, order)));
+    return {
+      statistics: [ofCentroids, orderOfTexts(cycle, draws)],
+      measures: { orderCorrelation: ofCentroids.observed, orderliness: orderliness(distancesOf(cycle.points)) },
+    };
   },
   conclude: ([ofCentroids, ofTexts]) => ({ test: allOf(ofCentroids, ofTexts) }),
 };
 
-/** A ring needs order, a cycle that winds, and closure. */
-export const ringTest: TestMethod<'windingLifetime' | 'closure'> = {
+/** A gap that is this many standard errors over the bound is plainly wide. */
+const PLAINLY_WIDE = 2;
+
+/**
+ * Draws Student's t for a gap at the bound, or where the gap is plainly wider, for its own width (after Hansen, 2005). Layers whose
+ * values are out of place alike get like draws, so the correction does not count them twice.
+ */
+function drawnErrors({ shifts, freedom, narrowness }: Gap, { to, seed }: Draws): number[] {
+  const [random, centre] = [seededRandom(seed, 'gap'), narrowness < -PLAINLY_WIDE ? narrowness : 0];
+  return range(to).map(() => {
+    const weights = shifts.map(() => gaussian(random));
+    const normal = dot(shifts, weights) / Math.sqrt(dot(shifts, shifts)) || weights[0];
+    return centre + normal / Math.sqrt(chiSquared(freedom, random) / freedom);
+  });
+}
+
+/** A ring needs order, and a gap that is shown to be narrow. */
+export const ringTest: TestMethod<'gapSteps' | 'windingLifetime', number> = {
   over: 'cycle',
   opens: true,
+  after: 'order',
   plan: RING_DRAWS,
-  measures: ['windingLifetime', 'closure'],
+  studentise: false,
+  measures: ['gapSteps', 'windingLifetime'],
+  isLowBest: true,
   controls: { finds: ['ring'] },
-  async observe(layer, { to, seed }) {
+  async observe(layer, draws) {
     const cycle = cycleIn(layer);
     if (!cycle) return undefined;
-    const { points, distances } = cycle;
-    const [winding, { positions, varianceShares }] = [windingLifetime(distances), await principalLayout(points)];
-    // The layers' curves are drawn apart, since how alike the layers are is not known.
-    const [drawCurve, random] = [openCurves(distances), seededRandom(seed, `open curves ${layer.name}`)];
+    const { points, squared } = cycle;
+    const [gap, winding] = [gapOf(squared), windingLifetime(distancesOf(points))];
+    const [{ steps, interval }, { positions, varianceShares }] = [gap, await principalLayout(points)];
     const centroids = {
       positions: [...positions.data],
       varianceShares,
-      weakestLink: weakestLink(distances),
-      windingInterval: windingInterval(cycle, winding, seed),
+      weakestLink: gap.start,
+      windingInterval: windingInterval(cycle, winding, draws.seed),
     };
     return {
-      statistics: [statisticOf([distances, ...range(to).map(() => drawCurve(random))].map(closure))],
-      measures: { windingLifetime: winding, closure: closure(distances) },
-      details: { centroids },
+      statistics: [{ observed: gap.narrowness, drawn: drawnErrors(gap, draws) }],
+      measures: { gapSteps: steps, windingLifetime: winding },
+      details: { centroids, gap: { steps, interval } },
+      kept: tailOfT(gap.freedom, Math.max(0, gap.narrowness)),
     };
   },
-  conclude: ([closes], _, { tests, measures }) => ({
-    test: allOf(closes, Number(measures.windingLifetime) > 0 ? (tests.order as Test) : { p: 1, correctedP: 1 }),
-  }),
+  // The draws alone could pass a gap whose two-sided interval reaches the bound.
+  conclude: ([narrow], p, { tests }) => ({ test: allOf(narrow, tests.order as Test, { p, correctedP: p }) }),
 };

@@ -1,38 +1,21 @@
 /** Measures a stated cyclic order among centroids, from their distances. Results are in mean distances. */
-import { maximum, mean, range, sum } from '../../core/arrays.js';
-import type { Matrix } from '../../core/matrix.js';
+import { mean, range, sum } from '../../core/arrays.js';
+import { type Matrix, squaredDistances } from '../../core/matrix.js';
+import { pairsOf } from './cycle-pairs.js';
 
-export function pairsOf(count: number): [first: number, second: number][] {
-  return range(count).flatMap((second) => range(second).map((first): [number, number] => [first, second]));
+export function distancesOf(points: Matrix): Matrix {
+  const squared = squaredDistances(points);
+  return { ...squared, data: squared.data.map(Math.sqrt) };
 }
 
 export function meanOfPairs({ rows, data }: Matrix): number {
   return sum(data) / (rows * (rows - 1));
 }
 
-/** Link i joins place i of the order to the next, and the last link joins the ends. */
-function linksOf({ rows, data }: Matrix, order = range(rows)): number[] {
-  return order.map((own, place) => data[own * rows + order[(place + 1) % rows]]);
-}
-
-export function weakestLink(distances: Matrix): number {
-  const links = linksOf(distances);
-  return links.indexOf(maximum(links));
-}
-
-/** How much closer neighbours in this order are than any two centroids. */
-export function orderliness(distances: Matrix, order?: number[]): number {
-  return 1 - mean(linksOf(distances, order)) / meanOfPairs(distances);
-}
-
-/** How much shorter the weakest link is than the distance between centroids a third of the cycle or more apart. */
-export function closure(distances: Matrix): number {
-  const { rows: count, data } = distances;
-  let [total, pairs] = [0, 0];
-  for (let lag = Math.ceil(count / 3); count - lag >= count / 3; lag++) {
-    for (let first = 0; first + lag < count; first++, pairs++) total += data[first * count + first + lag];
-  }
-  return (total / pairs - maximum(linksOf(distances))) / meanOfPairs(distances);
+/** How much closer neighbours are than any two centroids. */
+export function orderliness(distances: Matrix): number {
+  const { rows, data } = distances;
+  return 1 - mean(range(rows).map((place) => data[place * rows + ((place + 1) % rows)])) / meanOfPairs(distances);
 }
 
 /**

@@ -5,7 +5,7 @@ import type { TestMeasure, TestName } from '../tests.js';
 /** One layer at one step. Lengths are in its mean distances. */
 export interface TrajectoryCell extends Pick<Measures, TestMeasure> {
   layer: string;
-  /** The two clusters on either side of `clusterGap` have this many texts. */
+  /** The two clusters that merge at the end of `clusterGap` have this many texts. */
   smallerCluster?: number;
   largerCluster?: number;
   /** The commonest label of the smaller cluster, and how many of its texts have that. */
@@ -16,9 +16,11 @@ export interface TrajectoryCell extends Pick<Measures, TestMeasure> {
   ckaWithStart?: number;
   /** The verdict of each test that ran, corrected across the layers of this step. */
   significant: Partial<Record<TestName, boolean>>;
+  /** Those of the opening tests, corrected for each other too. */
+  claimed?: Partial<Record<TestName, boolean>>;
 }
 
-export type CellMeasure = Exclude<keyof TrajectoryCell, 'layer' | 'clusterLabel' | 'significant'>;
+export type CellMeasure = Exclude<keyof TrajectoryCell, 'layer' | 'clusterLabel' | 'significant' | 'claimed'>;
 
 export interface TrajectoryStep {
   step: number;
@@ -27,7 +29,7 @@ export interface TrajectoryStep {
 }
 
 export function layersPassing({ layers }: TrajectoryStep, test: TestName): TrajectoryCell[] {
-  return layers.filter(({ significant }) => significant[test]);
+  return layers.filter(({ significant, claimed }) => claimed?.[test] ?? significant[test]);
 }
 
 /**

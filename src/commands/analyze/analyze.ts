@@ -6,6 +6,7 @@ import { type AnalysisSettings, analysisSettings } from '../../analysis/settings
 import { withAnalysisThreads } from '../../analysis/threads.js';
 import { parseOptions, type Running } from '../../core/options.js';
 import { note } from '../../core/progress.js';
+import { withClaims } from '../../report/kit/findings/sentences.js';
 import { analysedColumns, datasetOf } from '../../store/run/analysed-states.js';
 import { migratedAnalysis, reusableDraws, writeAnalysis } from '../../store/run/analysis-file.js';
 import { readRows } from '../../store/run/diagrams-file.js';
@@ -28,7 +29,7 @@ export function analyzeInto(run: RunFolder, settings: AnalysisSettings, running:
       analyzeDataset(dataset, candidates, settings, workers, earlier),
     );
     const ids = dataset.texts.map(({ id }) => id);
-    await writeAnalysis(store.output, analysed, ids);
+    await writeAnalysis(store.output, { ...analysed, analysis: withClaims(analysed.analysis) }, ids);
     return { texts: analysed.analysis.rows.length };
   });
 }

@@ -1,13 +1,38 @@
+import { asClaimed, openingIn } from '../../analysis/claims.js';
 import { type Analysis, claimable } from '../../analysis/results.js';
-import { verdicts } from '../../report/kit/findings/sentences.js';
-import { testRows, testsNote } from '../../report/kit/findings/table.js';
+import { TEST_NAMES } from '../../analysis/tests.js';
+import { NO_SHAPE, textNotes, unclaimedSentences, withClaims } from '../../report/kit/findings/sentences.js';
+import { columnsFor, testRows, testsNote } from '../../report/kit/findings/table.js';
+import { WORDS } from '../../report/kit/findings/test-words.js';
+import { leastP, wasTested } from '../../report/kit/layer-words.js';
+import { briefP } from '../../report/kit/numbers.js';
 import { alignedTable, commandOutput, printable, type Runnable } from '../terminal.js';
 import { analyzeSchema } from './options.js';
 
+/** These claim nothing here, since they are not corrected for each other. */
+function otherTests({ layers }: Analysis): string[] {
+  const others = TEST_NAMES.filter((name) => !openingIn(layers).includes(name) && wasTested(layers, name));
+  const listed = others.map((name) => `${WORDS[name].column} ${briefP(leastP(layers, name))}`).join(', ');
+  return listed ? [`The report has more tests. Their smallest p-values, corrected across layers only: ${listed}.`] : [];
+}
+
 export function describeAnalysis(saved: Analysis): string[] {
-  const analysis = claimable(saved);
-  const table = `${alignedTable(testRows(analysis))}\nLengths are in mean distances. ${testsNote(analysis)}`.trim();
-  return [...(analysis.layers.length > 0 ? [table] : []), verdicts(analysis).map(printable).join('\n')];
+  if (saved.layers.length === 0) return [NO_SHAPE];
+  const analysis = withClaims(claimable(saved));
+  const opening = openingIn(analysis.layers);
+  const sentences = [
+    ...analysis.claims.map(({ sentence }) => sentence),
+    ...unclaimedSentences(analysis),
+    ...opening.flatMap((name) => WORDS[name].leftOut?.(analysis) ?? []),
+    ...textNotes(analysis),
+  ];
+  const table = [
+    alignedTable(testRows(asClaimed(analysis), opening)),
+    testsNote(analysis, opening, 'layers and these tests'),
+    ...otherTests(analysis),
+  ];
+  const hasTable = columnsFor(analysis.layers, opening).length > 0;
+  return [sentences.map(printable).join('\n'), ...(hasTable ? [table.filter(Boolean).join('\n')] : [])];
 }
 
 export default {

@@ -1,4 +1,4 @@
-import { OPENING_TESTS } from '../../analysis/tests.js';
+import { openingIn } from '../../analysis/claims.js';
 import { COMPARISON_NOTE, comparisonRows, comparisonSentences } from '../../report/comparison/summary.js';
 import { alignedTable, commandOutput, printable, type Runnable } from '../terminal.js';
 import { compareSchema } from './options.js';
@@ -8,7 +8,8 @@ export default {
   async run(options, ...runs) {
     const { compare } = await import('./compare.js');
     const result = await compare({ ...options, runs });
-    const table = `${alignedTable(comparisonRows(result.runs, OPENING_TESTS))}\n${COMPARISON_NOTE}`;
+    const opening = openingIn(result.runs.flatMap(({ analysis }) => analysis.layers));
+    const table = `${alignedTable(comparisonRows(result.runs, opening))}\n${COMPARISON_NOTE}`;
     return commandOutput(
       result,
       table,

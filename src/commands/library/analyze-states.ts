@@ -3,7 +3,6 @@
 import * as z from 'zod';
 import { analyzeDataset } from '../../analysis/analyze.js';
 import type { TextStates } from '../../analysis/dataset.js';
-import type { Analysis } from '../../analysis/results.js';
 import { analysisSettings, columnSettings, SAMPLED_TEXTS, testSettings } from '../../analysis/settings.js';
 import { withAnalysisThreads } from '../../analysis/threads.js';
 import { maximum, range } from '../../core/arrays.js';
@@ -16,6 +15,7 @@ import { withRoles } from '../../data/other-columns.js';
 import { sampleOfRun } from '../../data/sample.js';
 import { readTextTable } from '../../data/texts.js';
 import { reduceSettings, reduceSettingsSchema } from '../../reduce/settings.js';
+import { withClaims } from '../../report/kit/findings/sentences.js';
 import { columns as columnOptions, running } from '../options.js';
 import { topology } from './options.js';
 import { matrixOf, type Rows } from './persistence.js';
@@ -29,9 +29,12 @@ function isRecord(value: unknown): value is Record<string, unknown> {
 const isCells = (cells: unknown): boolean => Array.isArray(cells) || ArrayBuffer.isView(cells);
 
 const analyzeStatesSchema = z.strictObject({
-  states: z.custom<Record<string, Rows>>((value) => isRecord(value) && Object.keys(value).length > 0, {
-    error: "an object with a matrix for each layer, such as { '00': matrix }",
-  }),
+  states: z.custom<Record<string, Rows>>(
+    (value) => isRecord(value) && Object.keys(value).length > 0 && !ArrayBuffer.isView(value.data),
+    {
+      error: "an object with a matrix for each layer, such as { '00': matrix }",
+    },
+  ),
   columns: z
     .custom<Record<string, Cells>>((value) => isRecord(value) && Object.values(value).every(isCells), {
       error: "an object with a list for each column, such as { label: ['a', 'b'] }",
@@ -89,7 +92,7 @@ async function textsOf(count: number, options: Options): Promise<Pick<TextStates
 }
 
 /** Reduces and tests states in memory, as `reduce` and `analyze` do a run's. Its rows are positions among the states. */
-export async function analyzeStates(given: AnalyzeStatesOptions): Promise<Analysis> {
+export async function analyzeStates(given: AnalyzeStatesOptions): Promise<ReturnType<typeof withClaims>> {
   const options = parseOptions(analyzeStatesSchema, given);
   const [layers, settings] = [layersIn(options.states), analysisSettings(options)];
   const width = maximum(Array.from(layers.values(), ({ columns }) => columns));
@@ -107,5 +110,5 @@ export async function analyzeStates(given: AnalyzeStatesOptions): Promise<Analys
   const analysed = await withAnalysisThreads(options, undefined, (workers) =>
     analyzeDataset(dataset, candidates, settings, workers),
   );
-  return analysed.analysis;
+  return withClaims(analysed.analysis);
 }

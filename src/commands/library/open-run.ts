@@ -7,7 +7,7 @@ import type { Matrix } from '../../core/matrix.js';
 import { quoted } from '../../core/words.js';
 import type { LabelledText } from '../../data/texts.js';
 import type { Interventions } from '../../intervene/results.js';
-import { readAnalysis } from '../../store/run/analysis-file.js';
+import { migratedAnalysis } from '../../store/run/analysis-file.js';
 import { readCycles, readLayerDiagrams, readRows, readSimplices } from '../../store/run/diagrams-file.js';
 import { readExplanations, type SavedExplanations } from '../../store/run/explanations-file.js';
 import { RunFolder } from '../../store/run/folder.js';
@@ -72,10 +72,7 @@ export async function openRun(path: string): Promise<Run> {
       if (!simplices) throw new UserError(`${path} has no simplices. Run homology again with --simplices --force.`);
       return readSimplices(run.file('diagrams'), known(layer), complex, maxDim);
     },
-    async analysis() {
-      run.finished('analyze');
-      return readAnalysis(path);
-    },
+    analysis: async () => migratedAnalysis(run),
     explanations: () => readExplanations(run.file('explanations')),
     interventions: async () => Object.values(await readInterventions(run)),
     async summary() {

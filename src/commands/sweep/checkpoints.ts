@@ -170,7 +170,7 @@ export async function sweepCheckpoints(given: SweepOptions): Promise<TrajectoryR
     const model = basename(resolve(given.model as string));
     await saveReport(output, await renderTrajectory({ model, findings, steps: measured, layers, last }), FILES.page);
     const table = measured.flatMap(({ step, layers: own }) =>
-      own.map(({ significant, ...cell }) => ({ step, ...cell, ...significant })),
+      own.map(({ significant, claimed, ...cell }) => ({ step, ...cell, ...significant })),
     );
     await saveTable(output, FILES.table, table);
     return { findings, steps: measured };

@@ -1,5 +1,6 @@
 /** Reads the runs of a training's checkpoints, and relates each to the first and to the next. */
 
+import { claimsOf, openingIn } from '../../analysis/claims.js';
 import { labelsOf } from '../../analysis/dataset.js';
 import { measuredValue } from '../../analysis/measures/stand-ins.js';
 import type { LayerAnalysis } from '../../analysis/results.js';
@@ -62,7 +63,12 @@ export async function readTrajectory(
       if (!analysis || !states) continue;
       const gram = unitGram(states);
       if (position === 0) start = gram;
-      cells[position].push(cellOf(analysis, summaries[position], labels, start && dot(start, gram)));
+      const claims = claimsOf(analyses[position].layers).filter(({ layers: own }) => own.includes(name));
+      const opening = openingIn([analysis]).filter((test) => analysis.tests[test]);
+      cells[position].push({
+        ...cellOf(analysis, summaries[position], labels, start && dot(start, gram)),
+        claimed: Object.fromEntries(opening.map((own) => [own, claims.some(({ test }) => test === own)])),
+      });
     }
     if (maps.some(Boolean)) layers.push({ name, maps: alignedMaps(maps) });
   }

@@ -13,7 +13,9 @@ function tableOfRecords(source: string, records: readonly { place: string; recor
   const names = new Set<string>();
   const objects = records.map(({ place, record }) => {
     if (!isObject(record))
-      throw new UserError(`${source}, ${place}, is not an object. Give each text as {"text": "..."}, one to a line.`);
+      throw new UserError(
+        `${source}, ${place}, is not an object. Give each text as one of its own, such as {"text": "..."}.`,
+      );
     for (const name of Object.keys(record)) names.add(name);
     return record;
   });

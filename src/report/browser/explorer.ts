@@ -46,25 +46,24 @@ function chosenTexts(): PageBar | undefined {
   return { name: `Search for “${words}”`, verdict: verdict.filter(Boolean).join(' '), isCycle: false, texts };
 }
 
-/** Any other colours would be taken for angles. */
-function withoutAngles(): Colouring {
-  const values = data.texts.map(() => '');
-  const styles = labelStyles(values, { lacking: 'no angle' });
-  return { name: 'angle', kind: 'classes', values, styles, note: 'No angles: no Rips loop is shown to stand out' };
+/** Any other colours would be taken for angles or clusters. */
+function unfound(key: string): Colouring {
+  const [values, name] = [data.texts.map(() => ''), key.replace(/\d/, '')];
+  const note = name === 'angle' ? 'No angles: no such loop is shown to stand out' : 'No clusters are shown here';
+  return { name, kind: 'classes', values, styles: labelStyles(values, { lacking: `no ${name}` }), note };
 }
 
 function currentView(): MapView {
   const { value } = control('colouring');
-  const special =
-    value === 'angle'
-      ? (currentLayer().shape?.angles ?? withoutAngles())
-      : data.columns.find(({ name }) => `column:${name}` === value);
+  const special = data.layers.some(({ shape }) => shape?.found[value])
+    ? (currentLayer().shape?.found[value] ?? unfound(value))
+    : data.columns.find(({ name }) => `column:${name}` === value);
   const colouring = special ?? data.colourings.find(({ name }) => name === value) ?? data.colourings[0];
   const chosen = chosenTexts();
   return {
     layout: control('layout').value,
     colouring,
-    ringed: chosen?.isByAngle ? undefined : chosen,
+    ringed: chosen?.colouring ? undefined : chosen,
     pinned,
   } as MapView;
 }
@@ -138,7 +137,7 @@ function showChoice(): void {
 
 function chooseBar(): void {
   control('search').value = '';
-  if (chosenTexts()?.isByAngle) control('colouring').value = 'angle';
+  control('colouring').value = chosenTexts()?.colouring ?? control('colouring').value;
   showChoice();
 }
 

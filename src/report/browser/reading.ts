@@ -33,10 +33,13 @@ function sidesOnMap(target: string): Sides {
 
 export function textCard(position: number, { shape }: PageLayer, isPinned: boolean, onPin: () => void): HTMLElement {
   const { id, label, length, truncated, excerpt, span, isCut, attribution } = data.texts[position];
-  const angle = shape?.angles?.values[position];
   const facts = [
     isolated(label),
-    angle !== undefined && `angle ${Number(angle).toFixed(2)}`,
+    ...Object.entries(shape?.found ?? {}).map(([key, { kind, values }]) =>
+      kind === 'angle'
+        ? `${key} ${Number(values[position]).toFixed(2)}`
+        : values[position] && `${key} ${values[position]}`,
+    ),
     length > 0 && `${length} ${data.lengthUnit}`,
     truncated && 'truncated',
   ];

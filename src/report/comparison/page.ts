@@ -69,7 +69,7 @@ export async function renderComparison(runs: readonly ComparedRun[], methods: re
   const leading = [
     'probe',
     'regression',
-    'winding',
+    'gap',
     'order',
     differInReduction(runs) ? 'distortion-rescaled-error' : 'change-cka',
     'rips-lead',

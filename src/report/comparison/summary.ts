@@ -1,6 +1,7 @@
 /** Describes compared runs and the changes between them, in sentences and as a table. */
+import { asClaimed, openingIn } from '../../analysis/claims.js';
 import type { ComparedRun } from '../../analysis/results.js';
-import { OPENING_TESTS, TEST_NAMES, TESTS, type TestName } from '../../analysis/tests.js';
+import { TESTS, type TestName } from '../../analysis/tests.js';
 import { median, positionsByKey } from '../../core/arrays.js';
 import { HEAD } from '../../core/layers.js';
 import { counted, inWords, percent, shortened } from '../../core/words.js';
@@ -22,13 +23,16 @@ export function comparedLayers(runs: readonly ComparedRun[]): string[] {
   return [...names].sort((a, b) => depthOf(a) - depthOf(b));
 }
 
-function runSentence({ name, learntTexts, analysis }: ComparedRun): string {
-  const [{ layers, rows, units, outdated }, unshown] = [analysis, unshownOf(analysis, OPENING_TESTS)];
+function runSentence({ name, learntTexts, analysis: alone }: ComparedRun): string {
+  const analysis = asClaimed(alone);
+  const [{ layers, rows, units, outdated }, unshown] = [analysis, unshownOf(analysis, openingIn(analysis.layers))];
   const clauses = [
-    ...TEST_NAMES.filter((test) => whereFound(layers, test)).map(
-      (test) =>
-        `${WORDS[test].claim(analysis)} ${whereFound(layers, test)}${caveatOf(analysis, test).replace(/^; (.*)/s, ' ($1)')}`,
-    ),
+    ...openingIn(layers)
+      .filter((test) => whereFound(layers, test))
+      .map(
+        (test) =>
+          `${WORDS[test].claim(analysis)} ${whereFound(layers, test)}${caveatOf(analysis, test).replace(/^; (.*)/s, ' ($1)')}`,
+      ),
     ...(unshown.length > 0 ? [unshownClause(analysis, unshown)] : []),
   ];
   const over = `${counted(rows.length, 'text')}${units && units.count < units.texts ? `, whose label has ${unitWords(units)} as its units` : ''}`;
@@ -142,7 +146,9 @@ export function comparisonSentences(runs: readonly ComparedRun[]): string[] {
 
 /** Runs with the same outcome share a clause, so that eight runs still make one sentence. */
 function testHeadline(all: readonly ComparedRun[], test: TestName): string[] {
-  const tested = all.filter(({ analysis }) => wasTested(analysis.layers, test));
+  const tested = all
+    .map((run) => ({ ...run, analysis: asClaimed(run.analysis) }))
+    .filter(({ analysis }) => wasTested(analysis.layers, test));
   const first = tested.find(({ analysis }) => whereFound(analysis.layers, test));
   if (!first) return [];
   const claim = WORDS[test].claim(first.analysis);
@@ -171,14 +177,16 @@ export function comparisonHeadlines(runs: readonly ComparedRun[]): string[] {
       ? [`In ${inWords(learnt)}, the model had learnt from some of the texts, which may flatter it.`]
       : []),
     ...clear.slice(1),
-    ...OPENING_TESTS.filter((test) => TESTS[test].over === 'texts').flatMap((test) => testHeadline(runs, test)),
+    ...openingIn(runs.flatMap(({ analysis }) => analysis.layers))
+      .filter((test) => TESTS[test].over === 'texts')
+      .flatMap((test) => testHeadline(runs, test)),
     ...unclear,
     ...runs.slice(1).map((run, before) => changeSentences(run, runs[before])[0]),
   ].slice(0, MOST_HEADLINES);
 }
 
 export const COMPARISON_NOTE =
-  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a test that is significant in its own run.';
+  'Each cell has the runs in order. Gain, CKA and divergence are against the run before. The gains’ 95% intervals hold all together, and a star marks one that leaves out 0, or a test that is significant on its own in its run.';
 
 /** The first row holds the headings. */
 export function comparisonRows(runs: readonly ComparedRun[], names?: readonly TestName[]): string[][] {

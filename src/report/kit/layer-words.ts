@@ -6,7 +6,7 @@ import { positionsByKey } from '../../core/arrays.js';
 import { inWords, shortened } from '../../core/words.js';
 import { pValue } from './numbers.js';
 
-/** A page opens with at most this many sentences. */
+/** A page opens with at most this many sentences, unless it has more findings. */
 export const MOST_HEADLINES = 4;
 
 /** Gives "layer 04" or "layers 01, 03 to 07 and head". A range stands for three or more neighbours among `all`. */
@@ -20,16 +20,17 @@ export function layerList(layers: readonly { layer: string }[], all: readonly { 
   return `layer${layers.length === 1 ? '' : 's'} ${inWords(names)}`;
 }
 
-/** The layer with the most of a measure, and how much. */
+/** The layer with the most of a measure, or with a `sign` of -1 the least, and how much. */
 export function peakOf(
   layers: readonly LayerAnalysis[],
   measure: Measure,
+  sign = 1,
 ): (LayerAnalysis & { value: number }) | undefined {
   const measured = layers.flatMap((layer) => {
     const value = layer.measures[measure];
     return value === undefined ? [] : [{ ...layer, value }];
   });
-  return measured.sort((a, b) => b.value - a.value)[0];
+  return measured.sort((a, b) => sign * (b.value - a.value))[0];
 }
 
 /** Gives the measure that is the test's effect size in these layers. */
@@ -37,10 +38,17 @@ export function effectMeasure(layers: readonly LayerAnalysis[], name: TestName):
   return TESTS[name].measures.find((own) => layers.some(({ measures }) => measures[own] !== undefined));
 }
 
-/** Gives the layer with the largest effect, among those that pass if any does. */
+/** Gives the layer with the best effect, among those that pass if any does. */
 export function bestOf(layers: readonly LayerAnalysis[], name: TestName): ReturnType<typeof peakOf> {
   const [measure, found] = [effectMeasure(layers, name), passing(layers, name)];
-  return measure && peakOf(found.length > 0 ? found : layers, measure);
+  return (
+    measure &&
+    peakOf(
+      found.length > 0 ? found : layers,
+      measure,
+      measure === TESTS[name].measures[0] && TESTS[name].isLowBest ? -1 : 1,
+    )
+  );
 }
 
 export function wasTested(layers: readonly LayerAnalysis[], name: TestName): boolean {
@@ -57,10 +65,13 @@ export function whereFound(layers: readonly LayerAnalysis[], name: TestName): st
   return found.length > 0 ? `at ${layerList(found, layers)}` : undefined;
 }
 
+export function leastP(layers: readonly LayerAnalysis[], name: TestName): number {
+  return Math.min(...layers.map(({ tests }) => tests[name]?.correctedP ?? 1));
+}
+
 /** Gives a phrase such as "smallest corrected p = 0.010", over these layers. */
 export function smallestP(layers: readonly LayerAnalysis[], name: TestName): string {
-  const values = layers.map(({ tests }) => tests[name]?.correctedP ?? 1);
-  return `smallest corrected ${pValue(Math.min(...values))}`;
+  return `smallest corrected ${pValue(leastP(layers, name))}`;
 }
 
 /** Long names often differ only at their ends, so it is the middle that goes. */

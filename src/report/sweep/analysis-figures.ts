@@ -28,7 +28,9 @@ function singleTrend(analysis: Analysis, measure: Measure): Trend {
 export function testTrends(analysis: Analysis, ...units: (typeof TESTS)[TestName]['over'][]): Trend[] {
   const trendOf = (test: TestName, measure: Measure): Trend => {
     if (!TESTS[test].draw) return singleTrend(analysis, measure);
-    const isStatistic = analysis.layers.every(({ tests, measures }) => tests[test]?.observed === measures[measure]);
+    const isStatistic = analysis.layers.every(
+      ({ tests, measures }) => tests[test]?.observed === measures[measure] && !FIGURES[measure]?.bound,
+    );
     const ofNull = [
       referenceLine(analysis, 'Limit of the null', '#000000', ({ tests }) => tests[test]?.limit),
       referenceLine(analysis, 'Mean of the null', '#999999', ({ tests }) => tests[test]?.nullMean),

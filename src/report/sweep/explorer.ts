@@ -9,15 +9,15 @@ import { rounded, shortened } from '../../core/words.js';
 import { halvesOf, wholeText } from '../../data/pairs.js';
 import { findSpan } from '../../data/spans.js';
 import { barsOf, COMPLEXES } from '../../topology/diagram.js';
-import { angleWords, leadWords } from '../kit/findings/shape-words.js';
 import { html, type Markup } from '../kit/html.js';
-import { bestOf, passing, peakOf } from '../kit/layer-words.js';
+import { bestOf, passing } from '../kit/layer-words.js';
 import { fixed, withInterval } from '../kit/numbers.js';
 import type { TintedSpan } from '../kit/sides.js';
 import { diagramChart } from './layer/bars-figure.js';
 import { type BettiAxes, bettiChart } from './layer/betti-figure.js';
 import { classChart } from './layer/class-figure.js';
 import { columnColourings, labelColouring, readingColourings } from './layer/colourings.js';
+import { angleBars, foundColourings } from './layer/found.js';
 import { longBars } from './layer/longest-bars.js';
 import { type Colouring, LAYOUT_NAMES } from './layer/map-figure.js';
 import type { PageLayer, PageText, PageTexts } from './page-data.js';
@@ -127,49 +127,32 @@ export function pageLayer(layer: LayerResults, study: Study, axes: BettiAxes, { 
     texts: rows.map((row) => positions.get(row) as number),
   }));
   const barcode = bars.map(({ verdict, rows, isCycle, ...drawn }) => drawn);
-  const lead = analysis.leads?.rips;
-  if (!lead?.angles) return { name, summary, shape: { maps, bars: pageBars, barcode, charts } };
-  const { angles } = lead;
-  const byAngle = {
-    name: 'Leading loop, by angle',
-    verdict: `It is ${leadWords(lead)}. ${angleWords(analysis)} All texts follow, in the order of their angles.`,
-    isCycle: false,
-    isByAngle: true,
-    texts: range(angles.length).sort((a, b) => angles[a] - angles[b]),
-  };
-  const colouring: Colouring = {
-    name: 'angle on the loop',
-    kind: 'angle',
-    heading: 'angle',
-    title: 'Angle in radians',
-    values: angles.map((angle) => Number(angle.toFixed(3))),
-  };
-  return { name, summary, shape: { maps, bars: [...pageBars, byAngle], barcode, charts, angles: colouring } };
+  const found = foundColourings(analysis);
+  return { name, summary, shape: { maps, bars: [...pageBars, ...angleBars(analysis)], barcode, charts, found } };
 }
 
 /** The page opens at its rarest finding. */
 function firstLayer({ layers, analysis }: Study): string {
-  const best =
-    peakOf(passing(analysis.layers, 'ring'), 'windingLifetime') ??
-    peakOf(passing(analysis.layers, 'leadingLoop'), 'ripsLeadRatio') ??
-    bestOf(analysis.layers, 'probe');
+  const [best = bestOf(analysis.layers, 'probe')] = (['ring', 'leadingLoop', 'leadingAlphaLoop'] as const).flatMap(
+    (test) => bestOf(passing(analysis.layers, test), test) ?? [],
+  );
   return (best ?? analysis.layers.at(-1))?.layer ?? layers[0].name;
 }
 
 export function explorerMarkup(study: Study, { colourings, columns }: PageTexts): Markup {
   const { layers, analysis } = study;
   const first = firstLayer(study);
-  const hasAngles = analysis.layers.some(({ leads }) => leads?.rips?.angles);
+  const found = new Map(analysis.layers.flatMap((own) => Object.entries(foundColourings(own))));
   const colours = [
     ...colourings.map(({ name }) => [name, name]),
     ...columns.map(({ name }) => [`column:${name}`, shortened(name, 40)]),
-    ...(hasAngles ? [['angle', 'angle on the loop']] : []),
+    ...Array.from(found, ([key, { name }]) => [key, name]),
   ];
   const firstColour = analysis.cycle
     ? columns[0]?.kind === 'cycle'
       ? `column:${columns[0].name}`
       : 'label'
-    : hasAngles
+    : found.has('angle')
       ? 'angle'
       : 'label';
   const layouts = Object.keys(layers.find(({ maps }) => maps)?.maps?.positions ?? { pca: [] }) as LayoutName[];

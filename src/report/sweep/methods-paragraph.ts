@@ -55,7 +55,7 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
       `The label belongs to ${unitWords(units)}, which folds, permutations and intervals kept whole.`,
     ...new Set(described.map((name) => WORDS[name].method(analysis))),
     made.length > 0 &&
-      `Draws were shared across layers, and each test was corrected over layers by the maximum, at the 5% level. ${plan}`,
+      `Draws were shared across layers, and each test was corrected over layers by the maximum, at the 5% level. The opening claims were also corrected across their tests, by Holm’s method. ${plan}`,
     made.length > 0 &&
       !outdated?.includes('loops') &&
       `Tests were sequential (after Besag and Clifford, 1991), with p-values that allow for it. A test stopped sooner if no finding was in sight, and a close one with a plan of at least 99 went on, up to 999. They took these draws: ${counts.join(', ')}.`,

@@ -19,14 +19,14 @@ export interface PageText extends MappedText {
   attribution?: { target: string; spans: TintedSpan[] };
 }
 
-/** One of a layer's longest bars. */
-export type PageBar = Pick<LongBar, 'name' | 'verdict' | 'isCycle'> & { texts: number[]; isByAngle?: boolean };
+/** One of a layer's longest bars, or else all its texts in the order of a `colouring`. */
+export type PageBar = Pick<LongBar, 'name' | 'verdict' | 'isCycle'> & { texts: number[]; colouring?: string };
 
 export interface PageLayer {
   name: string;
   summary: string;
   /** A layer that is one point has no shape. */
-  shape?: { maps: LayerMaps; bars: PageBar[]; barcode: DrawnBar[]; charts: Chart[]; angles?: Colouring };
+  shape?: { maps: LayerMaps; bars: PageBar[]; barcode: DrawnBar[]; charts: Chart[]; found: Record<string, Colouring> };
 }
 
 export interface PageTexts {

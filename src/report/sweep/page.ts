@@ -19,13 +19,13 @@ import type { ExplorerData, PageLayer, PageTexts } from './page-data.js';
 import { sectionsOf } from './sections.js';
 import type { Study } from './study.js';
 
-/** The saved maps are coloured by label, by a cycle's values and by a loop's angles. Only the browser draws the other colourings. */
+/** The saved maps are coloured by label, by a cycle's values, by angles and by clusters. Only the browser draws the other colourings. */
 function layerCharts({ name, shape }: PageLayer, { texts, colourings, columns }: PageTexts): Chart[] {
   if (!shape) return [];
   const maps = (Object.keys(shape.maps.positions) as LayoutName[]).map((layout) =>
     mapChart(name, shape.maps, texts, colourings, { layout, colouring: colourings[0] }),
   );
-  for (const colouring of [columns.find(({ kind }) => kind === 'cycle'), shape.angles])
+  for (const colouring of [columns.find(({ kind }) => kind === 'cycle'), ...Object.values(shape.found)])
     if (colouring) maps.push(mapChart(name, shape.maps, texts, colourings, { layout: 'pca', colouring }));
   return [...maps, longBarsChart(name, shape.barcode), ...shape.charts];
 }

@@ -113,7 +113,7 @@ export function ringCharts({ layers, cycle }: Analysis): Chart[] {
       title: {
         text: 'Centroids joined in their order',
         subtitle:
-          'On their first two principal components, turned upright. In brackets: the share of variance shown. Dashed: the longest link in all dimensions',
+          'On their first two principal components, turned upright. In brackets: the share of variance shown. Dashed: the widest gap in all dimensions',
       },
       data: { values: drawn.flatMap((layer) => rowsOf(layer, cycle.values, names)) },
       facet: {

@@ -1,5 +1,4 @@
 /** The sections of the sweep's page. One that does not apply to the run is left out, and so is prose about what it lacks. */
-import { LEADING_RATIO } from '../../analysis/limits.js';
 import { TEST_NAMES, TESTS } from '../../analysis/tests.js';
 import { counted } from '../../core/words.js';
 import { REDUCERS } from '../../reduce/reducers.js';
@@ -33,7 +32,7 @@ Below the line, Alpha’s bars are counted in cells. It finds thousands of those
 
 const VOIDS_GUIDE = html`<li><b>Voids.</b> The same for H2 bars, which are not tested. Alpha fills a tetrahedron at most √(3/2) ≈ 1.225 times later than Rips does.</li>`;
 
-const LEAD_GUIDE = html`<p>A loop is a finding only if it stands out: it is ${LEADING_RATIO} times as long as the layer’s second, further ahead of it than in noise, and closed without a long jump.
+const LEAD_GUIDE = html`<p>A loop is a finding only if it stands out: alone or with up to two others, it is further ahead of the layer’s other loops than in noise, clusters, lattices and open curves, and it is closed without a long jump.
 A long loop among many, as crossed templates make, is no ring.</p>
 <p>The null keeps each layer’s covariance and its texts’ distances from the mean, and nothing else. To exceed it is to
 differ from that noise, which does not make a feature meaningful. Not to exceed it shows no absence of weaker ones.</p>`;
@@ -56,8 +55,8 @@ async function ring(study: Study): Promise<Section | undefined> {
     await Promise.all(ringCharts(analysis).map(drawChart)),
     await across(study, testTrends(analysis, 'cycle')),
   ];
-  const body = html`<p>Each point is the mean state of one value. A line is ordered too, so a ring must also hold a cycle that goes once round, and
-close more tightly than open curves fitted to the same points. The tests use all dimensions: two of them can bend an open curve into a horseshoe.</p>
+  const body = html`<p>Each point is the mean state of one value. A line is ordered too, so a ring must also have no wide gap. Gaps are in steps between neighbours, and
+allow for odd values, and for odd against even. The tests use all dimensions: two of them can bend an open curve into a horseshoe.</p>
 ${figureGrid(centroids, 'wide')}
 ${figureGrid(trends)}`;
   const heading = `A ring in the order of ${named(analysis.cycle.column)}`;
@@ -96,7 +95,7 @@ async function tests(study: Study): Promise<Section | undefined> {
   const body = html`${hasNull ? LEAD_GUIDE : html`<p>No null was drawn, so these only describe the texts.</p>`}
 ${figureGrid(figures)}
 ${rowsTable(testRows(analysis))}
-<p class="quiet">${testsNote(analysis)} Lengths are in mean distances.</p>`;
+<p class="quiet">${testsNote(analysis)}</p>`;
   return {
     id: 'tests',
     link: 'Tests',

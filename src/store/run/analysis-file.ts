@@ -1,5 +1,5 @@
 /**
- * `analysis.json` and `analysis.csv`, the texts' angles in `angles.csv`, and each class's diagrams in `classes.h5`.
+ * `analysis.json` and `analysis.csv`, the texts' `angles.csv` and `clusters.csv`, and each class's diagrams in `classes.h5`.
  * `draws.json` has every value that the analysis has drawn, so that asking for more draws repeats none.
  */
 
@@ -10,7 +10,7 @@ import { factsOf } from '../../analysis/dataset.js';
 import type { Drawn } from '../../analysis/draws/steps.js';
 import { type Analysis, shapeClasses } from '../../analysis/results.js';
 import type { AnalysisSettings } from '../../analysis/settings.js';
-import { analysisTable, angleTable } from '../../analysis/table.js';
+import { analysisTable, angleTable, clusterTable } from '../../analysis/table.js';
 import { VERSION } from '../../core/package.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
 import { datasetAt, readHdf5, writeHdf5, writeStrings } from '../../io/hdf5.js';
@@ -30,8 +30,8 @@ export async function writeAnalysis(
   await writeAtomically(output(FILES.analysisJson), toJson(analysis));
   await saveTable(output, FILES.analysisCsv, analysisTable(analysis));
   await writeAtomically(output(FILES.draws), JSON.stringify(drawn));
-  const angles = angleTable(analysis, ids);
-  if (angles.length > 0) await saveTable(output, FILES.angles, angles);
+  const byText = { [FILES.angles]: angleTable(analysis, ids), [FILES.clusters]: clusterTable(analysis, ids) };
+  for (const [file, rows] of Object.entries(byText)) if (rows.length > 0) await saveTable(output, file, rows);
   if (analysis.classes.length === 0) return;
   await writeHdf5(output(FILES.classes), (file) => {
     file.create_attribute('unit', 'diameter');
@@ -61,8 +61,8 @@ export function readAnalysis(folder: string): Promise<Analysis> {
 
 /** Brings an analysis of 0.1.0 or 0.2.0, which did not look for items, to today's fields. */
 export async function migratedAnalysis(run: RunFolder): Promise<Analysis> {
-  const saved = await readAnalysis(run.path);
   const { version, settings } = run.finished('analyze');
+  const saved = await readAnalysis(run.path);
   // Both of those releases call themselves 0.1.0. The first took every label for a class, and did not record it.
   if (version !== '0.1.0') return saved;
   const isFirst = !('label' in saved);
@@ -74,8 +74,9 @@ export async function migratedAnalysis(run: RunFolder): Promise<Analysis> {
   const units = (design ?? regression)?.units;
   return {
     ...{ label, unclassed, lengthUnit },
-    ...(isFirst && { outdated: ['probe', 'loops'] }),
+    outdated: [...(isFirst ? (['probe', 'loops'] as const) : []), 'leads', 'clusters', 'ring'],
     ...saved,
+    layers: saved.layers.map((own) => ({ ...own, longestLoops: own.loops as unknown as typeof own.longestLoops })),
     units: units?.columns.length ? { ...units, ignored: true } : units,
   };
 }

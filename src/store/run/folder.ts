@@ -42,6 +42,7 @@ export const FILES = {
   analysisCsv: 'analysis.csv',
   classes: 'classes.h5',
   angles: 'angles.csv',
+  clusters: 'clusters.csv',
   draws: 'draws.json',
   maps: 'maps.json',
   explanations: 'explanations.json',
@@ -54,7 +55,7 @@ const STAGE_FILES: Record<Stage, string[]> = {
   extract: [FILES.states],
   reduce: [FILES.reduced, FILES.bases],
   homology: [FILES.diagrams, FILES.summaryJson, FILES.summaryCsv],
-  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes, FILES.angles, FILES.draws],
+  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes, FILES.angles, FILES.clusters, FILES.draws],
   report: [FILES.maps, FILES.report],
 };
 

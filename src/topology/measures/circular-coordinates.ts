@@ -1,7 +1,10 @@
-/** Gives each point an angle on a Rips loop, from its cocycle (de Silva, Morozov and Vejdemo-Johansson, 2011). */
-import { range } from '../../core/arrays.js';
+/**
+ * Gives each point an angle on each of some Rips loops, from their cocycles (de Silva, Morozov and Vejdemo-Johansson, 2011),
+ * which a lattice reduction parts (Scoccola et al., 2023).
+ */
+import { maximum, range } from '../../core/arrays.js';
 import { Cholesky } from '../../core/cholesky.js';
-import { zeros } from '../../core/matrix.js';
+import { dot, zeros } from '../../core/matrix.js';
 import { UnionFind } from '../../core/union-find.js';
 import type { Metric } from '../metric.js';
 
@@ -57,14 +60,14 @@ function endYoungest(boundary: Annotation, living: Map<number, Set<Edge>>): void
 
 /**
  * Annotates the edges by persistent cohomology (Dey, Fan and Wang, 2014), and lists the cocycles that are left. It stops
- * once only one of those that the first `needed` edges bore is left, since the later ones are zero on those edges.
+ * once only `wanted` of those that the first `needed` edges bore are left, since the later ones are zero on those edges.
  */
-function annotate(edges: readonly Edge[], size: number, needed: number): number[] {
+function annotate(edges: readonly Edge[], size: number, needed: number, wanted: number): number[] {
   const components = new UnionFind(size);
   const between = new Int32Array(size * size).fill(-1);
   const living = new Map<number, Set<Edge>>();
   for (const [position, edge] of edges.entries()) {
-    if (position >= needed && [...living.keys()].filter((born) => born < needed).length <= 1) break;
+    if (position >= needed && [...living.keys()].filter((born) => born < needed).length <= wanted) break;
     const { low, high } = edge;
     if (!components.join(low, high)) {
       edge.annotation = new Map([[position, 1]]);
@@ -120,23 +123,29 @@ function averagedTurns(turns: Float64Array, edges: readonly Edge[], cocycle: num
   return turns.map((turn, vertex) => turn + shifts[vertex] / weights[vertex]);
 }
 
-/**
- * Returns each row's angle in radians on the longest H1 bar, halfway through its life. The first row is at 0. A loop
- * that exists only over Z/2, as in a projective plane, has no angles.
- */
-export function circularCoordinates(metric: Metric, bar: { birth: number; death: number }): number[] | undefined {
-  const { size, squared, rows } = metric;
-  const edges = edgesUpTo(metric, bar.death * (1 - ROUNDING));
-  const scale = (bar.birth + bar.death) / 2;
-  const halfway = edges.filter(({ length }) => length <= scale);
-  const cocycle = annotate(edges, size, halfway.length).find(
-    (born) => Math.abs(edges[born].length / bar.birth - 1) < ROUNDING,
-  );
-  if (cocycle === undefined) return undefined;
-  const turns = averagedTurns(harmonicTurns(halfway, cocycle, size), halfway, cocycle, scale / 2);
-  const components = new UnionFind(size);
-  for (const { low, high } of halfway) components.join(low, high);
-  const joined = range(size).filter((vertex) => components.rootOf(vertex) === components.rootOf(edges[cocycle].low));
+/** A cocycle's smoothest values on the edges, and the turns at the vertices that go with them. */
+interface Coordinate {
+  steps: Float64Array;
+  turns: Float64Array;
+}
+
+/** A sum of two angles is an angle too. This takes whole multiples of each from the others, for as long as that smooths them. */
+function reduceLattice(coordinates: Coordinate[]): void {
+  for (let isChanged = true; isChanged; ) {
+    isChanged = false;
+    for (const own of coordinates) {
+      for (const other of coordinates.filter((each) => each !== own)) {
+        const share = dot(own.steps, other.steps) / dot(other.steps, other.steps);
+        if (!(Math.abs(share) > 0.5 + ROUNDING)) continue;
+        for (const part of ['steps', 'turns'] as const)
+          own[part] = own[part].map((value, at) => value - Math.round(share) * other[part][at]);
+        isChanged = true;
+      }
+    }
+  }
+}
+
+function anglesByRow({ size, squared, rows }: Metric, turns: Float64Array, joined: readonly number[]): number[] {
   const byRow: number[] = [];
   for (const [vertex, row] of rows.entries()) {
     // An outlier that no edge joins to the loop takes the angle of the nearest point that is joined.
@@ -144,4 +153,38 @@ export function circularCoordinates(metric: Metric, bar: { birth: number; death:
     byRow[row] = turns[nearest];
   }
   return byRow.map((turn) => 2 * Math.PI * ((((turn - byRow[0]) % 1) + 1) % 1));
+}
+
+/**
+ * Returns each row's angle in radians on each of the longest H1 bars, halfway through the life that they share. The first row
+ * is at 0. A loop that exists only over Z/2, as in a projective plane, has no angles.
+ */
+export function circularCoordinates(metric: Metric, bars: readonly { birth: number; death: number }[]): number[][] {
+  const [birth, death] = [maximum(bars.map((bar) => bar.birth)), Math.min(...bars.map((bar) => bar.death))];
+  if (birth >= death) return bars.length > 1 ? bars.flatMap((bar) => circularCoordinates(metric, [bar])) : [];
+  const [{ size }, edges, scale] = [metric, edgesUpTo(metric, death * (1 - ROUNDING)), (birth + death) / 2];
+  const halfway = edges.filter(({ length }) => length <= scale);
+  const living = annotate(edges, size, halfway.length, bars.length);
+  const cocycles = bars.flatMap((bar) => {
+    const place = living.findIndex((born) => Math.abs(edges[born].length / bar.birth - 1) < ROUNDING);
+    return place < 0 ? [] : living.splice(place, 1);
+  });
+  const coordinates = cocycles.map((cocycle): Coordinate => {
+    const turns = harmonicTurns(halfway, cocycle, size);
+    return {
+      steps: Float64Array.from(halfway, (edge) => liftOf(edge, cocycle) + turns[edge.high] - turns[edge.low]),
+      turns: averagedTurns(turns, halfway, cocycle, scale / 2),
+    };
+  });
+  reduceLattice(coordinates);
+  const components = new UnionFind(size);
+  for (const { low, high } of halfway) components.join(low, high);
+  return coordinates.map(({ turns }, own) => {
+    const root = components.rootOf(edges[cocycles[own]].low);
+    return anglesByRow(
+      metric,
+      turns,
+      range(size).filter((vertex) => components.rootOf(vertex) === root),
+    );
+  });
 }

@@ -47,7 +47,7 @@ function baselinesOf(analysis: Analysis): (Estimate & { name: string; beaten: La
 
 function scoreAt({ value, probeInterval }: Peak, analysis: Analysis): string {
   const chance = isNumeric(analysis) ? 0 : Number(analysis.chanceAccuracy);
-  const doubt = Number(probeInterval?.[0]) > chance ? '' : ', which that interval does not clear';
+  const doubt = !probeInterval || probeInterval[0] > chance ? '' : ', which that interval does not clear';
   return `its ${isNumeric(analysis) ? 'R²' : 'accuracy'} is ${withInterval(value, probeInterval)}, and chance gives ${fixed(chance)}${doubt}`;
 }
 
@@ -104,6 +104,7 @@ export const probeWords: Wording<'probeAccuracy' | 'probeR2'> = {
       ? `a linear probe predicts ${probed(analysis)} better than shuffled ones`
       : `a linear probe tells ${probed(analysis)} apart better than shuffled labels`,
   size: scoreAt,
+  leftOut,
   caveat(analysis) {
     const unbeaten = baselinesOf(analysis).flatMap(({ name, beaten }) => (beaten.length === 0 ? name : []));
     return unbeaten.length > 0 ? `no layer is shown to beat ${unbeaten.join(', or ')}` : undefined;
@@ -125,7 +126,6 @@ export const probeWords: Wording<'probeAccuracy' | 'probeR2'> = {
       ...(best && !isFound ? [`At layer ${best.layer}, ${scoreAt(best, analysis)}.`] : []),
       ...(best && layers.length > 1 ? ['That is the best of several layers, so a little high.'] : []),
       ...(isFound ? againstBaselines : []),
-      ...leftOut(analysis),
     ];
   },
   method(analysis) {
@@ -142,6 +142,7 @@ export const probeWords: Wording<'probeAccuracy' | 'probeR2'> = {
     ].join(' ');
   },
   column: 'probe',
+  cell: ({ measures }) => (measures.probeR2 === undefined ? undefined : `R² ${fixed(measures.probeR2)}`),
   figures: {
     probeAccuracy: { name: 'probe', title: 'Linear probe', axis: 'Cross-validated accuracy', scale: 'free' },
     probeR2: { name: 'regression', title: 'Linear probe of the numbers', axis: 'Cross-validated R²', scale: 'free' },

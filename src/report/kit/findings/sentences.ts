@@ -1,7 +1,8 @@
 /** Makes sentences of the tests' words. */
 
+import { asClaimed, claimsOf, openingIn } from '../../../analysis/claims.js';
 import type { Analysis } from '../../../analysis/results.js';
-import { OPENING_TESTS, TEST_NAMES, TESTS, type TestName } from '../../../analysis/tests.js';
+import { TEST_NAMES, TESTS, type TestName } from '../../../analysis/tests.js';
 import { counted } from '../../../core/words.js';
 import { bestOf, named, passing, smallestP, wasTested, whereFound } from '../layer-words.js';
 import { overUnits } from '../unit-words.js';
@@ -27,9 +28,17 @@ export function caveatOf(analysis: Analysis, name: TestName): string {
 export function findingSentence(analysis: Analysis, name: TestName, withP = false): string {
   const [{ layers }, { claim, size }] = [analysis, WORDS[name]];
   const best = bestOf(layers, name);
-  const extent = best && size ? `: at layer ${best.layer}, ${size(best, analysis)}` : '';
+  const at = passing(layers, name).length > 1 ? `at layer ${best?.layer}, ` : '';
+  const extent = best && size ? `: ${at}${size(best, analysis)}` : '';
   const chance = withP ? ` (${smallestP(layers, name)})` : '';
   return `${capitalised(claim(analysis))} ${whereFound(layers, name)}${overWhat(analysis, name)}${chance}${extent}${caveatOf(analysis, name)}.`;
+}
+
+/** Adds the claims that the summary opens with. */
+export function withClaims(analysis: Analysis): Analysis & Required<Pick<Analysis, 'claims'>> {
+  const claimed = asClaimed(analysis);
+  const claims = claimsOf(analysis.layers).map((own) => ({ ...own, sentence: findingSentence(claimed, own.test) }));
+  return { ...analysis, claims };
 }
 
 /** Gives those of the tests that were made, and that no layer passes. */
@@ -47,39 +56,61 @@ function unshownSentence(analysis: Analysis, names: readonly TestName[]): string
   return `${capitalised(unshownClause(analysis, names, evidence))}.`;
 }
 
-/** Says all that one test found. A lesser test that found nothing is left to `verdicts`. */
-export function verdictOf(analysis: Analysis, name: TestName): string {
-  const { untested, more } = WORDS[name];
-  const outcome = !wasTested(analysis.layers, name)
-    ? untested?.(analysis)
-    : passing(analysis.layers, name).length > 0
-      ? findingSentence(analysis, name, true)
-      : OPENING_TESTS.includes(name) && unshownSentence(analysis, [name]);
-  return [outcome, ...(more?.(analysis) ?? [])].filter(Boolean).join(' ');
+/** Says which opening tests were not made or show nothing. Neighbours in the list that have the same units name them once. */
+export function unclaimedSentences(analysis: Analysis): string[] {
+  const unshown = unshownOf(asClaimed(analysis), openingIn(analysis.layers));
+  const units = unshown.map((name) => overWhat(analysis, name));
+  const after = (name: TestName, place = unshown.indexOf(name)): string =>
+    units[place] === units[place + 1] ? '' : units[place];
+  return [
+    ...openingIn(analysis.layers).flatMap((name) =>
+      wasTested(analysis.layers, name) ? [] : (WORDS[name].untested?.(analysis) ?? []),
+    ),
+    ...(unshown.length > 0 ? [`${capitalised(unshownClause(analysis, unshown, after))}.`] : []),
+  ];
 }
 
-function withinNote({ within }: Analysis): string[] {
-  if (!within) return [];
-  const leftOut =
-    within.leftOut > 0
-      ? ` That leaves out ${counted(within.leftOut, 'text')} with no value there, or one that no other text has.`
-      : '';
-  return [`All this is after taking out the mean of each value of ${named(within.column)}.${leftOut}`];
+/** Says all that one test found. A lesser test that found nothing is left to `verdicts`. */
+export function verdictOf(analysis: Analysis, name: TestName): string {
+  const { untested, more, leftOut } = WORDS[name];
+  const isFound = passing(analysis.layers, name).length > 0;
+  const outcome = !wasTested(analysis.layers, name)
+    ? untested?.(analysis)
+    : isFound
+      ? findingSentence(analysis, name, true)
+      : TESTS[name].opens && unshownSentence(analysis, [name]);
+  const doubt =
+    isFound && !whereFound(asClaimed(analysis).layers, name) && 'With the correction across tests, that is not shown.';
+  return [outcome, doubt, ...(more?.(analysis) ?? []), ...(leftOut?.(analysis) ?? [])].filter(Boolean).join(' ');
 }
+
+/** Says what was done to the texts before any test. */
+export function textNotes({ within, duplicates }: Analysis): string[] {
+  const leftOut = within?.leftOut
+    ? ` That leaves out ${counted(within.leftOut, 'text')} with no value there, or one that no other text has.`
+    : '';
+  return [
+    ...(within ? [`All this is after taking out the mean of each value of ${named(within.column)}.${leftOut}`] : []),
+    ...(duplicates.length > 0
+      ? [
+          `Left out of the analysis: ${counted(duplicates.length, 'text')} with the same states as an earlier one, to rounding. Different texts get the same if they differ only past the token limit, or in words that the model cannot spell.`,
+        ]
+      : []),
+  ];
+}
+
+const EACH_ALONE =
+  'Each of these tests is corrected across layers, but not for the other tests, so in pure noise one in twenty passes.';
 
 export const NO_SHAPE = 'All texts are one point in every layer, so there is no shape to measure.';
 
 export function verdicts(analysis: Analysis): string[] {
   if (analysis.layers.length === 0) return [NO_SHAPE];
-  const lesser = unshownOf(analysis).filter((name) => !OPENING_TESTS.includes(name));
+  const lesser = unshownOf(analysis).filter((name) => !TESTS[name].opens);
   return [
+    ...(TEST_NAMES.some((name) => wasTested(analysis.layers, name)) ? [EACH_ALONE] : []),
     ...TEST_NAMES.flatMap((name) => verdictOf(analysis, name) || []),
     ...(lesser.length > 0 ? [unshownSentence(analysis, lesser)] : []),
-    ...withinNote(analysis),
-    ...(analysis.duplicates.length > 0
-      ? [
-          `Left out of the analysis: ${counted(analysis.duplicates.length, 'text')} with the same states as an earlier one, to rounding. Different texts get the same if they differ only past the token limit, or in words that the model cannot spell.`,
-        ]
-      : []),
+    ...textNotes(analysis),
   ];
 }

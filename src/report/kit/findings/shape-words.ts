@@ -1,15 +1,16 @@
 /** The words of the tests of order, rings, loops and clusters. */
 
-import { isAhead, type Lead } from '../../../analysis/details.js';
-import { FEWEST_TESTED, LEADING_RATIO, LONE_RATIO } from '../../../analysis/limits.js';
+import { anglesIn, type ColumnLink, type Lead, type LoopView } from '../../../analysis/details.js';
+import { FEWEST_TESTED, LONE_RATIO, widestRingGap } from '../../../analysis/limits.js';
+import { LEAD_RULES } from '../../../analysis/loops/lead.js';
 import { OVER_SCALE } from '../../../analysis/measures/layer-measures.js';
 import type { Analysis, LayerAnalysis } from '../../../analysis/results.js';
 import { LEAD_TESTS } from '../../../analysis/tests.js';
-import { commonest, sum } from '../../../core/arrays.js';
+import { sum } from '../../../core/arrays.js';
 import { counted, inWords, percent, rounded } from '../../../core/words.js';
 import { COMPLEX_NAMES, type Complex } from '../../../topology/diagram.js';
-import { bestOf, layerList, named, passing, peakOf, wasTested } from '../layer-words.js';
-import { pValue, withInterval } from '../numbers.js';
+import { bestOf, named, passing, wasTested } from '../layer-words.js';
+import { fixed, pValue } from '../numbers.js';
 import { COMPLEX_COLOURS } from '../style.js';
 import { overUnits } from '../unit-words.js';
 import type { Wording } from './wording.js';
@@ -23,129 +24,180 @@ function valuesOf({ cycle }: Analysis): string {
   return `the ${values.length} values of ${named(column)}${/\d/.test(values[0]) ? `, on a period of ${period},` : ''}`;
 }
 
-/** Tells a ring from an order that stays open, and from one whose closing is in doubt. */
-export function ringOutcome({
-  tests,
-  measures,
-}: LayerAnalysis): 'a ring' | 'ordered but open' | 'ordered' | 'no order shown' {
-  if (tests.ring?.significant) return 'a ring';
-  if (!tests.order?.significant) return 'no order shown';
-  return Number(measures.windingLifetime) > 0 ? 'ordered' : 'ordered but open';
+export function ringOutcome({ tests }: LayerAnalysis): 'a ring' | 'ordered' | 'no order shown' {
+  return tests.ring?.significant ? 'a ring' : tests.order?.significant ? 'ordered' : 'no order shown';
 }
 
-export const orderWords: Wording<'orderliness'> = {
+function gapWords({ gap, centroids }: LayerAnalysis, { cycle }: Analysis): string | undefined {
+  if (!gap || !centroids || !cycle) return undefined;
+  const [from, to] = [0, 1].map((step) => named(cycle.values[(centroids.weakestLink + step) % cycle.values.length]));
+  const [steps, low, high] = [gap.steps, ...gap.interval].map((width) => fixed(width, 1));
+  return `the widest gap, from ${from} to ${to}, is ${steps} steps (95% interval ${low} to ${high})`;
+}
+
+function ringBound({ cycle }: Analysis): number {
+  return widestRingGap((cycle as Cycle).values.length);
+}
+
+export const orderWords: Wording<'orderCorrelation' | 'orderliness'> = {
   claim: (analysis) => `${valuesOf(analysis)} lie in their order`,
-  size: ({ value }) => `neighbours are ${percent(value)} closer than any two`,
-  more({ cycle, rows }) {
+  size(best, analysis) {
+    if (!best.gap) return `neighbours are ${percent(best.value)} closer than any two`;
+    const gap = passing(analysis.layers, 'ring').length > 0 ? '' : `, and ${gapWords(best, analysis)}`;
+    return `their distances correlate with it by ${fixed(best.value)}${gap}`;
+  },
+  leftOut({ cycle, rows }) {
     const lacking = cycle ? rows.length - sum(cycle.texts) : 0;
-    return lacking > 0 ? [`Left out of this: ${counted(lacking, 'text')} with no value there.`] : [];
+    return lacking > 0 ? [`Left out of the order: ${counted(lacking, 'text')} with no value there.`] : [];
   },
   method: (analysis) =>
-    `The centroids of ${valuesOf(analysis)} were tested in the full states for order, against shuffled orders and shuffles of the texts.`,
+    `The centroids of ${valuesOf(analysis)} were tested in the full states for order, against shuffled orders and shuffles of the texts.${analysis.outdated?.includes('ring') ? '' : ' The statistic was the partial correlation of their squared distances with minus one over their cyclic lag, given a term for each value and one for odd against even.'}`,
   column: 'order',
-  note: 'Order is how much closer neighbours lie.',
   figures: {
-    orderliness: { name: 'order', title: 'Order: neighbours lie closer', axis: 'By this share of the mean distance' },
+    orderCorrelation: { name: 'order', title: 'Distances follow the order', axis: 'Partial correlation' },
+    orderliness: { name: 'neighbours', title: 'Neighbours lie closer', axis: 'By this share of the mean distance' },
   },
 };
 
-export const ringWords: Wording<'windingLifetime' | 'closure'> = {
+export const ringWords: Wording<'gapSteps' | 'windingLifetime'> = {
   claim: (analysis) => `${valuesOf(analysis)} close into a ring`,
-  size: ({ value, centroids }) => `it lasts ${withInterval(value, centroids?.windingInterval)} mean distances`,
-  more({ layers, cycle }) {
-    const open = layers.filter((layer) => ringOutcome(layer) === 'ordered but open');
-    if (!cycle || open.length === 0) return [];
-    const [{ values }, gap] = [cycle, commonest(open.map(({ centroids }) => centroids?.weakestLink as number)) ?? 0];
-    return [
-      `At ${layerList(open, layers)} no cycle goes round them, and the weakest link is ${open.length > 1 ? 'most often ' : ''}from ${named(values[gap])} to ${named(values[(gap + 1) % values.length])}.`,
-    ];
+  size: (best, analysis) => gapWords(best, analysis) as string,
+  untested: ({ cycle, outdated }) =>
+    cycle && outdated?.includes('ring')
+      ? 'The width of the cycle’s gap was not tested, so no ring is a finding yet: run analyze with --force.'
+      : undefined,
+  more(analysis) {
+    if (!wasTested(analysis.layers, 'ring')) return [];
+    const bound = `A ring’s gap must be shown to be under ${ringBound(analysis)} steps, where an even ring has 1.`;
+    const best = passing(analysis.layers, 'ring').length === 0 && bestOf(passing(analysis.layers, 'order'), 'ring');
+    return [bound, ...(best ? [`It is narrowest at layer ${best.layer}, where ${gapWords(best, analysis)}.`] : [])];
   },
-  method: () =>
-    'A ring needed order, a Rips cycle that goes once round, and closure against open curves fitted to the centroids, which each layer drew on its own. Its lifetime has a jackknife interval over groups.',
-  column: 'ring',
-  note: 'Ring is how long a cycle goes round the values.',
+  method: (analysis) =>
+    `The gap was fitted by putting the values one step apart on a circle but for one gap, with squared distances as three falling harmonics beside those terms. Its interval is a profile, with Student’s t on two degrees of freedom fewer than there are values. A ring needed order, and a gap that was shown to be under ${ringBound(analysis)} steps.`,
+  column: 'ring’s gap',
+  cell: ({ gap }) => (gap ? fixed(gap.steps, 1) : '–'),
+  note: 'The gap is in steps.',
   figures: {
+    gapSteps: {
+      ...{ name: 'gap', title: 'The cycle’s widest gap', axis: 'Steps' },
+      bound: { name: 'A ring is under this', at: ringBound },
+    },
     windingLifetime: { name: 'winding', title: 'Winding: a cycle goes once round', axis: 'Lifetime / mean distance' },
-    closure: { name: 'closure', title: 'Closure: the weakest link is short', axis: 'Far pairs minus that link' },
   },
 };
 
-export function leadWords({ ratio, view }: Lead): string {
-  const contrast =
-    ratio >= LONE_RATIO ? 'the only loop to speak of' : `${rounded(ratio, 2)} times as long as the second`;
-  return `${contrast}, on the ${view === 'states' ? 'states' : 'states’ directions'}`;
+const VIEW_NAMES: Record<LoopView, string> = {
+  states: 'states',
+  denoised: 'denoised states',
+  directions: 'states’ directions',
+};
+
+export function leadWords({ ratio, view, count = 1, drop = ratio }: Lead): string {
+  const [several, next] = [['', 'one of two', 'one of three'][count - 1], ['second', 'third', 'fourth'][count - 1]];
+  const contrast = `${rounded(drop, 2)} times as long as the ${next}`;
+  const lone = drop >= LONE_RATIO && (several ? `${several}, with no other to speak of` : 'the only loop to speak of');
+  return `${lone || (several ? `${several} that are at least ${contrast}` : contrast)}, on the ${VIEW_NAMES[view]}`;
 }
 
-export function angleWords({ angleColumns = [] }: LayerAnalysis, most = Infinity): string {
-  const found = angleColumns.filter(({ significant }) => significant);
-  if (angleColumns.length === 0) return 'The run has no column to test against the angles.';
+function linkWords({ column, observed, nullMean, correctedP, units }: ColumnLink): string {
+  return `${named(column)} (${percent(observed)} of variance in common, where shuffles give ${percent(nullMean)}; corrected ${pValue(correctedP)}${overUnits(units)})`;
+}
+
+/** Loops are counted from 1. */
+export function angleWords({ angleColumns = [] }: LayerAnalysis, loop = 1, most = Infinity): string {
+  const tested = angleColumns.filter((own) => (own.loop ?? 1) === loop);
+  const found = tested.filter(({ significant }) => significant);
+  if (tested.length === 0) return 'The run has no column to test against the angles.';
+  const angle = tested[0].loop ? `The angle on loop ${loop}` : 'The angle';
   if (found.length === 0)
-    return `The angle is not shown to predict any of the run’s ${counted(angleColumns.length, 'column')}.`;
-  const parts = found
-    .slice(0, most)
-    .map(
-      ({ column, observed, nullMean, correctedP, units }) =>
-        `${named(column)} (${percent(observed)} of variance in common, where shuffles give ${percent(nullMean)}; corrected ${pValue(correctedP)}${overUnits(units)})`,
-    );
+    return `${angle} is not shown to predict any of the run’s ${counted(tested.length, 'column')}.`;
   const more =
     found.length > most ? [`${found.length - most} more, less well, which the loop’s entry in the report lists`] : [];
-  return `The angle predicts ${inWords([...parts, ...more])}.`;
+  return `${angle} predicts ${inWords([...found.slice(0, most).map(linkWords), ...more])}.`;
 }
 
-function angleSentences({ layers, unusableColumns = [] }: Analysis): string[] {
-  const best = peakOf(
-    layers.filter(({ angleColumns }) => angleColumns),
-    'ripsLeadRatio',
+function angleSentences({ layers, unusableColumns = [] }: Analysis, complex: Complex): string[] {
+  const best = bestOf(
+    layers.filter(({ leads }) => leads?.[complex]?.angles),
+    LEAD_TESTS[complex],
   );
   if (!best) return [];
-  const unusable = unusableColumns.map(({ column, fault }) => `${named(column)} ${fault}`);
+  const [loops, unusable] = [anglesIn(best), unusableColumns.map(({ column, fault }) => `${named(column)} ${fault}`)];
   return [
-    `Each text has an angle on the Rips loop of layer ${best.layer}. ${angleWords(best, MOST_NAMED)}`,
+    `Each text has an angle on ${loops.length > 1 ? 'each' : 'the'} ${COMPLEX_NAMES[complex]} loop of layer ${best.layer}.`,
+    ...new Set(loops.map((_, loop) => angleWords(best, loop + 1, MOST_NAMED))),
     ...(unusable.length > 0 ? [`Not tested against it: ${unusable.join('; ')}.`] : []),
   ];
 }
 
-/** Says why no layer was set against the null. */
-function whyNotAhead({ layers }: Analysis, complex: Complex): string[] {
-  if (!wasTested(layers, LEAD_TESTS[complex]) || layers.some(({ leads }) => isAhead(leads?.[complex] as Lead)))
-    return [];
-  const most = bestOf(layers, LEAD_TESTS[complex])?.value ?? 1;
-  return [
-    most < LEADING_RATIO
-      ? `The longest is at most ${rounded(most, 2)} times the second, where ${LEADING_RATIO} times is needed.`
-      : 'The longest is far ahead only where it jumps a wide gap, as on an open curve.',
-  ];
+/** Names the column that each loop's angle predicts best. */
+function angleClause({ angleColumns = [] }: LayerAnalysis): string {
+  const found = angleColumns.filter(({ significant }) => significant);
+  const best = found.filter((own, place) => found.findIndex(({ loop }) => loop === own.loop) === place);
+  const parts = best.map(({ column, observed }) => `${named(column)} (${percent(observed)} of variance in common)`);
+  return best.length > 0
+    ? `, and ${best.length > 1 ? 'their angles go' : 'the angle goes'} with ${inWords(parts)}`
+    : '';
 }
 
-export function leadingLoopWords<Own extends Complex>(complex: Own): Wording<`${Own}LeadRatio`> {
-  const name = COMPLEX_NAMES[complex];
-  const figure = {
-    ...{ name: `${complex}-lead`, title: `Leading ${name} loop`, axis: 'Longest / next longest', scale: 'log' },
-    ...{ colour: COMPLEX_COLOURS[complex], least: LEADING_RATIO },
+function leadMethod({ layers, outdated }: Analysis, complex: Complex): string {
+  const rules = Object.entries(LEAD_RULES[complex]).map(
+    ([view, { floor, threshold }]) => `${threshold} with a floor of ${floor} on the ${VIEW_NAMES[view as LoopView]}`,
+  );
+  const test = outdated?.includes('leads')
+    ? 'A loop stood out if it was at least 4 times as long as the second, outlasted the gap that its closing edge jumps, and led by more than in rotations of the reduced cloud, on the states or on their directions.'
+    : `Up to three ${COMPLEX_NAMES[complex]} loops stood out if the gap that each one’s closing edge jumps was under its length and 35% of its birth, and the length of the last, over that of the next plus a floor, passed a threshold (${inWords(rules)}; four fifths of that for several loops) and rotations of up to 100 of the texts in all those views.`;
+  return `${test}${layers.some(({ leads }) => leads?.[complex]?.angles) ? ' Angles are the harmonic circular coordinates of Rips cocycles over Z/47, halfway through their life and parted by a lattice reduction, and were tested against each column by 999 permutations.' : ''}`;
+}
+
+export function leadingLoopWords<Own extends Complex>(complex: Own): Wording<`${Own}Lead` | `${Own}LeadRatio`> {
+  const [name, colour, test] = [COMPLEX_NAMES[complex], COMPLEX_COLOURS[complex], LEAD_TESTS[complex]];
+  const figures = {
+    [`${complex}Lead`]: {
+      ...{ name: `${complex}-lead`, title: `Leading ${name} loops`, axis: 'Lead / threshold', colour },
+      bound: { name: 'Least to stand out', at: () => 1 },
+    },
+    [`${complex}LeadRatio`]: {
+      ...{
+        name: `${complex}-ratio`,
+        title: `Longest ${name} loop over the second`,
+        axis: 'Ratio',
+        scale: 'log',
+        colour,
+      },
+    },
   };
   return {
-    claim: ({ cycle }) => `one ${name} loop stands out${cycle ? ' among the single texts' : ''}`,
-    size: ({ leads }) => `it is ${leadWords(leads?.[complex] as Lead)}`,
+    claim: ({ cycle }) =>
+      `${complex === 'alpha' ? 'an' : 'a'} ${name} loop stands out${cycle ? ' among the single texts' : ''}`,
+    size: (best) =>
+      `it is ${leadWords(best.leads?.[complex] as Lead)}${best.leads?.[complex]?.angles ? angleClause(best) : ''}`,
     untested({ layers, rows, outdated }) {
       if (complex === 'alpha' || wasTested(layers, 'leadingAlphaLoop')) return undefined;
       return outdated?.includes('loops')
         ? 'No loop was tested against the layer’s other loops, so none is a finding yet: run analyze with --force.'
         : `Loops were not tested against the null${rows.length < FEWEST_TESTED ? `, which takes ${FEWEST_TESTED} distinct texts` : ''}, so none of them is a finding.`;
     },
-    more: (analysis) => [...whyNotAhead(analysis, complex), ...(complex === 'rips' ? angleSentences(analysis) : [])],
-    method: ({ layers }) =>
-      `A loop stood out if it was at least ${LEADING_RATIO} times as long as the second, outlasted the gap that its closing edge jumps, and its lead over the second exceeded the leads of rotations of the reduced cloud (with and without near copies), on the states or on their directions, corrected over both.${layers.some(({ angleColumns }) => angleColumns) ? ' Angles are the harmonic circular coordinates of its Rips cocycle over Z/47, halfway through its life, and were tested against each column by 999 permutations.' : ''}`,
+    more(analysis) {
+      const most = bestOf(analysis.layers, test)?.measures[`${complex}Lead`] ?? 1;
+      const isShort = most < 1 && wasTested(analysis.layers, test);
+      return [
+        ...(isShort ? [`The best lead of a closed loop is ${percent(most)} of the threshold.`] : []),
+        ...angleSentences(analysis, complex),
+      ];
+    },
+    method: (analysis) => leadMethod(analysis, complex),
     column: `${name} lead`,
-    note: 'The lead is the longest loop over the second.',
-    figures: { [`${complex}LeadRatio`]: figure } as Wording<`${Own}LeadRatio`>['figures'],
+    note: 'A loop’s lead must reach 1.',
+    figures: figures as Wording<`${Own}Lead` | `${Own}LeadRatio`>['figures'],
   };
 }
 
 function nullMethod({ outdated }: Analysis): string {
   const caps = outdated?.includes('loops')
     ? 'A draw’s loop past 0.35 or gap past 0.2 counted only as far as the rotation alone gave it.'
-    : `A draw’s gap past 0.2 counted only as far as the rotation alone gave it, and norms were not restored for a layer’s loops where the longest was ${LEADING_RATIO} times the second.`;
-  return `The longest loop and the gap between single-linkage clusters were tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise. ${caps}`;
+    : `A draw’s gap between clusters past 0.2 counted only as far as the rotation alone gave it, and norms were not restored for a layer’s loops where the longest was 4 times the second.`;
+  return `The longest loop was tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise. ${caps}`;
 }
 
 /** A long loop that does not stand out is what a lattice has. */
@@ -157,8 +209,8 @@ export function longestLoopWords<Own extends Complex>(complex: Own): Wording<`${
     axis: OVER_SCALE,
     colour: COMPLEX_COLOURS[complex],
   };
-  const isCrowded = ({ loops }: LayerAnalysis): boolean => {
-    const [first, second] = loops[complex].map(({ birth, death }) => death - birth);
+  const isCrowded = ({ longestLoops }: LayerAnalysis): boolean => {
+    const [first, second] = longestLoops[complex].map(({ birth, death }) => death - birth);
     return first < 2 * second;
   };
   return {
@@ -166,17 +218,39 @@ export function longestLoopWords<Own extends Complex>(complex: Own): Wording<`${
     caveat: ({ layers }) =>
       `${passing(layers, `${complex}Loop`).every(isCrowded) ? 'there are many loops of about one length, as crossed templates make, so ' : ''}that alone shows no ring`,
     method: nullMethod,
-    column: `${name} loop`,
+    column: `longest ${name} loop`,
     figures: { [`${complex}Longest`]: figure } as Wording<`${Own}Longest`>['figures'],
   };
 }
 
+/** A column matches the clusters if it agrees with them this well, and is worth naming from the second figure on. */
+const [MATCH, SLIGHT] = [0.9, 0.1];
+
+function matchClause({ clusterColumns = [] }: LayerAnalysis): string {
+  const best = clusterColumns.find(({ significant }) => significant);
+  if (!best) return clusterColumns.length > 0 ? ', and are not shown to go with any column' : '';
+  if (best.observed < SLIGHT) return '';
+  return `, and ${best.observed >= MATCH ? 'match' : 'go in part with'} ${named(best.column)} (agreement ${fixed(best.observed)})`;
+}
+
 export const clusterWords: Wording<'clusterGap'> = {
   claim: () => 'the texts fall into clusters',
-  size: ({ value }) => `two stay apart for ${rounded(value, 2)} mean distances`,
-  caveat: ({ largestGroup }) =>
-    largestGroup > 2 ? `they may only be the texts’ groups, which hold up to ${largestGroup} each` : undefined,
-  method: nullMethod,
+  size: (best) =>
+    `${best.clusters?.sizes.length ?? 'two'} clusters stay apart for ${rounded(best.value, 2)} mean distances${matchClause(best)}`,
+  caveat: ({ largestGroup, layers }) =>
+    largestGroup > 2 && !(Number(bestOf(layers, 'clusters')?.clusterColumns?.[0]?.observed) >= MATCH)
+      ? `they may only be the texts’ groups, which hold up to ${largestGroup} each`
+      : undefined,
+  more({ layers }) {
+    const { layer, clusters } = bestOf(layers, 'clusters') ?? {};
+    if (!clusters) return [];
+    const { sizes, members } = clusters;
+    const range = sizes[0] > Number(sizes.at(-1)) ? `${sizes.at(-1)} to ${sizes[0]}` : sizes[0];
+    return [`At layer ${layer} they have ${range} texts each, and ${sum(sizes)} of the ${members.length} in all.`];
+  },
+  method: ({ outdated }) =>
+    `Single-linkage clusters were tested against the same null as the longest loop.${outdated?.includes('clusters') ? '' : ' The statistic was the longest time for which the same clusters stayed apart, if that was 0.05 or more, with at least 4 texts each and half of all together. Their agreement with a column is the adjusted Rand index, or for numbers the share of variance, tested by 999 permutations.'}`,
   column: 'cluster gap',
+  note: 'Clusters stay apart for so many mean distances.',
   figures: { clusterGap: { name: 'cluster-gap', title: 'Gap between clusters', axis: OVER_SCALE } },
 };

@@ -14,19 +14,21 @@ export function columnsFor(layers: readonly LayerAnalysis[], names: readonly Tes
 
 /** A test with no measure shows its distance from the draws. A ratio with nothing to divide by has words. */
 export function effectText(layer: LayerAnalysis, name: TestName): string {
-  const measure = effectMeasure([layer], name);
+  const [own, measure] = [WORDS[name].cell?.(layer), effectMeasure([layer], name)];
+  if (own) return own;
   if (!measure) return fixed(layer.tests[name]?.effect);
   return whyUnmeasured(layer.measures, measure) ?? fixed(layer.measures[measure]);
 }
 
-export function testsNote({ layers }: Pick<Analysis, 'layers'>, names?: readonly TestName[]): string {
+export function testsNote(
+  { layers }: Pick<Analysis, 'layers'>,
+  names?: readonly TestName[],
+  across = 'layers',
+): string {
   const tested = columnsFor(layers, names).filter((name) => wasTested(layers, name));
   if (tested.length === 0) return '';
-  const draws = tested.flatMap((name) => layers[0].tests[name]?.draws || []);
-  const [least, most] = [Math.min(...draws), Math.max(...draws)];
   return [
-    'In brackets are p-values, corrected across layers; a star marks those of at most 0.05.',
-    ...(least < most ? [`The tests took ${least} to ${most} draws, as their verdicts needed.`] : []),
+    `In brackets are p-values, corrected across ${across}; a star marks those of at most 0.05.`,
     ...new Set(tested.flatMap((name) => WORDS[name].note ?? [])),
   ].join(' ');
 }

@@ -5,8 +5,8 @@ import type { Analysis, LayerAnalysis } from '../../../analysis/results.js';
 
 export interface TestFigure extends MeasureFigure {
   colour?: string;
-  /** Below this, a layer is not tested. */
-  least?: number;
+  /** A layer passes only on one side of this line. */
+  bound?: { name: string; at(analysis: Analysis): number };
 }
 
 /** A layer, with the test's effect size there. */
@@ -21,12 +21,16 @@ export interface Wording<Measure extends string = string> {
   caveat?(analysis: Analysis): string | undefined;
   /** Says why the test was not made, where the user would expect it. */
   untested?(analysis: Analysis): string | undefined;
-  /** These sentences follow the verdict, whatever it is. */
+  /** These sentences say which texts the test left out, wherever its verdict is given. */
+  leftOut?(analysis: Analysis): string[];
+  /** On a page, these sentences follow the verdict, whatever it is. */
   more?(analysis: Analysis): string[];
   /** Tests that give the same sentence of methods share it. */
   method(analysis: Analysis): string;
   /** The heading of its column, and what the column holds where that is not plain. */
   column: string;
+  /** What a layer's cell holds, if that is more than its effect size. */
+  cell?(layer: LayerAnalysis): string | undefined;
   note?: string;
   figures: Record<Measure, TestFigure>;
 }

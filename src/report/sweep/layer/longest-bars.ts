@@ -25,16 +25,19 @@ function nullVerdict(length: number, test: Test | undefined): string {
   if (!test) return 'It was not tested against the null.';
   const limit = test.limit === null ? '' : `, whose limit here is ${rounded(test.limit, 2)}`;
   const chance = Math.abs(length - test.observed) < 1e-12 ? ` (corrected ${pValue(test.correctedP)})` : '';
-  return `It ${exceeds(length, test) ? 'exceeds' : 'does not exceed'} the null${limit}${chance}.`;
+  return `It ${exceeds(length, test) ? 'exceeds' : 'is not shown to exceed'} the null${limit}${chance}.`;
 }
 
-export function longBars({ loops, merges, tests }: LayerAnalysis): LongBar[] {
+export function longBars({ longestLoops, leads, merges, tests }: LayerAnalysis): LongBar[] {
   const ofLoops = COMPLEXES.flatMap((complex) =>
-    loops[complex].map(({ birth, death, rows }, rank) => {
+    longestLoops[complex].map(({ birth, death, rows }, rank) => {
       const test = tests[`${complex}Loop`];
-      const standsOut = rank === 0 && tests[LEAD_TESTS[complex]]?.significant;
+      const standsOut =
+        leads?.[complex]?.view === 'states' &&
+        rank < (leads[complex].count ?? 1) &&
+        tests[LEAD_TESTS[complex]]?.significant;
       const kind = `${COMPLEX_NAMES[complex]} loop`;
-      const verdict = `It lasts ${rounded(death - birth, 2)} mean distances, on a cycle of ${counted(rows.length, 'text')}. ${nullVerdict(death - birth, test)}${exceeds(death - birth, test) && !standsOut ? ' It does not stand out as one closed loop, so it shows no ring.' : ''}`;
+      const verdict = `It lasts ${rounded(death - birth, 2)} mean distances, on a cycle of ${counted(rows.length, 'text')}. ${nullVerdict(death - birth, test)}${exceeds(death - birth, test) && !standsOut ? ' It is not shown to stand out among these bars as a closed loop.' : ''}`;
       const nullLimit = test?.limit == null ? null : birth + test.limit;
       return {
         name: `${kind} ${rank + 1}`,
@@ -52,9 +55,12 @@ export function longBars({ loops, merges, tests }: LayerAnalysis): LongBar[] {
   const ofMerges = merges.map(({ death, rows, joins, apart }, rank) => {
     const meaning =
       apart > 0
-        ? `Both had been clusters for ${rounded(apart, 2)} mean distances. ${nullVerdict(apart, tests.clusters)}`
-        : `That splits off ${rows.length === 1 ? 'an outlier' : 'a few texts'}, not a cluster.`;
-    const verdict = `At ${rounded(death, 2)} mean distances, it joins ${counted(rows.length, 'text')} to ${joins}. ${meaning}`;
+        ? `Until then, the clusters had stayed apart for ${rounded(apart, 2)} mean distances. ${nullVerdict(apart, tests.clusters)}`
+        : rows.length === 1
+          ? 'That splits off an outlier.'
+          : '';
+    const verdict =
+      `At ${rounded(death, 2)} mean distances, it joins ${counted(rows.length, 'text')} to ${joins}. ${meaning}`.trim();
     const name = `H0 ${rank + 1}: ${rows.length} + ${joins}`;
     return {
       name,

@@ -118,9 +118,9 @@ export function mapChart(
   if (subtitle.length === 1) subtitle.push('\u00a0');
   const shown = always.includes(colouring)
     ? colouring.name
-    : ['angle', 'cycle'].includes(colouring.kind)
-      ? colouring.kind
-      : 'colour';
+    : colouring.kind === 'cycle'
+      ? 'cycle'
+      : (/^(angle\d?|cluster)$/.exec(colouring.heading ?? '')?.[0] ?? 'colour');
   const name = ['layer', layer, layout === 'pca' ? 'map' : layout, ...(shown === 'label' ? [] : [shown])].join('-');
   const size = 26 * Math.min(1, Math.sqrt(ROOMY_TEXTS / texts.length));
   const outline = { type: 'point', color: '#000000', opacity: 1 } as const;

@@ -1,11 +1,11 @@
 /** The few sentences that open the page. */
 
 import type { Analysis } from '../../../analysis/results.js';
-import { OPENING_TESTS } from '../../../analysis/tests.js';
+import type { TestName } from '../../../analysis/tests.js';
 import type { Interventions } from '../../../intervene/results.js';
-import { capitalised, findingSentence, NO_SHAPE, unshownClause, unshownOf } from '../../kit/findings/sentences.js';
+import { NO_SHAPE, unclaimedSentences, withClaims } from '../../kit/findings/sentences.js';
 import { WORDS } from '../../kit/findings/test-words.js';
-import { MOST_HEADLINES, wasTested, whereFound } from '../../kit/layer-words.js';
+import { MOST_HEADLINES } from '../../kit/layer-words.js';
 import type { Study } from '../study.js';
 import { useHeadline } from '../use/verdicts.js';
 
@@ -20,20 +20,20 @@ function useSentence(results: Interventions, analysis: Analysis): string {
     : sentence;
 }
 
-/** What was found comes first. A ring says more than its order, and takes its place. */
+/** A ring says more than its order, and one complex's loops say as much as the other's. */
+const IMPLIED_BY: Partial<Record<TestName, TestName>> = { order: 'ring', leadingAlphaLoop: 'leadingLoop' };
+
+/** What was found comes first, and is never cut. */
 export function headlines({ analysis, interventions }: Study): string[] {
-  const { layers } = analysis;
-  if (layers.length === 0) return [NO_SHAPE];
-  const found = OPENING_TESTS.filter(
-    (name) => whereFound(layers, name) && !(name === 'order' && whereFound(layers, 'ring')),
-  );
-  const [uses, unshown] = [Object.values(interventions), unshownOf(analysis, OPENING_TESTS)];
-  const untested = OPENING_TESTS.filter((name) => !wasTested(layers, name) && (name !== 'probe' || analysis.units));
-  return [
+  if (analysis.layers.length === 0) return [NO_SHAPE];
+  const [{ claims }, uses] = [withClaims(analysis), Object.values(interventions)];
+  const found = [
     ...uses.filter(isUsed).map((results) => useSentence(results, analysis)),
-    ...found.map((name) => findingSentence(analysis, name)),
+    ...claims.flatMap(({ test, sentence }) => (claims.some((own) => own.test === IMPLIED_BY[test]) ? [] : sentence)),
     ...uses.filter((results) => !isUsed(results)).map((results) => useSentence(results, analysis)),
-    ...untested.flatMap((name) => WORDS[name].untested?.(analysis) ?? []),
-    ...(unshown.length > 0 ? [`${capitalised(unshownClause(analysis, unshown))}.`] : []),
-  ].slice(0, MOST_HEADLINES);
+  ];
+  // Whoever gave no labels need not be told so first.
+  const obvious = analysis.units ? undefined : WORDS.probe.untested?.(analysis);
+  const rest = unclaimedSentences(analysis).filter((sentence) => sentence !== obvious);
+  return [...found, ...rest].slice(0, Math.max(MOST_HEADLINES, found.length));
 }

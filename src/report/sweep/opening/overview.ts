@@ -11,14 +11,14 @@ import { useTrends } from '../use/section.js';
 /** More layers than this need wider panels, and so get three. */
 const MOST_LAYERS_IN_FOUR = 20;
 
-/** A loop is a finding by its lead over the second. Where that was not tested, the longest loops are only shown. */
+/** A loop is a finding by its lead over the rest. Where that was not tested, the longest loops are only shown. */
 function loopsTrend({ analysis }: Study): Trend {
   const isTested = !analysis.outdated?.includes('loops');
-  const kind = isTested ? 'LeadRatio' : 'Longest';
+  const kind = isTested ? (analysis.outdated?.includes('leads') ? 'LeadRatio' : 'Lead') : 'Longest';
   const series = COMPLEXES.map((own) =>
     measureSeries(analysis, `${own}${kind}`, COMPLEX_NAMES[own], COMPLEX_COLOURS[own]),
   );
-  return { ...measureTrend(`rips${kind}`, series), title: isTested ? 'Leading loop' : 'Longest loop' };
+  return { ...measureTrend(`rips${kind}`, series), title: isTested ? 'Leading loops' : 'Longest loop' };
 }
 
 export function drawOverview(study: Study): Promise<Figure[]> {
@@ -34,7 +34,7 @@ export function drawOverview(study: Study): Promise<Figure[]> {
     .map(([name, results]) => useTrends(name, results, undefined)[0]);
   return drawPanels(
     'overview',
-    [...named('winding'), ...probes, ...use, loopsTrend(study), ...named('cluster-gap', 'order')],
+    [...named('gap'), ...probes, ...use, loopsTrend(study), ...named('cluster-gap', 'order')],
     layers.map(({ name }) => name),
     layers.length > MOST_LAYERS_IN_FOUR ? 3 : 4,
   );

@@ -1,4 +1,4 @@
-/** Draws each measure as a heat map of step against layer. */
+/** Draws each test's effect size as a heat map of step against layer. */
 import { OVER_SCALE } from '../../../analysis/measures/layer-measures.js';
 import { TEST_NAMES, TESTS, type TestName } from '../../../analysis/tests.js';
 import type { CellMeasure, TrajectoryStep } from '../../../analysis/trajectory/results.js';
@@ -6,10 +6,9 @@ import { type Chart, chart, layerAxis } from '../../kit/chart.js';
 import type { TestFigure } from '../../kit/findings/wording.js';
 import { FIGURES } from '../../kit/measure-trends.js';
 
-const HEAT_MAPS: (TestFigure & { measure: CellMeasure; test?: TestName })[] = [
-  ...TEST_NAMES.flatMap((test) =>
-    TESTS[test].measures.map((measure) => ({ ...(FIGURES[measure] as TestFigure), measure, test })),
-  ),
+type HeatMap = TestFigure & { measure: CellMeasure; test?: TestName };
+
+const UNTESTED: HeatMap[] = [
   { name: 'h0-total', title: 'Total H0 persistence', axis: OVER_SCALE, measure: 'totalH0' },
   { name: 'cka', title: 'Likeness to the start', axis: 'Linear CKA', measure: 'ckaWithStart' },
 ];
@@ -17,7 +16,12 @@ const HEAT_MAPS: (TestFigure & { measure: CellMeasure; test?: TestName })[] = [
 const CELL_HEIGHT = 14;
 
 export function heatMaps(steps: readonly TrajectoryStep[], layers: readonly string[]): Chart[] {
-  return HEAT_MAPS.flatMap(({ name, title, axis, measure, test }) => {
+  const all = steps.flatMap((step) => step.layers);
+  const effects = TEST_NAMES.flatMap((test): HeatMap[] => {
+    const measure = TESTS[test].measures.find((own) => all.some((cell) => own in cell));
+    return measure ? [{ ...(FIGURES[measure] as TestFigure), measure, test }] : [];
+  });
+  return [...effects, ...UNTESTED].flatMap(({ name, title, axis, measure, test }) => {
     const values = steps.flatMap(({ step, layers: cells }) =>
       cells
         .filter((cell) => cell[measure] !== undefined)

@@ -1,7 +1,8 @@
 /** Says at which step of a training its structure forms. */
 
+import { asClaimed, openingIn } from '../../../analysis/claims.js';
 import type { Analysis } from '../../../analysis/results.js';
-import { OPENING_TESTS, TEST_NAMES, type TestName } from '../../../analysis/tests.js';
+import type { TestName } from '../../../analysis/tests.js';
 import {
   type CellMeasure,
   layersPassing,
@@ -46,7 +47,7 @@ function clusterSizes(steps: readonly TrajectoryStep[]): string[] {
       : '';
     return `${widest?.smallerCluster} and ${widest?.largerCluster} texts at step ${step.step} (layer ${widest?.layer}${mix})`;
   });
-  return sizes.length > 0 ? [`The two that lie furthest apart have ${sizes.join(', and ')}.`] : [];
+  return sizes.length > 0 ? [`The two that merge first have ${sizes.join(', and ')}.`] : [];
 }
 
 function drift(steps: readonly TrajectoryStep[]): string[] {
@@ -74,10 +75,10 @@ function drift(steps: readonly TrajectoryStep[]): string[] {
 
 /** Every step has the texts and units of the last one's analysis. */
 export function trajectoryVerdicts(steps: readonly TrajectoryStep[], last: Analysis): string[] {
-  const unshown = unshownOf(last, OPENING_TESTS);
+  const unshown = unshownOf(asClaimed(last), openingIn(last.layers));
   const untested = wasTested(last.layers, 'probe') ? undefined : WORDS.probe.untested?.(last);
   return [
-    ...TEST_NAMES.flatMap((test) => onset(steps, test, last)),
+    ...openingIn(last.layers).flatMap((test) => onset(steps, test, last)),
     ...(unshown.length > 0
       ? [
           `At the last step, ${steps[steps.length - 1].step}, ${unshownClause(last, unshown, (test) => overWhat(last, test))}.`,

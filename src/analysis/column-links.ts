@@ -1,0 +1,133 @@
+/** Tests which of the user's columns go with the texts' angles on a loop, and with their clusters. */
+import { binomial, positionsByKey, range, sum } from '../core/arrays.js';
+import { Cholesky } from '../core/cholesky.js';
+import { centred, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../core/matrix.js';
+import { seededRandom } from '../core/random.js';
+import { NO_COLUMN } from '../data/table.js';
+import { statisticOf, testFamily } from '../stats/significance.js';
+import { faultOf, variableOf } from './columns.js';
+import { type Shuffleable, valueShuffles } from './design.js';
+import { anglesIn, type ColumnLink, type LayerDetails } from './details.js';
+import { linkDesign, type TextLayout } from './facts.js';
+import { betweenClassShares } from './measures/baselines.js';
+
+const SHUFFLES = 999;
+const BINS = { most: 12, leastTexts: 8 };
+
+/** The share of each list's variance that a sinusoid in the angle explains. */
+function sinusoidShares(circle: Matrix, lists: readonly number[][]): number[] {
+  const axes = transpose(centred(circle));
+  const factor = Cholesky.of(rowProducts(axes, axes), 1e-9) as Cholesky;
+  return lists.map((values) => {
+    const { data: offsets } = centred({ rows: values.length, columns: 1, data: Float64Array.from(values) });
+    const fitted = factor.whiten(Float64Array.from([0, 1], (axis) => dot(rowOf(axes, axis), offsets)));
+    return dot(fitted, fitted) / dot(offsets, offsets);
+  });
+}
+
+/** An amount may rise and fall round the loop, as a height does, or go round with it, as degrees do. Bins of equal size show the second. */
+function numericShares(circle: Matrix, lists: readonly number[][]): number[] {
+  const sorted = lists[0].toSorted((a, b) => a - b);
+  const bins = Math.min(BINS.most, Math.ceil(sorted.length / BINS.leastTexts));
+  const binOf = new Map(sorted.map((value, rank) => [value, Math.floor((bins * rank) / sorted.length)]));
+  const binned = betweenClassShares(
+    circle,
+    lists.map((values) => values.map((value) => binOf.get(value) as number)),
+  );
+  return sinusoidShares(circle, lists).map((share, list) => Math.max(share, binned[list]));
+}
+
+/** Scores each list of a column's values against something that each of the same texts has. */
+type Agreement = (own: number[], lists: readonly number[][], kind: Shuffleable['kind']) => number[];
+
+const withAngles: Agreement = (angles, lists, kind) => {
+  const circle = matrixFromRows(angles.map((angle) => [Math.cos(angle), Math.sin(angle)]));
+  return kind === 'numbers' ? numericShares(circle, lists) : betweenClassShares(circle, lists);
+};
+
+function pairsWithin(keys: readonly number[]): number {
+  return sum(Array.from(positionsByKey(keys).values(), ({ length }) => binomial(length, 2)));
+}
+
+/** Classes get the adjusted Rand index, and numbers the share of their variance between the clusters. A text in no cluster stands alone. */
+const withClusters: Agreement = (members, lists, kind) => {
+  const { length } = members;
+  if (kind === 'numbers')
+    return lists.map(
+      (values) =>
+        betweenClassShares({ rows: length, columns: 1, data: Float64Array.from(values) }, [
+          members.map((own) => own + 1),
+        ])[0],
+    );
+  const clusters = members.map((own, place) => (own < 0 ? -1 - place : own));
+  const together = pairsWithin(clusters);
+  return lists.map((classes) => {
+    const alike = pairsWithin(classes);
+    const chance = (together * alike) / binomial(length, 2);
+    const both = pairsWithin(clusters.map((own, place) => own * length + classes[place]));
+    return (both - chance) / ((together + alike) / 2 - chance) || 0;
+  });
+};
+
+function beyondChance({ observed, nullMean }: ColumnLink): number {
+  return (observed - Number(nullMean)) / (1 - Number(nullMean));
+}
+
+/** Each layer has any number of lists with an entry for each text. The correction is over all of them and all columns. */
+function linksOf(
+  layers: readonly number[][][],
+  designs: ReadonlyMap<string, Shuffleable>,
+  agreement: Agreement,
+  seed: number,
+): (ColumnLink[] | undefined)[] {
+  if (layers.every(({ length }) => length === 0)) return [];
+  const members = [...designs].flatMap(([column, design]) => {
+    const { kind, rows, units } = design;
+    const lists = valueShuffles(design, SHUFFLES, seededRandom(seed, `angles ${column}`));
+    return layers.flatMap((all, layer) =>
+      all.map((own, place) => ({
+        ...statisticOf(
+          agreement(
+            rows.map((row) => own[row]),
+            lists,
+            kind,
+          ),
+        ),
+        layer,
+        about: { column, units, loop: all.length > 1 ? place + 1 : undefined },
+      })),
+    );
+  });
+  const tests = testFamily(members);
+  const linksIn = (own: number): ColumnLink[] =>
+    members.flatMap(({ layer, about }, member) => (layer === own ? [{ ...about, ...tests[member] }] : []));
+  return range(layers.length).map((layer) =>
+    layers[layer].length > 0 ? linksIn(layer).sort((a, b) => beyondChance(b) - beyondChance(a)) : undefined,
+  );
+}
+
+/** Tests every usable column in the layers that have angles or clusters. `itemColumn` names the items of the `label` alone. */
+export function columnLinks(
+  layers: readonly LayerDetails[],
+  layout: TextLayout,
+  label: string,
+  itemColumn: string | undefined,
+): { byLayer: LayerDetails[]; unusableColumns?: { column: string; fault: string }[] } {
+  const [angles, clusters] = [layers.map(anglesIn), layers.map((own) => (own.clusters ? [own.clusters.members] : []))];
+  if ([...angles, ...clusters].every(({ length }) => length === 0)) return { byLayer: [] };
+  const variables = Array.from(layout.columns, ([name, cells]) => variableOf(name, cells));
+  const designs = new Map(
+    variables
+      .filter((own) => !faultOf(own))
+      .map((own) => {
+        const asked = itemColumn === NO_COLUMN || own.name === label ? itemColumn : undefined;
+        return [own.name, linkDesign(own, layout, asked)] as const;
+      }),
+  );
+  const ofAngles = linksOf(angles, designs, withAngles, layout.seed);
+  const ofClusters = linksOf(clusters, designs, withClusters, layout.seed);
+  return {
+    byLayer: layers.map((_, layer) => ({ angleColumns: ofAngles[layer], clusterColumns: ofClusters[layer] })),
+    unusableColumns: variables.filter(faultOf).map((own) => ({ column: own.name, fault: faultOf(own) as string })),
+  };
+}

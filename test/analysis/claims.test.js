@@ -1,0 +1,107 @@
+// The clusters, the correction across tests, and the sentences of designs that were once misjudged.
+import test from 'ava';
+import fc from 'fast-check';
+import { claimsOf } from '../../dist/analysis/claims.js';
+import { columnLinks } from '../../dist/analysis/column-links.js';
+import { describeAnalysis } from '../../dist/commands/analyze/text.js';
+import { range } from '../../dist/core/arrays.js';
+import { seededRandom } from '../../dist/core/random.js';
+import { analyze, homology, reduce } from '../../dist/index.js';
+import { tested } from '../support/analysis.js';
+import { savedCase } from '../support/cases.js';
+import { fixture, scratch } from '../support/files.js';
+import { blurred, clustered } from '../support/loops.js';
+import { assertClose } from '../support/numbers.js';
+
+const layerWith = (values, layer = '00') => ({
+  layer,
+  tests: Object.fromEntries(Object.entries(values).map(([name, correctedP]) => [name, { correctedP }])),
+});
+
+test('claims are those of Holm’s procedure', (t) => {
+  const names = ['leadingLoop', 'leadingAlphaLoop', 'probe', 'clusters'];
+  const property = fc.property(fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 4, maxLength: 4 }), (values) => {
+    const sorted = range(4).sort((a, b) => values[a] - values[b]);
+    const failed = sorted.findIndex((own, rank) => values[own] * (4 - rank) > 50);
+    const claims = claimsOf([layerWith(Object.fromEntries(names.map((name, own) => [name, values[own] / 1000])))]);
+    t.deepEqual(
+      claims.map(({ test }) => test),
+      names.filter((_, own) => failed < 0 || sorted.indexOf(own) < failed),
+    );
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('a ring takes its order’s place, and neither lesser tests nor loops beside a stated order count', (t) => {
+  const layers = [
+    layerWith({ order: 0.001, ring: 0.02, clusters: 0.5, leadingLoop: 0.01, spread: 0.01 }),
+    layerWith({ order: 0.03, ring: 0.03, clusters: 1 }, '01'),
+  ];
+  t.deepEqual(claimsOf(layers), [
+    { test: 'order', layers: ['00'], p: 0.002 },
+    { test: 'ring', layers: ['00'], p: 0.04 },
+  ]);
+});
+
+test('any number of clusters is counted, and outliers are in none', async (t) => {
+  for (const count of [2, 7, 20]) {
+    const random = seededRandom(count, 'clusters');
+    const points = [...blurred(clustered(100, count, random, 40), 0.2, random), range(40).fill(1), range(40).fill(-1)];
+    const [{ clusters }] = await tested({ layers: [points], alphaDraws: 0 }, ['clusters']);
+    t.is(clusters.sizes.length, count);
+    t.deepEqual(clusters.members, [...range(100).map((row) => clusters.members[row % count]), -1, -1]);
+  }
+});
+
+test('the clusters’ agreement with a column is scikit-learn’s adjusted Rand index', (t) => {
+  const { clusters: members, classes, index } = fixture('loops.json').agreement;
+  const columns = new Map([
+    ['kind', classes.map((own) => 'abc'[own])],
+    ['amount', members.map((own, row) => String(own + (row % 7) / 1000))],
+    ['coin', members.map((_, row) => 'ab'[row % 2])],
+  ]);
+  const [{ clusterColumns }] = columnLinks([{ clusters: { members } }], {
+    columns,
+    groups: range(40),
+    seed: 0,
+  }).byLayer;
+  t.deepEqual(
+    clusterColumns.map(({ column, significant }) => significant && column),
+    ['amount', 'kind', false],
+  );
+  assertClose(
+    t,
+    clusterColumns.slice(0, 2).map(({ observed }) => observed),
+    [1, index],
+    1e-4,
+  );
+});
+
+async function analysed(t, states, texts, options) {
+  const [run, quick] = [savedCase(`states/${states}.npy`), { threads: 1, draws: 19, alphaDraws: 0, ...options }];
+  const made = await reduce({ run, texts: savedCase(`states/${texts}.csv`), out: scratch(t), dims: 20, threads: 1 });
+  await homology({ run: made.run, maxDim: 0, threads: 1 });
+  return analyze({ run: made.run, ...quick });
+}
+
+const sentenceOf = ({ claims }, name) => claims.find(({ test }) => test === name)?.sentence;
+
+test('a C of 255° is ordered, with a gap of 4.5 steps, and is not called a ring', async (t) => {
+  const found = await analysed(t, 'arc', 'places', { cycleColumn: 'place', draws: 0 });
+  t.regex(sentenceOf(found, 'order'), /the widest gap, from “11” to “0”, is 4\.[456] steps/);
+  t.is(sentenceOf(found, 'ring'), undefined);
+  t.regex(describeAnalysis(found)[0], /In no layer is it shown that the 12 values .* close into a ring/);
+});
+
+test('a ring whose odd and even values lie apart is a ring', async (t) => {
+  const found = await analysed(t, 'ring-and-parity', 'ring-and-parity', { cycleColumn: 'k', draws: 0 });
+  t.regex(sentenceOf(found, 'ring'), /close into a ring at layer 00: the widest gap, .* is 1\.\d steps/);
+});
+
+test('twelve plain clusters are twelve, and the terminal’s table fits 100 columns', async (t) => {
+  const found = await analysed(t, 'clusters', 'places', { alphaDraws: 19, labelColumn: 'place' });
+  t.regex(sentenceOf(found, 'clusters'), /: 12 clusters stay apart for .*, and match “place”/);
+  const [, table] = describeAnalysis(found);
+  t.regex(table, /^layer +Rips lead +Alpha lead +probe +cluster gap\n/);
+  for (const row of table.split('\n').slice(0, 2)) t.true(row.length <= 100);
+});
