@@ -13,7 +13,9 @@ import { dataFile, here, scratch, THREADS } from './support.js';
 
 const { ONLY = '', TRIALS, FIRST_SEED = 0, SIZE, DRAWS = 19 } = process.env;
 const [MOST_FALSE, LEAST_FOUND, USUAL_TRIALS] = [0.07, 0.9, { negative: 300, positive: 100 }];
-const tests = process.env.TESTS?.split(',') ?? TEST_NAMES;
+const asked = process.env.TESTS?.split(',') ?? TEST_NAMES;
+if (asked.some((name) => !TESTS[name])) throw new Error(`TESTS takes some of ${TEST_NAMES.join(', ')}.`);
+const tests = TEST_NAMES.filter((name) => asked.some((own) => own === name || TESTS[own].after === name));
 const [count, width] = SIZE?.split('x').map(Number) ?? [];
 const plan = { draws: Number(DRAWS), alphaDraws: Number(DRAWS), permutations: Number(DRAWS) };
 
@@ -30,13 +32,13 @@ function cellOf(rate, duty) {
   return `${isMissed ? 'MISSED ' : ''}${{ fires: `+${figure}`, quiet: figure, free: `(${figure})` }[duty]}`;
 }
 
-/** How often the probe's interval holds its mean score over the trials. */
-function coverageOf(probes) {
-  const expected = mean(probes.map(({ value }) => value));
-  return mean(probes.map(({ interval: [low, high] }) => Number(low <= expected && expected <= high)));
+/** How often an interval holds the mean over the trials: of the probe's score, or of the true gap. */
+function coverageOf(estimates) {
+  const expected = mean(estimates.map(({ value }) => value));
+  return mean(estimates.map(({ interval: [low, high] }) => Number(low <= expected && expected <= high)));
 }
 
-const rows = [['control', 'trials', ...tests, 'compare', 'interval']];
+const rows = [['control', 'trials', ...tests, 'claims', 'compare', 'interval']];
 for (const control of [...CONTROLS, ...(await realControls(run))].filter(({ name }) => name.match(ONLY))) {
   const trials = Number(TRIALS ?? control.trials ?? USUAL_TRIALS[control.holds ? 'positive' : 'negative']);
   const task = { name: control.name, tests, plan, size: { count, width } };
@@ -47,10 +49,14 @@ for (const control of [...CONTROLS, ...(await realControls(run))].filter(({ name
     outcomes.some(({ fired }) => test in fired)
       ? cellOf(mean(outcomes.map(({ fired }) => Number(fired[test] === true))), duty)
       : '';
-  const probes = outcomes.flatMap(({ probe }) => probe ?? []);
+  const probes = outcomes.flatMap(({ probe, gap }) => probe ?? gap ?? []);
   rows.push([
     ...[control.name, String(trials), ...tests.map((test) => rateOf(test, dutyOf(TESTS[test].controls, control)))],
-    ...[rateOf('compare', 'quiet'), probes.length > 0 ? cellOf(coverageOf(probes), 'fires') : ''],
+    ...[
+      rateOf('claims', 'quiet'),
+      rateOf('compare', 'quiet'),
+      probes.length > 0 ? cellOf(coverageOf(probes), 'fires') : '',
+    ],
   ]);
   console.error(rows.at(-1).join('|'));
 }

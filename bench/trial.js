@@ -1,5 +1,6 @@
 // One trial of one control, as a thread of bench/controls.js runs it.
 import { workerData } from 'node:worker_threads';
+import { claimsOf } from '../dist/analysis/claims.js';
 import { probeGains } from '../dist/analysis/probes.js';
 import { seededRandom } from '../dist/core/random.js';
 import { sideOf } from '../dist/stats/comparisons.js';
@@ -9,22 +10,34 @@ import { realControls } from './real-controls.js';
 
 const controls = [...CONTROLS, ...(await realControls(workerData.run))];
 
-/** Says of each test whether it passes in any layer, and whether `compare` would tell two layers' probes apart. */
+const COUNTS = {
+  leadingLoop: ({ loops }, control) => loops.rips === (control.loops ?? loops.rips),
+  leadingAlphaLoop: ({ loops }, control) => loops.alpha === (control.loops ?? loops.alpha),
+  clusters: ({ clusters: { sizes } }, control) => sizes.length === (control.clusters ?? sizes.length),
+};
+
+/** Says of each test whether it passes in any layer, with the right count, and whether `compare` would tell two layers' probes apart. */
 export default async function trial({ name, seed, tests, size, plan }) {
-  const design = controls.find((control) => control.name === name).make(seededRandom(seed, name), size);
+  const control = controls.find((own) => own.name === name);
+  const design = control.make(seededRandom(seed, name), size);
   const { rounds, facts } = await prepared({ ...design, ...plan, seed });
   const { findings, observations } = await rounds.settle('tests', tests);
   const made = tests.filter((test) => findings.some((layer) => layer.tests[test]));
   const fired = Object.fromEntries(
-    made.map((test) => [test, findings.some((layer) => layer.tests[test]?.significant)]),
+    made.map((test) => [
+      test,
+      findings.some((layer) => layer.tests[test]?.significant && (COUNTS[test]?.(layer, control) ?? true)),
+    ]),
   );
+  if (!control.holds && !control.faint) fired.claims = claimsOf(findings).length > 0;
   if (made.includes('probe') && findings.length === 2) {
     const pair = observations.map(({ probe }) => probe.kept);
     fired.compare = sideOf(probeGains(facts.design ?? facts.regression, [pair], seed)[0]) !== 0;
   }
-  const [{ measures, probeInterval }] = findings;
+  const [{ measures, probeInterval, gap }] = findings;
   return {
     fired,
+    gap: control.gap && gap && { value: control.gap, interval: gap.interval },
     probe: probeInterval && { value: measures.probeAccuracy ?? measures.probeR2, interval: probeInterval },
   };
 }
