@@ -31,7 +31,10 @@ function acrossTests<Own extends Tested>(layers: readonly Own[]): Own[] {
     const adjusted = (p: number): number => Math.min(1, Math.max(floor, Number((rivals.length * p).toFixed(12))));
     for (const { tests } of corrected) {
       const test = tests[name];
-      const correctedP = adjusted(test?.correctedP ?? 1);
+      const correctedP = Math.max(
+        adjusted(test?.correctedP ?? 1),
+        tests[TESTS[name].after as TestName]?.correctedP ?? 0,
+      );
       if (test) tests[name] = { ...test, correctedP, significant: correctedP <= LEVEL };
     }
     floor = adjusted(smallestP(name));

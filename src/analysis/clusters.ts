@@ -1,6 +1,6 @@
 /** Finds the single-linkage clusters that stay apart the longest, and tests that against the null. */
 
-import { positionsByKey, range } from '../core/arrays.js';
+import { maximum, positionsByKey, range } from '../core/arrays.js';
 import { UnionFind } from '../core/union-find.js';
 import { type Merge, mergesOf } from '../topology/merges.js';
 import type { Clusters } from './details.js';
@@ -16,7 +16,10 @@ const HELD = 1 / 2;
 /** Any evenly filled shape has short gaps by chance, and close pairs of texts make small clusters. So clusters must stay apart this long. */
 const SHORTEST = { gap: 0.05, ofSmall: 0.1, smallUnder: 7 };
 
-interface Plateau {
+/** A long tail has wide gaps, so clusters that hold under this share of the texts beside the largest must stay apart longer. */
+const TAIL = { share: 0.2, gap: 0.3 };
+
+export interface Plateau {
   gap: number;
   /** The merge at this place ends it. */
   end: number;
@@ -25,25 +28,36 @@ interface Plateau {
 }
 
 /** Finds the longest time before a merge of two clusters in which no other cluster formed or merged. Outliers change nothing. */
-export function plateauOf(merges: readonly Merge[]): Plateau {
+function plateauFor(merges: readonly Merge[], least: number): Plateau {
   const texts = merges.length + 1;
-  const sizes = [LEAST.texts];
-  for (let size = LEAST.share * texts; size > LEAST.texts; size /= 2) sizes.push(size);
-  let best: Plateau = { gap: 0, end: -1, least: LEAST.texts };
-  for (const least of sizes) {
-    const shortest = least < Math.min(SHORTEST.smallUnder, LEAST.share * texts) ? SHORTEST.ofSmall : SHORTEST.gap;
-    let [since, held] = [0, 0];
-    for (const [end, { death, rows, joins }] of merges.entries()) {
-      if (rows.length + joins < least) continue;
-      const wereEnough = held >= HELD * texts;
-      if (rows.length >= least && wereEnough && death - since > Math.max(shortest, best.gap))
-        best = { gap: death - since, end, least };
-      if (rows.length >= least || joins < least || !wereEnough) since = death;
-      held += (rows.length < least ? rows.length : 0) + (joins < least ? joins : 0);
-    }
+  const shortest = least < Math.min(SHORTEST.smallUnder, LEAST.share * texts) ? SHORTEST.ofSmall : SHORTEST.gap;
+  let best: Plateau = { gap: 0, end: -1, least };
+  let [since, held, largest] = [0, 0, 0];
+  for (const [end, { death, rows, joins }] of merges.entries()) {
+    if (rows.length + joins < least) continue;
+    const wereEnough = held >= HELD * texts;
+    const needed = Math.max(best.gap, held - largest < TAIL.share * texts ? TAIL.gap : shortest);
+    if (rows.length >= least && wereEnough && death - since > needed) best = { gap: death - since, end, least };
+    if (rows.length >= least || joins < least || !wereEnough) since = death;
+    held += (rows.length < least ? rows.length : 0) + (joins < least ? joins : 0);
+    largest = Math.max(largest, rows.length + joins);
   }
   return best;
 }
+
+/** Gives one for each least size, largest first. */
+function plateausOf(merges: readonly Merge[]): Plateau[] {
+  const sizes: number[] = [];
+  for (let size = LEAST.share * (merges.length + 1); size > LEAST.texts; size /= 2) sizes.push(size);
+  return [...sizes, LEAST.texts].map((least) => plateauFor(merges, least));
+}
+
+export function plateauOf(merges: readonly Merge[]): Plateau {
+  return plateausOf(merges).reduce((best, own) => (own.gap > best.gap ? own : best));
+}
+
+/** Small clusters are counted too, if with them all stay apart for this share of the longest time. */
+const NEARLY = 0.7;
 
 function clustersOf(merges: readonly Merge[], { end, least }: Plateau): Clusters {
   const [parts, texts] = [new UnionFind(merges.length + 1), range(merges.length + 1)];
@@ -58,7 +72,7 @@ function clustersOf(merges: readonly Merge[], { end, least }: Plateau): Clusters
 
 /**
  * Noise with even norms has longer gaps than Gaussian noise, which is why norms are restored. But they would also
- * rebuild two far clusters. Past this length, only the plainly rotated cloud counts.
+ * rebuild two far clusters. Where large ones stay apart for longer than this, only the plainly rotated cloud counts.
  */
 const GAP_CAP = 0.2;
 
@@ -72,17 +86,18 @@ export const clustersTest: TestMethod<'clusterGap', Clusters, NullModel> = {
   prepare: modelLayer,
   observe(layer) {
     const { merges } = topologyOf(layer);
-    const plateau = plateauOf(merges);
-    const observed = plateau.gap;
+    const observed = plateauOf(merges).gap;
+    const counted = plateausOf(merges).findLast(({ gap }) => gap >= NEARLY * observed) as Plateau;
     return {
       statistics: [{ observed, drawn: [] }],
       measures: { clusterGap: observed },
-      kept: clustersOf(merges, plateau),
+      kept: clustersOf(merges, counted),
     };
   },
   async draw(noise, model) {
-    const { gap } = plateauOf(mergesOf(await withNorms(noise, model)));
-    return [gap <= GAP_CAP ? gap : Math.max(GAP_CAP, plateauOf(mergesOf(plainlyRotated(noise, model))).gap)];
+    const [large, ...small] = plateausOf(mergesOf(await withNorms(noise, model))).map(({ gap }) => gap);
+    if (large <= GAP_CAP) return [maximum([large, ...small])];
+    return [Math.max(GAP_CAP, plateauOf(mergesOf(plainlyRotated(noise, model))).gap)];
   },
   conclude: ([test], clusters) => ({ test, details: test.significant ? { clusters } : {} }),
 };

@@ -1,5 +1,5 @@
 /** Tests which of the user's columns go with the texts' angles on a loop, and with their clusters. */
-import { binomial, positionsByKey, range, sum } from '../core/arrays.js';
+import { binomial, maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
 import { centred, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
@@ -12,6 +12,7 @@ import { linkDesign, type TextLayout } from './facts.js';
 import { betweenClassShares } from './measures/baselines.js';
 
 const SHUFFLES = 999;
+const BAND_ROUNDS = 10;
 const BINS = { most: 12, leastTexts: 8 };
 
 /** The share of each list's variance that a sinusoid in the angle explains. */
@@ -49,19 +50,29 @@ function pairsWithin(keys: readonly number[]): number {
   return sum(Array.from(positionsByKey(keys).values(), ({ length }) => binomial(length, 2)));
 }
 
-/** Classes get the adjusted Rand index, and numbers the share of their variance between the clusters. A text in no cluster stands alone. */
-const withClusters: Agreement = (members, lists, kind) => {
-  const { length } = members;
-  if (kind === 'numbers')
-    return lists.map(
-      (values) =>
-        betweenClassShares({ rows: length, columns: 1, data: Float64Array.from(values) }, [
-          members.map((own) => own + 1),
-        ])[0],
+/** Cuts numbers into at most so many bands, by k-means. */
+function bandsOf(values: readonly number[], count: number): Map<number, number> {
+  const distinct = [...new Set(values)].sort((a, b) => a - b);
+  let centres = range(count).map((band) => distinct[Math.floor(((band + 0.5) * distinct.length) / count)]);
+  const bandOf = (value: number): number =>
+    centres.reduce(
+      (best, centre, band) => (Math.abs(value - centre) < Math.abs(value - centres[best]) ? band : best),
+      0,
     );
-  const clusters = members.map((own, place) => (own < 0 ? -1 - place : own));
+  for (let round = 0; round < BAND_ROUNDS; round++)
+    centres = Array.from(positionsByKey(values.map(bandOf)).values(), (rows) => mean(rows.map((row) => values[row])));
+  return new Map(distinct.map((value) => [value, bandOf(value)]));
+}
+
+/** This is the adjusted Rand index. A text in no cluster stands alone. */
+const withClusters: Agreement = (members, lists, kind) => {
+  const [{ length }, clusters] = [members, members.map((own, place) => (own < 0 ? -1 - place : own))];
   const together = pairsWithin(clusters);
-  return lists.map((classes) => {
+  // A shuffle of items can shift a value, and then needs bands of its own.
+  const known = kind === 'numbers' ? bandsOf(lists[0], maximum(members) + 1) : undefined;
+  return lists.map((values) => {
+    const bands = known && (values.every((value) => known.has(value)) ? known : bandsOf(values, maximum(members) + 1));
+    const classes = bands ? values.map((value) => bands.get(value) as number) : values;
     const alike = pairsWithin(classes);
     const chance = (together * alike) / binomial(length, 2);
     const both = pairsWithin(clusters.map((own, place) => own * length + classes[place]));

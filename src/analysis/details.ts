@@ -52,6 +52,8 @@ export interface Centroids {
   varianceShares: [number, number];
   /** The gap runs from this value to the next. */
   weakestLink: number;
+  /** Where an ellipse fits better than a circle, this is its short axis over its long one. Otherwise it is 1. */
+  roundness?: number;
   /** The 95% interval of `windingLifetime`, where every value has texts to spare. */
   windingInterval?: [number, number];
 }
@@ -70,7 +72,7 @@ export interface LayerDetails {
   /** The columns are tested against the angles and against the clusters, and the clearest comes first. */
   angleColumns?: ColumnLink[];
   clusterColumns?: ColumnLink[];
-  /** The widest gap of the cycle, where an even ring has 1, with its 95% interval. */
+  /** The widest gap of the cycle, where an even ring has 1, with its 95% interval. Neither passes the number of values, which is half a turn. */
   gap?: { steps: number; interval: [number, number] };
   centroids?: Centroids;
   /** The mean distance of each of `shapeClasses` in the full states, over that of all. */

@@ -58,6 +58,7 @@ test('the clusters’ agreement with a column is scikit-learn’s adjusted Rand 
   const columns = new Map([
     ['kind', classes.map((own) => 'abc'[own])],
     ['amount', members.map((own, row) => String(own + (row % 7) / 1000))],
+    ['coarse', members.map((own, row) => String(10 * Number(own === 0) + row / 100))],
     ['coin', members.map((_, row) => 'ab'[row % 2])],
   ]);
   const [{ clusterColumns }] = columnLinks([{ clusters: { members } }], {
@@ -65,16 +66,9 @@ test('the clusters’ agreement with a column is scikit-learn’s adjusted Rand 
     groups: range(40),
     seed: 0,
   }).byLayer;
-  t.deepEqual(
-    clusterColumns.map(({ column, significant }) => significant && column),
-    ['amount', 'kind', false],
-  );
-  assertClose(
-    t,
-    clusterColumns.slice(0, 2).map(({ observed }) => observed),
-    [1, index],
-    1e-4,
-  );
+  const of = Object.fromEntries(clusterColumns.map((own) => [own.column, own]));
+  t.deepEqual([of.kind.significant, of.coin.significant, of.coarse.observed < 0.9], [true, false, true]);
+  assertClose(t, [of.amount.observed, of.kind.observed], [1, index], 1e-9);
 });
 
 async function analysed(t, states, texts, options) {

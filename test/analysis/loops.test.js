@@ -62,6 +62,13 @@ test('a torus’s two angles equal DREiMac’s toroidal coordinates', (t) => {
   }
 });
 
+test('a few classes or crossed factors make no loop', async (t) => {
+  for (const { name, make } of CONTROLS.filter((own) => /^(Three tight|Two by)/.test(own.name))) {
+    const [{ loops }] = await tested(make(seededRandom(0, name)), ['leadingLoop', 'leadingAlphaLoop']);
+    t.deepEqual(loops, { rips: 0, alpha: 0 }, name);
+  }
+});
+
 test('two circles are counted as two, and each gets its angle', async (t) => {
   const shape = range(80).map((row) =>
     clouds
@@ -109,9 +116,9 @@ test('the gap of any arc has its width and place, whatever is odd about its valu
   fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
-test('odd rings are rings, and arcs and rough curves are not', async (t) => {
+test('odd and oval rings are rings, and arcs, rough curves and a line gone over twice are not', async (t) => {
   for (const { name, make, holds = [] } of CONTROLS.filter((own) =>
-    /^12 values on (a ring|an arc of 2|a rough)/.test(own.name),
+    /^12 values (on a ring|on an arc of 2|on a rough|that rise)/.test(own.name),
   )) {
     const [{ order, ring }] = await cycleTests(make(seededRandom(0, name)));
     t.deepEqual([order.significant, ring.significant], [true, holds.includes('ring')], name);

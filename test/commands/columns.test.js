@@ -46,7 +46,7 @@ test('a lattice’s loops exceed the null, and are not called a ring', async (t)
   t.like(found.layers[0].tests, { ripsLoop: { significant: true }, leadingLoop: { significant: false } });
   t.regex(
     verdicts(found).join(' '),
-    /In no layer is it shown that a Rips loop stands out.*many loops of about one length.*no ring/,
+    /In no layer is it shown that a Rips loop stands out.*many loops of about one length.*does not show a ring/,
   );
 });
 

@@ -43,7 +43,7 @@ test('a comparison opens with each run’s order and ring, and never words “no
 
 test('a ratio with nothing to divide by is words in a table, and no point on an axis', async (t) => {
   const [headings, first] = comparisonRows([trained, control]);
-  t.is(first[headings.indexOf('Rips lead')], '2.00 / only one loop');
+  t.is(first[headings.indexOf('Rips lead')], 'ratio 2.00 / only one loop');
   const { analysis } = runOf(
     'lone',
     [[], { ripsLeadRatio: LONE_RATIO, spreadRatio: LARGEST_RATIO }],

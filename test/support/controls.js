@@ -110,7 +110,38 @@ const onCircles = (radii) => (random) =>
     radii.flatMap((radius, own) => (own === row % radii.length ? [...onCircle(angle, radius), 1] : [0, 0, 0])),
   );
 
+const oneOf = (place, count) => range(count).map((own) => Number(own === place));
+
+function ofDesign(name, faint, count, size, pointAt) {
+  const make = (random) =>
+    atRandom(
+      planted(
+        range(count).map((row) => pointAt(row, random)),
+        size,
+        random,
+        64,
+      ),
+      random,
+    );
+  return { name, faint, make };
+}
+
 const SHAPES = [
+  ofDesign('Three tight classes', ['clusters'], 96, 0.08, (row) => oneOf(row % 3, 3)),
+  ofDesign('Two by two', ['clusters'], 96, 0.15, (row) => [row % 2, (row >> 1) % 2]),
+  ofDesign('Two by four', ['clusters'], 96, 0.15, (row) => [Math.SQRT2 * (row % 2), ...oneOf((row >> 1) % 4, 4)]),
+  ofDesign('A filled square of 40 points', ['curve'], 40, 0.02, (_, random) => [random(), random()]),
+  ofDesign('A skewed amount', undefined, 96, 0.05, (_, random) => [Math.exp(gaussian(random))]),
+  {
+    ...ofDesign('5 unequal clusters', [], 96, 0.2, (row) =>
+      oneOf(
+        [48, 70, 82, 90, 96].findIndex((end) => row < end),
+        5,
+      ),
+    ),
+    holds: ['clusters'],
+    clusters: 5,
+  },
   ofShape('A circle in noise of 1.5', 1, (random) => anyAngles(150, random).map((angle) => onCircle(angle)), 1.5),
   {
     name: 'Damrich’s circle of 1,000 points',
@@ -248,13 +279,17 @@ function ringsAndArcs(count) {
     ...claims,
     make: (random) => asCycle(pointsOf(random)),
   });
-  const ring = (name, lengthAt, apart = 0) =>
+  const ring = (name, lengthAt, apart = 0, roundness = 1) =>
     of(
       `on a ring, ${name}`,
       { holds: count > 7 ? ['order', 'ring'] : [], faint: ['order', 'ring', 'loop', 'clusters'], gap: 1 },
       (random) =>
         withOwnVectors(
-          evenAngles(count).map((angle, place) => [...onCircle(angle), apart * (-1) ** place]),
+          evenAngles(count).map((angle, place) => [
+            Math.cos(angle),
+            roundness * Math.sin(angle),
+            apart * (-1) ** place,
+          ]),
           lengthAt,
           random,
         ),
@@ -279,6 +314,14 @@ function ringsAndArcs(count) {
     ring('with one odd value', (place) => (place === 4 ? 1.5 : 0.5)),
     ...(count % 2 === 0 ? [ring('with odd and even apart', () => 0.5, 1)] : []),
     ring('with own vectors of twice the radius', () => 2),
+    ring('that is oval', () => 0.5, 0, 0.6),
+    of('that rise and fall along a line', { faint: ['order', 'curve'] }, (random) =>
+      withOwnVectors(
+        evenAngles(count).map((angle) => [Math.cos(angle + 1)]),
+        () => 0.5,
+        random,
+      ),
+    ),
     ...[arc(240, 0.5), arc(270, 0.5), arc(270, 2), arc(Math.round((360 * (count - 1)) / (count + 0.4)), 2)],
     curve('on a rough open curve', () => 0.5),
     curve('on a rough open curve with plain ends', (place) => (place % (count - 1) === 0 ? 0.5 : 1)),

@@ -6,7 +6,7 @@ export function pairsOf(count: number): [first: number, second: number][] {
   return range(count).flatMap((second) => range(second).map((first): [number, number] => [first, second]));
 }
 
-function ofPairs(count: number, valueAt: (first: number, second: number, pair: number) => number): Float64Array {
+export function ofPairs(count: number, valueAt: (first: number, second: number, pair: number) => number): Float64Array {
   const values = new Float64Array((count * (count - 1)) / 2);
   for (let second = 0, pair = 0; second < count; second++)
     for (let first = 0; first < second; first++, pair++) values[pair] = valueAt(first, second, pair);

@@ -38,6 +38,9 @@ const LEAST_DROPS = [1.25, 1.25, 2];
 /** A loop's closing gap must be under this share of its birth. */
 const WIDEST_GAP = 0.35;
 
+/** A loop takes this many places, and each further loop a few more. Three classes, or two crossed factors, make a loop of fewer. */
+const PLACES = { first: 7, further: 3 };
+
 export function lengthOf({ birth, death }: Bar): number {
   return death - birth;
 }
@@ -83,10 +86,19 @@ export function closingGap({ size, squared, unit }: Metric, birth: number): numb
   return Math.max(0, birth - Math.sqrt(longest) * unit);
 }
 
+/** Thins the points until no two are within this distance. */
+export function placesOf({ size, squared, unit, rows }: Metric, radius: number): number[] {
+  const kept: number[] = [];
+  for (const vertex of range(size))
+    if (kept.every((other) => squared[vertex * size + other] > (radius / unit) ** 2)) kept.push(vertex);
+  return kept.map((vertex) => rows[vertex]);
+}
+
 /** An open curve that passes near itself has a long loop too, but has to jump a gap that is wide, or that the loop does not outlast. */
 export function closedLoops(bars: readonly Bar[], metric: Metric): number {
   const open = bars
     .slice(0, MOST_LOOPS)
     .findIndex((bar) => !(closingGap(metric, bar.birth) < Math.min(lengthOf(bar), WIDEST_GAP * bar.birth)));
-  return open < 0 ? MOST_LOOPS : open;
+  const room = 1 + Math.floor((placesOf(metric, bars[0].birth / 2).length - PLACES.first) / PLACES.further);
+  return Math.max(0, Math.min(room, open < 0 ? MOST_LOOPS : open));
 }

@@ -1,7 +1,7 @@
 /** Tests whether up to three loops of a layer stand out, in any of its views, against those clouds rotated in sample space. */
 
 import { maximum, range } from '../../core/arrays.js';
-import { type Matrix, selectRows } from '../../core/matrix.js';
+import { centred, columnMeans, type Matrix, selectRows } from '../../core/matrix.js';
 import { seededRandom, shuffled } from '../../core/random.js';
 import { COMPLEXES, type Complex } from '../../topology/diagram.js';
 import { circularCoordinates } from '../../topology/measures/circular-coordinates.js';
@@ -12,8 +12,7 @@ import { directionsCloud, type Layer, once, topologyOf } from '../layer.js';
 import { type Rotatable, rotatable } from '../rotation.js';
 import { type Findings, NOT_DRAWN, type NoiseDraw, type TestMethod } from '../test-method.js';
 import { neighbourMeans, strongComponents } from './denoised.js';
-import { type Bar, closedLoops, dropAfter, LEAD_RULES, leadScores, lengthOf, longestBars } from './lead.js';
-import { distancesOf, meanOfPairs } from './winding.js';
+import { type Bar, closedLoops, dropAfter, LEAD_RULES, leadScores, lengthOf, longestBars, placesOf } from './lead.js';
 
 /** Gives what the null rotates for each view that the layer has. Among equals, the earlier view is chosen. */
 const sourcesOf = once(({ reduced, directions, recipe }: Layer): [LoopView, Matrix][] => {
@@ -25,12 +24,12 @@ function cloudIn(view: LoopView, source: Matrix, recipe: CloudRecipe): Matrix {
   return view === 'states' ? inMetric(source, recipe) : view === 'denoised' ? neighbourMeans(source) : source;
 }
 
-export function metricIn(layer: Layer, view: LoopView): Metric {
+function metricIn(layer: Layer, view: LoopView): Metric {
   const [, source] = sourcesOf(layer).find(([own]) => own === view) as [LoopView, Matrix];
   return normalisedMetric(cloudIn(view, source, layer.recipe));
 }
 
-export const viewsOf = once((layer: Layer): { view: LoopView; metric: Metric }[] =>
+const viewsOf = once((layer: Layer): { view: LoopView; metric: Metric }[] =>
   sourcesOf(layer).map(([view]) => ({ view, metric: metricIn(layer, view) })),
 );
 
@@ -72,36 +71,44 @@ export interface LeadModel {
 const NULL_POINTS = 100;
 /** Points that are closer than this share of a loop's birth are one place to it. */
 const NEAR = 1 / 4;
-/** A loop takes this many points. */
-const FEWEST_PLACES = 4;
 
 /** A dozen places have longer loops by chance than hundreds of points do, however many near copies each place has. */
-function distinctPlaces(cloud: Matrix, birth: number): number[][] {
-  const distances = distancesOf(cloud);
-  const { rows, data } = distances;
-  const radius = NEAR * birth * meanOfPairs(distances);
-  const kept: number[] = [];
-  for (const row of range(rows)) if (kept.every((other) => data[row * rows + other] > radius)) kept.push(row);
-  return kept.length >= FEWEST_PLACES && 2 * kept.length <= rows && kept.length < NULL_POINTS ? [kept] : [];
+function distinctPlaces(metric: Metric, birth: number): number[][] {
+  const kept = placesOf(metric, NEAR * birth);
+  return 2 * kept.length <= metric.size && kept.length < NULL_POINTS ? [kept] : [];
 }
 
 function leadModelOf(layer: Layer, { view: chosen, bars, scores }: Candidate): LeadModel {
-  const { states, recipe, settings } = layer;
+  const { states, settings } = layer;
   const sample = shuffled(range(states.rows), seededRandom(settings.seed, 'null points')).slice(0, NULL_POINTS);
   const tested = countPast(scores, 1) > 0 && chosen;
   const clouds = sourcesOf(layer).flatMap(([view, source]) =>
-    [sample, ...(view === tested ? distinctPlaces(cloudIn(view, source, recipe), bars[0].birth) : [])].map(
+    [sample, ...(view === tested ? distinctPlaces(metricIn(layer, view), bars[0].birth) : [])].map(
       (rows): [LoopView, Rotatable] => [view, rotatable(selectRows(source, rows))],
     ),
   );
   return { clouds, states: tested === 'directions' ? rotatable(states) : undefined };
 }
 
+/** An evenly filled shape has larger holes by chance than a Gaussian one. This bends each coordinate to about even, at its own variance. */
+function evenlyFilled(points: Matrix): Matrix {
+  const offsets = centred(points);
+  const [means, spreads] = [columnMeans(points), columnMeans(offsets, 2).map(Math.sqrt)];
+  const data = offsets.data.map((offset, at) => {
+    const [centre, spread] = [means[at % points.columns], spreads[at % points.columns]];
+    return centre + (1.77 * spread * Math.tanh((0.82 * offset) / spread) || 0);
+  });
+  return { ...points, data };
+}
+
 async function rotatedViews(
   { turned, recipe }: NoiseDraw,
   { clouds, states }: LeadModel,
 ): Promise<[LoopView, Matrix][]> {
-  const views = clouds.map(([view, cloud]): [LoopView, Matrix] => [view, cloudIn(view, turned(cloud), recipe)]);
+  const views = clouds.map(([view, cloud]): [LoopView, Matrix] => [
+    view,
+    cloudIn(view, evenlyFilled(turned(cloud)), recipe),
+  ]);
   // Flat noise around the origin has a ring of directions, so the directions of rotated states must be beaten too.
   const ofNoise = states && (await directionsCloud(turned(states), recipe));
   return ofNoise ? [...views, ['directions', ofNoise]] : views;

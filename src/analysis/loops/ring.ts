@@ -141,7 +141,10 @@ function drawnErrors({ shifts, freedom, narrowness }: Gap, { to, seed }: Draws):
   });
 }
 
-/** A ring needs order, and a gap that is shown to be narrow. */
+/** One feature that rises and falls with the cycle is an ellipse with no width. */
+const LEAST_ROUNDNESS = 0.4;
+
+/** A ring needs order, some width, and a gap that is shown to be narrow. */
 export const ringTest: TestMethod<'gapSteps' | 'windingLifetime', number> = {
   over: 'cycle',
   opens: true,
@@ -161,13 +164,14 @@ export const ringTest: TestMethod<'gapSteps' | 'windingLifetime', number> = {
       positions: [...positions.data],
       varianceShares,
       weakestLink: gap.start,
+      roundness: gap.roundness,
       windingInterval: windingInterval(cycle, winding, draws.seed),
     };
     return {
       statistics: [{ observed: gap.narrowness, drawn: drawnErrors(gap, draws) }],
       measures: { gapSteps: steps, windingLifetime: winding },
       details: { centroids, gap: { steps, interval } },
-      kept: tailOfT(gap.freedom, Math.max(0, gap.narrowness)),
+      kept: gap.roundness < LEAST_ROUNDNESS ? 1 : tailOfT(gap.freedom, Math.max(0, gap.narrowness)),
     };
   },
   // The draws alone could pass a gap whose two-sided interval reaches the bound.

@@ -8,7 +8,7 @@ export function distancesOf(points: Matrix): Matrix {
   return { ...squared, data: squared.data.map(Math.sqrt) };
 }
 
-export function meanOfPairs({ rows, data }: Matrix): number {
+function meanOfPairs({ rows, data }: Matrix): number {
   return sum(data) / (rows * (rows - 1));
 }
 

@@ -12,6 +12,7 @@ import { type Workers, withAnalysisThreads } from '../../analysis/threads.js';
 import { UserError } from '../../core/errors.js';
 import type { Running } from '../../core/options.js';
 import { forShell } from '../../core/words.js';
+import { withClaims } from '../../report/kit/findings/sentences.js';
 import { analysedStates, cloudRecipeOf, datasetOf } from '../../store/run/analysed-states.js';
 import type { RunFolder } from '../../store/run/folder.js';
 
@@ -30,7 +31,7 @@ async function probedAgain(
   { seed, labelKind, ...texts }: Shared,
   workers: Workers,
 ): Promise<{ analysis: Analysis; design?: Shuffleable; hits: Map<string, number[]> }> {
-  const settings = { ...run.finished('analyze').settings, labelKind, cycleColumn: undefined, seed };
+  const settings = { ...run.finished('analyze').settings, labelKind, seed };
   const dataset = { ...(await datasetOf(run)), layers: saved.layers.map(({ layer }) => layer) };
   const facts = factsOf(dataset, texts, settings);
   const [design, classes] = [facts.design ?? facts.regression, facts.design?.classes.length ?? 0];
@@ -48,7 +49,11 @@ async function probedAgain(
     outdated: saved.outdated?.filter((part) => part !== 'probe'),
     layers: saved.layers.map((own) => withProbe(own, probed.layers[placeOf(own.layer)])),
   };
-  return { analysis, design, hits: new Map(layers.map(({ name }, place) => [name, probed.hits[place]])) };
+  return {
+    analysis: withClaims(analysis),
+    design,
+    hits: new Map(layers.map(({ name }, place) => [name, probed.hits[place]])),
+  };
 }
 
 export function changesBetween(

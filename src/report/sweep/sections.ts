@@ -33,7 +33,7 @@ Below the line, Alpha’s bars are counted in cells. It finds thousands of those
 const VOIDS_GUIDE = html`<li><b>Voids.</b> The same for H2 bars, which are not tested. Alpha fills a tetrahedron at most √(3/2) ≈ 1.225 times later than Rips does.</li>`;
 
 const LEAD_GUIDE = html`<p>A loop is a finding only if it stands out: alone or with up to two others, it is further ahead of the layer’s other loops than in noise, clusters, lattices and open curves, and it is closed without a long jump.
-A long loop among many, as crossed templates make, is no ring.</p>
+A long loop among many, as crossed templates make, does not show a ring.</p>
 <p>The null keeps each layer’s covariance and its texts’ distances from the mean, and nothing else. To exceed it is to
 differ from that noise, which does not make a feature meaningful. Not to exceed it shows no absence of weaker ones.</p>`;
 

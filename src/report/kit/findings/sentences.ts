@@ -31,7 +31,7 @@ export function findingSentence(analysis: Analysis, name: TestName, withP = fals
   const at = passing(layers, name).length > 1 ? `at layer ${best?.layer}, ` : '';
   const extent = best && size ? `: ${at}${size(best, analysis)}` : '';
   const chance = withP ? ` (${smallestP(layers, name)})` : '';
-  return `${capitalised(claim(analysis))} ${whereFound(layers, name)}${overWhat(analysis, name)}${chance}${extent}${caveatOf(analysis, name)}.`;
+  return `${capitalised(claim(analysis, passing(layers, name)))} ${whereFound(layers, name)}${overWhat(analysis, name)}${chance}${extent}${caveatOf(analysis, name)}.`;
 }
 
 /** Adds the claims that the summary opens with. */
@@ -56,6 +56,9 @@ function unshownSentence(analysis: Analysis, names: readonly TestName[]): string
   return `${capitalised(unshownClause(analysis, names, evidence))}.`;
 }
 
+const FEW_DRAWS =
+  'An earlier release drew these tests, perhaps too few times to bear the correction across them: run analyze with --force.';
+
 /** Says which opening tests were not made or show nothing. Neighbours in the list that have the same units name them once. */
 export function unclaimedSentences(analysis: Analysis): string[] {
   const unshown = unshownOf(asClaimed(analysis), openingIn(analysis.layers));
@@ -67,6 +70,7 @@ export function unclaimedSentences(analysis: Analysis): string[] {
       wasTested(analysis.layers, name) ? [] : (WORDS[name].untested?.(analysis) ?? []),
     ),
     ...(unshown.length > 0 ? [`${capitalised(unshownClause(analysis, unshown, after))}.`] : []),
+    ...(analysis.outdated && unshown.some((name) => whereFound(analysis.layers, name)) ? [FEW_DRAWS] : []),
   ];
 }
 

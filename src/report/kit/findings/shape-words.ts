@@ -4,6 +4,7 @@ import { anglesIn, type ColumnLink, type Lead, type LoopView } from '../../../an
 import { FEWEST_TESTED, LONE_RATIO, widestRingGap } from '../../../analysis/limits.js';
 import { LEAD_RULES } from '../../../analysis/loops/lead.js';
 import { OVER_SCALE } from '../../../analysis/measures/layer-measures.js';
+import { measuredValue } from '../../../analysis/measures/stand-ins.js';
 import type { Analysis, LayerAnalysis } from '../../../analysis/results.js';
 import { LEAD_TESTS } from '../../../analysis/tests.js';
 import { sum } from '../../../core/arrays.js';
@@ -32,7 +33,9 @@ function gapWords({ gap, centroids }: LayerAnalysis, { cycle }: Analysis): strin
   if (!gap || !centroids || !cycle) return undefined;
   const [from, to] = [0, 1].map((step) => named(cycle.values[(centroids.weakestLink + step) % cycle.values.length]));
   const [steps, low, high] = [gap.steps, ...gap.interval].map((width) => fixed(width, 1));
-  return `the widest gap, from ${from} to ${to}, is ${steps} steps (95% interval ${low} to ${high})`;
+  // The fit tries no gap of over half a turn.
+  const more = (width: number): string => (width >= cycle.values.length ? ' or more' : '');
+  return `the widest gap, from ${from} to ${to}, is ${steps} steps${more(gap.steps)} (95% interval ${low} to ${high}${more(gap.interval[1])})`;
 }
 
 function ringBound({ cycle }: Analysis): number {
@@ -44,8 +47,12 @@ export const orderWords: Wording<'orderCorrelation' | 'orderliness'> = {
   size(best, analysis) {
     if (!best.gap) return `neighbours are ${percent(best.value)} closer than any two`;
     const gap = passing(analysis.layers, 'ring').length > 0 ? '' : `, and ${gapWords(best, analysis)}`;
-    return `their distances correlate with it by ${fixed(best.value)}${gap}`;
+    return `near values lie closer (r = ${fixed(best.value)})${gap}`;
   },
+  more: ({ layers }) =>
+    passing(layers, 'order').length > 0
+      ? ['Blocks of neighbours that are alike, as in a season or a shared digit, are enough for that.']
+      : [],
   leftOut({ cycle, rows }) {
     const lacking = cycle ? rows.length - sum(cycle.texts) : 0;
     return lacking > 0 ? [`Left out of the order: ${counted(lacking, 'text')} with no value there.`] : [];
@@ -53,6 +60,7 @@ export const orderWords: Wording<'orderCorrelation' | 'orderliness'> = {
   method: (analysis) =>
     `The centroids of ${valuesOf(analysis)} were tested in the full states for order, against shuffled orders and shuffles of the texts.${analysis.outdated?.includes('ring') ? '' : ' The statistic was the partial correlation of their squared distances with minus one over their cyclic lag, given a term for each value and one for odd against even.'}`,
   column: 'order',
+  cell: ({ gap, measures }) => (gap || !measures.orderliness ? undefined : `${percent(measures.orderliness)} closer`),
   figures: {
     orderCorrelation: { name: 'order', title: 'Distances follow the order', axis: 'Partial correlation' },
     orderliness: { name: 'neighbours', title: 'Neighbours lie closer', axis: 'By this share of the mean distance' },
@@ -68,14 +76,15 @@ export const ringWords: Wording<'gapSteps' | 'windingLifetime'> = {
       : undefined,
   more(analysis) {
     if (!wasTested(analysis.layers, 'ring')) return [];
-    const bound = `A ring’s gap must be shown to be under ${ringBound(analysis)} steps, where an even ring has 1.`;
+    const bound = `A ring’s gap must be shown to be under ${ringBound(analysis)} steps, where an even ring has 1, and it must not be flat.`;
     const best = passing(analysis.layers, 'ring').length === 0 && bestOf(passing(analysis.layers, 'order'), 'ring');
     return [bound, ...(best ? [`It is narrowest at layer ${best.layer}, where ${gapWords(best, analysis)}.`] : [])];
   },
   method: (analysis) =>
-    `The gap was fitted by putting the values one step apart on a circle but for one gap, with squared distances as three falling harmonics beside those terms. Its interval is a profile, with Student’s t on two degrees of freedom fewer than there are values. A ring needed order, and a gap that was shown to be under ${ringBound(analysis)} steps.`,
+    `The gap was fitted by putting the values one step apart on a circle but for one gap, with squared distances as three falling harmonics beside those terms, and on an ellipse where that fitted better at the 1% level. Its interval is a profile, with Student’s t on two degrees of freedom fewer than there are values. A ring needed order, axes in a ratio of at least 0.4, and a gap that was shown to be under ${ringBound(analysis)} steps.`,
   column: 'ring’s gap',
-  cell: ({ gap }) => (gap ? fixed(gap.steps, 1) : '–'),
+  cell: ({ gap, centroids }) =>
+    gap ? `${2 * gap.steps >= Number(centroids?.positions.length) ? '≥' : ''}${fixed(gap.steps, 1)}` : '–',
   note: 'The gap is in steps.',
   figures: {
     gapSteps: {
@@ -92,11 +101,18 @@ const VIEW_NAMES: Record<LoopView, string> = {
   directions: 'states’ directions',
 };
 
+const COUNTS = ['one', 'two', 'three'];
+
+/** Gives a clause such as "it is 13 times as long as the second". */
 export function leadWords({ ratio, view, count = 1, drop = ratio }: Lead): string {
-  const [several, next] = [['', 'one of two', 'one of three'][count - 1], ['second', 'third', 'fourth'][count - 1]];
-  const contrast = `${rounded(drop, 2)} times as long as the ${next}`;
-  const lone = drop >= LONE_RATIO && (several ? `${several}, with no other to speak of` : 'the only loop to speak of');
-  return `${lone || (several ? `${several} that are at least ${contrast}` : contrast)}, on the ${VIEW_NAMES[view]}`;
+  const subject = count > 1 ? `the last of ${COUNTS[count - 1]}` : 'it';
+  const clause =
+    drop < LONE_RATIO
+      ? `${subject} is ${rounded(drop, 2)} times as long as the ${['second', 'third', 'fourth'][count - 1]}`
+      : count > 1
+        ? `there are ${COUNTS[count - 1]}, and no other to speak of`
+        : 'it is the only loop to speak of';
+  return view === 'states' ? clause : `${clause}, on the ${VIEW_NAMES[view]}`;
 }
 
 function linkWords({ column, observed, nullMean, correctedP, units }: ColumnLink): string {
@@ -134,10 +150,13 @@ function angleSentences({ layers, unusableColumns = [] }: Analysis, complex: Com
 function angleClause({ angleColumns = [] }: LayerAnalysis): string {
   const found = angleColumns.filter(({ significant }) => significant);
   const best = found.filter((own, place) => found.findIndex(({ loop }) => loop === own.loop) === place);
-  const parts = best.map(({ column, observed }) => `${named(column)} (${percent(observed)} of variance in common)`);
-  return best.length > 0
-    ? `, and ${best.length > 1 ? 'their angles go' : 'the angle goes'} with ${inWords(parts)}`
-    : '';
+  const parts = best
+    .sort((a, b) => Number(a.loop) - Number(b.loop))
+    .map(
+      ({ column, observed, loop }) =>
+        `${loop ? `angle ${loop}` : 'its angle'} goes with ${named(column)} (${percent(observed)} of variance in common)`,
+    );
+  return best.length > 0 ? `; ${inWords(parts)}` : '';
 }
 
 function leadMethod({ layers, outdated }: Analysis, complex: Complex): string {
@@ -146,7 +165,7 @@ function leadMethod({ layers, outdated }: Analysis, complex: Complex): string {
   );
   const test = outdated?.includes('leads')
     ? 'A loop stood out if it was at least 4 times as long as the second, outlasted the gap that its closing edge jumps, and led by more than in rotations of the reduced cloud, on the states or on their directions.'
-    : `Up to three ${COMPLEX_NAMES[complex]} loops stood out if the gap that each one’s closing edge jumps was under its length and 35% of its birth, and the length of the last, over that of the next plus a floor, passed a threshold (${inWords(rules)}; four fifths of that for several loops) and rotations of up to 100 of the texts in all those views.`;
+    : `Up to three ${COMPLEX_NAMES[complex]} loops stood out if the gap that each one’s closing edge jumps was under its length and 35% of its birth, the texts lay in at least 7 places (10 for two loops, 13 for three), and the length of the last, over that of the next plus a floor, passed a threshold (${inWords(rules)}; four fifths of that for several loops) and evenly filled rotations of up to 100 of the texts in all those views.`;
   return `${test}${layers.some(({ leads }) => leads?.[complex]?.angles) ? ' Angles are the harmonic circular coordinates of Rips cocycles over Z/47, halfway through their life and parted by a lattice reduction, and were tested against each column by 999 permutations.' : ''}`;
 }
 
@@ -168,10 +187,15 @@ export function leadingLoopWords<Own extends Complex>(complex: Own): Wording<`${
     },
   };
   return {
-    claim: ({ cycle }) =>
-      `${complex === 'alpha' ? 'an' : 'a'} ${name} loop stands out${cycle ? ' among the single texts' : ''}`,
-    size: (best) =>
-      `it is ${leadWords(best.leads?.[complex] as Lead)}${best.leads?.[complex]?.angles ? angleClause(best) : ''}`,
+    claim({ cycle }, found = []) {
+      const [count = 1, other] = new Set(found.map(({ leads }) => leads?.[complex]?.count));
+      const loops =
+        count > 1 && !other
+          ? `${COUNTS[count - 1]} ${name} loops stand`
+          : `${complex === 'alpha' ? 'an' : 'a'} ${name} loop stands`;
+      return `${loops} out${cycle ? ' among the single texts' : ''}`;
+    },
+    size: (best) => leadWords(best.leads?.[complex] as Lead) + (best.leads?.[complex]?.angles ? angleClause(best) : ''),
     untested({ layers, rows, outdated }) {
       if (complex === 'alpha' || wasTested(layers, 'leadingAlphaLoop')) return undefined;
       return outdated?.includes('loops')
@@ -188,7 +212,11 @@ export function leadingLoopWords<Own extends Complex>(complex: Own): Wording<`${
     },
     method: (analysis) => leadMethod(analysis, complex),
     column: `${name} lead`,
-    note: 'A loop’s lead must reach 1.',
+    cell({ measures }) {
+      const ratio = measuredValue(measures, `${complex}LeadRatio`);
+      return ratio && measures[`${complex}Lead`] === undefined ? `ratio ${fixed(ratio)}` : undefined;
+    },
+    note: 'A loop’s lead must reach 1, and then beat the null.',
     figures: figures as Wording<`${Own}Lead` | `${Own}LeadRatio`>['figures'],
   };
 }
@@ -216,7 +244,7 @@ export function longestLoopWords<Own extends Complex>(complex: Own): Wording<`${
   return {
     claim: () => `the longest ${name} bar is longer than noise makes it`,
     caveat: ({ layers }) =>
-      `${passing(layers, `${complex}Loop`).every(isCrowded) ? 'there are many loops of about one length, as crossed templates make, so ' : ''}that alone shows no ring`,
+      `${passing(layers, `${complex}Loop`).every(isCrowded) ? 'there are many loops of about one length, as crossed templates make, so ' : ''}that alone does not show a ring`,
     method: nullMethod,
     column: `longest ${name} loop`,
     figures: { [`${complex}Longest`]: figure } as Wording<`${Own}Longest`>['figures'],
@@ -237,6 +265,8 @@ export const clusterWords: Wording<'clusterGap'> = {
   claim: () => 'the texts fall into clusters',
   size: (best) =>
     `${best.clusters?.sizes.length ?? 'two'} clusters stay apart for ${rounded(best.value, 2)} mean distances${matchClause(best)}`,
+  untested: ({ layers }) =>
+    wasTested(layers, 'leadingAlphaLoop') ? 'Rips loops and clusters were not tested, since --draws is 0.' : undefined,
   caveat: ({ largestGroup, layers }) =>
     largestGroup > 2 && !(Number(bestOf(layers, 'clusters')?.clusterColumns?.[0]?.observed) >= MATCH)
       ? `they may only be the texts’ groups, which hold up to ${largestGroup} each`
@@ -249,8 +279,9 @@ export const clusterWords: Wording<'clusterGap'> = {
     return [`At layer ${layer} they have ${range} texts each, and ${sum(sizes)} of the ${members.length} in all.`];
   },
   method: ({ outdated }) =>
-    `Single-linkage clusters were tested against the same null as the longest loop.${outdated?.includes('clusters') ? '' : ' The statistic was the longest time for which the same clusters stayed apart, if that was 0.05 or more, with at least 4 texts each and half of all together. Their agreement with a column is the adjusted Rand index, or for numbers the share of variance, tested by 999 permutations.'}`,
+    `Single-linkage clusters were tested against the same null as the longest loop.${outdated?.includes('clusters') ? '' : ' The statistic was the longest time for which the same clusters stayed apart, if that was 0.05 or more, with at least 4 texts each and half of all together. Their agreement with a column is the adjusted Rand index, for numbers after cutting them by k-means, tested by 999 permutations.'}`,
   column: 'cluster gap',
-  note: 'Clusters stay apart for so many mean distances.',
+  cell: ({ clusters, measures }) => clusters && `${clusters.sizes.length}: ${fixed(measures.clusterGap)}`,
+  note: 'The cluster gap is in mean distances, after the number of any clusters.',
   figures: { clusterGap: { name: 'cluster-gap', title: 'Gap between clusters', axis: OVER_SCALE } },
 };

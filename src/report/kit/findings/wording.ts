@@ -13,8 +13,8 @@ export interface TestFigure extends MeasureFigure {
 export type Peak = LayerAnalysis & { value: number };
 
 export interface Wording<Measure extends string = string> {
-  /** A clause such as "the classes differ in spread". Sentences add where and over what it is shown, or say that it is not. */
-  claim(analysis: Analysis): string;
+  /** A clause such as "the classes differ in spread". Sentences add where and over what it is shown, or say that it is not. A sentence on one run's finding gives the layers that pass. */
+  claim(analysis: Analysis, found?: readonly LayerAnalysis[]): string;
   /** A clause on the size of the finding in its best layer. */
   size?(best: Peak, analysis: Analysis): string;
   /** A clause that must follow the finding wherever it is stated. */

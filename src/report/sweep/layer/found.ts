@@ -3,6 +3,7 @@
 import { anglesIn, type Lead } from '../../../analysis/details.js';
 import type { LayerAnalysis } from '../../../analysis/results.js';
 import { range } from '../../../core/arrays.js';
+import { capitalised } from '../../kit/findings/sentences.js';
 import { angleWords, leadWords } from '../../kit/findings/shape-words.js';
 import { labelStyles } from '../../kit/legend.js';
 import type { PageBar } from '../page-data.js';
@@ -31,7 +32,7 @@ export function angleBars(layer: LayerAnalysis): PageBar[] {
   const lead = Object.values(layer.leads ?? {}).find(({ angles }) => angles) as Lead;
   return anglesIn(layer).map((angles, loop) => ({
     name: `Leading loop${loop > 0 ? ` ${loop + 1}` : ''}, by angle`,
-    verdict: `It is ${leadWords(lead)}. ${angleWords(layer, loop + 1)} All texts follow, in the order of their angles.`,
+    verdict: `${capitalised(leadWords(lead))}. ${angleWords(layer, loop + 1)} All texts follow, in the order of their angles.`,
     isCycle: false,
     colouring: angleKey(loop),
     texts: range(angles.length).sort((a, b) => angles[a] - angles[b]),

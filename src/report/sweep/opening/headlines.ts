@@ -1,5 +1,6 @@
 /** The few sentences that open the page. */
 
+import type { Claim } from '../../../analysis/claims.js';
 import type { Analysis } from '../../../analysis/results.js';
 import type { TestName } from '../../../analysis/tests.js';
 import type { Interventions } from '../../../intervene/results.js';
@@ -20,16 +21,20 @@ function useSentence(results: Interventions, analysis: Analysis): string {
     : sentence;
 }
 
-/** A ring says more than its order, and one complex's loops say as much as the other's. */
+/** In the same layers, a ring says more than its order, and one complex's loop says as much as the other's. */
 const IMPLIED_BY: Partial<Record<TestName, TestName>> = { order: 'ring', leadingAlphaLoop: 'leadingLoop' };
 
 /** What was found comes first, and is never cut. */
 export function headlines({ analysis, interventions }: Study): string[] {
   if (analysis.layers.length === 0) return [NO_SHAPE];
   const [{ claims }, uses] = [withClaims(analysis), Object.values(interventions)];
+  const hasAngles = analysis.layers.some(({ leads }) => leads?.alpha?.angles);
+  const isImplied = ({ test, layers }: Claim): boolean =>
+    !(test === 'leadingAlphaLoop' && hasAngles) &&
+    claims.some((other) => other.test === IMPLIED_BY[test] && layers.every((layer) => other.layers.includes(layer)));
   const found = [
     ...uses.filter(isUsed).map((results) => useSentence(results, analysis)),
-    ...claims.flatMap(({ test, sentence }) => (claims.some((own) => own.test === IMPLIED_BY[test]) ? [] : sentence)),
+    ...claims.filter((claim) => !isImplied(claim)).map(({ sentence }) => sentence),
     ...uses.filter((results) => !isUsed(results)).map((results) => useSentence(results, analysis)),
   ];
   // Whoever gave no labels need not be told so first.
