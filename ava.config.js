@@ -1,4 +1,5 @@
 import { readFileSync, statfsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { NODE_FLAGS } from './test/support/node-flags.js';
 
 // These folders hold the long files. They start first, so that short ones fill the cores at the end.
@@ -17,6 +18,8 @@ export default {
   files: ['test/**/*.test.js'],
   // ONNX Runtime is a native addon, so each test file gets a process and not a thread.
   workerThreads: false,
+  // Some files mostly wait, so one more runs than there are cores.
+  concurrency: availableParallelism() + 1,
   nodeArguments: NODE_FLAGS,
   sortTestFiles: (first, second) => isLong(second) - isLong(first) || first.localeCompare(second),
   timeout: '3m',

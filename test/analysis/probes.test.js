@@ -16,9 +16,9 @@ import { anisotropic, fallingDeviations } from '../support/noise.js';
 import { assertClose } from '../support/numbers.js';
 import { runOfClouds } from '../support/states.js';
 
-const TRIALS = 200;
-/** A rate of 5% passes this in one of 400 sets of so many trials. */
-const MOST_FALSE = 19;
+const TRIALS = 100;
+/** A rate of 5% passes this in one of 700 sets of so many trials. */
+const MOST_FALSE = 12;
 const noise = (count, random) => anisotropic(count, fallingDeviations(30), random);
 const marked = (points, labels, size) => points.map((point, row) => point.with(labels[row], point[labels[row]] + size));
 const alternating = (count, classes = 2) => range(count).map((row) => row % classes);
@@ -64,7 +64,7 @@ test('a label is found in its own layer, with an interval, and hardly moves with
   );
   t.regex(
     separation(analysis),
-    /shuffled labels at layer 01, .*at layer 01, its accuracy is 0\.\d\d \(95% interval 0\.\d\d to [\d.]+\)/,
+    /shuffled labels at layer 01, .*: its accuracy is 0\.\d\d \(95% interval 0\.\d\d to [\d.]+\)/,
   );
   const bySeed = await Promise.all(
     range(10).map((seed) => probed(layers, labels, range(80), { seed, permutations: 0 })),
@@ -103,7 +103,7 @@ test('equally good runs are not said to differ, and a better one is', async (t) 
     const { hits } = await probed(layers, labels, range(60), { seed, permutations: 0 });
     return accuracyGains([hits.slice(0, 2), hits.slice(2)], range(60), random).some(isClear);
   };
-  for (const size of [0, 1.5]) t.true((await countOf(TRIALS / 2, (seed) => differs(seed, [size, size]))) <= 11);
+  for (const size of [0, 1.5]) t.true((await countOf(TRIALS, (seed) => differs(seed, [size, size]))) <= 11);
   t.true((await countOf(20, (seed) => differs(seed, [0, 6]))) >= 18);
   const [{ value, interval }] = accuracyGains([[labels, labels]], range(60), seededRandom(0, 'same'));
   t.true(value === 0 && interval[0] < 0 && interval[1] > 0);

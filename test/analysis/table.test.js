@@ -5,6 +5,7 @@ import { TEST_NAMES, TESTS } from '../../dist/analysis/tests.js';
 import { range } from '../../dist/core/arrays.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { analyze, analyzeStates, compare } from '../../dist/index.js';
+import '../support/blank-figures.js';
 import { tested } from '../support/analysis.js';
 import { CONTROLS, dutyOf } from '../support/controls.js';
 import { scratch } from '../support/files.js';

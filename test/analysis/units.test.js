@@ -20,6 +20,7 @@ import {
 import { classifierVerdicts } from '../../dist/report/kit/classifier-verdicts.js';
 import { verdictOf } from '../../dist/report/kit/findings/sentences.js';
 import { sentenceVerdicts } from '../../dist/report/sentences/tables.js';
+import '../support/blank-figures.js';
 import { prepared, tested } from '../support/analysis.js';
 import { savedCase } from '../support/cases.js';
 import { essays } from '../support/essays.js';

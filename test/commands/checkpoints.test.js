@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { alignedTo } from '../../dist/analysis/trajectory/aligned-maps.js';
 import { onsetOf } from '../../dist/analysis/trajectory/results.js';
 import { compare, extract, finetune, openRun, runShard, sweep } from '../../dist/index.js';
+import { drawing } from '../support/blank-figures.js';
 import { readJson, runUntilKilled, scratch, TINY_BERT } from '../support/files.js';
 import { assertClose, gaussianCloud, PROPERTY } from '../support/numbers.js';
 import { EASY_TRAINING, easyTexts } from '../support/training.js';
@@ -59,7 +60,7 @@ test('an early stop keeps its last step, and another training replaces only the 
 test('a sweep of checkpoints reads the same unseen texts, and its numbers are those of its runs', async (t) => {
   const { model } = await finetune({ ...KEEPING, keepCheckpoints: 2, out: scratch(t) });
   const texts = [...KEEPING.texts, ...easyTexts(12, 7)];
-  const { steps, findings, report, run } = await sweep({ texts, model, out: scratch(t), ...QUICK });
+  const { steps, findings, report, run } = await drawing(sweep)({ texts, model, out: scratch(t), ...QUICK });
   const read = await Promise.all(steps.map(async (step) => (await openRun(step.run)).texts()));
   t.deepEqual(read[0], read[1]);
   t.true(read[0].length < 30);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import test from 'ava';
 import { range } from '../../dist/core/arrays.js';
 import { analyze, compare, extract, finetune, homology, openRun, reduce, report, sweep } from '../../dist/index.js';
+import '../support/blank-figures.js';
 import { alteredModel, readJson, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { withClusters } from '../support/noise.js';
 import { assertClose, gaussianCloud } from '../support/numbers.js';

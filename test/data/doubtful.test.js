@@ -7,6 +7,7 @@ import { spanIn } from '../../dist/data/spans.js';
 import { refuseUnwritten } from '../../dist/data/states/unwritten.js';
 import { readTextTable } from '../../dist/data/texts.js';
 import { extract, openRun, reduce, sweep } from '../../dist/index.js';
+import '../support/blank-figures.js';
 import { readJson, scratch, TINY_BERT } from '../support/files.js';
 
 test('ids that repeat stay as a column, also when a run is imported', async (t) => {

@@ -12,6 +12,7 @@ import { groupedFolds } from '../../dist/stats/folds.js';
 import { groupedShare } from '../../dist/stats/intervals.js';
 import { wilsonInterval } from '../../dist/stats/scores.js';
 import { fitSvm, fitSvmClassifier } from '../../dist/stats/svm.js';
+import '../support/blank-figures.js';
 import { essays } from '../support/essays.js';
 import { fixture, scratch, TINY_ENCODER } from '../support/files.js';
 import { assertClose, gaussianCloud } from '../support/numbers.js';

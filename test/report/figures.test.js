@@ -4,6 +4,7 @@ import test from 'ava';
 import Papa from 'papaparse';
 import { compare, explain, finetune, sentences, sweep, trainDetector } from '../../dist/index.js';
 import { DRAWN_MEASURES } from '../../dist/report/kit/measure-trends.js';
+import { drawing } from '../support/blank-figures.js';
 import { essays } from '../support/essays.js';
 import { SAMPLE, scratch, TINY_BERT } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';
@@ -39,20 +40,20 @@ function assertTables(t, page) {
 }
 
 test('every figure of a sweep, a comparison and an explanation by dimension has a table', async (t) => {
-  const first = await sweep({ ...QUICK_SWEEP, dims: 4, out: scratch(t) });
+  const first = await drawing(sweep)({ ...QUICK_SWEEP, dims: 4, out: scratch(t) });
   const second = await sweep({ ...QUICK_SWEEP, dims: 5, out: scratch(t) });
   assertTables(t, first.report);
   const compared = assertTables(
     t,
-    (await compare({ runs: [first.run, second.run], out: scratch(t), threads: 1 })).report,
+    (await drawing(compare)({ runs: [first.run, second.run], out: scratch(t), threads: 1 })).report,
   );
   // These runs have no numeric label and no cycle.
   const drawn = DRAWN_MEASURES.filter(
-    (name) => !['probeR2', 'orderliness', 'windingLifetime', 'closure'].includes(name),
+    (name) => !['probeR2', 'orderCorrelation', 'orderliness', 'gapSteps', 'windingLifetime'].includes(name),
   );
   t.is(Object.keys(compared).filter((name) => !/^(change-|distortion-|overview)/.test(name)).length, drawn.length);
 
-  const { report, explanations } = await explain({
+  const { report, explanations } = await drawing(explain)({
     run: first.run,
     by: 'dimension',
     layer: '02',
@@ -68,7 +69,7 @@ test('every figure of a sweep, a comparison and an explanation by dimension has 
 
 test('the tables of an explanation name its players, and keep them as text', async (t) => {
   const texts = [{ id: '=1+1', text: '= star </script> dough' }];
-  const { report, explanations } = await explain({ texts, model: TINY_BERT, out: scratch(t), threads: 1 });
+  const { report, explanations } = await drawing(explain)({ texts, model: TINY_BERT, out: scratch(t), threads: 1 });
   const [{ players, baseValue, value }] = explanations;
   const steps = assertTables(t, report)['word-waterfall-1'];
   t.deepEqual(Object.keys(steps[0]), [
@@ -89,7 +90,7 @@ test('the tables of an explanation name its players, and keep them as text', asy
 });
 
 test('the tables of a fine-tuning name their series, and mark the step that was kept', async (t) => {
-  const { report, bestStep } = await finetune({ ...EASY_TRAINING, out: scratch(t) });
+  const { report, bestStep } = await drawing(finetune)({ ...EASY_TRAINING, out: scratch(t) });
   const tables = assertTables(t, report);
   t.deepEqual([...new Set(tables.loss.map(({ part }) => part))], ['Training', 'Validation']);
   for (const name of ['loss', 'validation-accuracy']) t.is(tables[name].find(({ kept }) => kept).step, bestStep);
@@ -97,6 +98,6 @@ test('the tables of a fine-tuning name their series, and mark the step that was 
 
 test('every figure of a detector and of sentence topology has a table', async (t) => {
   const options = { texts: essays(20), threads: 1 };
-  assertTables(t, (await trainDetector({ ...options, encoder: 'none', out: scratch(t) })).report);
-  assertTables(t, (await sentences({ ...options, embedding: 'bow', out: scratch(t) })).report);
+  assertTables(t, (await drawing(trainDetector)({ ...options, encoder: 'none', bags: 2, out: scratch(t) })).report);
+  assertTables(t, (await drawing(sentences)({ ...options, embedding: 'bow', out: scratch(t) })).report);
 });

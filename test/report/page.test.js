@@ -9,6 +9,7 @@ import { tsneLayout } from '../../dist/reduce/tsne.js';
 import { umapLayout } from '../../dist/reduce/umap.js';
 import { drawChart } from '../../dist/report/kit/figure.js';
 import { diagramChart } from '../../dist/report/sweep/layer/bars-figure.js';
+import { drawing } from '../support/blank-figures.js';
 import { withClusters, withLoop } from '../support/noise.js';
 import { distance, gaussianCloud, rowsOf } from '../support/numbers.js';
 import { runOfClouds } from '../support/states.js';
@@ -25,7 +26,7 @@ async function render(t, layers, { texts, ...options } = {}) {
 test('a layer with over 45,000 bars stays light, and its table counts them all', async (t) => {
   const [rips, alpha] = ['rips', 'alpha'].map((complex) => persistence(gaussianCloud(330, 100), { complex }));
   const diagrams = { scale: rips.scale, rips: rips.diagrams, alpha: alpha.diagrams };
-  const { svg, table } = await drawChart(diagramChart({ name: '01', diagrams }, 1));
+  const { svg, table } = await drawing(drawChart)(diagramChart({ name: '01', diagrams }, 1));
   t.true(alpha.diagrams[1].length / 2 > 45_000);
   t.is(
     table.reduce((total, { count }) => total + count, 0),
@@ -86,7 +87,7 @@ test('a ring that holds nearly all the variance is found, though restored norms 
 test('noise is reported as noise, and users’ text stays text', async (t) => {
   const labels = ['</svg><b>z', '__proto__', 'a\u0001b', '=1+1'];
   const texts = gaussianCloud(24, 1).map((_, row) => ({ text: `</script><!-- ${row} secret`, label: labels[row % 4] }));
-  const { html, markup, data, table } = await render(t, [gaussianCloud(24, 3)], { texts, excerpt: 16 });
+  const { html, markup, data, table } = await drawing(render)(t, [gaussianCloud(24, 3)], { texts, excerpt: 16 });
   t.regex(markup, /In no layer is it shown that a Rips loop stands out/);
   t.notRegex(markup, /<script|<b>z/);
   t.false(html.includes('\u0001') || html.includes('secret'));
@@ -103,7 +104,7 @@ test('few or identical points give a page without NaN', async (t) => {
     gaussianCloud(3, 2),
     [...twins, ...twins, ...twins],
   ]) {
-    const { markup, data } = await render(t, [points], { tsne: true });
+    const { markup, data } = await drawing(render)(t, [points], { tsne: true });
     t.notRegex(markup, /NaN|undefined|Infinity/);
     t.true(
       Object.values(data.layers[0].shape?.maps.positions ?? {})

@@ -302,7 +302,7 @@ export const CALLS = {
   'train-detector': () => [
     {
       usual: { on: TABLE, encoder: 'none', bags: 1, pairs: 0 },
-      other: { na: NA_OF_ITEMS, bags: 2, pairs: beside({ on: SAMPLE }, 2) },
+      other: { na: NA_OF_ITEMS, bags: 2, pairs: beside({ on: SAMPLE, sample: 40 }, 2) },
       computed: (result) => [splitsOf(result), result.scores, result.comparisons, result.terms],
     },
   ],
