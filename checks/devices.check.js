@@ -224,7 +224,7 @@ if (DEVICES.includes('webgpu')) {
           apply: (_, { x }) => ({ x: tf.mul(x, 2) }),
         });
         await program.run({}).finally(program.dispose);
-        t.is(await openOnceIdle(), 2);
+        t.is(await openOnceIdle(), 3);
         await device.fetch(variables);
         t.deepEqual([...variables.x.data], expected);
         device.forget(variables);

@@ -127,6 +127,11 @@ function ofDesign(name, faint, count, size, pointAt) {
 }
 
 const SHAPES = [
+  ...[16, 50].map((count) => ({
+    name: `An open curve of ${count} points`,
+    faint: ['curve'],
+    make: (random) => atRandom(onCurve(1 / 12, 0.2)(random, count, 256), random),
+  })),
   ofDesign('Three tight classes', ['clusters'], 96, 0.08, (row) => oneOf(row % 3, 3)),
   ofDesign('Two by two', ['clusters'], 96, 0.15, (row) => [row % 2, (row >> 1) % 2]),
   ofDesign('Two by four', ['clusters'], 96, 0.15, (row) => [Math.SQRT2 * (row % 2), ...oneOf((row >> 1) % 4, 4)]),

@@ -14,8 +14,12 @@ import { type Findings, NOT_DRAWN, type NoiseDraw, type TestMethod } from '../te
 import { neighbourMeans, strongComponents } from './denoised.js';
 import { type Bar, closedLoops, dropAfter, LEAD_RULES, leadScores, lengthOf, longestBars, placesOf } from './lead.js';
 
+/** An open curve of fewer texts than this often closes by chance, so they get only one view, and a higher threshold. */
+const AMPLE_TEXTS = 48;
+
 /** Gives what the null rotates for each view that the layer has. Among equals, the earlier view is chosen. */
 const sourcesOf = once(({ reduced, directions, recipe }: Layer): [LoopView, Matrix][] => {
+  if (reduced.rows < AMPLE_TEXTS) return [['states', reduced]];
   const sources = { states: reduced, denoised: strongComponents(inMetric(reduced, recipe)), directions };
   return Object.entries(sources).flatMap(([view, points]) => (points ? [[view as LoopView, points]] : []));
 });
@@ -49,7 +53,8 @@ function candidateOf(layer: Layer, complex: Complex): Candidate {
   const candidates = viewsOf(layer).map(({ view, metric }) => {
     const [, loops] = view === 'states' ? topologyOf(layer)[complex].diagrams : diagramsOf(metric, complex);
     const [bars, rule] = [longestBars(loops), LEAD_RULES[complex][view]];
-    return { view, bars, scores: leadScores(bars, rule).slice(0, closedLoops(bars, metric)) };
+    const scores = leadScores(bars, rule).map((score) => score * Math.sqrt(Math.min(1, metric.size / AMPLE_TEXTS)));
+    return { view, bars, scores: scores.slice(0, closedLoops(bars, metric)) };
   });
   const meritOf = ({ scores }: Candidate): number => countPast(scores, 1) || maximum([0, ...scores]);
   return candidates.reduce((best, own) => (meritOf(own) > meritOf(best) ? own : best));
