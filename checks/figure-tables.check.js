@@ -2,13 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import test from 'ava';
 import Papa from 'papaparse';
-import { compare, explain, finetune, sentences, sweep, trainDetector } from '../../dist/index.js';
-import { DRAWN_MEASURES } from '../../dist/report/kit/measure-trends.js';
-import { drawing } from '../support/blank-figures.js';
-import { essays } from '../support/essays.js';
-import { SAMPLE, scratch, TINY_BERT } from '../support/files.js';
-import { assertClose } from '../support/numbers.js';
-import { EASY_TRAINING } from '../support/training.js';
+import { compare, explain, finetune, sentences, sweep, trainDetector } from '../dist/index.js';
+import { DRAWN_MEASURES } from '../dist/report/kit/measure-trends.js';
+import { drawing } from '../test/support/blank-figures.js';
+import { essays } from '../test/support/essays.js';
+import { SAMPLE, scratch, TINY_BERT } from '../test/support/files.js';
+import { assertClose } from '../test/support/numbers.js';
+import { EASY_TRAINING } from '../test/support/training.js';
 
 const QUICK_SWEEP = {
   texts: SAMPLE,

@@ -6,9 +6,9 @@ import { brotliDecompressSync, gzipSync, inflateRawSync, unzipSync } from 'node:
 import test from 'ava';
 import fc from 'fast-check';
 import Papa from 'papaparse';
-import * as bettiscope from '../../dist/index.js';
-import { ROOT, readJson, scratch, TINY_BERT } from '../support/files.js';
-import { PROPERTY } from '../support/numbers.js';
+import * as bettiscope from '../dist/index.js';
+import { ROOT, readJson, scratch, TINY_BERT } from '../test/support/files.js';
+import { PROPERTY } from '../test/support/numbers.js';
 
 const { analyze, compare, explain, extract, features, finetune, homology, homologyOfFile, intervene } = bettiscope;
 const { predict, reduce, report, sweep, UserError } = bettiscope;
