@@ -3,7 +3,8 @@ import { availableParallelism } from 'node:os';
 import { NODE_FLAGS } from './test/support/node-flags.js';
 
 // These folders hold the long files. They start first, so that short ones fill the cores at the end.
-const isLong = (file) => Number(/test[\\/](commands|report|store|serve|released)/.test(file));
+const isLong = (file) =>
+  Number(/test[\\/](commands|report|serve|released|topology|analysis|explain|detect)/.test(file));
 
 /** Commands write and sync many small files, which is quicker in memory. A container's may be small, or run no scripts. */
 function hasRoomInMemory() {

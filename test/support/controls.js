@@ -127,6 +127,11 @@ function ofDesign(name, faint, count, size, pointAt) {
 }
 
 const SHAPES = [
+  ...[40, 60, 80].map((count) => ({
+    name: `A winding curve of ${count} points in 32 dimensions`,
+    faint: ['curve'],
+    make: (random) => atRandom(onCurve(1 / 12, 0.2)(random, count, 32), random),
+  })),
   ...[16, 50].map((count) => ({
     name: `An open curve of ${count} points`,
     faint: ['curve'],

@@ -35,8 +35,10 @@ export const LEAD_RULES: Record<Complex, Record<LoopView, Rule>> = {
 const OF_SEVERAL = 0.8;
 /** With a floor, long loops would pass the threshold even beside others as long. A sparse torus has a long third by chance. */
 const LEAST_DROPS = [1.25, 1.25, 2];
-/** A loop's closing gap must be under this share of its birth. */
-const WIDEST_GAP = 0.35;
+/** A loop's closing gap must be under these shares of its birth and of its length. */
+const WIDEST_GAP = { ofBirth: 0.35, ofLength: 0.25 };
+/** Rays leave wide gaps between their directions, so with this many points a loop of those need only outlast its gap. */
+const FEWEST_IN_RAYS = 80;
 
 /** A loop takes this many places, and each further loop a few more. Three classes, or two crossed factors, make a loop of fewer. */
 const PLACES = { first: 7, further: 3 };
@@ -94,11 +96,14 @@ export function placesOf({ size, squared, unit, rows }: Metric, radius: number):
   return kept.map((vertex) => rows[vertex]);
 }
 
-/** An open curve that passes near itself has a long loop too, but has to jump a gap that is wide, or that the loop does not outlast. */
-export function closedLoops(bars: readonly Bar[], metric: Metric): number {
+/** An open curve that passes near itself has a long loop too, but has to jump a wide gap. */
+export function closedLoops(bars: readonly Bar[], metric: Metric, view: LoopView): number {
+  const ofLength = view === 'directions' && metric.size >= FEWEST_IN_RAYS ? 1 : WIDEST_GAP.ofLength;
   const open = bars
     .slice(0, MOST_LOOPS)
-    .findIndex((bar) => !(closingGap(metric, bar.birth) < Math.min(lengthOf(bar), WIDEST_GAP * bar.birth)));
+    .findIndex(
+      (bar) => !(closingGap(metric, bar.birth) < Math.min(ofLength * lengthOf(bar), WIDEST_GAP.ofBirth * bar.birth)),
+    );
   const room = 1 + Math.floor((placesOf(metric, bars[0].birth / 2).length - PLACES.first) / PLACES.further);
   return Math.max(0, Math.min(room, open < 0 ? MOST_LOOPS : open));
 }

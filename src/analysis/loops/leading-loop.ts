@@ -54,7 +54,7 @@ function candidateOf(layer: Layer, complex: Complex): Candidate {
     const [, loops] = view === 'states' ? topologyOf(layer)[complex].diagrams : diagramsOf(metric, complex);
     const [bars, rule] = [longestBars(loops), LEAD_RULES[complex][view]];
     const scores = leadScores(bars, rule).map((score) => score * Math.sqrt(Math.min(1, metric.size / AMPLE_TEXTS)));
-    return { view, bars, scores: scores.slice(0, closedLoops(bars, metric)) };
+    return { view, bars, scores: scores.slice(0, closedLoops(bars, metric, view)) };
   });
   const meritOf = ({ scores }: Candidate): number => countPast(scores, 1) || maximum([0, ...scores]);
   return candidates.reduce((best, own) => (meritOf(own) > meritOf(best) ? own : best));

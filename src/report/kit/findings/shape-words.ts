@@ -165,7 +165,7 @@ function leadMethod({ layers, outdated }: Analysis, complex: Complex): string {
   );
   const test = outdated?.includes('leads')
     ? 'A loop stood out if it was at least 4 times as long as the second, outlasted the gap that its closing edge jumps, and led by more than in rotations of the reduced cloud, on the states or on their directions.'
-    : `Up to three ${COMPLEX_NAMES[complex]} loops stood out if the gap that each one’s closing edge jumps was under its length and 35% of its birth, the texts lay in at least 7 places (10 for two loops, 13 for three), and the length of the last, over that of the next plus a floor, passed a threshold (${inWords(rules)}; four fifths of that for several loops; under 48 texts, only the states, and a higher one) and evenly filled rotations of up to 100 of the texts in all those views.`;
+    : `Up to three ${COMPLEX_NAMES[complex]} loops stood out if the gap that each one’s closing edge jumps was under 35% of its birth and 25% of its length (or all of that, on the directions of 80 texts or more), the texts lay in at least 7 places (10 for two loops, 13 for three), and the length of the last, over that of the next plus a floor, passed a threshold (${inWords(rules)}; four fifths of that for several loops; under 48 texts, only the states, and a higher one) and evenly filled rotations of up to 100 of the texts in all those views.`;
   return `${test}${layers.some(({ leads }) => leads?.[complex]?.angles) ? ' Angles are the harmonic circular coordinates of Rips cocycles over Z/47, halfway through their life and parted by a lattice reduction, and were tested against each column by 999 permutations.' : ''}`;
 }
 

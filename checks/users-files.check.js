@@ -2,13 +2,13 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { dirname, join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
-import * as bettiscope from '../../dist/index.js';
-import '../support/blank-figures.js';
-import { essays } from '../support/essays.js';
-import { scratch, TINY_BERT } from '../support/files.js';
-import { gaussianCloud, PROPERTY } from '../support/numbers.js';
-import { runOfClouds } from '../support/states.js';
-import { EASY_TRAINING, easyTexts } from '../support/training.js';
+import * as bettiscope from '../dist/index.js';
+import '../test/support/blank-figures.js';
+import { essays } from '../test/support/essays.js';
+import { scratch, TINY_BERT } from '../test/support/files.js';
+import { gaussianCloud, PROPERTY } from '../test/support/numbers.js';
+import { runOfClouds } from '../test/support/states.js';
+import { EASY_TRAINING, easyTexts } from '../test/support/training.js';
 
 const { analyze, compare, explain, extract, features, finetune, homology, predict, reduce, report } = bettiscope;
 const { sentences, trainDetector, UserError } = bettiscope;
