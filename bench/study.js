@@ -61,11 +61,11 @@ function widened(sampleOf, count, size) {
   };
 }
 
-/** Each threshold is the 95th percentile of the statistic's worst control, first among the made ones, and then with a real open curve. */
+/** Each threshold is the 95th percentile of the statistic's worst control, first without the open curves, and then among all. */
 async function byComplex() {
   const [months, years] = [await manifold('months'), await manifold('years')];
   const made = CONTROLS.filter(({ name }) =>
-    /^(Gaussian|Crossed|(Loose c|C|Tight c)lusters|An? .*open curve)/.test(name),
+    /^(Gaussian|Crossed|(Loose c|C|Tight c)lusters|An? .*open curve($| of .* reach))/.test(name),
   );
   const controls = [
     ...made.map(({ name, make }) => [name, (random) => make(random, { count: POINTS }).layers[0]]),
@@ -88,7 +88,9 @@ async function byComplex() {
     rows.push([
       name,
       ...scores.map((values, own) =>
-        [limits.slice(0, -1), limits].map((among) => found(values, own, among)).join(', '),
+        [limits.filter((_, at) => !/curve|years/.test(controls[at][0])), limits]
+          .map((among) => found(values, own, among))
+          .join(', '),
       ),
     ]);
   }
