@@ -89,6 +89,7 @@ test('saved runs are drawn, compared, explained further and redone', async (t) =
   );
   for (const page of ['run', 'imported', 'comparison'])
     t.notRegex(readFileSync(join(cwd, page, 'report.html'), 'utf8').split('<script')[0], /NaN|undefined/);
+  t.notRegex(readFileSync(join(cwd, 'comparison/comparison.csv'), 'utf8'), /\[object|ripsLoops/);
   await run('analyze run --force');
   t.false(existsSync(join(cwd, 'run/report.html')));
 });

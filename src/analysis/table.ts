@@ -6,7 +6,12 @@ import { measuredValue } from './measures/stand-ins.js';
 import { type Analysis, MEASURES } from './results.js';
 import { TEST_NAMES } from './tests.js';
 
-export function analysisTable({ layers }: Pick<Analysis, 'layers'>): Record<string, string | number | null>[] {
+export function analysisTable({
+  layers,
+  outdated,
+}: Pick<Analysis, 'layers' | 'outdated'>): Record<string, string | number | null>[] {
+  // An earlier release kept bars in `loops`, and counted none.
+  const areCounted = !outdated?.includes('leads');
   return layers.map(({ layer, measures, tests, probeInterval, centroids, gap, loops, clusters }) => {
     const tested = TEST_NAMES.flatMap((name) => {
       const test = tests[name];
@@ -20,7 +25,7 @@ export function analysisTable({ layers }: Pick<Analysis, 'layers'>): Record<stri
       ...Object.fromEntries([...MEASURES.map((name) => [name, measuredValue(measures, name) ?? null]), ...tested]),
       ...(probeInterval && { probeLow: probeInterval[0], probeHigh: probeInterval[1] }),
       ...(gap && { gapLow: gap.interval[0], gapHigh: gap.interval[1] }),
-      ...(loops && { ripsLoops: loops.rips ?? null, alphaLoops: loops.alpha ?? null }),
+      ...(areCounted && loops && { ripsLoops: loops.rips ?? null, alphaLoops: loops.alpha ?? null }),
       ...(tests.clusters && { clusters: clusters?.sizes.length ?? null }),
       ...(centroids?.windingInterval && {
         windingLow: centroids.windingInterval[0],
