@@ -1,9 +1,10 @@
 // Where four models order the months and the weekdays, how wide the gap is, and what the single texts show with no order given.
 // Random weights are the control.
 import { join } from 'node:path';
+import { leastP } from '../dist/analysis/claims.js';
 import { range, sum } from '../dist/core/arrays.js';
 import { analyze, extract, homology, reduce } from '../dist/index.js';
-import { bestOf, layerList, leastP, passing } from '../dist/report/kit/layer-words.js';
+import { bestOf, layerList, passing } from '../dist/report/kit/layer-words.js';
 import { here, scratch, target } from './support.js';
 
 const BERT = 'google-bert/bert-base-uncased';

@@ -19,14 +19,17 @@ export function openingIn(layers: readonly Tested[]): TestName[] {
   return openingTests((name) => layers.some(({ tests }) => tests[name]));
 }
 
+export function leastP(layers: readonly Tested[], name: TestName): number {
+  return Math.min(...layers.map(({ tests }) => tests[name]?.correctedP ?? 1));
+}
+
 /** Gives the layers with each opening test's `correctedP` and `significant` corrected across those tests too. */
 function acrossTests<Own extends Tested>(layers: readonly Own[]): Own[] {
-  const smallestP = (name: TestName): number => Math.min(...layers.map(({ tests }) => tests[name]?.correctedP ?? 1));
   const left = new Set(openingIn(layers).filter((name) => layers.some(({ tests }) => tests[name])));
   const corrected = layers.map((layer) => ({ ...layer, tests: { ...layer.tests } }));
   for (let floor = 0; left.size > 0; ) {
     const rivals = [...left].filter((name) => !left.has(TESTS[name].after as TestName));
-    const name = rivals.reduce((best, own) => (smallestP(own) < smallestP(best) ? own : best));
+    const name = rivals.reduce((best, own) => (leastP(layers, own) < leastP(layers, best) ? own : best));
     // Rounding keeps five times 0.01 at the level.
     const adjusted = (p: number): number => Math.min(1, Math.max(floor, Number((rivals.length * p).toFixed(12))));
     for (const { tests } of corrected) {
@@ -37,7 +40,7 @@ function acrossTests<Own extends Tested>(layers: readonly Own[]): Own[] {
       );
       if (test) tests[name] = { ...test, correctedP, significant: correctedP <= LEVEL };
     }
-    floor = adjusted(smallestP(name));
+    floor = adjusted(leastP(layers, name));
     left.delete(name);
   }
   return corrected;
@@ -51,7 +54,6 @@ export function claimsOf(layers: readonly (Tested & { layer: string })[]): Claim
   const corrected = acrossTests(layers);
   return openingIn(layers).flatMap((test) => {
     const found = corrected.filter(({ tests }) => tests[test]?.significant);
-    const p = Math.min(...found.map(({ tests }) => (tests[test] as Test).correctedP));
-    return found.length > 0 ? [{ test, layers: found.map(({ layer }) => layer), p }] : [];
+    return found.length > 0 ? [{ test, layers: found.map(({ layer }) => layer), p: leastP(found, test) }] : [];
   });
 }

@@ -86,8 +86,9 @@ export const clustersTest: TestMethod<'clusterGap', Clusters, NullModel> = {
   prepare: modelLayer,
   observe(layer) {
     const { merges } = topologyOf(layer);
-    const observed = plateauOf(merges).gap;
-    const counted = plateausOf(merges).findLast(({ gap }) => gap >= NEARLY * observed) as Plateau;
+    const plateaus = plateausOf(merges);
+    const observed = maximum(plateaus.map(({ gap }) => gap));
+    const counted = plateaus.findLast(({ gap }) => gap >= NEARLY * observed) as Plateau;
     return {
       statistics: [{ observed, drawn: [] }],
       measures: { clusterGap: observed },

@@ -24,9 +24,14 @@ export interface Lead {
   moreAngles?: number[][];
 }
 
-/** Gives the angles on each loop that stands out. Only one complex has them. */
-export function anglesIn({ leads }: LayerDetails): number[][] {
-  const lead = Object.values(leads ?? {}).find(({ angles }) => angles);
+/** Only one complex has angles. */
+export function leadWithAngles({ leads }: LayerDetails): Lead | undefined {
+  return Object.values(leads ?? {}).find(({ angles }) => angles);
+}
+
+/** Gives the angles on each loop that stands out. */
+export function anglesIn(layer: LayerDetails): number[][] {
+  const lead = leadWithAngles(layer);
   return lead?.angles ? [lead.angles, ...(lead.moreAngles ?? [])] : [];
 }
 

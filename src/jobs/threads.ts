@@ -47,9 +47,9 @@ interface Request {
 }
 
 /** The task is copied as it is for a worker, so that changing it cannot make a result depend on the number of threads. */
-async function runHere(loading: Promise<Functions>, { name, task }: Request): Promise<unknown> {
+async function runHere(module: URL, { name, task }: Request): Promise<unknown> {
   // Timers and files get their turn between two tasks.
-  const [functions] = await Promise.all([loading, nextTurn()]);
+  const [functions] = await Promise.all([import(module.href) as Promise<Functions>, nextTurn()]);
   return functions[name](structuredClone(task));
 }
 
@@ -63,13 +63,9 @@ export async function withThreads<Module, Result>(
   use: (call: ThreadCall<Module>) => Promise<Result>,
 ): Promise<Result> {
   const [free, busy, before] = [[] as Piscina[], new Set<Piscina>(), process.memoryUsage.rss()];
-  let loading: Promise<Functions> | undefined;
   // Ending a thread while it loads a module aborts Node, so only a thread with a task loads it.
   const queue = fastq.promise(async ({ name, task }: Request) => {
-    if (threads === 1) {
-      loading ??= import(module.href);
-      return runHere(loading, { name, task });
-    }
+    if (threads === 1) return runHere(module, { name, task });
     const thread = free.pop() ?? takeThread();
     busy.add(thread);
     return thread.run(task, { name, filename: module.href }).finally(() => busy.delete(thread) && free.push(thread));

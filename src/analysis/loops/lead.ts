@@ -5,7 +5,7 @@ import type { Metric } from '../../topology/metric.js';
 import type { LoopView } from '../details.js';
 import { LONE_RATIO } from '../limits.js';
 
-export const MOST_LOOPS = 3;
+const MOST_LOOPS = 3;
 
 export interface Bar {
   birth: number;

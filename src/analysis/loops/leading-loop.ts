@@ -34,7 +34,10 @@ function metricIn(layer: Layer, view: LoopView): Metric {
 }
 
 const viewsOf = once((layer: Layer): { view: LoopView; metric: Metric }[] =>
-  sourcesOf(layer).map(([view]) => ({ view, metric: metricIn(layer, view) })),
+  sourcesOf(layer).map(([view]) => ({
+    view,
+    metric: view === 'states' ? topologyOf(layer).metric : metricIn(layer, view),
+  })),
 );
 
 export interface Candidate {

@@ -1,10 +1,10 @@
-import { asClaimed, openingIn } from '../../analysis/claims.js';
+import { asClaimed, leastP, openingIn } from '../../analysis/claims.js';
 import { type Analysis, claimable } from '../../analysis/results.js';
 import { TEST_NAMES } from '../../analysis/tests.js';
 import { NO_SHAPE, textNotes, unclaimedSentences, withClaims } from '../../report/kit/findings/sentences.js';
 import { columnsFor, testRows, testsNote } from '../../report/kit/findings/table.js';
 import { WORDS } from '../../report/kit/findings/test-words.js';
-import { leastP, wasTested } from '../../report/kit/layer-words.js';
+import { wasTested } from '../../report/kit/layer-words.js';
 import { briefP } from '../../report/kit/numbers.js';
 import { alignedTable, commandOutput, printable, type Runnable } from '../terminal.js';
 import { analyzeSchema } from './options.js';

@@ -1,5 +1,6 @@
 /** Picks layers by their tests and measures, and names them in sentences. */
 
+import { leastP } from '../../analysis/claims.js';
 import type { LayerAnalysis, Measure } from '../../analysis/results.js';
 import { TESTS, type TestName } from '../../analysis/tests.js';
 import { positionsByKey } from '../../core/arrays.js';
@@ -63,10 +64,6 @@ export function passing(layers: readonly LayerAnalysis[], name: TestName): Layer
 export function whereFound(layers: readonly LayerAnalysis[], name: TestName): string | undefined {
   const found = passing(layers, name);
   return found.length > 0 ? `at ${layerList(found, layers)}` : undefined;
-}
-
-export function leastP(layers: readonly LayerAnalysis[], name: TestName): number {
-  return Math.min(...layers.map(({ tests }) => tests[name]?.correctedP ?? 1));
 }
 
 /** Gives a phrase such as "smallest corrected p = 0.010", over these layers. */

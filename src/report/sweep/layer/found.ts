@@ -1,6 +1,6 @@
 /** Lets the reader colour and list a layer's texts by what its tests found: their angles, and their clusters. */
 
-import { anglesIn, type Lead } from '../../../analysis/details.js';
+import { anglesIn, type Lead, leadWithAngles } from '../../../analysis/details.js';
 import type { LayerAnalysis } from '../../../analysis/results.js';
 import { range } from '../../../core/arrays.js';
 import { capitalised } from '../../kit/findings/sentences.js';
@@ -29,7 +29,7 @@ export function foundColourings(layer: LayerAnalysis): Record<string, Colouring>
 }
 
 export function angleBars(layer: LayerAnalysis): PageBar[] {
-  const lead = Object.values(layer.leads ?? {}).find(({ angles }) => angles) as Lead;
+  const lead = leadWithAngles(layer) as Lead;
   return anglesIn(layer).map((angles, loop) => ({
     name: `Leading loop${loop > 0 ? ` ${loop + 1}` : ''}, by angle`,
     verdict: `${capitalised(leadWords(lead))}. ${angleWords(layer, loop + 1)} All texts follow, in the order of their angles.`,
