@@ -8,12 +8,12 @@ import { gaussian, seededRandom } from '../../dist/core/random.js';
 import { arithmeticOn } from '../../dist/devices/arithmetic.js';
 import { createExtractor } from '../../dist/extract/extractor.js';
 import { persistence } from '../../dist/index.js';
-import { layeredNetwork } from '../../dist/intervene/layered-network.js';
 import { intervenedLogits } from '../../dist/intervene/passes.js';
 import { INTERVENTIONS } from '../../dist/intervene/results.js';
 import { runFitting } from '../../dist/model/batch.js';
 import { createClassifier } from '../../dist/model/classifier.js';
 import { bert } from '../../dist/model/families/bert.js';
+import { layeredNetwork } from '../../dist/model/layered-network.js';
 import { holdWeights } from '../../dist/model/memory.js';
 import { randomWeights } from '../../dist/model/random-weights.js';
 import { reducePoints } from '../../dist/reduce/reduce.js';
@@ -102,7 +102,7 @@ export function stagesOf(work) {
       const edits = Object.fromEntries(INTERVENTIONS.map((name) => [name, { shift: cloudOf(1, spec.width).data }]));
       const texts = textsOf(work.intervention);
       return {
-        run: () => runFitting(device, texts, (batch) => intervenedLogits(network, spec, batch, () => edits)),
+        run: () => runFitting(device, texts, (batch) => intervenedLogits(network, batch, () => edits)),
         numbersOf: joined,
         close: network.dispose,
       };

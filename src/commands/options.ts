@@ -23,6 +23,13 @@ export const modelFolder = name
 export const maxTokens = whole(3)
   .optional()
   .describe("Truncate texts to this many tokens (default: the model's limit, up to 1024)");
+const WORDS = { error: 'a list of two or more words, such as yes,no' };
+export const answers = z
+  .array(z.string(WORDS).trim().min(1, WORDS), WORDS)
+  .min(2, WORDS)
+  .max(1000, { error: 'a list of at most 1,000 words' })
+  .optional()
+  .describe("Words for a language model to choose among, as A,B: at a decoder's next token, or an encoder's [MASK]");
 export const textSample = sample.default('all').describe('How many texts to use, or "all"');
 
 export const texts = z.custom<TextSource>(

@@ -1,6 +1,10 @@
 /** The vector that a classifier reads: BERT's pooler, or the layer in its place. */
 export const HEAD = 'head';
 
+/** A layer's states are the residual stream, or what a block's attention or MLP adds to it. */
+export const SITES = ['residual', 'attention', 'mlp'] as const;
+export type Site = (typeof SITES)[number];
+
 export function layerName(number: number): string {
   return String(number).padStart(2, '0');
 }

@@ -1,7 +1,8 @@
 import { UserError } from './errors.js';
 import { blocksOf, type Combination, combineBlock } from './simd.js';
 
-/** A dense matrix: entry (i, j) is `data[i * columns + j]`. A cloud has one point per row. */
+/** A dense matrix: entry (i, j) is `data[i * columns + j]`. A cloud has one point per row. */ import type { HostTensor } from './tensor.js';
+
 export interface Matrix {
   rows: number;
   columns: number;
@@ -10,6 +11,10 @@ export interface Matrix {
 
 export function zeros(rows: number, columns: number): Matrix {
   return { rows, columns, data: new Float64Array(rows * columns) };
+}
+
+export function asMatrix({ shape: [rows, columns], data }: HostTensor): Matrix {
+  return { rows, columns, data: new Float64Array(data) };
 }
 
 export function identity(size: number): Matrix {

@@ -96,6 +96,17 @@ export function geluTanh(x: tf.Tensor): tf.Tensor {
   return tf.mul(tf.mul(x, 0.5), tf.add(tf.tanh(tf.mul(cubic, Math.sqrt(2 / Math.PI))), 1));
 }
 
+/** Squashes values to lie within `cap` of zero, if there is one. */
+export function softCap(x: tf.Tensor, cap: number | undefined): tf.Tensor {
+  return cap ? tf.mul(tf.tanh(tf.div(x, cap)), cap) : x;
+}
+
+/** Takes [rows, columns] to [rows, 1]. */
+export function logSumExp(x: tf.Tensor): tf.Tensor {
+  const largest = tf.max(x, -1, true);
+  return tf.add(tf.log(tf.sum(tf.exp(tf.sub(x, largest)), -1, true)), largest);
+}
+
 /** Returns each row's loss, [rows], for `targets` [rows, classes] whose rows sum to 1. */
 export function crossEntropy(logits: tf.Tensor, targets: tf.Tensor): tf.Tensor {
   return tf.customGrad((input, save) => {

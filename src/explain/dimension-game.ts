@@ -3,30 +3,30 @@
  * coordinate, and the rest of the network runs on from there.
  * The value is the mean margin over the background texts.
  */
-import { type Matrix, rowOf } from '../core/matrix.js';
+import { asMatrix, type Matrix, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
 import type { FloatTensor } from '../core/tensor.js';
 import { inFittingBatches } from '../engine/batching.js';
 import type { Device } from '../engine/computation.js';
+import { padBatch } from '../model/batch.js';
+import type { LayeredNetwork } from '../model/layered-network.js';
 import { logitMargin } from '../stats/softmax.js';
 import type { Coalition } from './game.js';
 import type { OpenText, Subject, TextGames } from './model-game.js';
-import type { SplitNetwork } from './split-network.js';
 
 /** Positions along the orthonormal directions, [texts, directions]. */
 export interface Coordinates {
   subjects: Matrix;
   background: Matrix;
+  /** The directions of the `layer`, one in each row. */
+  basis: Matrix;
+  layer: string;
+  /** A language model's answers hold these shares of all probability. */
+  shares?: number[];
 }
 
 /** Case c pairs coalition ⌊c / backgrounds⌋ with background text c mod backgrounds. */
-function movesOf(
-  coalitions: Coalition[],
-  own: Float64Array,
-  background: Matrix,
-  from: number,
-  to: number,
-): FloatTensor {
-  const data = new Float32Array((to - from) * own.length);
+function movesOf(coalitions: Coalition[], own: Float64Array, background: Matrix, from: number, to: number): Matrix {
+  const data = new Float64Array((to - from) * own.length);
   for (let index = from; index < to; index++) {
     const coalition = coalitions[Math.floor(index / background.rows)];
     const other = rowOf(background, index % background.rows);
@@ -34,33 +34,51 @@ function movesOf(
       if (!coalition[direction]) data[(index - from) * own.length + direction] = other[direction] - own[direction];
     }
   }
-  return { shape: [to - from, own.length], data };
+  return { rows: to - from, columns: own.length, data };
+}
+
+/** Gives a copy of one text's states for each shift, with all its tokens moved. */
+function moved({ shape, data }: FloatTensor, shifts: Matrix): FloatTensor {
+  const [copies, width] = [new Float32Array(shifts.rows * data.length), shifts.columns];
+  for (let start = 0; start < copies.length; start += width) {
+    const [token, shift] = [start % data.length, Math.floor(start / data.length) * width];
+    for (let at = 0; at < width; at++) copies[start + at] = data[token + at] + shifts.data[shift + at];
+  }
+  return { shape: shape.with(0, shifts.rows), data: copies };
 }
 
 export function dimensionGames(
   device: Device,
-  network: SplitNetwork,
+  network: LayeredNetwork,
   subjects: readonly Subject[],
   coordinates: Coordinates,
 ): TextGames {
-  const { background } = coordinates;
+  const { spec, layers } = network;
+  const { background, shares } = coordinates;
+  const [cut, axes] = [layers.indexOf(coordinates.layer), transpose(coordinates.basis)];
   return {
     async open(index): Promise<OpenText> {
       const own = rowOf(coordinates.subjects, index);
       const { tokens } = subjects[index];
-      const states = await network.statesOf(tokens);
-      const [length] = states.shape;
-      const unmoved = { shape: [1, own.length], data: new Float32Array(own.length) };
+      const whole = padBatch(spec, [tokens]);
+      const states = await network.advance(0, cut, await network.embed(whole), whole);
+      // Where nothing reads the other tokens, there is only the one that is read.
+      const read = states.shape.length > 2 ? tokens : { ids: tokens.ids.subarray(0, 1) };
+      const { length } = read.ids;
+      const logitsAfter = async (moves: Matrix): Promise<Matrix> => {
+        const batch = padBatch(spec, new Array(moves.rows).fill(read), { editedFrom: () => 0 });
+        return asMatrix(await network.advance(cut, layers.length, moved(states, rowProducts(moves, axes)), batch));
+      };
       return {
-        logits: (await network.logitsAfter(tokens, states, unmoved)).data,
+        logits: (await logitsAfter(zeros(1, own.length))).data,
+        share: shares?.[index],
         game: (target, onTokens) => ({
           players: own.length,
           async values(coalitions): Promise<Float64Array> {
             const totals = new Float64Array(coalitions.length);
             const cases = coalitions.length * background.rows;
             await inFittingBatches(device, cases, length, async (from, to) => {
-              const moves = movesOf(coalitions, own, background, from, to);
-              const logits = await network.logitsAfter(tokens, states, moves);
+              const logits = await logitsAfter(movesOf(coalitions, own, background, from, to));
               for (let row = 0; row < logits.rows; row++)
                 totals[Math.floor((from + row) / background.rows)] += logitMargin(rowOf(logits, row), target);
               onTokens(logits.rows * length);

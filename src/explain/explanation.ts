@@ -69,6 +69,8 @@ export interface Explanation {
   /** The label is empty if the input gives none. */
   label: string;
   predicted: string;
+  /** For a language model, the share of all probability that its answers hold. */
+  share?: number;
   /** The class whose logit margin is explained. */
   target: string;
   /** The margin with every player absent. */

@@ -38,6 +38,7 @@ export function pairsInText({ players }: Subject, interactions: readonly Interac
 export interface OpenText {
   /** These are the logits with every player present. */
   logits: Float64Array;
+  share?: number;
   /** `onTokens` hears of each batch's tokens when it is done. */
   game(target: number, onTokens: (tokens: number) => void): Game;
 }

@@ -6,15 +6,16 @@ import { counted, quoted } from '../core/words.js';
 import { wholeText } from '../data/pairs.js';
 import type { LabelledText } from '../data/texts.js';
 import type { Device } from '../engine/computation.js';
-import { type Checkpoint, requireEncoder } from '../model/checkpoint.js';
+import type { Checkpoint } from '../model/checkpoint.js';
 import { createClassifier } from '../model/classifier.js';
 import type { HeldWeights } from '../model/memory.js';
+import { isDecoder } from '../model/spec.js';
 import type { TokenizedText } from '../model/tokenizer/frame.js';
 import { modestEvaluations, TOKENS_PER_TEXT } from './budget.js';
 import type { PlayerKind } from './explanation.js';
 import { type Subject, seenPlayers, type TextGames } from './model-game.js';
 import { segmentsOf } from './segments.js';
-import { maskingGames, type TextSubject, textSubject } from './text-game.js';
+import { type Absence, type TextSubject, textGames, textSubject } from './text-game.js';
 
 export interface Players {
   by: PlayerKind;
@@ -43,11 +44,10 @@ function chooseKind(
   return by;
 }
 
-/** An absent player's tokens become this one. */
-export function maskOf(checkpoint: Checkpoint): number {
-  requireEncoder(checkpoint, 'be explained, for want of a mask token');
-  const { maskId } = checkpoint.tokenizer;
-  if (maskId !== undefined) return maskId;
+export function absenceIn(checkpoint: Checkpoint): Absence {
+  const { maskId, startId = 0 } = checkpoint.tokenizer;
+  if (isDecoder(checkpoint.spec)) return { startId };
+  if (maskId !== undefined) return { maskId };
   throw new UserError(
     `The tokenizer of ${checkpoint.name} has no "mask_token", which explanations need. Save it with one.`,
   );
@@ -61,7 +61,7 @@ export function textPlayers(
   kind: PlayerKind | undefined,
   listener: ProgressListener,
 ): Players {
-  const maskId = maskOf(checkpoint);
+  const absence = absenceIn(checkpoint);
   const segmented = texts.map((text, row) => {
     const segments = segmentsOf(text, tokenized[row], checkpoint.tokenizer);
     if (segments.word.flat().length > 0) return segments;
@@ -85,6 +85,6 @@ export function textPlayers(
     subjects,
     shareOfNetwork: 1,
     openGames: async (device, weights) =>
-      maskingGames(await createClassifier(device, checkpoint.spec, weights), subjects, maskId),
+      textGames(await createClassifier(device, checkpoint.spec, weights), subjects, absence),
   };
 }

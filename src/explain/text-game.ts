@@ -1,4 +1,4 @@
-/** The game of a text's words or sentences: an absent player's tokens become [MASK], so no other token moves. */
+/** The game of a text's words or sentences. An encoder's absent tokens become [MASK], so no other token moves. A decoder's are left out. */
 
 import { rowOf } from '../core/matrix.js';
 import type { Classifier } from '../model/classifier.js';
@@ -35,23 +35,32 @@ export function textSubject(
   return { tokens, players, segments: seen, tokensPerEvaluation: tokens.ids.length };
 }
 
-function masked({ tokens: whole, segments }: TextSubject, coalition: Coalition, maskId: number): Tokens {
-  const ids = whole.ids.slice();
-  for (const [player, { tokens }] of segments.entries()) if (!coalition[player]) ids.fill(maskId, ...tokens);
-  return { ...whole, ids };
+/** A decoder cannot read nothing, so a text with no token left is its `startId` alone. */
+export type Absence = { maskId: number } | { startId: number };
+
+const LEFT_OUT = -1;
+
+function textOf({ tokens: whole, segments }: TextSubject, coalition: Coalition, absence: Absence): Tokens {
+  const [ids, standIn] = [whole.ids.slice(), 'maskId' in absence ? absence.maskId : LEFT_OUT];
+  for (const [player, { tokens }] of segments.entries()) if (!coalition[player]) ids.fill(standIn, ...tokens);
+  if ('maskId' in absence) return { ...whole, ids };
+  const kept = ids.filter((id) => id !== LEFT_OUT);
+  return { ids: kept.length > 0 ? kept : Int32Array.of(absence.startId) };
 }
 
-export function maskingGames(classifier: Classifier, subjects: readonly TextSubject[], maskId: number): TextGames {
+export function textGames(classifier: Classifier, subjects: readonly TextSubject[], absence: Absence): TextGames {
   return {
     async open(index): Promise<OpenText> {
       const subject = subjects[index];
+      const whole = await classifier.run([subject.tokens]);
       return {
-        logits: (await classifier.run([subject.tokens])).logits.data,
+        logits: whole.logits.data,
+        share: (await classifier.sharesOf?.(whole.head))?.[0],
         game: (target, onTokens) => ({
           players: subject.segments.length,
           async values(coalitions): Promise<number[]> {
             let reported = 0;
-            const texts = coalitions.map((coalition) => masked(subject, coalition, maskId));
+            const texts = coalitions.map((coalition) => textOf(subject, coalition, absence));
             const { logits } = await classifier.run(texts, (done) => {
               onTokens(done - reported);
               reported = done;

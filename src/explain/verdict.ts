@@ -20,6 +20,8 @@ export interface ModelPrediction {
   model: string;
   label: string;
   probabilities: Record<string, number>;
+  /** For a language model, the share of all probability that its answers hold. */
+  share?: number;
   /** Whether the model read only part of the text. */
   truncated: boolean;
   /** It is null for a model that was trained elsewhere. */
@@ -30,6 +32,7 @@ export interface ModelPrediction {
 export interface ModelAttribution extends Pick<Attribution, 'target' | 'baseValue' | 'value' | 'players'> {
   model: string;
   by: PlayerKind;
+  leavesOut?: true;
 }
 
 export interface Verdict {

@@ -3,7 +3,6 @@ import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
 import { addMultiple, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
 import { gaussian, type Random } from '../core/random.js';
-import type { FloatTensor } from '../core/tensor.js';
 
 /** A token's state loses its coordinates along the rows of `basis`, and then moves by `shift`. */
 export interface Edit {
@@ -114,17 +113,11 @@ export function randomLike({ shift }: Edit, random: Random): Edit {
   return { shift: direction.map((value) => factor * value) };
 }
 
-/** Applies each text's edit to all its tokens. The states are [texts, tokens, width] or [texts, width]. */
-export function edited({ shape, data }: FloatTensor, edits: readonly Edit[]): FloatTensor {
-  const [width, result] = [edits[0].shift.length, new Float32Array(data.length)];
-  const state = new Float64Array(width);
-  for (let start = 0; start < data.length; start += width) {
-    const { shift, basis } = edits[Math.floor((start * edits.length) / data.length)];
-    state.set(data.subarray(start, start + width));
-    for (let row = 0; basis && row < basis.rows; row++)
-      addMultiple(state, -dot(state, rowOf(basis, row)), rowOf(basis, row));
-    addMultiple(state, 1, shift);
-    result.set(state, start);
-  }
-  return { shape, data: result };
+/** Changes one token's state in place. */
+export function applyEdit({ shift, basis }: Edit, token: Float32Array | Float64Array): void {
+  const state = Float64Array.from(token);
+  for (let row = 0; basis && row < basis.rows; row++)
+    addMultiple(state, -dot(state, rowOf(basis, row)), rowOf(basis, row));
+  addMultiple(state, 1, shift);
+  token.set(state);
 }

@@ -1,57 +1,95 @@
-/** The passes through the network: one that reads each layer's mean, and one for each layer and intervention. */
+/** The passes through the network: one that reads each layer's mean, and one for each layer and edit. */
 import { sum } from '../core/arrays.js';
 import { blocksBefore } from '../core/layers.js';
 import { addMultiple } from '../core/matrix.js';
 import { type FloatTensor, vectorAt } from '../core/tensor.js';
-import { padBatch } from '../model/batch.js';
-import { isOneVector, readsOneToken, type Spec } from '../model/spec.js';
+import { headPosition, padBatch, runFitting } from '../model/batch.js';
+import type { LayeredNetwork } from '../model/layered-network.js';
+import { isDecoder, isOneVector, readsOneToken, type Spec } from '../model/spec.js';
 import type { TokenRange, Tokens } from '../model/tokens.js';
-import { type Edit, edited } from './directions.js';
-import type { LayeredNetwork } from './layered-network.js';
-import { INTERVENTIONS, type Intervention } from './results.js';
+import { applyEdit, type Edit } from './directions.js';
 
-/** Gives a text's edits at a layer, or nothing if that layer is left out. */
-export type EditsAt = (layer: string, text: number) => Record<Intervention, Edit> | undefined;
+/** Gives a text's edits at a layer by their names, or nothing if that layer is left out. All texts have the same names. */
+export type EditsAt = (layer: string, text: number) => Record<string, Edit> | undefined;
 
 /** A block that computes one token still needs every token's key and value. */
 const ONE_TOKEN_SHARE = 1 / 6;
 
 export const UNTOUCHED = 'untouched';
+export const SHARES = 'shares';
 
-export function passName(layer: string, intervention: Intervention): string {
-  return `${layer}/${intervention}`;
+export function passName(layer: string, edit: string): string {
+  return `${layer}/${edit}`;
 }
 
-/** Says how many plain passes the interventions at these layers cost, their shared pass included. */
-export function passesNeeded(spec: Spec, layers: readonly string[]): number {
+/** A text with `spanTokens` is edited there alone. */
+function editedTokens({ ids, spanTokens }: Tokens): TokenRange {
+  return spanTokens ?? [0, ids.length];
+}
+
+/** Says how many tokens a plain pass would read for the cost of one edit at each of these layers. A decoder's tokens before the edit stay as they are. */
+export function costOfEdits(spec: Spec, layers: readonly string[], texts: readonly Tokens[]): number {
   const spared = readsOneToken(spec) ? 1 - ONE_TOKEN_SHARE : 0;
   const above = layers.map((layer) => Math.max(0, spec.blocks - spared - blocksBefore(layer, spec.blocks)));
-  return 1 + (INTERVENTIONS.length * sum(above)) / (spec.blocks - spared);
+  const tokens = texts.map((text) => text.ids.length - (isDecoder(spec) ? editedTokens(text)[0] : 0));
+  return (sum(tokens) * sum(above)) / (spec.blocks - spared);
+}
+
+interface Variant extends Tokens {
+  text: number;
+  edit: Edit;
+}
+
+/** Runs on from one layer, with a copy of a text's states for each of its edits. */
+async function logitsFrom(
+  network: LayeredNetwork,
+  position: number,
+  { shape, data }: FloatTensor,
+  variants: readonly Variant[],
+): Promise<{ logits: FloatTensor }> {
+  const batch = padBatch(network.spec, variants, { editedFrom: (text) => editedTokens(text)[0] });
+  const [width, isOneToken] = [shape.at(-1) as number, shape.length === 2];
+  const [stride, size] = [data.length / shape[0], (isOneToken ? 1 : batch.padding.shape[1]) * width];
+  const copies = new Float32Array(variants.length * size);
+  for (const [row, variant] of variants.entries()) {
+    const own = copies.subarray(row * size, (row + 1) * size);
+    own.set(data.subarray(variant.text * stride, variant.text * stride + size));
+    const [[from, to], read] = [editedTokens(variant), headPosition(network.spec, variant)];
+    // Where one token is left, an edit of others reaches no answer.
+    const [first, end] = isOneToken ? [0, Number(from <= read && read < to)] : [from, to];
+    for (let token = first; token < end; token++)
+      applyEdit(variant.edit, own.subarray(token * width, (token + 1) * width));
+  }
+  const states = { shape: isOneToken ? [variants.length, width] : [...batch.padding.shape, width], data: copies };
+  return { logits: await network.advance(position, network.layers.length, states, batch) };
 }
 
 /** Gives the logits of each pass by its name, and those without any edit as `UNTOUCHED`. */
 export async function intervenedLogits(
   network: LayeredNetwork,
-  spec: Spec,
   texts: readonly Tokens[],
   editsAt: EditsAt,
 ): Promise<Record<string, FloatTensor>> {
-  const [batch, logits] = [padBatch(spec, texts), {} as Record<string, FloatTensor>];
+  const [batch, found] = [padBatch(network.spec, texts), {} as Record<string, FloatTensor>];
   let states = await network.embed(batch);
   for (const [position, layer] of network.layers.entries()) {
-    const edits = texts.flatMap((_, text) => editsAt(layer, text) ?? []);
-    for (const intervention of edits.length > 0 ? INTERVENTIONS : []) {
-      const own = edits.map((ofText) => ofText[intervention]);
-      logits[passName(layer, intervention)] = await network.advance(
-        position,
-        network.layers.length,
-        edited(states, own),
-        batch,
+    const edits = texts.map((_, text) => editsAt(layer, text) ?? {});
+    const names = Object.keys(edits[0]);
+    const variants = texts.flatMap((tokens, text) =>
+      names.map((name) => ({ ...tokens, text, edit: edits[text][name] })),
+    );
+    if (variants.length > 0) {
+      const { logits } = await runFitting(network.device, variants, (some) =>
+        logitsFrom(network, position, states, some),
       );
+      for (const [place, name] of names.entries()) {
+        const data = Float32Array.from(texts.flatMap((_, text) => [...vectorAt(logits, text * names.length + place)]));
+        found[passName(layer, name)] = { shape: [texts.length, logits.shape[1]], data };
+      }
     }
     states = await network.advance(position, position + 1, states, batch);
   }
-  return { ...logits, [UNTOUCHED]: states };
+  return { ...found, [UNTOUCHED]: states };
 }
 
 function meansOver({ shape: [, length, width], data }: FloatTensor, ranges: readonly TokenRange[]): FloatTensor {
@@ -66,20 +104,23 @@ function meansOver({ shape: [, length, width], data }: FloatTensor, ranges: read
 }
 
 /**
- * Gives each text's mean over a range of its tokens, in every layer. Where the classifier reads only one token of the last
- * layer, that token stands alone. A mean of the others would point where nothing looks, and make the layer seem unused.
+ * Gives each text's mean over a range of its tokens in every layer, its logits as `UNTOUCHED`, and a language model's `SHARES`.
+ * Where the classifier reads only one token of the last layer, that token stands alone. A mean of the others would point
+ * where nothing looks, and make the layer seem unused.
  */
-export async function tokenMeans(
+export async function plainPass(
   network: LayeredNetwork,
-  spec: Spec,
   texts: readonly Tokens[],
   rangeOf: (text: Tokens) => TokenRange,
 ): Promise<Record<string, FloatTensor>> {
-  const [batch, means] = [padBatch(spec, texts), {} as Record<string, FloatTensor>];
+  const { spec, layers, sharesOf } = network;
+  const [batch, found] = [padBatch(spec, texts), {} as Record<string, FloatTensor>];
   let states = await network.embed(batch);
-  for (const [position, layer] of network.layers.entries()) {
-    if (position > 0) states = await network.advance(position - 1, position, states, batch);
-    means[layer] = isOneVector(layer, spec) ? states : meansOver(states, texts.map(rangeOf));
+  for (const [position, layer] of layers.entries()) {
+    found[layer] = isOneVector(layer, spec) ? states : meansOver(states, texts.map(rangeOf));
+    if (sharesOf && layer === layers.at(-1))
+      found[SHARES] = { shape: [texts.length, 1], data: Float32Array.from(await sharesOf(states)) };
+    states = await network.advance(position, position + 1, states, batch);
   }
-  return means;
+  return { ...found, [UNTOUCHED]: states };
 }

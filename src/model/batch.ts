@@ -5,7 +5,7 @@ import type { FloatTensor } from '../core/tensor.js';
 import { inFittingBatches } from '../engine/batching.js';
 import type { Device, DeviceTensors, InputSpec } from '../engine/computation.js';
 import { MASKED, positionInputs, positionTables } from './positions.js';
-import type { Spec } from './spec.js';
+import { isDecoder, type Spec } from './spec.js';
 import type { TokenRange, Tokens } from './tokens.js';
 
 export const SHARES_INPUT: InputSpec = { dtype: 'float32', shape: ['batch', 1, 'length'] };
@@ -36,13 +36,12 @@ export function sharesIn(ranges: readonly TokenRange[], length: number): FloatTe
   return { shape: [ranges.length, 1, length], data };
 }
 
-function headPosition({ head }: Spec, { ids }: Tokens): number {
-  return head.reads === 'last'
-    ? Math.max(
-        0,
-        ids.findLastIndex((id) => id !== head.paddingId),
-      )
-    : 0;
+export function headPosition({ head }: Spec, { ids, maskAt = 0 }: Tokens): number {
+  if (head.reads !== 'last') return maskAt;
+  return Math.max(
+    0,
+    ids.findLastIndex((id) => id !== head.paddingId),
+  );
 }
 
 function countedPositions(ids: Int32Array, paddingId: number): Int32Array {
@@ -50,12 +49,44 @@ function countedPositions(ids: Int32Array, paddingId: number): Int32Array {
   return ids.map((id) => (id === paddingId ? paddingId : ++position));
 }
 
-/** The token that is read of each text is the head's, unless `readAt` names another. */
-export function padBatch(
-  spec: Spec,
+/**
+ * Numbers the tokens that must be computed. A decoder's token sees only those before it, so texts that begin alike
+ * share the rows of their first `unedited` tokens.
+ */
+function packed(
   texts: readonly Tokens[],
-  readAt = (text: Tokens): number => headPosition(spec, text),
-): DeviceTensors {
+  length: number,
+  unedited: (text: Tokens) => number,
+): Record<'realRows' | 'realPlaces', Int32Array> {
+  const [realRows, realPlaces, known] = [
+    [] as number[],
+    new Int32Array(texts.length * length),
+    new Map<string, number>(),
+  ];
+  for (const [row, text] of texts.entries()) {
+    const shared = unedited(text);
+    let place = -1;
+    for (let token = 0; token < length; token++) {
+      if (token < text.ids.length) {
+        const key = token < shared && `${place} ${text.ids[token]}`;
+        place = (key ? known.get(key) : undefined) ?? realRows.push(row * length + token) - 1;
+        if (key) known.set(key, place);
+      }
+      realPlaces[row * length + token] = place;
+    }
+  }
+  return { realRows: Int32Array.from(realRows), realPlaces };
+}
+
+interface Reading {
+  /** Names the token that is read of a text, if that is not the head's. */
+  readAt?(text: Tokens): number;
+  /** Names the first token whose states the caller may change between layers. */
+  editedFrom?(text: Tokens): number;
+}
+
+export function padBatch(spec: Spec, texts: readonly Tokens[], reading: Reading = {}): DeviceTensors {
+  const { readAt = (text) => headPosition(spec, text), editedFrom = () => Infinity } = reading;
   const length = maximum(texts.map(({ ids }) => ids.length));
   const shape = [texts.length, length];
   const padded = (valuesOf: (text: Tokens) => Int32Array | undefined): DeviceTensors[string] => {
@@ -65,10 +96,8 @@ export function padBatch(
   };
   const padding = new Float32Array(texts.length * length).fill(MASKED);
   for (const [row, { ids }] of texts.entries()) padding.fill(0, row * length, row * length + ids.length);
-  const realRows = Int32Array.from(padding.keys()).filter((row) => padding[row] === 0);
-  let place = -1;
-  const realPlaces = Int32Array.from(padding, (value) => (value === 0 ? ++place : place));
-  const read = Int32Array.from(texts, readAt);
+  const { realRows, realPlaces } = packed(texts, length, isDecoder(spec) ? editedFrom : () => 0);
+  const read = Int32Array.from(texts, (text) => readAt(text));
   const paddingId = spec.positions.learned?.paddingId;
   const wholes = texts.map(({ ids }): TokenRange => [0, ids.length]);
   return {

@@ -7,8 +7,8 @@ import type { ModelConfig } from './files/config.js';
 import { ONNX_GRAPH } from './files/locate.js';
 import { readSentenceSettings } from './files/sentence-transformers.js';
 import { findSources, SEEN_TEXTS, type Sources, TRAINING_RECORD } from './files/sources.js';
-import { matchWeights, type WeightsFile } from './files/weights.js';
-import { isDecoder, mostTokens } from './spec.js';
+import { matchLanguageModel, matchWeights, type WeightsFile } from './files/weights.js';
+import { isDecoder, mostTokens, type Spec } from './spec.js';
 import type { FindFile } from './tokenizer/definition.js';
 import type { Tokenizer } from './tokenizer/tokenizer.js';
 
@@ -46,6 +46,8 @@ export interface Checkpoint extends ModelConfig {
   find: FindFile;
   /** Downloads the weights if need be, so it comes after all quick checks. */
   openWeights(): Promise<WeightsFile>;
+  /** The same for the language model that `spec` describes. */
+  openLanguageModel(spec: Spec): Promise<WeightsFile>;
   /** Downloads a sentence encoder's ONNX graph if need be, and returns its path. */
   findOnnx(): Promise<string>;
 }
@@ -110,6 +112,9 @@ export async function openCheckpoint(
     async openWeights(): Promise<WeightsFile> {
       const { path, tensors } = await sources.openTensors();
       return matchWeights(path, config, tensors);
+    },
+    async openLanguageModel(spec): Promise<WeightsFile> {
+      return matchLanguageModel(model, { ...config, spec }, (await sources.openTensors()).tensors);
     },
     async findOnnx(): Promise<string> {
       const path = await own.require(ONNX_GRAPH, 'Choose an encoder that was exported for Transformers.js.');

@@ -6,7 +6,7 @@ import { bytesIn, type FloatTensor, sizeOf } from '../core/tensor.js';
 import type { Computation, Device } from '../engine/computation.js';
 import { MOST_COPIED_BYTES } from '../engine/onnx/large-constants.js';
 import type { Checkpoint } from './checkpoint.js';
-import { weightName, weightsOf } from './parts.js';
+import { VOCABULARY, weightName, weightsOf } from './parts.js';
 import type { Spec } from './spec.js';
 
 export type HeldWeights = Required<Pick<Computation, 'constants' | 'variables'>>;
@@ -34,8 +34,8 @@ export function holdWeights(
   const held: Record<keyof HeldWeights, Record<string, FloatTensor>> = { constants: {}, variables: {} };
   let repacked = 0;
   for (const [name, tensor] of Object.entries(weights)) {
-    const isRepacked =
-      name !== weightName('tokens', 'weight') && repacked + tensor.data.byteLength <= MOST_COPIED_BYTES;
+    const isTable = name === weightName('tokens', 'weight') || name.startsWith(VOCABULARY);
+    const isRepacked = !isTable && repacked + tensor.data.byteLength <= MOST_COPIED_BYTES;
     if (isRepacked) repacked += tensor.data.byteLength;
     held[isRepacked ? 'constants' : 'variables'][name] = tensor;
   }
@@ -43,7 +43,9 @@ export function holdWeights(
 }
 
 export function weightBytes(spec: Spec): number {
-  return FLOAT_BYTES * sum(weightsOf(spec, { hasPooler: true, classes: [] }).map(({ shape }) => sizeOf(shape)));
+  const outputs = spec.head.words?.isTied === false ? spec.vocabulary * spec.width : 0;
+  const sizes = weightsOf(spec, { hasPooler: true, classes: [] }).map(({ shape }) => sizeOf(shape));
+  return FLOAT_BYTES * (sum(sizes) + outputs);
 }
 
 /** The values that one block makes of one text: a few of each width, and three sets of attention scores. */

@@ -1,5 +1,6 @@
 /** The weights that a `Spec` calls for, with their names, shapes and roles. */
 import { range } from '../core/arrays.js';
+import { layerNames, type Site } from '../core/layers.js';
 import { classifierWidth, type Spec } from './spec.js';
 
 /** Our name for each part, with # for its block. They are BERT's where it has the part, and unfinished training stores them. */
@@ -16,11 +17,13 @@ export const PART_NAMES = {
   keyNorm: 'encoder.layer.#.attention.self.key_norm',
   attentionOutput: 'encoder.layer.#.attention.output.dense',
   attentionNorm: 'encoder.layer.#.attention.output.LayerNorm',
+  attentionOutputNorm: 'encoder.layer.#.attention.output.norm',
   expansion: 'encoder.layer.#.intermediate.dense',
   /** This multiplies the activated expansion. */
   gated: 'encoder.layer.#.intermediate.gated',
   contraction: 'encoder.layer.#.output.dense',
   feedForwardNorm: 'encoder.layer.#.output.LayerNorm',
+  feedForwardOutputNorm: 'encoder.layer.#.output.norm',
   finalNorm: 'encoder.LayerNorm',
   pooler: 'pooler.dense',
   poolerNorm: 'pooler.LayerNorm',
@@ -28,6 +31,9 @@ export const PART_NAMES = {
   classifier: 'classifier',
 };
 export type NetworkPart = keyof typeof PART_NAMES;
+
+/** A language model's whole output matrix has this name, and its runs of rows have a number after it. */
+export const VOCABULARY = 'vocabulary';
 
 export interface Weight {
   name: string;
@@ -55,6 +61,12 @@ export function weightName(part: NetworkPart, ending: string, block = 0): string
 /** Whether a run shows the vector that a classifier would read as a layer. */
 export function hasHeadLayer({ head: { pooler } }: Spec, { hasPooler, classes }: Heads): boolean {
   return hasPooler && (classes !== undefined || pooler?.origin === 'base');
+}
+
+/** The embeddings and the head are no part of a block. */
+export function layersAt(site: Site | undefined, spec: Spec, heads: Heads): string[] {
+  const isResidual = (site ?? 'residual') === 'residual';
+  return layerNames(spec.blocks + 1, isResidual && hasHeadLayer(spec, heads)).slice(isResidual ? 0 : 1);
 }
 
 /** The first block needs no norm of its own straight after that of the embeddings. */
@@ -96,6 +108,7 @@ export function weightsOf(spec: Spec, { hasPooler, classes }: Heads): Weight[] {
     if (feedForward.isGated) dense('gated', feedForward.width, width, feedForward.hasBias);
     dense('contraction', width, feedForward.width, feedForward.hasBias);
     normOf('feedForwardNorm');
+    if (norm.onOutputs) for (const part of ['attentionOutputNorm', 'feedForwardOutputNorm'] as const) normOf(part);
   }
 
   if (norm.place === 'before') normOf('finalNorm');

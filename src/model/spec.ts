@@ -15,6 +15,10 @@ export interface NormSpec {
   onEmbeddings: boolean;
   /** This normalises each head's queries and keys. */
   onHeads?: boolean;
+  /** This normalises what each half of a block adds. */
+  onOutputs?: boolean;
+  /** The stored gains are each one less than they act. */
+  isGainFromZero?: boolean;
 }
 
 export interface PositionSpec {
@@ -37,6 +41,10 @@ export interface AttentionSpec {
   isCausal: boolean;
   /** For each block, the greatest distance that a token sees, if it is limited. */
   reaches?: (number | undefined)[];
+  /** Scores are multiplied by this, or else divided by the root of a head's width. */
+  scale?: number;
+  /** Scores are squashed to lie within this of zero. */
+  cap?: number;
   hasInputBias: boolean;
   hasOutputBias: boolean;
 }
@@ -66,11 +74,15 @@ export interface BiLstmSpec {
 }
 
 export interface HeadSpec {
-  reads: 'first' | 'mean' | 'last';
+  reads: 'first' | 'mean' | 'last' | 'mask';
   /** A head that reads the last token passes over this one. */
   paddingId?: number | null;
   pooler?: PoolerSpec;
   hasBias: boolean;
+  /** Logits are squashed to lie within this of zero. */
+  cap?: number;
+  /** The classes of a language model are words, whose rows may be those of the token embeddings. */
+  words?: { isTied: boolean };
 }
 
 export const BLOCK_DROPOUTS = ['attention', 'attentionOutput', 'inner', 'output'] as const;
@@ -81,12 +93,16 @@ export interface Spec {
   /** The number of segment embeddings, which may be 0. */
   segments: number;
   width: number;
+  /** The token embeddings are multiplied by this. */
+  embeddingScale?: number;
   blocks: number;
   norm: NormSpec;
   positions: PositionSpec;
   attention: AttentionSpec;
   feedForward: FeedForwardSpec;
   head: HeadSpec;
+  /** What the language model has around its output matrix. */
+  languageHead?: Pick<HeadSpec, 'pooler' | 'cap'>;
   bilstm?: BiLstmSpec;
   /** The rate at each site that has dropout. */
   dropout: Partial<Record<DropoutSite, number>>;

@@ -1,9 +1,10 @@
-import { sum } from '../core/arrays.js';
+import { range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quoted } from '../core/words.js';
+import { MASK } from './answers.js';
 import type { Checkpoint } from './checkpoint.js';
-import { mostTokens } from './spec.js';
+import { isDecoder, mostTokens } from './spec.js';
 import type { TokenizedText } from './tokenizer/frame.js';
 
 export function tokenLimit({ name, spec, tokenLimit: usual }: Checkpoint, asked: number | undefined): number {
@@ -28,6 +29,23 @@ function requireReadable({ name, spec }: Checkpoint, tokens: TokenizedText, id: 
     );
 }
 
+/** A language model answers at an encoder's one mask, or after a decoder's last token. */
+function withAnswerPlace({ name, spec, tokenizer }: Checkpoint, tokens: TokenizedText, id: string): TokenizedText {
+  const text = `Text ${quoted(id)}`;
+  const shorten = `Shorten it, or raise --max-tokens above ${tokens.ids.length}.`;
+  if (isDecoder(spec)) {
+    if (!tokens.truncated || tokenizer.truncationSide === 'left') return tokens;
+    throw new UserError(`${text} is cut off, so ${name} would answer before its end. ${shorten}`);
+  }
+  const masks = range(tokens.ids.length).filter((token) => tokens.ids[token] === tokenizer.maskId);
+  if (masks.length === 1) return { ...tokens, maskAt: masks[0] };
+  if (masks.length === 0 && tokens.truncated)
+    throw new UserError(`${text} has no ${MASK} in the part that ${name} reads. ${shorten}`);
+  throw new UserError(
+    `${text} has ${masks.length > 0 ? `${masks.length} masks` : 'no mask'}, and ${name} answers at one. Put ${MASK} once in each text, where the answer belongs.`,
+  );
+}
+
 export function tokenizeAll(
   texts: readonly { id: string; text: string; textPair?: string }[],
   checkpoint: Checkpoint,
@@ -35,8 +53,16 @@ export function tokenizeAll(
   listener: ProgressListener,
 ): TokenizedText[] {
   const { name, spec, tokenizer } = checkpoint;
-  const tokenized = texts.map(({ text, textPair }) => tokenizer.tokenize(text, maxTokens, textPair));
-  for (const [row, tokens] of tokenized.entries()) requireReadable(checkpoint, tokens, texts[row].id, maxTokens);
+  const tokenized = texts.map(({ id, text, textPair }) => {
+    // No decoder was trained to fill a gap, whatever tokens it has.
+    if (spec.head.words && isDecoder(spec) && text.includes(MASK))
+      throw new UserError(
+        `Text ${quoted(id)} has ${MASK}, but ${name} gives the next word. End each text just before its answer.`,
+      );
+    const tokens = tokenizer.tokenize(text, maxTokens, textPair);
+    requireReadable(checkpoint, tokens, id, maxTokens);
+    return spec.head.words ? withAnswerPlace(checkpoint, tokens, id) : tokens;
+  });
   const truncated = tokenized.filter((text) => text.truncated).length;
   const isUsual = maxTokens === checkpoint.tokenLimit && maxTokens < mostTokens(spec);
   const more = isUsual ? ` That is the default for ${name}, and --max-tokens takes up to ${mostTokens(spec)}.` : '';

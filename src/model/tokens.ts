@@ -8,9 +8,11 @@ export interface Tokens {
   segments?: Int32Array;
   /** The tokens that `span` pooling averages. */
   spanTokens?: TokenRange;
+  /** An encoder answers at this token, which is its text's own mask. */
+  maskAt?: number;
 }
 
 /** Texts with equal keys get equal results. */
-export function keyOfTokens({ ids, segments, spanTokens }: Tokens): string {
-  return [ids, segments, spanTokens].join(' ').trimEnd();
+export function keyOfTokens({ ids, segments, spanTokens, maskAt }: Tokens): string {
+  return [ids, segments, spanTokens, maskAt].join(' ').trimEnd();
 }

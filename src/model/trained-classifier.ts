@@ -17,9 +17,9 @@ export interface TrainedClassifier {
 
 export async function openClassifier(checkpoint: Checkpoint, listener: ProgressListener): Promise<TrainedClassifier> {
   const { name, isClassifier, picksOneClass } = checkpoint;
-  const remedy = isDecoder(checkpoint.spec) ? 'Use a classifier' : 'Train one with "bettiscope finetune"';
+  const remedy = isDecoder(checkpoint.spec) ? 'use a classifier' : 'train one with "bettiscope finetune"';
   const untrained = new UserError(
-    `${name} has no trained head for labelling texts. ${/checkpoint-0\W?$/.test(name) ? 'Use a later step' : remedy}.`,
+    `${name} has no trained head for labelling texts. ${/checkpoint-0\W?$/.test(name) ? 'Use a later step' : `Give --answers for it to choose among, or ${remedy}`}.`,
   );
   // Where config.json settles it, nothing more is downloaded.
   if (isClassifier === false) throw untrained;
@@ -37,7 +37,8 @@ export async function openClassifier(checkpoint: Checkpoint, listener: ProgressL
     async loadWeights() {
       const weights = await load();
       const bias = weights[weightName('classifier', 'bias')];
-      if (bias && isUntouched(bias)) note(listener, `${name} has random weights throughout. Its labels mean nothing.`);
+      if (bias && !checkpoint.spec.head.words && isUntouched(bias))
+        note(listener, `${name} has random weights throughout. Its labels mean nothing.`);
       return weights;
     },
   };

@@ -2,12 +2,13 @@
  * The transformer (Vaswani et al., 2017) in TensorFlow.js. A `Spec` says which of its variants this is.
  * Axes: batch (texts), length (tokens in a padded text), tokens (batch × length), width, heads, headWidth.
  */
+import type { Site } from '../core/layers.js';
 import type { Tensors } from '../engine/computation.js';
-import { gelu, geluTanh, layerNorm, linear, rmsNorm, silu } from '../engine/ops.js';
+import { gelu, geluTanh, layerNorm, linear, logSumExp, rmsNorm, silu, softCap } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
 import { finalStates } from './bilstm.js';
 import { withoutPadding, withPadding } from './packing.js';
-import { hasAttentionNorm, type NetworkPart, weightName } from './parts.js';
+import { hasAttentionNorm, type NetworkPart, VOCABULARY, weightName } from './parts.js';
 import { maskInput, rotaryInputs } from './positions.js';
 import { type Activation, BLOCK_DROPOUTS, type DropoutSite, readsOneToken, type Spec } from './spec.js';
 
@@ -21,13 +22,15 @@ const ACTIVATIONS: Record<Activation, (x: tf.Tensor) => tf.Tensor> = {
 
 export type Dropout = (x: tf.Tensor, rate: number) => tf.Tensor;
 
-/**
- * The network goes on with what a hook returns, so a hook may read or change it. `states` are Hugging Face's
- * `hidden_states`, [tokens, width], and layer 0 is the embeddings. `attention` is the probabilities that lead to a layer,
- * [batch, heads, length, length], and is disposed of with its block unless the hook calls `tf.keep`.
- * Where the last block computes one token of each text, both have only its rows.
- */
-export type Hook = (site: 'states' | 'attention', layer: number, tensor: tf.Tensor) => tf.Tensor;
+interface Taps {
+  /**
+   * Is shown each layer's `residual` states, which are Hugging Face's `hidden_states`, and those of `site`. Each is [tokens, width],
+   * and layer 0 is the embeddings. Where the last block computes one token of each text, it has only those rows.
+   */
+  hook?(site: Site, layer: number, states: tf.Tensor): void;
+  site?: Site;
+  dropout?: Dropout;
+}
 
 /** Bounds how often one pass through the classifier calls its dropout. */
 export function dropoutSites({ blocks, dropout }: Spec): number {
@@ -40,7 +43,7 @@ export class Transformer {
     private readonly spec: Spec,
     private readonly weights: Tensors,
     private readonly batch: Tensors,
-    private readonly taps: { hook?: Hook; dropout?: Dropout } = {},
+    private readonly taps: Taps = {},
   ) {}
 
   /** Gives layer 0, [tokens, width]. */
@@ -48,11 +51,13 @@ export class Transformer {
     const { spec, batch } = this;
     const lookUp = (table: NetworkPart, rows: tf.Tensor): tf.Tensor => tf.gather(this.weight(table), rows);
     let sum = lookUp('tokens', batch.ids); // [batch, length, width]
+    if (spec.embeddingScale) sum = tf.mul(sum, spec.embeddingScale);
     if (spec.segments > 0) sum = tf.add(sum, lookUp('segments', batch.segments));
     if (spec.positions.learned) sum = tf.add(sum, lookUp('positions', batch.countedPositions ?? batch.positions));
     const rows = tf.reshape(sum, [-1, spec.width]);
     const states = this.drop('embeddings', spec.norm.onEmbeddings ? this.normalise('embeddingNorm', rows) : rows);
-    return this.hook('states', 0, states);
+    this.taps.hook?.('residual', 0, states);
+    return states;
   }
 
   /** Takes the states of layer `from` to those of layer `to`. With `isOneToken`, those are the batch's `readRows` alone. */
@@ -61,9 +66,10 @@ export class Transformer {
     for (let block = from; block < to; block++) {
       const before = states;
       // An eager backend would otherwise hold every block's intermediate values to the end.
-      states = tf.tidy(() => this.block(block, before, isOneToken && block === to - 1));
-      if (block === this.spec.blocks - 1 && !this.spec.norm.isFinalInHead) states = this.finalNorm(states);
-      states = this.hook('states', block + 1, states);
+      const { output, added } = tf.tidy(() => this.block(block, before, isOneToken && block === to - 1));
+      states = block === this.spec.blocks - 1 && !this.spec.norm.isFinalInHead ? this.finalNorm(output) : output;
+      this.taps.hook?.('residual', block + 1, states);
+      if (added) this.taps.hook?.(this.taps.site as Site, block + 1, added);
     }
     return isOneToken && from === to ? tf.gather(states, this.batch.readRows) : states;
   }
@@ -86,7 +92,25 @@ export class Transformer {
 
   /** [batch, classes] */
   logits(head: tf.Tensor): tf.Tensor {
-    return this.dense('classifier', this.drop('classifier', head));
+    return softCap(this.dense('classifier', this.drop('classifier', head)), this.spec.head.cap);
+  }
+
+  /** The logit lens (nostalgebraist, 2020) answers from any layer's states as if they were the last. */
+  lens(states: tf.Tensor, layer: number): tf.Tensor {
+    const read = tf.gather(states, this.batch.readRows);
+    const isNormed = layer === this.spec.blocks || this.spec.norm.isFinalInHead;
+    return this.logits(this.head(isNormed ? read : this.finalNorm(read), true));
+  }
+
+  /** How much of a language model's probability its answers hold, [batch, 1]. */
+  share(head: tf.Tensor): tf.Tensor {
+    const { weights, spec } = this;
+    const totals: tf.Tensor[] = [];
+    for (let run = 0; `${VOCABULARY}.${run}.weight` in weights; run++) {
+      const logits = linear(head, weights[`${VOCABULARY}.${run}.weight`], weights[`${VOCABULARY}.${run}.bias`]);
+      totals.push(logSumExp(softCap(logits, spec.head.cap)));
+    }
+    return tf.exp(tf.sub(logSumExp(this.logits(head)), logSumExp(tf.concat(totals, 1))));
   }
 
   /** Runs the rest of the network from the states of one layer, or else all of it. */
@@ -103,7 +127,7 @@ export class Transformer {
   }
 
   /** Only attention needs the padding. All else works on the real tokens. */
-  private block(block: number, padded: tf.Tensor, isOneToken: boolean): tf.Tensor {
+  private block(block: number, padded: tf.Tensor, isOneToken: boolean): Tensors {
     const { spec, batch } = this;
     const { norm, feedForward } = spec;
     const normIf = (place: typeof norm.place, part: NetworkPart, x: tf.Tensor): tf.Tensor =>
@@ -114,11 +138,17 @@ export class Transformer {
     const input = asked(states);
     const sources = hasAttentionNorm(this.spec, block) ? normIf('before', 'attentionNorm', states) : states;
     const queries = sources === states ? input : asked(sources);
+    const outputOf = (part: NetworkPart, x: tf.Tensor): tf.Tensor =>
+      norm.onOutputs ? this.normalise(part, x, block) : x;
     const context = this.dense('attentionOutput', this.attend(block, queries, sources, isOneToken), block);
-    const attended = normIf('after', 'attentionNorm', tf.add(this.drop('attentionOutput', context), input));
+    const attention = outputOf('attentionOutputNorm', this.drop('attentionOutput', context));
+    const attended = normIf('after', 'attentionNorm', tf.add(attention, input));
     const fed = this.feedForward(block, normIf('before', 'feedForwardNorm', feedForward.isParallel ? input : attended));
-    const output = normIf('after', 'feedForwardNorm', tf.add(fed, attended));
-    return isOneToken ? output : withPadding(output, batch);
+    const mlp = outputOf('feedForwardOutputNorm', fed);
+    const output = normIf('after', 'feedForwardNorm', tf.add(mlp, attended));
+    const added = { attention, mlp, residual: undefined }[this.taps.site ?? 'residual'];
+    const laidOut = (x: tf.Tensor): tf.Tensor => (isOneToken ? x : withPadding(x, batch));
+    return { output: laidOut(output), ...(added && { added: laidOut(added) }) };
   }
 
   private feedForward(block: number, x: tf.Tensor): tf.Tensor {
@@ -130,7 +160,7 @@ export class Transformer {
 
   /** `asking` has a row for every real token, or one for each text. Gives [those rows, heads × headWidth]. */
   private attend(block: number, asking: tf.Tensor, sources: tf.Tensor, isOneToken: boolean): tf.Tensor {
-    const { heads, keyHeads, headWidth, isCausal } = this.spec.attention;
+    const { heads, keyHeads, headWidth, isCausal, scale = headWidth ** -0.5, cap } = this.spec.attention;
     const [batch, length] = this.batch.padding.shape;
     // A table has a row for each position, and these are the rows of the tokens that ask.
     const ofQueries = (table: tf.Tensor): tf.Tensor =>
@@ -160,7 +190,7 @@ export class Transformer {
       return tf.reshape(product, [batch, heads, -1, product.shape[3] as number]);
     };
 
-    let scores = tf.mul(timesShared(queries, keys, true), headWidth ** -0.5); // [batch, heads, queries, length]
+    let scores = softCap(tf.mul(timesShared(queries, keys, true), scale), cap); // [batch, heads, queries, length]
     if (this.spec.positions.buckets) {
       const bias = tf.gather(this.weight('bucketBias'), ofQueries(this.batch.buckets));
       scores = tf.add(
@@ -172,7 +202,7 @@ export class Transformer {
     if (mask) scores = tf.add(scores, ofQueries(this.batch[mask]));
     // Padding comes after a text, so a causal mask hides it too.
     if (!isCausal) scores = tf.add(scores, tf.reshape(this.batch.padding, [batch, 1, 1, length]));
-    const probabilities = this.drop('attention', this.hook('attention', block + 1, tf.softmax(scores)));
+    const probabilities = this.drop('attention', tf.softmax(scores));
     const context = timesShared(probabilities, values, false);
     const rows = tf.reshape(tf.transpose(context, [0, 2, 1, 3]), [-1, heads * headWidth]);
     return isOneToken ? rows : withoutPadding(rows, this.batch);
@@ -201,17 +231,13 @@ export class Transformer {
   }
 
   private normalise(part: NetworkPart, x: tf.Tensor, block?: number): tf.Tensor {
-    const { kind, epsilon } = this.spec.norm;
-    const gain = this.weight(part, block);
+    const { kind, epsilon, isGainFromZero } = this.spec.norm;
+    const gain = isGainFromZero ? tf.add(this.weight(part, block), 1) : this.weight(part, block);
     return kind === 'rms' ? rmsNorm(x, gain, epsilon) : layerNorm(x, gain, this.weight(part, block, 'bias'), epsilon);
   }
 
   private drop(site: DropoutSite, x: tf.Tensor): tf.Tensor {
     const rate = this.spec.dropout[site];
     return rate !== undefined && this.taps.dropout ? this.taps.dropout(x, rate) : x;
-  }
-
-  private hook(...[site, layer, tensor]: Parameters<Hook>): tf.Tensor {
-    return this.taps.hook?.(site, layer, tensor) ?? tensor;
   }
 }

@@ -85,6 +85,7 @@ export async function explainText(
   const { shap, standardErrors, interactions, ...found } = await solve(game, request, random);
   return {
     predicted: classes[predicted],
+    ...(opened.share !== undefined && { share: opened.share }),
     target: classes[target],
     ...found,
     players: valuedPlayers(subject, shap, standardErrors),

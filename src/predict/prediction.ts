@@ -11,6 +11,8 @@ export interface Prediction {
   probabilities: Record<string, number>;
   /** The logits are in the order of the classes. */
   logits: number[];
+  /** For a language model, the share of all probability that its answers hold. */
+  share?: number;
   truncated: boolean;
 }
 

@@ -17,6 +17,7 @@ import type { Workspace } from '../store/draft.js';
 export interface PredictorOptions extends DeviceOptions {
   maxTokens?: number;
   pairColumn?: string;
+  answers?: string[];
 }
 
 export interface ExplanationRequest
@@ -59,9 +60,14 @@ export interface Predictor {
   caution?: string;
   /** It goes with every answer of a model that its own test did not show to beat chance. */
   doubt?: string;
+  /** A decoder's absent words are left out, where an encoder's are masked. */
+  leavesOut?: true;
   revision(): Promise<string>;
-  /** Gives a row of logits for each text. With a store for the pieces, it resumes. */
-  predict(texts: LabelledText[], store?: PieceStore): Promise<{ device: string; logits: Matrix; truncated: boolean[] }>;
+  /** Gives a row of logits for each text. A language model adds the share of all probability that its answers hold. With a store for the pieces, it resumes. */
+  predict(
+    texts: LabelledText[],
+    store?: PieceStore,
+  ): Promise<{ device: string; logits: Matrix; truncated: boolean[]; shares?: number[] }>;
   /** Refuses what cannot be explained, before any long work. */
   planExplanations(texts: LabelledText[], request: ExplanationRequest): ExplanationPlan;
   load(seed: number): Promise<LoadedPredictor>;

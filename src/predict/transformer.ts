@@ -1,4 +1,4 @@
-/** A fine-tuned transformer as a predictor. */
+/** A fine-tuned transformer, or a language model with answers, as a predictor. */
 
 import { maximum, range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
@@ -11,9 +11,9 @@ import { chooseDevice, readingWork, residentWork } from '../devices/choose.js';
 import type { Device } from '../engine/computation.js';
 import { modestEvaluations } from '../explain/budget.js';
 import { seenPlayers } from '../explain/model-game.js';
-import { maskOf, textPlayers } from '../explain/players.js';
+import { absenceIn, textPlayers } from '../explain/players.js';
 import { atMostSeen, isSeen, type Segment, segmentsOf } from '../explain/segments.js';
-import { maskingGames, type TextSubject, textSubject } from '../explain/text-game.js';
+import { type TextSubject, textGames, textSubject } from '../explain/text-game.js';
 import { doubtOf } from '../explain/verdict.js';
 import { sha256OfJson } from '../io/files.js';
 import { type Job, type PieceStore, resultsOf } from '../jobs/pieces.js';
@@ -21,6 +21,7 @@ import { planBatches, scatterBatch } from '../model/batch-plan.js';
 import { type Checkpoint, requirePairsIfLearnt } from '../model/checkpoint.js';
 import { type Classifier, createClassifier } from '../model/classifier.js';
 import { holdWeights, requireMemory } from '../model/memory.js';
+import { isDecoder } from '../model/spec.js';
 import { tokenizeAll, tokenLimit } from '../model/tokenize.js';
 import type { TokenizedText } from '../model/tokenizer/frame.js';
 import { keyOfTokens, type Tokens } from '../model/tokens.js';
@@ -45,11 +46,12 @@ async function predictAll(
   note(options.onProgress, `Labelling on ${device.name}.`);
   const classifier = await classifierOn(device, model);
   const batches = planBatches(tokenized, device.batchTokens);
-  const job: Job<number, number[]> = {
+  const job: Job<number, { logits: number[]; shares?: number[] }> = {
     name: 'predict',
     settings: store && [
       await checkpoint.revision(),
       device.name,
+      classes,
       sha256OfJson(batches.map((batch) => sha256OfJson(batch.map(keyOfTokens)))),
     ],
     pieces: range(batches.length),
@@ -57,15 +59,19 @@ async function predictAll(
     unit: 'tokens',
     sizeOf: (batch) => sum(batches[batch].map(({ ids }) => ids.length)),
     async compute(batch) {
-      const { logits } = await classifier.run(batches[batch]);
+      const { logits, head } = await classifier.run(batches[batch]);
       requireFiniteLogits(logits, checkpoint);
-      return [...logits.data];
+      return { logits: [...logits.data], shares: await classifier.sharesOf?.(head) };
     },
   };
   const values = await resultsOf(job, store, options.onProgress).finally(classifier.dispose);
-  const logits = zeros(tokenized.length, classes.length);
-  for (const [position, batch] of batches.entries()) scatterBatch(batch, values[position], logits);
-  return { device: device.name, logits, truncated: tokenized.map(({ truncated }) => truncated) };
+  const [logits, shares] = [zeros(tokenized.length, classes.length), zeros(tokenized.length, 1)];
+  for (const [position, batch] of batches.entries()) {
+    scatterBatch(batch, values[position].logits, logits);
+    scatterBatch(batch, values[position].shares ?? [], shares);
+  }
+  const truncated = tokenized.map((text) => text.truncated);
+  return { device: device.name, logits, truncated, shares: classifier.sharesOf && [...shares.data] };
 }
 
 /** A text is explained by word if that takes no more tokens than this: a few seconds of bert-base. */
@@ -104,7 +110,7 @@ function quickSubject(
 
 async function load(model: TrainedClassifier, options: PredictorOptions, seed: number): Promise<LoadedPredictor> {
   const { tokenizer, tokenLimit } = model.checkpoint;
-  const maskId = maskOf(model.checkpoint);
+  const absence = absenceIn(model.checkpoint);
   const device = await chooseDevice(options, residentWork(model.checkpoint));
   const classifier = await classifierOn(device, model);
   return {
@@ -116,7 +122,7 @@ async function load(model: TrainedClassifier, options: PredictorOptions, seed: n
         tokenizeAll([{ id: '1', ...given }], model.checkpoint, tokenLimit, ignoreProgress),
       ];
       const { by, subject } = quickSubject(text, tokens, segmentsOf(given, tokens, tokenizer), tokenizer.unknownId);
-      const opened = await maskingGames(classifier, [subject], maskId).open(0);
+      const opened = await textGames(classifier, [subject], absence).open(0);
       const request = { evaluations: modestEvaluations(seenPlayers(subject)), estimator: 'auto', seed } as const;
       return {
         logits: opened.logits,
@@ -145,6 +151,7 @@ export async function transformerPredictor(checkpoint: Checkpoint, options: Pred
     maxTokens,
     learner: checkpoint,
     doubt: doubtOf(testAccuracyOf(checkpoint.testScores)),
+    leavesOut: isDecoder(checkpoint.spec) || undefined,
     revision: checkpoint.revision,
     predict: (texts, store) => predictAll(model, tokenize(texts), options, store),
     planExplanations(texts, request) {

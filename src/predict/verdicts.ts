@@ -12,10 +12,11 @@ import type { ModelAttribution, ModelPrediction, Verdict } from '../explain/verd
 import { composeExplanation } from '../report/server/verdict-words.js';
 import { openPredictor } from './open.js';
 import { predictionOf } from './prediction.js';
-import type { LoadedPredictor } from './predictor.js';
+import type { LoadedPredictor, Predictor } from './predictor.js';
 
 export interface VerdictOptions extends MeasuringOptions, DeviceOptions {
   model: string[];
+  answers?: string[];
   seed: number;
 }
 
@@ -26,12 +27,16 @@ export async function loadModels(
   const names = options.model.map((model) => basename(resolve(model)));
   if (new Set(names).size < names.length)
     throw new UserError('Two models have the same name, by which answers are told apart. Rename a folder.');
-  const models: (LoadedPredictor & { classes: string[] })[] = [];
+  const models: (LoadedPredictor & Pick<Predictor, 'classes' | 'leavesOut'>)[] = [];
   let caution = MODEL_CAUTION;
   for (const model of options.model) {
     const predictor = await openPredictor(model, options);
     caution = predictor.caution ?? caution;
-    models.push({ classes: predictor.classes, ...(await predictor.load(options.seed)) });
+    models.push({
+      classes: predictor.classes,
+      leavesOut: predictor.leavesOut,
+      ...(await predictor.load(options.seed)),
+    });
   }
   const isAsked = (options.encoder ?? options.lexicon ?? options.parser) !== undefined;
   const ofDetector = isAsked ? undefined : models.find(({ measurer }) => measurer)?.measurer;
@@ -44,14 +49,14 @@ export async function loadModels(
       measurer === shown ? features : (await measurer.measure([sentences]))[0];
     const predictions: ModelPrediction[] = [];
     const attributions: ModelAttribution[] = [];
-    for (const [position, { classes, testAccuracy, answer }] of models.entries()) {
+    for (const [position, { classes, leavesOut, testAccuracy, answer }] of models.entries()) {
       const { logits, truncated, by, attribution } = await answer(text, measure, signal);
-      const [{ label, probabilities }, { target, baseValue, value, players }] = [
+      const [{ label, probabilities }, { share, target, baseValue, value, players }] = [
         predictionOf(classes, logits),
         attribution,
       ];
-      predictions.push({ model: names[position], label, probabilities, truncated, testAccuracy });
-      attributions.push({ model: names[position], by, target, baseValue, value, players });
+      predictions.push({ model: names[position], label, probabilities, share, truncated, testAccuracy });
+      attributions.push({ model: names[position], by, leavesOut, target, baseValue, value, players });
     }
     const explanation = composeExplanation(predictions, attributions);
     return { predictions, features, attributions, explanation, caution };

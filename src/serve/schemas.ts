@@ -32,6 +32,7 @@ export const verdictSchema = z.object({
       model: z.string(),
       label: z.string(),
       probabilities: z.record(z.string(), z.number()),
+      share: z.number().optional().describe("How much of a language model's probability its answers hold"),
       truncated: z.boolean(),
       testAccuracy: z
         .object({
@@ -49,6 +50,7 @@ export const verdictSchema = z.object({
     z.object({
       model: z.string(),
       by: z.enum(PLAYER_KINDS),
+      leavesOut: z.literal(true).optional().describe('Absent players are left out, and not masked'),
       target: z.string(),
       baseValue: z.number(),
       value: z.number().describe("The target's log odds: the base value plus all the players' values"),

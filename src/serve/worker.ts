@@ -26,8 +26,10 @@ async function load(options: LoadOptions): Promise<string[]> {
   });
   // The first text pays for what is loaded lazily, and shows that all works.
   const first = { text: 'This is ready.' };
-  // A model of pairs refuses a single text.
-  await verdictOn(first).catch(() => verdictOn({ ...first, textPair: first.text }));
+  // A model of pairs refuses a single text, and an encoder with answers one without a mask.
+  await verdictOn(first)
+    .catch(() => verdictOn({ ...first, textPair: first.text }))
+    .catch((error) => (options.answers ? verdictOn({ text: 'This is [MASK].' }) : Promise.reject(error)));
   return notes;
 }
 

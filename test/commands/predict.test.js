@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
+import { agreementOf } from '../../dist/analysis/agreement.js';
 import { ofPredict } from '../../dist/commands/predict/text.js';
 import { predict, readTexts } from '../../dist/index.js';
-import { agreementOf } from '../../dist/predict/agreement.js';
 import { savedCase } from '../support/cases.js';
 import { alteredModel, bettiscope, fixture, scratch, TINY_BERT } from '../support/files.js';
 import { assertClose } from '../support/numbers.js';

@@ -1,9 +1,10 @@
 import { range } from '../../dist/core/arrays.js';
+import { asMatrix } from '../../dist/core/matrix.js';
 import { pooledTokens } from '../../dist/extract/pooling.js';
 import { Editor } from '../../dist/intervene/editor.js';
-import { layeredNetwork } from '../../dist/intervene/layered-network.js';
-import { intervenedLogits, tokenMeans } from '../../dist/intervene/passes.js';
+import { intervenedLogits, plainPass } from '../../dist/intervene/passes.js';
 import { openCheckpoint } from '../../dist/model/checkpoint.js';
+import { layeredNetwork } from '../../dist/model/layered-network.js';
 import { holdWeights } from '../../dist/model/memory.js';
 import { isDecoder } from '../../dist/model/spec.js';
 import { tinyModel, tokensOf } from './families.js';
@@ -13,9 +14,8 @@ import { assertClose } from './numbers.js';
 export const INTERVENTION_REFERENCE = fixture('interventions.json');
 
 async function fittedVectors(network, spec, texts) {
-  const vectors = await tokenMeans(network, spec, texts, (text) => pooledTokens('mean', text, isDecoder(spec)));
-  const asMatrix = ({ shape: [rows, columns], data }) => ({ rows, columns, data: new Float64Array(data) });
-  return new Map(Object.entries(vectors).map(([layer, tensor]) => [layer, asMatrix(tensor)]));
+  const vectors = await plainPass(network, texts, (text) => pooledTokens('mean', text, isDecoder(spec)));
+  return new Map(network.layers.map((layer) => [layer, asMatrix(vectors[layer])]));
 }
 
 /** Fits and applies every intervention in one padded batch, as `make_interventions.py` does text by text. */
@@ -38,7 +38,7 @@ export async function assertInterventions(t, device, family) {
     seed: 0,
   };
   const editor = new Editor(design, await fittedVectors(network, spec, texts));
-  const found = await intervenedLogits(network, spec, texts, (layer, text) => {
+  const found = await intervenedLogits(network, texts, (layer, text) => {
     const edits = editor.editsOf(text)(layer);
     assertClose(t, [Math.hypot(...edits.random.shift)], [Math.hypot(...edits.steered.shift)], 1e-12);
     return { ...edits, random: { shift: edits.random.shift.map((_, at) => Math.sin(text + at)) } };

@@ -5,7 +5,7 @@ import { classDesigns } from '../../dist/analysis/facts.js';
 import { range } from '../../dist/core/arrays.js';
 import { dot, matrixFromRows, rowOf } from '../../dist/core/matrix.js';
 import { gaussian, shuffled } from '../../dist/core/random.js';
-import { edited } from '../../dist/intervene/directions.js';
+import { applyEdit } from '../../dist/intervene/directions.js';
 import { Editor } from '../../dist/intervene/editor.js';
 import { effectsOf } from '../../dist/intervene/effects.js';
 import { INTERVENTIONS } from '../../dist/intervene/results.js';
@@ -51,9 +51,11 @@ export function useTrial(random, { texts = 200, items = texts, gap = 1, lean = 0
   for (const layer of LAYERS) {
     const edits = editsAt.map((own) => own(layer));
     for (const name of INTERVENTIONS)
-      logits[`${layer}/${name}`] = logitsOf(
-        (row) => edited({ shape: [1, WIDTH], data: rowOf(states, row) }, [edits[row][name]]).data,
-      );
+      logits[`${layer}/${name}`] = logitsOf((row) => {
+        const state = rowOf(states, row).slice();
+        applyEdit(edits[row][name], state);
+        return state;
+      });
   }
   const { layers } = effectsOf({ layers: LAYERS, logits, groups: groupOfRows(design), truths });
   return {

@@ -40,12 +40,14 @@ function mendingCommand(run: RunFolder, pattern: RunFolder): string {
     const { method, dims, iterations, standardize } = stages.reduce ? relevantSettings(stages.reduce.settings) : {};
     return new Map(Object.entries({ method, dims, iterations, standardize, metric: stages.homology?.settings.metric }));
   });
+  const { site } = run.finished('extract').settings;
   const flags = [...own]
     .filter(([name, value]) => value !== undefined && value !== other.get(name))
     .map(([name, value]) => (typeof value === 'boolean' ? `--${value ? '' : 'no-'}${name}` : `--${name} ${value}`));
   return [
     `bettiscope sweep --like ${forShell(pattern.path)} --model ${forShell(run.finished('extract').facts.model)}`,
     ...(run.finished('extract').settings.randomWeights === undefined ? [] : ['--random-weights']),
+    ...(site === pattern.finished('extract').settings.site ? [] : [`--site ${site ?? 'residual'}`]),
     ...flags,
   ].join(' ');
 }
@@ -61,6 +63,7 @@ function isOfStates(run: RunFolder): boolean {
 
 function laterSettings(run: RunFolder): object {
   return {
+    site: run.finished('extract').settings.site ?? 'residual',
     ...relevantSettings(run.finished('reduce').settings),
     metric: run.finished('homology').settings.metric,
     ...analysisSettings({}, run.finished('analyze').settings),
@@ -83,7 +86,7 @@ function modelOf(run: RunFolder): ComparedRun['model'] {
     revision: [withoutSettingsHash(extraction.modelRevision), extraction.randomWeights ?? []]
       .flat()
       .join(', random weights of seed '),
-    blocks: isOfStates(run) ? null : layers.length - 1,
+    blocks: isOfStates(run) ? null : Number(layers.at(-1)),
   };
 }
 

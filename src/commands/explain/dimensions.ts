@@ -8,15 +8,16 @@ import { quoted } from '../../core/words.js';
 import { sampleIgnoringGroups } from '../../data/sample.js';
 import { dimensionGames } from '../../explain/dimension-game.js';
 import type { Players } from '../../explain/players.js';
-import { splitNetwork } from '../../explain/split-network.js';
 import type { Checkpoint } from '../../model/checkpoint.js';
+import { layeredNetwork } from '../../model/layered-network.js';
 import { isOneVector } from '../../model/spec.js';
 import { tokenizeAll } from '../../model/tokenize.js';
 import { isOnePoint } from '../../reduce/reduce.js';
 import { REDUCERS } from '../../reduce/reducers.js';
 import { logitMargin } from '../../stats/softmax.js';
 import type { RunFolder } from '../../store/run/folder.js';
-import { readBasis, readLogits, readReduced, readStates } from '../../store/run/states-file.js';
+import { readBasis, readLogits, readReduced, readShares, readStates } from '../../store/run/states-file.js';
+import { requireResidual } from '../run-model.js';
 import { BACKGROUND_TEXTS, type ParsedExplainOptions as Options } from './options.js';
 import type { Source } from './source.js';
 
@@ -36,6 +37,13 @@ export async function dimensionPlayers(
   options: Options,
 ): Promise<Players & { layer: string; background: string[]; movesAllTokens?: true }> {
   const { spec } = checkpoint;
+  const {
+    facts: { layers },
+    settings: { answers, maxTokens },
+  } = run.finished('extract');
+  requireResidual(run, '--by dimension');
+  if (String(options.answers ?? answers) !== String(answers))
+    throw new UserError(`--by dimension takes the answers that a run was made with. Sweep again with these --answers.`);
   const layer = chooseLayer(run, options.layer);
   const { settings } = run.finished('reduce');
   if (settings.standardize)
@@ -61,7 +69,9 @@ export async function dimensionPlayers(
     'background',
   );
   const offsets = centred(states);
+  const shares = answers && (await readShares(run.file('states')));
   const coordinates = {
+    ...{ basis, layer, shares: shares && source.rows.map((row) => shares[row]) },
     subjects: rowProducts(selectRows(offsets, source.rows), basis),
     background: rowProducts(selectRows(offsets, background), basis),
   };
@@ -69,7 +79,6 @@ export async function dimensionPlayers(
   const logits = await readLogits(run.file('states'));
   const runsOnTokens = !isOneVector(layer, spec);
   const texts = source.rows.map((row) => source.all[row]);
-  const { maxTokens } = run.finished('extract').settings;
   const subjects = tokenizeAll(texts, checkpoint, maxTokens as number, options.onProgress).map((tokens, index) => ({
     tokens,
     tokensPerEvaluation: background.length * (runsOnTokens ? tokens.ids.length : 1),
@@ -90,6 +99,6 @@ export async function dimensionPlayers(
     backgroundValue: (target) => mean(background.map((row) => logitMargin(rowOf(logits, row), target))),
     subjects,
     openGames: async (device, weights) =>
-      dimensionGames(device, await splitNetwork(device, spec, weights, layer, basis), subjects, coordinates),
+      dimensionGames(device, await layeredNetwork(device, spec, weights, layers), subjects, coordinates),
   };
 }

@@ -57,6 +57,7 @@ interface Task extends Source, ExplanationPlan {
   layer?: string;
   background?: string[];
   movesAllTokens?: true;
+  answers?: string[];
 }
 
 function requireSenseOf(options: ParsedExplainOptions): void {
@@ -89,6 +90,7 @@ function taskOf(source: Source, predictor: Predictor, options: ParsedExplainOpti
     predictor,
     texts,
     target,
+    answers: options.answers,
     ...predictor.planExplanations(texts, { ...options, target, players }),
   };
 }
@@ -99,7 +101,12 @@ async function taskOfRun(run: RunFolder, options: ParsedExplainOptions): Promise
   // The run has settled whether its texts are pairs.
   const predictor = await transformerPredictor(checkpoint, { ...options, maxTokens, pairColumn: NO_COLUMN });
   const players = options.by === 'dimension' ? await dimensionPlayers(run, source, checkpoint, options) : undefined;
-  return taskOf(source, predictor, options, players);
+  return taskOf(
+    source,
+    predictor,
+    { ...options, answers: options.answers ?? run.finished('extract').settings.answers },
+    players,
+  );
 }
 
 async function viewSettings(task: Task, options: ParsedExplainOptions): Promise<ViewSettings> {
@@ -119,6 +126,7 @@ async function viewSettings(task: Task, options: ParsedExplainOptions): Promise<
     tolerance,
     interactions: options.interactions || undefined,
     movesAllTokens: task.movesAllTokens,
+    answers: task.answers,
   };
 }
 
@@ -132,6 +140,7 @@ async function outcomeOf(task: Task, workspace: Workspace): Promise<ViewOutcome>
       device,
       classes: predictor.classes,
       doubt: predictor.doubt,
+      leavesOut: predictor.leavesOut,
       backgroundIds: background,
       withheld: {},
     },

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { leftOpen, name, oneOf, sample, whole } from '../../core/options.js';
 import { PLAYER_KINDS } from '../../explain/explanation.js';
 import { shapleySchema } from '../library/options.js';
-import { columns, heavyWork, maxTokens, runFolder, texts } from '../options.js';
+import { answers, columns, heavyWork, maxTokens, runFolder, texts } from '../options.js';
 
 export const EXPLAINED_TEXTS = 20;
 export const BACKGROUND_TEXTS = 8;
@@ -15,9 +15,10 @@ export const explainSchema = z.strictObject({
     .optional()
     .describe('Explain this one text, and without --out only print the result'),
   textPair: z.string({ error: 'a text' }).optional().describe('With --text: the second text of a pair'),
-  model: name.optional().describe("The folder or hub id of a trained classifier (for a run: the run's own)"),
+  model: name.optional().describe("The folder or hub id of a classifier or language model (for a run: the run's own)"),
   out: runFolder,
   ...leftOpen({ sample: sample.default(EXPLAINED_TEXTS).describe('How many texts to explain, or "all"') }),
+  answers,
   maxTokens,
   ...columns,
   by: oneOf(PLAYER_KINDS)

@@ -10,7 +10,7 @@ import { type Explanation, isPartOfText } from '../../explain/explanation.js';
 import { statOf } from '../../io/files.js';
 import { describeEstimate, type Stretch, stretchesOf, strongestFirst } from '../../report/explanation/attributions.js';
 import { pairName, strongestPairs } from '../../report/explanation/pairs.js';
-import { dimensionVerdicts } from '../../report/explanation/verdicts.js';
+import { answerVerdicts, dimensionVerdicts } from '../../report/explanation/verdicts.js';
 import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
 import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
 import type { ExplainResult } from './explain.js';
@@ -59,6 +59,7 @@ function ofExplain(result: ExplainResult, isColoured = false): CommandOutput {
   const hidden = explanations.length - TEXTS_SHOWN;
   return commandOutput(
     result,
+    ...answerVerdicts(result),
     ...explanations.slice(0, TEXTS_SHOWN).map((explanation) => showExplanation(explanation, result, isColoured)),
     ...(hidden > 0 ? [`And ${counted(hidden, 'more text')}.`] : []),
     ...dimensionVerdicts(result),

@@ -1,11 +1,13 @@
 /** `extract` runs the model on the texts, and saves their states in `states.h5`. */
 
+import { labelColumnsIn, lensScores, taskScore, truthOf } from '../../analysis/task.js';
 import { range, sum } from '../../core/arrays.js';
-import { layerNames } from '../../core/layers.js';
+import type { Site } from '../../core/layers.js';
 import { parseOptions } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import type { FloatTensor } from '../../core/tensor.js';
 import { counted } from '../../core/words.js';
+import { withRoles } from '../../data/other-columns.js';
 import { chooseDevice, readingWork } from '../../devices/choose.js';
 import type { Device } from '../../engine/computation.js';
 import type { Extractor } from '../../extract/extractor.js';
@@ -13,14 +15,14 @@ import { sha256OfJson } from '../../io/files.js';
 import { type PieceReader, runJob } from '../../jobs/pieces.js';
 import { type DistinctText, planBatches } from '../../model/batch-plan.js';
 import type { WeightsFile } from '../../model/files/weights.js';
-import { hasHeadLayer } from '../../model/parts.js';
+import { layersAt } from '../../model/parts.js';
 import { classifierWidth } from '../../model/spec.js';
 import type { Workspace } from '../../store/draft.js';
 import { defaultFolder } from '../../store/records.js';
 import { FILES, RunFolder } from '../../store/run/folder.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
 import type { Facts } from '../../store/run/record.js';
-import { type StatesContents, writeStates } from '../../store/run/states-file.js';
+import { readLens, readLogits, readShares, type StatesContents, writeStates } from '../../store/run/states-file.js';
 import { type ExtractOptions, extractSchema } from './options.js';
 import { type ExtractionPlan, planExtraction } from './plan.js';
 import { requireFiniteStates, tokensToPool } from './reading.js';
@@ -31,6 +33,8 @@ export interface ExtractResult extends Facts<'extract'> {
   maxTokens: number | null;
   /** The seed of the weights, if they were random. */
   randomWeights?: number;
+  /** This is absent for the residual stream. */
+  site?: Site;
   /** The path of `states.h5`. */
   file: string;
 }
@@ -55,7 +59,7 @@ async function computeBatches(
         sizeOf: (batch) => sum(batches[batch].map(({ ids }) => ids.length)),
         async announce() {
           const { createExtractor } = await import('../../extract/extractor.js');
-          extractor = await createExtractor(device, checkpoint.spec, weights, settings.pooling);
+          extractor = await createExtractor(device, checkpoint.spec, weights, settings.pooling, settings.site);
         },
         compute: async (batch) => {
           const vectors = await (extractor as Extractor).run(batches[batch]);
@@ -82,6 +86,15 @@ async function* savedBatches(
   if (reused) yield* reused;
 }
 
+async function taskOf(plan: ExtractionPlan, answers: string[], file: string): Promise<Facts<'extract'>['task']> {
+  const { texts, columns: roles } = plan;
+  const columns = withRoles(plan.others, texts, roles);
+  const truth = truthOf(columns, labelColumnsIn(columns, roles.label), answers, texts);
+  const task = { texts, columns, answers, truth };
+  const score = taskScore(task, await readLogits(file), await readShares(file));
+  return { ...score, lens: lensScores(task, await readLens(file)) };
+}
+
 export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise<void> {
   const { options, texts, checkpoint, settings } = plan;
   const { spec } = checkpoint;
@@ -106,7 +119,7 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
       batch.map((text) => ({ ...text, rows: text.rows.map((position) => rows[position]) })),
     );
     const read = await computeBatches(plan, device, weights, batches, workspace);
-    const layers = layerNames(spec.blocks + 1, hasHeadLayer(spec, weights));
+    const layers = layersAt(settings.site, spec, weights);
     const width = spec.width;
     const { classes } = weights;
     const { model, sample, seed } = options;
@@ -120,6 +133,8 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
       headWidth: classifierWidth(spec),
       classes,
       pooling,
+      site: settings.site,
+      lensLayers: settings.answers && spec.blocks + 1,
       batches: savedBatches(batches, read, reuse?.batches),
     };
     await writeStates(workspace.output(FILES.states), contents);
@@ -139,6 +154,7 @@ export async function extractInto(run: RunFolder, plan: ExtractionPlan): Promise
       width,
       layers,
       classes: classes ?? null,
+      task: settings.answers && (await taskOf(plan, settings.answers, workspace.output(FILES.states))),
     };
   });
 }
@@ -151,6 +167,7 @@ export function extractResult(run: RunFolder): ExtractResult {
     ...facts,
     maxTokens: settings.maxTokens,
     randomWeights: settings.randomWeights,
+    site: settings.site,
   };
 }
 

@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { SITES } from '../../core/layers.js';
 import { name, oneOf, seed, toggle } from '../../core/options.js';
 import { POOLINGS } from '../../extract/pooling.js';
-import { BERT, columns, heavyWork, maxTokens, runFolder, textSample, texts } from '../options.js';
+import { answers, BERT, columns, heavyWork, maxTokens, runFolder, textSample, texts } from '../options.js';
 
 export const trained = oneOf(['include', 'exclude']).describe('What to do with texts that the model was fine-tuned on');
 
@@ -17,6 +18,10 @@ export const extractSchema = z.strictObject({
   spanColumn: name
     .optional()
     .describe('For --pooling span: the column that holds a piece of each text, such as one word'),
+  site: oneOf(SITES)
+    .optional()
+    .describe('The states of a layer: its output, or what its attention or MLP adds (default: residual)'),
+  answers,
   randomWeights: toggle
     .default(false)
     .describe('Use seeded initial weights in place of the trained ones, as a control'),

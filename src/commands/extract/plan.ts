@@ -130,6 +130,8 @@ export async function planExtraction(
       inputHash: hashOfTexts(texts),
       columnsHash: hashOfColumns(others),
       randomWeights: options.randomWeights ? seed : undefined,
+      site: options.site === 'residual' ? undefined : options.site,
+      answers: options.answers,
     },
   };
 }

@@ -7,6 +7,7 @@ import { allFinite, type FloatTensor } from '../../core/tensor.js';
 import type { LabelledText } from '../../data/texts.js';
 import { POOLINGS, type Pooling } from '../../extract/pooling.js';
 import { withSpanTokens } from '../../extract/spans.js';
+import { withAnswers } from '../../model/answers.js';
 import { type Checkpoint, openCheckpoint } from '../../model/checkpoint.js';
 import { requireMemory } from '../../model/memory.js';
 import { withRandomWeights } from '../../model/random-weights.js';
@@ -18,10 +19,11 @@ export async function openModel(options: {
   model: string;
   randomWeights: boolean;
   seed: number;
+  answers?: string[];
   onProgress: ProgressListener;
 }): Promise<Checkpoint> {
   const opened = await openCheckpoint(options.model, options.onProgress);
-  return options.randomWeights ? withRandomWeights(opened, options.seed) : opened;
+  return withAnswers(options.randomWeights ? withRandomWeights(opened, options.seed) : opened, options.answers);
 }
 
 /** A column of spans implies their pooling. Another run's texts may bring their own spans. */

@@ -2,9 +2,8 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { falseIfUserError, UserError } from '../../core/errors.js';
-import { isSameRevision } from '../../model/files/revision.js';
 import type { Tokens } from '../../model/tokens.js';
-import { areIntact } from '../../store/records.js';
+import { areIntact, changedSetting } from '../../store/records.js';
 import { RunFolder } from '../../store/run/folder.js';
 import type { Settings } from '../../store/run/record.js';
 import { readSavedBatches, readTokenHashes, type StatesContents, tokenHash } from '../../store/run/states-file.js';
@@ -26,18 +25,20 @@ async function* checkedBatches(donor: RunFolder, batches: StatesContents['batche
   if (now !== before) throw new UserError(`${donor.path} changed while its states were reused. Run the command again.`);
 }
 
-/** Texts are matched by their tokens, so their labels, their order and a limit that cuts neither do not matter. */
+/** Texts are matched by their tokens, so these settings do not matter. Every other one does. */
+const OF_THE_TEXTS = ['inputHash', 'columnsHash', 'maxTokens'];
+
 async function reuseOf(
   donor: RunFolder,
   wanted: Settings<'extract'>,
   texts: readonly Tokens[],
 ): Promise<Reuse | undefined> {
   const saved = donor.record.stages.extract;
-  const isAlike =
-    saved &&
-    isSameRevision(saved.settings.modelRevision, wanted.modelRevision) &&
-    (['pooling', 'randomWeights'] as const).every((name) => saved.settings[name] === wanted[name]);
-  if (!isAlike || !areIntact(donor.path, saved.files)) return undefined;
+  if (!saved || !areIntact(donor.path, saved.files)) return undefined;
+  const names = Object.keys({ ...saved.settings, ...wanted }).filter((name) => !OF_THE_TEXTS.includes(name));
+  const deciding = (settings: Record<string, unknown>): object =>
+    Object.fromEntries(names.map((name) => [name, settings[name]]));
+  if (changedSetting(deciding(saved.settings), deciding(wanted))) return undefined;
   const hashes = await readTokenHashes(donor.file('states')).catch(falseIfUserError);
   if (!hashes) return undefined;
   const savedRows = new Map(hashes.map((hash, row) => [hash, row]));

@@ -1,15 +1,26 @@
 import { isImported } from '../../core/layers.js';
 import { counted } from '../../core/words.js';
-import { modelWords } from '../../report/sweep/methods-paragraph.js';
+import { taskSentences } from '../../report/kit/task-words.js';
+import { modelWords, siteSentence } from '../../report/sweep/methods-paragraph.js';
 import { runSpread, SPREAD_SCHEMAS } from '../cluster/command-line.js';
-import { type CommandOutput, commandOutput, type Runnable } from '../terminal.js';
+import { type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
 import type { ExtractResult } from './extract.js';
 import { extractSchema } from './options.js';
 
-export function describeExtraction({ texts, truncated, maxTokens, layers, device, ...model }: ExtractResult): string {
+export function describeExtraction({
+  texts,
+  truncated,
+  maxTokens,
+  layers,
+  device,
+  site,
+  task,
+  ...model
+}: ExtractResult): string {
   if (isImported({ maxTokens }))
     return `${counted(texts, 'text')} in ${counted(layers.length, 'layer')}, imported from ${model.model}.`;
-  return `${counted(texts, 'text')} (${truncated} truncated to ${maxTokens} tokens) through ${counted(layers.length, 'layer')} of ${modelWords(model)}, on ${device}.`;
+  const read = `${counted(texts, 'text')} (${truncated} truncated to ${maxTokens} tokens) through ${counted(layers.length, 'layer')} of ${modelWords(model)}, on ${device}.`;
+  return [[read, ...siteSentence(site)].join(' '), ...taskSentences(task).map(printable)].join('\n');
 }
 
 function ofExtract(result: ExtractResult): CommandOutput {

@@ -1,5 +1,6 @@
 /** Chooses the column, the texts and the folds of an intervention, and refuses those that could show nothing. */
 
+import { matchClasses } from '../../analysis/agreement.js';
 import { columnNamed, faultOf, linkedValues, variableOf } from '../../analysis/columns.js';
 import { type Design, FEWEST_GROUPS, groupOfRows } from '../../analysis/design.js';
 import { classDesigns } from '../../analysis/facts.js';
@@ -16,7 +17,6 @@ import { noteSample, sampleRows } from '../../data/sample.js';
 import { NO_COLUMN, plainName } from '../../data/table.js';
 import type { LabelledText } from '../../data/texts.js';
 import type { Interventions } from '../../intervene/results.js';
-import { matchClasses } from '../../predict/agreement.js';
 import { NO_ITEMS, unitWords } from '../../report/kit/unit-words.js';
 import { predictedClass } from '../../stats/softmax.js';
 import { analysedColumns } from '../../store/run/analysed-states.js';

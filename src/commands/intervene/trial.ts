@@ -9,12 +9,12 @@ import { chooseDevice, networkWork } from '../../devices/choose.js';
 import type { Device } from '../../engine/computation.js';
 import { pooledTokens } from '../../extract/pooling.js';
 import { Editor } from '../../intervene/editor.js';
-import { type LayeredNetwork, layeredNetwork } from '../../intervene/layered-network.js';
-import { intervenedLogits, passesNeeded, tokenMeans } from '../../intervene/passes.js';
+import { costOfEdits, intervenedLogits, plainPass } from '../../intervene/passes.js';
 import { INTERVENTIONS } from '../../intervene/results.js';
 import { runJob } from '../../jobs/pieces.js';
 import { runFitting } from '../../model/batch.js';
 import { type DistinctText, planBatches, scatterOutputs } from '../../model/batch-plan.js';
+import { type LayeredNetwork, layeredNetwork } from '../../model/layered-network.js';
 import { holdWeights, requireMemory, weightBytes } from '../../model/memory.js';
 import { isDecoder, operationsPerToken } from '../../model/spec.js';
 import { tokenizeAll } from '../../model/tokenize.js';
@@ -54,7 +54,7 @@ async function fittedStates(session: Session): Promise<Map<string, Matrix>> {
   let done = 0;
   for (const batch of options.direction === 'mean' ? batches : []) {
     const outputs = await runFitting(device, batch, (part) =>
-      tokenMeans(network, spec, part, (text) => pooledTokens('mean', text, isDecoder(spec))),
+      plainPass(network, part, (text) => pooledTokens('mean', text, isDecoder(spec))),
     );
     scatterOutputs(batch, outputs, means, experiment.rows.length);
     done += tokensIn(batch);
@@ -89,10 +89,11 @@ async function noteCost(session: Session, pending: DistinctText[]): Promise<void
   const { model, device, network, batches, options } = session;
   const { spec } = model.checkpoint;
   const started = performance.now();
-  await runFitting(device, batches[0], (part) => intervenedLogits(network, spec, part, () => undefined));
+  await runFitting(device, batches[0], (part) => intervenedLogits(network, part, () => undefined));
   const secondsPerToken = (performance.now() - started) / 1000 / tokensIn(batches[0]);
   const tokens = Math.round(
-    passesNeeded(spec, network.layers) * tokensIn(pending) +
+    tokensIn(pending) +
+      INTERVENTIONS.length * costOfEdits(spec, network.layers, pending) +
       (options.direction === 'mean' ? tokensIn(batches.flat()) : 0),
   );
   const work = `${INTERVENTIONS.length} interventions at ${counted(network.layers.length, 'layer')} of ${counted(pending.length, 'text')}`;
@@ -122,7 +123,7 @@ async function computeLogits(session: Session, workspace: Workspace): Promise<Re
       async compute(batch) {
         const logits = await runFitting(device, batches[batch], (part) => {
           const edits = part.map(({ rows: [row] }) => editor.editsOf(row));
-          return intervenedLogits(network, model.checkpoint.spec, part, (layer, text) => edits[text](layer));
+          return intervenedLogits(network, part, (layer, text) => edits[text](layer));
         });
         for (const own of Object.values(logits)) requireFiniteLogits(own, model.checkpoint);
         return logits;
@@ -147,7 +148,8 @@ export async function runTrial(
   const { layers } = run.finished('extract').facts;
   const tokenized = tokenizeAll(experiment.texts, checkpoint, maxTokens, options.onProgress);
   requireMemory(checkpoint, maximum(tokenized.map(({ ids }) => ids.length)));
-  const operations = tokensIn(tokenized) * passesNeeded(checkpoint.spec, layers) * operationsPerToken(checkpoint.spec);
+  const operations =
+    INTERVENTIONS.length * costOfEdits(checkpoint.spec, layers, tokenized) * operationsPerToken(checkpoint.spec);
   const device = await chooseDevice(options, networkWork(operations, weightBytes(checkpoint.spec)));
   // Equal texts may have different labels, so each is run.
   const batches = planBatches(tokenized, device.batchTokens).map((batch) =>

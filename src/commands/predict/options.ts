@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { name } from '../../core/options.js';
-import { columns, heavyWork, itemColumn, maxTokens, texts } from '../options.js';
+import { answers, columns, heavyWork, itemColumn, maxTokens, texts } from '../options.js';
 
 export const predictSchema = z.strictObject({
   texts,
-  model: name.describe('The folder or hub id of a trained classifier or detector (required)'),
+  model: name.describe('The folder or hub id of a classifier, language model or detector (required)'),
   out: name.optional().describe('Write every probability to this CSV file'),
+  answers,
   maxTokens,
   ...columns,
   itemColumn,

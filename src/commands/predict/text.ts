@@ -1,8 +1,8 @@
+import type { Agreement } from '../../analysis/agreement.js';
 import { UserError } from '../../core/errors.js';
-import { counted, quoted, shortened } from '../../core/words.js';
-import type { Agreement } from '../../predict/agreement.js';
-import { describeAccuracy } from '../../report/kit/score-table.js';
-import { NO_ITEMS, unitWords } from '../../report/kit/unit-words.js';
+import { counted, shortened } from '../../core/words.js';
+import { accuracyWords, chanceWords, taskSentences } from '../../report/kit/task-words.js';
+import { NO_ITEMS } from '../../report/kit/unit-words.js';
 import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';
 import { predictSchema } from './options.js';
 import type { PredictResult } from './predict.js';
@@ -10,15 +10,12 @@ import type { PredictResult } from './predict.js';
 const SHOWN_CHARACTERS = 60;
 
 function describeAgreement(agreement: Agreement): string {
-  const { texts, units, baseline, beatsBaseline } = agreement;
-  const among = units.count < texts ? `, of ${printable(unitWords(units))}` : '';
-  const accuracy = `Accuracy on ${counted(texts, 'labelled text')}${among}: ${describeAccuracy(agreement)}`;
-  if (beatsBaseline) return accuracy;
-  return `${accuracy}\nThat is not shown to be better than chance: always naming ${printable(quoted(baseline.label))} scores ${baseline.accuracy.toFixed(3)}.${units.columns.length > 0 ? ` ${NO_ITEMS}` : ''}`;
+  const items = agreement.units.columns.length > 0 ? ` ${NO_ITEMS}` : '';
+  return [accuracyWords(agreement), ...chanceWords(agreement).map((words) => words + items)].map(printable).join('\n');
 }
 
 export function ofPredict(result: PredictResult): CommandOutput {
-  const { predictions, agreement, file } = result;
+  const { predictions, agreement, share, file } = result;
   const rows = predictions.map(({ id, label, probabilities, text, textPair }) =>
     [
       id,
@@ -33,7 +30,13 @@ export function ofPredict(result: PredictResult): CommandOutput {
     ? `Labelled ${counted(predictions.filter(({ logits }) => logits.length > 0).length, 'text')}: ${file}`
     : alignedTable([['id', 'label', 'probability', 'text'], ...rows], [0, 1, 3]);
   const accuracy = agreement ? [describeAgreement(agreement)] : [];
-  return commandOutput(result, listing, ...accuracy, ...(result.caution ? [result.caution] : []));
+  return commandOutput(
+    result,
+    listing,
+    ...taskSentences(share && { share }),
+    ...accuracy,
+    ...(result.caution ? [result.caution] : []),
+  );
 }
 
 export default {

@@ -43,6 +43,8 @@ export async function likenessOf(path: string, given: SweepOptions): Promise<Lik
     ...(!texts &&
       facts.columns.pair &&
       !given.textColumn && { textColumn: facts.columns.text, pairColumn: facts.columns.pair }),
+    site: settings.site,
+    answers: settings.answers,
     seed: facts.seed,
     sample: texts ? 'all' : facts.sample,
     trained: facts.trained.texts > 0 && !facts.trained.excluded ? 'include' : 'exclude',

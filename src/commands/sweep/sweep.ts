@@ -15,7 +15,18 @@ import { type SweepOptions, sweepSchema } from './options.js';
 import { askSweep } from './settings.js';
 import { defaultSweepFolder, finishSweep, planSweep, type SweepResult, sweepInto } from './stages.js';
 
-const OF_A_MODEL = ['model', 'maxTokens', 'pooling', 'spanColumn', 'randomWeights', 'trained', 'like', 'checkpoints'];
+const OF_A_MODEL = [
+  'model',
+  'maxTokens',
+  'pooling',
+  'spanColumn',
+  'site',
+  'answers',
+  'randomWeights',
+  'trained',
+  'like',
+  'checkpoints',
+];
 
 /** Sweeps a file of states that another program extracted. */
 async function sweepStates(file: string, given: SweepOptions): Promise<SweepResult> {

@@ -2,7 +2,16 @@
 import * as z from 'zod';
 import type { Spec } from '../spec.js';
 import { unsupported } from '../unsupported.js';
-import { activation, dropoutRate, epsilon, type Family, initialSpread, plainAttention, size } from './family.js';
+import {
+  activation,
+  dropoutRate,
+  epsilon,
+  type Family,
+  initialSpread,
+  maskedHead,
+  plainAttention,
+  size,
+} from './family.js';
 
 export const bertKeys = z.object({
   vocab_size: size.default(30522),
@@ -34,6 +43,7 @@ export function bertSpec(keys: z.output<typeof bertKeys>): Spec {
     attention: plainAttention(width, keys.num_attention_heads, false),
     feedForward: { width: keys.intermediate_size, activation: keys.hidden_act, hasBias: true },
     head: { reads: 'first', pooler: { activation: 'tanh', hasBias: true, origin: 'base' }, hasBias: true },
+    languageHead: maskedHead(keys.hidden_act),
     dropout: {
       embeddings: rate,
       attention: keys.attention_probs_dropout_prob,
@@ -50,7 +60,12 @@ export const bert: Family = {
   architecture: 'Bert',
   config: bertKeys.transform(bertSpec),
   prefix: 'bert.',
-  outputLayer: { names: ['cls.predictions.decoder'], isTied: true },
+  outputLayer: {
+    names: ['cls.predictions.decoder'],
+    isTied: true,
+    bias: 'cls.predictions.bias',
+    transform: { pooler: 'cls.predictions.transform.dense', poolerNorm: 'cls.predictions.transform.LayerNorm' },
+  },
   names: {},
   tokenizer: { name: 'BertTokenizer' },
 };

@@ -43,7 +43,11 @@ export const distilbert: Family = {
     }),
   ),
   prefix: 'distilbert.',
-  outputLayer: { names: ['vocab_projector'], isTied: true },
+  outputLayer: {
+    names: ['vocab_projector'],
+    isTied: true,
+    transform: { pooler: 'vocab_transform', poolerNorm: 'vocab_layer_norm' },
+  },
   names: {
     query: 'transformer.layer.#.attention.q_lin',
     key: 'transformer.layer.#.attention.k_lin',

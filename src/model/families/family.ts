@@ -22,8 +22,15 @@ export interface Family {
   prefix: string;
   /** The stored names that differ from ours, with # for the block. */
   names: Partial<Record<NetworkPart, string | StoredPart>>;
-  /** The language model's last layer, and whether by default it shares its weights with the token embeddings. */
-  outputLayer: { names: string[]; isTied: boolean };
+  outputLayer: {
+    /** The language model's last layer, and whether by default it shares its weights with the token embeddings. */
+    names: string[];
+    isTied: boolean;
+    /** Its bias may be stored under this name alone. */
+    bias?: string;
+    /** An encoder has a dense layer and a norm before it. */
+    transform?: Record<'pooler' | 'poolerNorm', string>;
+  };
   /** Python takes this class where a checkpoint names none, or if `isForced`, whatever it names. */
   tokenizer: {
     name: string;
@@ -59,6 +66,11 @@ export function activation(usual: ActivationName): z.ZodType<Activation, Activat
 /** Every head has its own keys, and the heads share out the width. */
 export function plainAttention(width: number, heads: number, isCausal: boolean, hasBias = true): AttentionSpec {
   return { heads, keyHeads: heads, headWidth: width / heads, isCausal, hasInputBias: hasBias, hasOutputBias: hasBias };
+}
+
+/** An encoder's language model transforms the mask's state before it looks for words. */
+export function maskedHead(activation: Activation, hasBias = true): Spec['languageHead'] {
+  return { pooler: { activation, hasBias, isNormalised: true, origin: 'pretraining' } };
 }
 
 /** Names the queries, keys and values that one tensor holds. */

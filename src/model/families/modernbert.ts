@@ -11,6 +11,7 @@ import {
   initialSpread,
   joinedAttention,
   layerTypes,
+  maskedHead,
   plainAttention,
   size,
 } from './family.js';
@@ -84,6 +85,7 @@ function specOf(own: z.output<typeof keys>): Spec {
       },
       hasBias: true,
     },
+    languageHead: maskedHead(own.classifier_activation, own.classifier_bias),
     dropout: {
       embeddings: own.embedding_dropout,
       attention: own.attention_dropout,
@@ -100,7 +102,7 @@ export const modernbert: Family = {
   architecture: 'ModernBert',
   config: keys.transform(specOf),
   prefix: 'model.',
-  outputLayer: { names: ['decoder'], isTied: true },
+  outputLayer: { names: ['decoder'], isTied: true, transform: { pooler: 'head.dense', poolerNorm: 'head.norm' } },
   names: {
     tokens: 'embeddings.tok_embeddings',
     embeddingNorm: 'embeddings.norm',

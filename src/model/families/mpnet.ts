@@ -19,7 +19,7 @@ export const mpnet: Family = {
     return { ...spec, segments: 0, positions: { ...spec.positions, buckets: own.relative_attention_num_buckets } };
   }),
   prefix: 'mpnet.',
-  outputLayer: { names: ['lm_head.decoder'], isTied: true },
+  outputLayer: roberta.outputLayer,
   names: {
     ...roberta.names,
     query: 'encoder.layer.#.attention.attn.q',

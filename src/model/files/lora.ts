@@ -84,7 +84,7 @@ const LOW_RANK = /\.lora_(?:(A|B)\.weight|embedding_(A|B))$/;
 
 /** Gives the base model's tensors as the adapter at `path` changes them. */
 export async function withAdapter(
-  { family, spec }: ModelConfig,
+  { family, spec, tiesEmbeddings }: ModelConfig,
   base: StoredTensors,
   { lora_alpha, use_rslora }: Adapter,
   path: string,
@@ -103,9 +103,10 @@ export async function withAdapter(
     if (!ending) continue;
     const [module, targetName] = [name.slice(0, -ending.length), name.replace(ending, '.weight')];
     const [down, up] = ['A', 'B'].map((half) => own.get(module + ending.replace(/[AB]/, half)));
-    const target = tensors.get(targetName);
-    // A language model's last layer is never run here.
-    if (/^(lm_head|embed_out|decoder|cls)\b/.test(module)) continue;
+    const isTied = tiesEmbeddings && family.outputLayer.names.includes(module);
+    const target = tensors.get(targetName) ?? (isTied ? base.get(stored[0].name) : undefined);
+    // A base without its language-model head still gives states.
+    if (!target && /^(lm_head|embed_out|decoder|cls)\b/.test(module)) continue;
     const isTransposed = Boolean(ofTable) || stored.some((each) => each.name === targetName && each.isTransposed);
     const [outputs, inputs] = (isTransposed ? target?.shape.toReversed() : target?.shape) ?? [];
     const rank = down?.shape[0] ?? 0;

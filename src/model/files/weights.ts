@@ -2,7 +2,7 @@
 import { positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { type FloatTensor, release } from '../../core/tensor.js';
-import { type Heads, type NetworkPart, type Weight, weightsOf } from '../parts.js';
+import { type Heads, type NetworkPart, VOCABULARY, type Weight, weightsOf } from '../parts.js';
 import type { ModelConfig } from './config.js';
 import { shareOfTensor, storedAs, transposed } from './layout.js';
 import { type LazyTensor, SAVE_AGAIN, type StoredTensors } from './stored-tensors.js';
@@ -60,20 +60,62 @@ async function hasFreshClassifier(config: ModelConfig, tensors: StoredTensors, w
   return isUntouched(values[bias.name]) && !isUntouched(values[norm.name], norm.kind === 'gain' ? 1 : 0);
 }
 
+function requireStored(
+  source: string,
+  tensors: StoredTensors,
+  { name, shape }: { name: string; shape: number[] },
+): void {
+  const stored = tensors.get(name);
+  if (!stored) throw new UserError(`${source} lacks the tensor ${name}. ${SAVE_AGAIN}`);
+  if (stored.shape.join() !== shape.join())
+    throw new UserError(
+      `${stored.path} has ${name} as [${stored.shape}], but config.json implies [${shape}]. ${SAVE_AGAIN}`,
+    );
+}
+
+export function lacksLanguageHead(model: string): UserError {
+  return new UserError(
+    `${model} was saved without its language-model head, so it cannot choose among words. Use the pretrained model that it came from.`,
+  );
+}
+
+/** The output matrix is loaded only where it is stored apart from the token embeddings. */
+export function matchLanguageModel(source: string, given: ModelConfig, tensors: StoredTensors): WeightsFile {
+  const { outputLayer, names } = given.family;
+  const config = { ...given, family: { ...given.family, names: { ...names, ...outputLayer.transform } } };
+  const { vocabulary, width, head } = config.spec;
+  const heads = { hasPooler: head.pooler !== undefined, classes: undefined };
+  const weights = weightsOf(config.spec, heads);
+  const [matrix, bias] = ['weight', 'bias'].map((ending) =>
+    [...outputLayer.names.map((name) => `${name}.${ending}`), ending === 'bias' && outputLayer.bias].find(
+      (name) => name && tensors.has(name),
+    ),
+  );
+  const lacksTransform = outputLayer.transform && !tensors.has(`${outputLayer.transform.pooler}.weight`);
+  if (lacksTransform || !(matrix || config.tiesEmbeddings)) throw lacksLanguageHead(source);
+  const outputs = [
+    ...(matrix ? [{ name: matrix, ending: 'weight', shape: [vocabulary, width] }] : []),
+    ...(bias ? [{ name: bias, ending: 'bias', shape: [vocabulary] }] : []),
+  ];
+  for (const stored of [...weights.map((weight) => storedAs(config.family, weight)), ...outputs])
+    requireStored(source, tensors, stored);
+  return {
+    ...heads,
+    async load() {
+      const loaded = await loadWeights(config, tensors, weights);
+      for (const { name, ending } of outputs)
+        loaded[`${VOCABULARY}.${ending}`] = await (tensors.get(name) as LazyTensor).read();
+      return loaded;
+    },
+  };
+}
+
 /** Checks every name and shape from the files' headers, before any weight is read. */
 export async function matchWeights(source: string, config: ModelConfig, tensors: StoredTensors): Promise<WeightsFile> {
   const { family, spec } = config;
   const declared = findHeads(config, tensors);
   const weights = weightsOf(spec, declared);
-  for (const weight of weights) {
-    const { name, shape } = storedAs(family, weight);
-    const stored = tensors.get(name);
-    if (!stored) throw new UserError(`${source} lacks the tensor ${name}. ${SAVE_AGAIN}`);
-    if (stored.shape.join() !== shape.join())
-      throw new UserError(
-        `${stored.path} has ${name} as [${stored.shape}], but config.json implies [${shape}]. ${SAVE_AGAIN}`,
-      );
-  }
+  for (const weight of weights) requireStored(source, tensors, storedAs(family, weight));
   // A pooler that came with a fresh classifier is as random as that.
   const heads = (await hasFreshClassifier(config, tensors, weights))
     ? { hasPooler: spec.head.pooler?.origin !== 'classifier', classes: undefined }

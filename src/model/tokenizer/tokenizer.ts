@@ -18,7 +18,11 @@ export interface Tokenizer {
   maxLength: number;
   /** Where a text over the limit loses tokens: `left` is its start. */
   truncationSide: 'left' | 'right';
+  /** The mask token's id, and how a text spells it. */
   maskId: number | undefined;
+  mask: string | undefined;
+  /** The token that begins a text, or else that which ends the one before. */
+  startId: number | undefined;
   /** Whatever the vocabulary cannot spell gets this id, if the tokenizer has such a token. */
   unknownId: number | undefined;
   /** The token that parts a pair, as a text would spell it. */
@@ -160,10 +164,13 @@ export async function loadTokenizer(name: string, config: ModelConfig, find: Fin
   const truncationSide = saved.truncation_side ?? (file.truncation?.direction === 'Left' ? 'left' : 'right');
   const givesSegments = saved.model_input_names?.includes('token_type_ids') ?? tokenizerClass.givesSegments;
   const hasSegments = givesSegments && config.spec.segments > 0;
+  const mask = [roles.mask_token?.content ?? '[MASK]', '<mask>'].find((token) => savedId(token) !== undefined);
   return {
     maxLength: (saved.model_max_length === undefined ? saved.max_len : saved.model_max_length) ?? Infinity,
     truncationSide,
-    maskId: [roles.mask_token?.content ?? '[MASK]', '<mask>'].map(savedId).find((id) => id !== undefined),
+    maskId: mask === undefined ? undefined : savedId(mask),
+    mask,
+    startId: savedId((roles.bos_token ?? roles.eos_token)?.content ?? NO_PIECE),
     unknownId: steps.model.idOf(NO_PIECE),
     separator: roles.sep_token?.content,
     partsChinese: steps.normalize('雨') === ' 雨 ',

@@ -51,8 +51,9 @@ function reasons(text: string, classes: string[], { by, target, players }: Model
   ];
 }
 
-function baseLine({ by, target, baseValue, value }: ModelAttribution): HTMLElement {
-  const base = by === 'feature' ? 'the mean over its training texts' : `with every ${by} masked`;
+function baseLine({ by, leavesOut, target, baseValue, value }: ModelAttribution): HTMLElement {
+  const base =
+    by === 'feature' ? 'the mean over its training texts' : `with every ${by} ${leavesOut ? 'left out' : 'masked'}`;
   const sum = `The log odds of “${isolated(target)}” start from a base value of ${signed(baseValue)}, ${base}. The ${by}s add ${signed(value - baseValue)}, which makes ${signed(value)}.`;
   return element('p', {}, sum);
 }

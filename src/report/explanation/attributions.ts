@@ -28,6 +28,8 @@ export interface ExplanationStudy {
   textsRead: number;
   /** A model that was not shown to beat chance says so here. */
   doubt?: string;
+  /** A decoder's absent words are left out, where an encoder's are masked. */
+  leavesOut?: true;
   /** This is set where words were left out, and their players go by position. */
   hidesWords?: boolean;
   explanations: Explanation[];

@@ -21,7 +21,7 @@ import {
 } from './attributions.js';
 import { pairCharts, summaryCharts, waterfallChart } from './figures.js';
 import { pairVerdicts } from './pairs.js';
-import { deletionVerdicts, dimensionVerdicts } from './verdicts.js';
+import { answerVerdicts, deletionVerdicts, dimensionVerdicts } from './verdicts.js';
 
 const MAX_TEXTS_SHOWN = 200;
 
@@ -64,6 +64,7 @@ function findings(study: ExplanationStudy): string[] {
   const cut = explanations.filter((explanation) => explanation.players.some(({ unseen }) => unseen));
   const unspelt = explanations.filter((explanation) => explanation.players.some(({ unknown }) => unknown));
   return [
+    ...answerVerdicts(study),
     ...(study.doubt ? [study.doubt] : []),
     ...(unspelt.length > 0
       ? [
@@ -86,12 +87,12 @@ function findings(study: ExplanationStudy): string[] {
   ];
 }
 
-function describeMasking({ by, layer, backgroundIds, reducer }: ExplanationStudy): string {
+function describeMasking({ by, layer, backgroundIds, reducer, leavesOut }: ExplanationStudy): string {
   if (by === 'feature')
     return 'An absent feature takes its values in the training texts, and the margin is averaged over them. What a text does not have, such as a distance between sentences where there is one, counts with the number that says why.';
   return backgroundIds
     ? `A dimension is one direction in the states of layer ${layer}: a column of reduced.h5, counted from 0, as the reducer ${reducer} found it. It has no meaning of its own. Along an absent one, every token moves until the text has a background text’s coordinate, and the network runs on. The margin is averaged over ${counted(backgroundIds.length, 'background text')}.`
-    : `An absent ${by}’s tokens are replaced by the model’s mask token.`;
+    : `An absent ${by}’s tokens are ${leavesOut ? 'left out, so the later ones move up. With none left, the model reads only its start token' : 'replaced by the model’s mask token'}.`;
 }
 
 function settingsOf(study: ExplanationStudy): Record<string, string> {

@@ -1,9 +1,12 @@
 /** Says which of a layer's dimensions leads, how much of the margin they explain together, and what deletion shows. */
+
 import { mean, median, range, sum } from '../../core/arrays.js';
 import { counted, percent, rounded } from '../../core/words.js';
+import { plainLabel } from '../../data/labels.js';
 import { DELETED_SHARES, type DeletionCurves, type Explanation } from '../../explain/explanation.js';
 import { sideOf } from '../../stats/comparisons.js';
 import { type Estimate, FEWEST_INDEPENDENT, groupedSignedMean } from '../../stats/intervals.js';
+import { shareWords } from '../kit/task-words.js';
 import { type ExplanationStudy, meanDeletion, strongestFirst } from './attributions.js';
 
 type Study = Pick<ExplanationStudy, 'by' | 'explanations' | 'groups'> & { layer?: string | null };
@@ -88,5 +91,20 @@ export function deletionVerdicts({
   const units = size < groups.length ? `${counted(size, 'group')} of texts` : counted(size, 'text');
   return [
     `The ranking of the ${by}s ${finding} a random one. ${removal} The paired difference in margin is ${rounded(difference.value)} (95% interval ${low} to ${high}, over ${units}).`,
+  ];
+}
+
+/** A language model's reasons are for a choice among its answers, which it may not be making, or not well. */
+export function answerVerdicts({
+  explanations,
+  classes,
+}: Pick<ExplanationStudy, 'explanations' | 'classes'>): string[] {
+  const shares = explanations.flatMap(({ share }) => share ?? []);
+  if (shares.length === 0) return [];
+  const labelled = explanations.filter(({ label }) => classes.map(plainLabel).includes(plainLabel(label)));
+  const right = labelled.filter(({ label, predicted }) => plainLabel(label) === plainLabel(predicted));
+  const accuracy = ` Among them, it is right on ${right.length} of ${counted(labelled.length, 'labelled text')}.`;
+  return [
+    `${shareWords(mean(shares))}${shares.length > 1 ? ', on average' : ''}.${labelled.length > 0 ? accuracy : ''}`,
   ];
 }

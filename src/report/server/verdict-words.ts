@@ -8,6 +8,7 @@ import type { Player } from '../../explain/explanation.js';
 import { doubtOf, type ModelAttribution, type ModelPrediction } from '../../explain/verdict.js';
 import { Z_95 } from '../../stats/intervals.js';
 import { excludesZero } from '../kit/numbers.js';
+import { shareWords } from '../kit/task-words.js';
 
 const REASONS = 3;
 const QUOTED_LENGTH = 60;
@@ -27,7 +28,7 @@ function partRead(players: readonly Player[]): string {
 }
 
 function modelSentences(
-  { model, label, probabilities, truncated, testAccuracy }: ModelPrediction,
+  { model, label, probabilities, share, truncated, testAccuracy }: ModelPrediction,
   { by, players }: ModelAttribution,
 ): string[] {
   const clear = players.filter(excludesZero);
@@ -41,6 +42,7 @@ function modelSentences(
   const probability = probabilities[label] > 0.99 ? 'over 0.99' : rounded(probabilities[label], 2);
   const unit = `log odds${clear.some(({ standardError }) => standardError > 0) ? ' with 95% intervals' : ''}`;
   return [
+    ...(share === undefined ? [] : [`${shareWords(share)}.`]),
     `${model} answers “${isolated(label)}”, with a probability of ${probability}${truncated ? `, from ${partRead(players)} of the text alone` : ''}.`,
     towards.length > 0
       ? `For it, in ${unit}: ${towards.join(', ')}.`

@@ -1,7 +1,7 @@
 /** Writes a methods paragraph that states every setting of a run. */
 
 import { TEST_NAMES } from '../../analysis/tests.js';
-import { isImported } from '../../core/layers.js';
+import { isImported, type Site } from '../../core/layers.js';
 import { VERSION } from '../../core/package.js';
 import { counted } from '../../core/words.js';
 import { TSNE_SETTINGS, UMAP_SETTINGS } from '../../reduce/layout-settings.js';
@@ -15,6 +15,14 @@ type RunSettings = Pick<Study, 'extraction' | 'reduction' | 'homology' | 'testin
 
 export function modelWords({ model, randomWeights }: Pick<Study['extraction'], 'model' | 'randomWeights'>): string {
   return randomWeights === undefined ? model : `${model} with random weights (seed ${randomWeights})`;
+}
+
+export function siteWords(site: Site): string {
+  return `what each block’s ${site === 'mlp' ? 'MLP' : site} adds`;
+}
+
+export function siteSentence(site: Site | undefined): string[] {
+  return site ? [`The states are ${siteWords(site)}.`] : [];
 }
 
 function statesSentence({ extraction }: RunSettings): string {
@@ -65,6 +73,7 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
 export function methodsParagraph(run: RunSettings): string {
   return [
     statesSentence(run),
+    ...siteSentence(run.extraction.site),
     ...topologySentences(run),
     ...testSentences(run),
     `Software: Bettiscope ${VERSION}.`,

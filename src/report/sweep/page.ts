@@ -12,7 +12,7 @@ import { findings } from './findings.js';
 import { bettiAxes } from './layer/betti-figure.js';
 import { longBarsChart } from './layer/longest-figure.js';
 import { mapChart } from './layer/map-figure.js';
-import { modelWords } from './methods-paragraph.js';
+import { modelWords, siteWords } from './methods-paragraph.js';
 import { headlines } from './opening/headlines.js';
 import { drawOverview } from './opening/overview.js';
 import type { ExplorerData, PageLayer, PageTexts } from './page-data.js';
@@ -36,6 +36,7 @@ function subtitleOf({ extraction, analysis: { rows, within } }: Study): string {
   return [
     `${counted(texts, 'text')}${texts < textsRead ? ` of ${textsRead.toLocaleString('en-US')}` : ''} through ${modelWords(extraction)}`,
     pooling && `${pooling} pooling`,
+    extraction.site && siteWords(extraction.site),
     rows.length < texts && `${rows.length.toLocaleString('en-US')} analysed`,
     truncated > 0 && `${truncated} truncated`,
     within && `without the means of ${named(within.column)}`,

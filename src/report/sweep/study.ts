@@ -3,7 +3,9 @@
 import type { LayerMaps } from '../../analysis/maps.js';
 import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
 import type { AnalysisSettings } from '../../analysis/settings.js';
+import type { LensLayer, TaskScore } from '../../analysis/task.js';
 import { range } from '../../core/arrays.js';
+import type { Site } from '../../core/layers.js';
 import type { Columns } from '../../data/other-columns.js';
 import type { LabelledText } from '../../data/texts.js';
 import type { Explanation } from '../../explain/explanation.js';
@@ -53,6 +55,8 @@ export interface Study {
     truncated: number;
     width: number;
     classes: string[] | null;
+    site?: Site;
+    task?: TaskScore & { lens: LensLayer[] };
   };
   reduction: ReduceSettings & { device: string };
   homology: { device: string; texts: number; maxDim: number; metric: 'euclidean' | 'chord' };

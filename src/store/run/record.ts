@@ -7,6 +7,8 @@ import {
   homologySettingsSchema,
   reportSettingsSchema,
 } from '../../analysis/settings.js';
+import type { LensLayer, TaskScore } from '../../analysis/task.js';
+import { SITES } from '../../core/layers.js';
 import { ESTIMATOR_CHOICES } from '../../explain/budget.js';
 import { PLAYER_KINDS } from '../../explain/explanation.js';
 import { POOLINGS } from '../../extract/pooling.js';
@@ -42,6 +44,9 @@ const stagesSchema = z.object({
       columnsHash: z.string().optional(),
       /** The seed of the weights, if they were random. */
       randomWeights: z.int().optional(),
+      /** This is absent for the residual stream. */
+      site: z.enum(SITES).optional(),
+      answers: z.array(z.string()).optional(),
     }),
     facts: z.object({
       input: z.string(),
@@ -62,6 +67,8 @@ const stagesSchema = z.object({
       /** For imported states, the name of the array that each layer came from. */
       arrays: z.record(z.string(), z.string()).optional(),
       classes: z.array(z.string()).nullable(),
+      /** With answers, how well the model does their task. */
+      task: z.custom<TaskScore & { lens: LensLayer[] }>().optional(),
     }),
   }),
   reduce: z.object({
@@ -117,6 +124,7 @@ const viewSchema = z.object({
     interactions: z.literal(true).optional(),
     /** 0.1.0 moved [CLS] alone. This is set where moving all tokens is another thing. */
     movesAllTokens: z.literal(true).optional(),
+    answers: z.array(z.string()).optional(),
   }),
   facts: z.object({
     input: z.string(),
@@ -126,6 +134,8 @@ const viewSchema = z.object({
     backgroundIds: z.array(z.string()).nullable(),
     /** This says if the model was not shown to beat chance. */
     doubt: z.string().optional(),
+    /** A decoder's absent words are left out, where an encoder's are masked. */
+    leavesOut: z.literal(true).optional(),
     withheld: withheldSchema.default(() => ({})),
   }),
 });

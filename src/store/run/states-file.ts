@@ -1,7 +1,7 @@
 /** `states.h5`, with a vector for each text and layer and the texts themselves, and its reduced twin. */
 
 import { range } from '../../core/arrays.js';
-import { HEAD } from '../../core/layers.js';
+import { HEAD, layerName } from '../../core/layers.js';
 import type { Matrix } from '../../core/matrix.js';
 import { type FloatTensor, vectorAt } from '../../core/tensor.js';
 import type { Columns } from '../../data/other-columns.js';
@@ -31,6 +31,9 @@ export interface StatesContents {
   headWidth: number;
   classes: readonly string[] | undefined;
   pooling: string;
+  site?: string;
+  /** A language model's answers are read through the logit lens at this many layers. */
+  lensLayers?: number;
   /** Vectors by layer name. Vector i of each tensor belongs to all the texts in `rows[i]`. */
   batches: AsyncIterable<{ rows: number[][]; vectors: Record<string, FloatTensor> }>;
 }
@@ -42,6 +45,8 @@ const OPTIONAL_COLUMNS = [
   ['spanContext', 'span_context'],
 ] as const;
 const TOKEN_HASHES = 'token_hash';
+/** Beside the states, a run may have these tables, whose first axis is the texts. */
+const BY_TEXT = [HEAD, 'logits', 'share', 'lens'] as const;
 /** Saved states are copied this many texts at a time. */
 const COPIED_ROWS = 64;
 
@@ -103,9 +108,20 @@ export function writeStates(path: string, contents: StatesContents): Promise<voi
     const stateLayers = layers.filter((layer) => layer !== HEAD);
     const states = createFloatTable(file, 'states', [stateLayers.length, texts.length, width]);
     states.create_attribute('pooling', contents.pooling);
-    const head = layers.includes(HEAD) ? createFloatTable(file, HEAD, [texts.length, contents.headWidth]) : undefined;
-    const logits = classes && createFloatTable(file, 'logits', [texts.length, classes.length]);
-    if (classes) logits?.create_attribute('classes', [...classes]);
+    if (contents.site) states.create_attribute('site', contents.site);
+    if (contents.site) states.create_attribute('layers', stateLayers);
+    const [answers, lensLayers] = [classes?.length, contents.lensLayers];
+    const sizes: Record<(typeof BY_TEXT)[number], (number | undefined)[]> = {
+      head: [layers.includes(HEAD) ? contents.headWidth : undefined],
+      logits: [answers],
+      share: [lensLayers && 1],
+      lens: [lensLayers, answers],
+    };
+    const tables = BY_TEXT.filter((name) => sizes[name].every(Boolean)).map((name) => {
+      const table = createFloatTable(file, name, [texts.length, ...(sizes[name] as number[])]);
+      if (name === 'logits') table.create_attribute('classes', [...(classes as string[])]);
+      return { name, table };
+    });
 
     const stacked = new Float32Array(stateLayers.length * width);
     for await (const { rows, vectors } of contents.batches) {
@@ -113,8 +129,7 @@ export function writeStates(path: string, contents: StatesContents): Promise<voi
         for (const [depth, layer] of stateLayers.entries()) stacked.set(vectorAt(vectors[layer], index), depth * width);
         for (const row of duplicates) {
           states.write_slice([[], [row, row + 1]], stacked);
-          head?.write_slice([[row, row + 1]], vectorAt(vectors[HEAD], index));
-          logits?.write_slice([[row, row + 1]], vectorAt(vectors.logits, index));
+          for (const { name, table } of tables) table.write_slice([[row, row + 1]], vectorAt(vectors[name], index));
         }
       }
     }
@@ -134,7 +149,7 @@ function readTable(path: string, name: string, depth?: number): Promise<Matrix> 
 /** One layer of `states.h5`, [texts, width]. */
 export async function readStates(path: string, layer: string): Promise<Matrix> {
   if (layer === HEAD) return readTable(path, HEAD);
-  // Imported states list their layers, which need not start at 0.
+  // Imported states and those of a site list their layers, which need not start at 0.
   const listed = await readHdf5(path, (file) => datasetAt(file, 'states').attrs.layers?.value as string[] | undefined);
   return readTable(path, 'states', listed ? listed.indexOf(layer) : Number(layer));
 }
@@ -142,6 +157,22 @@ export async function readStates(path: string, layer: string): Promise<Matrix> {
 /** A classifier's answers, [texts, classes]. */
 export function readLogits(path: string): Promise<Matrix> {
   return readTable(path, 'logits');
+}
+
+/** The share of all probability that a language model's answers hold, for each text. */
+export async function readShares(path: string): Promise<number[]> {
+  return [...(await readTable(path, 'share')).data];
+}
+
+/** Each layer's answers through the logit lens, [texts, answers]. */
+export function readLens(path: string): Promise<Map<string, Matrix>> {
+  return readHdf5(path, (file) => {
+    const lens = datasetAt(file, 'lens');
+    const [rows, layers, columns] = lens.shape as number[];
+    const dataOf = (depth: number): Float64Array =>
+      new Float64Array(lens.slice([[], [depth, depth + 1]]) as Float32Array);
+    return new Map(range(layers).map((depth) => [layerName(depth), { rows, columns, data: dataOf(depth) }]));
+  });
 }
 
 export function readOtherColumns(path: string): Promise<Columns> {
@@ -201,13 +232,11 @@ export async function* readSavedBatches(
       const from = block * COPIED_ROWS;
       const count = Math.min(COPIED_ROWS, (datasetAt(file, 'id').shape as number[])[0] - from);
       const rows: [number, number] = [from, from + count];
-      const names = [...layers, ...(file.keys().includes('logits') ? ['logits'] : [])];
-      const vectors = names.map((name) => {
-        const depth = Number(name);
+      const stateLayers = layers.filter((layer) => layer !== HEAD);
+      const vectors = [...stateLayers, ...BY_TEXT.filter((name) => file.keys().includes(name))].map((name) => {
+        const depth = stateLayers.indexOf(name);
         const data = (
-          Number.isNaN(depth)
-            ? datasetAt(file, name).slice([rows])
-            : datasetAt(file, 'states').slice([[depth, depth + 1], rows])
+          depth < 0 ? datasetAt(file, name).slice([rows]) : datasetAt(file, 'states').slice([[depth, depth + 1], rows])
         ) as Float32Array;
         return [name, { shape: [count, data.length / count], data }];
       });

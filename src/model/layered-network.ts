@@ -3,29 +3,31 @@ import { blocksBefore, HEAD } from '../core/layers.js';
 import type { FloatTensor } from '../core/tensor.js';
 import { CARRIED, type Device, type DeviceTensors, type Program, runChain } from '../engine/computation.js';
 import { tf } from '../engine/tfjs.js';
-import { batchInputs } from '../model/batch.js';
-import type { HeldWeights } from '../model/memory.js';
-import { weightsOf } from '../model/parts.js';
-import { classifierWidth, isOneVector, type Spec } from '../model/spec.js';
-import { Transformer } from '../model/transformer.js';
+import { batchInputs } from './batch.js';
+import { answerShares, someWeights } from './classifier.js';
+import type { HeldWeights } from './memory.js';
+import { weightsOf } from './parts.js';
+import { classifierWidth, isOneVector, type Spec } from './spec.js';
+import { Transformer } from './transformer.js';
 
 /** `batch` is from `padBatch`. States are [texts, tokens, width], or [texts, width] where only one vector is read. */
 export interface LayeredNetwork {
+  device: Device;
+  spec: Spec;
   layers: readonly string[];
   embed(batch: DeviceTensors): Promise<FloatTensor>;
   /** Takes the states of the layer at one position to those at a later one. Past the last layer are the logits. */
   advance(from: number, to: number, states: FloatTensor, batch: DeviceTensors): Promise<FloatTensor>;
+  /** For a language model, gives the share of all probability that its answers hold, from the states of the last of `layers`. */
+  sharesOf?(states: FloatTensor): Promise<number[]>;
   dispose(): Promise<void>;
 }
 
-/** Some devices copy all the weights that a program is given, so each gets only those of its depth. */
-function weightsAt(held: HeldWeights, spec: Spec, depth: number): HeldWeights {
+function weightsAt(held: HeldWeights, spec: Spec, depth: number): ReturnType<typeof someWeights> {
   const names = weightsOf(spec, { hasPooler: true, classes: [] })
     .filter((weight) => weight.depth === depth || weight.part === 'bucketBias' || weight.part === 'finalNorm')
     .map(({ name }) => name);
-  const own = <Tensor>(all: Record<string, Tensor>): Record<string, Tensor> =>
-    Object.fromEntries(Object.entries(all).filter(([name]) => names.includes(name)));
-  return { constants: own(held.constants), variables: own(held.variables) };
+  return someWeights(held, (name) => names.includes(name));
 }
 
 /** `layers` are those of a run: the embeddings, every block, and the head if there is one. */
@@ -73,13 +75,19 @@ export async function layeredNetwork(
       }),
     );
   }
+  const shares = spec.head.words && (await answerShares(device, spec, held));
   return {
+    device,
+    spec,
     layers,
+    sharesOf: shares?.run,
     embed: (batch) => runChain(device, [embedding], batch) as Promise<FloatTensor>,
-    advance: (from, to, states, batch) =>
-      runChain(device, steps.slice(from, to), { ...batch, [CARRIED]: states }) as Promise<FloatTensor>,
+    advance: async (from, to, states, batch) =>
+      from === to
+        ? states
+        : (runChain(device, steps.slice(from, to), { ...batch, [CARRIED]: states }) as Promise<FloatTensor>),
     async dispose() {
-      await Promise.all([embedding, ...steps].map((program) => program.dispose()));
+      await Promise.all([embedding, ...steps, shares].map((program) => program?.dispose()));
     },
   };
 }

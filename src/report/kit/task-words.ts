@@ -1,0 +1,30 @@
+/** Says how far a model does its task, which comes before any finding that rests on its answers. */
+
+import type { Agreement } from '../../analysis/agreement.js';
+import type { TaskScore } from '../../analysis/task.js';
+import { counted, percent, quoted } from '../../core/words.js';
+import { describeAccuracy } from './score-table.js';
+import { unitWords } from './unit-words.js';
+
+export function shareWords(share: number): string {
+  return `The answers hold ${share < 0.005 ? 'under 1%' : percent(share)} of the model’s probability`;
+}
+
+export function accuracyWords(agreement: Agreement & { column?: string }): string {
+  const { texts, units, column } = agreement;
+  const among = units.count < texts ? `, of ${unitWords(units)}` : '';
+  return `Accuracy on ${counted(texts, 'labelled text')}${among}${column ? `, against ${quoted(column)}` : ''}: ${describeAccuracy(agreement)}`;
+}
+
+export function chanceWords({ baseline, beatsBaseline }: Agreement): string[] {
+  const naming = `always naming ${quoted(baseline.label)} scores ${baseline.accuracy.toFixed(3)}`;
+  return beatsBaseline ? [] : [`That is not shown to be better than chance: ${naming}.`];
+}
+
+export function taskSentences(task: TaskScore | undefined): string[] {
+  if (!task) return [];
+  const { share, agreement } = task;
+  const interval = share.interval.map(percent).join(' to ');
+  const held = `${shareWords(share.value)}, on average (95% interval ${interval}).`;
+  return [[held, ...(agreement ? [`${accuracyWords(agreement)}.`, ...chanceWords(agreement)] : [])].join(' ')];
+}
