@@ -78,7 +78,7 @@ export type { ShapleyValues } from './explain/solver.js';
 export type { TableFunction } from './explain/table.js';
 export type { Verdict } from './explain/verdict.js';
 export type { Pooling } from './extract/pooling.js';
-export type { Interventions } from './intervene/results.js';
+export type { Interventions, RingUse } from './intervene/results.js';
 export type { Prediction } from './predict/prediction.js';
 export type { Distortion } from './reduce/distortion.js';
 export type { Method } from './reduce/reducers.js';

@@ -63,7 +63,7 @@ export const COMMANDS: Command[] = [
   {
     name: 'intervene',
     argument: '<run>',
-    help: "Steer and erase a label's direction at each layer of a classifier's run, to see where the model uses it",
+    help: "Steer along a run's ring, or steer and erase a label's direction, to see at which layers the model uses it",
   },
   {
     name: 'sentences',

@@ -102,7 +102,7 @@ export function softCap(x: tf.Tensor, cap: number | undefined): tf.Tensor {
 }
 
 /** Takes [rows, columns] to [rows, 1]. */
-export function logSumExp(x: tf.Tensor): tf.Tensor {
+export function logSumExpOfRows(x: tf.Tensor): tf.Tensor {
   const largest = tf.max(x, -1, true);
   return tf.add(tf.log(tf.sum(tf.exp(tf.sub(x, largest)), -1, true)), largest);
 }

@@ -21,7 +21,11 @@ export interface Fitting {
 /** The strata's ridge is the larger, so whatever they cannot be told from goes to the classes. */
 const RIDGES = { classes: 1e-10, strata: 1e-6 };
 
-function weightedSum(states: Matrix, rows: readonly number[], weightAt: (place: number) => number): Float64Array {
+export function weightedSum(
+  states: Matrix,
+  rows: readonly number[],
+  weightAt: (place: number) => number,
+): Float64Array {
   const total = new Float64Array(states.columns);
   for (const [place, row] of rows.entries()) addMultiple(total, weightAt(place), rowOf(states, row));
   return total;
@@ -58,39 +62,53 @@ export class MeanDifferences {
   }
 }
 
-/** One layer's class means, as fitted on one fold. */
-export class ClassMeans {
-  private readonly erasures = new Map<number | undefined, Edit>();
-  /** Each class's mean minus the first's, [classes, width]. */
-  private readonly offsets: Matrix;
-  private readonly first: Float64Array;
+/** Gives each class's mean minus the first's, [classes, width]. */
+export function classOffsets(states: Matrix, fitting: Fitting): Matrix {
+  const differences = new MeanDifferences(fitting);
+  return matrixFromRows(range(fitting.classes).map((label) => differences.between(states, 0, label)));
+}
 
-  constructor(states: Matrix, fitting: Fitting) {
-    const { rows, classes, labels, strata } = fitting;
-    const differences = new MeanDifferences(fitting);
-    this.offsets = matrixFromRows(range(classes).map((label) => differences.between(states, 0, label)));
-    const centre = weightedSum(states, rows, () => 1 / rows.length);
-    this.first = centre.slice();
-    for (const row of rows) addMultiple(this.first, -1 / rows.length, rowOf(this.offsets, labels[row]));
+/** Sets a state's coordinates along some directions to their mean. */
+export class Erasure {
+  private readonly edits = new Map<number | undefined, Edit>();
 
-    // The ridge lets means that span fewer directions than there are classes be factored.
-    const ridge = 1e-10 * dot(this.offsets.data, this.offsets.data) || 1;
-    const factor = Cholesky.of(rowProducts(this.offsets, this.offsets), ridge) as Cholesky;
-    const basis = transpose(factor.whitenRows(transpose(this.offsets)));
-    const erasureTo = (mean: Float64Array): Edit => ({
-      basis,
-      shift: weightedSum(basis, range(classes), (row) => dot(rowOf(basis, row), mean)),
-    });
-    this.erasures.set(undefined, erasureTo(centre));
-    for (const [stratum, places] of strata ? positionsByKey(rows.map((row) => strata[row])) : []) {
-      const members = places.map((place) => rows[place]);
-      this.erasures.set(stratum, erasureTo(weightedSum(states, members, () => 1 / members.length)));
-    }
+  constructor(directions: Matrix, states: Matrix, { rows, strata }: Fitting) {
+    // The ridge lets directions that are not independent be factored.
+    const ridge = 1e-10 * dot(directions.data, directions.data) || 1;
+    const factor = Cholesky.of(rowProducts(directions, directions), ridge) as Cholesky;
+    const basis = transpose(factor.whitenRows(transpose(directions)));
+    const toMeanOf = (members: readonly number[]): Edit => {
+      const mean = weightedSum(states, members, () => 1 / members.length);
+      return { basis, shift: weightedSum(basis, range(basis.rows), (row) => dot(rowOf(basis, row), mean)) };
+    };
+    this.edits.set(undefined, toMeanOf(rows));
+    for (const [stratum, places] of strata ? positionsByKey(rows.map((row) => strata[row])) : [])
+      this.edits.set(stratum, toMeanOf(places.map((place) => rows[place])));
   }
 
   /** A text goes to its own stratum's mean, or a direction that leans a little towards the label's would erase some of that. */
-  erasure(stratum: number | undefined): Edit {
-    return (this.erasures.get(stratum) ?? this.erasures.get(undefined)) as Edit;
+  of(stratum: number | undefined): Edit {
+    return (this.edits.get(stratum) ?? this.edits.get(undefined)) as Edit;
+  }
+}
+
+/** One layer's class means, as fitted on one fold. */
+export class ClassMeans {
+  readonly erasure: Erasure;
+  /** This erases as many directions in which the texts vary apart from the column. */
+  readonly otherErasure: Erasure;
+  private readonly offsets: Matrix;
+  private readonly first: Float64Array;
+
+  constructor(states: Matrix, fitting: Fitting, shuffledLabels: readonly number[]) {
+    const { rows, labels } = fitting;
+    this.offsets = classOffsets(states, fitting);
+    this.first = weightedSum(states, rows, () => 1 / rows.length);
+    for (const row of rows) addMultiple(this.first, -1 / rows.length, rowOf(this.offsets, labels[row]));
+    this.erasure = new Erasure(this.offsets, states, fitting);
+    const residuals = { ...states, data: states.data.slice() };
+    for (const row of rows) addMultiple(rowOf(residuals, row), -1, rowOf(this.offsets, labels[row]));
+    this.otherErasure = new Erasure(classOffsets(residuals, { ...fitting, labels: shuffledLabels }), states, fitting);
   }
 
   steering(from: number, to: number): Edit {
@@ -107,10 +125,16 @@ export class ClassMeans {
   }
 }
 
-export function randomLike({ shift }: Edit, random: Random): Edit {
-  const direction = shift.map(() => gaussian(random));
-  const factor = Math.sqrt(dot(shift, shift) / dot(direction, direction));
-  return { shift: direction.map((value) => factor * value) };
+export function asLongAs({ shift }: Edit, direction: Float64Array): Edit {
+  const factor = Math.sqrt(dot(shift, shift) / dot(direction, direction) || 0);
+  return { shift: direction.map((value) => (Number.isFinite(factor) ? factor * value : 0)) };
+}
+
+export function randomLike(edit: Edit, random: Random): Edit {
+  return asLongAs(
+    edit,
+    edit.shift.map(() => gaussian(random)),
+  );
 }
 
 /** Changes one token's state in place. */

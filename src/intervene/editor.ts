@@ -4,7 +4,10 @@ import { type Matrix, rowOf } from '../core/matrix.js';
 import { type Random, seededRandom } from '../core/random.js';
 import type { Fold } from '../stats/folds.js';
 import { ClassMeans, type Edit, type Fitting, MeanDifferences, randomLike } from './directions.js';
-import type { Intervention } from './results.js';
+import { INTERVENTIONS } from './results.js';
+
+/** The last is the control of erasing, and is not reported. */
+export const EDITS = [...INTERVENTIONS, 'otherErased'] as const;
 
 export interface InterventionDesign extends Omit<Fitting, 'rows'> {
   folds: Fold[];
@@ -24,15 +27,18 @@ export class Editor {
     private readonly states: ReadonlyMap<string, Matrix>,
   ) {
     for (const [fold, { test }] of design.folds.entries()) for (const text of test) this.foldOf[text] = fold;
+    const shuffles = design.folds.map((_, fold) =>
+      design.shuffle(seededRandom(design.seed, `shuffle of fold ${fold}`)),
+    );
     for (const [layer, own] of states)
       this.means.set(
         layer,
-        design.folds.map(({ train }) => new ClassMeans(own, { ...design, rows: train })),
+        design.folds.map(({ train }, fold) => new ClassMeans(own, { ...design, rows: train }, shuffles[fold])),
       );
   }
 
   /** Each text has controls of its own, so that no one unlucky draw stands for them all. */
-  editsOf(text: number): (layer: string) => Record<Intervention, Edit> | undefined {
+  editsOf(text: number): (layer: string) => Record<(typeof EDITS)[number], Edit> | undefined {
     const { design } = this;
     const [fold, from] = [this.foldOf[text], design.labels[text]];
     const labels = design.shuffle(seededRandom(design.seed, `shuffle of text ${text}`));
@@ -45,7 +51,8 @@ export class Editor {
       const steered = means.steering(from, to);
       return {
         steered,
-        erased: means.erasure(design.strata?.[text]),
+        erased: means.erasure.of(design.strata?.[text]),
+        otherErased: means.otherErasure.of(design.strata?.[text]),
         random: randomLike(steered, seededRandom(design.seed, `direction of text ${text} at ${layer}`)),
         shuffled: { shift: shuffled.between(states, from, to) },
       };

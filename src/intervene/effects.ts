@@ -1,6 +1,15 @@
-/** Measures what each intervention did to the answers, and tests steering against its two controls. */
-import { mean, range, sum } from '../core/arrays.js';
-import { type Matrix, rowOf } from '../core/matrix.js';
+/** Measures what each intervention did to the answers, and tests steering and erasing against their controls. */
+import { maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
+import {
+  addMultiple,
+  columnMeans,
+  dot,
+  type Matrix,
+  matrixFromRows,
+  rowOf,
+  rowProducts,
+  transpose,
+} from '../core/matrix.js';
 import { sideOf } from '../stats/comparisons.js';
 import {
   type Estimate,
@@ -10,8 +19,9 @@ import {
   pairedDifference,
 } from '../stats/intervals.js';
 import { LEVEL } from '../stats/significance.js';
-import { logitMargin, predictedClass } from '../stats/softmax.js';
+import { logitMargin, predictedClass, softmax } from '../stats/softmax.js';
 import { criticalT } from '../stats/student.js';
+import type { InterventionDesign } from './editor.js';
 import { passName, UNTOUCHED } from './passes.js';
 import { type Effect, INTERVENTIONS, type Intervention, type LayerEffects } from './results.js';
 
@@ -19,6 +29,7 @@ export interface Trial {
   layers: readonly string[];
   /** Each pass's logits, [texts, classes], by its name. */
   logits: Record<string, Matrix>;
+  design: Pick<InterventionDesign, 'labels' | 'strata' | 'folds'>;
   groups: readonly number[];
   /** The model's class that each text's label names, or -1. */
   truths: readonly number[];
@@ -89,6 +100,39 @@ function overShuffled(steered: number[], shuffled: number[], choices: number): L
   };
 }
 
+/**
+ * Scores what a pass's answers tell of each text's class: how far they lean as that class's do in the other folds. Each pass is
+ * read by its own leanings, since erasing a direction that is fitted by chance turns the answers against the untouched ones.
+ */
+function telling({ logits, design: { labels, strata, folds } }: Trial, pass: string): number[] {
+  const rows = range(labels.length);
+  const centredWithin = (vectors: Float64Array[]): Float64Array[] => {
+    for (const members of positionsByKey(rows.map((row) => strata?.[row])).values()) {
+      const centre = columnMeans(matrixFromRows(members.map((row) => vectors[row])));
+      for (const row of members) addMultiple(vectors[row], -1, centre);
+    }
+    return vectors;
+  };
+  const answers = centredWithin(rows.map((row) => softmax(rowOf(logits[pass], row))));
+  const classes = centredWithin(labels.map((label) => new Float64Array(maximum(labels) + 1).fill(1, label, label + 1)));
+  const scores: number[] = [];
+  for (const { train, test } of folds) {
+    const byColumn = (vectors: Float64Array[]): Matrix => transpose(matrixFromRows(train.map((row) => vectors[row])));
+    const leanings = rowProducts(byColumn(classes), byColumn(answers));
+    for (const row of test)
+      scores[row] = dot(classes[row], rowProducts(leanings, matrixFromRows([answers[row]])).data) / train.length;
+  }
+  return scores;
+}
+
+function isNeeded(trial: Trial, layer: string): boolean {
+  const erased = telling(trial, passName(layer, 'erased'));
+  return [UNTOUCHED, passName(layer, 'otherErased')].every((pass) => {
+    const losses = telling(trial, pass).map((score, text) => score - erased[text]);
+    return sideOf(groupedSignedMean(losses, trial.groups, trial.layers.length)) > 0;
+  });
+}
+
 export function effectsOf(trial: Trial): { accuracy: Estimate | null; layers: LayerEffects[] } {
   const { layers, groups } = trial;
   const untouched = changesIn(trial, UNTOUCHED);
@@ -113,6 +157,7 @@ export function effectsOf(trial: Trial): { accuracy: Estimate | null; layers: La
         overShuffled: { ratio, limit },
         used: sideOf(overRandom) > 0 && beatsShuffled,
         movesMargin: sideOf(groupedSignedMean(further, groups, layers.length)) > 0 && beatsShuffled,
+        needed: isNeeded(trial, layer),
       };
     }),
   };

@@ -1,7 +1,7 @@
 /** The passes through the network: one that reads each layer's mean, and one for each layer and edit. */
 import { sum } from '../core/arrays.js';
 import { blocksBefore } from '../core/layers.js';
-import { addMultiple } from '../core/matrix.js';
+import { addMultiple, type Matrix } from '../core/matrix.js';
 import { type FloatTensor, vectorAt } from '../core/tensor.js';
 import { headPosition, padBatch, runFitting } from '../model/batch.js';
 import type { LayeredNetwork } from '../model/layered-network.js';
@@ -11,6 +11,18 @@ import { applyEdit, type Edit } from './directions.js';
 
 /** Gives a text's edits at a layer by their names, or nothing if that layer is left out. All texts have the same names. */
 export type EditsAt = (layer: string, text: number) => Record<string, Edit> | undefined;
+
+/** A piece of work: the same edits of some texts at each layer. Pieces with one name give one result. */
+export interface Passes {
+  name: string;
+  texts: readonly number[];
+  /** Each text gets this many edits at a layer. */
+  edits: number;
+  editsOf(text: number): (layer: string) => Record<string, Edit> | undefined;
+}
+
+/** Gives each piece's logits, [its texts, classes], by the name of their pass. */
+export type RunPasses = (pieces: readonly Passes[]) => Promise<Record<string, Matrix>[]>;
 
 /** A block that computes one token still needs every token's key and value. */
 const ONE_TOKEN_SHARE = 1 / 6;

@@ -4,7 +4,7 @@
  */
 import type { Site } from '../core/layers.js';
 import type { Tensors } from '../engine/computation.js';
-import { gelu, geluTanh, layerNorm, linear, logSumExp, rmsNorm, silu, softCap } from '../engine/ops.js';
+import { gelu, geluTanh, layerNorm, linear, logSumExpOfRows, rmsNorm, silu, softCap } from '../engine/ops.js';
 import { tf } from '../engine/tfjs.js';
 import { finalStates } from './bilstm.js';
 import { withoutPadding, withPadding } from './packing.js';
@@ -108,9 +108,9 @@ export class Transformer {
     const totals: tf.Tensor[] = [];
     for (let run = 0; `${VOCABULARY}.${run}.weight` in weights; run++) {
       const logits = linear(head, weights[`${VOCABULARY}.${run}.weight`], weights[`${VOCABULARY}.${run}.bias`]);
-      totals.push(logSumExp(softCap(logits, spec.head.cap)));
+      totals.push(logSumExpOfRows(softCap(logits, spec.head.cap)));
     }
-    return tf.exp(tf.sub(logSumExp(this.logits(head)), logSumExp(tf.concat(totals, 1))));
+    return tf.exp(tf.sub(logSumExpOfRows(this.logits(head)), logSumExpOfRows(tf.concat(totals, 1))));
   }
 
   /** Runs the rest of the network from the states of one layer, or else all of it. */

@@ -67,12 +67,21 @@ function reachOf(tallies: readonly Tally[], level = LEVEL): number {
   return criticalT(Math.max(1, Math.round(effectiveCount(tallies.map(({ weight }) => weight))) - 1), level);
 }
 
-/** Student's interval over the groups. With one group it has no ends. Those of as many `choices` hold all together. */
-export function groupedSignedMean(values: readonly number[], groups: readonly number[], choices = 1): Estimate {
-  const tallies = talliesOf(values, groups);
+function studentInterval(tallies: readonly Tally[], choices = 1): Estimate {
   const { value, variance } = meanOf(tallies);
   const reach = tallies.length > 1 ? reachOf(tallies, LEVEL / choices) * Math.sqrt(variance) : Infinity;
   return { value, interval: [value - reach, value + reach] };
+}
+
+/** Student's interval over the groups. With one group it has no ends. Those of as many `choices` hold all together. */
+export function groupedSignedMean(values: readonly number[], groups: readonly number[], choices = 1): Estimate {
+  return studentInterval(talliesOf(values, groups), choices);
+}
+
+/** Estimates the sum of `parts` over that of `wholes`, which are positive. */
+export function groupedRatio(parts: readonly number[], wholes: readonly number[], groups: readonly number[]): Estimate {
+  const shares = parts.map((part, row) => part / wholes[row]);
+  return studentInterval(talliesOf(shares, groups, wholes));
 }
 
 /** The values are never negative, so the interval stops at 0. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { agreementOf } from '../../dist/analysis/agreement.js';
 import { ofPredict } from '../../dist/commands/predict/text.js';
+import { agreementOf } from '../../dist/data/agreement.js';
 import { predict, readTexts } from '../../dist/index.js';
 import { savedCase } from '../support/cases.js';
 import { alteredModel, bettiscope, fixture, scratch, TINY_BERT } from '../support/files.js';

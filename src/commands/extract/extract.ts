@@ -1,6 +1,5 @@
 /** `extract` runs the model on the texts, and saves their states in `states.h5`. */
 
-import { labelColumnsIn, lensScores, taskScore, truthOf } from '../../analysis/task.js';
 import { range, sum } from '../../core/arrays.js';
 import type { Site } from '../../core/layers.js';
 import { parseOptions } from '../../core/options.js';
@@ -8,6 +7,7 @@ import { note } from '../../core/progress.js';
 import type { FloatTensor } from '../../core/tensor.js';
 import { counted } from '../../core/words.js';
 import { withRoles } from '../../data/other-columns.js';
+import { labelColumnsIn, lensScores, taskScore, truthOf } from '../../data/task.js';
 import { chooseDevice, readingWork } from '../../devices/choose.js';
 import type { Device } from '../../engine/computation.js';
 import type { Extractor } from '../../extract/extractor.js';

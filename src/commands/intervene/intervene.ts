@@ -1,27 +1,27 @@
-/** `intervene` steers and erases a column's direction at each layer of a classifier's run, and sees what its answers do. */
+/** `intervene` changes one layer at a time of a run's model, along a ring or a column's direction, and sees what its answers do. */
 import { join } from 'node:path';
-import { parseOptions } from '../../core/options.js';
+import { UserError } from '../../core/errors.js';
+import { parseOptions, refuseIdle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
-import { quotedList } from '../../core/words.js';
-import { itemSetting } from '../../data/items.js';
 import { requireDevice } from '../../devices/choose.js';
-import { answersOf, effectsOf, type Trial } from '../../intervene/effects.js';
-import { passName, UNTOUCHED } from '../../intervene/passes.js';
-import { INTERVENTIONS, type Interventions } from '../../intervene/results.js';
+import { type Interventions, isRingUse, type RingUse } from '../../intervene/results.js';
 import { openClassifier } from '../../model/trained-classifier.js';
+import { taskSentences } from '../../report/kit/task-words.js';
+import { ringVerdicts } from '../../report/sweep/use/ring-verdicts.js';
 import { useVerdicts } from '../../report/sweep/use/verdicts.js';
-import type { Workspace } from '../../store/draft.js';
 import { RunFolder } from '../../store/run/folder.js';
-import { type InterventionOutcome, SavedInterventions } from '../../store/run/interventions.js';
+import { SavedInterventions } from '../../store/run/interventions.js';
 import type { PartialWork } from '../../store/run/partial-work.js';
 import { reportInto } from '../report/report.js';
 import { shareableAnalysis } from '../report/shown.js';
-import { modelOfRun } from '../run-model.js';
-import { planExperiment } from './design.js';
-import { type InterveneOptions, interveneSchema } from './options.js';
-import { runTrial, type TrialPlan } from './trial.js';
+import { modelOfRun, requireResidual } from '../run-model.js';
+import { columnExperiment } from './column.js';
+import { type InterveneOptions, interveneSchema, type ParsedInterveneOptions } from './options.js';
+import { cycleOf, ringExperiment } from './ring.js';
+import { conduct, type Experiment, type Subject } from './session.js';
 
-export interface InterveneResult extends Interventions {
+/** A result that has a `cycle` is of steering along a ring. */
+export type InterveneResult = (Interventions | RingUse) & {
   run: string;
   device: string;
   findings: string[];
@@ -31,75 +31,43 @@ export interface InterveneResult extends Interventions {
   answers: string;
   /** The sweep's page shows the results, if the run has one. */
   report?: string;
+};
+
+async function planOf(run: RunFolder, options: ParsedInterveneOptions): Promise<[Subject, Experiment]> {
+  requireResidual(run, 'intervene');
+  const { facts, settings } = run.finished('extract');
+  const hasSpan = settings.pooling === 'span';
+  const { tokens = hasSpan ? 'span' : 'all' } = options;
+  if (tokens === 'span' && !hasSpan)
+    throw new UserError(`${run.path} has no span. Sweep its texts with --span-column.`);
+  const cycle = await cycleOf(run, options);
+  if (cycle) refuseIdle(options, ['labelColumn', 'itemColumn'], 'does not apply to a ring. Give --cycle-column none');
+  else refuseIdle(options, ['orders', 'period'], 'applies to a ring. Give --cycle-column');
+  const answers = options.answers ?? settings.answers ?? (facts.classes ? undefined : cycle?.values);
+  const { checkpoint, maxTokens } = await modelOfRun(run, { ...options, answers });
+  const model = await openClassifier(checkpoint, options.onProgress);
+  const subject = { run, model, maxTokens, options: { ...options, answers, tokens } };
+  return [subject, cycle ? ringExperiment(subject, cycle) : await columnExperiment(subject)];
 }
 
-function answerRows(trial: Trial, { experiment: { texts, design }, model }: TrialPlan): object[] {
-  const folds = new Map(design.folds.flatMap(({ test }, fold) => test.map((text) => [text, fold + 1])));
-  const rowsOf = (pass: string, layer: string, intervention: string): object[] =>
-    answersOf(trial, pass).map(({ predicted, margin }, text) => ({
-      id: texts[text].id,
-      value: design.classes[design.labels[text]].name,
-      fold: folds.get(text),
-      layer,
-      intervention,
-      predicted: model.classes[predicted],
-      margin,
-    }));
-  return [
-    ...rowsOf(UNTOUCHED, '', 'none'),
-    ...trial.layers.flatMap((layer) => INTERVENTIONS.flatMap((own) => rowsOf(passName(layer, own), layer, own))),
-  ];
-}
-
-async function outcomeOf(plan: TrialPlan, workspace: Workspace): Promise<InterventionOutcome> {
-  const { run, experiment, options } = plan;
-  const { column, control, design, groups, truth } = experiment;
-  const { device, logits } = await runTrial(plan, workspace);
-  const layers = run.finished('extract').facts.layers.filter((layer) => passName(layer, 'steered') in logits);
-  const trial = { layers, logits, groups, truths: truth?.classes ?? groups.map(() => -1) };
-  const { accuracy, layers: effects } = effectsOf(trial);
-  const described = { column, classes: design.classes, control, direction: options.direction };
-  return {
-    device,
-    results: {
-      ...described,
-      texts: groups.length,
-      groups: new Set(groups).size,
-      units: design.units,
-      accuracy: truth && accuracy ? { ...accuracy, column: truth.column } : null,
-      layers: effects,
-    },
-    answers: answerRows(trial, plan),
-  };
-}
-
-/** Steers and erases a column's direction at each layer of a classifier, beside two controls. */
+/** Steers along a run's ring, or steers and erases a column's direction, at each layer and beside controls. */
 export async function intervene(given: InterveneOptions, part?: PartialWork): Promise<InterveneResult> {
   const options = parseOptions(interveneSchema, given);
-  const { force, direction, sample, seed, onProgress } = options;
   await requireDevice(options);
-  return RunFolder.open(options.run, { create: false, force, part, inputs: options }, async (run) => {
-    const { checkpoint, maxTokens } = await modelOfRun(run, options);
-    const model = await openClassifier(checkpoint, onProgress);
-    const experiment = await planExperiment(run, model.classes, options);
-    const { column, design, truth } = experiment;
-    if (!truth)
-      note(
-        onProgress,
-        `No accuracy is given, since no column names the model's classes: ${quotedList(model.classes)}.`,
-      );
-    const classes = JSON.stringify(design.classes.map(({ name }) => name));
+  return RunFolder.open(options.run, { create: false, force: options.force, part, inputs: options }, async (run) => {
+    const [subject, experiment] = await planOf(run, options);
+    const { direction, tokens, sample, seed, answers: words } = subject.options;
     const saved = new SavedInterventions(run, {
-      labelColumn: column,
-      itemColumn: itemSetting(design.units),
+      ...experiment.settings,
+      answers: words,
+      tokens,
       direction,
       sample,
       seed,
-      classes,
     });
     const { report } = run.record.stages;
-    if (saved.isCurrent) note(onProgress, `intervene is already done in ${run.path}.`);
-    else await saved.produce((workspace) => outcomeOf({ run, model, maxTokens, experiment, options }, workspace));
+    if (saved.isCurrent) note(options.onProgress, `intervene is already done in ${run.path}.`);
+    else await saved.produce((workspace) => conduct(subject, experiment, workspace));
     // The page is drawn after the results are safe, so an interrupted command may still owe it.
     if (report && !saved.isOnPage && part?.kind !== 'survey' && part?.kind !== 'shard')
       await reportInto(run, report.settings, options);
@@ -111,7 +79,10 @@ export async function intervene(given: InterveneOptions, part?: PartialWork): Pr
       run: run.path,
       device: saved.device,
       ...results,
-      findings: useVerdicts(results, analysis),
+      findings: [
+        ...taskSentences(results.task),
+        ...(isRingUse(results) ? ringVerdicts(results) : useVerdicts(results, analysis)),
+      ],
       ...{ json, csv, answers, report: report && run.file('report') },
     };
   });

@@ -1,7 +1,11 @@
 import * as z from 'zod';
-import { name, oneOf, sample, seed } from '../../core/options.js';
-import { DIRECTIONS } from '../../intervene/results.js';
-import { heavyWork, itemColumn } from '../options.js';
+import { columnSettings } from '../../analysis/settings.js';
+import { name, oneOf, sample, seed, whole } from '../../core/options.js';
+import { DIRECTIONS, EDITED_TOKENS } from '../../intervene/results.js';
+import { FEWEST_DRAWS } from '../../stats/significance.js';
+import { answers, heavyWork, itemColumn } from '../options.js';
+
+export const ORDERS = 39;
 
 export const interveneSchema = z.strictObject({
   run: name,
@@ -9,9 +13,15 @@ export const interveneSchema = z.strictObject({
     .optional()
     .describe('The column whose direction is steered and erased, or "length" (default: the run\'s labels)'),
   itemColumn,
+  cycleColumn: name.optional().describe('Steer along the ring of this column, or "none" (default: the run\'s)'),
+  period: columnSettings.period,
+  within: name.optional().describe('The column that names the templates, or "none" (default: the run\'s)'),
+  orders: whole(FEWEST_DRAWS, 999).optional().describe(`Shuffled orders for the test of a ring (default: ${ORDERS})`),
+  answers,
+  tokens: oneOf(EDITED_TOKENS).optional().describe("Which tokens to change (default: the span's, if the run has one)"),
   direction: oneOf(DIRECTIONS)
     .default('mean')
-    .describe("Fit directions on the mean of each text's tokens, or on the run's pooled states"),
+    .describe("Fit directions on the mean of those tokens, or on the run's pooled states"),
   sample: sample.default(100).describe('How many texts to use, or "all"'),
   model: name.optional().describe("Where the run's model is, if it has moved"),
   seed,

@@ -6,7 +6,7 @@ import { UserError } from '../../core/errors.js';
 import type { Matrix } from '../../core/matrix.js';
 import { quoted } from '../../core/words.js';
 import type { LabelledText } from '../../data/texts.js';
-import type { Interventions } from '../../intervene/results.js';
+import type { Interventions, RingUse } from '../../intervene/results.js';
 import { migratedAnalysis } from '../../store/run/analysis-file.js';
 import { readCycles, readLayerDiagrams, readRows, readSimplices } from '../../store/run/diagrams-file.js';
 import { readExplanations, type SavedExplanations } from '../../store/run/explanations-file.js';
@@ -38,6 +38,8 @@ export interface Run {
   explanations(): Promise<SavedExplanations>;
   /** The results of `intervene`, a set for each column and kind of direction. */
   interventions(): Promise<Interventions[]>;
+  /** The results of `intervene` along a ring. */
+  ringUses(): Promise<RingUse[]>;
 }
 
 export async function openRun(path: string): Promise<Run> {
@@ -74,7 +76,8 @@ export async function openRun(path: string): Promise<Run> {
     },
     analysis: async () => migratedAnalysis(run),
     explanations: () => readExplanations(run.file('explanations')),
-    interventions: async () => Object.values(await readInterventions(run)),
+    interventions: async () => Object.values((await readInterventions(run)).interventions),
+    ringUses: async () => Object.values((await readInterventions(run)).ringUses),
     async summary() {
       run.finished('homology');
       return readSummary(path);

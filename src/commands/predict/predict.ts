@@ -1,14 +1,14 @@
 /** Labels texts with a trained classifier. */
 
-import { type Agreement, agreementOf } from '../../analysis/agreement.js';
-import { meanShare } from '../../analysis/task.js';
 import { range } from '../../core/arrays.js';
 import { rowOf } from '../../core/matrix.js';
 import { parseOptions } from '../../core/options.js';
+import { type Agreement, agreementOf } from '../../data/agreement.js';
 import { groupNumbers } from '../../data/fingerprint.js';
 import { itemColumnIn } from '../../data/item-columns.js';
 import { columnsAt } from '../../data/other-columns.js';
 import { isBlank, NO_COLUMN } from '../../data/table.js';
+import { meanShare } from '../../data/task.js';
 import { readTextTable } from '../../data/texts.js';
 import { toCsv } from '../../io/csv.js';
 import type { PieceStore } from '../../jobs/pieces.js';

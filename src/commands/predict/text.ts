@@ -1,6 +1,6 @@
-import type { Agreement } from '../../analysis/agreement.js';
 import { UserError } from '../../core/errors.js';
 import { counted, shortened } from '../../core/words.js';
+import type { Agreement } from '../../data/agreement.js';
 import { accuracyWords, chanceWords, taskSentences } from '../../report/kit/task-words.js';
 import { NO_ITEMS } from '../../report/kit/unit-words.js';
 import { alignedTable, type CommandOutput, commandOutput, printable, type Runnable } from '../terminal.js';

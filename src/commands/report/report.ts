@@ -126,6 +126,7 @@ async function readStudy(
       classLoops: await Promise.all(classes.map((_, label) => readClassLoops(run.file('classes'), name, label))),
     });
   }
+  const { interventions, ringUses } = await readInterventions(run);
   return {
     ...howMade(run),
     ...settings,
@@ -134,8 +135,9 @@ async function readStudy(
     columns: await shownColumns(run, settings, analysis.rows),
     layers,
     interventions: Object.fromEntries(
-      Object.entries(await readInterventions(run)).map(([name, own]) => [name, claimableUse(own, analysis)]),
+      Object.entries(interventions).map(([name, own]) => [name, claimableUse(own, analysis)]),
     ),
+    ringUses,
     explanationPages: Object.fromEntries(
       Object.keys(run.record.views)
         .map((view) => [view, pageOfView(view)])
@@ -165,7 +167,7 @@ export function reportInto(run: RunFolder, settings: Settings<'report'>, running
     await saveReport(workspace.output, await renderReport(study, onLayer));
     // Their figures lie beside the report's, so they follow it before it is there to be shared.
     await redrawViews(run, withheldBy(run, settings));
-    return { interventions: Object.values(study.interventions).map(sha256OfJson) };
+    return { interventions: Object.values({ ...study.interventions, ...study.ringUses }).map(sha256OfJson) };
   });
 }
 

@@ -5,6 +5,7 @@ import { labelStyles } from '../kit/legend.js';
 import { longBarsChart } from '../sweep/layer/longest-figure.js';
 import { type Colouring, type MapView, mapChart } from '../sweep/layer/map-figure.js';
 import type { ExplorerData, PageBar, PageLayer } from '../sweep/page-data.js';
+import './dial.js';
 import { byId, element, keepInAddress, viewInAddress } from './dom.js';
 import { data as pageData } from './figures.js';
 import { showChart } from './live-figure.js';

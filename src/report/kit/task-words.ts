@@ -1,8 +1,8 @@
 /** Says how far a model does its task, which comes before any finding that rests on its answers. */
 
-import type { Agreement } from '../../analysis/agreement.js';
-import type { TaskScore } from '../../analysis/task.js';
 import { counted, percent, quoted } from '../../core/words.js';
+import type { Agreement } from '../../data/agreement.js';
+import type { TaskScore } from '../../data/task.js';
 import { describeAccuracy } from './score-table.js';
 import { unitWords } from './unit-words.js';
 

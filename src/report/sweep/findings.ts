@@ -3,8 +3,11 @@
 import { median } from '../../core/arrays.js';
 import { HEAD } from '../../core/layers.js';
 import { counted, percent } from '../../core/words.js';
+import type { Conditions } from '../../intervene/results.js';
 import { verdicts } from '../kit/findings/sentences.js';
+import { taskSentences } from '../kit/task-words.js';
 import type { Study } from './study.js';
+import { ringVerdicts } from './use/ring-verdicts.js';
 import { useVerdicts } from './use/verdicts.js';
 
 function distortionFinding({ layers, reduction, extraction }: Study): string[] {
@@ -38,13 +41,15 @@ function spanFinding({ extraction, texts, analysis, layers }: Study): string[] {
   if (extraction.pooling !== 'span' || size < 2) return [];
   const parts = analysis.classes.length > 0 && !analysis.units?.columns.length ? ' and part the classes' : '';
   return [
-    `The spans are ${size} different strings. That alone can make clusters${parts}, most of all in the first layers.${layers.some(({ name }) => name === HEAD) ? ' The head is of the whole text, and not of the span.' : ''}`,
+    `The spans are ${size} different strings. That alone can make clusters${parts}, most of all in the first layers.${layers.some(({ name }) => name === HEAD) ? ` The head is of the ${extraction.task ? 'answer’s place' : 'whole text'}, and not of the span.` : ''}`,
   ];
 }
 
 export function findings(study: Study): string[] {
+  const after = ({ task }: Conditions, sentences: string[]): string => [...taskSentences(task), ...sentences].join(' ');
   return [
-    ...Object.values(study.interventions).map((results) => useVerdicts(results, study.analysis).join(' ')),
+    ...Object.values(study.ringUses).map((results) => after(results, ringVerdicts(results))),
+    ...Object.values(study.interventions).map((results) => after(results, useVerdicts(results, study.analysis))),
     ...verdicts(study.analysis),
     ...spanFinding(study),
     ...distortionFinding(study),

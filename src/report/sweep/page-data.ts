@@ -7,6 +7,7 @@ import type { TintedSpan } from '../kit/sides.js';
 import type { LongBar } from './layer/longest-bars.js';
 import type { DrawnBar } from './layer/longest-figure.js';
 import type { Colouring, MappedText } from './layer/map-figure.js';
+import type { PageDial } from './use/dial-figures.js';
 
 export interface PageText extends MappedText {
   label: string;
@@ -39,4 +40,4 @@ export interface PageTexts {
   classes: string[];
 }
 
-export type ExplorerData = PageData & PageTexts & { layers: PageLayer[] };
+export type ExplorerData = PageData & PageTexts & { layers: PageLayer[]; dials: Record<string, PageDial> };

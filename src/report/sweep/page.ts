@@ -18,6 +18,7 @@ import { drawOverview } from './opening/overview.js';
 import type { ExplorerData, PageLayer, PageTexts } from './page-data.js';
 import { sectionsOf } from './sections.js';
 import type { Study } from './study.js';
+import { pageDials } from './use/ring-section.js';
 
 /** The saved maps are coloured by label, by a cycle's values, by angles and by clusters. Only the browser draws the other colourings. */
 function layerCharts({ name, shape }: PageLayer, { texts, colourings, columns }: PageTexts): Chart[] {
@@ -61,7 +62,7 @@ export async function renderReport(study: Study, onLayer: (done: number) => void
     onLayer(layerFigures.push(await Promise.all(layerCharts(layer, pageTexts).map(drawChart))));
   const [overview, sections] = [await drawOverview(study), await sectionsOf(study, pageTexts)];
   const inline = [...overview, ...sections.flatMap(({ figures }) => figures)];
-  const data: Omit<ExplorerData, 'tables'> = { ...pageTexts, layers };
+  const data: Omit<ExplorerData, 'tables'> = { ...pageTexts, layers, dials: pageDials(study) };
   const exact = [...pageTexts.colourings, ...pageTexts.columns].map(({ values }) => values);
   const title = `Layer sweep of ${study.extraction.input}`;
   const body = html`

@@ -6,6 +6,7 @@ import { drawChart, type Figure } from '../kit/figure.js';
 import { testRows, testsNote } from '../kit/findings/table.js';
 import { type Content, figureGrid, html, type Markup, rowsTable } from '../kit/html.js';
 import { named } from '../kit/layer-words.js';
+import { taskSentences } from '../kit/task-words.js';
 import { drawTrends, type Trend } from '../kit/trend-chart.js';
 import { ckaChart, classTrends, geometryTrends, reductionTrends, testTrends } from './analysis-figures.js';
 import { explorerMarkup } from './explorer.js';
@@ -14,7 +15,7 @@ import type { PageTexts } from './page-data.js';
 import { ringCharts } from './ring-figure.js';
 import type { Study } from './study.js';
 import { bettiTable } from './tables.js';
-import { diagramTrends, distortionTrends } from './trend-figures.js';
+import { diagramTrends, distortionTrends, lensTrend } from './trend-figures.js';
 import { useSection } from './use/section.js';
 
 export interface Section {
@@ -63,9 +64,19 @@ ${figureGrid(trends)}`;
   return { id: 'ring', link: 'Ring', heading, body, figures: [...centroids, ...trends] };
 }
 
-async function use(study: Study): Promise<Section | undefined> {
-  if (Object.keys(study.interventions).length === 0) return undefined;
-  return { id: 'use', link: 'Use', heading: 'Does the model use it?', ...(await useSection(study)) };
+async function use(study: Study, pageTexts: PageTexts): Promise<Section | undefined> {
+  if (Object.keys({ ...study.interventions, ...study.ringUses }).length === 0) return undefined;
+  return { id: 'use', link: 'Use', heading: 'Does the model use it?', ...(await useSection(study, pageTexts)) };
+}
+
+async function lens(study: Study): Promise<Section | undefined> {
+  const { task } = study.extraction;
+  if (!task) return undefined;
+  const figures = await across(study, [lensTrend(task)]);
+  const body = html`<p>${taskSentences(task)}</p>
+<p>The logit lens reads each layer with the model’s own head, as if it were the last. A layer may hold the answer in a form that the head cannot read.</p>
+${figureGrid(figures)}`;
+  return { id: 'lens', link: 'Answers', heading: 'The answers, layer by layer', body, figures };
 }
 
 function layerByLayer(study: Study, pageTexts: PageTexts): Section {
@@ -163,7 +174,7 @@ function methods(study: Study): Section {
 
 export async function sectionsOf(study: Study, pageTexts: PageTexts): Promise<Section[]> {
   const sections: Section[] = [];
-  for (const make of [ring, use, layerByLayer, tests, classes, geometry, diagrams, distortion, methods]) {
+  for (const make of [ring, use, lens, layerByLayer, tests, classes, geometry, diagrams, distortion, methods]) {
     const section = await make(study, pageTexts);
     if (section) sections.push(section);
   }

@@ -3,13 +3,13 @@
 import type { LayerMaps } from '../../analysis/maps.js';
 import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
 import type { AnalysisSettings } from '../../analysis/settings.js';
-import type { LensLayer, TaskScore } from '../../analysis/task.js';
 import { range } from '../../core/arrays.js';
 import type { Site } from '../../core/layers.js';
 import type { Columns } from '../../data/other-columns.js';
+import type { LensLayer, TaskScore } from '../../data/task.js';
 import type { LabelledText } from '../../data/texts.js';
 import type { Explanation } from '../../explain/explanation.js';
-import type { Interventions } from '../../intervene/results.js';
+import type { Interventions, RingUse } from '../../intervene/results.js';
 import type { Distortion } from '../../reduce/distortion.js';
 import type { ReduceSettings } from '../../reduce/settings.js';
 import type { Diagram, LayerDiagrams } from '../../topology/diagram.js';
@@ -76,6 +76,7 @@ export interface Study {
   layers: LayerResults[];
   /** Each set of interventions, by the name of its files. */
   interventions: Record<string, Interventions>;
+  ringUses: Record<string, RingUse>;
   /** The file name of each view's page of explanations, if it is there. */
   explanationPages: Record<string, string>;
 }

@@ -3,8 +3,8 @@ import { OVER_SCALE } from '../../analysis/measures/layer-measures.js';
 import { COMPLEX_NAMES, COMPLEXES, type Complex } from '../../topology/diagram.js';
 import { type DiagramMeasures, diagramMeasures } from '../../topology/measures/summary.js';
 import { distortionTrendsOf } from '../kit/distortion-trends.js';
-import { COMPLEX_COLOURS, NEUTRAL } from '../kit/style.js';
-import type { Series, Trend } from '../kit/trend-chart.js';
+import { ALPHA_BLUE, COMPLEX_COLOURS, NEUTRAL } from '../kit/style.js';
+import type { Series, Trend, TrendPoint } from '../kit/trend-chart.js';
 import { hasShape, higherDimensions, type LayerResults, type Study } from './study.js';
 
 function line(
@@ -65,4 +65,18 @@ export function distortionTrends(study: Study): Trend[] {
   return distortionTrendsOf((measure, title) => [
     line(study, title, NEUTRAL, ({ distortion }) => distortion?.[measure]),
   ]);
+}
+
+export function lensTrend({ lens, agreement }: NonNullable<Study['extraction']['task']>): Trend {
+  const pointsOf = (field: 'settled' | 'accuracy'): TrendPoint[] =>
+    lens.map((own) => ({ layer: own.layer, value: own[field]?.value, interval: own[field]?.interval }));
+  const chance = lens.map(({ layer }) => ({ layer, value: agreement?.baseline.accuracy }));
+  return {
+    ...{ name: 'lens', title: 'Logit lens', axis: 'Share of the texts', namesSeries: true },
+    series: [
+      { name: 'Has the final answer', colour: NEUTRAL, points: pointsOf('settled') },
+      { name: 'Is right', colour: ALPHA_BLUE, points: pointsOf('accuracy') },
+      { name: 'Chance', colour: '#999999', isReference: true, points: chance },
+    ],
+  };
 }

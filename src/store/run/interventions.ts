@@ -1,7 +1,7 @@
-/** A run keeps one set of interventions for each column and kind of direction. */
+/** A run keeps one set of interventions for each column or ring, kind of direction and choice of tokens. */
 import { join } from 'node:path';
 import * as z from 'zod';
-import { INTERVENTIONS, type Interventions } from '../../intervene/results.js';
+import { INTERVENTIONS, type Interventions, isRingUse, type RingUse, SHIFTS } from '../../intervene/results.js';
 import { readJson, sha256OfJson, toJson, writeAtomically } from '../../io/files.js';
 import type { Workspace } from '../draft.js';
 import { areIntact, changedSetting } from '../records.js';
@@ -11,16 +11,32 @@ import type { InterventionSettings } from './record.js';
 
 export interface InterventionOutcome {
   device: string;
-  results: Interventions;
+  results: Interventions | RingUse;
   /** There is a row for each text, layer and intervention. */
   answers: object[];
 }
 
 /** A column may be called anything, and some disks ignore case. A name that had to be changed gets a hash. */
-function nameOf({ labelColumn, direction }: InterventionSettings): string {
-  const plain = labelColumn.toLowerCase().replace(/\W+/g, '_').slice(0, 40);
-  const column = plain === labelColumn ? plain : `${plain}_${sha256OfJson(labelColumn).slice(0, 6)}`;
-  return `intervene-${column}${direction === 'mean' ? '' : `-${direction}`}`;
+function nameOf({ labelColumn, cycleColumn, direction, tokens }: InterventionSettings, hasSpan: boolean): string {
+  const asked = (cycleColumn ?? labelColumn) as string;
+  const plain = asked.toLowerCase().replace(/\W+/g, '_').slice(0, 40);
+  return [
+    'intervene',
+    plain === asked ? plain : `${plain}_${sha256OfJson(asked).slice(0, 6)}`,
+    ...(cycleColumn === undefined ? [] : ['ring']),
+    ...(direction === 'mean' ? [] : [direction]),
+    ...(hasSpan && tokens === 'all' ? [tokens] : []),
+  ].join('-');
+}
+
+function shiftRows({ layers }: RingUse): object[] {
+  return layers.flatMap((own) =>
+    SHIFTS.map((shift) => {
+      const { effect, interval, changed } = own[shift];
+      const test = { usesRing: own.usesRing, p: own.amongOrders.p };
+      return { layer: own.layer, ...test, shift, effect, effectLow: interval[0], effectHigh: interval[1], changed };
+    }),
+  );
 }
 
 function effectRows({ layers }: Interventions): object[] {
@@ -32,7 +48,7 @@ function effectRows({ layers }: Interventions): object[] {
     INTERVENTIONS.map((intervention) => {
       const effect = own[intervention];
       return {
-        ...{ layer: own.layer, used: own.used, intervention },
+        ...{ layer: own.layer, used: own.used, needed: own.needed, intervention },
         ...{ changed: effect.changed, ...ends('changed', effect.changedInterval) },
         ...{ marginChange: effect.marginChange, ...ends('marginChange', effect.marginChangeInterval) },
         ...{ accuracy: effect.accuracy, accuracyChange: effect.accuracyChange },
@@ -42,17 +58,23 @@ function effectRows({ layers }: Interventions): object[] {
   );
 }
 
-function readSet(run: RunFolder, name: string): Promise<Interventions> {
-  const schema = z.custom<Interventions>((saved) => Array.isArray((saved as Interventions | null)?.layers));
+function readSet(run: RunFolder, name: string): Promise<Interventions | RingUse> {
+  const schema = z.custom<Interventions | RingUse>((saved) => Array.isArray((saved as Interventions | null)?.layers));
   return readJson(join(run.path, `${name}.json`), schema, 'Run intervene again with --force.');
 }
 
 /** Gives the sets whose results are still there, by name. */
-export async function readInterventions(run: RunFolder): Promise<Record<string, Interventions>> {
-  const intact = Object.entries(run.record.interventions).filter(([name, { files }]) =>
-    areIntact(run.path, { [`${name}.json`]: files[`${name}.json`] }),
-  );
-  return Object.fromEntries(await Promise.all(intact.map(async ([name]) => [name, await readSet(run, name)])));
+export async function readInterventions(
+  run: RunFolder,
+): Promise<{ interventions: Record<string, Interventions>; ringUses: Record<string, RingUse> }> {
+  const sets: Awaited<ReturnType<typeof readInterventions>> = { interventions: {}, ringUses: {} };
+  for (const [name, { files }] of Object.entries(run.record.interventions)) {
+    if (!areIntact(run.path, { [`${name}.json`]: files[`${name}.json`] })) continue;
+    const results = await readSet(run, name);
+    if (isRingUse(results)) sets.ringUses[name] = results;
+    else sets.interventions[name] = results;
+  }
+  return sets;
 }
 
 export class SavedInterventions {
@@ -65,7 +87,7 @@ export class SavedInterventions {
     private readonly run: RunFolder,
     private readonly settings: InterventionSettings,
   ) {
-    this.name = nameOf(settings);
+    this.name = nameOf(settings, run.finished('extract').settings.pooling === 'span');
     this.files = ['.json', '.csv', '-answers.csv'].map((ending) => this.name + ending);
     if (this.change && !run.force)
       throw run.folder.refusal(`holds interventions that were made with ${this.change}`, this.files);
@@ -87,7 +109,7 @@ export class SavedInterventions {
     return stages.report?.facts.interventions?.includes(interventions[this.name].facts.hash) === true;
   }
 
-  read(): Promise<Interventions> {
+  read(): Promise<Interventions | RingUse> {
     return readSet(this.run, this.name);
   }
 
@@ -96,7 +118,8 @@ export class SavedInterventions {
     const save = async (workspace: Workspace): Promise<InterventionOutcome> => {
       const outcome = await work(workspace);
       await writeAtomically(workspace.output(files[0]), toJson(outcome.results));
-      await saveTable(workspace.output, files[1], effectRows(outcome.results));
+      const { results } = outcome;
+      await saveTable(workspace.output, files[1], isRingUse(results) ? shiftRows(results) : effectRows(results));
       await saveTable(workspace.output, files[2], outcome.answers);
       return outcome;
     };

@@ -7,12 +7,12 @@ import {
   homologySettingsSchema,
   reportSettingsSchema,
 } from '../../analysis/settings.js';
-import type { LensLayer, TaskScore } from '../../analysis/task.js';
 import { SITES } from '../../core/layers.js';
+import type { LensLayer, TaskScore } from '../../data/task.js';
 import { ESTIMATOR_CHOICES } from '../../explain/budget.js';
 import { PLAYER_KINDS } from '../../explain/explanation.js';
 import { POOLINGS } from '../../extract/pooling.js';
-import { DIRECTIONS } from '../../intervene/results.js';
+import { DIRECTIONS, EDITED_TOKENS } from '../../intervene/results.js';
 import { reduceSettingsSchema } from '../../reduce/settings.js';
 import { readVersioned, recordedFiles } from '../records.js';
 
@@ -143,8 +143,14 @@ const viewSchema = z.object({
 const interventionSchema = z.object({
   ...finished,
   settings: z.object({
-    labelColumn: z.string(),
+    /** One of these two is set. */
+    labelColumn: z.string().optional(),
+    cycleColumn: z.string().optional(),
     itemColumn: z.string().optional(),
+    within: z.string().optional(),
+    orders: z.int().optional(),
+    answers: z.array(z.string()).optional(),
+    tokens: z.enum(EDITED_TOKENS).default('all'),
     direction: z.enum(DIRECTIONS),
     sample,
     seed: z.int(),

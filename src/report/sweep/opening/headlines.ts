@@ -7,7 +7,9 @@ import type { Interventions } from '../../../intervene/results.js';
 import { NO_SHAPE, unclaimedSentences, withClaims } from '../../kit/findings/sentences.js';
 import { WORDS } from '../../kit/findings/test-words.js';
 import { MOST_HEADLINES } from '../../kit/layer-words.js';
+import { taskSentences } from '../../kit/task-words.js';
 import type { Study } from '../study.js';
+import { ringHeadline } from '../use/ring-verdicts.js';
 import { useHeadline } from '../use/verdicts.js';
 
 function isUsed({ layers }: Interventions): boolean {
@@ -25,14 +27,18 @@ function useSentence(results: Interventions, analysis: Analysis): string {
 const IMPLIED_BY: Partial<Record<TestName, TestName>> = { order: 'ring', leadingAlphaLoop: 'leadingLoop' };
 
 /** What was found comes first, and is never cut. */
-export function headlines({ analysis, interventions }: Study): string[] {
+export function headlines({ analysis, interventions, ringUses }: Study): string[] {
   if (analysis.layers.length === 0) return [NO_SHAPE];
   const [{ claims }, uses] = [withClaims(analysis), Object.values(interventions)];
   const hasAngles = analysis.layers.some(({ leads }) => leads?.alpha?.angles);
   const isImplied = ({ test, layers }: Claim): boolean =>
     !(test === 'leadingAlphaLoop' && hasAngles) &&
     claims.some((other) => other.test === IMPLIED_BY[test] && layers.every((layer) => other.layers.includes(layer)));
+  const rings = Object.values(ringUses);
   const found = [
+    // Whatever rests on a language model's answers follows how well it does their task.
+    ...new Set([...rings, ...uses].flatMap(({ task }) => taskSentences(task))),
+    ...rings.map(ringHeadline),
     ...uses.filter(isUsed).map((results) => useSentence(results, analysis)),
     ...claims.filter((claim) => !isImplied(claim)).map(({ sentence }) => sentence),
     ...uses.filter((results) => !isUsed(results)).map((results) => useSentence(results, analysis)),

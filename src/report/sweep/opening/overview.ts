@@ -6,6 +6,7 @@ import { COMPLEX_COLOURS } from '../../kit/style.js';
 import { drawPanels, type Trend } from '../../kit/trend-chart.js';
 import { classTrends, testTrends } from '../analysis-figures.js';
 import type { Study } from '../study.js';
+import { shiftTrend } from '../use/ring-section.js';
 import { useTrends } from '../use/section.js';
 
 /** More layers than this need wider panels, and so get three. */
@@ -22,7 +23,7 @@ function loopsTrend({ analysis }: Study): Trend {
 }
 
 export function drawOverview(study: Study): Promise<Figure[]> {
-  const { analysis, interventions, layers } = study;
+  const { analysis, interventions, ringUses, layers } = study;
   const all = [...classTrends(analysis), ...testTrends(analysis, 'texts', 'cycle')];
   const named = (...names: string[]): Trend[] => names.flatMap((name) => all.filter((trend) => trend.name === name));
   const probes = named('accuracy', 'regression').map((trend) => ({
@@ -32,9 +33,12 @@ export function drawOverview(study: Study): Promise<Figure[]> {
   const use = Object.entries(interventions)
     .slice(0, 1)
     .map(([name, results]) => useTrends(name, results, undefined)[0]);
+  const steering = Object.entries(ringUses)
+    .slice(0, 1)
+    .map(([name, results]) => shiftTrend(name, results, ['whole', 'ring', 'rest', 'shuffledRing']));
   return drawPanels(
     'overview',
-    [...named('gap'), ...probes, ...use, loopsTrend(study), ...named('cluster-gap', 'order')],
+    [...named('gap'), ...steering, ...probes, ...use, loopsTrend(study), ...named('cluster-gap', 'order')],
     layers.map(({ name }) => name),
     layers.length > MOST_LAYERS_IN_FOUR ? 3 : 4,
   );

@@ -7,8 +7,11 @@ import { figureGrid, html, type Markup, rowsTable } from '../../kit/html.js';
 import { named } from '../../kit/layer-words.js';
 import { measureSeries } from '../../kit/measure-trends.js';
 import { ALPHA_BLUE, NEUTRAL, RIPS_ORANGE } from '../../kit/style.js';
+import { taskSentences } from '../../kit/task-words.js';
 import { drawTrends, type Series, type Trend, type TrendPoint } from '../../kit/trend-chart.js';
+import type { PageTexts } from '../page-data.js';
 import type { Study } from '../study.js';
+import { ringUsePart } from './ring-section.js';
 import { probeOf, untouchedAccuracy, useRows, useVerdicts } from './verdicts.js';
 
 const LINES: Record<Intervention, Omit<Series, 'points'>> = {
@@ -60,32 +63,35 @@ export function useTrends(name: string, results: Interventions, analysis: Analys
 
 function describeTrial(results: Interventions): string {
   const { classes, texts, groups, direction } = results;
-  const fitted = direction === 'mean' ? 'the mean of each text’s tokens' : 'the run’s pooled states';
+  const tokens = results.tokens === 'span' ? 'The span’s' : 'All';
+  const fitted = direction === 'mean' ? 'their mean' : 'the run’s pooled states';
   const values = classes.length > 4 ? `${classes.length} values` : classes.map(({ name }) => named(name)).join(', ');
-  return `${counted(texts, 'text')}${groups < texts ? ` in ${counted(groups, 'group')}` : ''}, with ${values}. Directions are from ${fitted}.${untouchedAccuracy(results)} The table gives the share of predictions that change, and the mean change in margin.`;
+  return `${counted(texts, 'text')}${groups < texts ? ` in ${counted(groups, 'group')}` : ''}, with ${values}. ${tokens} tokens are changed, along directions from ${fitted}.${untouchedAccuracy(results)} The table gives the share of predictions that change, and the mean change in margin.`;
 }
 
-export async function useSection({
-  interventions,
-  analysis,
-  layers,
-}: Study): Promise<{ body: Markup; figures: Figure[] }> {
+const COLUMN_GUIDE = html`<p>A probe shows only that a layer holds a column. Here one layer is changed, and the model runs on. <b>Steering</b> adds the difference
+from the text’s class mean to another’s, and <b>erasing</b> sets the coordinates along those differences to their mean. Each direction is fitted on other texts.
+A layer counts as using the column if steering changes more predictions than a <b>random</b> direction of the same length, and moves the margin further than the direction of <b>shuffled labels</b> does by chance.</p>`;
+
+export async function useSection(study: Study, { texts }: PageTexts): Promise<{ body: Markup; figures: Figure[] }> {
+  const { interventions, ringUses, analysis, layers } = study;
   const [parts, figures]: [Markup[], Figure[]] = [[], []];
+  for (const [name, results] of Object.entries(ringUses)) {
+    const part = await ringUsePart(study, texts, name, results);
+    parts.push(part.body);
+    figures.push(...part.figures);
+  }
+  if (Object.keys(interventions).length > 0) parts.push(COLUMN_GUIDE);
   for (const [name, results] of Object.entries(interventions)) {
-    const own = await drawTrends(
-      useTrends(name, results, analysis),
-      layers.map((layer) => layer.name),
-    );
+    const own = await drawTrends(useTrends(name, results, analysis), [
+      ...new Set([...layers.map((layer) => layer.name), ...results.layers.map(({ layer }) => layer)]),
+    ]);
     figures.push(...own);
-    parts.push(html`<h3>${named(results.column)}${results.direction === 'mean' ? '' : `, ${results.direction}`}</h3>
-<p>${useVerdicts(results, analysis).join(' ')}</p>
+    parts.push(html`<h3>${named(results.column)}${results.tokens === 'all' && !results.lacksSpan ? ', at all tokens' : ''}${results.direction === 'mean' ? '' : `, ${results.direction}`}</h3>
+<p>${[...taskSentences(results.task), ...useVerdicts(results, analysis)].join(' ')}</p>
 ${figureGrid(own)}
 ${rowsTable(useRows(results))}
 <p class="quiet">${describeTrial(results)}</p>`);
   }
-  const body = html`<p>A probe shows only that a layer holds a column. Here every token of one layer is changed, and the model runs on. <b>Steering</b> adds the difference
-from the text’s class mean to another’s, and <b>erasing</b> sets the coordinates along those differences to their mean. Each direction is fitted on other texts.
-A layer counts as using the column if steering changes more predictions than a <b>random</b> direction of the same length, and moves the margin further than the direction of <b>shuffled labels</b> does by chance.</p>
-${parts}`;
-  return { body, figures };
+  return { body: html`${parts}`, figures };
 }

@@ -1,7 +1,7 @@
-/** Says from which layer a column is held, and from which the model uses it. */
+/** Says from which layer a column is held, and at which the model uses it. */
 import type { Analysis } from '../../../analysis/results.js';
 import { counted, percent } from '../../../core/words.js';
-import { type Effect, INTERVENTIONS, type Interventions } from '../../../intervene/results.js';
+import { type Conditions, type Effect, INTERVENTIONS, type Interventions } from '../../../intervene/results.js';
 import { layerList, named, passing } from '../../kit/layer-words.js';
 import { fixed, withInterval } from '../../kit/numbers.js';
 import { overUnits, unitWords } from '../../kit/unit-words.js';
@@ -28,16 +28,16 @@ export function useHeadline(results: Interventions, analysis: Analysis | undefin
     return `The use of ${named(column)} was not tested over the ${unitWords(units)} that it belongs to: run intervene with --force.`;
   const probed = probeOf(results, analysis);
   const [firstHeld] = probed ? passing(probed.layers, 'probe') : [];
-  const firstUsed = results.layers.find(({ used }) => used);
+  const using = results.layers.filter(({ used }) => used);
   // [CLS] is one point in the embeddings, where the other tokens may hold the column already.
   const isEarliest = firstHeld === probed?.layers[0] && firstHeld?.layer !== '00';
   const held = firstHeld
     ? `is held from layer ${firstHeld.layer}${isEarliest ? ' (the first that can be probed)' : ''}`
     : 'is not shown to be held in any layer';
-  const used = firstUsed ? `used from layer ${firstUsed.layer}` : 'not shown to be used at any layer';
+  const used = using.length > 0 ? `used at ${layerList(using, results.layers)}` : 'not shown to be used at any layer';
   const subject = `The column ${named(column)}`;
   if (!probed) return `${subject} is ${used}${overUnits(units)}.`;
-  return `${subject} ${held}, ${Boolean(firstHeld) === Boolean(firstUsed) ? 'and' : 'but'} ${used}${overUnits(units)}.`;
+  return `${subject} ${held}, ${Boolean(firstHeld) === using.length > 0 ? 'and' : 'but'} ${used}${overUnits(units)}.`;
 }
 
 function evidence({ layers, texts, direction }: Interventions): string {
@@ -59,13 +59,14 @@ function evidence({ layers, texts, direction }: Interventions): string {
   }
   const [first] = used;
   const peak = most === first ? '' : ` That rises to ${percent(most.steered.changed)} at layer ${most.layer}.`;
-  return `${steering} beats both controls at ${layerList(used, layers)}. At layer ${first.layer} it changes ${share(first.steered)} of ${counted(texts, 'prediction')}, where a random direction changes ${percent(first.random.changed)}.${peak}`;
+  return `${steering} beats both controls there. At layer ${first.layer} it changes ${share(first.steered)} of ${counted(texts, 'prediction')}, where a random direction changes ${percent(first.random.changed)}.${peak}`;
 }
 
 function caveat({ column, control }: Interventions): string[] {
   const other = control.column === null ? 'the model’s answer' : named(control.column);
   return {
     own: [],
+    span: [],
     within: [`That direction was fitted within each value of ${other}, so as not to carry its direction too.`],
     confounded: [
       `Some values of ${named(column)} never share a value of ${other}, so this cannot tell which of the two the model uses.`,
@@ -76,9 +77,29 @@ function caveat({ column, control }: Interventions): string[] {
   }[control.kind];
 }
 
+function erasing({ layers }: Interventions): string[] {
+  if (layers[0]?.needed === undefined) return [];
+  const needed = layers.filter((layer) => layer.needed);
+  return [
+    needed.length > 0
+      ? `Erasing it at ${layerList(needed, layers)} leaves answers that tell less of it, and less than erasing other directions does.`
+      : 'Erasing it is not shown to take anything from what the answers tell of it.',
+  ];
+}
+
+export function dilution({ column, lacksSpan }: Conditions): string[] {
+  const words = `The run has no span, so it cannot tell which token holds ${named(column)}, and all were changed. If one word holds it, other layers may use it too: name that word with --span-column.`;
+  return lacksSpan ? [words] : [];
+}
+
 /** The first sentence is the finding, and the others support it. */
 export function useVerdicts(results: Interventions, analysis?: Analysis): string[] {
-  return [`${useHeadline(results, analysis)} ${evidence(results)}`, ...caveat(results)];
+  return [
+    `${useHeadline(results, analysis)} ${evidence(results)}`,
+    ...erasing(results),
+    ...caveat(results),
+    ...dilution(results),
+  ];
 }
 
 export function untouchedAccuracy({ accuracy }: Interventions): string {
@@ -98,6 +119,7 @@ export function useRows({ layers, accuracy }: Interventions): string[][] {
       'random margin',
       ...accuracies.map((own) => `${own} accuracy`),
       'used',
+      'needed',
     ],
     ...layers.map((own) => [
       own.layer,
@@ -106,6 +128,7 @@ export function useRows({ layers, accuracy }: Interventions): string[][] {
       fixed(own.random.marginChange),
       ...accuracies.map((intervention) => fixed(own[intervention].accuracy)),
       own.used ? 'yes' : '',
+      own.needed === undefined ? '–' : own.needed ? 'yes' : '',
     ]),
   ];
 }

@@ -1,8 +1,7 @@
 /** Chooses the column, the texts and the folds of an intervention, and refuses those that could show nothing. */
 
-import { matchClasses } from '../../analysis/agreement.js';
-import { columnNamed, faultOf, linkedValues, variableOf } from '../../analysis/columns.js';
-import { type Design, FEWEST_GROUPS, groupOfRows } from '../../analysis/design.js';
+import { columnNamed, faultOf, linkedValues, strataOf, variableOf } from '../../analysis/columns.js';
+import { type Design, FEWEST_GROUPS, groupOfRows, groupsWithin } from '../../analysis/design.js';
 import { classDesigns } from '../../analysis/facts.js';
 import { maximum, median, positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
@@ -11,29 +10,28 @@ import { ignoreProgress, note } from '../../core/progress.js';
 import { counted, quoted } from '../../core/words.js';
 import { groupNumbers } from '../../data/fingerprint.js';
 import { FEWEST_ITEMS } from '../../data/item-columns.js';
-import { missingAmong, numberIn, plainLabel, unifySpellings } from '../../data/labels.js';
+import { plainLabel, unifySpellings } from '../../data/labels.js';
 import { type Columns, columnsAt } from '../../data/other-columns.js';
 import { noteSample, sampleRows } from '../../data/sample.js';
+import { joinedNumbers } from '../../data/split.js';
 import { NO_COLUMN, plainName } from '../../data/table.js';
-import type { LabelledText } from '../../data/texts.js';
+import { labelColumnsIn } from '../../data/task.js';
 import type { Interventions } from '../../intervene/results.js';
 import { NO_ITEMS, unitWords } from '../../report/kit/unit-words.js';
 import { predictedClass } from '../../stats/softmax.js';
 import { analysedColumns } from '../../store/run/analysed-states.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readLogits, readSavedTexts, readTokenCounts } from '../../store/run/states-file.js';
-import type { ParsedInterveneOptions as Options } from './options.js';
+import { type Experiment, type Subject, truthAmong, withinOf } from './session.js';
 
 const LENGTH = 'length';
 
-export interface Experiment extends Pick<Interventions, 'column' | 'control'> {
-  /** The positions in the run of the texts that take part. All else here is in their order. */
-  rows: number[];
-  texts: LabelledText[];
+export interface ColumnDesign
+  extends Pick<Interventions, 'column' | 'control'>,
+    Pick<Experiment, 'rows' | 'texts' | 'columns' | 'truth'> {
   groups: number[];
   design: Design;
-  /** The column that names the model's classes, if one does, and the position among them of each text's value, or -1. */
-  truth?: { column: string; classes: number[] };
+  within?: string;
 }
 
 /** The texts' length in tokens is a column too, unless the input has one of that name. */
@@ -55,74 +53,72 @@ function classNames(column: string, cells: readonly string[], kind?: 'classes' |
   return names;
 }
 
-/** Any column of 0 and 1 would match a model whose classes are numbered, so only a column of labels is matched by number. */
-function truthOf(columns: Columns, labelColumns: string[], rows: number[], classes: string[]): Experiment['truth'] {
-  for (const column of new Set([...labelColumns, ...columns.keys()])) {
-    const cells = rows.map((row) => (columns.get(column) as string[])[row]);
-    const isMissing = missingAmong(cells);
-    const given = [...new Set(cells)].filter((cell) => !isMissing(cell));
-    const classOf = given.length > 0 && matchClasses(given, [], classes);
-    const isByName = given.every(
-      (cell) => classes.map(plainLabel).includes(plainLabel(cell)) && Number.isNaN(numberIn(cell)),
-    );
-    if (classOf && (isByName || labelColumns.includes(column)))
-      return { column, classes: cells.map((cell) => classes.indexOf(classOf.get(cell) as string)) };
-  }
-  return undefined;
-}
-
 /** `column` is null for the model's own answers. */
 function fittedWithin(
   design: Design,
   column: string | null,
   names: readonly unknown[],
-): Pick<Experiment, 'design' | 'control'> {
-  const keys = [...new Set(names)];
-  const strata = names.map((name) => keys.indexOf(name));
-  if (keys.length > names.length / 2) return { design, control: { kind: 'none', column: null } };
-  if (linkedValues([...positionsByKey(design.labels).values()], strata) > 1)
-    return { design, control: { kind: 'confounded', column } };
-  return { design: { ...design, strata }, control: { kind: 'within', column } };
+): Pick<ColumnDesign, 'design' | 'control'> {
+  if (new Set(names).size > names.length / 2) return { design, control: { kind: 'none', column: null } };
+  const byLabel = joinedNumbers(names.map(String));
+  const crossed = design.strata && joinedNumbers(design.strata.map((stratum, row) => `${stratum} ${byLabel[row]}`));
+  const members = [...positionsByKey(design.labels).values()];
+  const strata = [crossed, byLabel].find((own) => own && linkedValues(members, own) === 1);
+  return strata
+    ? { design: { ...design, strata }, control: { kind: 'within', column } }
+    : { design, control: { kind: 'confounded', column } };
 }
 
 /** A column is fitted within what the model was trained to tell, or it would carry that direction as far as it goes with it. */
-async function controlled(
-  run: RunFolder,
-  columns: Columns,
-  chosen: Omit<Experiment, 'control' | 'truth'>,
-  classes: string[],
-): Promise<Experiment> {
-  const { column, rows, design } = chosen;
-  const own = run.finished('extract').facts.columns.label;
-  // A run that was swept for a topic may hold the real labels beside it.
-  const labelColumns = [...[...columns.keys()].filter((name) => plainName(name) === 'label'), ...(own ? [own] : [])];
-  const truth = truthOf(columns, labelColumns, rows, classes);
-  const label = truth?.column ?? labelColumns[0];
-  if (label === column) return { ...chosen, truth, control: { kind: truth ? 'own' : 'none', column: null } };
-  if (label === undefined) {
-    const logits = await readLogits(run.file('states'));
-    return {
-      ...chosen,
-      ...fittedWithin(
-        design,
-        null,
-        rows.map((row) => predictedClass(rowOf(logits, row))),
-      ),
-    };
-  }
-  const names = classNames(label, columns.get(label) as string[]);
-  return {
+async function controlled(subject: Subject, chosen: Omit<ColumnDesign, 'control' | 'truth'>): Promise<ColumnDesign> {
+  const { run, model, options } = subject;
+  const { column, columns, rows, texts, design } = chosen;
+  const truth = truthAmong(subject, columns, texts);
+  const plain = (kind: Interventions['control']['kind']): ColumnDesign => ({
     ...chosen,
     truth,
+    control: { kind, column: null },
+  });
+  if (truth?.column === column) return plain('own');
+  // Nothing else is in a span's first state, so nothing else comes along with its direction.
+  const cells = columns.get(column) as string[];
+  if (
+    options.tokens === 'span' &&
+    texts.every(({ span }, row) => plainLabel(span as string) === plainLabel(cells[row]))
+  )
+    return plain('span');
+  const isLanguageModel = model.checkpoint.spec.head.words !== undefined;
+  const [label] = truth
+    ? [truth.column]
+    : isLanguageModel
+      ? []
+      : labelColumnsIn(columns, run.finished('extract').facts.columns.label);
+  if (label === column || (isLanguageModel && !truth)) return plain('none');
+  if (label !== undefined)
+    return { ...chosen, truth, ...fittedWithin(design, label, classNames(label, columns.get(label) as string[])) };
+  const logits = await readLogits(run.file('states'));
+  return {
+    ...chosen,
     ...fittedWithin(
       design,
-      label,
-      rows.map((row) => names[row]),
+      null,
+      rows.map((row) => predictedClass(rowOf(logits, row))),
     ),
   };
 }
 
-export async function planExperiment(run: RunFolder, modelClasses: string[], options: Options): Promise<Experiment> {
+/** The run's templates are passed over if the column never varies within them. */
+function templatesFor({ run, options }: Subject, columns: Columns, names: readonly string[]): [string, number[]] | [] {
+  const asked = withinOf(run, options);
+  if (asked === undefined) return [];
+  const [[within], strata] = [columnNamed(columns, asked, '--within'), strataOf(columns, asked)];
+  if (linkedValues([...positionsByKey(names).values()], strata) === 1) return [within, joinedNumbers(strata)];
+  if (options.within === undefined) return [];
+  throw new UserError(`Some values of the column never share a value of ${quoted(within)}. Give --within none.`);
+}
+
+export async function columnDesign(subject: Subject): Promise<ColumnDesign> {
+  const { run, options } = subject;
   const { sample, seed, onProgress } = options;
   const all = await readSavedTexts(run.file('states'));
   const [own, analysed] = [run.finished('extract').facts.columns.label, run.record.stages.analyze?.settings];
@@ -150,6 +146,12 @@ export async function planExperiment(run: RunFolder, modelClasses: string[], opt
   const places = sampleRows(items, sample, seed, { purpose: 'interventions' });
   noteSample(items, places, onProgress);
   const sampled = places.map((place) => valued[place]);
+  const [within, templates] = templatesFor(
+    subject,
+    columnsAt(columns, valued),
+    items.map(({ label }) => label),
+  );
+  const strata = templates && places.map((place) => templates[place]);
   const { design } = classDesigns(
     sampled.map((row) => names[row]),
     // Texts of one length are alike in nothing else.
@@ -161,7 +163,12 @@ export async function planExperiment(run: RunFolder, modelClasses: string[], opt
       ),
       name: isLength ? undefined : column,
     },
-    { columns: columnsAt(given, sampled), groups: groupNumbers(sampled.map((row) => all[row])), seed },
+    {
+      columns: new Map([...columnsAt(given, sampled)].filter(([name]) => name !== within)),
+      groups: groupsWithin(groupNumbers(sampled.map((row) => all[row])), strata),
+      strata,
+      seed,
+    },
     options.itemColumn ?? (column === probed ? analysed?.itemColumn : undefined),
   );
   if (design?.units.tooFew)
@@ -180,6 +187,14 @@ export async function planExperiment(run: RunFolder, modelClasses: string[], opt
     );
 
   const rows = design.rows.map((place) => sampled[place]);
-  const chosen = { column, rows, texts: rows.map((row) => all[row]), groups: groupOfRows(design), design };
-  return controlled(run, columns, chosen, modelClasses);
+  const texts = rows.map((row) => all[row]);
+  return controlled(subject, {
+    column,
+    rows,
+    texts,
+    columns: columnsAt(columns, rows),
+    groups: groupOfRows(design),
+    design,
+    within,
+  });
 }

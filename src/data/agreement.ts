@@ -3,13 +3,13 @@
 import { commonest } from '../core/arrays.js';
 import { note, type ProgressListener } from '../core/progress.js';
 import { counted, quotedList } from '../core/words.js';
-import { groupNumbers, type Learner, unseenTexts } from '../data/fingerprint.js';
-import { itemsOf, unitsOf } from '../data/items.js';
-import { missingAmong } from '../data/labels.js';
-import { columnsAt } from '../data/other-columns.js';
-import { joinedNumbers } from '../data/split.js';
-import { plainLabel, type TextTable } from '../data/texts.js';
 import { groupedShare, type Units } from '../stats/intervals.js';
+import { groupNumbers, type Learner, unseenTexts } from './fingerprint.js';
+import { itemsOf, unitsOf } from './items.js';
+import { missingAmong } from './labels.js';
+import { columnsAt } from './other-columns.js';
+import { joinedNumbers } from './split.js';
+import { plainLabel, type TextTable } from './texts.js';
 
 export interface Agreement {
   texts: number;

@@ -2,14 +2,14 @@
 import { range } from '../core/arrays.js';
 import { type Matrix, rowOf } from '../core/matrix.js';
 import { ignoreProgress } from '../core/progress.js';
-import { groupNumbers } from '../data/fingerprint.js';
-import { missingAmong, numberIn, plainLabel } from '../data/labels.js';
-import type { Columns } from '../data/other-columns.js';
-import { plainName } from '../data/table.js';
-import type { LabelledText } from '../data/texts.js';
 import { type Estimate, groupedMean, groupedShare } from '../stats/intervals.js';
 import { predictedClass } from '../stats/softmax.js';
 import { type Agreement, agreementOf, matchClasses } from './agreement.js';
+import { groupNumbers } from './fingerprint.js';
+import { missingAmong, numberIn, plainLabel } from './labels.js';
+import type { Columns } from './other-columns.js';
+import { plainName } from './table.js';
+import type { LabelledText } from './texts.js';
 
 export interface TaskScore {
   /** The mean share of all probability that the answers hold. */
@@ -67,14 +67,14 @@ export function meanShare(shares: readonly number[], groups: readonly number[]):
   return { value, interval: [interval[0], Math.min(1, interval[1])] };
 }
 
-export interface Task {
+export interface AnswerTask {
   texts: LabelledText[];
   columns: Columns;
   answers: string[];
   truth?: Truth;
 }
 
-function agreementWith({ texts, columns, answers, truth }: Task, predicted: number[]): TaskScore['agreement'] {
+function agreementWith({ texts, columns, answers, truth }: AnswerTask, predicted: number[]): TaskScore['agreement'] {
   if (!truth) return undefined;
   const labelled = texts.map((text, row) => ({ ...text, label: answers[truth.classes[row]] ?? '' }));
   const names = predicted.map((answer) => answers[answer]);
@@ -87,12 +87,12 @@ function choicesIn(logits: Matrix): number[] {
   return range(logits.rows).map((row) => predictedClass(rowOf(logits, row)));
 }
 
-export function taskScore(task: Task, logits: Matrix, shares: readonly number[]): TaskScore {
+export function taskScore(task: AnswerTask, logits: Matrix, shares: readonly number[]): TaskScore {
   return { share: meanShare(shares, groupNumbers(task.texts)), agreement: agreementWith(task, choicesIn(logits)) };
 }
 
 /** `lens` has each layer's logits, and its last are the model's own. */
-export function lensScores(task: Task, lens: ReadonlyMap<string, Matrix>): LensLayer[] {
+export function lensScores(task: AnswerTask, lens: ReadonlyMap<string, Matrix>): LensLayer[] {
   const [choices, groups] = [Array.from(lens.values(), choicesIn), groupNumbers(task.texts)];
   return Array.from(lens.keys(), (layer, depth) => {
     const agreement = agreementWith(task, choices[depth]);
