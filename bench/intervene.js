@@ -29,9 +29,6 @@ for (const [name, texts, sample, batchSize] of [
   const passes = sum(Object.values(seconds));
   console.log(`\n${name}: ${ours.seconds} s; PyTorch ${peer.seconds} s, of which ${passes.toFixed(1)} s in its passes`);
   target('Our whole process over PyTorch’s passes alone', ours.seconds / passes, 0.7);
-  console.log(
-    `Over its passes without the shuffled control: ${(ours.seconds / (passes - seconds.shuffled)).toFixed(2)}`,
-  );
 
   const differences = rows.flatMap(({ layer, intervention, margin }, at) => {
     const text = at % untouched.length;

@@ -1,5 +1,5 @@
-// How often `intervene` says that a simulated classifier uses a column: one that it does not, and one that it does.
-import { useTrial } from '../test/support/use-trials.js';
+// How often `intervene` says that a simulated classifier uses a column or a ring: one that it does not, and one that it does.
+import { ringTrial, useTrial } from '../test/support/use-trials.js';
 import { share } from './support.js';
 
 const TRIALS = 300;
@@ -21,10 +21,25 @@ for (const items of [8, 12, 40]) {
     );
   await share(`A used column of ${items} items`, TRIALS, used({ texts, items, lean: 1 }), 1);
 }
-await share('A used column, 100 texts', TRIALS, used({ texts: 100, lean: 0.4 }), 1, 0.8);
+const leaning = used({ texts: 100, lean: 0.4 });
+await share('A used column, 100 texts', TRIALS, (random) => ({ used: leaning(random).used }), 1, 0.8);
+await share('A used column, 100 texts', TRIALS, (random) => ({ needed: leaning(random).needed }), 1);
 await share(
   'With the random control alone: an unused column, 600 texts',
   TRIALS,
   (random) => ({ used: useTrial(random, { texts: 600 }).beatsRandom }),
   1,
 );
+
+const usesRing = (settings) => async (random) => ({
+  usesRing: (await ringTrial(random, settings)).layers.some((layer) => layer.usesRing),
+});
+for (const [name, settings] of Object.entries({
+  '12 values': {},
+  '7 values': { size: 7 },
+  '24 values': { size: 24 },
+  'a wide ring': { radius: 20 },
+  'missing values': { missing: 2, templates: 12 },
+}))
+  await share(`A ring that is held but not read, ${name}`, TRIALS, usesRing(settings), 0.07);
+await share('A ring that is read', TRIALS, usesRing({ lean: 0.5 }), 1, 0.9);

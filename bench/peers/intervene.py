@@ -46,9 +46,11 @@ for layer, site in enumerate(sites):
     unit = torch.nn.functional.normalize(shift, dim=2)
     random = torch.nn.functional.normalize(torch.randn_like(shift), dim=2) * shift.norm(dim=2, keepdim=True)
     shuffled = towards(labels[torch.randperm(len(rows))])[:, None]
+    other = torch.nn.functional.normalize(shuffled, dim=2)
     changes = {
         "steered": lambda states, some: states + shift[some],
         "erased": lambda states, some: states - ((states - centre[some]) * unit[some]).sum(2, keepdim=True) * unit[some],
+        "other erased": lambda states, some: states - ((states - centre[some]) * other[some]).sum(2, keepdim=True) * other[some],
         "random": lambda states, some: states + random[some],
         "shuffled": lambda states, some: states + shuffled[some],
     }

@@ -105,7 +105,7 @@ function overShuffled(steered: number[], shuffled: number[], choices: number): L
  * read by its own leanings, since erasing a direction that is fitted by chance turns the answers against the untouched ones.
  */
 function telling({ logits, design: { labels, strata, folds } }: Trial, pass: string): number[] {
-  const rows = range(labels.length);
+  const [rows, count] = [range(labels.length), maximum(labels) + 1];
   const centredWithin = (vectors: Float64Array[]): Float64Array[] => {
     for (const members of positionsByKey(rows.map((row) => strata?.[row])).values()) {
       const centre = columnMeans(matrixFromRows(members.map((row) => vectors[row])));
@@ -114,13 +114,13 @@ function telling({ logits, design: { labels, strata, folds } }: Trial, pass: str
     return vectors;
   };
   const answers = centredWithin(rows.map((row) => softmax(rowOf(logits[pass], row))));
-  const classes = centredWithin(labels.map((label) => new Float64Array(maximum(labels) + 1).fill(1, label, label + 1)));
+  const classes = centredWithin(labels.map((label) => new Float64Array(count).fill(1, label, label + 1)));
   const scores: number[] = [];
   for (const { train, test } of folds) {
-    const byColumn = (vectors: Float64Array[]): Matrix => transpose(matrixFromRows(train.map((row) => vectors[row])));
-    const leanings = rowProducts(byColumn(classes), byColumn(answers));
-    for (const row of test)
-      scores[row] = dot(classes[row], rowProducts(leanings, matrixFromRows([answers[row]])).data) / train.length;
+    const rowsOf = (vectors: Float64Array[], some: number[]): Matrix => matrixFromRows(some.map((row) => vectors[row]));
+    const leanings = rowProducts(transpose(rowsOf(classes, train)), transpose(rowsOf(answers, train)));
+    const read = rowProducts(rowsOf(answers, test), leanings);
+    for (const [place, row] of test.entries()) scores[row] = dot(classes[row], rowOf(read, place)) / train.length;
   }
   return scores;
 }

@@ -186,8 +186,9 @@ export async function steerRing(trial: RingTrial, answers: readonly string[], ru
     const pieces = byOrder.length === 0 ? ordered : await run(steering.orderPieces(numbers));
     for (const number of numbers) {
       const score = steering.scorer(tested, number);
-      // An effect has no floor, and one order that does great harm must not hide how the others differ.
-      byOrder.push(layers.map((layer) => Math.max(-1, score(rowsIn(pieces, layer, number)).effect)));
+      const effects = layers.map((layer) => score(rowsIn(pieces, layer, number)).effect);
+      // One order that does great harm must not hide how the others differ, nor rounding part those that do nothing.
+      byOrder.push(effects.map((effect) => Math.max(-1, Number(effect.toFixed(4)))));
     }
   }
 

@@ -33,12 +33,13 @@ test('a trained model uses its label and no other column, and the page says so b
     ...ONE,
     onProgress: (event) => notes.push(event.message ?? event.task),
   });
-  t.regex(notes[0], /^The cost of 4 interventions at 5 layers of 89 texts, on cpu: .* tokens, about/);
+  t.regex(notes[0], /^The cost of 5 interventions at 5 layers of 89 texts, on cpu: .* tokens, about/);
   t.like(result.layers.at(-1), { layer: 'head', used: true, steered: { changed: 1, accuracy: 0, accuracyChange: -1 } });
   t.regex(
     result.findings[0],
-    /^The column “label” is held from layer 01 \(the first that can be probed\), and used from layer 0\d, over 89 texts\./,
+    /^The column “label” is held from layer 01 \(the first that can be probed\), and used at layers? .*head, over 89 texts\./,
   );
+  t.regex(result.findings.join(), /Erasing it at .* tell less of it.*cannot tell which token holds “label”/);
   t.true(readFileSync(report, 'utf8').includes(`<li>${result.findings[0]}`));
   t.true(existsSync(join(run, 'figures/intervene-label.svg')));
 

@@ -17,6 +17,8 @@ const count = (field, settings, trials = 10) =>
 test('a column that the model leans on is found, and one that it only holds is not', (t) => {
   t.is(count('used', { lean: 0.4 }), 10);
   t.true(count('used', {}, 20) <= 2);
+  t.true(count('needed', { lean: 0.4 }, 4) >= 3);
+  t.is(count('needed', {}, 4), 0);
 });
 
 test('a column that only goes with the label passes for used, unless it is fitted within the label', (t) => {

@@ -39,7 +39,8 @@ export async function assertInterventions(t, device, family) {
   };
   const editor = new Editor(design, await fittedVectors(network, spec, texts));
   const found = await intervenedLogits(network, texts, (layer, text) => {
-    const edits = editor.editsOf(text)(layer);
+    const { otherErased, ...edits } = editor.editsOf(text)(layer);
+    t.is(otherErased.basis.rows, edits.erased.basis.rows);
     assertClose(t, [Math.hypot(...edits.random.shift)], [Math.hypot(...edits.steered.shift)], 1e-12);
     return { ...edits, random: { shift: edits.random.shift.map((_, at) => Math.sin(text + at)) } };
   }).finally(network.dispose);

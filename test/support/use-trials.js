@@ -6,9 +6,10 @@ import { range } from '../../dist/core/arrays.js';
 import { dot, matrixFromRows, rowOf } from '../../dist/core/matrix.js';
 import { gaussian, shuffled } from '../../dist/core/random.js';
 import { applyEdit } from '../../dist/intervene/directions.js';
-import { Editor } from '../../dist/intervene/editor.js';
+import { EDITS, Editor } from '../../dist/intervene/editor.js';
 import { effectsOf } from '../../dist/intervene/effects.js';
-import { INTERVENTIONS } from '../../dist/intervene/results.js';
+import { steerRing } from '../../dist/intervene/ring-use.js';
+import { groupedFolds } from '../../dist/stats/folds.js';
 
 const WIDTH = 40;
 const LAYERS = ['01', '02', '03'];
@@ -50,17 +51,61 @@ export function useTrial(random, { texts = 200, items = texts, gap = 1, lean = 0
   const editsAt = rows.map((row) => editor.editsOf(row));
   for (const layer of LAYERS) {
     const edits = editsAt.map((own) => own(layer));
-    for (const name of INTERVENTIONS)
+    for (const name of EDITS)
       logits[`${layer}/${name}`] = logitsOf((row) => {
         const state = rowOf(states, row).slice();
         applyEdit(edits[row][name], state);
         return state;
       });
   }
-  const { layers } = effectsOf({ layers: LAYERS, logits, groups: groupOfRows(design), truths });
+  const { layers } = effectsOf({ layers: LAYERS, logits, design, groups: groupOfRows(design), truths });
   return {
     used: layers.some(({ used }) => used),
     movesMargin: layers.some(({ movesMargin }) => movesMargin),
+    needed: layers.some(({ needed }) => needed),
     beatsRandom: layers.some(({ overRandom }) => overRandom.interval[0] > 0),
   };
+}
+
+/**
+ * Each value has a point on a circle of this `radius`, and a vector of its own. The model gives each answer the likeness of the
+ * state to that value's own vector, and with the weight `lean` to its point. Every template lacks this many `missing` values.
+ */
+export async function ringTrial(random, { size = 12, templates = 8, radius = 3, lean = 0, missing = 0 } = {}) {
+  const noise = (spread) => Float64Array.from(range(WIDTH), () => (spread * gaussian(random)) / Math.sqrt(WIDTH));
+  const own = range(size).map(() => noise(2).fill(0, 0, 2));
+  const points = range(size).map((value) =>
+    new Float64Array(WIDTH)
+      .with(0, Math.cos((2 * Math.PI * value) / size))
+      .with(1, Math.sin((2 * Math.PI * value) / size)),
+  );
+  const frames = range(templates).map(() => noise(0.5));
+  const texts = frames.flatMap((_, template) =>
+    shuffled(range(size), random)
+      .slice(missing)
+      .map((value) => ({ template, value })),
+  );
+  const states = matrixFromRows(
+    texts.map(({ template, value }) =>
+      noise(0.3).map((part, axis) => part + frames[template][axis] + own[value][axis] + radius * points[value][axis]),
+    ),
+  );
+  const logitsOf = (state) => range(size).map((value) => dot(own[value], state) + lean * dot(points[value], state));
+  const [values, numbers] = [texts.map(({ value }) => value), texts.map(({ template }) => template)];
+  const trial = {
+    ...{ size, values, templates: numbers, folds: groupedFolds(values, numbers, random), orders: 39 },
+    ...{ steered: shuffled(range(texts.length), random).slice(0, 36), seed: Math.floor(1e9 * random()) },
+    states: new Map(LAYERS.map((layer) => [layer, states])),
+    logits: matrixFromRows(texts.map((_, row) => logitsOf(rowOf(states, row)))),
+  };
+  const passesOf = ({ texts: rows, editsOf }) =>
+    LAYERS.flatMap((layer) => {
+      const edits = rows.map((row) => editsOf(row)(layer));
+      const moved = (name) =>
+        rows.map((row, at) => rowOf(states, row).map((part, axis) => part + edits[at][name].shift[axis]));
+      return Object.keys(edits[0]).map((name) => [`${layer}/${name}`, matrixFromRows(moved(name).map(logitsOf))]);
+    });
+  return steerRing(trial, range(size).map(String), async (pieces) =>
+    pieces.map((piece) => Object.fromEntries(passesOf(piece))),
+  );
 }

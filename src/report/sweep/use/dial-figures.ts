@@ -39,10 +39,10 @@ function roseChart(
   });
   const every = Math.ceil(names.length / MOST_NAMES);
   const values = [
-    ...distinctNames(names, 54).map((short, place) => ({
+    ...distinctNames(names, 66).map((short, place) => ({
       ...{ kind: 'value', name: names[place], probability: shares[place] ?? null },
       ...{ _from: angleOf(place - 0.5), _to: angleOf(place + 0.5), _radius: RADIUS * Math.sqrt(shares[place] ?? 0) },
-      ...{ _name: place % every === 0 ? short : '', ...at(place, RADIUS + 30) },
+      ...{ _name: place % every === 0 ? short : '', ...at(place, RADIUS + 31) },
     })),
     ...(hand === undefined ? [] : [{ kind: 'hand', place: hand, ...at(hand, RADIUS) }]),
   ];
@@ -96,7 +96,7 @@ export function turnsChart(name: string, dial: PageDial, layer: string): Chart {
         probability: layers[layer][turn][place],
       })),
     );
-  const axis = { labelLimit: 70, labelFontSize: 10, labelOverlap: true };
+  const axis = { labelLimit: 70, labelFontSize: 10, labelOverlap: true, labelSeparation: 0 };
   const title = `One text’s answers as layer ${layer} is turned`;
   return chart(`${name}-turns`, title, {
     ...{ width: 220, height: 200, title, data: { values } },
@@ -107,12 +107,12 @@ export function turnsChart(name: string, dial: PageDial, layer: string): Chart {
         type: 'ordinal',
         title: 'Turned to',
         scale: { domain: cycle },
-        axis: { ...axis, labelAngle: -60 },
+        axis: { ...axis, labelAngle: -90 },
       },
       y: { field: 'answer', type: 'ordinal', title: 'Answer', scale: { domain: answers.toReversed() }, axis },
       color: {
         ...{ field: 'probability', type: 'quantitative', title: 'Probability' },
-        scale: { domain: [0, 1], range: ['#ffffff', ALPHA_BLUE] },
+        scale: { domain: [0, 1], range: ['#ffffff', ALPHA_BLUE], interpolate: 'rgb' },
         legend: { orient: 'right', gradientLength: 120, titleColor: NEUTRAL },
       },
     },

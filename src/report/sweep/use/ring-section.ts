@@ -33,7 +33,7 @@ export function shiftTrend(name: string, { layers }: RingUse, shifts: readonly S
       significant: shift === 'ring' ? own.usesRing : undefined,
     })),
   }));
-  return { name, title: 'Steering along the ring', axis: 'Share of the way to the target', series };
+  return { name, title: 'Steering along the ring', axis: 'Share of the way', series };
 }
 
 function dialOn({ cycle, dial: { id, ...dial } }: RingUse): PageDial {

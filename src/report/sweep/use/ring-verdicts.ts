@@ -1,5 +1,5 @@
 /** Says at which layers a model uses the plane of a cycle's ring, and how much of the value's work that plane does. */
-import { counted, percent } from '../../../core/words.js';
+import { counted } from '../../../core/words.js';
 import { type RingLayer, type RingUse, SHIFTS, type Shift, type ShiftEffect } from '../../../intervene/results.js';
 import { layerList, named } from '../../kit/layer-words.js';
 import { briefP, fixed, pValue } from '../../kit/numbers.js';
@@ -16,8 +16,12 @@ export const SHIFT_NAMES: Record<Shift, string> = {
 
 export const EFFECT_WORDS = 'How far each shift takes the answers towards the model’s own for the target, from 0 to 1.';
 
+function share(value: number): string {
+  return `${fixed(100 * value, 0)}%`;
+}
+
 function way({ effect, interval: [low, high] }: ShiftEffect): string {
-  return `${percent(effect)} of the way (95% interval ${percent(low)} to ${percent(high)})`;
+  return `${share(effect)} of the way to another value’s (95% interval ${share(low)} to ${share(high)})`;
 }
 
 /** Gives the layer in which the ring does most, among those that pass if any does. */
@@ -27,11 +31,10 @@ export function bestRingLayer({ layers }: RingUse): RingLayer | undefined {
 
 export function ringHeadline(results: RingUse): string {
   const [{ column, layers, templates }, best] = [results, bestRingLayer(results)];
-  const subject = `The plane of the order of ${named(column)}`;
-  if (!best?.usesRing)
-    return `${subject} is not shown to be used at any layer, over ${counted(templates, 'template')}.`;
+  const [order, over] = [`the order of ${named(column)}`, `over ${counted(templates, 'template')}`];
+  if (!best?.usesRing) return `The model is not shown to use ${order} at any layer, ${over}.`;
   const used = layers.filter(({ usesRing }) => usesRing);
-  return `${subject} is used at ${layerList(used, layers)}: at ${best.layer}, turning its two dimensions takes the answers ${way(best.ring)} to another value’s, over ${counted(templates, 'template')}.`;
+  return `The model uses ${order} at ${layerList(used, layers)}, ${over}: at ${best.layer}, turning the ring’s two dimensions takes its answers ${way(best.ring)}.`;
 }
 
 /** The first sentence is the finding, and the others support it. */
@@ -39,10 +42,8 @@ export function ringVerdicts(results: RingUse): string[] {
   const [{ cycle, orders, layers }, best] = [results, bestRingLayer(results)];
   if (!best) return ['The texts have the same states in every layer, so there is no ring to turn.'];
   const { whole, ring, rest, shuffledRing, random, amongOrders } = best;
-  const own = best.usesRing
-    ? 'There'
-    : `At layer ${best.layer}, the ring takes the answers ${way(ring)} to another value’s. There`;
-  const others = `${own} the whole difference of two values does ${percent(whole.effect)}, its other ${cycle.length - 3} dimensions ${percent(rest.effect)}, a shuffled order’s plane ${percent(shuffledRing.effect)} and a random direction ${percent(random.effect)}.`;
+  const own = best.usesRing ? 'There' : `At layer ${best.layer}, the ring takes the answers ${way(ring)}. There`;
+  const others = `${own} the whole difference of two values does ${share(whole.effect)}, its other ${cycle.length - 3} dimensions ${share(rest.effect)}, a shuffled order’s plane ${share(shuffledRing.effect)} and a random direction ${share(random.effect)}.`;
   const p = best.usesRing ? amongOrders.p : Math.min(...layers.map((layer) => layer.amongOrders.p));
   const isLeast = p <= 1 / (orders.count + 1);
   const test = `The order was set among ${orders.count} shuffled ones, on ${counted(orders.texts, 'text')} (${best.usesRing ? '' : 'smallest '}corrected ${pValue(p)}${isLeast ? ', the least that so many can give' : ''}).`;
