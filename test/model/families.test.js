@@ -129,10 +129,15 @@ test('RoBERTa’s unused pooler is not mistaken for its classifier’s layer', a
   await assertFamilyStates(t, cpu, 'roberta', await alteredModel(t, { model: tinyModel('roberta'), tensors }));
 });
 
-for (const settings of [{}, { add_prefix_space: true }, { truncation_side: 'left' }]) {
-  test(`byte pairs: words share out all tokens, with the settings ${JSON.stringify(settings)}`, async (t) => {
+for (const [family, settings] of [
+  ['roberta', {}],
+  ['roberta', { add_prefix_space: true }],
+  ['roberta', { truncation_side: 'left' }],
+  ['gemma2', {}],
+]) {
+  test(`${family}: words share out all tokens, with the settings ${JSON.stringify(settings)}`, async (t) => {
     const folder = scratch(t);
-    cpSync(tinyModel('roberta'), folder, { recursive: true });
+    cpSync(tinyModel(family), folder, { recursive: true });
     writeFileSync(join(folder, 'tokenizer_config.json'), JSON.stringify(settings));
     const { tokenizer } = await open(folder);
     const plain = 'Fine.\n\nThe (7) star,\n7 tails';
@@ -164,9 +169,9 @@ for (const settings of [{}, { add_prefix_space: true }, { truncation_side: 'left
     const text = fc.array(fc.constantFrom(...parts, '\u0085', '\ufeff', '\u00a0'), { maxLength: 14 });
     const sharesOut = (pieces, limit) => {
       const whole = pieces.toSpliced(pieces.length >> 1, 0, 'a').join('');
-      const { ids, parts } = tokenizer.tokenize(whole, limit);
+      const { parts } = tokenizer.tokenize(whole, limit);
       const bounds = wordsOf(whole, parts[0], tokenizer).map(({ tokens }) => tokens);
-      t.deepEqual([...bounds.map(([first]) => first), ids.length - 1], [1, ...bounds.map(([, end]) => end)]);
+      t.deepEqual([...bounds.map(([first]) => first), parts[0][1]], [1, ...bounds.map(([, end]) => end)]);
     };
     fc.assert(fc.property(text, fc.integer({ min: 3, max: 64 }), sharesOut), { ...PROPERTY, numRuns: 3000 });
   });
@@ -182,47 +187,55 @@ test('byte pairs: a word has the space before it', async (t) => {
   );
 });
 
-for (const family of ['modernbert', 'mpnet', 'llama']) {
-  test(`${family}: the last block gives the same for one token as for all, and a hook reads and changes the states`, async (t) => {
+for (const family of ['modernbert', 'mpnet', 'llama', 'gemma2']) {
+  test(`${family}: the last block gives the same for one token as for all, and a pass resumes from a hook’s states`, async (t) => {
     const { spec, openWeights } = await open(tinyModel(family));
     const program = await cpu.compile({
       inputs: batchInputs(spec),
       constants: await (await openWeights()).load(),
       apply(batch, held) {
-        const seen = {};
-        const last = (hook, isOneToken) => {
-          const network = new Transformer(spec, held, batch, { hook });
-          return network.through(network.embed(), 0, 2, isOneToken);
+        const pass = (isOneToken) => {
+          const seen = {};
+          const hook = (site, layer, states) => Object.assign(seen, { [`${site} ${layer}`]: states });
+          const network = new Transformer(spec, held, batch, { hook, site: 'attention' });
+          network.through(network.embed(), 0, 2, isOneToken);
+          return seen;
         };
-        const all = last((site, layer, tensor) => {
-          seen[`${site} ${layer}`] = tf.keep(tensor);
-          return tensor;
-        }, false);
-        const plain = new Transformer(spec, held, batch);
+        const [one, all] = [pass(true), pass(false)];
         return {
-          one: last(undefined, true),
-          all: tf.gather(all, batch.readRows),
-          hooked: last((site, layer, tensor) => (site === 'states' && layer === 1 ? tf.neg(tensor) : tensor), true),
-          resumed: plain.through(tf.neg(seen['states 1']), 1, 2, true),
-          totals: tf.sum(seen['attention 2'], 3),
+          one: tf.concat([one['residual 2'], one['attention 2']], 1),
+          all: tf.gather(tf.concat([all['residual 2'], all['attention 2']], 1), batch.readRows),
+          whole: one['residual 2'],
+          resumed: new Transformer(spec, held, batch).through(all['residual 1'], 1, 2, true),
         };
       },
     });
     const texts = FAMILY_REFERENCES[family].cases.map(tokensOf);
-    const { one, all, hooked, resumed, totals } = await program.run(
-      padBatch(spec, texts, ({ ids }) => ids.length >> 1),
+    const { one, all, whole, resumed } = await program.run(
+      padBatch(spec, texts, { readAt: ({ ids }) => ids.length >> 1 }),
     );
     assertClose(t, one.data, all.data, 1e-5);
-    assertClose(t, hooked.data, resumed.data, 1e-5);
-    t.true(Math.abs(hooked.data[0] - one.data[0]) > 1e-3);
-    assertClose(
-      t,
-      totals.data,
-      totals.data.map(() => 1),
-      1e-5,
-    );
+    assertClose(t, whole.data, resumed.data, 1e-5);
   });
 }
+
+for (const prefix of ['language_model.model.', 'model.language_model.', 'language_model.']) {
+  test(`gemma3: the language model is found under ${prefix}`, async (t) => {
+    const tensors = (entries) =>
+      entries.map(([name, tensor]) => [name.replace(/^.*language_model\.(model\.)?/, prefix), tensor]);
+    await assertFamilyStates(t, cpu, 'gemma3', await alteredModel(t, { model: tinyModel('gemma3'), tensors }));
+  });
+}
+
+test('gemma3: what the config of the 4B model leaves out has Python’s defaults', async (t) => {
+  const sizes = { hidden_size: 2560, intermediate_size: 10240, num_hidden_layers: 34, sliding_window: 1024 };
+  const config = { text_config: { ...sizes, rope_scaling: { factor: 8, rope_type: 'linear' } } };
+  const { spec } = await open(await alteredModel(t, { model: tinyModel('gemma3'), config }));
+  t.like(spec, { vocabulary: 262_208, attention: { heads: 8, keyHeads: 4, headWidth: 256, scale: 1 / 16 } });
+  t.deepEqual(spec.attention.reaches.slice(4, 7), [1023, undefined, 1023]);
+  const [near, far] = spec.positions.rotary.slice(4, 6).map((frequencies) => frequencies[64]);
+  assertClose(t, [near, far], [1 / 100, 1 / 8000], 1e-9);
+});
 
 test('a decoder is refused where it has no meaning', async (t) => {
   const options = { texts: SAMPLE, model: tinyModel('gpt2'), out: join(scratch(t), 'out') };
@@ -230,7 +243,7 @@ test('a decoder is refused where it has no meaning', async (t) => {
   for (const [command, model, message] of [
     [finetune, 'gpt2', /is a decoder/],
     [predict, 'gpt2', /no trained head/],
-    [explain, 'llama', /is a decoder/],
+    [explain, 'gpt2', /Give --answers/],
   ])
     await t.throwsAsync(command({ texts: SAMPLE, model: tinyModel(model) }), { name: 'UserError', message });
   const model = await alteredModel(t, { model: options.model, config: { scale_attn_by_inverse_layer_idx: true } });

@@ -84,6 +84,8 @@ const REFUSED = [
   ['llama', CONFIG, 'original_max_position_embeddings', 16],
   ['gpt_neox', CONFIG, 'head_dim', 4],
   ['mistral', CONFIG, 'layer_types', ['full_attention']],
+  ['gemma3_text', CONFIG, 'use_bidirectional_attention', true],
+  ['gemma3_text', CONFIG, 'rope_parameters', { full_attention: { rope_type: 'yarn' } }],
   ['modernbert', CONFIG, 'hidden_activation', 'mish'],
   ['bert', FILE, 'normalizer.type', 'Unheard', { [SETTINGS]: GENERAL }],
   ['bert', FILE, 'pre_tokenizer.type', 'UnicodeScripts', { [SETTINGS]: GENERAL }],

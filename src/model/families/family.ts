@@ -20,6 +20,8 @@ export interface Family {
   config: z.ZodType<Spec>;
   /** This stands before the base model's names, in a model that has any head. */
   prefix: string;
+  /** Where the model is one part of a larger one, this stands before the prefix. */
+  wrapper?: RegExp;
   /** The stored names that differ from ours, with # for the block. */
   names: Partial<Record<NetworkPart, string | StoredPart>>;
   outputLayer: {

@@ -1,6 +1,8 @@
 import { bert } from './bert.js';
 import { distilbert } from './distilbert.js';
 import type { Family } from './family.js';
+import { gemma2 } from './gemma2.js';
+import { gemma3, gemma3Text } from './gemma3.js';
 import { gptNeox } from './gpt-neox.js';
 import { gpt2 } from './gpt2.js';
 import { llama } from './llama.js';
@@ -25,4 +27,7 @@ export const FAMILIES: Family[] = [
   mistral,
   qwen2,
   qwen3,
+  gemma2,
+  gemma3Text,
+  gemma3,
 ];

@@ -18,8 +18,11 @@ export function storedAs(family: Family, weight: Weight): StoredPart & { shape: 
 }
 
 /** Drops what wrappers put before a name, such as `torch.compile` and PEFT, and brings LayerNorm's old names up to date. */
-export function bareName({ prefix }: Family, stored: string): string {
-  const name = stored.replaceAll('_orig_mod.', '').replace(/^(module\.)?(base_model\.model\.)?/, '');
+export function bareName({ prefix, wrapper }: Family, stored: string): string {
+  const name = stored
+    .replaceAll('_orig_mod.', '')
+    .replace(/^(module\.)?(base_model\.model\.)?/, '')
+    .replace(wrapper ?? '', '');
   return (name.startsWith(prefix) ? name.slice(prefix.length) : name)
     .replace(/\.gamma$/, '.weight')
     .replace(/\.beta$/, '.bias');

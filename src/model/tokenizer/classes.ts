@@ -124,6 +124,14 @@ export const TOKENIZER_CLASSES: Record<string, TokenizerClass> = {
       },
     }),
   },
+  GemmaTokenizer: {
+    tokens: { bos_token: '<bos>', eos_token: '<eos>', unk_token: '<unk>', pad_token: '<pad>', mask_token: '<mask>' },
+    build: ({ model: { vocab, merges } }, _, role) => ({
+      normalizer: { type: 'Replace', pattern: { String: ' ' }, content: '▁' },
+      pre_tokenizer: null,
+      model: { type: 'BPE', vocab, merges, unk_token: role('unk_token').content, fuse_unk: true, byte_fallback: true },
+    }),
+  },
   LlamaTokenizer: {
     tokens: { bos_token: '<s>', eos_token: '</s>', unk_token: '<unk>' },
     isMistakenFor: ({ pre_tokenizer }) => JSON.stringify(pre_tokenizer ?? {}).includes('"ByteLevel"'),
