@@ -27,11 +27,14 @@ const JOINER = String.raw`[\-‐‑'’_]|(?<=\p{N})[.,:](?=\p{N})|(?<=(?:^|\P{L
 /** JavaScript takes these for spaces, but BERT deletes them without splitting the word around them. */
 const DELETED_SPACES = String.raw`[\v\f\uFEFF]`;
 
+/** The gap where a language model answers has no value, so it must not take that of the punctuation after it. */
+const GAP = String.raw`\[MASK\]`;
+
 /** Words, runs of punctuation, and the characters that stand `alone`. */
 function candidateWords(text: string, alone: string): Span[] {
   const plain = String.raw`[[^\s${PUNCTUATION}${alone}]${DELETED_SPACES}]`;
   const punctuation = String.raw`${PUNCTUATION}[${PUNCTUATION}--[\p{Ps}\p{Pi}]]*`;
-  const pattern = new RegExp(`${plain}+(?:(?:${JOINER})${plain}+)*|${punctuation}|${alone}`, 'gv');
+  const pattern = new RegExp(`${GAP}|${plain}+(?:(?:${JOINER})${plain}+)*|${punctuation}|${alone}`, 'gv');
   return Array.from(text.matchAll(pattern), ({ index, 0: word }) => ({
     start: index + word.length - word.trimStart().length,
     end: index + word.trimEnd().length,

@@ -1,4 +1,5 @@
 /** Declares the server's answer for one text. */
+import { percent } from '../core/words.js';
 import type { Attribution, PlayerKind } from './explanation.js';
 
 /** A model's accuracy on the test texts of its own training, with its 95% interval. */
@@ -14,6 +15,10 @@ export function doubtOf(test: TestAccuracy | null | undefined): string | undefin
   return test?.beatsChance === false
     ? 'The model was not shown to beat chance on its own test texts, so its answers and their reasons may be noise.'
     : undefined;
+}
+
+export function shareWords(share: number): string {
+  return `The answers hold ${share < 0.005 ? 'under 1%' : percent(share)} of the model’s probability`;
 }
 
 export interface ModelPrediction {

@@ -35,11 +35,15 @@ function answerIds({ name, tokenizer, spec }: Checkpoint, answers: readonly stri
   return spelt.flat();
 }
 
-function withUsualMask({ name, tokenizer }: Checkpoint): Tokenizer {
-  const { mask } = tokenizer;
+/** An answer brings its own space. A decoder that had just read one would expect no such word, so its texts lose theirs. */
+function spellingFor({ name, spec, tokenizer: { mask } }: Checkpoint): (text: string) => string {
+  if (isDecoder(spec)) return (text) => text.trimEnd();
   if (mask === undefined)
     throw new UserError(`The tokenizer of ${name} has no "mask_token", where answers belong. Save it with one.`);
-  const spelt = (text: string): string => text.replaceAll(MASK, () => mask);
+  return (text) => text.replaceAll(MASK, () => mask);
+}
+
+function respelling(tokenizer: Tokenizer, spelt: (text: string) => string): Tokenizer {
   return {
     ...tokenizer,
     pieces: (text) => tokenizer.pieces(spelt(text)),
@@ -71,7 +75,7 @@ export function withAnswers(checkpoint: Checkpoint, answers: readonly string[] |
   if (!answers) return checkpoint;
   const { name, spec: own, isClassifier, tiesEmbeddings } = checkpoint;
   if (isClassifier) throw lacksLanguageHead(name);
-  const tokenizer = isDecoder(own) ? checkpoint.tokenizer : withUsualMask(checkpoint);
+  const tokenizer = respelling(checkpoint.tokenizer, spellingFor(checkpoint));
   const ids = answerIds(checkpoint, answers);
   const reads = isDecoder(own) ? 'last' : 'mask';
   const spec: Spec = { ...own, head: { reads, hasBias: true, ...own.languageHead, words: { isTied: tiesEmbeddings } } };

@@ -55,7 +55,7 @@ export function tokenizeAll(
   const { name, spec, tokenizer } = checkpoint;
   const tokenized = texts.map(({ id, text, textPair }) => {
     // No decoder was trained to fill a gap, whatever tokens it has.
-    if (spec.head.words && isDecoder(spec) && text.includes(MASK))
+    if (spec.head.words && isDecoder(spec) && (text.includes(MASK) || textPair?.includes(MASK)))
       throw new UserError(
         `Text ${quoted(id)} has ${MASK}, but ${name} gives the next word. End each text just before its answer.`,
       );
@@ -68,6 +68,9 @@ export function tokenizeAll(
   const more = isUsual ? ` That is the default for ${name}, and --max-tokens takes up to ${mostTokens(spec)}.` : '';
   if (truncated > 0)
     note(listener, `Truncated ${truncated} of ${counted(texts.length, 'text')} to ${maxTokens} tokens.${more}`);
+  const spaced = texts.filter(({ text, textPair = text }) => textPair !== textPair.trimEnd()).length;
+  if (spaced > 0 && spec.head.words && isDecoder(spec))
+    note(listener, `Left out the white space that ends ${counted(spaced, 'text')}, since each answer brings its own.`);
   const { separator, unknownId } = tokenizer;
   const unread = texts.filter((_, row) => unknownId !== undefined && tokenized[row].ids.includes(unknownId));
   if (unread.length > 0)

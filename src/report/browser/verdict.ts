@@ -2,7 +2,13 @@
 import { brief, counted, isolated, rounded, shortened, signed } from '../../core/words.js';
 import { featureName, lackingFeatures } from '../../detect/feature-names.js';
 import { asRead, isReason } from '../../explain/explanation.js';
-import { doubtOf, type ModelAttribution, type ModelPrediction, type Verdict } from '../../explain/verdict.js';
+import {
+  doubtOf,
+  type ModelAttribution,
+  type ModelPrediction,
+  shareWords,
+  type Verdict,
+} from '../../explain/verdict.js';
 import { sidesOf, type TintedSpan } from '../kit/sides.js';
 import { element } from './dom.js';
 import { tintedText, tintKey } from './tinted-text.js';
@@ -58,20 +64,21 @@ function baseLine({ by, leavesOut, target, baseValue, value }: ModelAttribution)
   return element('p', {}, sum);
 }
 
-function heading({ model, probabilities, testAccuracy: test, truncated }: ModelPrediction): HTMLElement[] {
-  const shares = Object.entries(probabilities).map(
+function heading({ model, probabilities, share, testAccuracy: test, truncated }: ModelPrediction): HTMLElement[] {
+  const chances = Object.entries(probabilities).map(
     ([label, probability]) => `${isolated(label)} ${probability.toFixed(3)}`,
   );
   const record = test
     ? `Its accuracy on its own ${counted(test.texts, 'test text')} was ${test.value.toFixed(3)} (95% interval ${test.interval.map((end) => end.toFixed(3)).join(' to ')}). On other kinds of text it may be far lower.`
     : 'It has no record of a test, so its accuracy is unknown.';
   return [
-    element('h2', {}, `${model} `, element('span', { className: 'quiet' }, shares.join(' · '))),
+    element('h2', {}, `${model} `, element('span', { className: 'quiet' }, chances.join(' · '))),
     element(
       'p',
       { className: 'quiet' },
       element('b', {}, doubtOf(test) ?? ''),
       ' ',
+      share === undefined ? '' : `${shareWords(share)}. `,
       record,
       truncated ? ' It read only a part of this text.' : '',
     ),

@@ -4,9 +4,9 @@ import { mean, median, range, sum } from '../../core/arrays.js';
 import { counted, percent, rounded } from '../../core/words.js';
 import { plainLabel } from '../../data/labels.js';
 import { DELETED_SHARES, type DeletionCurves, type Explanation } from '../../explain/explanation.js';
+import { shareWords } from '../../explain/verdict.js';
 import { sideOf } from '../../stats/comparisons.js';
 import { type Estimate, FEWEST_INDEPENDENT, groupedSignedMean } from '../../stats/intervals.js';
-import { shareWords } from '../kit/task-words.js';
 import { type ExplanationStudy, meanDeletion, strongestFirst } from './attributions.js';
 
 type Study = Pick<ExplanationStudy, 'by' | 'explanations' | 'groups'> & { layer?: string | null };

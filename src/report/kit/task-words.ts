@@ -3,12 +3,9 @@
 import { counted, percent, quoted } from '../../core/words.js';
 import type { Agreement } from '../../data/agreement.js';
 import type { TaskScore } from '../../data/task.js';
+import { shareWords } from '../../explain/verdict.js';
 import { describeAccuracy } from './score-table.js';
 import { unitWords } from './unit-words.js';
-
-export function shareWords(share: number): string {
-  return `The answers hold ${share < 0.005 ? 'under 1%' : percent(share)} of the model’s probability`;
-}
 
 export function accuracyWords(agreement: Agreement & { column?: string }): string {
   const { texts, units, column } = agreement;

@@ -5,10 +5,9 @@ import { brief, inWords, isolated, rounded, shortened, signed } from '../../core
 import { plainLabel } from '../../data/texts.js';
 import { featureName } from '../../detect/feature-names.js';
 import type { Player } from '../../explain/explanation.js';
-import { doubtOf, type ModelAttribution, type ModelPrediction } from '../../explain/verdict.js';
+import { doubtOf, type ModelAttribution, type ModelPrediction, shareWords } from '../../explain/verdict.js';
 import { Z_95 } from '../../stats/intervals.js';
 import { excludesZero } from '../kit/numbers.js';
-import { shareWords } from '../kit/task-words.js';
 
 const REASONS = 3;
 const QUOTED_LENGTH = 60;
