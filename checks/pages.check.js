@@ -6,6 +6,7 @@ import test from 'ava';
 import { compare, explain, finetune, sentences, serve, sweep, trainDetector } from '../dist/index.js';
 import { createApp } from '../dist/serve/app.js';
 import { essays } from '../test/support/essays.js';
+import { tinyModel } from '../test/support/families.js';
 import { alteredModel, SAMPLE, scratch, TINY_BERT } from '../test/support/files.js';
 import { EASY_TRAINING } from '../test/support/training.js';
 import { openPage } from './browser.js';
@@ -131,6 +132,21 @@ test.serial('the figures of words, pairs, dimensions, training and checkpoints a
     (await sweep({ ...QUICK, model, checkpoints: true, out: scratch(t) })).report,
   ])
     await soundPage(t, path);
+});
+
+test.serial('the paste page shows how much of the probability a language model’s answers hold', async (t) => {
+  const { url, close } = await serve({
+    model: tinyModel('gpt2'),
+    answers: ['star', 'dough'],
+    encoder: 'none',
+    port: 0,
+  });
+  t.teardown(close);
+  const { page } = await openPage(t, `${url}/`);
+  await page.locator('#text').fill('The dough and the ');
+  await page.locator('#send').click();
+  await page.locator('#verdict h2').waitFor();
+  t.regex(await textOf(page, '#verdict'), /The answers hold .*% of the model’s probability.*every word left out/);
 });
 
 test.serial('the paste page shows what was not read, errors and test accuracy, and no stale verdict', async (t) => {

@@ -1,8 +1,10 @@
 // What Hugging Face computes with a model, asked of Python at the time of the check.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import test from 'ava';
+import { ROOT } from '../test/support/files.js';
 
 const LOAD_WITH_PYTHON = `
 import json, sys, torch
@@ -60,6 +62,14 @@ def reference_of(job):
         "spans": [span_tokens(row) for row in job["spanned"]],
     }
 print(json.dumps({job["model"]: reference_of(job) for job in json.load(sys.stdin.buffer)}))`;
+
+const ANSWERS_WITH_PYTHON = `
+import json, runpy, sys, torch
+from transformers import AutoTokenizer
+torch.set_num_threads(1)
+script = runpy.run_path(sys.argv[1])
+model, answers, rows = json.load(sys.stdin.buffer)
+print(json.dumps(script["reference_of"](script["load"](model), AutoTokenizer.from_pretrained(model), answers, rows)))`;
 
 const ENCODER_WITH_PYTHON = `
 import json, sys
@@ -119,6 +129,10 @@ export const loadedByPython = (t, model, texts) => python(t, LOAD_WITH_PYTHON, [
 export const maskedMargins = (t, model, target, words) => python(t, MASK_WITH_PYTHON, [model, target, ...words]);
 
 export const statesByPython = (t, jobs) => python(t, STATES_WITH_PYTHON, [], JSON.stringify(jobs));
+
+/** Each row is a text and its span. */
+export const answersByPython = (t, model, answers, rows) =>
+  python(t, ANSWERS_WITH_PYTHON, [join(ROOT, 'test/fixtures/make_answers.py')], JSON.stringify([model, answers, rows]));
 
 export const encoderFaults = (t, model) => python(t, ENCODER_WITH_PYTHON, [model]);
 

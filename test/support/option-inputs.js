@@ -58,6 +58,8 @@ export const TABLE = table(
   })),
 );
 export const OTHER_TABLE = table('others', labelled(others));
+/** Its texts are short enough for a tiny decoder to read to their end. */
+export const PROMPTS = table('prompts', labelled(usual.map((text) => text.slice(0, text.indexOf('.')))));
 export const UNEVEN_TABLE = table(
   'uneven',
   labelled(usual).filter((_, row) => row % 6 !== 1),

@@ -9,6 +9,7 @@ import { reduceSchema } from '../../dist/commands/reduce/options.js';
 import { isStatesFile } from '../../dist/data/array-files.js';
 import { analyze, extract, finetune, homology, reduce, serve } from '../../dist/index.js';
 import { readHdf5 } from '../../dist/io/hdf5.js';
+import { tinyModel } from './families.js';
 import { readJson, SAMPLE, TINY_ENCODER } from './files.js';
 import * as inputs from './option-inputs.js';
 import { NO_DRAWS, sharedFolder } from './runs.js';
@@ -41,6 +42,11 @@ export const OTHER = {
   maxTokens: 7,
   pooling: 'mean',
   spanColumn: 'word',
+  site: 'mlp',
+  answers: beside({ model: tinyModel('gpt2'), maxTokens: undefined, on: inputs.PROMPTS, answers: ['star', 'dough'] }, [
+    'star',
+    'and',
+  ]),
   randomWeights: true,
   trained: beside({ model: inputs.LEARNER, trained: 'include' }, 'exclude'),
   device: 'cuda',
