@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { maximum, range } from '../../dist/core/arrays.js';
 import { layerNames } from '../../dist/core/layers.js';
+import { release } from '../../dist/core/tensor.js';
 import { createExtractor } from '../../dist/extract/extractor.js';
 import { withSpanTokens } from '../../dist/extract/spans.js';
 import { intervenedLogits, passName, UNTOUCHED } from '../../dist/intervene/passes.js';
@@ -43,13 +44,21 @@ async function steeredLogits(device, spec, weights, texts) {
   return { steered, untouched: found[UNTOUCHED].data };
 }
 
+/** A program releases the weights that it was given, but cannot release plain copies. */
+async function loadedOnce(weights) {
+  const loaded = await weights.load();
+  const copies = Object.entries(loaded).map(([name, { shape, data }]) => [name, { shape, data: data.slice() }]);
+  release(loaded);
+  return { ...weights, load: async () => Object.fromEntries(copies) };
+}
+
 /** Gives each difference as a share of the largest value. */
 export async function assertAnswers(t, device, model, { answers, rows, values }) {
   const checkpoint = withAnswers(await openCheckpoint(model, quiet), answers);
   const { spec } = checkpoint;
   const named = rows.map((row, id) => ({ ...row, id }));
   const texts = withSpanTokens(checkpoint, named, tokenizeAll(named, checkpoint, 64, quiet), String, quiet);
-  const weights = await checkpoint.openWeights();
+  const weights = await loadedOnce(await checkpoint.openWeights());
   const gaps = {};
   const compare = (name, found, expected = values[name]) => {
     const largest = maximum(expected.map(Math.abs));

@@ -315,6 +315,7 @@ export const CALLS = {
   serve: () => [
     {
       usual: { model: MODEL, encoder: 'none' },
+      other: { answers: beside({ model: tinyModel('gpt2'), answers: ['star', 'dough'] }, ['star', 'and']) },
       call: askServer,
       computed: ({ attributions, features }) => [attributions.map(({ players }) => players), features],
     },
