@@ -21,6 +21,50 @@ test.serial('DistilBERT uses its sentiment from layer 05, and not the topic', as
   t.false((await intervene({ run, labelColumn: 'topic' })).layers.some(({ used }) => used));
 });
 
+test.serial('distilgpt2 uses a month at its own token, and its answers go round with the dial', async (t) => {
+  const reading = { texts: join(ROOT, 'examples/next-month.csv'), model: 'distilbert/distilgpt2', spanColumn: 'month' };
+  const quick = { maxDim: 0, draws: 0, alphaDraws: 0, permutations: 0 };
+  const { run, report } = await sweep({
+    ...reading,
+    ...quick,
+    cycleColumn: 'month',
+    within: 'template',
+    out: scratch(t),
+  });
+  const { layers, cycle, task } = await intervene({ run, sample: 36 });
+  t.true(task.share.value > 0.3);
+  t.true(
+    layers
+      .slice(0, 4)
+      .every(({ usesRing, whole, ring, rest }) => usesRing && whole.effect > 0.9 && ring.effect > rest.effect),
+  );
+  const { page, faults } = await openPage(t, report);
+  const title = page
+    .locator('form[data-dial] + div figure')
+    .last()
+    .getByText(/^The answer is/);
+  const answered = async (turn, months) => {
+    await page.getByLabel('Turn to').fill(turn);
+    await title.filter({ hasText: months }).waitFor({ timeout: 5000 });
+  };
+  await answered('12', /Ju|August|September/);
+  await answered('0', /January|February|March/);
+  t.deepEqual(faults, []);
+
+  const steered = await intervene({ run, labelColumn: 'month', answers: cycle, sample: 60, within: 'none' });
+  t.deepEqual(
+    steered.layers
+      .filter(({ used }) => used)
+      .slice(0, 4)
+      .map(({ layer }) => layer),
+    ['00', '01', '02', '03'],
+  );
+  const untrained = await extract({ ...reading, randomWeights: true, out: scratch(t) });
+  t.false(
+    (await intervene({ run: untrained.run, cycleColumn: 'month', sample: 24 })).layers.some(({ usesRing }) => usesRing),
+  );
+});
+
 test.serial('the meaning of “Not bad” lies in the pair', async (t) => {
   const { explanations, report } = await explain({
     text: 'Not bad at all.',

@@ -92,7 +92,13 @@ test('an exported name has one meaning', (t) => {
 
 test('a page imports from the kit, and from no other page', (t) => {
   // A script in browser/ may also import from the page that it serves.
-  const served = { 'explorer.ts': 'sweep', 'reading.ts': 'sweep', 'trajectory.ts': 'sweep', 'paste.ts': 'server' };
+  const served = {
+    'dial.ts': 'sweep',
+    'explorer.ts': 'sweep',
+    'reading.ts': 'sweep',
+    'trajectory.ts': 'sweep',
+    'paste.ts': 'server',
+  };
   for (const { path, code } of sources.filter(({ folder }) => folder === 'report')) {
     const [, page, file] = path.split(sep);
     for (const [, specifier] of code.matchAll(/(?:from |import\(?\s?)'(\.[^']+)'/g)) {

@@ -125,17 +125,21 @@ function telling({ logits, design: { labels, strata, folds } }: Trial, pass: str
   return scores;
 }
 
-function isNeeded(trial: Trial, layer: string): boolean {
+/** A smaller loss is real in many layers that hardly matter. */
+const LEAST_LOSS = 0.05;
+
+function isNeeded(trial: Trial, layer: string, untouched: number[]): boolean {
   const erased = telling(trial, passName(layer, 'erased'));
-  return [UNTOUCHED, passName(layer, 'otherErased')].every((pass) => {
-    const losses = telling(trial, pass).map((score, text) => score - erased[text]);
+  if (sum(erased) > (1 - LEAST_LOSS) * sum(untouched)) return false;
+  return [untouched, telling(trial, passName(layer, 'otherErased'))].every((scores) => {
+    const losses = scores.map((score, text) => score - erased[text]);
     return sideOf(groupedSignedMean(losses, trial.groups, trial.layers.length)) > 0;
   });
 }
 
 export function effectsOf(trial: Trial): { accuracy: Estimate | null; layers: LayerEffects[] } {
   const { layers, groups } = trial;
-  const untouched = changesIn(trial, UNTOUCHED);
+  const [untouched, told] = [changesIn(trial, UNTOUCHED), telling(trial, UNTOUCHED)];
   const byIntervention = <Value>(make: (intervention: Intervention) => Value): Record<Intervention, Value> =>
     Object.fromEntries(INTERVENTIONS.map((own) => [own, make(own)])) as Record<Intervention, Value>;
   return {
@@ -157,7 +161,7 @@ export function effectsOf(trial: Trial): { accuracy: Estimate | null; layers: La
         overShuffled: { ratio, limit },
         used: sideOf(overRandom) > 0 && beatsShuffled,
         movesMargin: sideOf(groupedSignedMean(further, groups, layers.length)) > 0 && beatsShuffled,
-        needed: isNeeded(trial, layer),
+        needed: isNeeded(trial, layer, told),
       };
     }),
   };

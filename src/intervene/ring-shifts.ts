@@ -33,6 +33,8 @@ function harmonicAt(order: Order, place: number): number[] {
 export class RingShifts {
   readonly trueOrder: Order;
   private readonly foldOf: number[] = [];
+  private readonly orders: Order[];
+  private readonly steps: number[][] = [];
   private readonly cells: Map<string, number[]>;
   private readonly centroids = new Map<string, Matrix[]>();
 
@@ -43,6 +45,7 @@ export class RingShifts {
   ) {
     const { size, values, templates, folds } = design;
     this.trueOrder = range(size);
+    this.orders = [this.trueOrder];
     this.cells = positionsByKey(values.map((value, text) => `${templates[text]} ${value}`));
     for (const [fold, { test }] of folds.entries()) for (const text of test) this.foldOf[text] = fold;
     const fittings = folds.map(({ train }) => ({ rows: train, classes: size, labels: values, strata: templates }));
@@ -55,7 +58,8 @@ export class RingShifts {
 
   /** Order 0 is the true one. */
   order(number: number): Order {
-    return number === 0 ? this.trueOrder : shuffled(this.trueOrder, this.random(`order ${number}`));
+    this.orders[number] ??= shuffled(this.trueOrder, this.random(`order ${number}`));
+    return this.orders[number];
   }
 
   /** Gives the texts of this one's template that have another value. */
@@ -70,10 +74,10 @@ export class RingShifts {
   targetOf(text: number, order: Order): number {
     const { size, values } = this.design;
     const isNear = (step: number): number => Number(4 * Math.min(step, size - step) < size);
-    const steps = shuffled(range(size).slice(1), this.random(`steps of text ${text}`)).sort(
+    this.steps[text] ??= shuffled(range(size).slice(1), this.random(`steps of text ${text}`)).sort(
       (a, b) => isNear(a) - isNear(b),
     );
-    const targets = steps.map((step) => order[(order.indexOf(values[text]) + step) % size]);
+    const targets = this.steps[text].map((step) => order[(order.indexOf(values[text]) + step) % size]);
     return targets.find((target) => this.textsLike(text, target).length > 0) as number;
   }
 

@@ -77,7 +77,7 @@ test('a column that only goes with the label is not called used, however the run
     t.deepEqual([control, layers.some(({ used }) => used)], [{ kind: 'within', column }, false]);
   }
   const { findings } = await intervene({ run: await runOf(unlabelled, { labelColumn: 'source' }), ...ONE });
-  t.regex(findings[1], /Unless “source” is the label that it learnt/);
+  t.regex(findings.join(), /Unless “source” is the label that it learnt/);
 });
 
 test('an unrelated column of 0 and 1 is not taken for the classes of a model that numbers them', async (t) => {

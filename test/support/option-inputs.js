@@ -154,3 +154,19 @@ export const STATES = await states('states', 1, TEXTS);
 export const ONE_MORE_STATE = await states('more-states', 1, TEXTS + 1);
 /** Either of its first two axes could be the layers. */
 export const CUBE = await states('cube', 2, 3);
+
+const PLACES = 'the and star dough lit par'.split(' ');
+/** Each word is one token of the tiny GPT-2, and has a place on a cycle. */
+export const RING_ROWS = ['A {} is', 'B {} or', 'C {} to', 'D {} in a'].flatMap((frame, template) =>
+  PLACES.map((word, place) => ({
+    text: frame.replace('{}', word),
+    word,
+    place,
+    turn: [0, 2, 4, 1, 3, 5][place],
+    frame: `f${template}`,
+  })),
+);
+export const RING_TABLE = table(
+  'ring',
+  RING_ROWS.map((row, at) => ({ ...row, third: `t${at >> 3}` })),
+);

@@ -286,8 +286,27 @@ export const CALLS = {
   },
   intervene: async () => {
     const { run } = await extract({ texts: REGIONS_TABLE, na: 'class', model: MODEL, out: sharedFolder(), threads: 1 });
-    const other = { direction: 'pooled', itemColumn: beside({ run, itemColumn: 'none' }, 'region') };
-    return [{ usual: { run: await extracted(TABLE) }, other, computed: ({ layers }) => layers }];
+    const spans = await extract({
+      texts: inputs.RING_TABLE,
+      spanColumn: 'word',
+      model: tinyModel('gpt2'),
+      out: sharedFolder(),
+      threads: 1,
+    });
+    const ring = { run: spans.run, cycleColumn: 'place', answers: ['star', 'dough'], orders: 19 };
+    const other = {
+      direction: 'pooled',
+      itemColumn: beside({ run, itemColumn: 'none' }, 'region'),
+      cycleColumn: beside(ring, 'turn'),
+      period: beside(ring, 2.6),
+      within: beside(ring, 'third'),
+      orders: beside({ ...ring, answers: ['the', 'star', 'lit'], seed: 4 }, 39),
+      answers: beside(ring, ['star', 'and']),
+      tokens: beside(ring, 'all'),
+    };
+    return [
+      { usual: { run: await extracted(TABLE) }, other, computed: ({ layers, orders }) => [layers, orders?.count] },
+    ];
   },
   sentences: () => {
     const encoded = { embedding: 'sbert', encoder: TINY_ENCODER };

@@ -22,7 +22,7 @@ import { predictedClass } from '../../stats/softmax.js';
 import { analysedColumns } from '../../store/run/analysed-states.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readLogits, readSavedTexts, readTokenCounts } from '../../store/run/states-file.js';
-import { type Experiment, type Subject, truthAmong, withinOf } from './session.js';
+import { type Experiment, type RunModel, truthAmong, withinOf } from './session.js';
 
 const LENGTH = 'length';
 
@@ -70,7 +70,7 @@ function fittedWithin(
 }
 
 /** A column is fitted within what the model was trained to tell, or it would carry that direction as far as it goes with it. */
-async function controlled(subject: Subject, chosen: Omit<ColumnDesign, 'control' | 'truth'>): Promise<ColumnDesign> {
+async function controlled(subject: RunModel, chosen: Omit<ColumnDesign, 'control' | 'truth'>): Promise<ColumnDesign> {
   const { run, model, options } = subject;
   const { column, columns, rows, texts, design } = chosen;
   const truth = truthAmong(subject, columns, texts);
@@ -108,7 +108,7 @@ async function controlled(subject: Subject, chosen: Omit<ColumnDesign, 'control'
 }
 
 /** The run's templates are passed over if the column never varies within them. */
-function templatesFor({ run, options }: Subject, columns: Columns, names: readonly string[]): [string, number[]] | [] {
+function templatesFor({ run, options }: RunModel, columns: Columns, names: readonly string[]): [string, number[]] | [] {
   const asked = withinOf(run, options);
   if (asked === undefined) return [];
   const [[within], strata] = [columnNamed(columns, asked, '--within'), strataOf(columns, asked)];
@@ -117,7 +117,7 @@ function templatesFor({ run, options }: Subject, columns: Columns, names: readon
   throw new UserError(`Some values of the column never share a value of ${quoted(within)}. Give --within none.`);
 }
 
-export async function columnDesign(subject: Subject): Promise<ColumnDesign> {
+export async function columnDesign(subject: RunModel): Promise<ColumnDesign> {
   const { run, options } = subject;
   const { sample, seed, onProgress } = options;
   const all = await readSavedTexts(run.file('states'));

@@ -10,7 +10,7 @@ import { answersOf, effectsOf, type Trial } from '../../intervene/effects.js';
 import { passName, UNTOUCHED } from '../../intervene/passes.js';
 import { INTERVENTIONS } from '../../intervene/results.js';
 import { type ColumnDesign, columnDesign } from './column-design.js';
-import type { Experiment, Session, Subject } from './session.js';
+import type { Experiment, RunModel, Session } from './session.js';
 
 function answerRows(trial: Trial, { texts, design }: ColumnDesign, classes: readonly string[]): object[] {
   const folds = new Map(design.folds.flatMap(({ test }, fold) => test.map((text) => [text, fold + 1])));
@@ -65,7 +65,7 @@ async function editedLogits(
   return Object.fromEntries(Object.keys(pieces[0]).map((pass) => [pass, joined(pass)]));
 }
 
-export async function columnExperiment(subject: Subject): Promise<Experiment> {
+export async function columnExperiment(subject: RunModel): Promise<Experiment> {
   const { model, options } = subject;
   const planned = await columnDesign(subject);
   const { column, control, design, groups, truth, within } = planned;

@@ -18,7 +18,7 @@ import { modelOfRun, requireResidual } from '../run-model.js';
 import { columnExperiment } from './column.js';
 import { type InterveneOptions, interveneSchema, type ParsedInterveneOptions } from './options.js';
 import { cycleOf, ringExperiment } from './ring.js';
-import { conduct, type Experiment, type Subject } from './session.js';
+import { conduct, type Experiment, type RunModel } from './session.js';
 
 /** A result that has a `cycle` is of steering along a ring. */
 export type InterveneResult = (Interventions | RingUse) & {
@@ -33,7 +33,7 @@ export type InterveneResult = (Interventions | RingUse) & {
   report?: string;
 };
 
-async function planOf(run: RunFolder, options: ParsedInterveneOptions): Promise<[Subject, Experiment]> {
+async function planOf(run: RunFolder, options: ParsedInterveneOptions): Promise<[RunModel, Experiment]> {
   requireResidual(run, 'intervene');
   const { facts, settings } = run.finished('extract');
   const hasSpan = settings.pooling === 'span';

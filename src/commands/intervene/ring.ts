@@ -20,20 +20,20 @@ import { analysedColumns } from '../../store/run/analysed-states.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readSavedTexts } from '../../store/run/states-file.js';
 import { type ParsedInterveneOptions as Options, ORDERS } from './options.js';
-import { type Experiment, type Subject, truthAmong, withinOf } from './session.js';
+import { type Experiment, type RunModel, truthAmong, withinOf } from './session.js';
 
 /** Centroids are of about this many texts at most, unless more are steered. */
 const READ_TEXTS = 600;
 /** An interval over two templates would be too wide to show anything. */
 const FEWEST_TEMPLATES = 3;
 
-export interface Cycle extends CycleDesign {
+export interface CycleTexts extends CycleDesign {
   texts: LabelledText[];
   columns: Columns;
 }
 
 /** Gives nothing if the question is about a label. */
-export async function cycleOf(run: RunFolder, options: Options): Promise<Cycle | undefined> {
+export async function cycleOf(run: RunFolder, options: Options): Promise<CycleTexts | undefined> {
   const analysed = run.record.stages.analyze?.settings;
   const asked = options.cycleColumn ?? (options.labelColumn === undefined ? analysed?.cycleColumn : undefined);
   if (asked === undefined || asked === NO_COLUMN) return undefined;
@@ -48,7 +48,7 @@ export async function cycleOf(run: RunFolder, options: Options): Promise<Cycle |
 }
 
 /** Without a column that names them, texts are of one template if they are the same but for their span or value. */
-function templateNumbers({ column, texts, columns }: Cycle, within: string | undefined): number[] {
+function templateNumbers({ column, texts, columns }: CycleTexts, within: string | undefined): number[] {
   if (within !== undefined) return strataOf(columns, within);
   const cells = columns.get(column) as string[];
   return joinedNumbers(
@@ -68,7 +68,7 @@ function inTurns(values: readonly number[], random: Random): number[] {
 }
 
 function ringDesign(
-  cycle: Cycle,
+  cycle: CycleTexts,
   within: string | undefined,
   { sample, seed }: Options,
 ): RingDesign & { rows: number[] } {
@@ -115,7 +115,7 @@ function ringDesign(
   return { size: names.length, rows, values, templates, folds, steered, seed };
 }
 
-export function ringExperiment(subject: Subject, cycle: Cycle): Experiment {
+export function ringExperiment(subject: RunModel, cycle: CycleTexts): Experiment {
   const { run, model, options } = subject;
   const { column, values: names } = cycle;
   const [asked, orders] = [withinOf(run, options), options.orders ?? ORDERS];

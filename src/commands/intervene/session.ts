@@ -39,7 +39,7 @@ import { readStates } from '../../store/run/states-file.js';
 import { tokensToPool } from '../extract/reading.js';
 import type { ParsedInterveneOptions } from './options.js';
 
-export interface Subject {
+export interface RunModel {
   run: RunFolder;
   model: TrainedClassifier;
   maxTokens: number;
@@ -76,7 +76,7 @@ export function withinOf(run: RunFolder, options: ParsedInterveneOptions): strin
   return within === NO_COLUMN ? undefined : within;
 }
 
-export function truthAmong({ run, model }: Subject, columns: Columns, texts: LabelledText[]): Truth | undefined {
+export function truthAmong({ run, model }: RunModel, columns: Columns, texts: LabelledText[]): Truth | undefined {
   const labelColumns = labelColumnsIn(columns, run.finished('extract').facts.columns.label);
   return truthOf(columns, labelColumns, model.classes, model.checkpoint.spec.head.words && texts);
 }
@@ -87,7 +87,7 @@ function tokensIn(texts: readonly Tokens[]): number {
 
 /** Reads all the texts once. The first batch's time is what `onPace` is told. */
 async function readTexts(
-  { model, options }: Subject,
+  { model, options }: RunModel,
   network: LayeredNetwork,
   texts: readonly Tokens[],
   onPace: (secondsPerToken: number) => void,
@@ -114,7 +114,7 @@ async function readTexts(
 }
 
 function passRunner(
-  { model, options }: Subject,
+  { model, options }: RunModel,
   network: LayeredNetwork,
   texts: readonly Tokens[],
   workspace: Workspace,
@@ -150,7 +150,7 @@ function passRunner(
 }
 
 export async function conduct(
-  subject: Subject,
+  subject: RunModel,
   experiment: Experiment,
   workspace: Workspace,
 ): Promise<InterventionOutcome> {
