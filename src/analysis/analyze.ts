@@ -1,12 +1,14 @@
 /** The analysis, as a function from states and columns to results. */
 
 import { maximum, positionsByKey } from '../core/arrays.js';
-import { type Matrix, matrixFromRows, rowOf, rowProducts } from '../core/matrix.js';
+import { type Matrix, matrixFromRows, rowOf, rowProducts, selectRows } from '../core/matrix.js';
 import { note } from '../core/progress.js';
 import { counted } from '../core/words.js';
 import { columnsAt } from '../data/other-columns.js';
 import { isOnePoint } from '../reduce/reduce.js';
 import type { ClassBars } from './class-tests.js';
+import { withinStrata } from './columns.js';
+import type { ProbeDirections } from './transfer.js';
 import { columnLinks } from './column-links.js';
 import { analysedRows, chooseTexts, type DatasetFacts, factsOf, type TextStates } from './dataset.js';
 import type { LayerDescription } from './describe.js';
@@ -87,10 +89,26 @@ function classFacts({ design, shapeDesign }: TextFacts): Pick<Analysis, 'classes
   };
 }
 
-function cycleFacts({ cycle }: TextFacts): Analysis['cycle'] {
-  if (!cycle) return undefined;
-  const { members, ...named } = cycle;
-  return { ...named, texts: members.map(({ length }) => length) };
+function columnFacts({ cycle, numbers, transfer }: TextFacts): Pick<Analysis, 'cycle' | 'numbers' | 'transfer'> {
+  const withoutRows = <Own extends { members: unknown }>({ members, ...own }: Own): Omit<Own, 'members'> => own;
+  return {
+    cycle: cycle && { ...withoutRows(cycle), texts: cycle.members.map(({ length }) => length) },
+    numbers: numbers && withoutRows(numbers),
+    transfer: transfer && { column: transfer.column, values: transfer.values },
+  };
+}
+
+/** The probes are fitted again on the states as they were saved, so that their directions are in those coordinates. */
+async function directionsOf(dataset: TextStates, rows: number[], facts: TextFacts, layers: readonly Layer[], { call }: Workers): Promise<ProbeDirections[]> {
+  const { design, regression, transfer, strata } = facts;
+  if (!design && !regression) return [];
+  const directions: Promise<ProbeDirections>[] = [];
+  for (const { name, states: analysed } of layers) {
+    const saved = dataset.recipe.reduction.standardize && selectRows(await dataset.statesOf(name), rows);
+    const states = saved ? (strata ? withinStrata(saved, strata) : saved) : analysed;
+    directions.push(call('probeDirections', { facts: { design, regression, transfer }, states }));
+  }
+  return Promise.all(directions);
 }
 
 function ckaOf(layers: readonly Layer[]): number[][] {
@@ -113,6 +131,8 @@ export interface Analysed {
   /** These are by layer, and then by class. */
   classBars: ClassBars[][];
   drawn: Drawn[];
+  /** These are by layer. */
+  directions: ProbeDirections[];
 }
 
 /** Analyses a sample of the `candidates`, which are rows of the dataset. It draws on from any `earlier` draws. */
@@ -158,10 +178,10 @@ export async function analyzeDataset(
   const analysis = {
     ...chosen,
     largestGroup: maximum(Array.from(positionsByKey(groups).values(), ({ length }) => length)),
-    ...{ label, cycle: cycleFacts(facts), ...classFacts(facts), unclassed, unusableColumns },
+    ...{ label, ...columnFacts(facts), ...classFacts(facts), unclassed, unusableColumns },
     ...{ lengthUnit, lengthUnits: lengths?.units, ...probed.fields },
     layers: analysed.map((own, layer) => withProbe(own, probed.layers[layer])),
     cka,
   };
-  return { analysis, classBars: observations.map(({ shapeH0 }) => shapeH0?.kept as ClassBars[]), drawn: rounds.drawn };
+  return { analysis, classBars: observations.map(({ shapeH0 }) => shapeH0?.kept as ClassBars[]), drawn: rounds.drawn, directions: await directionsOf(dataset, rows, facts, layers, workers) };
 }

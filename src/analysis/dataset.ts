@@ -19,6 +19,8 @@ import { originalsOf } from './copies.js';
 import { factsFrom } from './facts.js';
 import { cycleDesign, requireClearCycle } from './loops/cycle-column.js';
 import type { Surface } from './probes.js';
+import { FEWEST_TRANSFERRED } from './limits.js';
+import { transferDesign } from './transfer.js';
 import type { Analysis } from './results.js';
 import type { AnalysisSettings, ColumnSettings } from './settings.js';
 
@@ -90,16 +92,30 @@ function requireLabel(
     );
 }
 
+function requireTransfer(columns: Columns, label: string, asked: string): void {
+  const [{ column, places }, [name, cells]] = [transferDesign(columns, asked), columnNamed(columns, label, '--label-column')];
+  const isMissing = missingAmong(cells);
+  const usable = [...positionsByKey(places)].filter(([place, rows]) => {
+    const labels = rows.map((row) => cells[row]).filter((cell) => !isMissing(cell));
+    return place >= 0 && labels.length >= FEWEST_TRANSFERRED && new Set(labels).size > 1;
+  });
+  if (usable.length < 2)
+    throw new UserError(
+      `--transfer-column ${quoted(column)} needs two values that each have ${FEWEST_TRANSFERRED} texts and more than one value of ${quoted(name)}. Choose a column that crosses the labels.`,
+    );
+}
+
 /** Refuses columns that cannot serve as the settings ask. A sweep calls this before it extracts. */
 export function requireColumns(columns: Columns, settings: ColumnSettings, ownLabel: string | undefined): void {
-  const { labelColumn, labelKind, cycleColumn, within, itemColumn } = settings;
+  const { labelColumn, labelKind, cycleColumn, within, itemColumn, transferColumn } = settings;
   if (within !== undefined) strataOf(columns, within);
   if (cycleColumn !== undefined) requireCycle(columns, cycleColumn, settings);
   const label = labelColumn === NO_COLUMN ? undefined : (labelColumn ?? ownLabel);
+  if (label !== undefined && transferColumn !== undefined) requireTransfer(columns, label, transferColumn);
   if (label !== undefined) requireLabel(columns, label, settings);
-  else if (labelKind || (itemColumn ?? NO_COLUMN) !== NO_COLUMN)
+  else if (labelKind || transferColumn || (itemColumn ?? NO_COLUMN) !== NO_COLUMN)
     throw new UserError(
-      `${labelKind ? '--label-kind' : '--item-column'} applies to labels, and there are none. Name them with --label-column.`,
+      `${labelKind ? '--label-kind' : transferColumn ? '--transfer-column' : '--item-column'} applies to labels, and there are none. Name them with --label-column.`,
     );
 }
 

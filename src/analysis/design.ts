@@ -9,6 +9,7 @@ import { joinedNumbers } from '../data/split.js';
 import { FOLDS, type Fold, groupedFolds } from '../stats/folds.js';
 import type { Units } from '../stats/intervals.js';
 import type { CycleDesign } from './loops/cycle-column.js';
+import type { NumbersDesign } from './numbers/number-line.js';
 
 export interface ClassSize {
   name: string;
@@ -38,6 +39,13 @@ export interface Design extends Shuffleable {
   folds: Fold[];
 }
 
+/** A probe is fitted on each value of this column. Each text has the position of its value, or -1. */
+export interface TransferDesign {
+  column: string;
+  values: string[];
+  places: number[];
+}
+
 export interface TextFacts {
   /** Texts with one number are of one group, or duplicates. */
   groups: number[];
@@ -51,6 +59,8 @@ export interface TextFacts {
   /** A numeric label has this design in place of those. */
   regression?: Shuffleable;
   cycle?: CycleDesign;
+  numbers?: NumbersDesign;
+  transfer?: TransferDesign;
 }
 
 /** Counts the texts that are in no class, by the reason. */

@@ -63,7 +63,49 @@ export interface Centroids {
   windingInterval?: [number, number];
 }
 
+/** The shares of the variance between a number's centroids that a line and a logarithm explain. */
+export interface NumberTrend {
+  line: number;
+  /** Both are absent where the two have one shape, as for years. The difference is the logarithm's share minus the line's. */
+  logarithm?: number;
+  difference?: Estimate;
+}
+
+/** A peak of the spectrum, in the column's own unit. */
+export interface Period {
+  period: number;
+  /** Its power over that of the periods beside it, and the share of the centroids' variance that it has beyond theirs. */
+  ratio: number;
+  share: number;
+  /** This is corrected across periods and layers. */
+  p: number;
+  significant: boolean;
+  /** It goes a whole number of times into this longer period, which is significant too. */
+  harmonicOf?: number;
+  /** A significant period has x and y of each value in turn, on a plane that was fitted without that value. */
+  plane?: number[];
+}
+
+/** How a probe that was fitted on one value of a column does on another. Classes have an `accuracy`, and numbers an `r2`. */
+export interface TransferScore {
+  accuracy?: number;
+  r2?: number;
+  interval: [number, number];
+  /** The accuracy that the same answers would have if they were dealt out at random. */
+  chance?: number;
+  /** Whether the answers go with the labels or against them, and the p-value of that, which is corrected across pairs and layers. */
+  side: 'better' | 'worse';
+  p: number;
+  significant: boolean;
+}
+
 export interface LayerDetails {
+  trend?: NumberTrend;
+  periods?: Period[];
+  /** Each of the analysis's `numbers.stretch.periods` has its ratio here. */
+  spectrum?: number[];
+  /** This is by the value that is fitted on, and then by the one that is tested on. A value's score on itself is cross-validated. */
+  transfer?: Record<string, Record<string, TransferScore>>;
   /** The 95% interval of `probeAccuracy` or `probeR2`. */
   probeInterval?: [number, number];
   /** The probe's score minus that of length alone, and of a bag of words. The intervals of all layers hold together. */

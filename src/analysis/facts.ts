@@ -21,6 +21,8 @@ import {
 } from './design.js';
 import { FEWEST_REGRESSED, FEWEST_TESTED } from './limits.js';
 import { cycleDesign } from './loops/cycle-column.js';
+import { numbersDesign } from './numbers/number-line.js';
+import { transferDesign } from './transfer.js';
 import type { Analysis } from './results.js';
 import type { ColumnSettings } from './settings.js';
 
@@ -131,7 +133,7 @@ export interface AnalysedTexts extends Pick<TextLayout, 'columns' | 'groups'> {
 
 export function factsFrom(
   { columns, label, lengths, ...texts }: AnalysedTexts,
-  { seed, within, cycleColumn, period, itemColumn }: ColumnSettings & { seed: number },
+  { seed, within, cycleColumn, period, itemColumn, labelKind, transferColumn }: ColumnSettings & { seed: number },
 ): TextFacts & Pick<Analysis, 'unclassed' | 'label'> {
   const strata = within === undefined ? undefined : strataOf(columns, within);
   const groups = groupsWithin([...texts.groups], strata);
@@ -143,8 +145,13 @@ export function factsFrom(
     label.kind === 'classes'
       ? classDesigns(label.cells, variable, layout, itemColumn)
       : { unclassed: classesOf([], []).unclassed, regression: regressionDesign(variable, layout, itemColumn) };
+  const ofCycle = cycleColumn === undefined ? undefined : numbersDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period);
+  // Numbers from 0 that repeat are taken for classes, but may well be amounts.
+  const ofLabel = labelKind === 'classes' ? undefined : numbersDesign(label.column, label.cells);
   return {
     ...designs,
+    numbers: ofCycle?.cyclePeriod ? ofCycle : (ofLabel ?? ofCycle),
+    transfer: transferColumn === undefined ? undefined : transferDesign(columns, transferColumn),
     groups,
     strata,
     lengths: lengthDesign(lengths, layout, itemColumn === NO_COLUMN ? itemColumn : undefined),

@@ -5,9 +5,10 @@ import type { Estimate, Units } from '../stats/intervals.js';
 import type { Test } from '../stats/significance.js';
 import type { Claim } from './claims.js';
 import type { LayerDescription } from './describe.js';
-import type { ClassSize, Unclassed } from './design.js';
+import type { ClassSize, TransferDesign, Unclassed } from './design.js';
 import type { LayerDetails } from './details.js';
 import { PLAIN_MEASURES, type PlainMeasure } from './measures/layer-measures.js';
+import type { NumbersDesign } from './numbers/number-line.js';
 import type { Baselines } from './probes.js';
 import { TEST_NAMES, TESTS, type TestMeasure, type TestName } from './tests.js';
 
@@ -42,6 +43,10 @@ export interface Analysis extends Baselines {
   within?: { column: string; leftOut: number };
   /** The cyclic column's values in order, and how many texts each has. */
   cycle?: { column: string; period: number; values: string[]; texts: number[] };
+  /** The column whose shape was asked for, and its distinct numbers. The spectrum is of their `stretch`. */
+  numbers?: Omit<NumbersDesign, 'members'>;
+  /** The column across whose values the probe was tried. */
+  transfer?: Omit<TransferDesign, 'places'>;
   /** These columns could not be tested against a loop's angles. */
   unusableColumns?: { column: string; fault: string }[];
   /** These classes were compared. The list is empty if there are fewer than two. */

@@ -56,6 +56,7 @@ export const columnSettings = {
     .optional()
     .describe("The cycle's period (default: the number of its values, if they are consecutive)"),
   within: name.optional().describe('Take out the mean of each value of this column, such as a template'),
+  transferColumn: name.optional().describe('Fit the probe on each value of this column, and test it on the others'),
   itemColumn: name
     .optional()
     .describe('The column that names the items which labels belong to, or "none" (default: any that does)'),
@@ -78,14 +79,14 @@ export function analysisSettings(
     ...(options.labelColumn && options.labelColumn !== earlier.labelColumn && OF_LABEL_UNSET),
     ...(options.cycleColumn && options.cycleColumn !== earlier.cycleColumn && { period: undefined }),
   };
-  const { labelColumn, labelKind, cycleColumn, period, within, itemColumn, ...tests } = settle(
+  const { labelColumn, labelKind, cycleColumn, period, within, transferColumn, itemColumn, ...tests } = settle(
     analysisSettingsSchema,
     options,
     inherited,
   );
-  const [cycle, stratum] = [cycleColumn, within].map((column) => (column === NO_COLUMN ? undefined : column));
+  const [cycle, stratum, transfer] = [cycleColumn, within, transferColumn].map((column) => (column === NO_COLUMN ? undefined : column));
   if (cycle === undefined) refuseIdle(options, ['period'], 'applies to --cycle-column. Add that');
-  return { ...tests, labelColumn, labelKind, cycleColumn: cycle, period, within: stratum, itemColumn };
+  return { ...tests, labelColumn, labelKind, cycleColumn: cycle, period, within: stratum, transferColumn: transfer, itemColumn };
 }
 
 export const EXCERPT = 2000;

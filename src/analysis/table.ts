@@ -1,6 +1,7 @@
 /** The analysis as a row for each layer. */
 
 import { maximum, range } from '../core/arrays.js';
+import { brief } from '../core/words.js';
 import { anglesIn } from './details.js';
 import { measuredValue } from './measures/stand-ins.js';
 import { type Analysis, MEASURES } from './results.js';
@@ -12,7 +13,7 @@ export function analysisTable({
 }: Pick<Analysis, 'layers' | 'outdated'>): Record<string, string | number | null>[] {
   // An earlier release kept bars in `loops`, and counted none.
   const areCounted = !outdated?.includes('leads');
-  return layers.map(({ layer, measures, tests, probeInterval, centroids, gap, loops, clusters }) => {
+  return layers.map(({ layer, measures, tests, probeInterval, centroids, gap, loops, clusters, trend, periods }) => {
     const tested = TEST_NAMES.flatMap((name) => {
       const test = tests[name];
       if (!test) return [];
@@ -24,6 +25,8 @@ export function analysisTable({
       layer,
       ...Object.fromEntries([...MEASURES.map((name) => [name, measuredValue(measures, name) ?? null]), ...tested]),
       ...(probeInterval && { probeLow: probeInterval[0], probeHigh: probeInterval[1] }),
+      ...(trend?.difference && { logarithmGainLow: trend.difference.interval[0], logarithmGainHigh: trend.difference.interval[1] }),
+      ...(periods && { periods: periods.flatMap(({ period, significant }) => (significant ? brief(period) : [])).join('; ') }),
       ...(gap && { gapLow: gap.interval[0], gapHigh: gap.interval[1] }),
       ...(areCounted && loops && { ripsLoops: loops.rips ?? null, alphaLoops: loops.alpha ?? null }),
       ...(tests.clusters && { clusters: clusters?.sizes.length ?? null }),

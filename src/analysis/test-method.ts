@@ -9,7 +9,9 @@ import type { Layer } from './layer.js';
 import type { Rotatable } from './rotation.js';
 
 /** What a control of the bank may hold. */
-type Structure = 'order' | 'ring' | 'loop' | 'clusters' | 'lattice' | 'curve' | 'label' | 'spread' | 'shape' | 'length';
+type Structure =
+  | 'order' | 'ring' | 'loop' | 'clusters' | 'lattice' | 'curve' | 'label' | 'spread' | 'shape' | 'length'
+  | 'trend' | 'period' | 'transfer' | 'inversion';
 
 type Numbers = Partial<Record<string, number>>;
 
@@ -36,8 +38,10 @@ export interface NoiseDraw {
 }
 
 export interface TestMethod<Measure extends string = string, Kept = unknown, Model = unknown> {
-  /** The independent units are those of the label or of the lengths, the values of the cycle, or the texts. */
-  over: 'label' | 'length' | 'cycle' | 'texts';
+  /** The independent units are those of the label or of the lengths, the values of the cycle or of a column of numbers, or the texts. */
+  over: 'label' | 'length' | 'cycle' | 'numbers' | 'texts';
+  /** It is made only where the user has named such a column. */
+  needs?: 'transfer';
   /** A summary opens with the verdicts of such tests, which are corrected for each other. */
   opens?: true;
   /** It does not open a summary where the test of this name, which asks the same more keenly, was made. */
@@ -70,9 +74,12 @@ export interface TestMethod<Measure extends string = string, Kept = unknown, Mod
   prepare?(layer: Layer, kept: Kept): Model | Promise<Model>;
   /** A test against rotated states gives each statistic's value in one draw. */
   draw?(noise: NoiseDraw, model: Model): Promise<number[]>;
-  /** Makes one verdict of those on its statistics, after the tests before it in the table. By default it is the first. */
-  conclude?(tests: Test[], kept: Kept, found: Findings): { test: Test; measures?: Numbers; details?: LayerDetails };
+  /** Makes one verdict of those on its statistics, after the tests before it in the table. By default it is the first. `layers` counts those that were tested. */
+  conclude?(tests: Test[], kept: Kept, found: Findings, layers: number): { test: Test; measures?: Numbers; details?: LayerDetails };
 }
+
+/** This is the plan of a test whose statistics bring their own p-values. */
+export const NO_DRAWS_NEEDED = 1;
 
 /** The verdict on a statistic that no draw could make a finding. */
 export const NOT_DRAWN: Omit<Test, 'observed'> = {

@@ -6,15 +6,22 @@ import { lengthTest } from './length-test.js';
 import { leadingLoopTest } from './loops/leading-loop.js';
 import { orderTest, ringTest } from './loops/ring.js';
 import { longestLoopTest } from './null-model.js';
+import { periodsTest } from './numbers/periods.js';
+import { trendTest } from './numbers/trend.js';
+import { transferTest } from './transfer.js';
 import { probeTest } from './probes.js';
 import type { TestMethod } from './test-method.js';
 
 const TABLE = {
+  trend: trendTest,
+  periods: periodsTest,
   order: orderTest,
   ring: ringTest,
   leadingLoop: leadingLoopTest('rips'),
   leadingAlphaLoop: leadingLoopTest('alpha'),
   probe: probeTest,
+  transfer: transferTest('better'),
+  inversion: transferTest('worse'),
   betweenClasses: betweenClassesTest,
   ripsLoop: longestLoopTest('rips'),
   alphaLoop: longestLoopTest('alpha'),

@@ -11,7 +11,7 @@ import { criticalT } from './student.js';
  * Each text also trains the probe that labels the others, so hits are not independent. Where there is little to learn,
  * any two texts help or harm each other alike, which doubles the variance of their mean.
  */
-const SHARED_TRAINING = 2;
+export const SHARED_TRAINING = 2;
 const MULTIPLIER_DRAWS = 2000;
 
 /** Returns each group's part in the error of the mean. Their squares add up to its variance. */

@@ -4,7 +4,7 @@
  */
 import { inBatches, range, sum } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
-import { identity, type Matrix, matrixFromRows, rowOf, rowProducts, zeros } from '../core/matrix.js';
+import { addMultiple, dot, identity, type Matrix, matrixFromRows, rowOf, rowProducts, zeros } from '../core/matrix.js';
 import type { Random } from '../core/random.js';
 import { standardiser } from '../core/standardise.js';
 import { type Fold, groupedFolds } from './folds.js';
@@ -125,4 +125,56 @@ export function probeErrors(
     }
   });
   return meansOverFolds(errors, folds);
+}
+
+/** Each target's score is `weights` · state + `biases`. */
+export interface LinearProbe {
+  weights: Matrix;
+  biases: number[];
+}
+
+/** Gives each class a row that marks its texts, or numbers one row. */
+export function targetsFor(labels: readonly number[], classes?: number): Matrix {
+  return matrixFromRows(classes ? range(classes).map((own) => labels.map((label) => Number(label === own))) : [labels]);
+}
+
+/** Fits probes on some of the texts. All the texts set the scale of the coordinates. */
+export class Ridge {
+  readonly standardise: (points: Matrix) => Matrix;
+  private readonly features: Matrix;
+  private readonly products: Matrix;
+
+  constructor(states: Matrix) {
+    this.standardise = standardiser(states);
+    this.features = this.standardise(states);
+    this.products = rowProducts(this.features, this.features);
+  }
+
+  /** Gives the probe on standardised states. */
+  fit(targets: Matrix, rows: readonly number[] = range(targets.columns)): LinearProbe {
+    const equations = Cholesky.of(blockOf(this.products, rows, rows), PENALTY * this.features.columns) as Cholesky;
+    const ofOnes = equations.solve(new Float64Array(rows.length).fill(1));
+    const [weights, biases] = [zeros(targets.rows, this.features.columns), [] as number[]];
+    for (const target of range(targets.rows)) {
+      const solved = equations.solve(blockOf(targets, [target], rows).data);
+      // The intercept has no penalty.
+      biases[target] = sum(solved) / sum(ofOnes);
+      for (const [place, row] of rows.entries())
+        addMultiple(rowOf(weights, target), solved[place] - biases[target] * ofOnes[place], rowOf(this.features, row));
+    }
+    return { weights, biases };
+  }
+}
+
+/** Gives the probe of all the texts, in the states' own coordinates. */
+export function fittedProbe(states: Matrix, targets: Matrix): LinearProbe {
+  const ridge = new Ridge(states);
+  const { weights, biases } = ridge.fit(targets);
+  const ends = ridge.standardise(matrixFromRows([0, 1].map((value) => new Float64Array(states.columns).fill(value))));
+  const [origin, unit] = [rowOf(ends, 0), rowOf(ends, 1)];
+  const rows = range(weights.rows).map((target) => rowOf(weights, target));
+  return {
+    weights: matrixFromRows(rows.map((row) => row.map((weight, axis) => weight * (unit[axis] - origin[axis])))),
+    biases: rows.map((row, target) => biases[target] + dot(row, origin)),
+  };
 }

@@ -13,6 +13,8 @@ export interface Statistic {
   drawn: readonly number[];
   /** A rival's draws must be beaten, but it can itself be no finding. */
   isRival?: boolean;
+  /** A statistic whose tail is known has this in place of draws. */
+  p?: number;
 }
 
 /** Takes the observed value followed by the drawn ones. */
@@ -96,7 +98,18 @@ export function drawsWanted(family: readonly Statistic[], rule: FamilyRule): num
   return length;
 }
 
+/** Rounding cannot tell smaller p-values apart. */
+export const LEAST_P = 1e-15;
+
+/** Without draws, nothing tells how alike the members are, so the correction is Bonferroni's. */
+function withoutDraws({ observed, p: given = 1 }: Statistic, members: number): Test {
+  const p = Math.max(LEAST_P, given);
+  const correctedP = Math.min(1, members * p);
+  return { observed, nullMean: null, effect: null, p, correctedP, significant: correctedP <= LEVEL, limit: null };
+}
+
 export function testFamily(given: readonly Statistic[], rule: FamilyRule = {}): Test[] {
+  if (given[0]?.p !== undefined) return given.map((member) => withoutDraws(member, given.length));
   const draws = drawsWanted(given, rule);
   const family = firstDraws(given, draws);
   const [counts, pValues] = [familyCounts(family, rule), pValuesAt(draws, rule.planned)];

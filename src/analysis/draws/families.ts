@@ -26,16 +26,18 @@ export interface Due {
   to: number;
 }
 
-export function planOf({ design, regression, groups, cycle }: TextFacts, settings: AnalysisSettings): Plan {
+export function planOf({ design, regression, groups, cycle, numbers, transfer }: TextFacts, settings: AnalysisSettings): Plan {
   const labelled = design ?? regression;
   const hasUnits = {
     label: labelled && !labelled.units.tooFew,
     texts: groups.length >= FEWEST_TESTED,
     cycle,
+    numbers,
     length: true,
   };
   const askedOf = (name: TestName): number => {
-    const { over, plan } = TESTS[name];
+    const { over, plan, needs } = TESTS[name];
+    if (needs && !{ transfer }[needs]) return 0;
     return hasUnits[over] ? (typeof plan === 'number' ? plan : settings[plan]) : 0;
   };
   const opening = openingTests((name) => askedOf(name) > 0);
@@ -100,7 +102,7 @@ export function findingsOf(layers: readonly LayerObservations[], plan: Plan): Fi
       Object.assign(Object.assign(found, details).measures, measures);
       const tests: Test[] = verdicts.flatMap((own) => (own.layer === layer && own.name === name ? own.test : []));
       if (tests.length === 0) continue;
-      const concluded = TESTS[name].conclude?.(tests, kept, found) ?? { test: tests[0] };
+      const concluded = TESTS[name].conclude?.(tests, kept, found, layers.filter((own) => own[name]).length) ?? { test: tests[0] };
       Object.assign(Object.assign(found, concluded.details).measures, concluded.measures);
       found.tests[name] = concluded.test;
     }

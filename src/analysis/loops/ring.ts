@@ -103,7 +103,7 @@ function allOf(first: Test, ...others: Pick<Test, 'p' | 'correctedP'>[]): Test {
 }
 
 /** Order is tested against shuffled centroids, and against the centroids of shuffled texts. */
-export const orderTest: TestMethod<'orderCorrelation' | 'orderliness'> = {
+export const orderTest: TestMethod<'orderCorrelation' | 'orderliness', number | undefined> = {
   over: 'cycle',
   opens: true,
   plan: RING_DRAWS,
@@ -120,9 +120,14 @@ export const orderTest: TestMethod<'orderCorrelation' | 'orderliness'> = {
     return {
       statistics: [ofCentroids, orderOfTexts(cycle, draws)],
       measures: { orderCorrelation: ofCentroids.observed, orderliness: orderliness(distancesOf(cycle.points)) },
+      kept: layer.numbers?.cyclePeriod,
     };
   },
-  conclude: ([ofCentroids, ofTexts]) => ({ test: allOf(ofCentroids, ofTexts) }),
+  // Taken modulo anything, a line is in order. So a column that runs through many periods must have this one.
+  conclude([ofCentroids, ofTexts], period, { periods }) {
+    const p = period ? (periods?.find((own) => Math.abs(own.period / period - 1) < 1e-9)?.p ?? 1) : 0;
+    return { test: allOf(ofCentroids, ofTexts, { p, correctedP: p }) };
+  },
 };
 
 /** A gap that is this many standard errors over the bound is plainly wide. */

@@ -30,12 +30,13 @@ import { importing, type reduceSchema } from './options.js';
 type Options = Pick<z.output<typeof reduceSchema>, keyof typeof importing | 'run' | 'force' | 'seed' | 'onProgress'> & {
   within?: string;
   cycleColumn?: string;
+  transferColumn?: string;
   itemColumn?: string;
 };
 
 function namedColumns(options: Options): string[] {
   const { textColumn, pairColumn, labelColumn, idColumn, groupColumn, within, cycleColumn, itemColumn } = options;
-  return [textColumn, pairColumn, labelColumn, idColumn, groupColumn, within, cycleColumn, itemColumn].flatMap(
+  return [textColumn, pairColumn, labelColumn, idColumn, groupColumn, within, cycleColumn, options.transferColumn, itemColumn].flatMap(
     (name) => name ?? [],
   );
 }

@@ -26,14 +26,14 @@ type BoundSeries = Series & { bound?: number };
 /** If the measure is a test's effect size, the layers that pass are ringed. */
 export function measureSeries(analysis: Analysis, measure: Measure, name: string, colour = NEUTRAL): BoundSeries {
   const test = TEST_NAMES.find((own) => effectMeasure(analysis.layers, own) === measure);
-  const points = analysis.layers.map(({ layer, measures, tests, probeInterval, centroids, gap }) => ({
+  const points = analysis.layers.map(({ layer, measures, tests, probeInterval, centroids, gap, trend }) => ({
     layer,
     value: withoutNoise(measuredValue(measures, measure)),
     note: whyUnmeasured(measures, measure),
     interval:
       test === 'probe'
         ? probeInterval
-        : { gapSteps: gap?.interval, windingLifetime: centroids?.windingInterval }[measure as string],
+        : { gapSteps: gap?.interval, logarithmGain: trend?.difference?.interval, windingLifetime: centroids?.windingInterval }[measure as string],
     significant: test && tests[test]?.significant,
   }));
   const isMeasured = points.some(({ value }) => value !== undefined);

@@ -1,6 +1,7 @@
 /** Writes a methods paragraph that states every setting of a run. */
 
-import { TEST_NAMES } from '../../analysis/tests.js';
+import { NO_DRAWS_NEEDED } from '../../analysis/test-method.js';
+import { TEST_NAMES, TESTS } from '../../analysis/tests.js';
 import { isImported, type Site } from '../../core/layers.js';
 import { VERSION } from '../../core/package.js';
 import { counted } from '../../core/words.js';
@@ -49,7 +50,7 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
   const { rows, layers, label, within, units, outdated } = analysis;
   const made = TEST_NAMES.filter((name) => wasTested(layers, name));
   const described = TEST_NAMES.filter((name) => made.includes(name) || (name === 'probe' && bestOf(layers, name)));
-  const counts = made.map(
+  const counts = made.filter((name) => TESTS[name].plan !== NO_DRAWS_NEEDED).map(
     (name) => `${WORDS[name].column} ${Math.max(...layers.map(({ tests }) => tests[name]?.draws ?? 0))}`,
   );
   const plan = `The plan was ${draws} draws for Rips and clusters, ${alphaDraws} for Alpha and ${permutations} permutations.`;

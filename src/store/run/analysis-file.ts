@@ -13,7 +13,8 @@ import type { AnalysisSettings } from '../../analysis/settings.js';
 import { analysisTable, angleTable, clusterTable } from '../../analysis/table.js';
 import { VERSION } from '../../core/package.js';
 import { readJson, toJson, writeAtomically } from '../../io/files.js';
-import { datasetAt, readHdf5, writeHdf5, writeStrings } from '../../io/hdf5.js';
+import { datasetAt, type Group, readHdf5, writeHdf5, writeStrings, writeTensor } from '../../io/hdf5.js';
+import type { LinearProbe } from '../../stats/probe.js';
 import type { Diagram } from '../../topology/diagram.js';
 import type { Output } from '../draft.js';
 import { areIntact, changedSetting } from '../records.js';
@@ -22,9 +23,26 @@ import { datasetOf } from './analysed-states.js';
 import { writeHomology } from './diagrams-file.js';
 import { FILES, type RunFolder } from './folder.js';
 
+function writeProbes(path: string, { analysis, directions }: Pick<Analysed, 'analysis' | 'directions'>): Promise<void> {
+  const write = (group: Group, { weights: { rows, columns, data }, biases }: LinearProbe): void => {
+    writeTensor(group, 'weights', { shape: [rows, columns], data });
+    writeTensor(group, 'biases', { shape: [rows], data: Float64Array.from(biases) });
+  };
+  return writeHdf5(path, (file) => {
+    const { classes, layers } = analysis;
+    if (classes.length > 0) writeStrings(file, 'classes', classes.map(({ name }) => name));
+    if (directions[0].byValue.length > 0) writeStrings(file, 'values', directions[0].byValue.map(([value]) => value));
+    for (const [position, { all, byValue }] of directions.entries()) {
+      const group = file.create_group(layers[position].layer);
+      write(group, all as LinearProbe);
+      for (const [place, [, probe]] of byValue.entries()) write(group.create_group(String(place)), probe);
+    }
+  });
+}
+
 export async function writeAnalysis(
   output: Output,
-  { analysis, classBars, drawn }: Analysed,
+  { analysis, classBars, drawn, directions }: Analysed,
   ids: readonly string[],
 ): Promise<void> {
   await writeAtomically(output(FILES.analysisJson), toJson(analysis));
@@ -32,6 +50,7 @@ export async function writeAnalysis(
   await writeAtomically(output(FILES.draws), JSON.stringify(drawn));
   const byText = { [FILES.angles]: angleTable(analysis, ids), [FILES.clusters]: clusterTable(analysis, ids) };
   for (const [file, rows] of Object.entries(byText)) if (rows.length > 0) await saveTable(output, file, rows);
+  if (directions.length > 0) await writeProbes(output(FILES.probes), { analysis, directions });
   if (analysis.classes.length === 0) return;
   await writeHdf5(output(FILES.classes), (file) => {
     file.create_attribute('unit', 'diameter');

@@ -41,6 +41,7 @@ export const FILES = {
   analysisJson: 'analysis.json',
   analysisCsv: 'analysis.csv',
   classes: 'classes.h5',
+  probes: 'probes.h5',
   angles: 'angles.csv',
   clusters: 'clusters.csv',
   draws: 'draws.json',
@@ -55,7 +56,7 @@ const STAGE_FILES: Record<Stage, string[]> = {
   extract: [FILES.states],
   reduce: [FILES.reduced, FILES.bases],
   homology: [FILES.diagrams, FILES.summaryJson, FILES.summaryCsv],
-  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes, FILES.angles, FILES.clusters, FILES.draws],
+  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes, FILES.probes, FILES.angles, FILES.clusters, FILES.draws],
   report: [FILES.maps, FILES.report],
 };
 

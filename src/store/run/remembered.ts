@@ -35,7 +35,7 @@ export function forOtherLabels(remembered: Remembered): Remembered {
   return analyze && !analyze.labelColumn ? { ...remembered, analyze: { ...analyze, ...OF_LABEL_UNSET } } : remembered;
 }
 
-const COLUMN_SETTINGS = ['labelColumn', 'cycleColumn', 'within', 'itemColumn'] as const;
+const COLUMN_SETTINGS = ['labelColumn', 'cycleColumn', 'within', 'transferColumn', 'itemColumn'] as const;
 
 /** An analysis that went on without a remembered column would answer another question. */
 export function requireRemembered(

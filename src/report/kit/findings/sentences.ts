@@ -16,7 +16,7 @@ export function capitalised(clause: string): string {
 export function overWhat({ rows, units, lengthUnits }: Analysis, name: TestName): string {
   const { over } = TESTS[name];
   if (over === 'texts') return `, over ${counted(rows.length, 'text')}`;
-  return over === 'cycle' ? '' : overUnits(over === 'label' ? units : lengthUnits);
+  return over === 'cycle' || over === 'numbers' ? '' : overUnits(over === 'label' ? units : lengthUnits);
 }
 
 export function caveatOf(analysis: Analysis, name: TestName): string {

@@ -3,14 +3,20 @@
 import type { TestMeasure, TestName } from '../../../analysis/tests.js';
 import { betweenClassesWords, lengthWords, probeWords, shapeWords, spreadWords } from './label-words.js';
 import { clusterWords, leadingLoopWords, longestLoopWords, orderWords, ringWords } from './shape-words.js';
+import { periodWords, trendWords } from './number-words.js';
+import { inversionWords, transferWords } from './transfer-words.js';
 import type { Wording } from './wording.js';
 
 export const WORDS: { [Name in TestName]: Wording<TestMeasure<Name>> } = {
+  trend: trendWords,
+  periods: periodWords,
   order: orderWords,
   ring: ringWords,
   leadingLoop: leadingLoopWords('rips'),
   leadingAlphaLoop: leadingLoopWords('alpha'),
   probe: probeWords,
+  transfer: transferWords,
+  inversion: inversionWords,
   betweenClasses: betweenClassesWords,
   ripsLoop: longestLoopWords('rips'),
   alphaLoop: longestLoopWords('alpha'),

@@ -1,0 +1,106 @@
+/** The words of the tests of a number's trend and periods. */
+import type { Period } from '../../../analysis/details.js';
+import { FEWEST_CYCLES, FEWEST_NUMBERS } from '../../../analysis/limits.js';
+import type { Analysis, LayerAnalysis } from '../../../analysis/results.js';
+import { positionsByKey } from '../../../core/arrays.js';
+import { brief, counted, inWords, percent } from '../../../core/words.js';
+import { LEVEL } from '../../../stats/significance.js';
+import { bestOf, layerList, named, passing } from '../layer-words.js';
+import { fixed, withInterval } from '../numbers.js';
+import type { Wording } from './wording.js';
+
+const MOST_IN_CELL = 5;
+
+function subject({ numbers }: Analysis): string {
+  return `the ${numbers?.values.length} values of ${named(numbers?.column ?? '')}`;
+}
+
+function isLogarithmic({ trend }: LayerAnalysis): boolean {
+  return Number(trend?.difference?.value) > 0;
+}
+
+export const trendWords: Wording<'logarithmGain' | 'lineShare'> = {
+  claim(analysis, found = []) {
+    const [logarithmic, linear] = [found.filter(isLogarithmic), found.filter((own) => !isLogarithmic(own))];
+    const [toLogarithm, toLine] = ['a logarithm more closely than a line', 'a line more closely than a logarithm'];
+    if (found.length === 0) return `${subject(analysis)} follow either of a line and a logarithm more closely`;
+    if (logarithmic.length * linear.length === 0) return `${subject(analysis)} follow ${linear.length > 0 ? toLine : toLogarithm}`;
+    return `${subject(analysis)} follow ${toLogarithm} (${layerList(logarithmic, analysis.layers)}), or the reverse,`;
+  },
+  size: ({ trend }) =>
+    `a logarithm explains ${fixed(trend?.logarithm)} of their variance and a line ${fixed(trend?.line)}, which differ by ${withInterval(Number(trend?.difference?.value), trend?.difference?.interval)}`,
+  untested(analysis) {
+    const best = bestOf(analysis.layers, 'trend');
+    return (
+      best &&
+      `Over ${subject(analysis)}, a line and a logarithm have one shape. It explains up to ${fixed(best.value)} of their variance, at layer ${best.layer}.`
+    );
+  },
+  more: ({ layers }) =>
+    passing(layers, 'trend').length > 0 ? ['That compares two straight directions, and does not show that either is the values’ shape.'] : [],
+  method: (analysis) =>
+    `The centroids of ${subject(analysis)} were regressed on the number and on its logarithm, and the difference in explained variance has a jackknife interval over the values.`,
+  column: 'log − line',
+  cell: ({ trend }) => (trend && !trend.difference ? '–' : undefined),
+  note: 'Log − line is the difference in explained variance.',
+  figures: {
+    logarithmGain: { name: 'logarithm', title: 'A logarithm against a line', axis: 'Difference in explained variance' },
+    lineShare: { name: 'line', title: 'A line through the numbers', axis: 'Explained variance' },
+  },
+};
+
+/** A layer's verdict may have been corrected across tests since its periods were, and they must bear the same. */
+export function periodsIn({ periods = [], tests }: LayerAnalysis): Period[] {
+  const factor = Number(tests.periods?.correctedP) / Math.min(...periods.map(({ p }) => p));
+  return periods.filter(({ p, significant }) => significant && factor * p <= LEVEL * (1 + 1e-9));
+}
+
+/** Gives a phrase such as "10, with its harmonics 5 and 2". */
+function periodList(periods: readonly Period[]): string {
+  const rootOf = ({ period, harmonicOf }: Period): number =>
+    periods.some((other) => other.period === harmonicOf) ? (harmonicOf as number) : period;
+  const families = Array.from(positionsByKey(periods.map(rootOf)).values(), (places) => {
+    const [first, ...harmonics] = places.map((place) => brief(periods[place].period));
+    return harmonics.length > 0 ? `${first} (with its harmonic${harmonics.length > 1 ? 's' : ''} ${inWords(harmonics)})` : first;
+  });
+  return inWords(families);
+}
+
+export const periodWords: Wording<'periodicShare' | 'periodRatio'> = {
+  claim: (analysis) => `${subject(analysis)} have a period`,
+  size(best) {
+    const periods = periodsIn(best);
+    const share = periods.reduce((total, own) => total + own.share, 0);
+    return `${periodList(periods)} ${periods.length > 1 ? 'hold' : 'holds'} ${percent(share)} of their variance beyond a smooth curve’s`;
+  },
+  untested: ({ numbers }) =>
+    numbers && !numbers.stretch
+      ? `No period of ${named(numbers.column)} was looked for: that takes ${FEWEST_NUMBERS} values that lie about evenly.`
+      : undefined,
+  leftOut({ numbers }) {
+    if (!numbers?.stretch) return [];
+    const [{ values }, { from, to }] = [numbers, numbers.stretch];
+    const words = `Periods were looked for from ${brief(values[from])} to ${brief(values[to - 1])}, without ${counted(values.length - to + from, 'value')} that lie too far apart.`;
+    return to - from < values.length ? [words] : [];
+  },
+  more({ layers }) {
+    const all = [...new Set(layers.flatMap(periodsIn).map(({ period }) => period))].sort((a, b) => b - a);
+    const where = all.map((period) => {
+      const found = layers.filter((layer) => periodsIn(layer).some((own) => own.period === period));
+      return `${brief(period)} at ${layerList(found, layers)}`;
+    });
+    const caution = 'A tokenizer that splits digits makes a period of 10 by itself, which --random-weights would show.';
+    return where.length > 0 ? [`The periods are ${where.join('; ')}.`, caution] : [];
+  },
+  method: (analysis) =>
+    `After a line and a logarithm were taken out, ${analysis.numbers?.stretch?.periods.length} periods that come round at least ${FEWEST_CYCLES} times were each tested against the five frequencies on either side, by a saddlepoint approximation with those frequencies’ covariance, and Bonferroni’s correction.`,
+  column: 'periods',
+  cell(layer) {
+    const names = periodsIn(layer).map(({ period }) => brief(period));
+    return [...names.slice(0, MOST_IN_CELL), ...(names.length > MOST_IN_CELL ? ['…'] : [])].join(', ') || '–';
+  },
+  figures: {
+    periodicShare: { name: 'periods', title: 'Variance in periods that stand out', axis: 'Share' },
+    periodRatio: { name: 'period-ratio', title: 'The spectrum’s highest peak', axis: 'Power over that beside it' },
+  },
+};

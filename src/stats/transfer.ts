@@ -1,0 +1,106 @@
+/** Scores a probe on other texts than it was fitted on. Its errors allow for the luck of both sets of texts. */
+import { deviation, mean, positionsByKey, range, sum } from '../core/arrays.js';
+import { type Matrix, rowOf, rowProducts } from '../core/matrix.js';
+import { type Random, shuffled } from '../core/random.js';
+import { SHARED_TRAINING } from './cross-validated.js';
+import { type Estimate, effectiveCount, wilsonInterval, Z_95 } from './intervals.js';
+import { type LinearProbe, Ridge, targetsFor } from './probe.js';
+import { LEVEL } from './significance.js';
+import { predictedClass } from './softmax.js';
+import { criticalT, tailOfT } from './student.js';
+
+/** The probe is fitted again without each of this many blocks of its groups. */
+const BLOCKS = 10;
+
+/** Without `classes`, the labels are numbers. */
+export interface Labelled {
+  states: Matrix;
+  labels: readonly number[];
+  groups: readonly number[];
+  classes?: number;
+}
+
+/** `value` is an accuracy or an R². `agreement` is positive where answers go with the labels, and `p` tests that it is 0. */
+export interface Transfer extends Estimate {
+  chance?: number;
+  agreement: number;
+  p: number;
+}
+
+/** Gives each text its part in how far answers and labels go together. For classes, their mean is the accuracy less chance. */
+function agreements(answers: readonly number[], { labels, classes }: Labelled): number[] {
+  const parts = labels.map(() => 0);
+  const [given, right] = [targetsFor(answers, classes), targetsFor(labels, classes)];
+  for (const target of range(given.rows)) {
+    const [one, other] = [rowOf(given, target), rowOf(right, target)];
+    const [first, second] = [sum(one) / one.length, sum(other) / other.length];
+    for (const text of parts.keys()) parts[text] += (one[text] - first) * (other[text] - second);
+  }
+  return parts;
+}
+
+export class TravellingProbe {
+  private readonly ridge: Ridge;
+  private readonly blockOf: Map<number, number>;
+  /** The last is fitted on all the texts. */
+  private readonly fits: LinearProbe[];
+
+  constructor({ states, labels, groups, classes }: Labelled, random: Random) {
+    this.blockOf = new Map(shuffled([...new Set(groups)], random).map((group, place) => [group, place % BLOCKS]));
+    this.ridge = new Ridge(states);
+    const targets = targetsFor(labels, classes);
+    this.fits = range(Math.min(BLOCKS, this.blockOf.size) + 1).map((block, _, all) =>
+      this.ridge.fit(targets, range(labels.length).filter((text) => block === all.length - 1 || this.blockOf.get(groups[text]) !== block)),
+    );
+  }
+
+  /** A text whose group the probe knows is answered by a fit without that group. */
+  scoreOn(tested: Labelled): Transfer {
+    const { labels, groups, classes } = tested;
+    const features = this.ridge.standardise(tested.states);
+    const byFit = this.fits.map(({ weights, biases }) => {
+      const scores = rowProducts(features, weights);
+      const rows = labels.map((_, text) => rowOf(scores, text).map((score, target) => score + biases[target]));
+      return rows.map((row) => (classes ? predictedClass(row) : row[0]));
+    });
+    const answers = groups.map((group, text) => (byFit.at(this.blockOf.get(group) ?? -1) as number[])[text]);
+    const members = [...positionsByKey(groups).values()];
+    const sharing = groups.some((group) => this.blockOf.has(group)) ? SHARED_TRAINING : 1;
+
+    /** Gives the standard error of the mean of the texts' parts, and its degrees of freedom (after Satterthwaite). */
+    const errorOf = (partsOf: (own: readonly number[]) => number[]): [error: number, freedom: number] => {
+      const byGroup = (parts: number[], centre = 0): number[] =>
+        members.map((texts) => sum(texts.map((text) => parts[text] - centre)) / labels.length);
+      const parts = partsOf(answers);
+      const ofTested = (sharing * sum(byGroup(parts, mean(parts)).map((own) => own ** 2))) / (1 - 1 / members.length);
+      const refits = byFit.slice(0, -1).map((own) => byGroup(partsOf(own)));
+      const jackknife = (values: number[]): number => (values.length - 1) * deviation(values) ** 2;
+      // Single groups that flip from fit to fit are the luck of the tested texts, which is already counted.
+      const flips = sum(members.map((_, group) => jackknife(refits.map((own) => own[group]))));
+      const ofFitted = Math.max(0, jackknife(refits.map(sum)) - flips);
+      const worth = Math.max(1, effectiveCount(members.map(({ length }) => length)) / sharing - 1);
+      const freedom = (ofTested + ofFitted) ** 2 / (ofTested ** 2 / worth + ofFitted ** 2 / (refits.length - 1));
+      return [Math.sqrt(ofTested + ofFitted), Math.max(1, Math.round(freedom || worth))];
+    };
+
+    const agreement = mean(agreements(answers, tested));
+    const [spread, freedom] = errorOf((own) => agreements(own, tested));
+    // Where every answer is right, or every one wrong, the groups' luck is still that of a coin.
+    const least = classes ? Math.abs(agreement) / Math.sqrt(members.length) : 0;
+    const test = { agreement, p: tailOfT(freedom, Math.abs(agreement) / Math.max(spread, least) || 0) };
+    if (classes) {
+      const hitsOf = (own: readonly number[]): number[] => own.map((answer, text) => Number(answer === labels[text]));
+      const [value, [error, degrees]] = [mean(hitsOf(answers)), errorOf(hitsOf)];
+      const worth = ((value * (1 - value)) / error ** 2) * (Z_95 / criticalT(degrees, LEVEL)) ** 2 || members.length;
+      return { value, interval: wilsonInterval(value, Math.min(labels.length, worth)), chance: value - agreement, ...test };
+    }
+    const [centre, variance] = [mean(labels), deviation(labels) ** 2];
+    const missed = mean(answers.map((answer, text) => (answer - labels[text]) ** 2));
+    // This is the delta method on the log of the unexplained share.
+    const [error, degrees] = errorOf((own) =>
+      own.map((answer, text) => (answer - labels[text]) ** 2 / missed - (labels[text] - centre) ** 2 / variance),
+    );
+    const [unexplained, factor] = [missed / variance, Math.exp(criticalT(degrees, LEVEL) * error)];
+    return { value: 1 - unexplained, interval: [1 - unexplained * factor, 1 - unexplained / factor], ...test };
+  }
+}
