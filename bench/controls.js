@@ -32,7 +32,7 @@ function cellOf(rate, duty) {
   return `${isMissed ? 'MISSED ' : ''}${{ fires: `+${figure}`, quiet: figure, free: `(${figure})` }[duty]}`;
 }
 
-/** How often an interval holds the mean over the trials: of the probe's score, or of the true gap. */
+/** How often an interval holds the mean over the trials: of a probe's score, or of the true gap. */
 function coverageOf(estimates) {
   const expected = mean(estimates.map(({ value }) => value));
   return mean(estimates.map(({ interval: [low, high] }) => Number(low <= expected && expected <= high)));
@@ -49,7 +49,7 @@ for (const control of [...CONTROLS, ...(await realControls(run))].filter(({ name
     outcomes.some(({ fired }) => test in fired)
       ? cellOf(mean(outcomes.map(({ fired }) => Number(fired[test] === true))), duty)
       : '';
-  const probes = outcomes.flatMap(({ probe, gap }) => probe ?? gap ?? []);
+  const probes = outcomes.flatMap(({ transfer, probe, gap }) => transfer ?? probe ?? gap ?? []);
   rows.push([
     ...[control.name, String(trials), ...tests.map((test) => rateOf(test, dutyOf(TESTS[test].controls, control)))],
     ...[

@@ -11,6 +11,8 @@ import { realControls } from './real-controls.js';
 const controls = [...CONTROLS, ...(await realControls(workerData.run))];
 
 const COUNTS = {
+  periods: ({ periods }, { period }) =>
+    !period || periods.some((own) => own.significant && Math.abs(own.period / period - 1) < 0.04),
   leadingLoop: ({ loops }, control) => loops.rips === (control.loops ?? loops.rips),
   leadingAlphaLoop: ({ loops }, control) => loops.alpha === (control.loops ?? loops.alpha),
   clusters: ({ clusters: { sizes } }, control) => sizes.length === (control.clusters ?? sizes.length),
@@ -34,10 +36,11 @@ export default async function trial({ name, seed, tests, size, plan }) {
     const pair = observations.map(({ probe }) => probe.kept);
     fired.compare = sideOf(probeGains(facts.design ?? facts.regression, [pair], seed)[0]) !== 0;
   }
-  const [{ measures, probeInterval, gap }] = findings;
+  const [{ measures, probeInterval, gap, transfer }] = findings;
   return {
     fired,
     gap: control.gap && gap && { value: control.gap, interval: gap.interval },
+    transfer: transfer && { value: transfer.a.b.accuracy ?? transfer.a.b.r2, interval: transfer.a.b.interval },
     probe: probeInterval && { value: measures.probeAccuracy ?? measures.probeR2, interval: probeInterval },
   };
 }

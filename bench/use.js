@@ -9,6 +9,8 @@ const used = (settings) => (random) => {
 };
 
 for (const texts of [40, 200, 600]) await share(`An unused column, ${texts} texts`, TRIALS, used({ texts }), 0.07);
+for (const wide of [1, 3])
+  await share(`An unused column, beside a label ${wide} times as wide`, TRIALS, used({ texts: 100, wide }), 0.07);
 await share('An unused column that goes with the label', TRIALS, used({ overlap: 0.6, gap: 3, within: true }), 0.07);
 for (const items of [8, 12, 40]) {
   const texts = items * Math.round(120 / items);
@@ -40,6 +42,8 @@ for (const [name, settings] of Object.entries({
   '24 values': { size: 24 },
   'a wide ring': { radius: 20 },
   'missing values': { missing: 2, templates: 12 },
+  'templates of two far values': { holds: [0, 5], templates: 36 },
+  'after a norm': { radius: 6, isNormed: true },
 }))
   await share(`A ring that is held but not read, ${name}`, TRIALS, usesRing(settings), 0.07);
 await share('A ring that is read', TRIALS, usesRing({ lean: 0.5 }), 1, 0.9);

@@ -7,9 +7,8 @@ import { counted } from '../core/words.js';
 import { columnsAt } from '../data/other-columns.js';
 import { isOnePoint } from '../reduce/reduce.js';
 import type { ClassBars } from './class-tests.js';
-import { withinStrata } from './columns.js';
-import type { ProbeDirections } from './transfer.js';
 import { columnLinks } from './column-links.js';
+import { withinStrata } from './columns.js';
 import { analysedRows, chooseTexts, type DatasetFacts, factsOf, type TextStates } from './dataset.js';
 import type { LayerDescription } from './describe.js';
 import { equalClasses, type TextFacts } from './design.js';
@@ -24,6 +23,7 @@ import { unitGram } from './similarity.js';
 import type { Findings } from './test-method.js';
 import { TEST_NAMES } from './tests.js';
 import type { Workers } from './threads.js';
+import type { ProbeDirections } from './transfer.js';
 
 /** Gives the dataset's layers at these rows, but for those that are one point. */
 export async function layersOf(
@@ -99,7 +99,13 @@ function columnFacts({ cycle, numbers, transfer }: TextFacts): Pick<Analysis, 'c
 }
 
 /** The probes are fitted again on the states as they were saved, so that their directions are in those coordinates. */
-async function directionsOf(dataset: TextStates, rows: number[], facts: TextFacts, layers: readonly Layer[], { call }: Workers): Promise<ProbeDirections[]> {
+async function directionsOf(
+  dataset: TextStates,
+  rows: number[],
+  facts: TextFacts,
+  layers: readonly Layer[],
+  { call }: Workers,
+): Promise<ProbeDirections[]> {
   const { design, regression, transfer, strata } = facts;
   if (!design && !regression) return [];
   const directions: Promise<ProbeDirections>[] = [];
@@ -183,5 +189,10 @@ export async function analyzeDataset(
     layers: analysed.map((own, layer) => withProbe(own, probed.layers[layer])),
     cka,
   };
-  return { analysis, classBars: observations.map(({ shapeH0 }) => shapeH0?.kept as ClassBars[]), drawn: rounds.drawn, directions: await directionsOf(dataset, rows, facts, layers, workers) };
+  return {
+    analysis,
+    classBars: observations.map(({ shapeH0 }) => shapeH0?.kept as ClassBars[]),
+    drawn: rounds.drawn,
+    directions: await directionsOf(dataset, rows, facts, layers, workers),
+  };
 }

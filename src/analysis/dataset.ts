@@ -17,12 +17,12 @@ import type { CloudRecipe } from './cloud.js';
 import { columnNamed, faultOf, linkedValues, strataOf, variableOf, withinStrata } from './columns.js';
 import { originalsOf } from './copies.js';
 import { factsFrom } from './facts.js';
+import { FEWEST_TRANSFERRED } from './limits.js';
 import { cycleDesign, requireClearCycle } from './loops/cycle-column.js';
 import type { Surface } from './probes.js';
-import { FEWEST_TRANSFERRED } from './limits.js';
-import { transferDesign } from './transfer.js';
 import type { Analysis } from './results.js';
 import type { AnalysisSettings, ColumnSettings } from './settings.js';
+import { transferDesign } from './transfer.js';
 
 /** Texts with their states, from a run or from memory. */
 export interface TextStates {
@@ -93,7 +93,10 @@ function requireLabel(
 }
 
 function requireTransfer(columns: Columns, label: string, asked: string): void {
-  const [{ column, places }, [name, cells]] = [transferDesign(columns, asked), columnNamed(columns, label, '--label-column')];
+  const [{ column, places }, [name, cells]] = [
+    transferDesign(columns, asked),
+    columnNamed(columns, label, '--label-column'),
+  ];
   const isMissing = missingAmong(cells);
   const usable = [...positionsByKey(places)].filter(([place, rows]) => {
     const labels = rows.map((row) => cells[row]).filter((cell) => !isMissing(cell));

@@ -22,9 +22,9 @@ import {
 import { FEWEST_REGRESSED, FEWEST_TESTED } from './limits.js';
 import { cycleDesign } from './loops/cycle-column.js';
 import { numbersDesign } from './numbers/number-line.js';
-import { transferDesign } from './transfer.js';
 import type { Analysis } from './results.js';
 import type { ColumnSettings } from './settings.js';
+import { transferDesign } from './transfer.js';
 
 /** Every list has an entry for each text. */
 export interface TextLayout {
@@ -145,7 +145,10 @@ export function factsFrom(
     label.kind === 'classes'
       ? classDesigns(label.cells, variable, layout, itemColumn)
       : { unclassed: classesOf([], []).unclassed, regression: regressionDesign(variable, layout, itemColumn) };
-  const ofCycle = cycleColumn === undefined ? undefined : numbersDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period);
+  const ofCycle =
+    cycleColumn === undefined
+      ? undefined
+      : numbersDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period);
   // Numbers from 0 that repeat are taken for classes, but may well be amounts.
   const ofLabel = labelKind === 'classes' ? undefined : numbersDesign(label.column, label.cells);
   return {

@@ -84,9 +84,20 @@ export function analysisSettings(
     options,
     inherited,
   );
-  const [cycle, stratum, transfer] = [cycleColumn, within, transferColumn].map((column) => (column === NO_COLUMN ? undefined : column));
+  const [cycle, stratum, transfer] = [cycleColumn, within, transferColumn].map((column) =>
+    column === NO_COLUMN ? undefined : column,
+  );
   if (cycle === undefined) refuseIdle(options, ['period'], 'applies to --cycle-column. Add that');
-  return { ...tests, labelColumn, labelKind, cycleColumn: cycle, period, within: stratum, transferColumn: transfer, itemColumn };
+  return {
+    ...tests,
+    labelColumn,
+    labelKind,
+    cycleColumn: cycle,
+    period,
+    within: stratum,
+    transferColumn: transfer,
+    itemColumn,
+  };
 }
 
 export const EXCERPT = 2000;

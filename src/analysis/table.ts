@@ -25,8 +25,13 @@ export function analysisTable({
       layer,
       ...Object.fromEntries([...MEASURES.map((name) => [name, measuredValue(measures, name) ?? null]), ...tested]),
       ...(probeInterval && { probeLow: probeInterval[0], probeHigh: probeInterval[1] }),
-      ...(trend?.difference && { logarithmGainLow: trend.difference.interval[0], logarithmGainHigh: trend.difference.interval[1] }),
-      ...(periods && { periods: periods.flatMap(({ period, significant }) => (significant ? brief(period) : [])).join('; ') }),
+      ...(trend?.difference && {
+        logarithmGainLow: trend.difference.interval[0],
+        logarithmGainHigh: trend.difference.interval[1],
+      }),
+      ...(periods && {
+        periods: periods.flatMap(({ period, significant }) => (significant ? brief(period) : [])).join('; '),
+      }),
       ...(gap && { gapLow: gap.interval[0], gapHigh: gap.interval[1] }),
       ...(areCounted && loops && { ripsLoops: loops.rips ?? null, alphaLoops: loops.alpha ?? null }),
       ...(tests.clusters && { clusters: clusters?.sizes.length ?? null }),

@@ -10,8 +10,20 @@ import type { Rotatable } from './rotation.js';
 
 /** What a control of the bank may hold. */
 type Structure =
-  | 'order' | 'ring' | 'loop' | 'clusters' | 'lattice' | 'curve' | 'label' | 'spread' | 'shape' | 'length'
-  | 'trend' | 'period' | 'transfer' | 'inversion';
+  | 'order'
+  | 'ring'
+  | 'loop'
+  | 'clusters'
+  | 'lattice'
+  | 'curve'
+  | 'label'
+  | 'spread'
+  | 'shape'
+  | 'length'
+  | 'trend'
+  | 'period'
+  | 'transfer'
+  | 'inversion';
 
 type Numbers = Partial<Record<string, number>>;
 
@@ -62,6 +74,8 @@ export interface TestMethod<Measure extends string = string, Kept = unknown, Mod
   measures: readonly Measure[];
   /** The best layer is that with the smallest effect size. */
   isLowBest?: true;
+  /** The best layer is that whose effect size is furthest from 0. */
+  isSigned?: true;
   /** It must fire on the controls that hold what it `finds`, and stay quiet on all others, unless they hold what it `mayFind`. */
   controls: { finds: readonly [Structure, ...Structure[]]; mayFind?: readonly Structure[] };
   /** Gives nothing where the test does not apply. A test that shuffles gives these `draws` with its statistics. */
@@ -75,7 +89,12 @@ export interface TestMethod<Measure extends string = string, Kept = unknown, Mod
   /** A test against rotated states gives each statistic's value in one draw. */
   draw?(noise: NoiseDraw, model: Model): Promise<number[]>;
   /** Makes one verdict of those on its statistics, after the tests before it in the table. By default it is the first. `layers` counts those that were tested. */
-  conclude?(tests: Test[], kept: Kept, found: Findings, layers: number): { test: Test; measures?: Numbers; details?: LayerDetails };
+  conclude?(
+    tests: Test[],
+    kept: Kept,
+    found: Findings,
+    layers: number,
+  ): { test: Test; measures?: Numbers; details?: LayerDetails };
 }
 
 /** This is the plan of a test whose statistics bring their own p-values. */

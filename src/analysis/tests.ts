@@ -8,9 +8,9 @@ import { orderTest, ringTest } from './loops/ring.js';
 import { longestLoopTest } from './null-model.js';
 import { periodsTest } from './numbers/periods.js';
 import { trendTest } from './numbers/trend.js';
-import { transferTest } from './transfer.js';
 import { probeTest } from './probes.js';
 import type { TestMethod } from './test-method.js';
+import { transferTest } from './transfer.js';
 
 const TABLE = {
   trend: trendTest,

@@ -40,15 +40,23 @@ function labelledSets(facts: Probed, states: Matrix): { all?: Labelled; byValue:
   const [groups, classes] = [groupOfRows(design), facts.design?.classes.length];
   const labels = classes ? design.labels : valuesWithin(design.labels, design.strata);
   const setOf = (some: number[]): Labelled => ({
-    states: selectRows(states, some.map((place) => design.rows[place])),
+    states: selectRows(
+      states,
+      some.map((place) => design.rows[place]),
+    ),
     labels: some.map((place) => labels[place]),
     groups: some.map((place) => groups[place]),
     classes,
   });
   const members = positionsByKey(design.rows.map((row) => facts.transfer?.places[row]));
-  const byValue = (facts.transfer?.values ?? []).map((value, place): [string, Labelled] => [value, setOf(members.get(place) ?? [])]);
+  const byValue = (facts.transfer?.values ?? []).map((value, place): [string, Labelled] => [
+    value,
+    setOf(members.get(place) ?? []),
+  ]);
   const isEnough = (own: Labelled): boolean =>
-    own.labels.length >= FEWEST_TRANSFERRED && new Set(own.groups).size >= FEWEST_GROUPS && new Set(own.labels).size > 1;
+    own.labels.length >= FEWEST_TRANSFERRED &&
+    new Set(own.groups).size >= FEWEST_GROUPS &&
+    new Set(own.labels).size > 1;
   return { all: setOf(range(design.rows.length)), byValue: byValue.filter(([, own]) => isEnough(own)) };
 }
 
@@ -86,7 +94,9 @@ const scoresIn = once((layer: Layer): Scores | undefined => {
 /** Lists the scores on other values than were fitted on. */
 export function crossings(scores: Scores | undefined): (TransferScore & { from: string; to: string; value: number })[] {
   return Object.entries(scores ?? {}).flatMap(([from, row]) =>
-    Object.entries(row).flatMap(([to, own]) => (from === to ? [] : { ...own, from, to, value: (own.accuracy ?? own.r2) as number })),
+    Object.entries(row).flatMap(([to, own]) =>
+      from === to ? [] : { ...own, from, to, value: (own.accuracy ?? own.r2) as number },
+    ),
   );
 }
 
@@ -94,7 +104,9 @@ export function crossings(scores: Scores | undefined): (TransferScore & { from: 
 export function transferTest<Side extends TransferScore['side']>(
   side: Side,
 ): TestMethod<Side extends 'better' ? 'bestTransfer' : 'worstTransfer', Scores> {
-  const measure = (side === 'better' ? 'bestTransfer' : 'worstTransfer') as Side extends 'better' ? 'bestTransfer' : 'worstTransfer';
+  const measure = (side === 'better' ? 'bestTransfer' : 'worstTransfer') as Side extends 'better'
+    ? 'bestTransfer'
+    : 'worstTransfer';
   return {
     over: 'label',
     needs: 'transfer',
@@ -109,10 +121,19 @@ export function transferTest<Side extends TransferScore['side']>(
       const all = crossings(scores);
       const observed = (side === 'better' ? Math.max : Math.min)(...all.map(({ value }) => value));
       const p = Math.min(1, ...all.map((own) => (own.side === side ? own.p : 1)));
-      return { statistics: [{ observed, drawn: [], p }], measures: { [measure]: observed }, details: { transfer: scores }, kept: scores };
+      return {
+        statistics: [{ observed, drawn: [], p }],
+        measures: { [measure]: observed },
+        details: { transfer: scores },
+        kept: scores,
+      };
     },
     conclude([test], scores, _, layers) {
-      const corrected = (own: TransferScore): TransferScore => ({ ...own, p: Math.min(1, layers * own.p), significant: layers * own.p <= LEVEL });
+      const corrected = (own: TransferScore): TransferScore => ({
+        ...own,
+        p: Math.min(1, layers * own.p),
+        significant: layers * own.p <= LEVEL,
+      });
       const rows = Object.entries(scores).map(([from, row]) => [
         from,
         Object.fromEntries(Object.entries(row).map(([to, own]) => [to, corrected(own)])),

@@ -3,5 +3,5 @@ export { drawNoise, observeLayer, prepareLayer } from './draws/steps.js';
 export { reductionsOf } from './layer.js';
 export { withAngles } from './loops/leading-loop.js';
 export { mapLayer } from './maps.js';
-export { probeDirections } from './transfer.js';
 export { compareStates } from './similarity.js';
+export { probeDirections } from './transfer.js';

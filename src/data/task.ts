@@ -36,9 +36,18 @@ export function labelColumnsIn(columns: Columns, own: string | undefined): strin
   return [...[...columns.keys()].filter((name) => plainName(name) === 'label'), ...(own ? [own] : [])];
 }
 
+/** What a text asks about may be among the answers too. It is the text's span, or the only answer that the text names. */
+function isSubject(cells: readonly string[], texts: readonly LabelledText[], answers: readonly string[]): boolean {
+  const subjects = texts.filter(({ text, span }, row) => {
+    const named = answers.filter((answer) => text.toLowerCase().includes(answer.toLowerCase()));
+    return [span, named.length === 1 && named[0]].some((own) => own && plainLabel(own) === plainLabel(cells[row]));
+  });
+  return 2 * subjects.length > texts.length;
+}
+
 /**
  * Any column of 0 and 1 would match a model whose classes are numbered, so only a column of labels is matched by number.
- * What a language model is `asked` about may be among its answers too, so a column that its texts spell out is not the truth.
+ * `asked` has a language model's texts.
  */
 export function truthOf(
   columns: Columns,
@@ -48,8 +57,7 @@ export function truthOf(
 ): Truth | undefined {
   for (const column of new Set([...labelColumns, ...columns.keys()])) {
     const cells = columns.get(column) as string[];
-    const isSpeltOut = asked?.every(({ text }, row) => text.toLowerCase().includes(cells[row].toLowerCase()));
-    if (isSpeltOut && plainName(column) !== 'label') continue;
+    if (asked && plainName(column) !== 'label' && isSubject(cells, asked, classes)) continue;
     const isMissing = missingAmong(cells);
     const values = [...new Set(cells)].filter((cell) => !isMissing(cell));
     const classOf = values.length > 0 && matchClasses(values, [], classes);

@@ -130,6 +130,8 @@ const LEAST_LOSS = 0.05;
 
 function isNeeded(trial: Trial, layer: string, untouched: number[]): boolean {
   const erased = telling(trial, passName(layer, 'erased'));
+  // Erasing a direction that was fitted by chance takes the score below 0, which is no loss.
+  if (sideOf(groupedSignedMean(untouched, trial.groups)) <= 0) return false;
   if (sum(erased) > (1 - LEAST_LOSS) * sum(untouched)) return false;
   return [untouched, telling(trial, passName(layer, 'otherErased'))].every((scores) => {
     const losses = scores.map((score, text) => score - erased[text]);

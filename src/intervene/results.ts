@@ -87,8 +87,11 @@ export interface RingLayer extends Record<Shift, ShiftEffect> {
   layer: string;
   /** Whether the ring's shift helps, and does more than in shuffled orders. */
   usesRing: boolean;
-  /** The ring's effect on the tested texts, its mean in shuffled orders, and the p-value that is corrected across layers. */
-  amongOrders: { effect: number; shuffled: number; p: number };
+  /**
+   * How much more a turn does for its target than for the value as far the other way, the mean of that in shuffled orders, and
+   * the p-value that is corrected across layers. A cycle of few values has no test.
+   */
+  amongOrders?: { lead: number; shuffled: number; p: number };
 }
 
 /** One text's answers as its place on the ring goes once round. */
@@ -103,6 +106,9 @@ export interface Dial {
 export interface RingUse extends Conditions {
   /** The column's values in their order. */
   cycle: string[];
+  /** The values leave uneven gaps in the period, but were steered as evenly spaced. */
+  isUneven?: boolean;
+  /** Templates that share a group count as one. */
   templates: number;
   /** The mean divergence in nats that there is to remove. */
   divergence: number;

@@ -14,6 +14,10 @@ export interface RingDesign {
   /** Texts with one number differ in their value alone. The folds keep them together. */
   templates: number[];
   folds: Fold[];
+  /** Templates that share a group are one unit of the folds and intervals. */
+  units: number[];
+  /** Where a column runs through many periods, these are its numbers. */
+  amounts?: number[];
   /** These texts are shifted. Each value has its turn before any has another, so the first few are balanced too. */
   steered: number[];
   seed: number;
@@ -26,7 +30,8 @@ export type Order = readonly number[];
 function harmonicAt(order: Order, place: number): number[] {
   const weights: number[] = [];
   for (const [own, value] of order.entries())
-    weights[value] = (2 / order.length) * Math.cos((2 * Math.PI * (own - place)) / order.length);
+    weights[value] =
+      (Math.min(2, order.length - 1) / order.length) * Math.cos((2 * Math.PI * (own - place)) / order.length);
   return weights;
 }
 
@@ -62,22 +67,26 @@ export class RingShifts {
     return this.orders[number];
   }
 
-  /** Gives the texts of this one's template that have another value. */
+  /** Gives the texts of this one's template that have another value. Of many turns, that is the nearest. */
   textsLike(text: number, value: number): number[] {
-    return this.cells.get(`${this.design.templates[text]} ${value}`) ?? [];
+    const [{ amounts }, like] = [this.design, this.cells.get(`${this.design.templates[text]} ${value}`) ?? []];
+    if (!amounts) return like;
+    const distanceOf = (other: number): number => Math.abs(amounts[other] - amounts[text]);
+    return like.filter((other) => distanceOf(other) === Math.min(...like.map(distanceOf)));
   }
 
-  /**
-   * A target is at least a quarter turn away, unless the template has no such value. A text takes the same step in every
-   * order, so that nothing but the order sets the true one apart.
-   */
-  targetOf(text: number, order: Order): number {
+  isComplete(text: number): boolean {
+    return this.trueOrder.every((value) => this.textsLike(text, value).length > 0);
+  }
+
+  /** A target is at least a quarter turn away, unless the template has no such value. */
+  targetOf(text: number): number {
     const { size, values } = this.design;
     const isNear = (step: number): number => Number(4 * Math.min(step, size - step) < size);
     this.steps[text] ??= shuffled(range(size).slice(1), this.random(`steps of text ${text}`)).sort(
       (a, b) => isNear(a) - isNear(b),
     );
-    const targets = this.steps[text].map((step) => order[(order.indexOf(values[text]) + step) % size]);
+    const targets = this.steps[text].map((step) => (values[text] + step) % size);
     return targets.find((target) => this.textsLike(text, target).length > 0) as number;
   }
 
@@ -89,7 +98,7 @@ export class RingShifts {
 
   shifts(text: number, layer: string): Record<Shift, Edit> {
     const { size, values } = this.design;
-    const [from, to] = [values[text], this.targetOf(text, this.trueOrder)];
+    const [from, to] = [values[text], this.targetOf(text)];
     const other = shuffled(this.trueOrder, this.random(`order of text ${text}`));
     const whole = this.mix(text, layer, (value) => Number(value === to) - Number(value === from));
     const ring = this.turn(text, layer, this.trueOrder, to);
@@ -100,7 +109,11 @@ export class RingShifts {
       rest: { shift: whole.shift.map((value, at) => value - ring.shift[at]) },
       shuffledRing: asLongAs(ring, this.turn(text, layer, other, other.indexOf(to)).shift),
       random: randomLike(ring, this.random(`direction of text ${text} at ${layer}`)),
-      unseen: this.mix(text, layer, (value) => Number(isBeside(value)) / 2 - Number(value === from)),
+      unseen: this.mix(
+        text,
+        layer,
+        (value) => Number(isBeside(value)) / Math.min(2, size - 1) - Number(value === from),
+      ),
     };
   }
 

@@ -71,7 +71,9 @@ export function tokenizeAll(
   const spaced = texts.filter(({ text, textPair = text }) => textPair !== textPair.trimEnd()).length;
   if (spaced > 0 && spec.head.words && isDecoder(spec))
     note(listener, `Left out the white space that ends ${counted(spaced, 'text')}, since each answer brings its own.`);
-  const { separator, unknownId } = tokenizer;
+  const { separator, unknownId, mask } = tokenizer;
+  if (!spec.head.words && mask && mask !== MASK && texts.some(({ text }) => text.includes(MASK)))
+    note(listener, `Without --answers, ${name} reads ${MASK} as plain text. Its own mask is ${mask}.`);
   const unread = texts.filter((_, row) => unknownId !== undefined && tokenized[row].ids.includes(unknownId));
   if (unread.length > 0)
     note(

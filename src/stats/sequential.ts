@@ -23,10 +23,10 @@ const STAGES: Stage[] = [
 /** Whoever plans fewer draws than this wants speed, so no more are made. */
 const FEWEST_EXTENDED = 99;
 
-/** No finding is made before the planned number, so that its p-value can be as small as the plan allows. */
-export function stagesOf(planned: number): Stage[] {
+/** No finding is made before the planned number, so that its p-value can be as small as the plan allows. A close test goes on to `most`. */
+export function stagesOf(planned: number, most = planned < FEWEST_EXTENDED ? planned : Infinity): Stage[] {
   const early = STAGES.filter(({ draws }) => draws < planned && draws < 999).map((stage) => ({ ...stage, clear: -1 }));
-  const later = planned < FEWEST_EXTENDED ? [] : STAGES.filter(({ draws }) => draws > planned);
+  const later = STAGES.filter(({ draws }) => draws > planned && draws <= most);
   // A planned number between two stages takes the shares of the one before.
   const { draws, clear } = STAGES.findLast((stage) => stage.draws <= planned) ?? STAGES[0];
   const own = STAGES.find((stage) => stage.draws === planned) ?? {
@@ -34,7 +34,7 @@ export function stagesOf(planned: number): Stage[] {
     futile: Math.ceil(((later[0]?.futile + 1) * (planned + 1)) / (later[0]?.draws + 1)),
     clear: Math.floor(((clear + 1) * (planned + 1)) / (draws + 1)) - 1,
   };
-  const stages = [...early, own, ...later];
+  const stages = [...early, { ...own, clear: Math.max(0, own.clear) }, ...later];
   // The last stage ends every test.
   return stages.with(-1, { draws: later.at(-1)?.draws ?? planned, futile: 0, clear: -1 });
 }
@@ -44,8 +44,8 @@ export function stagesOf(planned: number): Stage[] {
  * the null of an earlier finding, or else of at most that count, and the counts follow Pólya's urn. Before any stage that can
  * make a finding, it is the usual (count + 1) / (draws + 1).
  */
-export function pValuesAt(draws: number, planned = draws): number[] {
-  const clearing = stagesOf(planned).filter((stage) => stage.draws < draws && stage.clear >= 0);
+export function pValuesAt(draws: number, planned = draws, most?: number): number[] {
+  const clearing = stagesOf(planned, most).filter((stage) => stage.draws < draws && stage.clear >= 0);
   if (clearing.length === 0) return Array.from({ length: draws + 1 }, (_, count) => (count + 1) / (draws + 1));
   const chances = new Float64Array(draws + 2).fill(1, 0, 1);
   let spent = 0;

@@ -60,6 +60,7 @@ export interface FamilyRule {
   studentise?: boolean;
   /** With this, the number of draws that count is decided as `sequential.ts` says. Otherwise they all do. */
   planned?: number;
+  most?: number;
 }
 
 /**
@@ -85,10 +86,10 @@ function firstDraws<Member extends Statistic>(family: readonly Member[], count: 
 
 /** Gives the number of draws that settled the family's clearest member, or else a larger one than it has, to try next. */
 export function drawsWanted(family: readonly Statistic[], rule: FamilyRule): number {
-  const [{ length }, { planned }] = [family[0]?.drawn ?? [], rule];
+  const [{ length }, { planned, most }] = [family[0]?.drawn ?? [], rule];
   if (planned === undefined) return length;
   let least = Infinity;
-  for (const { draws, futile, clear } of stagesOf(planned)) {
+  for (const { draws, futile, clear } of stagesOf(planned, most)) {
     // What no draw has reached yet will most likely need all that are planned.
     if (draws > length) return least === 0 ? Math.max(draws, planned) : draws;
     const counts = familyCounts(firstDraws(family, draws), rule);
@@ -112,7 +113,7 @@ export function testFamily(given: readonly Statistic[], rule: FamilyRule = {}): 
   if (given[0]?.p !== undefined) return given.map((member) => withoutDraws(member, given.length));
   const draws = drawsWanted(given, rule);
   const family = firstDraws(given, draws);
-  const [counts, pValues] = [familyCounts(family, rule), pValuesAt(draws, rule.planned)];
+  const [counts, pValues] = [familyCounts(family, rule), pValuesAt(draws, rule.planned, rule.most)];
   return family.map(({ observed, drawn }, member) => {
     const correctedAt = (value: number): number => pValues[counts[member](value)];
     const [nullMean, spread, correctedP] = [mean(drawn), spreadOf(drawn), correctedAt(observed)];

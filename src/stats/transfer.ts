@@ -50,7 +50,10 @@ export class TravellingProbe {
     this.ridge = new Ridge(states);
     const targets = targetsFor(labels, classes);
     this.fits = range(Math.min(BLOCKS, this.blockOf.size) + 1).map((block, _, all) =>
-      this.ridge.fit(targets, range(labels.length).filter((text) => block === all.length - 1 || this.blockOf.get(groups[text]) !== block)),
+      this.ridge.fit(
+        targets,
+        range(labels.length).filter((text) => block === all.length - 1 || this.blockOf.get(groups[text]) !== block),
+      ),
     );
   }
 
@@ -92,7 +95,12 @@ export class TravellingProbe {
       const hitsOf = (own: readonly number[]): number[] => own.map((answer, text) => Number(answer === labels[text]));
       const [value, [error, degrees]] = [mean(hitsOf(answers)), errorOf(hitsOf)];
       const worth = ((value * (1 - value)) / error ** 2) * (Z_95 / criticalT(degrees, LEVEL)) ** 2 || members.length;
-      return { value, interval: wilsonInterval(value, Math.min(labels.length, worth)), chance: value - agreement, ...test };
+      return {
+        value,
+        interval: wilsonInterval(value, Math.min(labels.length, worth)),
+        chance: value - agreement,
+        ...test,
+      };
     }
     const [centre, variance] = [mean(labels), deviation(labels) ** 2];
     const missed = mean(answers.map((answer, text) => (answer - labels[text]) ** 2));

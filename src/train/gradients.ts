@@ -25,7 +25,8 @@ export function lossBatch(
   const targets = new Float32Array(examples.length * classCount);
   for (const [row, { label }] of examples.entries()) targets[row * classCount + label] = 1;
   return {
-    ...padBatch(spec, examples),
+    // Gradients need a row for every token.
+    ...padBatch(spec, examples, { editedFrom: () => 0 }),
     targets: { shape: [examples.length, classCount], data: targets },
     shares: { shape: [examples.length], data: Float32Array.from(examples, ({ label }) => shareOf(label)) },
   };

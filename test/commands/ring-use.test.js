@@ -29,7 +29,10 @@ test('a run’s ring is steered at its span, after the cost and before the page'
   t.like(result, { tokens: 'span', templates: 4, cycle: ['0', '1', '2', '3', '4', '5'] });
   t.false(result.layers.some(({ usesRing }) => usesRing));
   t.regex(result.findings[0], /^The answers hold/);
-  t.regex(result.findings[1], /^The model is not shown to use the order of “place” at any layer, over 4 templates/);
+  t.regex(
+    result.findings[1],
+    /^The model is not shown to use the plane of the order of “place” at any layer, over 4 templates/,
+  );
   const page = readFileSync(report, 'utf8');
   t.regex(page, /data-dial="intervene-place-ring"/);
   t.regex(page, /id="lens"/);

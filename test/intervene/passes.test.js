@@ -18,7 +18,7 @@ test('a column that the model leans on is found, and one that it only holds is n
   t.is(count('used', { lean: 0.4 }), 10);
   t.true(count('used', {}, 20) <= 2);
   t.true(count('needed', { lean: 0.4 }, 4) >= 3);
-  t.is(count('needed', {}, 4), 0);
+  t.is(count('needed', { texts: 100, wide: 1 }, 8), 0);
 });
 
 test('a column that only goes with the label passes for used, unless it is fitted within the label', (t) => {

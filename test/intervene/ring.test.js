@@ -21,7 +21,7 @@ test('the shifts are the parts of a difference that a Fourier series gives, what
     const design = { size, values, templates, folds: groupedFolds(values, templates, random), seed: 0 };
     const shifts = new RingShifts(design, new Map([['00', states]]));
     for (const [text, from] of values.entries()) {
-      const to = shifts.targetOf(text, shifts.trueOrder);
+      const to = shifts.targetOf(text);
       const { whole, ring, rest, unseen, shuffledRing, random: blind } = shifts.shifts(text, '00');
       const difference = pointOf(to).map((own, axis) => own - pointOf(from)[axis]);
       const midpoint = pointOf(to - 1).map((own, axis) => (own + pointOf(to + 1)[axis]) / 2 - pointOf(from)[axis]);
@@ -45,7 +45,13 @@ test('a ring that is read is found, and the test of one that is only held stops 
   t.like(read.layers[0], { usesRing: true, amongOrders: { p: 0.025 } });
   t.true(read.layers[0].whole.effect > 0.95);
   const held = [];
-  for (const seed of range(6)) held.push(await ringTrial(seededRandom(seed, 'ring'), { missing: seed % 2 }));
+  for (const seed of range(6))
+    held.push(
+      await ringTrial(
+        seededRandom(seed, 'ring'),
+        [{}, { holds: [0, 5], templates: 36 }, { radius: 6, isNormed: true }][seed % 3],
+      ),
+    );
   t.true(held.filter(({ layers }) => layers[0].usesRing).length <= 1);
   t.true(held.filter(({ orders }) => orders.count === 19).length >= 3);
 });

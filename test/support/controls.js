@@ -23,6 +23,7 @@ import {
   withOwnVectors,
 } from './loops.js';
 import { anisotropic, layerNormed, studentT, withClusters, withLoop } from './noise.js';
+import { NUMBERS, TRANSFERS } from './number-controls.js';
 
 export const halves = (count, random) => shuffled(range(count), random).map((rank) => rank % 2);
 
@@ -372,7 +373,7 @@ const CYCLES = [
   { name: 'Noise with uneven strata', make: (random) => unevenCycle(true, random) },
 ];
 
-export const CONTROLS = [...CLOUDS, ...SHAPES, ...CLASSES, ...WORDS, ...CYCLES];
+export const CONTROLS = [...CLOUDS, ...SHAPES, ...CLASSES, ...WORDS, ...CYCLES, ...NUMBERS, ...TRANSFERS];
 
 /** Says whether a test must fire on a control, must stay quiet, or may do either. */
 export function dutyOf({ finds, mayFind = [] }, { holds = [], faint = [] }) {

@@ -66,6 +66,7 @@ export const OTHER = {
   cycleColumn: 'month',
   period: beside({ cycleColumn: 'month' }, 6),
   within: 'topic',
+  transferColumn: 'topic',
   tested: 20,
   draws: 19,
   alphaDraws: 19,

@@ -19,7 +19,10 @@ const LAYERS = ['01', '02', '03'];
  * and counts with the weight `lean`. With the chance `overlap`, the column copies the label. With `items`, the texts repeat
  * that many, which have the label and the column, and a part of each state.
  */
-export function useTrial(random, { texts = 200, items = texts, gap = 1, lean = 0, overlap = 0, within = false } = {}) {
+export function useTrial(
+  random,
+  { texts = 200, items = texts, gap = 1, lean = 0, overlap = 0, within = false, wide = 30 } = {},
+) {
   const rows = range(texts);
   const truths = rows.map((row) => (row % items) % 2);
   const halves = items < texts && shuffled(truths.slice(0, items), random);
@@ -31,10 +34,10 @@ export function useTrial(random, { texts = 200, items = texts, gap = 1, lean = 0
   const states = matrixFromRows(
     rows.map((row) => {
       const state = ofItems ? noise().map((value, axis) => 0.4 * value + ofItems[row % items][axis]) : noise();
-      return state.with(0, 30 * (state[0] + gap * (truths[row] - 0.5))).with(1, state[1] + 3 * (column[row] - 0.5));
+      return state.with(0, wide * (state[0] + gap * (truths[row] - 0.5))).with(1, state[1] + 3 * (column[row] - 0.5));
     }),
   );
-  const reader = new Float64Array(WIDTH).fill(1 / 30, 0, 1).fill(lean, 1, 2);
+  const reader = new Float64Array(WIDTH).fill(1 / wide, 0, 1).fill(lean, 1, 2);
   const names = column.map(String);
   const layout = { columns: new Map([['word', rows.map((row) => `w${row % items}`)]]), groups: rows, seed: 0 };
   const design = {
@@ -69,9 +72,13 @@ export function useTrial(random, { texts = 200, items = texts, gap = 1, lean = 0
 
 /**
  * Each value has a point on a circle of this `radius`, and a vector of its own. The model gives each answer the likeness of the
- * state to that value's own vector, and with the weight `lean` to its point. Every template lacks this many `missing` values.
+ * state to that value's own vector, and with the weight `lean` to its point. Every template lacks this many `missing` values,
+ * or `holds` only those so many steps from one. With `isNormed`, the model first divides the state by its length.
  */
-export async function ringTrial(random, { size = 12, templates = 8, radius = 3, lean = 0, missing = 0 } = {}) {
+export async function ringTrial(
+  random,
+  { size = 12, templates = 8, radius = 3, lean = 0, missing = 0, holds, isNormed = false } = {},
+) {
   const noise = (spread) => Float64Array.from(range(WIDTH), () => (spread * gaussian(random)) / Math.sqrt(WIDTH));
   const own = range(size).map(() => noise(2).fill(0, 0, 2));
   const points = range(size).map((value) =>
@@ -81,7 +88,7 @@ export async function ringTrial(random, { size = 12, templates = 8, radius = 3, 
   );
   const frames = range(templates).map(() => noise(0.5));
   const texts = frames.flatMap((_, template) =>
-    shuffled(range(size), random)
+    (holds?.map((step) => (template + step) % size) ?? shuffled(range(size), random))
       .slice(missing)
       .map((value) => ({ template, value })),
   );
@@ -90,10 +97,13 @@ export async function ringTrial(random, { size = 12, templates = 8, radius = 3, 
       noise(0.3).map((part, axis) => part + frames[template][axis] + own[value][axis] + radius * points[value][axis]),
     ),
   );
-  const logitsOf = (state) => range(size).map((value) => dot(own[value], state) + lean * dot(points[value], state));
+  const logitsOf = (state) => {
+    const factor = isNormed ? radius / Math.sqrt(dot(state, state)) : 1;
+    return range(size).map((value) => factor * (dot(own[value], state) + lean * dot(points[value], state)));
+  };
   const [values, numbers] = [texts.map(({ value }) => value), texts.map(({ template }) => template)];
   const trial = {
-    ...{ size, values, templates: numbers, folds: groupedFolds(values, numbers, random), orders: 39 },
+    ...{ size, values, templates: numbers, units: numbers, folds: groupedFolds(values, numbers, random), orders: 39 },
     ...{ steered: shuffled(range(texts.length), random).slice(0, 36), seed: Math.floor(1e9 * random()) },
     states: new Map(LAYERS.map((layer) => [layer, states])),
     logits: matrixFromRows(texts.map((_, row) => logitsOf(rowOf(states, row)))),

@@ -26,7 +26,10 @@ export interface Due {
   to: number;
 }
 
-export function planOf({ design, regression, groups, cycle, numbers, transfer }: TextFacts, settings: AnalysisSettings): Plan {
+export function planOf(
+  { design, regression, groups, cycle, numbers, transfer }: TextFacts,
+  settings: AnalysisSettings,
+): Plan {
   const labelled = design ?? regression;
   const hasUnits = {
     label: labelled && !labelled.units.tooFew,
@@ -102,7 +105,9 @@ export function findingsOf(layers: readonly LayerObservations[], plan: Plan): Fi
       Object.assign(Object.assign(found, details).measures, measures);
       const tests: Test[] = verdicts.flatMap((own) => (own.layer === layer && own.name === name ? own.test : []));
       if (tests.length === 0) continue;
-      const concluded = TESTS[name].conclude?.(tests, kept, found, layers.filter((own) => own[name]).length) ?? { test: tests[0] };
+      const concluded = TESTS[name].conclude?.(tests, kept, found, layers.filter((own) => own[name]).length) ?? {
+        test: tests[0],
+      };
       Object.assign(Object.assign(found, concluded.details).measures, concluded.measures);
       found.tests[name] = concluded.test;
     }

@@ -103,13 +103,18 @@ export function requireClearCycle(column: string, cells: readonly string[], aske
 }
 
 /** A text with no value is in no centroid. */
-export function cycleDesign(column: string, all: readonly string[], asked?: number): CycleDesign {
+export function cycleDesign(
+  column: string,
+  all: readonly string[],
+  asked?: number,
+  fewest = FEWEST_VALUES,
+): CycleDesign {
   const rows = range(all.length).filter((row) => !isMissingNumber(all[row]));
   const cells = rows.map((row) => all[row]);
   const requireEnough = (values: string[]): void => {
-    if (values.length >= FEWEST_VALUES) return;
+    if (values.length >= fewest) return;
     throw new UserError(
-      `--cycle-column ${quoted(column)} has ${values.length > 0 ? `only ${quotedList(values)}` : 'no values'} among the analysed texts, and a ring takes ${FEWEST_VALUES} values. Choose another column, or compare these with --label-column.`,
+      `--cycle-column ${quoted(column)} has ${values.length > 0 ? `only ${quotedList(values)}` : 'no values'} among the analysed texts, and a ring takes ${fewest} values. Choose another column, or compare these with --label-column.`,
     );
   };
   requireEnough([...new Set(cells)]);

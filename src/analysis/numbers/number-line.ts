@@ -31,20 +31,29 @@ export interface NumbersDesign {
 /** A stretch has a value at no fewer than this share of its steps. */
 const LEAST_FILLED = 0.4;
 /** Periods that are tried differ by this many cycles over the whole stretch. */
-const RESOLUTION = 1 / 3;
+const RESOLUTION = 1 / 4;
 const SIMPLE = { longest: 400, harmonics: 6, factors: [10, 12, 5, 1] };
 
 /** Simple periods have their turn first, so that one of 10 is not reported as 9.8. */
 function periodsFor(step: number, length: number, asked?: number): number[] {
-  const wholes = SIMPLE.factors.flatMap((factor) => range(SIMPLE.longest / factor).map((times) => factor * (times + 1)));
-  const simple = range(SIMPLE.harmonics).flatMap((below) => [2, 3, 4, ...wholes].map((whole) => (whole * step) / (below + 1)));
-  const fine = range(Math.ceil((2 * length) / step / RESOLUTION)).map((place) => (4 * length) / (RESOLUTION * (place + 1)));
-  const inReach = [...simple, ...fine].filter((period) => period >= 2 * step && length / period >= FEWEST_CYCLES - 1e-9);
+  const wholes = SIMPLE.factors.flatMap((factor) =>
+    range(SIMPLE.longest / factor).map((times) => factor * (times + 1)),
+  );
+  const simple = range(SIMPLE.harmonics).flatMap((below) =>
+    [2, 3, 4, ...wholes].map((whole) => (whole * step) / (below + 1)),
+  );
+  const fine = range(Math.ceil((2 * length) / step / RESOLUTION)).map(
+    (place) => (4 * length) / (RESOLUTION * (place + 1)),
+  );
+  const inReach = [...simple, ...fine].filter(
+    (period) => period >= 2 * step && length / period >= FEWEST_CYCLES - 1e-9,
+  );
   const cycles: number[] = [];
   for (const period of asked ? [asked, ...inReach] : inReach) {
     const own = length / period;
     const place = firstAtLeast(cycles.length, (at) => cycles[at], own);
-    if (![cycles[place - 1], cycles[place]].some((other) => Math.abs(other - own) < RESOLUTION)) cycles.splice(place, 0, own);
+    if (![cycles[place - 1], cycles[place]].some((other) => Math.abs(other - own) < RESOLUTION))
+      cycles.splice(place, 0, own);
   }
   return cycles.map((own) => Number((length / own).toPrecision(12)));
 }
@@ -56,7 +65,13 @@ function stretchOf(values: readonly number[], asked?: number): Stretch | undefin
     const step = Number(median(gaps.slice(from, to - 1)).toPrecision(10));
     const length = values[to - 1] - values[from] + step;
     if ((to - from) * step >= LEAST_FILLED * length)
-      return { from, to, step, length, periods: periodsFor(step, length, asked && length >= FEWEST_CYCLES * asked ? asked : undefined) };
+      return {
+        from,
+        to,
+        step,
+        length,
+        periods: periodsFor(step, length, asked && length >= FEWEST_CYCLES * asked ? asked : undefined),
+      };
     const middle = values[(from + to) >> 1];
     if (middle - values[from] > values[to - 1] - middle) from++;
     else to--;

@@ -4,7 +4,18 @@
  */
 import { maximum, mean, range, sum } from '../../core/arrays.js';
 import { eigenpairsOf, orthonormalise } from '../../core/factors.js';
-import { addMultiple, centred, dot, type Matrix, matrixFromRows, rowOf, rowProducts, scaled, selectRows, transpose } from '../../core/matrix.js';
+import {
+  addMultiple,
+  centred,
+  dot,
+  type Matrix,
+  matrixFromRows,
+  rowOf,
+  rowProducts,
+  scaled,
+  selectRows,
+  transpose,
+} from '../../core/matrix.js';
 import { type ChiSquaredTerm, chanceOverZero } from '../../stats/quadratic-form.js';
 import { LEAST_P, LEVEL } from '../../stats/significance.js';
 import type { Period } from '../details.js';
@@ -13,9 +24,12 @@ import { logarithmsOf, numberCentroids, type Stretch } from './number-line.js';
 import { planeOf } from './plane.js';
 
 /** A peak is set against this many whole cycles on each side. */
-const BESIDE = Number(process.env.W ?? 5);
+const BESIDE = 5;
+const NARROW = 2;
+/** What all the neighbours have in directions of their own is taken to spread over this many times as many. */
+const OF_FLOOR = 3;
 /** A shoulder of a smooth spectrum can be twice the mean of its sides, but is hardly above the higher one. */
-const OVER_HIGHER_SIDE = Number(process.env.H ?? 1.3);
+const OVER_HIGHER_SIDE = 1.3;
 /** A lower peak could not pass, and is not tested. */
 const LEAST_RATIO = 1.4;
 /** Where values are missing, slow changes leak into every frequency. So up to this many cycles are taken out with the trend. */
@@ -32,7 +46,7 @@ class Spectrum {
   private readonly places: number[];
   private readonly trend: number[][];
   /** This is [width, values]. */
-  private readonly coordinates: Matrix;
+  readonly coordinates: Matrix;
   private readonly highest: number;
   private readonly total: number;
 
@@ -53,20 +67,42 @@ class Spectrum {
     return bases.map((basis) => mean(basis.map(() => dot(rowOf(parts, row), rowOf(parts, row++)))) || 0);
   }
 
+  /** Among the slowest frequencies, a smooth curve fills the far end of a wide window. So a narrow one is tried there too. */
+  peakAt(cycles: number, known: readonly number[]): Pick<Period, 'ratio' | 'share' | 'p'> {
+    const reaches = cycles < 3 * BESIDE ? [BESIDE, NARROW] : [BESIDE];
+    const [best] = reaches.map((reach) => this.test(cycles, reach, known)).sort((a, b) => a.p - b.p);
+    return { ...best, p: reaches.length * best.p };
+  }
+
   /**
    * The null is that the peak's coefficients are drawn like those beside it. How widely their power varies depends on how many
-   * directions share it, which the same neighbours tell. So few overstate it, and the test errs on the safe side.
+   * directions share it, which the same neighbours tell.
+   * Peaks that are `known` are taken out first, or they would hide this one.
    */
-  test(cycles: number): Pick<Period, 'ratio' | 'share' | 'p'> {
-    const below = range(BESIDE).map((step) => cycles - step - 1).filter((own) => own > 0.75);
-    const above = range(BESIDE).map((step) => cycles + step + 1).filter((own) => own < this.highest + 0.01 || cycles > this.highest + 0.01);
+  private test(cycles: number, reach: number, known: readonly number[]): Pick<Period, 'ratio' | 'share' | 'p'> {
+    const below = range(reach)
+      .map((step) => cycles - step - 1)
+      .filter((own) => own > 0.75);
+    const above = range(BESIDE)
+      .map((step) => cycles + step + 1)
+      .filter((own) => own < this.highest + 0.01 || cycles > this.highest + 0.01);
     // What one side lacks at the highest frequency, the other makes up.
-    const further = range(BESIDE - above.length).map((step) => cycles - BESIDE - step - 1).filter((own) => own > 3);
+    const further = range(BESIDE - above.length)
+      .map((step) => cycles - BESIDE - step - 1)
+      .filter((own) => own > 3);
     const slow = range(Math.max(0, Math.floor(2 * Math.min(SLOW_CYCLES, Math.min(...below, ...further) - 1.5))));
     let basis = orthonormalise(
-      matrixFromRows([...this.trend, ...slow.map((half) => this.places.map((place) => Math.cos(Math.PI * (half + 1) * place)))]),
+      matrixFromRows([
+        ...this.trend,
+        ...slow.map((half) => this.places.map((place) => Math.cos(Math.PI * (half + 1) * place))),
+      ]),
     );
-    const [own, ...sides] = [[cycles], above.length > 2 ? below : [...below, ...above, ...further], above.length > 2 ? [...above, ...further] : []].map((frequencies) => {
+    basis = this.extended(basis, known).all;
+    const [own, ...sides] = [
+      [cycles],
+      above.length > 2 ? below : [...below, ...above, ...further],
+      above.length > 2 ? [...above, ...further] : [],
+    ].map((frequencies) => {
       const { all, added } = this.extended(basis, frequencies);
       basis = all;
       return added.length > 0 ? rowProducts(matrixFromRows(added), this.coordinates) : undefined;
@@ -78,12 +114,19 @@ class Spectrum {
     const floor = Math.max(mean(levels), (LEAST_SHARE * this.total) / this.places.length);
     const [ratio, share] = [power / floor, Math.max(0, (own.rows * (power - floor)) / this.total)];
     if (power < OVER_HIGHER_SIDE * maximum(levels) || share < LEAST_SHARE) return { ratio, share, p: 1 };
-    const pooled = matrixFromRows(beside.flatMap((side) => range(side.rows).map((row) => rowOf(scaled(side, side.rows ** -0.5), row))));
+    const pooled = matrixFromRows(
+      beside.flatMap((side) => range(side.rows).map((row) => rowOf(scaled(side, side.rows ** -0.5), row))),
+    );
     const freedom = beside.length ** 2 / sum(beside.map(({ rows }) => 1 / rows));
-    const variances = eigenpairsOf(rowProducts(pooled, pooled), 0).values.filter((value) => value > 0);
-    const terms = (variances.length > 0 ? variances : [1]).flatMap((variance): ChiSquaredTerm[] => [
-      [variance / own.rows, own.rows],
-      [(-ratio * variance) / freedom, freedom],
+    const variances = eigenpairsOf(rowProducts(pooled, pooled), 0).values;
+    const least = Math.max(variances[variances.length - 1], 1e-12 * floor);
+    const directions = [
+      ...variances.map((variance) => [variance - least, 1]),
+      [least / OF_FLOOR, OF_FLOOR * variances.length],
+    ];
+    const terms = directions.flatMap(([variance, count]): ChiSquaredTerm[] => [
+      [variance / own.rows, count * own.rows],
+      [(-ratio * variance) / freedom, count * freedom],
     ]);
     return { ratio, share, p: chanceOverZero(terms) };
   }
@@ -106,7 +149,11 @@ class Spectrum {
 function ratiosOf(frequencies: readonly number[], powers: readonly number[]): number[] {
   return frequencies.map((cycles, at) => {
     const sides = [-1, 1].map((side) =>
-      powers.filter((_, other) => !isNear(cycles, frequencies[other]) && Math.abs(frequencies[other] - cycles - (side * BESIDE) / 2) <= BESIDE / 2),
+      powers.filter(
+        (_, other) =>
+          !isNear(cycles, frequencies[other]) &&
+          Math.abs(frequencies[other] - cycles - (side * BESIDE) / 2) <= BESIDE / 2,
+      ),
     );
     return powers[at] / mean(sides.filter(({ length }) => length > 0).map(mean)) || 0;
   });
@@ -134,16 +181,35 @@ export const periodsTest: TestMethod<'periodicShare' | 'periodRatio', { peaks: P
     if (!all || !layer.numbers || !stretch) return undefined;
     const { from, to, length, periods } = stretch;
     const [values, centroids] = [layer.numbers.values.slice(from, to), centred(selectRows(all, range(to).slice(from)))];
-    const [spectrum, frequencies] = [new Spectrum(values, stretch, centroids), periods.map((period) => length / period)];
+    const [spectrum, frequencies] = [
+      new Spectrum(values, stretch, centroids),
+      periods.map((period) => length / period),
+    ];
     const powers = spectrum.powers(frequencies);
     const ratios = ratiosOf(frequencies, powers);
-    const peaks = periods.flatMap((period, at): Period[] => {
-      const isTop = frequencies.every((other, place) => !isNear(frequencies[at], other) || powers[place] <= powers[at]);
-      if (!(isTop && ratios[at] >= LEAST_RATIO)) return [];
-      const { ratio, share, p: alone } = spectrum.test(frequencies[at]);
-      const p = Math.max(LEAST_P, Math.min(1, periods.length * alone));
-      const plane = p <= LEVEL ? planeOf(values, centroids, period, layer.settings.seed) : undefined;
-      return [{ period, ratio, share, p, significant: false, plane }];
+    const isTop = (at: number): boolean =>
+      frequencies.every((other, place) => !isNear(frequencies[at], other) || powers[place] <= powers[at]);
+    const tops = range(periods.length).filter((at) => ratios[at] >= LEAST_RATIO && isTop(at));
+    const tried = new Map<number, Pick<Period, 'ratio' | 'share' | 'p'>>();
+    const passing = (): number[] => tops.filter((at) => periods.length * Number(tried.get(at)?.p) <= LEVEL);
+    // Each peak that passes may uncover another.
+    for (let before = -1; before < passing().length; ) {
+      before = passing().length;
+      for (const at of tops.toSorted((a, b) => ratios[b] - ratios[a]))
+        tried.set(
+          at,
+          spectrum.peakAt(
+            frequencies[at],
+            passing().flatMap((own) => (own === at ? [] : frequencies[own])),
+          ),
+        );
+    }
+    const peaks = tops.map((at): Period => {
+      const own = tried.get(at) as Period;
+      const p = Math.max(LEAST_P, Math.min(1, periods.length * own.p));
+      const plane =
+        p <= LEVEL ? planeOf(values, centroids, spectrum.coordinates, periods[at], layer.settings.seed) : undefined;
+      return { ...own, period: periods[at], p, significant: false, plane };
     });
     const highest = maximum([1, ...peaks.map(({ ratio }) => ratio)]);
     return {

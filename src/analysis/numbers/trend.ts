@@ -34,6 +34,7 @@ export const trendTest: TestMethod<'logarithmGain' | 'lineShare'> = {
   opens: true,
   plan: NO_DRAWS_NEEDED,
   measures: ['logarithmGain', 'lineShare'],
+  isSigned: true,
   controls: { finds: ['trend'], mayFind: ['curve'] },
   observe(layer) {
     const [centroids, values] = [numberCentroids(layer), layer.numbers?.values];

@@ -87,6 +87,9 @@ export async function columnExperiment(subject: RunModel): Promise<Experiment> {
       const truths = truth?.classes ?? groups.map(() => -1);
       const trial = { layers: [...session.states.keys()], logits, design, groups, truths };
       const { accuracy, layers } = effectsOf(trial);
+      // A text that is erased to the mean of its own label has been told that label.
+      for (const { erased } of control.kind === 'within' ? layers : [])
+        Object.assign(erased, { accuracy: null, accuracyChange: null, accuracyChangeInterval: null });
       return {
         results: {
           ...{ column, classes: design.classes, control, ...conditions },

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { parseOptions, refuseIdle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
+import { quotedList } from '../../core/words.js';
 import { requireDevice } from '../../devices/choose.js';
 import { type Interventions, isRingUse, type RingUse } from '../../intervene/results.js';
 import { openClassifier } from '../../model/trained-classifier.js';
@@ -17,7 +18,7 @@ import { shareableAnalysis } from '../report/shown.js';
 import { modelOfRun, requireResidual } from '../run-model.js';
 import { columnExperiment } from './column.js';
 import { type InterveneOptions, interveneSchema, type ParsedInterveneOptions } from './options.js';
-import { cycleOf, ringExperiment } from './ring.js';
+import { answersFor, cycleOf, ringExperiment } from './ring.js';
 import { conduct, type Experiment, type RunModel } from './session.js';
 
 /** A result that has a `cycle` is of steering along a ring. */
@@ -43,7 +44,9 @@ async function planOf(run: RunFolder, options: ParsedInterveneOptions): Promise<
   const cycle = await cycleOf(run, options);
   if (cycle) refuseIdle(options, ['labelColumn', 'itemColumn'], 'does not apply to a ring. Give --cycle-column none');
   else refuseIdle(options, ['orders', 'period'], 'applies to a ring. Give --cycle-column');
-  const answers = options.answers ?? settings.answers ?? (facts.classes ? undefined : cycle?.values);
+  const answers = options.answers ?? settings.answers ?? (facts.classes ? undefined : cycle && answersFor(cycle));
+  if (answers && !options.answers && !settings.answers)
+    note(options.onProgress, `The model chooses among ${quotedList(answers)}. Change that with --answers.`);
   const { checkpoint, maxTokens } = await modelOfRun(run, { ...options, answers });
   const model = await openClassifier(checkpoint, options.onProgress);
   const subject = { run, model, maxTokens, options: { ...options, answers, tokens } };

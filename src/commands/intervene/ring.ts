@@ -1,22 +1,28 @@
 /** Steers along the ring of a cycle column, in texts that differ in its value alone. */
 import { columnNamed, linkedValues, strataOf } from '../../analysis/columns.js';
 import { type CycleDesign, cycleDesign, requireClearCycle } from '../../analysis/loops/cycle-column.js';
-import { positionsByKey, range } from '../../core/arrays.js';
+import { numbersDesign } from '../../analysis/numbers/number-line.js';
+import { maximum, positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { rowOf } from '../../core/matrix.js';
 import { note } from '../../core/progress.js';
 import { type Random, seededRandom, shuffled } from '../../core/random.js';
-import { counted, quoted } from '../../core/words.js';
+import { brief, counted, quoted } from '../../core/words.js';
+import { groupNumbers } from '../../data/fingerprint.js';
+import { numberIn } from '../../data/labels.js';
 import { type Columns, columnsAt } from '../../data/other-columns.js';
+import { halvesOf } from '../../data/pairs.js';
+import { findSpan } from '../../data/spans.js';
 import { joinedNumbers } from '../../data/split.js';
 import { NO_COLUMN } from '../../data/table.js';
 import type { LabelledText } from '../../data/texts.js';
 import { SHIFTS } from '../../intervene/results.js';
 import type { RingDesign } from '../../intervene/ring-shifts.js';
-import { ringWork, steerRing } from '../../intervene/ring-use.js';
+import { FEWEST_ORDERED, ringWork, steerRing } from '../../intervene/ring-use.js';
 import { groupedFolds } from '../../stats/folds.js';
 import { predictedClass } from '../../stats/softmax.js';
 import { analysedColumns } from '../../store/run/analysed-states.js';
+import { migratedAnalysis } from '../../store/run/analysis-file.js';
 import type { RunFolder } from '../../store/run/folder.js';
 import { readSavedTexts } from '../../store/run/states-file.js';
 import { type ParsedInterveneOptions as Options, ORDERS } from './options.js';
@@ -30,12 +36,33 @@ const FEWEST_TEMPLATES = 3;
 export interface CycleTexts extends CycleDesign {
   texts: LabelledText[];
   columns: Columns;
+  /** The column runs through many periods. */
+  isRepeated: boolean;
 }
 
-/** Gives nothing if the question is about a label. */
+/** Taken modulo anything, a line can be steered too. So a period must first stand out. */
+async function requirePeriod(run: RunFolder, column: string, period: number): Promise<void> {
+  const analysis = run.record.stages.analyze && (await migratedAnalysis(run));
+  if (analysis?.numbers?.column !== column)
+    throw new UserError(
+      `A period of ${quoted(column)} must be found before it is steered. Analyze the run with that --label-column.`,
+    );
+  const found = new Set(
+    analysis.layers.flatMap(({ periods = [] }) => periods.flatMap((own) => (own.significant ? own.period : []))),
+  );
+  if (![...found].some((own) => Math.abs(own / period - 1) < 1e-6))
+    throw new UserError(
+      `No layer is shown to have the period ${period} in ${quoted(column)}, so there is no ring to steer along. ${found.size > 0 ? `Give --period one of ${[...found].map(brief).join(', ')}` : 'Give --cycle-column none'}.`,
+    );
+}
+
+/** Gives nothing if the question is about a label. A period alone is one of the run's numbers. */
 export async function cycleOf(run: RunFolder, options: Options): Promise<CycleTexts | undefined> {
   const analysed = run.record.stages.analyze?.settings;
-  const asked = options.cycleColumn ?? (options.labelColumn === undefined ? analysed?.cycleColumn : undefined);
+  const label =
+    options.period === undefined ? undefined : (analysed?.labelColumn ?? run.finished('extract').facts.columns.label);
+  const asked =
+    options.cycleColumn ?? (options.labelColumn === undefined ? (analysed?.cycleColumn ?? label) : undefined);
   if (asked === undefined || asked === NO_COLUMN) return undefined;
   const texts = await readSavedTexts(run.file('states'));
   const columns = await analysedColumns(run, range(texts.length));
@@ -44,18 +71,41 @@ export async function cycleOf(run: RunFolder, options: Options): Promise<CycleTe
     analysed?.cycleColumn && columnNamed(columns, analysed.cycleColumn, '--cycle-column')[0] === column;
   const period = options.period ?? (isAnalysed ? analysed.period : undefined);
   requireClearCycle(column, cells, period);
-  return { ...cycleDesign(column, cells, period), texts, columns };
+  const repeated = numbersDesign(column, cells, period)?.cyclePeriod;
+  if (repeated) await requirePeriod(run, column, repeated);
+  return {
+    ...cycleDesign(column, cells, period, repeated ? 2 : undefined),
+    texts,
+    columns,
+    isRepeated: repeated !== undefined,
+  };
+}
+
+/** A value's answer is its span, where each has one of its own, as "north" stands for 0 degrees. */
+export function answersFor({ values, members, texts }: CycleTexts): string[] {
+  const spans = members.map((rows) => [...new Set(rows.map((row) => texts[row].span))]);
+  const areWords = spans.every((own) => own.length === 1) && new Set(spans.flat()).size === values.length;
+  return areWords ? (spans.flat() as string[]) : values;
+}
+
+function isUneven({ values, period }: CycleTexts): boolean {
+  const places = values.map(numberIn);
+  if (places.some(Number.isNaN)) return !/\d/.test(values[0]) && values.length < period;
+  const gaps = places.map((place, at) => (((places[(at + 1) % places.length] - place) % period) + period) % period);
+  return maximum(gaps) > 1.5 * Math.min(...gaps);
 }
 
 /** Without a column that names them, texts are of one template if they are the same but for their span or value. */
 function templateNumbers({ column, texts, columns }: CycleTexts, within: string | undefined): number[] {
   if (within !== undefined) return strataOf(columns, within);
-  const cells = columns.get(column) as string[];
-  return joinedNumbers(
-    texts.map(({ text, textPair, span }, row) =>
-      JSON.stringify([text, textPair ?? ''].map((half) => half.split(span ?? cells[row]))),
-    ),
-  );
+  const frames = texts.map((text, row) => {
+    const found = findSpan(text, text.span ?? (columns.get(column) as string[])[row]);
+    const halves = halvesOf(text).map(({ text: own }, half) =>
+      half === found?.half ? [own.slice(0, found.start), own.slice(found.end)] : own,
+    );
+    return JSON.stringify(halves);
+  });
+  return joinedNumbers(frames);
 }
 
 /** Orders the texts at random, but so that each value has its turn before any has another. */
@@ -91,7 +141,10 @@ function ringDesign(
     rows.map((row) => placeOf.get(row) as number),
     joinedNumbers(rows.map((row) => numbers[row])),
   ];
-  const folds = groupedFolds(values, templates, random);
+  const joined = joinedNumbers(templates, groupNumbers(rows.map((row) => cycle.texts[row])));
+  // Groups that cross the templates, as the values themselves would, leave nothing to hold out.
+  const units = new Set(joined).size < FEWEST_TEMPLATES ? templates : joined;
+  const folds = groupedFolds(values, units, random);
   for (const { train } of folds) {
     const byValue = positionsByKey(train.map((text) => values[text]));
     const rare = names.find((_, value) => !byValue.has(value));
@@ -108,11 +161,14 @@ function ringDesign(
   }
   const steered = inTurns(values, random).slice(0, sample === 'all' ? undefined : sample);
   if (
-    new Set(steered.map((text) => templates[text])).size < FEWEST_TEMPLATES ||
+    new Set(steered.map((text) => units[text])).size < FEWEST_TEMPLATES ||
     steered.length < Math.min(names.length, 12)
   )
     throw new UserError(`${counted(steered.length, 'text')} cannot show the use of a ring. Raise --sample.`);
-  return { size: names.length, rows, values, templates, folds, steered, seed };
+  const amounts = cycle.isRepeated
+    ? rows.map((row) => numberIn((cycle.columns.get(column) as string[])[row]))
+    : undefined;
+  return { size: names.length, rows, values, templates, units, amounts, folds, steered, seed };
 }
 
 export function ringExperiment(subject: RunModel, cycle: CycleTexts): Experiment {
@@ -121,7 +177,7 @@ export function ringExperiment(subject: RunModel, cycle: CycleTexts): Experiment
   const [asked, orders] = [withinOf(run, options), options.orders ?? ORDERS];
   const within = asked && columnNamed(cycle.columns, asked, '--within')[0];
   const { rows, ...design } = ringDesign(cycle, within, options);
-  const { steered, values, templates } = design;
+  const { steered, values, units } = design;
   const [texts, columns] = [rows.map((row) => cycle.texts[row]), columnsAt(cycle.columns, rows)];
   if (steered.length < cycle.texts.length)
     note(
@@ -130,18 +186,25 @@ export function ringExperiment(subject: RunModel, cycle: CycleTexts): Experiment
     );
   return {
     ...{ rows, texts, columns, truth: truthAmong(subject, columns, texts) },
-    settings: { cycleColumn: column, within, orders, classes: JSON.stringify(names) },
+    settings: {
+      cycleColumn: column,
+      within,
+      period: cycle.isRepeated ? cycle.period : undefined,
+      orders,
+      classes: JSON.stringify(names),
+    },
     work: {
       parts: ringWork(design, orders),
       words: (layers) =>
-        `${SHIFTS.length} shifts of ${counted(steered.length, 'text')} and ${orders} shuffled orders, at ${layers}`,
+        `${SHIFTS.length} shifts of ${counted(steered.length, 'text')}${names.length < FEWEST_ORDERED ? '' : ` and ${orders} shuffled orders`}, at ${layers}`,
     },
     async conduct({ states, logits, run: runPasses }, conditions) {
-      const { dial, logitsOf, targets, ...found } = await steerRing(
-        { ...design, states, logits, orders },
-        model.classes,
-        runPasses,
-      );
+      const {
+        dial: { text: dialled, ...dial },
+        logitsOf,
+        targets,
+        ...found
+      } = await steerRing({ ...design, states, logits, orders }, model.classes, runPasses);
       const rowsOf = (layer: string, shift: string, own: Float64Array[]): object[] =>
         steered.map((text, row) => ({
           ...{ id: texts[text].id, value: names[values[text]], target: names[targets[row]] },
@@ -149,10 +212,10 @@ export function ringExperiment(subject: RunModel, cycle: CycleTexts): Experiment
         }));
       return {
         results: {
-          ...{ column, cycle: names, ...conditions },
-          ...{ texts: steered.length, templates: new Set(steered.map((text) => templates[text])).size },
+          ...{ column, cycle: names, isUneven: isUneven(cycle), ...conditions },
+          ...{ texts: steered.length, templates: new Set(steered.map((text) => units[text])).size },
           ...found,
-          dial: { id: texts[0].id, value: names[values[0]], ...dial },
+          dial: { id: texts[dialled].id, value: names[values[dialled]], ...dial },
         },
         answers: [
           ...rowsOf(

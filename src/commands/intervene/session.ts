@@ -57,7 +57,10 @@ export interface Session {
 
 /** Asks one question of a model. */
 export interface Experiment {
-  settings: Pick<InterventionSettings, 'labelColumn' | 'cycleColumn' | 'itemColumn' | 'within' | 'orders' | 'classes'>;
+  settings: Pick<
+    InterventionSettings,
+    'labelColumn' | 'cycleColumn' | 'itemColumn' | 'within' | 'period' | 'orders' | 'classes'
+  >;
   /** The positions in the run of the texts that take part. All else here is in their order. */
   rows: number[];
   texts: LabelledText[];

@@ -16,11 +16,12 @@ function describeAgreement(agreement: Agreement): string {
 
 export function ofPredict(result: PredictResult): CommandOutput {
   const { predictions, agreement, share, file } = result;
-  const rows = predictions.map(({ id, label, probabilities, text, textPair }) =>
+  const rows = predictions.map(({ id, label, probabilities, share: own, text, textPair }) =>
     [
       id,
       label || '–',
       probabilities[label]?.toFixed(3) ?? '–',
+      ...(share ? [own?.toFixed(3) ?? '–'] : []),
       textPair === undefined
         ? shortened(text, SHOWN_CHARACTERS)
         : [text, textPair].map((half) => shortened(half, SHOWN_CHARACTERS / 2)).join(' | '),
@@ -28,7 +29,10 @@ export function ofPredict(result: PredictResult): CommandOutput {
   );
   const listing = file
     ? `Labelled ${counted(predictions.filter(({ logits }) => logits.length > 0).length, 'text')}: ${file}`
-    : alignedTable([['id', 'label', 'probability', 'text'], ...rows], [0, 1, 3]);
+    : alignedTable(
+        [['id', 'label', 'probability', ...(share ? ['share'] : []), 'text'], ...rows],
+        [0, 1, share ? 4 : 3],
+      );
   const accuracy = agreement ? [describeAgreement(agreement)] : [];
   return commandOutput(
     result,

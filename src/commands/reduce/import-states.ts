@@ -36,9 +36,17 @@ type Options = Pick<z.output<typeof reduceSchema>, keyof typeof importing | 'run
 
 function namedColumns(options: Options): string[] {
   const { textColumn, pairColumn, labelColumn, idColumn, groupColumn, within, cycleColumn, itemColumn } = options;
-  return [textColumn, pairColumn, labelColumn, idColumn, groupColumn, within, cycleColumn, options.transferColumn, itemColumn].flatMap(
-    (name) => name ?? [],
-  );
+  return [
+    textColumn,
+    pairColumn,
+    labelColumn,
+    idColumn,
+    groupColumn,
+    within,
+    cycleColumn,
+    options.transferColumn,
+    itemColumn,
+  ].flatMap((name) => name ?? []);
 }
 
 async function describedTexts({ columns, unused = [] }: StoredStack, options: Options): Promise<TextTable | undefined> {

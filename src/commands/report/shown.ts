@@ -43,7 +43,13 @@ export function pageColumnsIn(columns: Columns, roles: Record<string, string>, s
 /** Spans, templates and items are pieces of the texts, so they are left out with them. */
 export async function shownColumns(run: RunFolder, settings: ReportSettings, rows: number[]): Promise<Columns> {
   const [roles, columns] = [run.finished('extract').facts.columns, await analysedColumns(run, rows)];
-  const { labelColumn = roles.label ?? 'label', cycleColumn, transferColumn, within, itemColumn } = run.finished('analyze').settings;
+  const {
+    labelColumn = roles.label ?? 'label',
+    cycleColumn,
+    transferColumn,
+    within,
+    itemColumn,
+  } = run.finished('analyze').settings;
   const used = settings.excerpt > 0 && settings.pageColumns ? [roles.span, within, itemColumn] : [];
   const analysed = [labelColumn, cycleColumn, transferColumn, ...used].flatMap((name) =>
     name !== NO_COLUMN && isAmong([...columns.keys()], name) ? columnNamed(columns, name as string, '')[0] : [],

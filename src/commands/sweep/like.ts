@@ -35,8 +35,8 @@ export async function likenessOf(path: string, given: SweepOptions): Promise<Lik
   const pooling = given.pooling ?? (given.spanColumn ? 'span' : settings.pooling);
   const commit = isFolderRevision(settings.modelRevision) ? '' : `@${settings.modelRevision.split('+')[0]}`;
   const inherited = {
-    // A control has the architecture of the run that it controls.
-    model: given.randomWeights ? (commit ? facts.model.split('@')[0] + commit : facts.model) : undefined,
+    // A control, or another site, is of the run's own model.
+    model: given.randomWeights || given.site ? (commit ? facts.model.split('@')[0] + commit : facts.model) : undefined,
     maxTokens: settings.maxTokens ?? undefined,
     pooling: pooling ?? undefined,
     spanColumn: pooling === 'span' && !texts ? facts.columns.span : undefined,

@@ -42,14 +42,11 @@ export function effectMeasure(layers: readonly LayerAnalysis[], name: TestName):
 /** Gives the layer with the best effect, among those that pass if any does. */
 export function bestOf(layers: readonly LayerAnalysis[], name: TestName): ReturnType<typeof peakOf> {
   const [measure, found] = [effectMeasure(layers, name), passing(layers, name)];
-  return (
-    measure &&
-    peakOf(
-      found.length > 0 ? found : layers,
-      measure,
-      measure === TESTS[name].measures[0] && TESTS[name].isLowBest ? -1 : 1,
-    )
-  );
+  if (!measure) return undefined;
+  const [highest, lowest] = [1, -1].map((sign) => peakOf(found.length > 0 ? found : layers, measure, sign));
+  const { measures, isLowBest, isSigned } = TESTS[name];
+  const isLow = isSigned ? Number(highest?.value) + Number(lowest?.value) < 0 : isLowBest;
+  return measure === measures[0] && isLow ? lowest : highest;
 }
 
 export function wasTested(layers: readonly LayerAnalysis[], name: TestName): boolean {

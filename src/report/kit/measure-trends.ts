@@ -33,7 +33,11 @@ export function measureSeries(analysis: Analysis, measure: Measure, name: string
     interval:
       test === 'probe'
         ? probeInterval
-        : { gapSteps: gap?.interval, logarithmGain: trend?.difference?.interval, windingLifetime: centroids?.windingInterval }[measure as string],
+        : {
+            gapSteps: gap?.interval,
+            logarithmGain: trend?.difference?.interval,
+            windingLifetime: centroids?.windingInterval,
+          }[measure as string],
     significant: test && tests[test]?.significant,
   }));
   const isMeasured = points.some(({ value }) => value !== undefined);

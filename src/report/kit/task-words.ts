@@ -18,10 +18,15 @@ export function chanceWords({ baseline, beatsBaseline }: Agreement): string[] {
   return beatsBaseline ? [] : [`That is not shown to be better than chance: ${naming}.`];
 }
 
+const LITTLE = 0.02;
+
 export function taskSentences(task: TaskScore | undefined): string[] {
   if (!task) return [];
   const { share, agreement } = task;
   const interval = share.interval.map(percent).join(' to ');
-  const held = `${shareWords(share.value)}, on average (95% interval ${interval}).`;
+  const held =
+    share.value < LITTLE
+      ? `${shareWords(share.value)}, so the model is hardly doing this task, and a choice among them says little.`
+      : `${shareWords(share.value)}, on average (95% interval ${interval}).`;
   return [[held, ...(agreement ? [`${accuracyWords(agreement)}.`, ...chanceWords(agreement)] : [])].join(' ')];
 }

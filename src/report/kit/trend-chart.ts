@@ -57,7 +57,11 @@ function panelOf({ title, axis, scale, namesSeries, series: all }: Trend, layers
     kept.map(({ name }) => name),
     width - 30,
   );
-  const series = kept.map((own, place) => ({ ...own, entry: entries[place], shape: SHAPES[all.indexOf(own)] }));
+  const series = kept.map((own, place) => ({
+    ...own,
+    entry: entries[place],
+    shape: SHAPES[all.indexOf(own) % SHAPES.length],
+  }));
   const measured = series.filter(({ isReference }) => !isReference).map(({ entry }) => entry);
   if (measured.length === 0) return [];
   const values = series.flatMap(({ name, entry, points }) =>

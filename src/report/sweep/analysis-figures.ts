@@ -3,10 +3,11 @@
 import { LAYER_MEASURES, OVER_SCALE, PLAIN_MEASURES } from '../../analysis/measures/layer-measures.js';
 import type { Analysis, LayerAnalysis, Measure } from '../../analysis/results.js';
 import { TEST_NAMES, TESTS, type TestName } from '../../analysis/tests.js';
+import { shortened } from '../../core/words.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../topology/diagram.js';
 import { type Chart, chart, layerAxis } from '../kit/chart.js';
 import { FIGURES, measureSeries, measureTrend } from '../kit/measure-trends.js';
-import { ALPHA_BLUE, COMPLEX_COLOURS, NEUTRAL } from '../kit/style.js';
+import { ALPHA_BLUE, COMPLEX_COLOURS, NEUTRAL, OTHER_COLOURS } from '../kit/style.js';
 import type { Series, Trend } from '../kit/trend-chart.js';
 
 const WORDS_GREEN = '#009e73';
@@ -38,9 +39,9 @@ export function testTrends(analysis: Analysis, ...units: (typeof TESTS)[TestName
     const observed = measureSeries(analysis, measure, 'Observed', FIGURES[measure]?.colour);
     return measureTrend(measure, [observed, ...(isStatistic ? ofNull : [])]);
   };
-  return TEST_NAMES.filter((name) => name !== 'probe' && units.includes(TESTS[name].over)).flatMap((name) =>
-    TESTS[name].measures.map((measure) => trendOf(name, measure)),
-  );
+  return TEST_NAMES.filter(
+    (name) => name !== 'probe' && !TESTS[name].needs && units.includes(TESTS[name].over),
+  ).flatMap((name) => TESTS[name].measures.map((measure) => trendOf(name, measure)));
 }
 
 export function classTrends(analysis: Analysis): Trend[] {
@@ -88,6 +89,28 @@ export function classTrends(analysis: Analysis): Trend[] {
     ...testTrends(analysis, 'length'),
     { ...singleTrend(analysis, 'lengthShare'), title: `Variance that length in ${lengthUnit} explains` },
   ];
+}
+
+/** Gives a trend for each value that a probe was fitted on. */
+export function transferTrends({ layers }: Analysis): Trend[] {
+  const values = Object.keys(layers[0]?.transfer ?? {});
+  return values.map((from, number) => {
+    const series = values.map((to, place) => ({
+      name: to === from ? `On ${to}, held out` : `On ${to}`,
+      colour: OTHER_COLOURS[place],
+      points: layers.map(({ layer, transfer }) => {
+        const own = transfer?.[from][to];
+        return { layer, value: own?.accuracy ?? own?.r2, interval: own?.interval, significant: own?.significant };
+      }),
+    }));
+    const chance = layers.map(({ layer, transfer }) => ({ layer, value: transfer?.[from][from].chance ?? 0 }));
+    return {
+      name: `transfer-${number + 1}`,
+      title: `Fitted on ${shortened(from, 24)}`,
+      axis: layers[0].transfer?.[from][from].r2 === undefined ? 'Accuracy' : 'R²',
+      series: [...series, { name: 'Chance', colour: '#999999', isReference: true, points: chance }],
+    };
+  });
 }
 
 export function geometryTrends(analysis: Analysis): Trend[] {

@@ -50,9 +50,9 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
   const { rows, layers, label, within, units, outdated } = analysis;
   const made = TEST_NAMES.filter((name) => wasTested(layers, name));
   const described = TEST_NAMES.filter((name) => made.includes(name) || (name === 'probe' && bestOf(layers, name)));
-  const counts = made.filter((name) => TESTS[name].plan !== NO_DRAWS_NEEDED).map(
-    (name) => `${WORDS[name].column} ${Math.max(...layers.map(({ tests }) => tests[name]?.draws ?? 0))}`,
-  );
+  const counts = made
+    .filter((name) => TESTS[name].plan !== NO_DRAWS_NEEDED)
+    .map((name) => `${WORDS[name].column} ${Math.max(...layers.map(({ tests }) => tests[name]?.draws ?? 0))}`);
   const plan = `The plan was ${draws} draws for Rips and clusters, ${alphaDraws} for Alpha and ${permutations} permutations.`;
   return [
     `The analysis took ${counted(rows.length, 'distinct text')} (seed ${seed}), computed their H0 and H1, and divided distances by each cloud’s mean distance.`,

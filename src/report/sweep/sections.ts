@@ -3,14 +3,23 @@ import { TEST_NAMES, TESTS } from '../../analysis/tests.js';
 import { counted } from '../../core/words.js';
 import { REDUCERS } from '../../reduce/reducers.js';
 import { drawChart, type Figure } from '../kit/figure.js';
+import { verdictOf } from '../kit/findings/sentences.js';
 import { testRows, testsNote } from '../kit/findings/table.js';
 import { type Content, figureGrid, html, type Markup, rowsTable } from '../kit/html.js';
 import { named } from '../kit/layer-words.js';
 import { taskSentences } from '../kit/task-words.js';
 import { drawTrends, type Trend } from '../kit/trend-chart.js';
-import { ckaChart, classTrends, geometryTrends, reductionTrends, testTrends } from './analysis-figures.js';
+import {
+  ckaChart,
+  classTrends,
+  geometryTrends,
+  reductionTrends,
+  testTrends,
+  transferTrends,
+} from './analysis-figures.js';
 import { explorerMarkup } from './explorer.js';
 import { mapsSentence, methodsParagraph } from './methods-paragraph.js';
+import { periodCharts } from './number-figures.js';
 import type { PageTexts } from './page-data.js';
 import { ringCharts } from './ring-figure.js';
 import type { Study } from './study.js';
@@ -62,6 +71,40 @@ ${figureGrid(centroids, 'wide')}
 ${figureGrid(trends)}`;
   const heading = `A ring in the order of ${named(analysis.cycle.column)}`;
   return { id: 'ring', link: 'Ring', heading, body, figures: [...centroids, ...trends] };
+}
+
+async function numbers(study: Study): Promise<Section | undefined> {
+  const { analysis } = study;
+  if (!analysis.numbers) return undefined;
+  const charts = periodCharts(analysis);
+  const [spectrum, planes] = [
+    await Promise.all(charts.spectrum.map(drawChart)),
+    await Promise.all(charts.planes.map(drawChart)),
+  ];
+  const trends = await across(study, testTrends(analysis, 'numbers'));
+  const body = html`<p>${verdictOf(analysis, 'trend')} ${verdictOf(analysis, 'periods')}</p>
+<p>A period is a peak that stands out from the frequencies on both sides of it, once the trend is out. Taken modulo anything, even a line is in order.</p>
+${figureGrid(spectrum, 'wide')}
+${figureGrid(planes, 'two')}
+${figureGrid(trends)}`;
+  const heading = `The shape of ${named(analysis.numbers.column)}`;
+  return { id: 'numbers', link: 'Numbers', heading, body, figures: [...spectrum, ...planes, ...trends] };
+}
+
+async function transfer(study: Study): Promise<Section | undefined> {
+  const { analysis } = study;
+  if (!analysis.transfer) return undefined;
+  const figures = await across(study, transferTrends(analysis));
+  const body = html`<p>${verdictOf(analysis, 'transfer')} ${verdictOf(analysis, 'inversion')}</p>
+<p>A ringed point is better or worse than chance. A probe that does worse has found a direction whose meaning turns round between the two sets of texts.</p>
+${figureGrid(figures)}`;
+  return {
+    id: 'transfer',
+    link: 'Transfer',
+    heading: `The probe across ${named(analysis.transfer.column)}`,
+    body,
+    figures,
+  };
 }
 
 async function use(study: Study, pageTexts: PageTexts): Promise<Section | undefined> {
@@ -174,7 +217,20 @@ function methods(study: Study): Section {
 
 export async function sectionsOf(study: Study, pageTexts: PageTexts): Promise<Section[]> {
   const sections: Section[] = [];
-  for (const make of [ring, use, lens, layerByLayer, tests, classes, geometry, diagrams, distortion, methods]) {
+  for (const make of [
+    numbers,
+    ring,
+    use,
+    transfer,
+    lens,
+    layerByLayer,
+    tests,
+    classes,
+    geometry,
+    diagrams,
+    distortion,
+    methods,
+  ]) {
     const section = await make(study, pageTexts);
     if (section) sections.push(section);
   }

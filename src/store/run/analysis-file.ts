@@ -30,8 +30,18 @@ function writeProbes(path: string, { analysis, directions }: Pick<Analysed, 'ana
   };
   return writeHdf5(path, (file) => {
     const { classes, layers } = analysis;
-    if (classes.length > 0) writeStrings(file, 'classes', classes.map(({ name }) => name));
-    if (directions[0].byValue.length > 0) writeStrings(file, 'values', directions[0].byValue.map(([value]) => value));
+    if (classes.length > 0)
+      writeStrings(
+        file,
+        'classes',
+        classes.map(({ name }) => name),
+      );
+    if (directions[0].byValue.length > 0)
+      writeStrings(
+        file,
+        'values',
+        directions[0].byValue.map(([value]) => value),
+      );
     for (const [position, { all, byValue }] of directions.entries()) {
       const group = file.create_group(layers[position].layer);
       write(group, all as LinearProbe);

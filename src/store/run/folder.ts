@@ -56,7 +56,15 @@ const STAGE_FILES: Record<Stage, string[]> = {
   extract: [FILES.states],
   reduce: [FILES.reduced, FILES.bases],
   homology: [FILES.diagrams, FILES.summaryJson, FILES.summaryCsv],
-  analyze: [FILES.analysisJson, FILES.analysisCsv, FILES.classes, FILES.probes, FILES.angles, FILES.clusters, FILES.draws],
+  analyze: [
+    FILES.analysisJson,
+    FILES.analysisCsv,
+    FILES.classes,
+    FILES.probes,
+    FILES.angles,
+    FILES.clusters,
+    FILES.draws,
+  ],
   report: [FILES.maps, FILES.report],
 };
 

@@ -17,13 +17,17 @@ export interface InterventionOutcome {
 }
 
 /** A column may be called anything, and some disks ignore case. A name that had to be changed gets a hash. */
-function nameOf({ labelColumn, cycleColumn, direction, tokens }: InterventionSettings, hasSpan: boolean): string {
+function nameOf(
+  { labelColumn, cycleColumn, period, direction, tokens }: InterventionSettings,
+  hasSpan: boolean,
+): string {
   const asked = (cycleColumn ?? labelColumn) as string;
   const plain = asked.toLowerCase().replace(/\W+/g, '_').slice(0, 40);
   return [
     'intervene',
     plain === asked ? plain : `${plain}_${sha256OfJson(asked).slice(0, 6)}`,
     ...(cycleColumn === undefined ? [] : ['ring']),
+    ...(period === undefined ? [] : [String(period).replace('.', '_')]),
     ...(direction === 'mean' ? [] : [direction]),
     ...(hasSpan && tokens === 'all' ? [tokens] : []),
   ].join('-');
@@ -33,7 +37,7 @@ function shiftRows({ layers }: RingUse): object[] {
   return layers.flatMap((own) =>
     SHIFTS.map((shift) => {
       const { effect, interval, changed } = own[shift];
-      const test = { usesRing: own.usesRing, p: own.amongOrders.p };
+      const test = { usesRing: own.usesRing, p: own.amongOrders?.p ?? null };
       return { layer: own.layer, ...test, shift, effect, effectLow: interval[0], effectHigh: interval[1], changed };
     }),
   );

@@ -148,6 +148,8 @@ const interventionSchema = z.object({
     cycleColumn: z.string().optional(),
     itemColumn: z.string().optional(),
     within: z.string().optional(),
+    /** This is set where the column runs through many periods. */
+    period: z.number().optional(),
     orders: z.int().optional(),
     answers: z.array(z.string()).optional(),
     tokens: z.enum(EDITED_TOKENS).default('all'),

@@ -24,7 +24,8 @@ export const trendWords: Wording<'logarithmGain' | 'lineShare'> = {
     const [logarithmic, linear] = [found.filter(isLogarithmic), found.filter((own) => !isLogarithmic(own))];
     const [toLogarithm, toLine] = ['a logarithm more closely than a line', 'a line more closely than a logarithm'];
     if (found.length === 0) return `${subject(analysis)} follow either of a line and a logarithm more closely`;
-    if (logarithmic.length * linear.length === 0) return `${subject(analysis)} follow ${linear.length > 0 ? toLine : toLogarithm}`;
+    if (logarithmic.length * linear.length === 0)
+      return `${subject(analysis)} follow ${linear.length > 0 ? toLine : toLogarithm}`;
     return `${subject(analysis)} follow ${toLogarithm} (${layerList(logarithmic, analysis.layers)}), or the reverse,`;
   },
   size: ({ trend }) =>
@@ -37,7 +38,9 @@ export const trendWords: Wording<'logarithmGain' | 'lineShare'> = {
     );
   },
   more: ({ layers }) =>
-    passing(layers, 'trend').length > 0 ? ['That compares two straight directions, and does not show that either is the values’ shape.'] : [],
+    passing(layers, 'trend').length > 0
+      ? ['That compares two straight directions, and does not show that either is the values’ shape.']
+      : [],
   method: (analysis) =>
     `The centroids of ${subject(analysis)} were regressed on the number and on its logarithm, and the difference in explained variance has a jackknife interval over the values.`,
   column: 'log − line',
@@ -61,7 +64,9 @@ function periodList(periods: readonly Period[]): string {
     periods.some((other) => other.period === harmonicOf) ? (harmonicOf as number) : period;
   const families = Array.from(positionsByKey(periods.map(rootOf)).values(), (places) => {
     const [first, ...harmonics] = places.map((place) => brief(periods[place].period));
-    return harmonics.length > 0 ? `${first} (with its harmonic${harmonics.length > 1 ? 's' : ''} ${inWords(harmonics)})` : first;
+    return harmonics.length > 0
+      ? `${first} (with its harmonic${harmonics.length > 1 ? 's' : ''} ${inWords(harmonics)})`
+      : first;
   });
   return inWords(families);
 }

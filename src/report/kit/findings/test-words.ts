@@ -2,8 +2,8 @@
 
 import type { TestMeasure, TestName } from '../../../analysis/tests.js';
 import { betweenClassesWords, lengthWords, probeWords, shapeWords, spreadWords } from './label-words.js';
-import { clusterWords, leadingLoopWords, longestLoopWords, orderWords, ringWords } from './shape-words.js';
 import { periodWords, trendWords } from './number-words.js';
+import { clusterWords, leadingLoopWords, longestLoopWords, orderWords, ringWords } from './shape-words.js';
 import { inversionWords, transferWords } from './transfer-words.js';
 import type { Wording } from './wording.js';
 

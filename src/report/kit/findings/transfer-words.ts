@@ -14,13 +14,17 @@ function unused({ transfer, layers }: Analysis): string[] {
 
 function wordsFor(side: TransferScore['side']): Omit<Wording, 'figures' | 'column'> {
   return {
-    claim: ({ transfer }) => `a probe from one value of ${named(transfer?.column ?? '')} does ${side} than chance on another`,
+    claim: ({ transfer }) =>
+      `a probe from one value of ${named(transfer?.column ?? '')} does ${side} than chance on another`,
     size({ transfer = {} }) {
       const [{ from, to, value, interval, chance }] = crossings(transfer)
         .filter((own) => own.side === side)
         .sort((a, b) => a.p - b.p);
       const { accuracy, r2 } = transfer[from][from];
-      const rest = chance === undefined ? `and its answers ${side === 'worse' ? 'fall' : 'rise'} with the numbers` : `where chance gives ${fixed(chance)}`;
+      const rest =
+        chance === undefined
+          ? `and its answers ${side === 'worse' ? 'fall' : 'rise'} with the numbers`
+          : `where chance gives ${fixed(chance)}`;
       return `that of ${named(from)} has ${accuracy === undefined ? 'an R²' : 'an accuracy'} of ${fixed(accuracy ?? r2)} there and ${withInterval(value, interval)} on ${named(to)}, ${rest}`;
     },
     method: ({ transfer }) =>
@@ -36,11 +40,15 @@ export const transferWords: Wording<'bestTransfer'> = {
     return unused(analysis).length > 0 ? [words] : [];
   },
   column: 'best transfer',
-  figures: { bestTransfer: { name: 'best-transfer', title: 'The probe that travels best', axis: 'Score', scale: 'free' } },
+  figures: {
+    bestTransfer: { name: 'best-transfer', title: 'The probe that travels best', axis: 'Score', scale: 'free' },
+  },
 };
 
 export const inversionWords: Wording<'worstTransfer'> = {
   ...wordsFor('worse'),
   column: 'worst transfer',
-  figures: { worstTransfer: { name: 'worst-transfer', title: 'The probe that travels worst', axis: 'Score', scale: 'free' } },
+  figures: {
+    worstTransfer: { name: 'worst-transfer', title: 'The probe that travels worst', axis: 'Score', scale: 'free' },
+  },
 };

@@ -4,7 +4,7 @@ import type { Figure } from '../../kit/figure.js';
 import { measureSeries, measureTrend } from '../../kit/measure-trends.js';
 import { COMPLEX_COLOURS } from '../../kit/style.js';
 import { drawPanels, type Trend } from '../../kit/trend-chart.js';
-import { classTrends, testTrends } from '../analysis-figures.js';
+import { classTrends, testTrends, transferTrends } from '../analysis-figures.js';
 import type { Study } from '../study.js';
 import { shiftTrend } from '../use/ring-section.js';
 import { useTrends } from '../use/section.js';
@@ -24,7 +24,7 @@ function loopsTrend({ analysis }: Study): Trend {
 
 export function drawOverview(study: Study): Promise<Figure[]> {
   const { analysis, interventions, ringUses, layers } = study;
-  const all = [...classTrends(analysis), ...testTrends(analysis, 'texts', 'cycle')];
+  const all = [...classTrends(analysis), ...testTrends(analysis, 'texts', 'cycle', 'numbers')];
   const named = (...names: string[]): Trend[] => names.flatMap((name) => all.filter((trend) => trend.name === name));
   const probes = named('accuracy', 'regression').map((trend) => ({
     ...trend,
@@ -38,7 +38,16 @@ export function drawOverview(study: Study): Promise<Figure[]> {
     .map(([name, results]) => shiftTrend(name, results, ['whole', 'ring', 'rest', 'shuffledRing']));
   return drawPanels(
     'overview',
-    [...named('gap'), ...steering, ...probes, ...use, loopsTrend(study), ...named('cluster-gap', 'order')],
+    [
+      ...named('gap'),
+      ...steering,
+      ...named('periods', 'logarithm'),
+      ...transferTrends(analysis).slice(0, 2),
+      ...probes,
+      ...use,
+      loopsTrend(study),
+      ...named('cluster-gap', 'order'),
+    ],
     layers.map(({ name }) => name),
     layers.length > MOST_LAYERS_IN_FOUR ? 3 : 4,
   );

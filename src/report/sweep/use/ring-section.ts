@@ -12,6 +12,7 @@ import type { PageText } from '../page-data.js';
 import type { Study } from '../study.js';
 import { type PageDial, turnsChart } from './dial-figures.js';
 import { bestRingLayer, EFFECT_WORDS, ringVerdicts, SHIFT_NAMES, shiftTable } from './ring-verdicts.js';
+import { variantWords } from './verdicts.js';
 
 const LINES: Record<Shift, Pick<Series, 'colour' | 'isReference'>> = {
   whole: { colour: NEUTRAL },
@@ -49,7 +50,7 @@ function dialMarkup(name: string, { dial }: RingUse, best: string, text: PageTex
     .sort()
     .map((layer) => html`<option${layer === best ? html` selected` : ''}>${layer}</option>`);
   const subject = text?.excerpt ? html`<q dir="auto">${text.excerpt}${text.isCut ? '…' : ''}</q>` : 'one text';
-  return html`<p>Drag the hand to turn the ring under ${subject}, whose value is ${named(dial.value)}. The rest of its state stays as it was.</p>
+  return html`<p>Drag the hand to turn the ring under ${subject}, whose value is ${named(dial.value)}. The rest of its state stays as it was. Of all templates, its answers depend most on the value.</p>
 <form class="controls" data-dial="${name}" style="position: static">
 <label>Layer <select name="layer">${options}</select></label>
 <label>Turn to <input type="range" name="turn" min="0" max="${dial.layers[best].length - 1}" value="0"></label> <output name="shown"></output>
@@ -75,7 +76,7 @@ export async function ringUsePart(
     ...(best ? [await drawChart(turnsChart(name, dialOn(results), best))] : []),
   ];
   const text = pageTexts[texts.findIndex(({ id }) => id === results.dial.id)];
-  const body = html`<h3>The ring of ${named(results.column)}${results.tokens === 'all' && !results.lacksSpan ? ', at all tokens' : ''}${results.direction === 'mean' ? '' : `, ${results.direction}`}</h3>
+  const body = html`<h3>The ring of ${named(results.column)}${variantWords(results)}</h3>
 <p>${[...taskSentences(results.task), ...ringVerdicts(results)].join(' ')}</p>
 ${figureGrid(figures)}
 ${best ? dialMarkup(name, results, best, text) : ''}

@@ -14,14 +14,15 @@ export const SHIFT_NAMES: Record<Shift, string> = {
   unseen: 'unseen',
 };
 
-export const EFFECT_WORDS = 'How far each shift takes the answers towards the model’s own for the target, from 0 to 1.';
+export const EFFECT_WORDS =
+  'How far each shift takes the answers towards the model’s own for the target: 1 is all the way, and under 0 is further off.';
 
 function share(value: number): string {
   return `${fixed(100 * value, 0)}%`;
 }
 
 function way({ effect, interval: [low, high] }: ShiftEffect): string {
-  return `${share(effect)} of the way to another value’s (95% interval ${share(low)} to ${share(high)})`;
+  return `${share(effect)} of the way to another value’s (95% interval ${low < -1 ? 'under −100%' : share(low)} to ${share(high)})`;
 }
 
 /** Gives the layer in which the ring does most, among those that pass if any does. */
@@ -31,35 +32,47 @@ export function bestRingLayer({ layers }: RingUse): RingLayer | undefined {
 
 export function ringHeadline(results: RingUse): string {
   const [{ column, layers, templates }, best] = [results, bestRingLayer(results)];
-  const [order, over] = [`the order of ${named(column)}`, `over ${counted(templates, 'template')}`];
-  if (!best?.usesRing) return `The model is not shown to use ${order} at any layer, ${over}.`;
+  const [plane, over] = [`the plane of the order of ${named(column)}`, `over ${counted(templates, 'template')}`];
+  const turning = best && `at layer ${best.layer}, turning the ring takes its answers ${way(best.ring)}`;
+  if (best && !best.amongOrders)
+    return `The model’s use of ${plane} is not tested, since ${results.cycle.length} values have too few orders; ${turning}, ${over}.`;
+  if (!best?.usesRing) return `The model is not shown to use ${plane} at any layer, ${over}.`;
   const used = layers.filter(({ usesRing }) => usesRing);
-  return `The model uses ${order} at ${layerList(used, layers)}, ${over}: at ${best.layer}, turning the ring’s two dimensions takes its answers ${way(best.ring)}.`;
+  return `The model uses ${plane} at ${layerList(used, layers)}, ${over}: ${turning}.`;
+}
+
+function testSentences({ orders, layers }: RingUse, { amongOrders, usesRing }: RingLayer): string[] {
+  if (!amongOrders) return [];
+  const p = usesRing ? amongOrders.p : Math.min(...layers.map((layer) => layer.amongOrders?.p ?? 1));
+  const chance = `${usesRing ? '' : 'smallest '}corrected ${pValue(p)}${p <= 1 / (orders.count + 1) ? ', the least that so many can give' : ''}`;
+  return [
+    `A turn favours its own way round by ${fixed(amongOrders.lead)} there, and by ${fixed(amongOrders.shuffled)} in ${orders.count} shuffled orders, on ${counted(orders.texts, 'text')} (${chance}).${usesRing ? ' A line, or blocks such as seasons, would pass too, so this shows no closed ring.' : ''}`,
+  ];
 }
 
 /** The first sentence is the finding, and the others support it. */
 export function ringVerdicts(results: RingUse): string[] {
-  const [{ cycle, orders, layers }, best] = [results, bestRingLayer(results)];
+  const best = bestRingLayer(results);
   if (!best) return ['The texts have the same states in every layer, so there is no ring to turn.'];
-  const { whole, ring, rest, shuffledRing, random, amongOrders } = best;
-  const own = best.usesRing ? 'There' : `At layer ${best.layer}, the ring takes the answers ${way(ring)}. There`;
-  const others = `${own} the whole difference of two values does ${share(whole.effect)}, its other ${cycle.length - 3} dimensions ${share(rest.effect)}, a shuffled order’s plane ${share(shuffledRing.effect)} and a random direction ${share(random.effect)}.`;
-  const p = best.usesRing ? amongOrders.p : Math.min(...layers.map((layer) => layer.amongOrders.p));
-  const isLeast = p <= 1 / (orders.count + 1);
-  const test = `The order was set among ${orders.count} shuffled ones, on ${counted(orders.texts, 'text')} (${best.usesRing ? '' : 'smallest '}corrected ${pValue(p)}${isLeast ? ', the least that so many can give' : ''}).`;
-  const limit = best.usesRing ? ' That does not show that the values close into a ring.' : '';
-  return [ringHeadline(results), others, test + limit, ...dilution(results)];
+  const { layer, whole, ring, rest, random } = best;
+  return [
+    ringHeadline(results),
+    `At layer ${layer}, the whole difference between two values takes them ${share(whole.effect)} of the way, its part in the ring ${share(ring.effect)}, the rest of it ${share(rest.effect)}, and a random direction ${share(random.effect)}.`,
+    ...testSentences(results, best),
+    ...(results.isUneven ? ['The values leave uneven gaps in their period, but were turned as if evenly spaced.'] : []),
+    ...dilution(results),
+  ];
 }
 
 /** The first row holds the headings. */
 export function shiftTable({ layers }: RingUse): string[][] {
+  const isTested = layers[0]?.amongOrders !== undefined;
   return [
-    ['layer', ...SHIFTS.map((shift) => SHIFT_NAMES[shift]), 'p', 'uses ring'],
+    ['layer', ...SHIFTS.map((shift) => SHIFT_NAMES[shift]), ...(isTested ? ['p', 'used'] : [])],
     ...layers.map((own) => [
       own.layer,
       ...SHIFTS.map((shift) => fixed(own[shift].effect)),
-      briefP(own.amongOrders.p),
-      own.usesRing ? 'yes' : '',
+      ...(own.amongOrders ? [briefP(own.amongOrders.p), own.usesRing ? 'yes' : 'not shown'] : []),
     ]),
   ];
 }

@@ -12,7 +12,7 @@ import { drawTrends, type Series, type Trend, type TrendPoint } from '../../kit/
 import type { PageTexts } from '../page-data.js';
 import type { Study } from '../study.js';
 import { ringUsePart } from './ring-section.js';
-import { probeOf, untouchedAccuracy, useRows, useVerdicts } from './verdicts.js';
+import { probeOf, untouchedAccuracy, useRows, useVerdicts, variantWords } from './verdicts.js';
 
 const LINES: Record<Intervention, Omit<Series, 'points'>> = {
   steered: { name: 'Steered', colour: RIPS_ORANGE },
@@ -87,7 +87,7 @@ export async function useSection(study: Study, { texts }: PageTexts): Promise<{ 
       ...new Set([...layers.map((layer) => layer.name), ...results.layers.map(({ layer }) => layer)]),
     ]);
     figures.push(...own);
-    parts.push(html`<h3>${named(results.column)}${results.tokens === 'all' && !results.lacksSpan ? ', at all tokens' : ''}${results.direction === 'mean' ? '' : `, ${results.direction}`}</h3>
+    parts.push(html`<h3>${named(results.column)}${variantWords(results)}</h3>
 <p>${[...taskSentences(results.task), ...useVerdicts(results, analysis)].join(' ')}</p>
 ${figureGrid(own)}
 ${rowsTable(useRows(results))}

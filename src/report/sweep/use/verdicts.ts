@@ -67,7 +67,9 @@ function caveat({ column, control }: Interventions): string[] {
   return {
     own: [],
     span: [],
-    within: [`That direction was fitted within each value of ${other}, so as not to carry its direction too.`],
+    within: [
+      `That direction was fitted within each value of ${other}, so as not to carry its direction too. Anything else that goes with ${named(column)} may still come along.`,
+    ],
     confounded: [
       `Some values of ${named(column)} never share a value of ${other}, so this cannot tell which of the two the model uses.`,
     ],
@@ -85,6 +87,11 @@ function erasing({ layers }: Interventions): string[] {
       ? `Erasing it at ${layerList(needed, layers)} leaves answers that tell less of it, and less than erasing other directions does.`
       : 'Erasing it is not shown to take anything from what the answers tell of it.',
   ];
+}
+
+/** Says how one set of results differs from the usual one for its column. */
+export function variantWords({ tokens, lacksSpan, direction }: Conditions): string {
+  return `${tokens === 'all' && !lacksSpan ? ', at all tokens' : ''}${direction === 'mean' ? '' : `, ${direction}`}`;
 }
 
 export function dilution({ column, lacksSpan }: Conditions): string[] {
