@@ -31,7 +31,7 @@ function acrossTests<Own extends Tested>(layers: readonly Own[]): Own[] {
     const rivals = [...left].filter((name) => !left.has(TESTS[name].after as TestName));
     const name = rivals.reduce((best, own) => (leastP(layers, own) < leastP(layers, best) ? own : best));
     // Rounding keeps five times 0.01 at the level.
-    const adjusted = (p: number): number => Math.min(1, Math.max(floor, Number((rivals.length * p).toFixed(12))));
+    const adjusted = (p: number): number => Math.min(1, Math.max(floor, Number((rivals.length * p).toPrecision(12))));
     for (const { tests } of corrected) {
       const test = tests[name];
       const correctedP = Math.max(

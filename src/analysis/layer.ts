@@ -1,6 +1,6 @@
 /** One layer as the tests and measures see it, with the work that several of them share. */
 
-import { type Matrix, rowOf } from '../core/matrix.js';
+import { centred, columnMeans, type Matrix, matrixFromRows, rowOf, selectRows } from '../core/matrix.js';
 import { isOnePoint, reducePoints } from '../reduce/reduce.js';
 import { unitRows } from '../topology/cloud/directions.js';
 import { mergesOf } from '../topology/merges.js';
@@ -58,4 +58,14 @@ export const topologyOf = once(({ reduced, recipe }: Layer) => {
     homologyOf(metric, { complex, maxDim: 1, cycles: LONGEST_BARS }),
   );
   return { metric, rips, alpha, merges: mergesOf(metric) };
+});
+
+export function centroidsOf(states: Matrix, members: readonly number[][]): Matrix {
+  return matrixFromRows(members.map((rows) => columnMeans(selectRows(states, rows))));
+}
+
+/** Gives the centroids of the layer's numbers about their mean, [values, width], unless they coincide. */
+export const numberCentroids = once(({ numbers, states }: Layer): Matrix | undefined => {
+  const points = numbers && centroidsOf(states, numbers.members);
+  return points && !isOnePoint(points) ? centred(points) : undefined;
 });

@@ -1,6 +1,6 @@
 /** Scores a probe on other texts than it was fitted on. Its errors allow for the luck of both sets of texts. */
 import { deviation, mean, positionsByKey, range, sum } from '../core/arrays.js';
-import { type Matrix, rowOf, rowProducts } from '../core/matrix.js';
+import { centred, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../core/matrix.js';
 import { type Random, shuffled } from '../core/random.js';
 import { SHARED_TRAINING } from './cross-validated.js';
 import { type Estimate, effectiveCount, wilsonInterval, Z_95 } from './intervals.js';
@@ -27,16 +27,13 @@ export interface Transfer extends Estimate {
   p: number;
 }
 
-/** Gives each text its part in how far answers and labels go together. For classes, their mean is the accuracy less chance. */
-function agreements(answers: readonly number[], { labels, classes }: Labelled): number[] {
-  const parts = labels.map(() => 0);
-  const [given, right] = [targetsFor(answers, classes), targetsFor(labels, classes)];
-  for (const target of range(given.rows)) {
-    const [one, other] = [rowOf(given, target), rowOf(right, target)];
-    const [first, second] = [sum(one) / one.length, sum(other) / other.length];
-    for (const text of parts.keys()) parts[text] += (one[text] - first) * (other[text] - second);
-  }
-  return parts;
+/** A text's scores: one for each class, or its number. */
+type Scores = Float64Array;
+
+/** Gives each text its part in the covariance of scores and labels. For scores that mark one class, their mean is the accuracy less chance. */
+function agreements(scores: readonly Scores[], { labels, classes }: Labelled): number[] {
+  const [given, right] = [matrixFromRows(scores), transpose(targetsFor(labels, classes))].map(centred);
+  return labels.map((_, text) => dot(rowOf(given, text), rowOf(right, text)));
 }
 
 export class TravellingProbe {
@@ -63,15 +60,14 @@ export class TravellingProbe {
     const features = this.ridge.standardise(tested.states);
     const byFit = this.fits.map(({ weights, biases }) => {
       const scores = rowProducts(features, weights);
-      const rows = labels.map((_, text) => rowOf(scores, text).map((score, target) => score + biases[target]));
-      return rows.map((row) => (classes ? predictedClass(row) : row[0]));
+      return labels.map((_, text) => rowOf(scores, text).map((score, target) => score + biases[target]));
     });
-    const answers = groups.map((group, text) => (byFit.at(this.blockOf.get(group) ?? -1) as number[])[text]);
+    const answers = groups.map((group, text) => (byFit.at(this.blockOf.get(group) ?? -1) as Scores[])[text]);
     const members = [...positionsByKey(groups).values()];
     const sharing = groups.some((group) => this.blockOf.has(group)) ? SHARED_TRAINING : 1;
 
     /** Gives the standard error of the mean of the texts' parts, and its degrees of freedom (after Satterthwaite). */
-    const errorOf = (partsOf: (own: readonly number[]) => number[]): [error: number, freedom: number] => {
+    const errorOf = (partsOf: (own: readonly Scores[]) => number[]): [error: number, freedom: number] => {
       const byGroup = (parts: number[], centre = 0): number[] =>
         members.map((texts) => sum(texts.map((text) => parts[text] - centre)) / labels.length);
       const parts = partsOf(answers);
@@ -86,27 +82,27 @@ export class TravellingProbe {
       return [Math.sqrt(ofTested + ofFitted), Math.max(1, Math.round(freedom || worth))];
     };
 
-    const agreement = mean(agreements(answers, tested));
-    const [spread, freedom] = errorOf((own) => agreements(own, tested));
-    // Where every answer is right, or every one wrong, the groups' luck is still that of a coin.
-    const least = classes ? Math.abs(agreement) / Math.sqrt(members.length) : 0;
-    const test = { agreement, p: tailOfT(freedom, Math.abs(agreement) / Math.max(spread, least) || 0) };
+    // The scores are tested, since a shift between the two sets can tip all the answers one way, and differently for each fit.
+    const [agreement, [spread, freedom]] = [
+      mean(agreements(answers, tested)),
+      errorOf((own) => agreements(own, tested)),
+    ];
+    const test = { agreement, p: tailOfT(freedom, Math.abs(agreement) / spread || 0) };
     if (classes) {
-      const hitsOf = (own: readonly number[]): number[] => own.map((answer, text) => Number(answer === labels[text]));
+      const hitsOf = (own: readonly Scores[]): number[] =>
+        own.map((scores, text) => Number(predictedClass(scores) === labels[text]));
       const [value, [error, degrees]] = [mean(hitsOf(answers)), errorOf(hitsOf)];
       const worth = ((value * (1 - value)) / error ** 2) * (Z_95 / criticalT(degrees, LEVEL)) ** 2 || members.length;
-      return {
-        value,
-        interval: wilsonInterval(value, Math.min(labels.length, worth)),
-        chance: value - agreement,
-        ...test,
-      };
+      const marks = answers.map((scores) => scores.map((_, own) => Number(own === predictedClass(scores))));
+      const overChance = mean(agreements(marks, tested));
+      const interval = wilsonInterval(value, Math.min(labels.length, worth));
+      return { value, interval, chance: value - overChance, agreement, p: overChance * agreement > 1e-12 ? test.p : 1 };
     }
     const [centre, variance] = [mean(labels), deviation(labels) ** 2];
-    const missed = mean(answers.map((answer, text) => (answer - labels[text]) ** 2));
+    const missed = mean(answers.map(([answer], text) => (answer - labels[text]) ** 2));
     // This is the delta method on the log of the unexplained share.
     const [error, degrees] = errorOf((own) =>
-      own.map((answer, text) => (answer - labels[text]) ** 2 / missed - (labels[text] - centre) ** 2 / variance),
+      own.map(([answer], text) => (answer - labels[text]) ** 2 / missed - (labels[text] - centre) ** 2 / variance),
     );
     const [unexplained, factor] = [missed / variance, Math.exp(criticalT(degrees, LEVEL) * error)];
     return { value: 1 - unexplained, interval: [1 - unexplained * factor, 1 - unexplained / factor], ...test };

@@ -35,6 +35,7 @@ test('a sweep saves the diagrams of its reduced states, and sums them up', async
     'draws.json',
     'figures',
     'maps.json',
+    'probes.h5',
     'reduced.h5',
     'report.html',
     'run.json',

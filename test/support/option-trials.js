@@ -301,7 +301,7 @@ export const CALLS = {
       cycleColumn: beside(ring, 'turn'),
       period: beside(ring, 2.6),
       within: beside(ring, 'third'),
-      orders: beside({ ...ring, answers: ['the', 'star', 'lit'], seed: 4 }, 39),
+      orders: beside({ ...ring, answers: ['the', 'star', 'lit'], seed: 3 }, 39),
       answers: beside(ring, ['star', 'and']),
       tokens: beside(ring, 'all'),
     };

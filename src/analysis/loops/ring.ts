@@ -1,16 +1,7 @@
 /** Tests whether the centroids of a cyclic column lie in its order, and whether they close into a ring. */
 
 import { deviation, maximum, positionsByKey, range } from '../../core/arrays.js';
-import {
-  centred,
-  columnMeans,
-  dot,
-  type Matrix,
-  matrixFromRows,
-  rowProducts,
-  selectRows,
-  squaredDistances,
-} from '../../core/matrix.js';
+import { centred, dot, type Matrix, rowProducts, selectRows, squaredDistances } from '../../core/matrix.js';
 import { chiSquared, gaussian, seededRandom, shuffled } from '../../core/random.js';
 import { principalLayout } from '../../reduce/layout.js';
 import { isOnePoint } from '../../reduce/reduce.js';
@@ -18,7 +9,7 @@ import type { Interval } from '../../stats/intervals.js';
 import { LEVEL, type Statistic, statisticOf, type Test } from '../../stats/significance.js';
 import { criticalT, tailOfT } from '../../stats/student.js';
 import { type Draws, labellingsOf } from '../design.js';
-import { type Layer, once } from '../layer.js';
+import { centroidsOf, type Layer, once } from '../layer.js';
 import type { TestMethod } from '../test-method.js';
 import { orderCorrelation } from './cycle-pairs.js';
 import { type Gap, gapOf } from './gap.js';
@@ -34,10 +25,6 @@ interface Cycle extends Layer {
   members: number[][];
   points: Matrix;
   squared: Matrix;
-}
-
-function centroidsOf(states: Matrix, members: readonly number[][]): Matrix {
-  return matrixFromRows(members.map((rows) => columnMeans(selectRows(states, rows))));
 }
 
 /** Centroids that coincide have no order. */

@@ -1,13 +1,10 @@
 /** Reads a column of numbers as places on a line, and lists the periods that its values can show. */
 import { firstAtLeast, median, positionsByKey, range } from '../../core/arrays.js';
-import { centred, columnMeans, type Matrix, matrixFromRows, selectRows } from '../../core/matrix.js';
 import { isMissingNumber, numberIn } from '../../data/labels.js';
-import { isOnePoint } from '../../reduce/reduce.js';
-import { type Layer, once } from '../layer.js';
 import { FEWEST_CYCLES, FEWEST_NUMBERS } from '../limits.js';
 
 /** Where values lie evenly enough for a spectrum. */
-export interface Stretch {
+export interface DenseStretch {
   /** These are the positions of its first value and of the one after its last. */
   from: number;
   to: number;
@@ -23,7 +20,7 @@ export interface NumbersDesign {
   /** The distinct numbers, rising, and the rows of each. */
   values: number[];
   members: number[][];
-  stretch?: Stretch;
+  stretch?: DenseStretch;
   /** The column is a cycle that runs through many of this period. */
   cyclePeriod?: number;
 }
@@ -59,7 +56,7 @@ function periodsFor(step: number, length: number, asked?: number): number[] {
 }
 
 /** Far-flung values would make neighbouring periods differ only at those, so the ends are cut back to where values are dense. */
-function stretchOf(values: readonly number[], asked?: number): Stretch | undefined {
+function stretchOf(values: readonly number[], asked?: number): DenseStretch | undefined {
   const gaps = values.slice(1).map((value, place) => value - values[place]);
   for (let [from, to] = [0, values.length]; to - from >= FEWEST_NUMBERS; ) {
     const step = Number(median(gaps.slice(from, to - 1)).toPrecision(10));
@@ -96,9 +93,3 @@ export function logarithmsOf(values: readonly number[]): number[] {
   const least = Math.min(...values.map((value) => Math.abs(value) || Infinity));
   return values.map((value) => Math.sign(value) * Math.log1p(Math.abs(value) / least));
 }
-
-/** Gives the values' centroids about their mean, [values, width], unless they coincide. */
-export const numberCentroids = once(({ numbers, states }: Layer): Matrix | undefined => {
-  const points = numbers && matrixFromRows(numbers.members.map((rows) => columnMeans(selectRows(states, rows))));
-  return points && !isOnePoint(points) ? centred(points) : undefined;
-});

@@ -19,8 +19,9 @@ import {
 import { type ChiSquaredTerm, chanceOverZero } from '../../stats/quadratic-form.js';
 import { LEAST_P, LEVEL } from '../../stats/significance.js';
 import type { Period } from '../details.js';
+import { numberCentroids } from '../layer.js';
 import { NO_DRAWS_NEEDED, type TestMethod } from '../test-method.js';
-import { logarithmsOf, numberCentroids, type Stretch } from './number-line.js';
+import { type DenseStretch, logarithmsOf } from './number-line.js';
 import { planeOf } from './plane.js';
 
 /** A peak is set against this many whole cycles on each side. */
@@ -50,7 +51,7 @@ class Spectrum {
   private readonly highest: number;
   private readonly total: number;
 
-  constructor(values: number[], { step, length }: Stretch, centroids: Matrix) {
+  constructor(values: number[], { step, length }: DenseStretch, centroids: Matrix) {
     this.places = values.map((value) => (value - values[0] + step / 2) / length);
     this.trend = [values.map(() => 1), this.places, logarithmsOf(values)];
     this.coordinates = transpose(centroids);

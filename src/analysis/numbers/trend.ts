@@ -3,8 +3,9 @@ import { deviation, mean, range } from '../../core/arrays.js';
 import { dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../../core/matrix.js';
 import { LEVEL } from '../../stats/significance.js';
 import { criticalT, tailOfT } from '../../stats/student.js';
+import { numberCentroids } from '../layer.js';
 import { NO_DRAWS_NEEDED, type TestMethod } from '../test-method.js';
-import { logarithmsOf, numberCentroids } from './number-line.js';
+import { logarithmsOf } from './number-line.js';
 
 /** Over numbers far from zero, a logarithm correlates with a line by more than this. */
 const ONE_SHAPE = 0.995;

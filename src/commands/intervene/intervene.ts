@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { UserError } from '../../core/errors.js';
 import { parseOptions, refuseIdle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
-import { quotedList } from '../../core/words.js';
+import { quoted, quotedList } from '../../core/words.js';
 import { requireDevice } from '../../devices/choose.js';
 import { type Interventions, isRingUse, type RingUse } from '../../intervene/results.js';
 import { openClassifier } from '../../model/trained-classifier.js';
@@ -18,8 +18,8 @@ import { shareableAnalysis } from '../report/shown.js';
 import { modelOfRun, requireResidual } from '../run-model.js';
 import { columnExperiment } from './column.js';
 import { type InterveneOptions, interveneSchema, type ParsedInterveneOptions } from './options.js';
-import { answersFor, cycleOf, ringExperiment } from './ring.js';
-import { conduct, type Experiment, type RunModel } from './session.js';
+import { answersFor, cycleOf, FEWEST_TEMPLATES, ringExperiment, templatesOf } from './ring.js';
+import { conduct, type Experiment, type RunModel, withinOf } from './session.js';
 
 /** A result that has a `cycle` is of steering along a ring. */
 export type InterveneResult = (Interventions | RingUse) & {
@@ -50,7 +50,16 @@ async function planOf(run: RunFolder, options: ParsedInterveneOptions): Promise<
   const { checkpoint, maxTokens } = await modelOfRun(run, { ...options, answers });
   const model = await openClassifier(checkpoint, options.onProgress);
   const subject = { run, model, maxTokens, options: { ...options, answers, tokens } };
-  return [subject, cycle ? ringExperiment(subject, cycle) : await columnExperiment(subject)];
+  // A classifier's run may have a cycle that was never meant for steering.
+  const mayPass =
+    cycle && !answers && facts.columns.label && (options.cycleColumn ?? options.period ?? options.orders) === undefined;
+  if (mayPass && templatesOf(cycle, withinOf(run, options)).length < FEWEST_TEMPLATES)
+    note(
+      options.onProgress,
+      `The run has too few templates to steer along ${quoted(cycle.column)}, so its label is steered.`,
+    );
+  else if (cycle) return [subject, ringExperiment(subject, cycle)];
+  return [subject, await columnExperiment(subject)];
 }
 
 /** Steers along a run's ring, or steers and erases a column's direction, at each layer and beside controls. */

@@ -31,7 +31,7 @@ import { type Experiment, type RunModel, truthAmong, withinOf } from './session.
 /** Centroids are of about this many texts at most, unless more are steered. */
 const READ_TEXTS = 600;
 /** An interval over two templates would be too wide to show anything. */
-const FEWEST_TEMPLATES = 3;
+export const FEWEST_TEMPLATES = 3;
 
 export interface CycleTexts extends CycleDesign {
   texts: LabelledText[];
@@ -62,7 +62,7 @@ export async function cycleOf(run: RunFolder, options: Options): Promise<CycleTe
   const label =
     options.period === undefined ? undefined : (analysed?.labelColumn ?? run.finished('extract').facts.columns.label);
   const asked =
-    options.cycleColumn ?? (options.labelColumn === undefined ? (analysed?.cycleColumn ?? label) : undefined);
+    options.cycleColumn ?? ((options.labelColumn ?? options.itemColumn) === undefined ? (analysed?.cycleColumn ?? label) : undefined);
   if (asked === undefined || asked === NO_COLUMN) return undefined;
   const texts = await readSavedTexts(run.file('states'));
   const columns = await analysedColumns(run, range(texts.length));
@@ -108,6 +108,18 @@ function templateNumbers({ column, texts, columns }: CycleTexts, within: string 
   return joinedNumbers(frames);
 }
 
+function placesIn({ members }: CycleTexts): Map<number, number> {
+  return new Map(members.flatMap((rows, value) => rows.map((row) => [row, value])));
+}
+
+/** Gives the rows of each template that has more than one value. */
+export function templatesOf(cycle: CycleTexts, within: string | undefined): number[][] {
+  const placeOf = placesIn(cycle);
+  return [...positionsByKey(templateNumbers(cycle, within))]
+    .map(([number, rows]) => (number < 0 ? [] : rows.filter((row) => placeOf.has(row))))
+    .filter((rows) => new Set(rows.map((row) => placeOf.get(row))).size > 1);
+}
+
 /** Orders the texts at random, but so that each value has its turn before any has another. */
 function inTurns(values: readonly number[], random: Random): number[] {
   const texts = shuffled(range(values.length), random);
@@ -122,12 +134,9 @@ function ringDesign(
   within: string | undefined,
   { sample, seed }: Options,
 ): RingDesign & { rows: number[] } {
-  const { column, members, values: names } = cycle;
-  const placeOf = new Map(members.flatMap((rows, value) => rows.map((row) => [row, value])));
-  const [numbers, random] = [templateNumbers(cycle, within), seededRandom(seed, 'ring')];
-  const usable = [...positionsByKey(numbers)]
-    .map(([number, rows]) => (number < 0 ? [] : rows.filter((row) => placeOf.has(row))))
-    .filter((rows) => new Set(rows.map((row) => placeOf.get(row))).size > 1);
+  const { column, values: names } = cycle;
+  const [placeOf, usable, random] = [placesIn(cycle), templatesOf(cycle, within), seededRandom(seed, 'ring')];
+  const numbers = new Map(usable.flatMap((rows, template) => rows.map((row) => [row, template])));
   if (usable.length < FEWEST_TEMPLATES)
     throw new UserError(
       `Steering along a ring takes ${FEWEST_TEMPLATES} templates, each with texts that differ only in ${quoted(column)}, and the run has ${usable.length}. ${within ? 'Sweep more templates' : 'Name their column with --within'}, or give --cycle-column none.`,
@@ -139,7 +148,7 @@ function ringDesign(
   const rows = chosen.flat().sort((a, b) => a - b);
   const [values, templates] = [
     rows.map((row) => placeOf.get(row) as number),
-    joinedNumbers(rows.map((row) => numbers[row])),
+    joinedNumbers(rows.map((row) => numbers.get(row))),
   ];
   const joined = joinedNumbers(templates, groupNumbers(rows.map((row) => cycle.texts[row])));
   // Groups that cross the templates, as the values themselves would, leave nothing to hold out.

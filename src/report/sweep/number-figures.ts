@@ -1,6 +1,6 @@
 /** Draws a number's spectrum by layer, and its values in the plane of each period that stands out. */
 import type { Period } from '../../analysis/details.js';
-import type { NumbersDesign, Stretch } from '../../analysis/numbers/number-line.js';
+import type { DenseStretch, NumbersDesign } from '../../analysis/numbers/number-line.js';
 import type { Analysis, LayerAnalysis } from '../../analysis/results.js';
 import { brief } from '../../core/words.js';
 import { type Chart, chart, layerAxis, numericAxis } from '../kit/chart.js';
@@ -14,7 +14,7 @@ const MOST_PLANES = 6;
 const MOST_NAMED = 150;
 const PLANE = { size: 210, reach: 2, side: 330 };
 
-type Spread = Pick<NumbersDesign, 'column' | 'values'> & { stretch: Stretch };
+type Spread = Pick<NumbersDesign, 'column' | 'values'> & { stretch: DenseStretch };
 
 function spectrumChart({ column, stretch: { periods, step } }: Spread, layers: readonly LayerAnalysis[]): Chart {
   const frequencies = periods.map((period) => 1 / period);

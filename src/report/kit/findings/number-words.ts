@@ -19,17 +19,21 @@ function isLogarithmic({ trend }: LayerAnalysis): boolean {
   return Number(trend?.difference?.value) > 0;
 }
 
+function trendShares({ trend }: LayerAnalysis): string {
+  const difference = withInterval(Number(trend?.difference?.value), trend?.difference?.interval);
+  return `a logarithm explains ${fixed(trend?.logarithm)} of their variance and a line ${fixed(trend?.line)}, a difference of ${difference}`;
+}
+
 export const trendWords: Wording<'logarithmGain' | 'lineShare'> = {
   claim(analysis, found = []) {
     const [logarithmic, linear] = [found.filter(isLogarithmic), found.filter((own) => !isLogarithmic(own))];
     const [toLogarithm, toLine] = ['a logarithm more closely than a line', 'a line more closely than a logarithm'];
-    if (found.length === 0) return `${subject(analysis)} follow either of a line and a logarithm more closely`;
+    if (found.length === 0) return `${subject(analysis)} follow a line or a logarithm more closely than the other`;
     if (logarithmic.length * linear.length === 0)
       return `${subject(analysis)} follow ${linear.length > 0 ? toLine : toLogarithm}`;
     return `${subject(analysis)} follow ${toLogarithm} (${layerList(logarithmic, analysis.layers)}), or the reverse,`;
   },
-  size: ({ trend }) =>
-    `a logarithm explains ${fixed(trend?.logarithm)} of their variance and a line ${fixed(trend?.line)}, which differ by ${withInterval(Number(trend?.difference?.value), trend?.difference?.interval)}`,
+  size: trendShares,
   untested(analysis) {
     const best = bestOf(analysis.layers, 'trend');
     return (
@@ -37,10 +41,13 @@ export const trendWords: Wording<'logarithmGain' | 'lineShare'> = {
       `Over ${subject(analysis)}, a line and a logarithm have one shape. It explains up to ${fixed(best.value)} of their variance, at layer ${best.layer}.`
     );
   },
-  more: ({ layers }) =>
-    passing(layers, 'trend').length > 0
-      ? ['That compares two straight directions, and does not show that either is the values’ shape.']
-      : [],
+  more({ layers }) {
+    const best = bestOf(layers, 'trend');
+    if (!best?.trend?.difference) return [];
+    return passing(layers, 'trend').length > 0
+      ? ['That compares two straight directions, and does not show that either is the values’ whole shape.']
+      : [`They differ most at layer ${best.layer}, where ${trendShares(best)}.`];
+  },
   method: (analysis) =>
     `The centroids of ${subject(analysis)} were regressed on the number and on its logarithm, and the difference in explained variance has a jackknife interval over the values.`,
   column: 'log − line',
@@ -76,7 +83,7 @@ export const periodWords: Wording<'periodicShare' | 'periodRatio'> = {
   size(best) {
     const periods = periodsIn(best);
     const share = periods.reduce((total, own) => total + own.share, 0);
-    return `${periodList(periods)} ${periods.length > 1 ? 'hold' : 'holds'} ${percent(share)} of their variance beyond a smooth curve’s`;
+    return `the period${periods.length > 1 ? 's' : ''} ${periodList(periods)} ${periods.length > 1 ? 'hold' : 'holds'} ${percent(share)} of their variance beyond a smooth curve’s`;
   },
   untested: ({ numbers }) =>
     numbers && !numbers.stretch

@@ -1,0 +1,167 @@
+// The shape of a column of numbers, and probes that travel.
+import '../support/blank-figures.js';
+import { join } from 'node:path';
+import test from 'ava';
+import Papa from 'papaparse';
+import { numbersDesign } from '../../dist/analysis/numbers/number-line.js';
+import { deviation, inBatches, mean, range, sum } from '../../dist/core/arrays.js';
+import { gaussian, seededRandom } from '../../dist/core/random.js';
+import { analyzeStates, sweep } from '../../dist/index.js';
+import { readHdf5 } from '../../dist/io/hdf5.js';
+import { writeSafetensors } from '../../dist/io/safetensors.js';
+import { chanceOverZero } from '../../dist/stats/quadratic-form.js';
+import { tested } from '../support/analysis.js';
+import { fixture, scratch, scratchFile } from '../support/files.js';
+import { assertClose } from '../support/numbers.js';
+import { NO_DRAWS } from '../support/runs.js';
+
+const QUICK = { ...NO_DRAWS, threads: 1 };
+
+function statesOf(values, shapeAt, size = 0.3) {
+  const random = seededRandom(0, 'numbers');
+  return values.map((value) => range(24).map((axis) => (shapeAt(value)[axis] ?? 0) + size * gaussian(random)));
+}
+
+const waves = (value, period) => [Math.cos, Math.sin].map((wave) => wave((2 * Math.PI * value) / period));
+const passed = ({ periods }) => periods.filter(({ significant }) => significant);
+
+test('the tail of a ratio of chi-squared variables is Fisher’s', (t) => {
+  for (const ratio of [2, 5, 40])
+    for (const freedom of [6, 20]) {
+      const found = chanceOverZero([
+        [1 / 2, 2],
+        [-ratio / freedom, freedom],
+      ]);
+      // It errs a little on the safe side, far out.
+      assertClose(t, [found / (1 + (2 * ratio) / freedom) ** (-freedom / 2)], [1.15], 0.17);
+    }
+});
+
+test('a helix has its period and its harmonic, in any unit and with values missing, and lies on a circle in their planes', async (t) => {
+  const values = range(90).filter((value) => value % 11 !== 3);
+  const points = statesOf(values, (value) => [value / 20, ...waves(value, 10), ...waves(value, 5), ...waves(value, 7)]);
+  for (const unit of [1, 0.25]) {
+    const [layer] = await tested(
+      { layers: [points], labels: values.map((value) => 1900 + unit * value), kind: 'numbers' },
+      ['periods'],
+    );
+    t.deepEqual(
+      passed(layer).map(({ period, harmonicOf }) => [period / unit, harmonicOf && harmonicOf / unit]),
+      [
+        [10, undefined],
+        [7, undefined],
+        [5, 10],
+      ],
+    );
+    const errors = [...inBatches(passed(layer)[0].plane, 2)].map((point, row) =>
+      Math.hypot(...waves(values[row], 10).map((own, axis) => own - point[axis])),
+    );
+    t.true(mean(errors) < 0.55);
+  }
+});
+
+test('far-flung values are left out of the spectrum, and a column of few or of words has none', (t) => {
+  t.like(numbersDesign('n', [...range(40), 500, 1e6].map(String)).stretch, { from: 0, to: 40, step: 1, length: 40 });
+  t.is(
+    numbersDesign(
+      'n',
+      range(30).map((power) => String(2 ** power)),
+    ).stretch,
+    undefined,
+  );
+  for (const cells of [range(19), [...range(40), 'many']]) t.is(numbersDesign('n', cells.map(String)), undefined);
+});
+
+test('the interval of a logarithm’s gain is the textbook jackknife', async (t) => {
+  const values = range(25).map((value) => value + 1);
+  const points = statesOf(values, (value) => [Math.log(value)]);
+  const gainOf = (rows) => {
+    const offsets = (own) => rows.map((row) => own[row] - mean(rows.map((other) => own[other])));
+    const axes = points[0].map((_, axis) => offsets(points.map((point) => point[axis])));
+    const product = (one, other) => sum(one.map((own, at) => own * other[at]));
+    const explained = (curve) => sum(axes.map((axis) => product(axis, curve) ** 2)) / product(curve, curve);
+    return (
+      (explained(offsets(values.map(Math.log))) - explained(offsets(values))) /
+      sum(axes.map((axis) => product(axis, axis)))
+    );
+  };
+  const reach = 2.0638986 * Math.sqrt(24) * deviation(range(25).map((row) => gainOf(range(25).toSpliced(row, 1))));
+  const [{ trend }] = await tested({ layers: [points], labels: values, kind: 'numbers' }, ['trend']);
+  assertClose(t, trend.difference.interval, [gainOf(range(25)) - reach, gainOf(range(25)) + reach], 1e-6);
+});
+
+test('a line is not in order on any period, and a helix is on its own alone', async (t) => {
+  const values = range(100);
+  const claimsOn = async (shapeAt, period) => {
+    const states = { '00': statesOf(values, shapeAt, 0.1) };
+    return (await analyzeStates({ states, columns: { n: values }, cycleColumn: 'n', period, ...QUICK })).claims;
+  };
+  const [line, ...others] = await claimsOn((value) => [value / 5], 10);
+  t.regex(line.sentence, /^The 100 values of “n” follow a line more closely than a logarithm/);
+  t.deepEqual(others, []);
+  const helix = (value) => [value / 20, ...waves(value, 10)];
+  t.deepEqual((await claimsOn(helix, 10)).map(({ test }) => test).slice(0, 3), ['trend', 'periods', 'order']);
+  t.deepEqual(
+    (await claimsOn(helix, 7)).map(({ test }) => test),
+    ['trend', 'periods'],
+  );
+});
+
+for (const kind of ['classes', 'numbers']) {
+  test(`${kind}: transfer and the saved directions are scikit-learn’s ridge, however the run is standardised`, async (t) => {
+    const {
+      states,
+      sets,
+      [kind]: { labels, scores, answers },
+    } = fixture('transfer.json');
+    const file = join(scratch(t), 'states.safetensors');
+    await writeSafetensors(file, { '00': { shape: [states.length, 6], data: Float64Array.from(states.flat()) } });
+    const texts = scratchFile(
+      t,
+      'texts.csv',
+      Papa.unparse(labels.map((label, row) => ({ text: `t ${row}`, label, set: sets[row] }))),
+    );
+    const options = {
+      states: file,
+      texts,
+      labelKind: kind,
+      transferColumn: 'set',
+      standardize: kind === 'classes',
+      maxDim: 0,
+    };
+    const { run, analysis } = await sweep({ ...options, ...QUICK, out: join(scratch(t), 'run') });
+    const [{ transfer }] = analysis.layers;
+    const pairs = range(3).flatMap((from) => range(3).flatMap((to) => (from === to ? [] : [[from, to]])));
+    const found = pairs.map(([from, to]) => transfer[from][to].accuracy ?? transfer[from][to].r2);
+    assertClose(
+      t,
+      found,
+      pairs.map(([from, to]) => scores[from][to]),
+      1e-6,
+    );
+    t.deepEqual([transfer[0][1].side, transfer[0][2].side], ['better', 'worse']);
+    const [weights, biases] = await readHdf5(join(run, 'probes.h5'), (own) =>
+      ['weights', 'biases'].map((name) => own.get(`00/${name}`).value),
+    );
+    const read = states
+      .slice(0, 4)
+      .flatMap((state) =>
+        [...biases].map((bias, row) => bias + sum(state.map((own, axis) => own * weights[6 * row + axis]))),
+      );
+    assertClose(t, read, answers, 1e-6);
+  });
+}
+
+test('a column that no probe could cross is refused', async (t) => {
+  const rows = range(40);
+  const columns = { label: rows.map((row) => row % 2), same: rows.map((row) => row % 2), own: rows };
+  for (const [options, message] of [
+    [{ transferColumn: 'same' }, /crosses the labels/],
+    [{ transferColumn: 'own' }, /has 40 different values, and takes 2 to 12/],
+    [{ transferColumn: 'same', labelColumn: 'none' }, /applies to labels/],
+  ])
+    await t.throwsAsync(analyzeStates({ states: { '00': statesOf(rows, () => []) }, columns, ...options, ...QUICK }), {
+      name: 'UserError',
+      message,
+    });
+});
