@@ -125,7 +125,8 @@ test('0.2.0: its commands give its results, and change no file', async (t) => {
   for (const command of Object.keys(newer).filter((own) => /^(finetune|intervene)/.test(own))) {
     const { figures, findings, ...saved } = newer[command];
     t.regex((await runCli(command.split(' '), { cwd })).stderr, /with .*--item-column unset, not letter/);
-    t.deepEqual(lost(JSON.parse((await run(`${command} --item-column none --json`)).stdout), saved), [], command);
+    const asBefore = `--item-column none${command.startsWith('intervene') ? ' --tokens all --within none' : ''}`;
+    t.deepEqual(lost(JSON.parse((await run(`${command} ${asBefore} --json`)).stdout), saved), [], command);
   }
   t.deepEqual(changedIn(cwd, newerFiles), []);
 });

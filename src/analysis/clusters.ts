@@ -90,7 +90,7 @@ export const clustersTest: TestMethod<'clusterGap', Clusters, NullModel> = {
     const observed = maximum(plateaus.map(({ gap }) => gap));
     const counted = plateaus.findLast(({ gap }) => gap >= NEARLY * observed) as Plateau;
     return {
-      statistics: [{ observed, drawn: [] }],
+      statistics: [{ observed, drawn: [], isRival: observed === 0 }],
       measures: { clusterGap: observed },
       kept: clustersOf(merges, counted),
     };

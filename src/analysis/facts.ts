@@ -21,7 +21,7 @@ import {
 } from './design.js';
 import { FEWEST_REGRESSED, FEWEST_TESTED } from './limits.js';
 import { cycleDesign } from './loops/cycle-column.js';
-import { numbersDesign } from './numbers/number-line.js';
+import { numbersDesign, withUnits } from './numbers/number-line.js';
 import type { Analysis } from './results.js';
 import type { ColumnSettings } from './settings.js';
 import { transferDesign } from './transfer.js';
@@ -150,7 +150,8 @@ export function factsFrom(
       ? undefined
       : numbersDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period);
   // Numbers from 0 that repeat are taken for classes, but may well be amounts.
-  const ofLabel = labelKind === 'classes' ? undefined : numbersDesign(label.column, label.cells);
+  const line = labelKind === 'classes' ? undefined : numbersDesign(label.column, label.cells);
+  const ofLabel = line && 'regression' in designs && designs.regression ? withUnits(line, designs.regression) : line;
   return {
     ...designs,
     numbers: ofCycle?.cyclePeriod ? ofCycle : (ofLabel ?? ofCycle),

@@ -18,6 +18,9 @@ export interface NullModel {
   states: Rotatable;
   norms: number[];
   reduced: Rotatable;
+}
+
+export interface LoopModel extends NullModel {
   /** Whether one loop is far ahead of the others. The norms would rebuild a ring like that around the mean. */
   hasLead: boolean;
 }
@@ -33,42 +36,68 @@ function isRotationInvariant({ reduction, metric }: CloudRecipe): boolean {
  * Restoring the norms takes variance from the leading directions: to first order, one with a share s of it loses a
  * fraction 2s. That shortens the null's loops, and flags too much noise, so each direction is first stretched by 1 + s.
  */
-function stretchedByVariance(offsets: Matrix): Matrix {
-  const data = offsets.data.slice();
-  const { data: stretches } = rowProducts(rowProducts(offsets, offsets), transpose(offsets));
-  addMultiple(data, 1 / dot(offsets.data, offsets.data), stretches);
+function stretchedByVariance(offsets: Matrix, total = dot(offsets.data, offsets.data)): Matrix {
+  const [data, coordinates] = [offsets.data.slice(), transpose(offsets)];
+  const { data: stretches } =
+    offsets.rows > offsets.columns
+      ? rowProducts(offsets, rowProducts(coordinates, coordinates))
+      : rowProducts(rowProducts(offsets, offsets), coordinates);
+  addMultiple(data, 1 / total, stretches);
   return { ...offsets, data };
 }
 
-export function modelLayer({ states, reduced, recipe }: Pick<Layer, 'states' | 'reduced' | 'recipe'>): NullModel {
-  const offsets = centred(states);
+/** Turning the texts keeps the leading directions, so a reducer that seeks those need not run again for each draw. */
+function keepsItsBasis(recipe: CloudRecipe): boolean {
+  return isRotationInvariant(recipe) && REDUCERS[recipe.reduction.method].centres === true;
+}
+
+function turnedStates(
+  { states, reduced, recipe }: Pick<Layer, 'states' | 'reduced' | 'recipe'>,
+  offsets: Matrix,
+): Rotatable {
+  const total = dot(offsets.data, offsets.data);
+  if (keepsItsBasis(recipe)) {
+    const unseen = Math.max(0, total - dot(reduced.data, reduced.data)) / states.rows;
+    return { ...rotatable(stretchedByVariance(reduced, total)), unseen };
+  }
   const stretched = stretchedByVariance(offsets);
   // Fewer coordinates make every draw cheaper.
   const narrow = isRotationInvariant(recipe) ? subspaceOf(stretched)?.coordinates : undefined;
+  return narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(states) };
+}
+
+export function modelLayer(layer: Pick<Layer, 'states' | 'reduced' | 'recipe'>): NullModel {
+  const offsets = centred(layer.states);
   return {
-    states: narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(states) },
-    norms: range(states.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
-    reduced: rotatable(reduced),
-    hasLead: dropAfter(longestBars(diagramsOf(normalisedMetric(inMetric(reduced, recipe)), 'rips')[1]), 1) >= FAR_AHEAD,
+    states: turnedStates(layer, offsets),
+    norms: range(offsets.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
+    reduced: rotatable(layer.reduced),
   };
 }
 
-export const withNorms = once(async ({ turned, recipe }: NoiseDraw, { states, norms }: NullModel) =>
-  normalisedMetric(await cloudOf(turned(states, norms), recipe)),
-);
+function loopModel(layer: Layer): LoopModel {
+  const [, loops] = diagramsOf(normalisedMetric(inMetric(layer.reduced, layer.recipe)), 'rips');
+  return { ...modelLayer(layer), hasLead: dropAfter(longestBars(loops), 1) >= FAR_AHEAD };
+}
+
+export const withNorms = once(async ({ turned, recipe }: NoiseDraw, { states, norms }: NullModel) => {
+  const points = turned(states, norms);
+  return normalisedMetric(keepsItsBasis(recipe) ? inMetric(centred(points), recipe) : await cloudOf(points, recipe));
+});
 
 export const plainlyRotated = once(({ turned, recipe }: NoiseDraw, { reduced }: NullModel) =>
   normalisedMetric(inMetric(turned(reduced), recipe)),
 );
 
-export function longestLoopTest<Own extends Complex>(complex: Own): TestMethod<`${Own}Longest`, never, NullModel> {
+export function longestLoopTest<Own extends Complex>(complex: Own): TestMethod<`${Own}Longest`, never, LoopModel> {
   const measure = `${complex}Longest` as const;
   return {
     over: 'texts',
+    needs: 'allTests',
     plan: complex === 'rips' ? 'draws' : 'alphaDraws',
     measures: [measure],
     controls: { finds: ['loop'], mayFind: ['clusters', 'lattice', 'curve', 'shape'] },
-    prepare: modelLayer,
+    prepare: loopModel,
     observe(layer) {
       const observed = longestBar(topologyOf(layer)[complex].diagrams[1]);
       return { statistics: [{ observed, drawn: [] }], measures: { [measure]: observed } };

@@ -42,6 +42,7 @@ export const testSettings = {
   draws: draws.default(99).describe('Draws of the null for Rips and clusters; 0 for no test'),
   alphaDraws: draws.default(19).describe('Draws of the null for Alpha'),
   permutations: draws.default(99).describe('Shuffles of the labels, to test the probe and the classes'),
+  allTests: toggle.default(false).describe('Also make the slow tests of loops that no claim rests on'),
   alphaClasses: toggle.default(false).describe("Test the classes' Alpha loops too"),
   seed,
 };
@@ -62,7 +63,8 @@ export const columnSettings = {
     .describe('The column that names the items which labels belong to, or "none" (default: any that does)'),
 };
 
-export const analysisSettingsSchema = z.object({ ...testSettings, ...columnSettings });
+/** `allTests` is unset where it is off, as it is in the runs that were saved without it. */
+export const analysisSettingsSchema = z.object({ ...testSettings, allTests: toggle.optional(), ...columnSettings });
 export type AnalysisSettings = z.output<typeof analysisSettingsSchema>;
 export type ColumnSettings = Pick<AnalysisSettings, keyof typeof columnSettings>;
 
@@ -90,6 +92,7 @@ export function analysisSettings(
   if (cycle === undefined) refuseIdle(options, ['period'], 'applies to --cycle-column. Add that');
   return {
     ...tests,
+    allTests: tests.allTests || undefined,
     labelColumn,
     labelKind,
     cycleColumn: cycle,

@@ -52,8 +52,8 @@ export interface NoiseDraw {
 export interface TestMethod<Measure extends string = string, Kept = unknown, Model = unknown> {
   /** The independent units are those of the label or of the lengths, the values of the cycle or of a column of numbers, or the texts. */
   over: 'label' | 'length' | 'cycle' | 'numbers' | 'texts';
-  /** It is made only where the user has named such a column. */
-  needs?: 'transfer';
+  /** It is made only where the user has given this setting. */
+  needs?: 'transferColumn' | 'allTests';
   /** A summary opens with the verdicts of such tests, which are corrected for each other. */
   opens?: true;
   /** It does not open a summary where the test of this name, which asks the same more keenly, was made. */

@@ -109,7 +109,7 @@ export function transferTest<Side extends TransferScore['side']>(
     : 'worstTransfer';
   return {
     over: 'label',
-    needs: 'transfer',
+    needs: 'transferColumn',
     opens: true,
     plan: NO_DRAWS_NEEDED,
     measures: [measure],

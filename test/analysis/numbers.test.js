@@ -10,8 +10,9 @@ import { analyzeStates, sweep } from '../../dist/index.js';
 import { readHdf5 } from '../../dist/io/hdf5.js';
 import { writeSafetensors } from '../../dist/io/safetensors.js';
 import { chanceOverZero } from '../../dist/stats/quadratic-form.js';
-import { tested } from '../support/analysis.js';
+import { prepared, tested } from '../support/analysis.js';
 import { fixture, scratch, scratchFile } from '../support/files.js';
+import { wordsInTemplates } from '../support/items.js';
 import { assertClose } from '../support/numbers.js';
 import { NO_DRAWS } from '../support/runs.js';
 
@@ -88,6 +89,12 @@ test('the interval of a logarithm’s gain is the textbook jackknife', async (t)
   const reach = 2.0638986 * Math.sqrt(24) * deviation(range(25).map((row) => gainOf(range(25).toSpliced(row, 1))));
   const [{ trend }] = await tested({ layers: [points], labels: values, kind: 'numbers' }, ['trend']);
   assertClose(t, trend.difference.interval, [gainOf(range(25)) - reach, gainOf(range(25)) + reach], 1e-6);
+});
+
+test('numbers that belong to a few words count as those words in the trend', async (t) => {
+  const design = wordsInTemplates(seededRandom(0, 'loose'), { items: 12, templates: 10, kind: 'numbers', loose: 1 });
+  const [{ facts }, [layer]] = [await prepared(design), await tested(design, ['trend'])];
+  t.deepEqual([facts.numbers.units.length, layer.tests.trend.significant], [12, false]);
 });
 
 test('a line is not in order on any period, and a helix is on its own alone', async (t) => {

@@ -65,15 +65,14 @@ test('restoring even norms leaves the leading direction its share of the varianc
   assertClose(t, [mean(drawn) / varianceOf(states)], [1], 0.08);
 });
 
-test('drawing in the span of the texts gives the distances of drawing in full, duplicates and all', async (t) => {
+test('drawing in the reduced coordinates gives the distances of drawing in full, if the reducer loses nothing', async (t) => {
   const points = noise(1, 12, 30);
   const states = matrixFromRows([...points, points[0]]);
-  const models = [
-    await modelLayer({ states, recipe: RECIPE }),
-    await modelLayer({ states, recipe: recipeOf('top-bottom', 8) }),
-  ];
+  const models = [];
+  for (const recipe of [recipeOf('pca', 11), recipeOf('top-bottom', 8)])
+    models.push(await modelLayer({ states, recipe }));
   const [narrow, full] = models.map((model) => rowsOf(rotated(model.states, rotationOf(13, 0, 0), model.norms)));
-  t.deepEqual([narrow[0].length, full[0].length], [13, 30]);
+  t.deepEqual([narrow[0].length, full[0].length], [11, 30]);
   assertClose(
     t,
     narrow.map((point) => distance(point, narrow[0])),

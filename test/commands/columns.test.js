@@ -42,7 +42,7 @@ const layers = [
 
 test('a lattice’s loops exceed the null, and are not called a ring', async (t) => {
   const lattice = blurred(crossed(12, 10, seededRandom(0, 'lattice'), 64), 0.05, seededRandom(0, 'blur'));
-  const found = await analyze({ run: await runOfClouds(t, [lattice]), ...QUICK, alphaDraws: 0 });
+  const found = await analyze({ run: await runOfClouds(t, [lattice]), ...QUICK, alphaDraws: 0, allTests: true });
   t.like(found.layers[0].tests, { ripsLoop: { significant: true }, leadingLoop: { significant: false } });
   t.regex(
     verdicts(found).join(' '),
@@ -56,7 +56,14 @@ test('a ring that templates hide is found within them', async (t) => {
   t.false(hidden.layers.some(({ tests }) => tests.leadingLoop.significant));
   t.false(existsSync(join(run, 'angles.csv')));
 
-  const found = await analyze({ run, within: 'template', cycleColumn: 'month', force: true, threads: 1 });
+  const found = await analyze({
+    run,
+    within: 'template',
+    cycleColumn: 'month',
+    allTests: true,
+    force: true,
+    threads: 1,
+  });
   for (const name of ['leadingLoop', 'leadingAlphaLoop', 'order', 'ring'])
     t.deepEqual(
       found.layers.map(({ tests }) => tests[name].significant),

@@ -14,8 +14,9 @@ import { withClusters, withLoop } from '../support/noise.js';
 import { distance, gaussianCloud, rowsOf } from '../support/numbers.js';
 import { runOfClouds } from '../support/states.js';
 
-async function render(t, layers, { texts, ...options } = {}) {
+async function render(t, layers, { texts, allTests, ...options } = {}) {
   const run = await runOfClouds(t, layers, { texts });
+  if (allTests) await analyze({ run, allTests, draws: 59, threads: 1 });
   const html = readFileSync((await report({ run, threads: 1, ...options })).report, 'utf8');
   const [markup, json] = /^(.*)<script type="application\/json" id="page-data">(.*?)<\/script>/s.exec(html).slice(1);
   const table = (name) =>
@@ -59,11 +60,11 @@ test('the Betti table holds the counts at multiples of the mean distance', async
 
 test('the opening says what exceeds the null, and the bars beyond it are marked', async (t) => {
   const ring = withLoop(gaussianCloud(50, 30, 1), 10, seededRandom(0, 'ring'));
-  const { run, markup, data, table } = await render(t, [
-    gaussianCloud(50, 30),
-    ring,
-    withClusters(gaussianCloud(50, 30, 2), 14),
-  ]);
+  const { run, markup, data, table } = await render(
+    t,
+    [gaussianCloud(50, 30), ring, withClusters(gaussianCloud(50, 30, 2), 14)],
+    { allTests: true },
+  );
   t.regex(markup, /A Rips loop stands out at layer 01, /);
   t.regex(markup, /fall into clusters at layer 02, over 50 texts \(/);
   const marked = (layer) =>
@@ -79,7 +80,9 @@ test('the opening says what exceeds the null, and the bars beyond it are marked'
 });
 
 test('a ring that holds nearly all the variance is found, though restored norms would rebuild it', async (t) => {
-  const { markup, table } = await render(t, [withLoop(gaussianCloud(50, 4, 1), 12, seededRandom(0, 'ring'))]);
+  const { markup, table } = await render(t, [withLoop(gaussianCloud(50, 4, 1), 12, seededRandom(0, 'ring'))], {
+    allTests: true,
+  });
   t.regex(markup, /A Rips loop stands out at layer 00/);
   t.is(table('layer-00-longest')[0].exceedsNull, 'true');
 });

@@ -18,7 +18,7 @@ const IN_PROCESS = {
     return results;
   },
 };
-const FEW_DRAWS = { draws: 19, alphaDraws: 19, permutations: 19 };
+const FEW_DRAWS = { draws: 19, alphaDraws: 19, permutations: 19, allTests: true };
 
 export function recipeOf(method, dims, iterations = 2) {
   return { reduction: { method, dims, iterations, seed: 0 }, metric: 'euclidean' };

@@ -71,6 +71,7 @@ export const OTHER = {
   draws: 19,
   alphaDraws: 19,
   permutations: 19,
+  allTests: beside({ draws: 19 }, true),
   alphaClasses: beside({ permutations: 19 }, true),
   scales: [1],
   tsne: true,

@@ -26,10 +26,7 @@ export interface Due {
   to: number;
 }
 
-export function planOf(
-  { design, regression, groups, cycle, numbers, transfer }: TextFacts,
-  settings: AnalysisSettings,
-): Plan {
+export function planOf({ design, regression, groups, cycle, numbers }: TextFacts, settings: AnalysisSettings): Plan {
   const labelled = design ?? regression;
   const hasUnits = {
     label: labelled && !labelled.units.tooFew,
@@ -40,7 +37,7 @@ export function planOf(
   };
   const askedOf = (name: TestName): number => {
     const { over, plan, needs } = TESTS[name];
-    if (needs && !{ transfer }[needs]) return 0;
+    if (needs && !settings[needs]) return 0;
     return hasUnits[over] ? (typeof plan === 'number' ? plan : settings[plan]) : 0;
   };
   const opening = openingTests((name) => askedOf(name) > 0);

@@ -137,6 +137,8 @@ export function leadingLoopTest<Own extends Complex>(
     // Each complex has a candidate of its own, and so shares no model with the other.
     prepare: (layer, kept) => leadModelOf(layer, kept),
     observe(layer) {
+      // A stated order is tested more keenly, and Alpha is slow on the tight clusters that its values make.
+      if (complex === 'alpha' && layer.cycle && !layer.settings.allTests) return undefined;
       const kept = candidateOf(layer, complex);
       const observed = maximum([0, ...kept.scores]);
       return {

@@ -19,6 +19,8 @@ const JACKKNIFE_BLOCKS = { least: 5, most: 20 };
 
 /** A draw for a ring is of the centroids alone, so it costs next to nothing. */
 const RING_DRAWS = 999;
+/** A shuffle of the texts costs more. These bear the correction across all opening tests. */
+const TEXT_SHUFFLES = 199;
 
 /** `members` has the rows of each value, in the cycle's order. */
 interface Cycle extends Layer {
@@ -51,14 +53,18 @@ function windingInterval({ states, members, groups }: Cycle, winding: number, se
 
 /** The squared distances between the means of each place's rows, from the rows' dot products. */
 function centroidDistances({ rows, data }: Matrix, places: readonly number[], count: number): Matrix {
-  const [sizes, totals] = [new Float64Array(count), new Float64Array(count * count)];
+  const [sizes, totals, byPlace] = [count, count * count, count * rows].map((size) => new Float64Array(size));
+  // The products are symmetric, so half of them are summed, and in runs that lie together in memory.
   for (let row = 0; row < rows; row++) {
-    const start = places[row] * count;
     sizes[places[row]]++;
-    for (let other = 0; other < rows; other++) totals[start + places[other]] += data[row * rows + other];
+    let at = places[row] * rows;
+    for (let cell = row * rows, end = cell + row; cell < end; cell++) byPlace[at++] += data[cell];
+    byPlace[at] += data[row * rows + row] / 2;
   }
+  for (let place = 0; place < count; place++)
+    for (let row = 0; row < rows; row++) totals[place * count + places[row]] += byPlace[place * rows + row];
   const product = (first: number, second: number): number =>
-    totals[first * count + second] / (sizes[first] * sizes[second]);
+    (totals[first * count + second] + totals[second * count + first]) / (sizes[first] * sizes[second]);
   const distances = totals.map((_, at) => {
     const [first, second] = [Math.floor(at / count), at % count];
     return product(first, first) + product(second, second) - 2 * product(first, second);
@@ -105,7 +111,7 @@ export const orderTest: TestMethod<'orderCorrelation' | 'orderliness', number | 
     const correlationOf = orderCorrelation(places.length);
     const ofCentroids = statisticOf(orders.map((order) => correlationOf(cycle.squared, order)));
     return {
-      statistics: [ofCentroids, orderOfTexts(cycle, draws)],
+      statistics: [ofCentroids, orderOfTexts(cycle, { ...draws, to: Math.min(draws.to, TEXT_SHUFFLES) })],
       measures: { orderCorrelation: ofCentroids.observed, orderliness: orderliness(distancesOf(cycle.points)) },
       kept: layer.numbers?.cyclePeriod,
     };

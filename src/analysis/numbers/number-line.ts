@@ -1,6 +1,8 @@
 /** Reads a column of numbers as places on a line, and lists the periods that its values can show. */
 import { firstAtLeast, median, positionsByKey, range } from '../../core/arrays.js';
 import { isMissingNumber, numberIn } from '../../data/labels.js';
+import { joinedNumbers } from '../../data/split.js';
+import { groupOfRows, type Shuffleable } from '../design.js';
 import { FEWEST_CYCLES, FEWEST_NUMBERS } from '../limits.js';
 
 /** Where values lie evenly enough for a spectrum. */
@@ -20,6 +22,8 @@ export interface NumbersDesign {
   /** The distinct numbers, rising, and the rows of each. */
   values: number[];
   members: number[][];
+  /** Where items or groups have several values each, these are the positions of each one's values. */
+  units?: number[][];
   stretch?: DenseStretch;
   /** The column is a cycle that runs through many of this period. */
   cyclePeriod?: number;
@@ -85,6 +89,15 @@ export function numbersDesign(column: string, cells: readonly string[], period?:
   const stretch = stretchOf(values, period);
   const cyclePeriod = period && stretch && stretch.length >= FEWEST_CYCLES * period ? period : undefined;
   return { column, values, members: values.map((value) => byValue.get(value) as number[]), stretch, cyclePeriod };
+}
+
+/** Values that share an item or a group are one observation of a trend. Too few items are all one. */
+export function withUnits(numbers: NumbersDesign, design: Shuffleable): NumbersDesign {
+  const valueOfRow = new Map(numbers.members.flatMap((rows, value) => rows.map((row) => [row, value])));
+  const values = design.rows.map((row) => valueOfRow.get(row) as number);
+  const joined = joinedNumbers(values, design.units.tooFew ? values.map(() => 0) : groupOfRows(design));
+  const units = Array.from(positionsByKey(joined).values(), (places) => [...new Set(places.map((at) => values[at]))]);
+  return units.length < numbers.values.length ? { ...numbers, units } : numbers;
 }
 
 /** Zero and negative numbers have no logarithm, so one that runs through zero stands in. */

@@ -1,6 +1,7 @@
 /** Asks whether a number's centroids follow a line or a logarithm more closely. */
-import { deviation, mean, range } from '../../core/arrays.js';
-import { dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../../core/matrix.js';
+import { deviation, mean, range, sum } from '../../core/arrays.js';
+import { addMultiple, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../../core/matrix.js';
+import { FEWEST_ITEMS } from '../../data/item-columns.js';
 import { LEVEL } from '../../stats/significance.js';
 import { criticalT, tailOfT } from '../../stats/student.js';
 import { numberCentroids } from '../layer.js';
@@ -15,36 +16,44 @@ function unitOffsets(values: readonly number[]): Float64Array {
   return Float64Array.from(values, (value) => (value - centre) / length);
 }
 
-/** Gives the share of the variance that a curve explains, and that share without each value in turn. */
-function explainedBy(curve: Float64Array, centroids: Matrix): { share: number; without: number[] } {
+/** Gives the share of the variance that a curve explains, and that share without each unit's values in turn. */
+function explainedBy(curve: Float64Array, centroids: Matrix, units: number[][]): { share: number; without: number[] } {
   const direction = rowProducts(matrixFromRows([curve]), transpose(centroids)).data;
-  const [explained, total] = [dot(direction, direction), dot(centroids.data, centroids.data)];
-  // Leaving a value out also moves the mean.
-  const pull = curve.length / (curve.length - 1);
-  const without = range(curve.length).map((value) => {
-    const [own, weight] = [rowOf(centroids, value), pull * curve[value]];
-    const left = explained - 2 * weight * dot(own, direction) + weight ** 2 * dot(own, own);
-    return left / (1 - weight * curve[value]) / (total - pull * dot(own, own));
+  const total = dot(centroids.data, centroids.data);
+  const without = units.map((values) => {
+    // Leaving values out also moves the means.
+    const [others, weight] = [curve.length - values.length, sum(values.map((value) => curve[value]))];
+    const [left, moved] = [direction.slice(), new Float64Array(direction.length)];
+    let [length, variance] = [1 - weight ** 2 / others, total];
+    for (const value of values) {
+      const own = rowOf(centroids, value);
+      addMultiple(left, -curve[value] - weight / others, own);
+      addMultiple(moved, 1, own);
+      length -= curve[value] ** 2;
+      variance -= dot(own, own);
+    }
+    return dot(left, left) / length / (variance - dot(moved, moved) / others);
   });
-  return { share: explained / total, without };
+  return { share: dot(direction, direction) / total, without };
 }
 
-/** The interval is a jackknife over the values. */
+/** The interval is a jackknife over the values, or over the items or groups that they belong to. */
 export const trendTest: TestMethod<'logarithmGain' | 'lineShare'> = {
   over: 'numbers',
   opens: true,
   plan: NO_DRAWS_NEEDED,
   measures: ['logarithmGain', 'lineShare'],
   isSigned: true,
-  controls: { finds: ['trend'], mayFind: ['curve'] },
+  controls: { finds: ['trend'], mayFind: ['curve', 'label'] },
   observe(layer) {
     const [centroids, values] = [numberCentroids(layer), layer.numbers?.values];
     if (!centroids || !values) return undefined;
     const curves = [values, logarithmsOf(values)].map(unitOffsets);
-    const [line, logarithm] = curves.map((curve) => explainedBy(curve, centroids));
-    if (dot(curves[0], curves[1]) > ONE_SHAPE)
+    const units = layer.numbers?.units ?? range(values.length).map((value) => [value]);
+    const [line, logarithm] = curves.map((curve) => explainedBy(curve, centroids, units));
+    if (dot(curves[0], curves[1]) > ONE_SHAPE || units.length < FEWEST_ITEMS)
       return { statistics: [], measures: { lineShare: line.share }, details: { trend: { line: line.share } } };
-    const [value, freedom] = [logarithm.share - line.share, values.length - 1];
+    const [value, freedom] = [logarithm.share - line.share, units.length - 1];
     const error = Math.sqrt(freedom) * deviation(logarithm.without.map((own, place) => own - line.without[place]));
     const reach = criticalT(freedom, LEVEL) * error;
     const difference = { value, interval: [value - reach, value + reach] as [number, number] };

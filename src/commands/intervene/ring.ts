@@ -62,7 +62,8 @@ export async function cycleOf(run: RunFolder, options: Options): Promise<CycleTe
   const label =
     options.period === undefined ? undefined : (analysed?.labelColumn ?? run.finished('extract').facts.columns.label);
   const asked =
-    options.cycleColumn ?? ((options.labelColumn ?? options.itemColumn) === undefined ? (analysed?.cycleColumn ?? label) : undefined);
+    options.cycleColumn ??
+    ((options.labelColumn ?? options.itemColumn) === undefined ? (analysed?.cycleColumn ?? label) : undefined);
   if (asked === undefined || asked === NO_COLUMN) return undefined;
   const texts = await readSavedTexts(run.file('states'));
   const columns = await analysedColumns(run, range(texts.length));

@@ -40,7 +40,7 @@ export function testTrends(analysis: Analysis, ...units: (typeof TESTS)[TestName
     return measureTrend(measure, [observed, ...(isStatistic ? ofNull : [])]);
   };
   return TEST_NAMES.filter(
-    (name) => name !== 'probe' && !TESTS[name].needs && units.includes(TESTS[name].over),
+    (name) => name !== 'probe' && TESTS[name].needs !== 'transferColumn' && units.includes(TESTS[name].over),
   ).flatMap((name) => TESTS[name].measures.map((measure) => trendOf(name, measure)));
 }
 

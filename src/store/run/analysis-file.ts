@@ -118,7 +118,7 @@ export function readClassLoops(path: string, layer: string, label: number): Prom
 /** The saved draws serve an analysis that differs only in how many it plans. Whoever forces the very same one wants it afresh. */
 export async function reusableDraws(run: RunFolder, settings: AnalysisSettings): Promise<Drawn[] | undefined> {
   const earlier = run.record.stages.analyze;
-  const { draws, alphaDraws, permutations, ...others } = settings;
+  const { draws, alphaDraws, permutations, allTests, ...others } = settings;
   if (
     earlier?.version !== VERSION ||
     !changedSetting(earlier.settings, settings) ||

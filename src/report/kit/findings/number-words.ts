@@ -4,6 +4,7 @@ import { FEWEST_CYCLES, FEWEST_NUMBERS } from '../../../analysis/limits.js';
 import type { Analysis, LayerAnalysis } from '../../../analysis/results.js';
 import { positionsByKey } from '../../../core/arrays.js';
 import { brief, counted, inWords, percent } from '../../../core/words.js';
+import { FEWEST_ITEMS } from '../../../data/item-columns.js';
 import { LEVEL } from '../../../stats/significance.js';
 import { bestOf, layerList, named, passing } from '../layer-words.js';
 import { fixed, withInterval } from '../numbers.js';
@@ -34,8 +35,13 @@ export const trendWords: Wording<'logarithmGain' | 'lineShare'> = {
     return `${subject(analysis)} follow ${toLogarithm} (${layerList(logarithmic, analysis.layers)}), or the reverse,`;
   },
   size: trendShares,
+  caveat: ({ numbers }) =>
+    numbers?.units && `that counts the ${numbers.units.length} items or groups which they belong to`,
   untested(analysis) {
     const best = bestOf(analysis.layers, 'trend');
+    const count = analysis.numbers?.units?.length ?? FEWEST_ITEMS;
+    if (count < FEWEST_ITEMS)
+      return `A line and a logarithm were not compared: ${subject(analysis)} belong to fewer than ${FEWEST_ITEMS} separate items or groups.`;
     return (
       best &&
       `Over ${subject(analysis)}, a line and a logarithm have one shape. It explains up to ${fixed(best.value)} of their variance, at layer ${best.layer}.`
@@ -49,7 +55,7 @@ export const trendWords: Wording<'logarithmGain' | 'lineShare'> = {
       : [`They differ most at layer ${best.layer}, where ${trendShares(best)}.`];
   },
   method: (analysis) =>
-    `The centroids of ${subject(analysis)} were regressed on the number and on its logarithm, and the difference in explained variance has a jackknife interval over the values.`,
+    `The centroids of ${subject(analysis)} were regressed on the number and on its logarithm, and the difference in explained variance has a jackknife interval over ${analysis.numbers?.units ? 'the items or groups that they belong to' : 'the values'}.`,
   column: 'log − line',
   cell: ({ trend }) => (trend && !trend.difference ? '–' : undefined),
   note: 'Log − line is the difference in explained variance.',

@@ -221,11 +221,14 @@ export function leadingLoopWords<Own extends Complex>(complex: Own): Wording<`${
   };
 }
 
+const NULL =
+  'a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise';
+
 function nullMethod({ outdated }: Analysis): string {
-  const caps = outdated?.includes('loops')
-    ? 'A draw’s loop past 0.35 or gap past 0.2 counted only as far as the rotation alone gave it.'
-    : `A draw’s gap between clusters past 0.2 counted only as far as the rotation alone gave it, and norms were not restored for a layer’s loops where the longest was 4 times the second.`;
-  return `The longest loop was tested against a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise. ${caps}`;
+  const cap = outdated?.includes('loops')
+    ? 'A draw’s loop past 0.35 counted only as far as the rotation alone gave it.'
+    : 'Norms were not restored for a layer’s loops where the longest was 4 times the second.';
+  return `The longest loop was tested against ${NULL}. ${cap}`;
 }
 
 /** A long loop that does not stand out is what a lattice has. */
@@ -278,8 +281,8 @@ export const clusterWords: Wording<'clusterGap'> = {
     const range = sizes[0] > Number(sizes.at(-1)) ? `${sizes.at(-1)} to ${sizes[0]}` : sizes[0];
     return [`At layer ${layer} they have ${range} texts each, and ${sum(sizes)} of the ${members.length} in all.`];
   },
-  method: ({ outdated }) =>
-    `Single-linkage clusters were tested against the same null as the longest loop.${outdated?.includes('clusters') ? '' : ' The statistic was the longest time for which the same clusters stayed apart, if that was 0.05 or more, with at least 4 texts each and half of all together. Their agreement with a column is the adjusted Rand index, for numbers after cutting them by k-means, tested by 999 permutations.'}`,
+  method: ({ outdated, layers }) =>
+    `Single-linkage clusters were tested against ${wasTested(layers, 'ripsLoop') ? 'the same null' : NULL}. A draw’s gap past 0.2 counted only as far as the rotation alone gave it.${outdated?.includes('clusters') ? '' : ' The statistic was the longest time for which the same clusters stayed apart, if that was 0.05 or more, with at least 4 texts each and half of all together. Their agreement with a column is the adjusted Rand index, for numbers after cutting them by k-means, tested by 999 permutations.'}`,
   column: 'cluster gap',
   cell: ({ clusters, measures }) => clusters && `${clusters.sizes.length}: ${fixed(measures.clusterGap)}`,
   note: 'The cluster gap is in mean distances, after the number of any clusters.',

@@ -31,13 +31,16 @@ function nullVerdict(length: number, test: Test | undefined): string {
 export function longBars({ longestLoops, leads, merges, tests }: LayerAnalysis): LongBar[] {
   const ofLoops = COMPLEXES.flatMap((complex) =>
     longestLoops[complex].map(({ birth, death, rows }, rank) => {
-      const test = tests[`${complex}Loop`];
-      const standsOut =
-        leads?.[complex]?.view === 'states' &&
-        rank < (leads[complex].count ?? 1) &&
-        tests[LEAD_TESTS[complex]]?.significant;
+      const [test, lead] = [tests[`${complex}Loop`], tests[LEAD_TESTS[complex]]];
+      const standsOut = leads?.[complex]?.view === 'states' && rank < (leads[complex].count ?? 1) && lead?.significant;
       const kind = `${COMPLEX_NAMES[complex]} loop`;
-      const verdict = `It lasts ${rounded(death - birth, 2)} mean distances, on a cycle of ${counted(rows.length, 'text')}. ${nullVerdict(death - birth, test)}${exceeds(death - birth, test) && !standsOut ? ' It is not shown to stand out among these bars as a closed loop.' : ''}`;
+      const verdict = [
+        `It lasts ${rounded(death - birth, 2)} mean distances, on a cycle of ${counted(rows.length, 'text')}.`,
+        test ? nullVerdict(death - birth, test) : !lead && 'It was not tested.',
+        lead && `It ${standsOut ? 'stands out' : 'is not shown to stand out'} among these bars as a closed loop.`,
+      ]
+        .filter(Boolean)
+        .join(' ');
       const nullLimit = test?.limit == null ? null : birth + test.limit;
       return {
         name: `${kind} ${rank + 1}`,
