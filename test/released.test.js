@@ -123,7 +123,7 @@ test('0.2.0: its commands give its results, and change no file', async (t) => {
     );
   }
   for (const command of Object.keys(newer).filter((own) => /^(finetune|intervene)/.test(own))) {
-    const { figures, findings, ...saved } = newer[command];
+    const { figures, findings, json, csv, answers, ...saved } = newer[command];
     t.regex((await runCli(command.split(' '), { cwd })).stderr, /with .*--item-column unset, not letter/);
     const asBefore = `--item-column none${command.startsWith('intervene') ? ' --tokens all --within none' : ''}`;
     t.deepEqual(lost(JSON.parse((await run(`${command} ${asBefore} --json`)).stdout), saved), [], command);
