@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { mock } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
-import { persistenceOn } from '../dist/commands/homology/on-device.js';
 import { sizeOf } from '../dist/core/tensor.js';
 import { arithmeticOn } from '../dist/devices/arithmetic.js';
 import { inFittingBatches } from '../dist/engine/batching.js';
@@ -13,8 +12,7 @@ import { CPU_BATCHES, GPU_BATCHES, openDevice } from '../dist/engine/device.js';
 import { webgpuRunner } from '../dist/engine/onnx/webgpu.js';
 import { linear } from '../dist/engine/ops.js';
 import { tf } from '../dist/engine/tfjs.js';
-import { devices, explain, extract, finetune, homology, openRun, predict, sweep } from '../dist/index.js';
-import { PROPOSED } from '../dist/topology/scan/proposals.js';
+import { devices, explain, extract, finetune, openRun, predict, sweep } from '../dist/index.js';
 import { assertOversizedWork, assertStates, deviceSuite, trainSteps } from '../test/support/device-suite.js';
 import { bettiscope, fixture, readJson, SAMPLE, scratch, scratchFile, TINY_BERT } from '../test/support/files.js';
 import { assertClose, gaussianCloud } from '../test/support/numbers.js';
@@ -34,7 +32,7 @@ for (const device of DEVICES) {
     assertClose(t, valuesOf(await explain({ text, by: 'sentence', model: TINY_BERT, device })), shap, 1e-4);
   });
 
-  test.serial(`${device}: a sweep runs there whole, says so, and agrees with the CPU’s`, async (t) => {
+  test.serial(`${device}: a sweep runs there but for its small diagrams, says so, and agrees with the CPU’s`, async (t) => {
     const options = { texts: SAMPLE, model: TINY_BERT, sample: 30, maxTokens: 16, dims: 4, maxDim: 2, ...NO_DRAWS };
     const [own, cpu] = [
       await sweep({ ...options, device, out: scratch(t) }),
@@ -43,7 +41,7 @@ for (const device of DEVICES) {
     const { stages } = readJson(own.run, 'run.json');
     t.deepEqual(
       ['extract', 'reduce', 'homology'].map((stage) => stages[stage].facts.device),
-      [device, device, device],
+      [device, device, 'cpu'],
     );
     const [found, expected] = [await openRun(own.run), await openRun(cpu.run)];
     for (const part of ['states', 'reduced'])
@@ -55,9 +53,6 @@ for (const device of DEVICES) {
       valuesOf(await explain({ ...byDimension, run: cpu.run })),
       1e-4,
     );
-    const diagrams = await found.diagrams('03');
-    await homology({ run: own.run, device: 'cpu', force: true });
-    t.deepEqual(await (await openRun(own.run)).diagrams('03'), diagrams);
   });
 
   test.serial(`${device}: the model that it trains and saves is the one that the CPU trains`, async (t) => {
@@ -183,18 +178,18 @@ if (DEVICES.includes('webgpu')) {
     const program = await device.compile({
       inputs: { column: free('rows', 1), row: free(1, 'columns') },
       constants: {},
-      apply: ({ column, row }) => ({ least: tf.min(tf.add(column, row), 1) }),
+      apply: ({ column, row }) => ({ largest: tf.max(tf.add(column, row), 1) }),
     });
-    const leastOf = async (size) => {
+    const largestOf = async (size) => {
       const data = new Float32Array(size).fill(1);
-      return (await program.run({ column: { shape: [size, 1], data }, row: { shape: [1, size], data } })).least.data;
+      return (await program.run({ column: { shape: [size, 1], data }, row: { shape: [1, size], data } })).largest.data;
     };
     const found = [];
     await inFittingBatches(
       device,
       2,
       1,
-      async (from, to) => void found.push(await leastOf(to - from > 1 ? 250_000 : 1)),
+      async (from, to) => void found.push(await largestOf(to - from > 1 ? 250_000 : 1)),
     );
     t.deepEqual(found, [Float32Array.of(2), Float32Array.of(2)]);
   });
@@ -241,14 +236,11 @@ if (DEVICES.includes('webgpu')) {
     const points = { rows: 40, columns: 768, data: Float64Array.from(gaussianCloud(40, 768).flat()) };
     await arithmeticOn(device).rowProducts(points, points);
     await arithmeticOn(device).extremes(points, 25, 25);
-    for (const complex of ['rips', 'alpha']) await persistenceOn(device, gaussianCloud(50, 6), { complex, maxDim: 2 });
 
     const nodes = profiledNodes();
     const isOnShapes = ({ output_type_shape: outputs }) =>
       outputs.every(({ int64 }) => int64?.length <= 1 && (int64[0] ?? 1) <= 8);
-    // The proposed blocks are a result, and are narrowed to 32 bits on arrival.
-    const isResult = ({ output_type_shape: [{ int32, int64 }] }) => (int32 ?? int64)?.[1] === PROPOSED;
-    const isLight = (node) => isOnShapes(node) || isResult(node) || Number(node.output_size) <= 4;
+    const isLight = (node) => isOnShapes(node) || Number(node.output_size) <= 4;
     const fallen = nodes.filter(
       (node) => node.provider !== 'WebGpuExecutionProvider' || node.op_name === 'MemcpyToHost',
     );
@@ -262,7 +254,7 @@ if (DEVICES.includes('webgpu')) {
       ],
       [],
     );
-    for (const operator of ['Gemm', 'LayerNormalization', 'ScatterElements', 'TopK', 'ReduceMin'])
+    for (const operator of ['Gemm', 'LayerNormalization', 'ScatterElements', 'TopK'])
       t.true(
         nodes.some((node) => node.op_name === operator),
         operator,

@@ -32,7 +32,7 @@ export const WORK = {
     explanation: [1024, 16],
     intervention: [16, 128],
     texts: 20_000,
-    points: 3000,
+    cloud: [8000, 4096],
   },
   software: {
     blocks: 1,
@@ -42,7 +42,7 @@ export const WORK = {
     explanation: [8, 8],
     intervention: [1, 8],
     texts: 200,
-    points: 300,
+    cloud: [300, 768],
   },
 };
 const HEADS = { hasPooler: true, classes: ['first', 'second'] };
@@ -61,19 +61,14 @@ export function largestDifference(found, expected) {
 const joined = (outputs) => Object.values(outputs).flatMap(({ data }) => Array.from(data));
 
 export function stagesOf(work) {
-  const spec = bert.config.parse({ num_hidden_layers: work.blocks });
+  const spec = bert.config.parse({
+    num_hidden_layers: work.blocks,
+    ...(work.width && { hidden_size: work.width, intermediate_size: 4 * work.width, vocab_size: 40 * work.width }),
+  });
   const weights = () => randomWeights(spec, HEADS, 0);
   const textsOf = ([texts, tokens]) => {
     const random = seededRandom(0, 'ids');
     return range(texts).map(() => ({ ids: Int32Array.from(range(tokens), () => random() * spec.vocabulary) }));
-  };
-  const homology = (complex) => (device) => {
-    const [cloud, options] = [cloudOf(work.points, 50), { complex, threads }];
-    return {
-      run: () => (device.name === 'cpu' ? persistence(cloud, options) : persistenceOn(device, cloud, options)),
-      numbersOf: ({ diagrams }) => diagrams.flatMap((diagram) => Array.from(diagram)).filter(Number.isFinite),
-      tolerance: 0,
-    };
   };
   return {
     async extraction(device) {
@@ -115,7 +110,12 @@ export function stagesOf(work) {
         numbersOf: ({ points }) => squaredDistances(selectRows(points, range(100))).data.map(Math.sqrt),
       };
     },
-    alpha: homology('alpha'),
-    rips: homology('rips'),
+    homology(device) {
+      const cloud = cloudOf(...work.cloud);
+      return {
+        run: () => (device.name === 'cpu' ? persistence(cloud, { threads }) : persistenceOn(device, cloud, { threads })),
+        numbersOf: ({ diagrams }) => diagrams[0].filter(Number.isFinite),
+      };
+    },
   };
 }

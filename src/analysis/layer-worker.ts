@@ -6,11 +6,9 @@ import { measureDistortion } from '../reduce/distortion.js';
 import { reducePoints } from '../reduce/reduce.js';
 import type { ReduceSettings } from '../reduce/settings.js';
 import { cycleTable } from '../topology/cycles.js';
-import { COMPLEXES, type Homology } from '../topology/diagram.js';
+import { COMPLEXES } from '../topology/diagram.js';
 import { type Metric, meanDistance, metricOfPoints } from '../topology/metric.js';
-import { type HomologySettings, homologyOf } from '../topology/persistence.js';
-
-type HomologyOf = (metric: Metric, settings: HomologySettings) => Homology | Promise<Homology>;
+import { type HomologySettings, homologyOf, type PairingMethod } from '../topology/persistence.js';
 
 export async function reduceLayer(
   { states, settings }: { states: Matrix; settings: ReduceSettings },
@@ -29,18 +27,18 @@ export async function reduceLayer(
   return { points: { shape: [rows, columns], data: saved }, ...directions, ...Object.fromEntries(measures) };
 }
 
-export async function layerHomology(
+export function layerHomology(
   { points, settings }: { points: Matrix; settings: Omit<HomologySettings, 'complex'> },
-  homology: HomologyOf = homologyOf,
-): Promise<PieceResult> {
-  const metric = metricOfPoints(points);
+  metric: Metric = metricOfPoints(points),
+  method?: PairingMethod,
+): PieceResult {
   const result: PieceResult = {};
   const keep = (name: string, data: Float64Array | Int32Array): void => {
     result[name] = { shape: [data.length], data };
   };
   keep('scale', Float64Array.of(meanDistance(metric)));
   for (const complex of COMPLEXES) {
-    const { diagrams, simplices = [], cycles } = await homology(metric, { ...settings, complex });
+    const { diagrams, simplices = [], cycles } = homologyOf(metric, { ...settings, complex }, method);
     for (const [dimension, diagram] of diagrams.entries()) keep(`${complex}/h${dimension}`, diagram);
     for (const [dimension, { birth, death }] of simplices.entries()) {
       keep(`${complex}/birth${dimension}`, birth);

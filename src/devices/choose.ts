@@ -56,6 +56,11 @@ function cpuSeconds({ threadSeconds }: Work, threads: number): number {
   return threadSeconds / threads ** 0.75;
 }
 
+/** Whether the work would be faster on a GPU of any speed. */
+export function couldGain(work: Work, threads: number): boolean {
+  return LEAST_GAIN * work.gpuSeconds({ network: Infinity }, 'webgpu') < cpuSeconds(work, threads);
+}
+
 /** On Linux, a machine without a GPU's device file is spared the self-checks. */
 function mayHaveGpu(): boolean {
   if (process.platform !== 'linux') return true;

@@ -3,8 +3,6 @@ import type { DeviceName } from '../engine/device-names.js';
 export interface Speeds {
   /** Counts floating-point operations a second, through a block of BERT-base's shape. */
   network: number;
-  /** Counts the vertices measured a second, in the search for cofacets. */
-  search: number;
 }
 
 export interface DeviceReport {

@@ -12,11 +12,9 @@ import { llama } from '../model/families/llama.js';
 import { randomWeights } from '../model/random-weights.js';
 import { operationsPerToken } from '../model/spec.js';
 import type { Tokens } from '../model/tokens.js';
-import type { Searcher } from '../topology/scan/proposals.js';
 import { DEFAULT_RECIPE } from '../train/recipe.js';
 import { Trainer } from '../train/trainer.js';
 import { adapterOf } from './adapter.js';
-import { openSearcher } from './cofacet-search.js';
 import type { DeviceReport, Speeds } from './report.js';
 import { hasRoomFor } from './room.js';
 
@@ -42,11 +40,6 @@ function textsOf(count: number, lengthOf: (text: number) => number): Tokens[] {
   }));
 }
 
-function searcherOn(device: Device, size: number): Searcher {
-  const data = new Float32Array(size * size).map((_, at) => Math.abs(Math.sin(at)));
-  return openSearcher(device, { rows: size, columns: size, data, combine: 'sum' });
-}
-
 /**
  * Runs a narrow model with many heads, on more rows of attention than WebGPU dispatches at once. Each batch but the
  * last is then as large as a real model's may be, for a small part of the work.
@@ -60,7 +53,7 @@ async function fullSizeOutputsOn(device: Device): Promise<number[]> {
   return [...(await classifier.run(texts).finally(classifier.dispose)).head.data];
 }
 
-/** Gathers the outputs of a small BERT and Llama, two steps of training, a search for cofacets, and full-size batches. */
+/** Gathers the outputs of a small BERT and Llama, two steps of training, and full-size batches. */
 async function outputsOn(device: Device): Promise<number[]> {
   const shape = { hidden_size: 64, num_attention_heads: 4, intermediate_size: 128, num_hidden_layers: 2 };
   const spec = bert.config.parse({ ...shape, vocab_size: VOCABULARY, initializer_range: 0.1 });
@@ -78,11 +71,7 @@ async function outputsOn(device: Device): Promise<number[]> {
     outputs.push(...Object.values(await trainer.step({ step, examples, learningRate: 1e-4, usesDropout: false })));
   await trainer.dispose();
 
-  const size = 512;
-  const searcher = searcherOn(device, size);
-  const cutoffs = new Float32Array(2 * size).map((_, query) => (query % 2) * 0.3);
-  const { scores } = await searcher.ofEdges(Int32Array.of(1, 2), size, cutoffs).finally(searcher.dispose);
-  return [...outputs, ...scores, ...(await fullSizeOutputsOn(device))];
+  return [...outputs, ...(await fullSizeOutputsOn(device))];
 }
 
 /** Measures units a second. Each size runs twice, since the first run may compile shaders. */
@@ -103,13 +92,7 @@ async function speedsOf(device: Device): Promise<Speeds> {
   const texts = await rateOf(1, VOCABULARY, (count) => classifier.run(textsOf(count, () => length))).finally(
     classifier.dispose,
   );
-
-  const size = 2048;
-  const searcher = searcherOn(device, size);
-  const heads = await rateOf(1, 256, (count) =>
-    searcher.ofEdges(Int32Array.from(range(count)), size, new Float32Array(size * count)),
-  ).finally(searcher.dispose);
-  return { network: texts * length * operationsPerToken(spec), search: heads * size * size };
+  return { network: texts * length * operationsPerToken(spec) };
 }
 
 async function check({ name, threads, withSpeeds, bytes }: CheckRequest): Promise<CheckResult> {

@@ -162,8 +162,6 @@ export const KERNELS: Record<string, TracedKernel> = {
   Multiply: binary('Mul'),
   RealDiv: binary('Div'),
   Minimum: binary('Min'),
-  Maximum: binary('Max'),
-  Min: reduction('ReduceMin'),
   TopK: largestOfRows,
   Erf: unary('Erf'),
   Log: unary('Log'),

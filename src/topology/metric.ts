@@ -45,7 +45,8 @@ export const distanceRows: Kernel<{ points: Matrix; squared: Float64Array }, num
   },
 };
 
-export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): Metric {
+/** Gives all of a metric but its distances, with the points in its units and order. */
+export function arrangedPoints(points: Matrix): Omit<Metric, 'squared'> & { ordered: Matrix } {
   requireFinite(points);
   const size = points.rows;
   const unit = unitOf(points.data);
@@ -55,13 +56,18 @@ export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): M
   const rows = mostCentralFirst(remoteness);
   const ordered = { ...points, data: sharedArray(Float64Array, points.data.length) };
   for (const [vertex, row] of rows.entries()) rowOf(ordered, vertex).set(rowOf(inUnits, row));
-  const { length: blocks } = blocksOf(ordered, ordered);
+  // The diameter is at most twice the radius. The rest is for rounding.
+  return { size, unit, bound: 5 * maximum(remoteness), rows, ordered };
+}
+
+export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): Metric {
+  const { ordered, ...metric } = arrangedPoints(points);
+  const [{ size }, { length: blocks }] = [metric, blocksOf(ordered, ordered)];
   // Shared memory is slow to get and to free, and one block takes no second thread.
   const [squared, runBlocks] =
     blocks > 1 ? [sharedArray(Float64Array, size * size), run] : [new Float64Array(size * size), onThisThread];
   const total = sum(runBlocks(distanceRows, { points: ordered, squared }, blocks));
-  // The diameter is at most twice the radius. The rest is for rounding.
-  return { size, squared, unit, bound: 5 * maximum(remoteness), mean: total / binomial(size, 2) || 0, rows };
+  return { ...metric, squared, mean: total / binomial(size, 2) || 0 };
 }
 
 export function requireDistances(distances: Matrix): void {

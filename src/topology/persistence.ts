@@ -16,9 +16,7 @@ import { BIRTH, COFACET, DEATH, NO_COFACET, PAIR_WIDTH, type Pairs, SIMPLEX } fr
 import { HEADS_PER_CHUNK, scanAlphaEdges } from './scan/alpha-edges.js';
 import { EDGES_PER_CHUNK, scanAlphaTriangles } from './scan/alpha-triangles.js';
 import { edgeApexes, triangleApexes } from './scan/apexes.js';
-import type { OpenSearcher } from './scan/proposals.js';
 import { RIPS_EDGES_PER_CHUNK, scanRipsEdges, scanRipsSimplices } from './scan/rips.js';
-import { type DeviceScans, scanWithDevice } from './scan/with-device.js';
 import type { ScanDimension, Skeleton } from './skeleton.js';
 import { UnsortedRips } from './unsorted/rips.js';
 
@@ -85,40 +83,24 @@ export function homologyFrom(prepared: Prepared, settings: HomologySettings, lon
   };
 }
 
-function ranked(
-  metric: Metric,
-  { complex, maxDim, threshold = Infinity }: HomologySettings,
-): { skeleton: Filtration; components: Components; apexes: Int16Array } {
-  const skeleton = Filtration.of(metric, complex, squaredThreshold(metric, threshold));
-  requireFit({ points: metric.size, complex, maxDim, degrees: skeleton.edges.degrees });
-  const components = findComponents(skeleton, metric.rows);
-  return { skeleton, components, apexes: edgeApexes(skeleton, components.forest) };
-}
-
-/**
- * Scans a filtration whose edges are all in order, one dimension after another.
- * `done` has the scans that a device has made already.
- */
-function rankedScans(filtration: Filtration, apexes: Int16Array, run: RunChunks, done?: DeviceScans): ScanDimension {
+/** Scans a filtration whose edges are all in order, one dimension after another. */
+function rankedScans(filtration: Filtration, forest: readonly number[], run: RunChunks): ScanDimension {
   const { size, edges, isAlpha } = filtration;
+  const apexes = edgeApexes(filtration, forest);
   return (dimension) => {
-    let scanned = done?.scanned[dimension - 1];
     if (dimension === 1) {
-      scanned ??= isAlpha
+      const scanned = isAlpha
         ? run(scanAlphaEdges, { filtration, apexes }, Math.ceil(size / HEADS_PER_CHUNK))
         : [scanRipsEdges(filtration, apexes)];
       return { scanned, coboundary: new EdgeCoboundary(filtration, apexes) };
     }
     if (!isAlpha) {
-      scanned ??= run(scanRipsSimplices, { filtration, dimension }, Math.ceil(edges.count / RIPS_EDGES_PER_CHUNK));
+      const scanned = run(scanRipsSimplices, { filtration, dimension }, Math.ceil(edges.count / RIPS_EDGES_PER_CHUNK));
       return { scanned, coboundary: new RipsCoboundary(filtration, dimension) };
     }
-    const triangles = done?.triangles ?? triangleApexes(filtration);
-    scanned ??= run(
-      scanAlphaTriangles,
-      { filtration, edgeApexes: apexes, ...triangles },
-      Math.ceil(edges.count / EDGES_PER_CHUNK),
-    );
+    const triangles = triangleApexes(filtration);
+    const input = { filtration, edgeApexes: apexes, ...triangles };
+    const scanned = run(scanAlphaTriangles, input, Math.ceil(edges.count / EDGES_PER_CHUNK));
     return { scanned, coboundary: new AlphaTriangleCoboundary(filtration, triangles) };
   };
 }
@@ -131,21 +113,13 @@ export function homologyOf(
   const { complex, maxDim, threshold = Infinity } = settings;
   // Both complexes have the same components.
   if (maxDim > (complex === 'rips' ? 1 : 0)) {
-    const { apexes, ...own } = ranked(metric, settings);
-    return homologyFrom({ ...metric, ...own, scan: rankedScans(own.skeleton, apexes, run) }, settings, longColumn);
+    const skeleton = Filtration.of(metric, complex, squaredThreshold(metric, threshold));
+    requireFit({ points: metric.size, complex, maxDim, degrees: skeleton.edges.degrees });
+    const components = findComponents(skeleton, metric.rows);
+    const scan = rankedScans(skeleton, components.forest, run);
+    return homologyFrom({ ...metric, skeleton, components, scan }, settings, longColumn);
   }
   const skeleton = new UnsortedRips(metric, squaredThreshold(metric, threshold), run);
   const components = findComponents(skeleton, metric.rows);
   return homologyFrom({ ...metric, skeleton, components, scan: () => skeleton.scanEdges() }, settings, longColumn);
-}
-
-export async function homologyWithDevice(
-  metric: Metric,
-  settings: HomologySettings,
-  open: OpenSearcher,
-  run: RunChunks,
-): Promise<Homology> {
-  const { apexes, ...own } = ranked(metric, settings);
-  const done = await scanWithDevice(own.skeleton, apexes, settings.maxDim, open, run);
-  return homologyFrom({ ...metric, ...own, scan: rankedScans(own.skeleton, apexes, run, done) }, settings);
 }

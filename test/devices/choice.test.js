@@ -5,7 +5,7 @@ import { reportOf } from '../../dist/devices/probe.js';
 import { bettiscope, SAMPLE, scratch, scratchFile, TINY_BERT } from '../support/files.js';
 
 const passed = (name, network, more) =>
-  reportOf(name, { isHardware: true, difference: 1e-6, speeds: { network, search: 1e9 }, ...more });
+  reportOf(name, { isHardware: true, difference: 1e-6, speeds: { network }, ...more });
 const choice = (reports, work = networkWork(1e15)) => fastestFor(work, 8, reports)?.name ?? 'cpu';
 
 test('auto takes the fastest hardware that passed its check', (t) => {
@@ -51,5 +51,5 @@ test('devices says why one is not usable, and measures one that is', async (t) =
   ]);
   t.regex(missing.stdout, /cuda +no [\s\S]*cuda: .*onnxruntime-node\/script\/install[\s\S]*auto takes cpu/);
   const [{ usable, difference, speeds }] = JSON.parse(cpu.stdout).devices;
-  t.true(usable && difference === 0 && speeds.network > 0 && speeds.search > 0);
+  t.true(usable && difference === 0 && speeds.network > 0);
 });

@@ -23,8 +23,8 @@ test.serial('a dispatch is counted for each operator whose shader does not check
   t.is(await countOf((x, gain) => layerNorm(tf.reshape(x, [-1, gain.size]), gain, gain, 1e-5)), 1500);
   t.is(await countOf((x) => tf.matMul(x, x, false, true)), 500);
   t.is(await countOf((x) => tf.sum(x, 0)), 96);
-  t.is(await countOf((x) => tf.min(x, 2)), 1500);
-  t.is(await countOf((x) => tf.min(x, 2), 31), 0);
+  t.is(await countOf((x) => tf.max(x, 2)), 1500);
+  t.is(await countOf((x) => tf.max(x, 2), 31), 0);
   t.is(await countOf((x) => tf.exp(x)), 0);
 });
 

@@ -1,13 +1,12 @@
 // What must hold on every device, against PyTorch's stored results and against the CPU.
 
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { bottleneck } from '../../dist/topology/measures/bottleneck.js';
 import test from 'ava';
 import { persistenceOn } from '../../dist/commands/homology/on-device.js';
 import { range } from '../../dist/core/arrays.js';
 import { matrixFromRows, squaredDistances } from '../../dist/core/matrix.js';
 import { arithmeticOn } from '../../dist/devices/arithmetic.js';
-import { openSearcher } from '../../dist/devices/cofacet-search.js';
 import { openDevice } from '../../dist/engine/device.js';
 import { createExtractor } from '../../dist/extract/extractor.js';
 import { persistence } from '../../dist/index.js';
@@ -103,11 +102,9 @@ const OVERSIZED_WORK = {
     await trainer.dispose();
     return Object.values(result);
   },
-  async search(device) {
-    const data = new Float32Array(264 * 264).map((_, at) => Math.abs(Math.sin(at)));
-    const searcher = openSearcher(device, { rows: 264, columns: 264, data, combine: 'sum' });
-    const cutoffs = new Float32Array(264 * 264);
-    return (await searcher.ofEdges(Int32Array.from(range(264)), 264, cutoffs).finally(searcher.dispose)).scores;
+  async selection(device) {
+    const points = { rows: 70_000, columns: 4, data: new Float64Array(280_000).map((_, at) => Math.sin(at)) };
+    return (await arithmeticOn(device).extremes(points, 1, 1)).data;
   },
 };
 
@@ -121,7 +118,7 @@ const lattice = gaussianCloud(70, 4).map((point) => point.map((value) => Math.ro
 /** Clouds on which float32 cannot tell the order of simplices. */
 const HARD_CLOUDS = {
   'Gaussian points': [gaussianCloud(70, 12)],
-  'more points than one round takes': [gaussianCloud(300, 8), { maxDim: 1 }],
+  'more points than one band takes': [gaussianCloud(2100, 3), { maxDim: 0 }],
   'a lattice with duplicates': [lattice],
   'that lattice, turned and cut off': [rotatedInto(20, lattice), { threshold: 2 }],
   'that lattice, off by less than float32 sees': [
@@ -188,11 +185,14 @@ export function deviceSuite(name, open) {
   });
 
   for (const complex of ['rips', 'alpha']) {
-    test.serial(`${name}: ${complex} gives the CPU’s very bars, simplices and cycles`, async (t) => {
+    test.serial(`${name}: ${complex} on its distances gives the CPU’s diagrams`, async (t) => {
       const device = await open();
       for (const [cloud, [points, change]] of Object.entries(HARD_CLOUDS)) {
-        const options = { complex, maxDim: 2, simplices: true, cycles: 3, threads: 2, ...change };
-        t.true(isDeepStrictEqual(await persistenceOn(device, points, options), persistence(points, options)), cloud);
+        const options = { complex, maxDim: 2, threads: 2, ...change };
+        const [found, expected] = [await persistenceOn(device, points, options), persistence(points, options)];
+        for (const [dimension, bars] of found.diagrams.entries())
+          t.true(bottleneck(bars, expected.diagrams[dimension]).distance <= 1e-4 * expected.scale, cloud);
+        assertClose(t, [found.scale / expected.scale], [1], 1e-6, cloud);
       }
     });
   }

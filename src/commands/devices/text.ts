@@ -11,12 +11,12 @@ export default {
       name,
       usable ? 'yes' : 'no',
       difference === 0 ? '0' : (difference?.toExponential(1) ?? '–'),
-      ...[speeds?.network, speeds?.search].map((speed) => rounded(speed === undefined ? null : speed / 1e9)),
+      rounded(speeds ? speeds.network / 1e9 : null),
       adapter,
     ]);
-    const headings = ['device', 'usable', 'difference from cpu', 'BERT, GFLOP/s', 'search, 10⁹ vertices/s', 'runs on'];
+    const headings = ['device', 'usable', 'difference from cpu', 'BERT, GFLOP/s', 'runs on'];
     const problems = result.devices.flatMap(({ name, problem }) => (problem ? [printable(`${name}: ${problem}`)] : []));
     const automatic = `For long work with a model, --device auto takes ${result.automatic}.`;
-    return commandOutput(result, alignedTable([headings, ...rows], [0, 1, 5]), [...problems, automatic].join('\n'));
+    return commandOutput(result, alignedTable([headings, ...rows], [0, 1, 4]), [...problems, automatic].join('\n'));
   },
 } satisfies Runnable;

@@ -9,8 +9,7 @@ import { note } from '../../core/progress.js';
 import { counted, duration, rounded } from '../../core/words.js';
 import { type Cloud, readCloud, type SavedDiagrams } from '../../data/cloud.js';
 import { sampleRows } from '../../data/sample.js';
-import { chooseAccelerator } from '../../devices/choose.js';
-import { scanWork } from '../../devices/topology.js';
+import { deviceForDistances } from '../../devices/distances.js';
 import type { AlphaComplex } from '../../topology/alpha-complex/build.js';
 import type { Simplex } from '../../topology/alpha-complex/simplex-tree.js';
 import { checkedWorkload, metricName, type Persistence } from '../../topology/cloud/problem.js';
@@ -152,9 +151,7 @@ async function ofImplicit(cloud: Cloud, options: Options): Promise<Omit<FileDiag
   const { seconds, bytes } = estimateCost(workload);
   if (seconds > LONG_SECONDS)
     note(onProgress, `This may take about ${duration(seconds)} and up to ${(bytes / 1e9).toFixed(1)} GB.`);
-  if (workload.isSparse && options.device !== 'auto' && options.device !== 'cpu')
-    note(onProgress, 'The threshold leaves so few edges that the CPU is faster, so it does the work.');
-  const device = maxDim > 0 && !workload.isSparse ? await chooseAccelerator(options, scanWork(workload)) : undefined;
+  const device = await deviceForDistances(options, cloud.kind === 'points' && !workload.isSparse ? matrix : undefined);
   const asked = { ...settings, simplices: options.simplices || options.out !== undefined };
   const found = device ? await persistenceOn(device, matrix, asked) : persistence(matrix, asked);
   const unit = found.metric === 'angular' ? 'radian' : 'diameter';

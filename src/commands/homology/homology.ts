@@ -10,8 +10,9 @@ import { parseOptions, settle } from '../../core/options.js';
 import { note } from '../../core/progress.js';
 import { counted } from '../../core/words.js';
 import { sampleOfRun } from '../../data/sample.js';
-import { chooseAccelerator, requireDevice } from '../../devices/choose.js';
-import { homologyOn, scanWork } from '../../devices/topology.js';
+import { requireDevice } from '../../devices/choose.js';
+import { deviceForDistances, metricOn } from '../../devices/distances.js';
+import { workerPoolFor } from '../../devices/topology.js';
 import { writeHdf5 } from '../../io/hdf5.js';
 import type { PieceResult } from '../../jobs/pieces.js';
 import { reduceSettings, reduceSettingsSchema } from '../../reduce/settings.js';
@@ -96,7 +97,7 @@ export async function homologyInto(run: RunFolder, settings: Settings<'homology'
 
   await run.perform('homology', settings, async (workspace) => {
     const workload = { points: rows.length, complex: 'alpha', maxDim } as const;
-    const device = maxDim > 0 ? await chooseAccelerator(options, scanWork(workload, layers.length)) : undefined;
+    const device = await deviceForDistances(options, await pointsOf(layers[0]));
     const read = await runLayerJob(
       {
         name: 'homology',
@@ -106,9 +107,13 @@ export async function homologyInto(run: RunFolder, settings: Settings<'homology'
         device,
         async compute(layer, call) {
           const task = { points: await pointsOf(layer), settings: { maxDim, cycles, simplices } };
-          return device
-            ? layerHomology(task, (...cloud) => homologyOn(device, threads, ...cloud))
-            : call('layerHomology', task);
+          if (!device) return call('layerHomology', task);
+          const [distances, pool] = [await metricOn(device, task.points), workerPoolFor(workload, threads)];
+          try {
+            return layerHomology(task, distances, pool);
+          } finally {
+            pool.close();
+          }
         },
       },
       workspace,

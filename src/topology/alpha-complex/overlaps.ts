@@ -14,11 +14,17 @@ export class Overlaps {
     const radii = weights.map((weight) => Math.sqrt(limit + weight));
     this.points = range(size).filter((point) => radii[point] >= 0);
     this.edges = new EdgeSet(size);
-    this.neighbours = range(size).map((i) => {
-      const near = this.points.filter((j) => j !== i && Math.sqrt(squared[i * size + j]) <= radii[i] + radii[j]);
-      for (const j of near) if (j < i) this.edges.toggle(i, j);
-      return Int32Array.from(near);
-    });
+    const near = range(size).map((): number[] => []);
+    for (let i = 0; i < size; i++)
+      for (let j = 0, row = i * size, radius = radii[i]; j < i; j++) {
+        const reach = radius + radii[j];
+        // The root decides ties, and most pairs need none.
+        if (!(squared[row + j] <= 2 * reach * reach && Math.sqrt(squared[row + j]) <= reach)) continue;
+        this.edges.toggle(i, j);
+        near[i].push(j);
+        near[j].push(i);
+      }
+    this.neighbours = near.map((own) => Int32Array.from(own));
   }
 
   /** Counts the vertices, edges, triangles and tetrahedra that the cliques make. */

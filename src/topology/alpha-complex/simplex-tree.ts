@@ -1,5 +1,4 @@
 /** A simplex tree (Boissonnat and Maria): a simplex is the path of its rising vertices. Each level is flat arrays. */
-import { firstAtLeast } from '../../core/arrays.js';
 
 /** The simplices of one dimension, in lexicographic order. */
 export interface Level {
@@ -15,12 +14,24 @@ export interface Simplex {
   value: number;
 }
 
+/** The children of the simplex at a position start at that entry, and end at the next. */
+function childStarts({ parents }: Level, count: number): Int32Array {
+  const starts = new Int32Array(count + 1);
+  for (let child = 0; child < parents.length; child++) starts[parents[child] + 1]++;
+  for (let parent = 0; parent < count; parent++) starts[parent + 1] += starts[parent];
+  return starts;
+}
+
 export class SimplexTree {
+  readonly #starts: Int32Array[];
+
   /** A power is a squared radius minus the point's weight. */
   constructor(
     readonly levels: readonly Level[],
     readonly unit: 'diameter' | 'power',
-  ) {}
+  ) {
+    this.#starts = levels.map((level, depth) => childStarts(level, levels[depth - 1]?.values.length ?? 1));
+  }
 
   get counts(): number[] {
     return this.levels.map(({ values }) => values.length);
@@ -44,14 +55,22 @@ export class SimplexTree {
   positionOf(vertices: readonly number[]): number {
     if (vertices.length === 0 || vertices.length > this.levels.length) return -1;
     let position = 0;
-    for (let depth = 0; depth < vertices.length; depth++) {
-      const { parents, lastVertices } = this.levels[depth];
-      const parent = position;
-      const orderOf = (at: number): number => parents[at] - parent || lastVertices[at] - vertices[depth];
-      position = firstAtLeast(parents.length, orderOf, 0);
-      if (position === parents.length || orderOf(position) !== 0) return -1;
-    }
+    for (let depth = 0; depth < vertices.length && position >= 0; depth++)
+      position = this.childOf(depth, position, vertices[depth]);
     return position;
+  }
+
+  /** Finds the simplex of a dimension that is this parent and vertex, or returns −1. */
+  childOf(dimension: number, parent: number, vertex: number): number {
+    const { lastVertices } = this.levels[dimension];
+    let low = this.#starts[dimension][parent];
+    for (let high = this.#starts[dimension][parent + 1]; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (lastVertices[middle] === vertex) return middle;
+      if (lastVertices[middle] < vertex) low = middle + 1;
+      else high = middle;
+    }
+    return -1;
   }
 
   verticesAt(dimension: number, position: number): number[] {

@@ -19,7 +19,8 @@ export interface WeightedCloud {
 export class VoronoiFace {
   private origin = 0;
   /** The points whose constraints hold with equality. The first `fixed` are the simplex's own, and never leave. */
-  private readonly active: number[] = [];
+  private readonly active: Int32Array;
+  private count = 0;
   private fixed = 0;
   /** y is minus the sum of the active points' offsets from the origin, each times its multiplier. */
   private readonly multipliers: Float64Array;
@@ -28,8 +29,14 @@ export class VoronoiFace {
   /** How each multiplier falls as that of an entering point rises. */
   private readonly shifts: Float64Array;
 
-  constructor(private readonly cloud: WeightedCloud) {
-    const most = cloud.size + 1;
+  /** `lift` is added to every squared distance. No point has more than `rivals`. */
+  constructor(
+    private readonly cloud: WeightedCloud,
+    private readonly lift: number,
+    rivals: number,
+  ) {
+    const most = rivals + 2;
+    this.active = new Int32Array(most);
     this.multipliers = new Float64Array(most);
     this.shifts = new Float64Array(most);
     this.factor = new Float64Array((most * (most + 1)) / 2);
@@ -38,10 +45,10 @@ export class VoronoiFace {
   /** Returns infinity if the cells do not meet at a power up to `limit`. Only `rivals` can come between the points. */
   leastPower(simplex: readonly number[], rivals: Int32Array, limit: number): number {
     this.origin = simplex[0];
-    this.active.length = this.fixed = 0;
-    for (const point of simplex.slice(1)) {
-      if (!this.enter(point)) return Infinity;
-      this.fixed = this.active.length;
+    this.count = this.fixed = 0;
+    for (let place = 1; place < simplex.length; place++) {
+      if (!this.enter(simplex[place])) return Infinity;
+      this.fixed = this.count;
     }
     // The method ends by itself, unless rounding makes it circle at the optimum.
     for (let round = 0; round < 10 * (rivals.length + 10) && this.power <= limit; round++) {
@@ -54,25 +61,26 @@ export class VoronoiFace {
 
   private get power(): number {
     let squaredLength = 0;
-    for (let at = 0; at < this.active.length; at++) squaredLength -= this.multipliers[at] * this.bound(this.active[at]);
+    for (let at = 0; at < this.count; at++) squaredLength -= this.multipliers[at] * this.bound(this.active[at]);
     return squaredLength - this.cloud.weights[this.origin];
   }
 
   private gram(first: number, second: number): number {
     const { size, squared } = this.cloud;
     const row = this.origin * size;
-    return (squared[row + first] + squared[row + second] - squared[first * size + second]) / 2;
+    const lifts = first === second ? 2 * this.lift : this.lift;
+    return (squared[row + first] + squared[row + second] - squared[first * size + second] + lifts) / 2;
   }
 
   /** The most that y's dot product with a point's offset may be. */
   private bound(point: number): number {
     const { size, squared, weights } = this.cloud;
-    return (squared[this.origin * size + point] - weights[point] + weights[this.origin]) / 2;
+    return (squared[this.origin * size + point] + this.lift - weights[point] + weights[this.origin]) / 2;
   }
 
   private violation(point: number): number {
     let product = 0;
-    for (let at = 0; at < this.active.length; at++) product -= this.multipliers[at] * this.gram(this.active[at], point);
+    for (let at = 0; at < this.count; at++) product -= this.multipliers[at] * this.gram(this.active[at], point);
     return product - this.bound(point);
   }
 
@@ -80,12 +88,20 @@ export class VoronoiFace {
     return MET * (this.gram(point, point) + Math.abs(this.power) + Math.abs(this.cloud.weights[this.origin]));
   }
 
+  private isActive(point: number): boolean {
+    for (let at = 0; at < this.count; at++) if (this.active[at] === point) return true;
+    return false;
+  }
+
   /** Returns the point that has the least power to y, if that is less than the simplex's own; else −1. */
   private nearestRival(rivals: Int32Array): number {
-    let [nearest, worst] = [-1, 0];
+    let nearest = -1;
+    let worst = 0;
     for (let at = 0; at < rivals.length; at++) {
       const violation = this.violation(rivals[at]);
-      if (violation > worst && !this.active.includes(rivals[at])) [nearest, worst] = [rivals[at], violation];
+      if (violation <= worst || this.isActive(rivals[at])) continue;
+      nearest = rivals[at];
+      worst = violation;
     }
     return nearest >= 0 && worst > this.tolerance(nearest) ? nearest : -1;
   }
@@ -100,7 +116,7 @@ export class VoronoiFace {
       let entry = this.gram(active[column], point);
       for (let inner = 0; inner < column; inner++) entry -= factor[start + inner] * factor[earlier + inner];
       factor[start + column] = entry / factor[earlier + column];
-      rest -= factor[start + column] ** 2;
+      rest -= factor[start + column] * factor[start + column];
     }
     factor[start + row] = Math.sqrt(rest);
     return rest;
@@ -109,7 +125,7 @@ export class VoronoiFace {
   /** Back substitution on the row that `factorRow` has just added. */
   private findShifts(): void {
     const { factor, shifts } = this;
-    const count = this.active.length;
+    const { count } = this;
     for (let column = 0; column < count; column++) shifts[column] = factor[(count * (count + 1)) / 2 + column];
     for (let row = count - 1; row >= 0; row--) {
       const start = (row * (row + 1)) / 2;
@@ -121,28 +137,32 @@ export class VoronoiFace {
   /** Moves y until a point's constraint holds with equality. Returns false if it never can. */
   private enter(point: number): boolean {
     const { active, multipliers, shifts } = this;
-    let [violation, multiplier] = [this.violation(point), 0];
+    let violation = this.violation(point);
+    let multiplier = 0;
     for (;;) {
-      const free = this.factorRow(active.length, point);
+      const free = this.factorRow(this.count, point);
       const isDependent = free <= DEPENDENT * this.gram(point, point);
       if (isDependent && multiplier === 0 && Math.abs(violation) <= this.tolerance(point)) return true;
       this.findShifts();
-      let [step, leaving] = [isDependent ? Infinity : violation / free, -1];
-      for (let at = this.fixed; at < active.length; at++) {
-        if (shifts[at] > DEPENDENT && multipliers[at] / shifts[at] < step)
-          [step, leaving] = [multipliers[at] / shifts[at], at];
+      let step = isDependent ? Infinity : violation / free;
+      let leaving = -1;
+      for (let at = this.fixed; at < this.count; at++) {
+        if (!(shifts[at] > DEPENDENT && multipliers[at] / shifts[at] < step)) continue;
+        step = multipliers[at] / shifts[at];
+        leaving = at;
       }
       if (step === Infinity) return false;
-      for (let at = 0; at < active.length; at++) multipliers[at] -= step * shifts[at];
+      for (let at = 0; at < this.count; at++) multipliers[at] -= step * shifts[at];
       multiplier += step;
       if (leaving < 0) {
-        multipliers[active.push(point) - 1] = multiplier;
+        active[this.count] = point;
+        multipliers[this.count++] = multiplier;
         return true;
       }
       if (!isDependent) violation -= step * free;
-      multipliers.copyWithin(leaving, leaving + 1, active.length);
-      active.splice(leaving, 1);
-      for (let row = leaving; row < active.length; row++) this.factorRow(row, active[row]);
+      multipliers.copyWithin(leaving, leaving + 1, this.count);
+      active.copyWithin(leaving, leaving + 1, this.count--);
+      for (let row = leaving; row < this.count; row++) this.factorRow(row, active[row]);
     }
   }
 }

@@ -32,7 +32,7 @@ function requireSenseOf({ input, metric }: Pick<CloudSettings, 'input' | 'metric
     throw new UserError(`--metric ${metric} applies to points, not to distances. Leave it out.`);
 }
 
-function inOwnMetric(matrix: Matrix, { metric }: Pick<CloudSettings, 'metric'>): Matrix {
+export function inOwnMetric(matrix: Matrix, { metric }: Pick<CloudSettings, 'metric'>): Matrix {
   return metric === 'euclidean' ? matrix : unitRows(matrix);
 }
 
@@ -154,20 +154,9 @@ export function checkedWorkload(matrix: Matrix, settings: CloudSettings): Worklo
   return workload;
 }
 
-/** A cloud as distances and settings for the engine, with the way back to the cloud's own measure. */
-export interface Problem {
-  metric: Metric;
-  settings: HomologySettings;
-  answer(homology: Homology): Persistence;
-}
-
-export function problemOf(matrix: Matrix, settings: CloudSettings, run: RunChunks): Problem {
-  const metric = metricOfCloud(matrix, settings, settings.complex === 'alpha', run);
-  return {
-    metric,
-    settings: engineSettings(settings),
-    answer: (homology) => answerOf(homology, settings, (measure) => meanDistance(metric, measure)),
-  };
+export function persistenceOfMetric(metric: Metric, settings: CloudSettings, run: RunChunks): Persistence {
+  const homology = homologyOf(metric, engineSettings(settings), { run });
+  return answerOf(homology, settings, (measure) => meanDistance(metric, measure));
 }
 
 /** The workload must be from `checkedWorkload`. */
@@ -177,10 +166,7 @@ export function persistenceOf(
   { isSparse }: Workload,
   run: RunChunks,
 ): Persistence {
-  if (!isSparse) {
-    const problem = problemOf(matrix, settings, run);
-    return problem.answer(homologyOf(problem.metric, problem.settings, { run }));
-  }
+  if (!isSparse) return persistenceOfMetric(metricOfCloud(matrix, settings, settings.complex === 'alpha', run), settings, run);
   const cloud = inOwnMetric(matrix, settings);
   const homology = sparseHomology(cloud, engineSettings(settings), { run });
   return answerOf(homology, settings, (measure) => meanOfCloud(cloud, settings.input, measure));

@@ -6,7 +6,6 @@ import { NO_EDGE } from '../edges.js';
 import { Filtration, type FiltrationFields } from '../filtration.js';
 import { NO_COFACET, PairList, type Scanned } from '../pairs.js';
 import { IN_FOREST } from './apexes.js';
-import { BLOCK, firstBelowCutoff, leastFrom, PROPOSED, type Round } from './proposals.js';
 
 /** A chunk has the edges of this many heads, whose rows of distances then stay in the cache. */
 export const HEADS_PER_CHUNK = 8;
@@ -27,16 +26,13 @@ class EdgeScanner {
     private readonly apexes: Int16Array,
   ) {}
 
-  /** `query` is the edge's place among the round's proposals, if there are any. */
-  scan(i: number, j: number, round: Round | undefined, query: number): void {
+  scan(i: number, j: number): void {
     const { size, squared, edges } = this.filtration;
     const rank = edges.ranks[i * size + j];
     if (rank === NO_EDGE) return;
-    let inside = round
-      ? this.firstInside(i, j, rank, firstBelowCutoff(round, query, size), size)
-      : this.firstInside(i, j, rank, 0, Math.min(HUBS, size));
+    let inside = this.firstInside(i, j, rank, 0, Math.min(HUBS, size));
     if (inside < 0) {
-      const found = round && this.searchProposed(i, j, round, query) ? -1 : this.searchNeighbours(i, j, rank);
+      const found = this.searchNeighbours(i, j, rank);
       if (found >= 0) inside = this.firstInside(i, j, rank, HUBS, found + 1);
     }
     if (inside >= 0) {
@@ -47,27 +43,6 @@ class EdgeScanner {
     } else if (this.apexes[rank] !== IN_FOREST) {
       this.columns.add(squared[i * size + j], this.bestValue, rank, NO_COFACET);
     }
-  }
-
-  /** Leaves the earliest triangle in the proposed blocks, and returns whether no other can come before it. */
-  private searchProposed(i: number, j: number, round: Round, query: number): boolean {
-    const { size, squared } = this.filtration;
-    this.startSearch(squared[i * size + j]);
-    for (let proposed = query * PROPOSED; proposed < (query + 1) * PROPOSED; proposed++) {
-      if (leastFrom(round, proposed) > this.bestReach) return true;
-      const first = round.blocks[proposed] * BLOCK;
-      for (let k = first; k < Math.min(size, first + BLOCK); k++) {
-        if (squared[i * size + k] + squared[j * size + k] <= this.bestReach && k !== i && k !== j)
-          this.improves(i, j, k);
-      }
-    }
-    return false;
-  }
-
-  private startSearch(edge: number): void {
-    this.bestValue = this.filtration.ceiling;
-    this.bestKey = Infinity;
-    this.bestReach = reach(edge, this.bestValue);
   }
 
   /** Finds the first vertex in a range inside the edge's own ball, or −1. No triangle can come before that one's. */
@@ -101,7 +76,9 @@ class EdgeScanner {
     const { neighbours, degrees } = edges;
     const fromI = i * size;
     const fromJ = j * size;
-    this.startSearch(squared[fromI + j]);
+    this.bestValue = this.filtration.ceiling;
+    this.bestKey = Infinity;
+    this.bestReach = reach(squared[fromI + j], this.bestValue);
     let limit = this.bestReach;
     for (let place = 0, end = Math.min(degrees[i], degrees[j]); place < end; place++) {
       const nearI = neighbours[fromI + place];
@@ -148,21 +125,18 @@ class EdgeScanner {
 interface Input {
   filtration: FiltrationFields;
   apexes: Int16Array;
-  /** Its proposals are [tails, heads], for this many heads. */
-  round?: Round & { heads: number };
 }
 
 export const scanAlphaEdges: Kernel<Input, Scanned> = {
   name: 'scanAlphaEdges',
-  prepare({ filtration, apexes, round }) {
+  prepare({ filtration, apexes }) {
     const scanner = new EdgeScanner(new Filtration(filtration), apexes);
-    const { firstChunk = 0, heads = 0 } = round ?? {};
     return (chunk) => {
-      const first = (firstChunk + chunk) * HEADS_PER_CHUNK;
+      const first = chunk * HEADS_PER_CHUNK;
       const end = Math.min(filtration.size, first + HEADS_PER_CHUNK);
       for (let j = 0; j < end; j++) {
         for (let i = Math.max(first, j + 1); i < end; i++)
-          scanner.scan(i, j, round, j * heads + i - firstChunk * HEADS_PER_CHUNK);
+          scanner.scan(i, j);
       }
       return { bars: scanner.bars.take(), columns: scanner.columns.take() };
     };

@@ -6,7 +6,6 @@ import { Tetrahedron } from '../coboundary/tetrahedron.js';
 import { Filtration, type FiltrationFields } from '../filtration.js';
 import { NO_COFACET, PairList, type Scanned } from '../pairs.js';
 import type { TriangleApexes } from './apexes.js';
-import { BLOCK, firstBelowCutoff, leastFrom, PROPOSED, type Round } from './proposals.js';
 
 /** A chunk has the triangles of this many latest edges. */
 export const EDGES_PER_CHUNK = 128;
@@ -14,8 +13,6 @@ export const EDGES_PER_CHUNK = 128;
 interface Input extends TriangleApexes {
   filtration: FiltrationFields;
   edgeApexes: Int16Array;
-  /** Its proposals go by the slots of its edges. */
-  round?: Round;
 }
 
 class TriangleScanner {
@@ -42,7 +39,7 @@ class TriangleScanner {
     this.tetrahedron = new Tetrahedron(filtration);
   }
 
-  scanEdge(edge: number, firstSlot: number): void {
+  scanEdge(edge: number): void {
     const { filtration } = this;
     const { size, edges } = filtration;
     const { starts, apexes, edgeApexes } = this.input;
@@ -52,15 +49,14 @@ class TriangleScanner {
       const k = edges.neighbours[i * size + place];
       // The triangle at the edge's apex ends a loop, and so starts no void.
       if (edges.ranks[j * size + k] >= edge || k === edgeApexes[edge]) continue;
-      const apex = this.scanTriangle(i, j, k, edge * size + k, starts[edge] + place - firstSlot);
+      const apex = this.scanTriangle(i, j, k, edge * size + k);
       if (apex >= 0) apexes[starts[edge] + place] = apex;
     }
   }
 
   /** Returns the triangle's apex, or −1. */
-  private scanTriangle(i: number, j: number, k: number, key: number, query: number): number {
+  private scanTriangle(i: number, j: number, k: number, key: number): number {
     const { size, squared, ceiling } = this.filtration;
-    const { round } = this.input;
     this.i = i;
     this.j = j;
     this.k = k;
@@ -68,13 +64,13 @@ class TriangleScanner {
     this.value = triangleBall(squared[i * size + j], squared[i * size + k], squared[j * size + k]);
     if (this.value > ceiling) return -1;
     this.centre.locate(squared[i * size + j], squared[i * size + k], squared[j * size + k]);
-    const inside = this.firstInside(round ? firstBelowCutoff(round, query, size) : 0);
+    const inside = this.firstInside();
     if (inside >= 0) return inside;
 
     this.bestValue = ceiling;
     this.bestKey = Infinity;
     this.bestReach = reach(this.centre.value, ceiling);
-    if (!(round ? this.searchProposed(round, query) : this.searchNearest())) this.search(0, size);
+    if (!this.searchNearest()) this.search(0, size);
     if (Math.floor(this.bestKey / size) !== key) {
       this.columns.add(this.value, this.bestValue, key, NO_COFACET);
       return -1;
@@ -83,8 +79,8 @@ class TriangleScanner {
     return this.bestKey - key * size;
   }
 
-  /** Finds the first vertex from `from` on inside the triangle's own ball, or −1. It also notes the two nearest. */
-  private firstInside(from: number): number {
+  /** Finds the first vertex inside the triangle's own ball, or −1. It also notes the two nearest. */
+  private firstInside(): number {
     const { i, j, k, key, value, tetrahedron } = this;
     const { size, squared } = this.filtration;
     const { atI, atJ, atK } = this.centre;
@@ -92,7 +88,7 @@ class TriangleScanner {
     let least = Infinity;
     let secondLeast = Infinity;
     this.nearest = -1;
-    for (let l = from, fromI = i * size, fromJ = j * size, fromK = k * size; l < size; l++) {
+    for (let l = 0, fromI = i * size, fromJ = j * size, fromK = k * size; l < size; l++) {
       const distance = atI * squared[fromI + l] + atJ * squared[fromJ + l] + atK * squared[fromK + l];
       if ((distance >= secondLeast && distance > inside) || l === i || l === j || l === k) continue;
       if (
@@ -116,15 +112,6 @@ class TriangleScanner {
     return this.secondLeast > this.bestReach;
   }
 
-  /** Searches the blocks that a device proposed. Returns whether no other vertex can give an earlier tetrahedron. */
-  private searchProposed(round: Round, query: number): boolean {
-    for (let proposed = query * PROPOSED; proposed < (query + 1) * PROPOSED; proposed++) {
-      if (leastFrom(round, proposed) > this.bestReach) return true;
-      this.search(round.blocks[proposed] * BLOCK, Math.min(this.filtration.size, (round.blocks[proposed] + 1) * BLOCK));
-    }
-    return false;
-  }
-
   /** Keeps the earliest tetrahedron so far, over a range of vertices. */
   private search(from: number, to: number): void {
     const { i, j, k, tetrahedron } = this;
@@ -146,11 +133,10 @@ export const scanAlphaTriangles: Kernel<Input, Scanned> = {
   name: 'scanAlphaTriangles',
   prepare(input) {
     const scanner = new TriangleScanner(new Filtration(input.filtration), input);
-    const firstEdge = (input.round?.firstChunk ?? 0) * EDGES_PER_CHUNK;
     return (chunk) => {
-      const first = firstEdge + chunk * EDGES_PER_CHUNK;
+      const first = chunk * EDGES_PER_CHUNK;
       const end = Math.min(input.filtration.edges.count, first + EDGES_PER_CHUNK);
-      for (let edge = first; edge < end; edge++) scanner.scanEdge(edge, input.starts[firstEdge]);
+      for (let edge = first; edge < end; edge++) scanner.scanEdge(edge);
       return { bars: scanner.bars.take(), columns: scanner.columns.take() };
     };
   },

@@ -12,13 +12,12 @@ export class CliqueSearch {
   private words = 0;
   private value = 0.5;
 
-  /** A key takes each vertex's entry of `digits`. Without `searches`, all whose apex takes a search are left as columns. */
+  /** A key takes each vertex's entry of `digits`. */
   constructor(
     private readonly columns: PairList,
     private readonly cliqueSize: number,
     private readonly radix: number,
     private readonly digits: Int32Array,
-    private readonly searches = true,
   ) {}
 
   /** `bits` has a row of `words` for each vertex, with its earlier edges. The caller writes the lune into the returned row. */
@@ -54,7 +53,7 @@ export class CliqueSearch {
         if (!isLast) {
           for (let at = 0; at <= word; at++) common[row + words + at] = common[row + at] & bits[vertex * words + at];
           this.extend(depth + 1, key * radix + digits[vertex], vertex - 1);
-        } else if (!this.searches || !this.hasLowerNeighbour(row, vertex)) {
+        } else if (!this.hasLowerNeighbour(row, vertex)) {
           this.columns.add(this.value, this.value, key * radix + digits[vertex], NO_COFACET);
         }
       }

@@ -28,22 +28,20 @@ export function scanRipsEdges(filtration: Filtration, apexes: Int16Array): Scann
 interface Input {
   filtration: FiltrationFields;
   dimension: number;
-  /** With this, the scan starts at that chunk, and leaves to a device all simplices whose cofacets need a search. */
-  unsearchedFrom?: number;
 }
 
 /** Scans dimensions from 2 up. Apparent pairs have no length in Rips, so there are no bars. */
 export const scanRipsSimplices: Kernel<Input, Scanned> = {
   name: 'scanRipsSimplices',
-  prepare({ filtration: fields, dimension, unsearchedFrom }) {
+  prepare({ filtration: fields, dimension }) {
     const filtration = new Filtration(fields);
     const [earlier, columns] = [new EarlierEdges(filtration), new PairList()];
     const { bits, words } = earlier;
     const digits = Int32Array.from(range(filtration.size));
-    const search = new CliqueSearch(columns, dimension - 1, filtration.size, digits, unsearchedFrom === undefined);
+    const search = new CliqueSearch(columns, dimension - 1, filtration.size, digits);
     const lune = search.startWith(bits, words);
     return (chunk) => {
-      const first = ((unsearchedFrom ?? 0) + chunk) * RIPS_EDGES_PER_CHUNK;
+      const first = chunk * RIPS_EDGES_PER_CHUNK;
       const end = Math.min(filtration.edges.count, first + RIPS_EDGES_PER_CHUNK);
       for (let edge = first; edge < end; edge++) {
         const i = filtration.head(edge);
