@@ -32,28 +32,31 @@ for (const device of DEVICES) {
     assertClose(t, valuesOf(await explain({ text, by: 'sentence', model: TINY_BERT, device })), shap, 1e-4);
   });
 
-  test.serial(`${device}: a sweep runs there but for its small diagrams, says so, and agrees with the CPU’s`, async (t) => {
-    const options = { texts: SAMPLE, model: TINY_BERT, sample: 30, maxTokens: 16, dims: 4, maxDim: 2, ...NO_DRAWS };
-    const [own, cpu] = [
-      await sweep({ ...options, device, out: scratch(t) }),
-      await sweep({ ...options, out: scratch(t) }),
-    ];
-    const { stages } = readJson(own.run, 'run.json');
-    t.deepEqual(
-      ['extract', 'reduce', 'homology'].map((stage) => stages[stage].facts.device),
-      [device, device, 'cpu'],
-    );
-    const [found, expected] = [await openRun(own.run), await openRun(cpu.run)];
-    for (const part of ['states', 'reduced'])
-      assertClose(t, (await found[part]('03')).data, (await expected[part]('03')).data, 1e-3, part);
-    const byDimension = { by: 'dimension', layer: '02', sample: 2, background: 2 };
-    assertClose(
-      t,
-      valuesOf(await explain({ ...byDimension, run: own.run, device })),
-      valuesOf(await explain({ ...byDimension, run: cpu.run })),
-      1e-4,
-    );
-  });
+  test.serial(
+    `${device}: a sweep runs there but for its small diagrams, says so, and agrees with the CPU’s`,
+    async (t) => {
+      const options = { texts: SAMPLE, model: TINY_BERT, sample: 30, maxTokens: 16, dims: 4, maxDim: 2, ...NO_DRAWS };
+      const [own, cpu] = [
+        await sweep({ ...options, device, out: scratch(t) }),
+        await sweep({ ...options, out: scratch(t) }),
+      ];
+      const { stages } = readJson(own.run, 'run.json');
+      t.deepEqual(
+        ['extract', 'reduce', 'homology'].map((stage) => stages[stage].facts.device),
+        [device, device, 'cpu'],
+      );
+      const [found, expected] = [await openRun(own.run), await openRun(cpu.run)];
+      for (const part of ['states', 'reduced'])
+        assertClose(t, (await found[part]('03')).data, (await expected[part]('03')).data, 1e-3, part);
+      const byDimension = { by: 'dimension', layer: '02', sample: 2, background: 2 };
+      assertClose(
+        t,
+        valuesOf(await explain({ ...byDimension, run: own.run, device })),
+        valuesOf(await explain({ ...byDimension, run: cpu.run })),
+        1e-4,
+      );
+    },
+  );
 
   test.serial(`${device}: the model that it trains and saves is the one that the CPU trains`, async (t) => {
     const options = { ...EASY_TRAINING, texts: easyTexts(45), epochs: 2, calibration: 'none' };

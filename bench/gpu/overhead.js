@@ -15,7 +15,8 @@ const VIEWS = /^(Reshape|Unsqueeze|Squeeze|Flatten|Shape)$/;
 const PRODUCTS = /^(Gemm|MatMul|FusedMatMul)$/;
 
 const travelled = { waits: 0, bytes: 0 };
-const hostBytes = (tensors) => Object.values(tensors).flatMap((own) => (own.location === 'cpu' ? own.data.byteLength : []));
+const hostBytes = (tensors) =>
+  Object.values(tensors).flatMap((own) => (own.location === 'cpu' ? own.data.byteLength : []));
 const { run: runSession } = InferenceSession.prototype;
 InferenceSession.prototype.run = async function (feeds) {
   const outputs = await runSession.call(this, feeds);

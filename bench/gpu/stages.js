@@ -113,7 +113,8 @@ export function stagesOf(work) {
     homology(device) {
       const cloud = cloudOf(...work.cloud);
       return {
-        run: () => (device.name === 'cpu' ? persistence(cloud, { threads }) : persistenceOn(device, cloud, { threads })),
+        run: () =>
+          device.name === 'cpu' ? persistence(cloud, { threads }) : persistenceOn(device, cloud, { threads }),
         numbersOf: ({ diagrams }) => diagrams[0].filter(Number.isFinite),
       };
     },

@@ -91,6 +91,8 @@ export interface TransferScore {
   accuracy?: number;
   r2?: number;
   interval: [number, number];
+  /** The correlation of the answers with the numbers. */
+  correlation?: number;
   /** The accuracy that the same answers would have if they were dealt out at random. */
   chance?: number;
   /** Whether the answers go with the labels or against them, and the p-value of that, which is corrected across pairs and layers. */

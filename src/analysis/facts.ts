@@ -1,6 +1,6 @@
 /** Turns the analysed texts' columns into the designs of their tests, each with its own independent units. */
 
-import { deviation, mean, range } from '../core/arrays.js';
+import { deviation, maximum, mean, range } from '../core/arrays.js';
 import { FEWEST_ITEMS_OF_CLASS, type Items, itemsByClass, itemsOf, type Label, unitsOf } from '../data/items.js';
 import type { Kind } from '../data/labels.js';
 import { type Columns, columnsAt } from '../data/other-columns.js';
@@ -17,11 +17,12 @@ import {
   type Shuffleable,
   shuffleableOf,
   type TextFacts,
+  type TransferDesign,
   type Unclassed,
 } from './design.js';
 import { FEWEST_REGRESSED, FEWEST_TESTED } from './limits.js';
-import { cycleDesign } from './loops/cycle-column.js';
-import { numbersDesign, withUnits } from './numbers/number-line.js';
+import { cycleDesign, FEWEST_VALUES } from './loops/cycle-column.js';
+import { besideStrata, numbersDesign, withUnits } from './numbers/number-line.js';
 import type { Analysis } from './results.js';
 import type { ColumnSettings } from './settings.js';
 import { transferDesign } from './transfer.js';
@@ -125,6 +126,28 @@ function lengthDesign(all: readonly number[], layout: TextLayout, asked?: string
   return linkDesign({ kind: 'numbers', rows: range(all.length), values }, layout, asked);
 }
 
+/** A negation turns each item's label round, which hides the items. So they are also sought in each set, and with it turned back. */
+function itemColumnAcross(
+  variable: Variable,
+  layout: TextLayout,
+  { values, places }: TransferDesign,
+): string | undefined {
+  if (itemsByText(variable, layout)) return undefined;
+  const { rows, kind } = variable;
+  const [low, high] = [-maximum(variable.values.map((value) => -value)), maximum(variable.values)];
+  const canTurn = kind === 'numbers' || high - low === 1;
+  const variants = range(values.length).flatMap((set) => {
+    const isIn = (_: number, at: number): boolean => places[rows[at]] === set;
+    const turned = variable.values.map((value, at) => (isIn(value, at) ? low + high - value : value));
+    return [
+      { rows: rows.filter(isIn), values: variable.values.filter(isIn) },
+      ...(canTurn ? [{ rows, values: turned }] : []),
+    ];
+  });
+  return variants.map((own) => itemsByText({ kind, ...own }, layout)).find((items) => items && !items.tooFew)
+    ?.columns[0];
+}
+
 /** Every list has an entry for each analysed text. */
 export interface AnalysedTexts extends Pick<TextLayout, 'columns' | 'groups'> {
   label: { column: string; kind: Kind; cells: readonly string[] };
@@ -141,29 +164,33 @@ export function factsFrom(
   const stratum = within && columnNamed(columns, within, '--within')[0];
   const layout = { columns: new Map([...columns].filter(([name]) => name !== stratum)), groups, strata, seed };
   const variable = variableOf(label.column, label.cells, label.kind);
+  const transfer = transferColumn === undefined ? undefined : transferDesign(columns, transferColumn);
+  const items = itemColumn ?? (transfer && itemColumnAcross(variable, layout, transfer));
   const { unclassed, ...designs } =
     label.kind === 'classes'
-      ? classDesigns(label.cells, variable, layout, itemColumn)
-      : { unclassed: classesOf([], []).unclassed, regression: regressionDesign(variable, layout, itemColumn) };
+      ? classDesigns(label.cells, variable, layout, items)
+      : { unclassed: classesOf([], []).unclassed, regression: regressionDesign(variable, layout, items) };
   const ofCycle =
     cycleColumn === undefined
       ? undefined
       : numbersDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period);
   // Numbers from 0 that repeat are taken for classes, but may well be amounts.
   const line = labelKind === 'classes' ? undefined : numbersDesign(label.column, label.cells);
-  const ofLabel = line && 'regression' in designs && designs.regression ? withUnits(line, designs.regression) : line;
+  // The classes' groups may cross the numbers, as templates do, so the units are those of a regression.
+  const ofLabel = line && withUnits(line, valueDesign(variableOf(label.column, label.cells, 'numbers'), layout, items));
+  const cycle =
+    cycleColumn === undefined ? undefined : cycleDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period);
+  const numbers = ofCycle?.cyclePeriod ? ofCycle : (ofLabel ?? ofCycle);
   return {
     ...designs,
-    numbers: ofCycle?.cyclePeriod ? ofCycle : (ofLabel ?? ofCycle),
-    transfer: transferColumn === undefined ? undefined : transferDesign(columns, transferColumn),
+    numbers: numbers && besideStrata(numbers, strata),
+    transfer,
     groups,
     strata,
     lengths: lengthDesign(lengths, layout, itemColumn === NO_COLUMN ? itemColumn : undefined),
     label: { column: label.column, kind: label.kind, texts: variable.rows.length },
     unclassed: { ...unclassed, noLabel: groups.length - variable.rows.length },
-    cycle:
-      cycleColumn === undefined
-        ? undefined
-        : cycleDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period),
+    // A short period has too few remainders for an order, and is left to the test of periods.
+    cycle: cycle && cycle.values.length >= FEWEST_VALUES ? cycle : undefined,
   };
 }

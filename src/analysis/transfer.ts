@@ -1,7 +1,7 @@
 /** Fits the label's probe on each value of a column, and tries it on the others. */
 import { positionsByKey, range } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
-import { type Matrix, selectRows } from '../core/matrix.js';
+import { type Matrix, selectRows, transpose } from '../core/matrix.js';
 import { ignoreProgress } from '../core/progress.js';
 import { seededRandom } from '../core/random.js';
 import { quoted } from '../core/words.js';
@@ -10,7 +10,7 @@ import type { Columns } from '../data/other-columns.js';
 import { fittedProbe, type LinearProbe, targetsFor } from '../stats/probe.js';
 import { LEAST_P, LEVEL } from '../stats/significance.js';
 import { type Labelled, TravellingProbe } from '../stats/transfer.js';
-import { columnNamed, valuesWithin } from './columns.js';
+import { columnNamed, valuesWithin, withinStrata } from './columns.js';
 import { groupOfRows, type TextFacts, type TransferDesign } from './design.js';
 import type { LayerDetails, TransferScore } from './details.js';
 import { type Layer, once } from './layer.js';
@@ -39,6 +39,8 @@ function labelledSets(facts: Probed, states: Matrix): { all?: Labelled; byValue:
   if (!design) return { byValue: [] };
   const [groups, classes] = [groupOfRows(design), facts.design?.classes.length];
   const labels = classes ? design.labels : valuesWithin(design.labels, design.strata);
+  const targets = transpose(targetsFor(labels, classes));
+  const contrasts = design.strata ? withinStrata(targets, design.strata) : targets;
   const setOf = (some: number[]): Labelled => ({
     states: selectRows(
       states,
@@ -47,6 +49,7 @@ function labelledSets(facts: Probed, states: Matrix): { all?: Labelled; byValue:
     labels: some.map((place) => labels[place]),
     groups: some.map((place) => groups[place]),
     classes,
+    contrasts: selectRows(contrasts, some),
   });
   const members = positionsByKey(design.rows.map((row) => facts.transfer?.places[row]));
   const byValue = (facts.transfer?.values ?? []).map((value, place): [string, Labelled] => [
@@ -80,10 +83,10 @@ const scoresIn = once((layer: Layer): Scores | undefined => {
   const rows = byValue.map(([from, fitted]) => {
     const probe = new TravellingProbe(fitted, seededRandom(layer.settings.seed, 'transfer'));
     const row = byValue.map(([to, tested]): [string, TransferScore] => {
-      const { value, interval, chance, agreement, p } = probe.scoreOn(tested);
+      const { value, interval, chance, correlation, agreement, p } = probe.scoreOn(tested);
       const pairs = byValue.length * (from === to ? 1 : byValue.length - 1);
       const side = agreement < 0 ? 'worse' : 'better';
-      const score = tested.classes ? { accuracy: value, chance } : { r2: value };
+      const score = tested.classes ? { accuracy: value, chance } : { r2: value, correlation };
       return [to, { ...score, interval, side, p: Math.max(LEAST_P, Math.min(1, pairs * p)), significant: false }];
     });
     return [from, Object.fromEntries(row)];
@@ -91,11 +94,11 @@ const scoresIn = once((layer: Layer): Scores | undefined => {
   return Object.fromEntries(rows);
 });
 
-/** Lists the scores on other values than were fitted on. */
+/** Lists the scores on other values than were fitted on. Their `value` is what is claimed: an accuracy, or a correlation. */
 export function crossings(scores: Scores | undefined): (TransferScore & { from: string; to: string; value: number })[] {
   return Object.entries(scores ?? {}).flatMap(([from, row]) =>
     Object.entries(row).flatMap(([to, own]) =>
-      from === to ? [] : { ...own, from, to, value: (own.accuracy ?? own.r2) as number },
+      from === to ? [] : { ...own, from, to, value: (own.accuracy ?? own.correlation) as number },
     ),
   );
 }

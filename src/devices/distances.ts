@@ -32,7 +32,8 @@ export async function deviceForDistances(
 ): Promise<Device | undefined> {
   const work = points && distanceWork(points);
   if (work && couldGain(work, options.threads)) return chooseAccelerator(options, work);
-  if (await requireDevice(options)) note(options.onProgress, 'The CPU is faster on these diagrams, so it computes them.');
+  if (await requireDevice(options))
+    note(options.onProgress, 'The CPU is faster on these diagrams, so it computes them.');
   return undefined;
 }
 

@@ -106,6 +106,8 @@ export interface Dial {
 export interface RingUse extends Conditions {
   /** The column's values in their order. */
   cycle: string[];
+  /** Those are the remainders of numbers by this period. */
+  period?: number;
   /** The values leave uneven gaps in the period, but were steered as evenly spaced. */
   isUneven?: boolean;
   /** Templates that share a group count as one. */

@@ -18,11 +18,15 @@ export interface Labelled {
   labels: readonly number[];
   groups: readonly number[];
   classes?: number;
+  /** These are [texts, classes or 1]. They have lost the means that the states have lost. */
+  contrasts: Matrix;
 }
 
 /** `value` is an accuracy or an R². `agreement` is positive where answers go with the labels, and `p` tests that it is 0. */
 export interface Transfer extends Estimate {
   chance?: number;
+  /** This is of the answers with numbers, which no offset between the two sets changes. */
+  correlation?: number;
   agreement: number;
   p: number;
 }
@@ -31,9 +35,9 @@ export interface Transfer extends Estimate {
 type Scores = Float64Array;
 
 /** Gives each text its part in the covariance of scores and labels. For scores that mark one class, their mean is the accuracy less chance. */
-function agreements(scores: readonly Scores[], { labels, classes }: Labelled): number[] {
-  const [given, right] = [matrixFromRows(scores), transpose(targetsFor(labels, classes))].map(centred);
-  return labels.map((_, text) => dot(rowOf(given, text), rowOf(right, text)));
+function agreements(scores: readonly Scores[], targets: Matrix): number[] {
+  const [given, right] = [matrixFromRows(scores), targets].map(centred);
+  return scores.map((_, text) => dot(rowOf(given, text), rowOf(right, text)));
 }
 
 export class TravellingProbe {
@@ -67,7 +71,10 @@ export class TravellingProbe {
     const sharing = groups.some((group) => this.blockOf.has(group)) ? SHARED_TRAINING : 1;
 
     /** Gives the standard error of the mean of the texts' parts, and its degrees of freedom (after Satterthwaite). */
-    const errorOf = (partsOf: (own: readonly Scores[]) => number[]): [error: number, freedom: number] => {
+    const errorOf = (
+      partsOf: (own: readonly Scores[]) => number[],
+      isWary = false,
+    ): [error: number, freedom: number] => {
       const byGroup = (parts: number[], centre = 0): number[] =>
         members.map((texts) => sum(texts.map((text) => parts[text] - centre)) / labels.length);
       const parts = partsOf(answers);
@@ -75,8 +82,9 @@ export class TravellingProbe {
       const refits = byFit.slice(0, -1).map((own) => byGroup(partsOf(own)));
       const jackknife = (values: number[]): number => (values.length - 1) * deviation(values) ** 2;
       // Single groups that flip from fit to fit are the luck of the tested texts, which is already counted.
+      // But held-out scores lean against their labels, so a test on shared groups is wary, and counts them again.
       const flips = sum(members.map((_, group) => jackknife(refits.map((own) => own[group]))));
-      const ofFitted = Math.max(0, jackknife(refits.map(sum)) - flips);
+      const ofFitted = Math.max(0, jackknife(refits.map(sum)) - (isWary ? 0 : flips));
       const worth = Math.max(1, effectiveCount(members.map(({ length }) => length)) / sharing - 1);
       const freedom = (ofTested + ofFitted) ** 2 / (ofTested ** 2 / worth + ofFitted ** 2 / (refits.length - 1));
       return [Math.sqrt(ofTested + ofFitted), Math.max(1, Math.round(freedom || worth))];
@@ -84,8 +92,8 @@ export class TravellingProbe {
 
     // The scores are tested, since a shift between the two sets can tip all the answers one way, and differently for each fit.
     const [agreement, [spread, freedom]] = [
-      mean(agreements(answers, tested)),
-      errorOf((own) => agreements(own, tested)),
+      mean(agreements(answers, tested.contrasts)),
+      errorOf((own) => agreements(own, tested.contrasts), sharing > 1),
     ];
     const test = { agreement, p: tailOfT(freedom, Math.abs(agreement) / spread || 0) };
     if (classes) {
@@ -94,9 +102,12 @@ export class TravellingProbe {
       const [value, [error, degrees]] = [mean(hitsOf(answers)), errorOf(hitsOf)];
       const worth = ((value * (1 - value)) / error ** 2) * (Z_95 / criticalT(degrees, LEVEL)) ** 2 || members.length;
       const marks = answers.map((scores) => scores.map((_, own) => Number(own === predictedClass(scores))));
-      const overChance = mean(agreements(marks, tested));
+      const overChance = mean(agreements(marks, transpose(targetsFor(labels, classes))));
       const interval = wilsonInterval(value, Math.min(labels.length, worth));
-      return { value, interval, chance: value - overChance, agreement, p: overChance * agreement > 1e-12 ? test.p : 1 };
+      const chance = value - overChance;
+      // The claim is about the answers, so their accuracy must bear the scores out.
+      const isBorneOut = agreement > 0 ? interval[0] > chance : interval[1] < chance;
+      return { value, interval, chance, agreement, p: isBorneOut ? test.p : 1 };
     }
     const [centre, variance] = [mean(labels), deviation(labels) ** 2];
     const missed = mean(answers.map(([answer], text) => (answer - labels[text]) ** 2));
@@ -105,6 +116,12 @@ export class TravellingProbe {
       own.map(([answer], text) => (answer - labels[text]) ** 2 / missed - (labels[text] - centre) ** 2 / variance),
     );
     const [unexplained, factor] = [missed / variance, Math.exp(criticalT(degrees, LEVEL) * error)];
-    return { value: 1 - unexplained, interval: [1 - unexplained * factor, 1 - unexplained / factor], ...test };
+    const correlation = agreement / (deviation(answers.map(([answer]) => answer)) * deviation(labels)) || 0;
+    return {
+      value: 1 - unexplained,
+      interval: [1 - unexplained * factor, 1 - unexplained / factor],
+      correlation,
+      ...test,
+    };
   }
 }

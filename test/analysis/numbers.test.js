@@ -5,7 +5,7 @@ import test from 'ava';
 import Papa from 'papaparse';
 import { numbersDesign } from '../../dist/analysis/numbers/number-line.js';
 import { deviation, inBatches, mean, range, sum } from '../../dist/core/arrays.js';
-import { gaussian, seededRandom } from '../../dist/core/random.js';
+import { gaussian, seededRandom, shuffled } from '../../dist/core/random.js';
 import { analyzeStates, sweep } from '../../dist/index.js';
 import { readHdf5 } from '../../dist/io/hdf5.js';
 import { writeSafetensors } from '../../dist/io/safetensors.js';
@@ -76,15 +76,20 @@ test('far-flung values are left out of the spectrum, and a column of few or of w
 test('the interval of a logarithm’s gain is the textbook jackknife', async (t) => {
   const values = range(25).map((value) => value + 1);
   const points = statesOf(values, (value) => [Math.log(value)]);
+  const offsets = (own) => own.map((value) => value - mean(own));
+  const [axes, curves] = [
+    points[0].map((_, axis) => points.map((point) => point[axis])),
+    [values.map(Math.log), values],
+  ].map((lists) => lists.map(offsets));
+  const product = (i, j) => sum(axes.map((axis) => axis[i] * axis[j]));
   const gainOf = (rows) => {
-    const offsets = (own) => rows.map((row) => own[row] - mean(rows.map((other) => own[other])));
-    const axes = points[0].map((_, axis) => offsets(points.map((point) => point[axis])));
-    const product = (one, other) => sum(one.map((own, at) => own * other[at]));
-    const explained = (curve) => sum(axes.map((axis) => product(axis, curve) ** 2)) / product(curve, curve);
-    return (
-      (explained(offsets(values.map(Math.log))) - explained(offsets(values))) /
-      sum(axes.map((axis) => product(axis, axis)))
+    const overPairs = (term) => sum(rows.flatMap((i) => rows.map((j) => (i === j ? 0 : term(i, j)))));
+    const [logarithm, line] = curves.map(
+      (u) =>
+        (sum(rows.map((i) => u[i] ** 2)) * overPairs((i, j) => u[i] * u[j] * product(i, j))) /
+        overPairs((i, j) => (u[i] * u[j]) ** 2),
     );
+    return (logarithm - line) / sum(rows.map((i) => product(i, i)));
   };
   const reach = 2.0638986 * Math.sqrt(24) * deviation(range(25).map((row) => gainOf(range(25).toSpliced(row, 1))));
   const [{ trend }] = await tested({ layers: [points], labels: values, kind: 'numbers' }, ['trend']);
@@ -95,6 +100,30 @@ test('numbers that belong to a few words count as those words in the trend', asy
   const design = wordsInTemplates(seededRandom(0, 'loose'), { items: 12, templates: 10, kind: 'numbers', loose: 1 });
   const [{ facts }, [layer]] = [await prepared(design), await tested(design, ['trend'])];
   t.deepEqual([facts.numbers.units.length, layer.tests.trend.significant], [12, false]);
+});
+
+test('strata that follow the numbers make no shape, and sparse whole numbers keep their short periods', async (t) => {
+  const values = range(100);
+  const columns = { n: values, decade: values.map((value) => `d${Math.floor(value / 10)}`) };
+  const states = { '00': statesOf(values, (value) => [value / 5], 0.1) };
+  const asked = { labelColumn: 'n', labelKind: 'numbers', within: 'decade', ...QUICK };
+  const { claims, numbers } = await analyzeStates({ states, columns, ...asked });
+  t.deepEqual([claims, numbers.followsStrata], [[], true]);
+  const sparse = shuffled(range(300), seededRandom(0, 'sparse')).slice(0, 100);
+  t.is(numbersDesign('n', sparse.map(String)).stretch.periods.at(-1), 2);
+});
+
+test('words whose labels a negation turns round are the units of transfer', async (t) => {
+  const rows = range(72);
+  const [words, random] = [rows.map((row) => row % 24), seededRandom(0, 'words')];
+  const own = range(24).map(() => Number(random() < 0.5));
+  const columns = {
+    word: words.map((word) => `w${word}x`),
+    kind: rows.map((row) => ['a', 'b', 'not'][Math.floor(row / 24)]),
+  };
+  const labels = rows.map((row) => own[words[row]] ^ Number(row >= 48));
+  const { facts } = await prepared({ layers: [statesOf(rows, () => [])], labels, columns, transferColumn: 'kind' });
+  t.like(facts.design.units, { count: 24, columns: ['word'] });
 });
 
 test('a line is not in order on any period, and a helix is on its own alone', async (t) => {
@@ -112,6 +141,7 @@ test('a line is not in order on any period, and a helix is on its own alone', as
     (await claimsOn(helix, 7)).map(({ test }) => test),
     ['trend', 'periods'],
   );
+  t.regex((await claimsOn((value) => waves(value, 5), 5)).at(-1).sentence, /repeats with the period 5\./);
 });
 
 for (const kind of ['classes', 'numbers']) {

@@ -43,7 +43,10 @@ test.serial('batches shrink until they fit, and the results stay', async (t) => 
   t.true(device.batchTokens < 120 && device.passTokens < 120);
   const points = gaussianCloud(40, 5).map((point) => point.map((value) => Math.round(4 * value)));
   const options = { complex: 'alpha', maxDim: 2 };
-  t.deepEqual((await persistenceOn(await cramped(50), points, options)).diagrams, persistence(points, options).diagrams);
+  t.deepEqual(
+    (await persistenceOn(await cramped(50), points, options)).diagrams,
+    persistence(points, options).diagrams,
+  );
 });
 
 test.serial('memory that even one text exceeds is named, and other faults are not retried', async (t) => {

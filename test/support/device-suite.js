@@ -1,7 +1,6 @@
 // What must hold on every device, against PyTorch's stored results and against the CPU.
 
 import { join } from 'node:path';
-import { bottleneck } from '../../dist/topology/measures/bottleneck.js';
 import test from 'ava';
 import { persistenceOn } from '../../dist/commands/homology/on-device.js';
 import { range } from '../../dist/core/arrays.js';
@@ -15,6 +14,7 @@ import { openCheckpoint } from '../../dist/model/checkpoint.js';
 import { bert } from '../../dist/model/families/bert.js';
 import { randomWeights } from '../../dist/model/random-weights.js';
 import { reducePoints } from '../../dist/reduce/reduce.js';
+import { bottleneck } from '../../dist/topology/measures/bottleneck.js';
 import { DEFAULT_RECIPE } from '../../dist/train/recipe.js';
 import { Trainer } from '../../dist/train/trainer.js';
 import { noisySphere } from './clouds.js';

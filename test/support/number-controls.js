@@ -60,6 +60,10 @@ const BACKGROUNDS = {
   'a smooth curve with little noise': [{}, inNoise(0.001, smooth(1 / 6, 16))],
   'a winding curve in two dimensions': [{}, inNoise(0.05, smooth(1 / 30, 2))],
   'a walk': [{}, walk],
+  'no order, and noise that grows': [
+    {},
+    (values, random) => noise(values.length, random, WIDTH).map((point, row) => point.map((own) => own * (1 + row))),
+  ],
   'no order, in one dimension': [
     {},
     inNoise(0.05, (values, random) =>
@@ -75,6 +79,10 @@ const SPACINGS = {
   '': (count) => range(count),
   ', a third missing': (count, random) =>
     shuffled(range(1.5 * count), random)
+      .slice(0, count)
+      .sort((a, b) => a - b),
+  ', two thirds missing': (count, random) =>
+    shuffled(range(3 * count), random)
       .slice(0, count)
       .sort((a, b) => a - b),
   ', on weekdays only': (count) =>

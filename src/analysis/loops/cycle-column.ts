@@ -3,6 +3,7 @@ import { median, positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { quoted, quotedList } from '../../core/words.js';
 import { isMissingNumber, numberIn } from '../../data/labels.js';
+import { numbersDesign } from '../numbers/number-line.js';
 
 export interface CycleDesign {
   column: string;
@@ -13,7 +14,7 @@ export interface CycleDesign {
 }
 
 /** Five values have only 12 cyclic orders, so none could be significant. */
-const FEWEST_VALUES = 6;
+export const FEWEST_VALUES = 6;
 /** More values than this are put into equal arcs. */
 const MOST_VALUES = 60;
 const ARCS = 12;
@@ -102,13 +103,9 @@ export function requireClearCycle(column: string, cells: readonly string[], aske
     );
 }
 
-/** A text with no value is in no centroid. */
-export function cycleDesign(
-  column: string,
-  all: readonly string[],
-  asked?: number,
-  fewest = FEWEST_VALUES,
-): CycleDesign {
+/** A text with no value is in no centroid. Numbers that run through many periods may have few remainders. */
+export function cycleDesign(column: string, all: readonly string[], asked?: number): CycleDesign {
+  const fewest = asked && numbersDesign(column, all, asked)?.cyclePeriod ? 2 : FEWEST_VALUES;
   const rows = range(all.length).filter((row) => !isMissingNumber(all[row]));
   const cells = rows.map((row) => all[row]);
   const requireEnough = (values: string[]): void => {

@@ -1,5 +1,6 @@
 /** Reads a column of numbers as places on a line, and lists the periods that its values can show. */
 import { firstAtLeast, median, positionsByKey, range } from '../../core/arrays.js';
+import { intraclass, isBeyondChance } from '../../data/item-columns.js';
 import { isMissingNumber, numberIn } from '../../data/labels.js';
 import { joinedNumbers } from '../../data/split.js';
 import { groupOfRows, type Shuffleable } from '../design.js';
@@ -10,7 +11,7 @@ export interface DenseStretch {
   /** These are the positions of its first value and of the one after its last. */
   from: number;
   to: number;
-  /** The usual gap between neighbours, and the length of the whole. */
+  /** The step of the values' lattice or else their usual gap, and the length of the whole. */
   step: number;
   length: number;
   /** The periods that are tried, longest first. */
@@ -25,12 +26,16 @@ export interface NumbersDesign {
   /** Where items or groups have several values each, these are the positions of each one's values. */
   units?: number[][];
   stretch?: DenseStretch;
+  /** The strata hold different ranges of the numbers, so no shape is tested. */
+  followsStrata?: true;
   /** The column is a cycle that runs through many of this period. */
   cyclePeriod?: number;
 }
 
-/** A stretch has a value at no fewer than this share of its steps. */
+/** A stretch has a value at no fewer than this share of its usual gaps. */
 const LEAST_FILLED = 0.4;
+const LEAST_ADJACENT = 0.2;
+const MOST_LIKENESS = 0.02;
 /** Periods that are tried differ by this many cycles over the whole stretch. */
 const RESOLUTION = 1 / 4;
 const SIMPLE = { longest: 400, harmonics: 6, factors: [10, 12, 5, 1] };
@@ -59,13 +64,23 @@ function periodsFor(step: number, length: number, asked?: number): number[] {
   return cycles.map((own) => Number((length / own).toPrecision(12)));
 }
 
+/** Values on a lattice can show periods down to two of its steps, if enough of them are next to each other. */
+function stepOf(gaps: readonly number[]): number {
+  const least = Math.min(...gaps);
+  const steps = gaps.map((gap) => Number((gap / least).toFixed(6)));
+  const isLattice =
+    steps.every(Number.isInteger) && steps.filter((own) => own === 1).length >= LEAST_ADJACENT * gaps.length;
+  return Number((isLattice ? least : median(gaps)).toPrecision(10));
+}
+
 /** Far-flung values would make neighbouring periods differ only at those, so the ends are cut back to where values are dense. */
 function stretchOf(values: readonly number[], asked?: number): DenseStretch | undefined {
   const gaps = values.slice(1).map((value, place) => value - values[place]);
   for (let [from, to] = [0, values.length]; to - from >= FEWEST_NUMBERS; ) {
-    const step = Number(median(gaps.slice(from, to - 1)).toPrecision(10));
+    const own = gaps.slice(from, to - 1);
+    const step = stepOf(own);
     const length = values[to - 1] - values[from] + step;
-    if ((to - from) * step >= LEAST_FILLED * length)
+    if ((to - from) * median(own) >= LEAST_FILLED * length)
       return {
         from,
         to,
@@ -89,6 +104,28 @@ export function numbersDesign(column: string, cells: readonly string[], period?:
   const stretch = stretchOf(values, period);
   const cyclePeriod = period && stretch && stretch.length >= FEWEST_CYCLES * period ? period : undefined;
   return { column, values, members: values.map((value) => byValue.get(value) as number[]), stretch, cyclePeriod };
+}
+
+/** Whether the stretch is too short to tell two periods apart. */
+export function areOnePeriod({ length }: DenseStretch, first: number, second: number): boolean {
+  return Math.abs(length / first - length / second) < 2 * RESOLUTION;
+}
+
+/** Whether a period is a whole number of steps, or a harmonic of one, that can be told from the next. */
+export function isSharp(stretch: DenseStretch, period: number): boolean {
+  const isWhole = (times: number): boolean =>
+    Number.isInteger(Number((((times + 1) * period) / stretch.step).toFixed(6)));
+  return range(SIMPLE.harmonics).some(isWhole) && !areOnePeriod(stretch, period, period + stretch.step);
+}
+
+/** Taking out the means of strata that follow the numbers would cut a line into a saw, which has a period. */
+export function besideStrata(numbers: NumbersDesign, strata: readonly number[] | undefined): NumbersDesign {
+  if (!strata) return numbers;
+  const ranks = { kind: 'numbers', values: numbers.members.flatMap((rows, rank) => rows.map(() => rank)) } as const;
+  const own = numbers.members.flat().map((row) => strata[row]);
+  const likeness = intraclass(ranks, own);
+  const follows = likeness > MOST_LIKENESS && isBeyondChance(ranks, own, likeness);
+  return follows ? { ...numbers, stretch: undefined, followsStrata: true } : numbers;
 }
 
 /** Values that share an item or a group are one observation of a trend. Too few items are all one. */

@@ -16,25 +16,26 @@ function unitOffsets(values: readonly number[]): Float64Array {
   return Float64Array.from(values, (value) => (value - centre) / length);
 }
 
-/** Gives the share of the variance that a curve explains, and that share without each unit's values in turn. */
+/**
+ * Gives the share of the variance that a curve explains, and that share without each unit in turn. It sums products of
+ * different units alone: a unit's own noise would favour the curve that weighs the noisy values most.
+ */
 function explainedBy(curve: Float64Array, centroids: Matrix, units: number[][]): { share: number; without: number[] } {
   const direction = rowProducts(matrixFromRows([curve]), transpose(centroids)).data;
-  const total = dot(centroids.data, centroids.data);
-  const without = units.map((values) => {
-    // Leaving values out also moves the means.
-    const [others, weight] = [curve.length - values.length, sum(values.map((value) => curve[value]))];
-    const [left, moved] = [direction.slice(), new Float64Array(direction.length)];
-    let [length, variance] = [1 - weight ** 2 / others, total];
-    for (const value of values) {
-      const own = rowOf(centroids, value);
-      addMultiple(left, -curve[value] - weight / others, own);
-      addMultiple(moved, 1, own);
-      length -= curve[value] ** 2;
-      variance -= dot(own, own);
-    }
-    return dot(left, left) / length / (variance - dot(moved, moved) / others);
+  const parts = units.map((values) => {
+    const own = new Float64Array(direction.length);
+    for (const value of values) addMultiple(own, curve[value], rowOf(centroids, value));
+    return {
+      product: dot(own, direction) - dot(own, own),
+      weight: sum(values.map((value) => curve[value] ** 2)),
+      variance: sum(values.map((value) => dot(rowOf(centroids, value), rowOf(centroids, value)))),
+    };
   });
-  return { share: dot(direction, direction) / total, without };
+  const [products, squares] = [sum(parts.map(({ product }) => product)), sum(parts.map(({ weight }) => weight ** 2))];
+  const total = dot(centroids.data, centroids.data);
+  const shareWithout = ({ product = 0, weight = 0, variance = 0 }): number =>
+    ((products - 2 * product) * (1 - weight)) / (1 - 2 * weight + 2 * weight ** 2 - squares) / (total - variance);
+  return { share: shareWithout({}), without: parts.map(shareWithout) };
 }
 
 /** The interval is a jackknife over the values, or over the items or groups that they belong to. */
@@ -47,11 +48,12 @@ export const trendTest: TestMethod<'logarithmGain' | 'lineShare'> = {
   controls: { finds: ['trend'], mayFind: ['curve', 'label'] },
   observe(layer) {
     const [centroids, values] = [numberCentroids(layer), layer.numbers?.values];
-    if (!centroids || !values) return undefined;
+    if (!centroids || !values || layer.numbers?.followsStrata) return undefined;
     const curves = [values, logarithmsOf(values)].map(unitOffsets);
     const units = layer.numbers?.units ?? range(values.length).map((value) => [value]);
+    if (units.length < FEWEST_ITEMS) return undefined;
     const [line, logarithm] = curves.map((curve) => explainedBy(curve, centroids, units));
-    if (dot(curves[0], curves[1]) > ONE_SHAPE || units.length < FEWEST_ITEMS)
+    if (dot(curves[0], curves[1]) > ONE_SHAPE)
       return { statistics: [], measures: { lineShare: line.share }, details: { trend: { line: line.share } } };
     const [value, freedom] = [logarithm.share - line.share, units.length - 1];
     const error = Math.sqrt(freedom) * deviation(logarithm.without.map((own, place) => own - line.without[place]));

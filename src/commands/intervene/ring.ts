@@ -1,7 +1,7 @@
 /** Steers along the ring of a cycle column, in texts that differ in its value alone. */
 import { columnNamed, linkedValues, strataOf } from '../../analysis/columns.js';
 import { type CycleDesign, cycleDesign, requireClearCycle } from '../../analysis/loops/cycle-column.js';
-import { numbersDesign } from '../../analysis/numbers/number-line.js';
+import { areOnePeriod, numbersDesign } from '../../analysis/numbers/number-line.js';
 import { maximum, positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { rowOf } from '../../core/matrix.js';
@@ -40,20 +40,29 @@ export interface CycleTexts extends CycleDesign {
   isRepeated: boolean;
 }
 
-/** Taken modulo anything, a line can be steered too. So a period must first stand out. */
-async function requirePeriod(run: RunFolder, column: string, period: number): Promise<void> {
-  const analysis = run.record.stages.analyze && (await migratedAnalysis(run));
-  if (analysis?.numbers?.column !== column)
+/** Taken modulo anything, a line can be steered too. So a period must first stand out. This restores the digits of one that was printed. */
+async function shownPeriod(run: RunFolder, column: string, period: number): Promise<number> {
+  const { numbers, layers = [] } = run.record.stages.analyze ? await migratedAnalysis(run) : {};
+  const stretch = numbers?.column === column ? numbers.stretch : undefined;
+  if (!stretch)
     throw new UserError(
       `A period of ${quoted(column)} must be found before it is steered. Analyze the run with that --label-column.`,
     );
-  const found = new Set(
-    analysis.layers.flatMap(({ periods = [] }) => periods.flatMap((own) => (own.significant ? own.period : []))),
-  );
-  if (![...found].some((own) => Math.abs(own / period - 1) < 1e-6))
+  const found = [
+    ...new Set(layers.flatMap(({ periods = [] }) => periods.flatMap((own) => (own.significant ? own.period : [])))),
+  ];
+  if (!found.some((own) => areOnePeriod(stretch, own, period)))
     throw new UserError(
-      `No layer is shown to have the period ${period} in ${quoted(column)}, so there is no ring to steer along. ${found.size > 0 ? `Give --period one of ${[...found].map(brief).join(', ')}` : 'Give --cycle-column none'}.`,
+      `No layer is shown to have the period ${period} in ${quoted(column)}, so there is no ring to steer along. ${found.length > 0 ? `Give --period one of ${found.map(brief).join(', ')}` : 'Give --cycle-column none'}.`,
     );
+  return found.find((own) => brief(own) === brief(period)) ?? period;
+}
+
+/** Names each value by its remainder, unless it is an arc. */
+function remainders({ values, period }: CycleDesign): string[] {
+  const remainderOf = (value: number): string =>
+    String(Number((value - period * Math.floor(value / period + 1e-9)).toFixed(6)));
+  return values.map((name) => (Number.isNaN(numberIn(name)) ? name : remainderOf(numberIn(name))));
 }
 
 /** Gives nothing if the question is about a label. A period alone is one of the run's numbers. */
@@ -72,14 +81,11 @@ export async function cycleOf(run: RunFolder, options: Options): Promise<CycleTe
     analysed?.cycleColumn && columnNamed(columns, analysed.cycleColumn, '--cycle-column')[0] === column;
   const period = options.period ?? (isAnalysed ? analysed.period : undefined);
   requireClearCycle(column, cells, period);
-  const repeated = numbersDesign(column, cells, period)?.cyclePeriod;
-  if (repeated) await requirePeriod(run, column, repeated);
-  return {
-    ...cycleDesign(column, cells, period, repeated ? 2 : undefined),
-    texts,
-    columns,
-    isRepeated: repeated !== undefined,
-  };
+  const isRepeated =
+    (options.cycleColumn ?? analysed?.cycleColumn) === undefined ||
+    numbersDesign(column, cells, period)?.cyclePeriod !== undefined;
+  const design = cycleDesign(column, cells, isRepeated ? await shownPeriod(run, column, period as number) : period);
+  return { ...design, ...(isRepeated && { values: remainders(design) }), texts, columns, isRepeated };
 }
 
 /** A value's answer is its span, where each has one of its own, as "north" stands for 0 degrees. */
@@ -140,7 +146,7 @@ function ringDesign(
   const numbers = new Map(usable.flatMap((rows, template) => rows.map((row) => [row, template])));
   if (usable.length < FEWEST_TEMPLATES)
     throw new UserError(
-      `Steering along a ring takes ${FEWEST_TEMPLATES} templates, each with texts that differ only in ${quoted(column)}, and the run has ${usable.length}. ${within ? 'Sweep more templates' : 'Name their column with --within'}, or give --cycle-column none.`,
+      `Steering along a ring takes ${FEWEST_TEMPLATES} templates, each with texts that differ only in ${quoted(column)}, and the run has ${usable.length}. ${within ? 'Sweep more templates' : 'Name their column with --within'}${cycle.isRepeated ? '' : ', or give --cycle-column none'}.`,
     );
   const most = sample === 'all' ? Infinity : Math.max(sample, READ_TEXTS);
   const chosen: number[][] = [];
@@ -222,7 +228,13 @@ export function ringExperiment(subject: RunModel, cycle: CycleTexts): Experiment
         }));
       return {
         results: {
-          ...{ column, cycle: names, isUneven: isUneven(cycle), ...conditions },
+          ...{
+            column,
+            cycle: names,
+            period: cycle.isRepeated ? cycle.period : undefined,
+            isUneven: isUneven(cycle),
+            ...conditions,
+          },
           ...{ texts: steered.length, templates: new Set(steered.map((text) => units[text])).size },
           ...found,
           dial: { id: texts[dialled].id, value: names[values[dialled]], ...dial },

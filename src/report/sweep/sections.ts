@@ -5,6 +5,7 @@ import { REDUCERS } from '../../reduce/reducers.js';
 import { drawChart, type Figure } from '../kit/figure.js';
 import { verdictOf } from '../kit/findings/sentences.js';
 import { testRows, testsNote } from '../kit/findings/table.js';
+import { transferTable } from '../kit/findings/transfer-words.js';
 import { type Content, figureGrid, html, type Markup, rowsTable } from '../kit/html.js';
 import { named } from '../kit/layer-words.js';
 import { taskSentences } from '../kit/task-words.js';
@@ -96,8 +97,12 @@ async function transfer(study: Study): Promise<Section | undefined> {
   if (!analysis.transfer) return undefined;
   const figures = await across(study, transferTrends(analysis));
   const body = html`<p>${verdictOf(analysis, 'transfer')} ${verdictOf(analysis, 'inversion')}</p>
-<p>A ringed point is better or worse than chance. A probe that does worse has found a direction whose meaning turns round between the two sets of texts.</p>
-${figureGrid(figures)}`;
+<p>A ring or a star marks answers that are shown to go with the labels, or against them. A probe that goes against them has found a direction whose meaning turns round between the two sets of texts.</p>
+${figureGrid(figures)}
+${only(
+  analysis.layers.some((own) => own.transfer),
+  rowsTable(transferTable(analysis)),
+)}`;
   return {
     id: 'transfer',
     link: 'Transfer',

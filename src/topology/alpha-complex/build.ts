@@ -30,7 +30,8 @@ function cloudOf({ size, squared, unit, rows }: Metric, weights: ArrayLike<numbe
   const inInputOrder = new Float64Array(size * size);
   const order = Int32Array.from(rows);
   for (let i = 0; i < size; i++)
-    for (let j = 0, from = i * size, to = order[i] * size; j < size; j++) inInputOrder[to + order[j]] = squared[from + j];
+    for (let j = 0, from = i * size, to = order[i] * size; j < size; j++)
+      inInputOrder[to + order[j]] = squared[from + j];
   return {
     size,
     squared: inInputOrder,

@@ -166,7 +166,8 @@ export function persistenceOf(
   { isSparse }: Workload,
   run: RunChunks,
 ): Persistence {
-  if (!isSparse) return persistenceOfMetric(metricOfCloud(matrix, settings, settings.complex === 'alpha', run), settings, run);
+  if (!isSparse)
+    return persistenceOfMetric(metricOfCloud(matrix, settings, settings.complex === 'alpha', run), settings, run);
   const cloud = inOwnMetric(matrix, settings);
   const homology = sparseHomology(cloud, engineSettings(settings), { run });
   return answerOf(homology, settings, (measure) => meanOfCloud(cloud, settings.input, measure));

@@ -135,8 +135,7 @@ export const scanAlphaEdges: Kernel<Input, Scanned> = {
       const first = chunk * HEADS_PER_CHUNK;
       const end = Math.min(filtration.size, first + HEADS_PER_CHUNK);
       for (let j = 0; j < end; j++) {
-        for (let i = Math.max(first, j + 1); i < end; i++)
-          scanner.scan(i, j);
+        for (let i = Math.max(first, j + 1); i < end; i++) scanner.scan(i, j);
       }
       return { bars: scanner.bars.take(), columns: scanner.columns.take() };
     };

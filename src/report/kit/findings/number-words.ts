@@ -1,9 +1,10 @@
 /** The words of the tests of a number's trend and periods. */
 import type { Period } from '../../../analysis/details.js';
 import { FEWEST_CYCLES, FEWEST_NUMBERS } from '../../../analysis/limits.js';
+import { isSharp } from '../../../analysis/numbers/number-line.js';
 import type { Analysis, LayerAnalysis } from '../../../analysis/results.js';
 import { positionsByKey } from '../../../core/arrays.js';
-import { brief, counted, inWords, percent } from '../../../core/words.js';
+import { brief, inWords, percent } from '../../../core/words.js';
 import { FEWEST_ITEMS } from '../../../data/item-columns.js';
 import { LEVEL } from '../../../stats/significance.js';
 import { bestOf, layerList, named, passing } from '../layer-words.js';
@@ -39,6 +40,8 @@ export const trendWords: Wording<'logarithmGain' | 'lineShare'> = {
     numbers?.units && `that counts the ${numbers.units.length} items or groups which they belong to`,
   untested(analysis) {
     const best = bestOf(analysis.layers, 'trend');
+    if (analysis.numbers?.followsStrata)
+      return `The shape of ${subject(analysis)} was not tested: the values of ${named(analysis.within?.column ?? '')} hold different ranges of them, so taking their means out would bend it. Give --within none.`;
     const count = analysis.numbers?.units?.length ?? FEWEST_ITEMS;
     if (count < FEWEST_ITEMS)
       return `A line and a logarithm were not compared: ${subject(analysis)} belong to fewer than ${FEWEST_ITEMS} separate items or groups.`;
@@ -71,44 +74,55 @@ export function periodsIn({ periods = [], tests }: LayerAnalysis): Period[] {
   return periods.filter(({ p, significant }) => significant && factor * p <= LEVEL * (1 + 1e-9));
 }
 
-/** Gives a phrase such as "10, with its harmonics 5 and 2". */
-function periodList(periods: readonly Period[]): string {
-  const rootOf = ({ period, harmonicOf }: Period): number =>
-    periods.some((other) => other.period === harmonicOf) ? (harmonicOf as number) : period;
-  const families = Array.from(positionsByKey(periods.map(rootOf)).values(), (places) => {
-    const [first, ...harmonics] = places.map((place) => brief(periods[place].period));
-    return harmonics.length > 0
-      ? `${first} (with its harmonic${harmonics.length > 1 ? 's' : ''} ${inWords(harmonics)})`
-      : first;
+function periodName({ numbers }: Pick<Analysis, 'numbers'>, period: number): string {
+  return `${numbers?.stretch && isSharp(numbers.stretch, period) ? '' : 'about '}${brief(period)}`;
+}
+
+/** Gives a phrase such as "10 (with its harmonics 5 and 2)". */
+function periodList(analysis: Analysis, periods: readonly Period[]): string {
+  const roots = positionsByKey(periods.map(({ period, harmonicOf }) => harmonicOf ?? period));
+  const families = Array.from(roots, ([root, places]) => {
+    const harmonics = places.flatMap((place) => (periods[place].harmonicOf ? brief(periods[place].period) : []));
+    const [name, word] = [periodName(analysis, root), harmonics.length > 1 ? 'harmonics' : 'harmonic'];
+    if (harmonics.length === places.length) return `${inWords(harmonics)} (${word} of ${name})`;
+    return harmonics.length > 0 ? `${name} (with its ${word} ${inWords(harmonics)})` : name;
   });
   return inWords(families);
 }
 
 export const periodWords: Wording<'periodicShare' | 'periodRatio'> = {
   claim: (analysis) => `${subject(analysis)} have a period`,
-  size(best) {
+  size(best, analysis) {
     const periods = periodsIn(best);
     const share = periods.reduce((total, own) => total + own.share, 0);
-    return `the period${periods.length > 1 ? 's' : ''} ${periodList(periods)} ${periods.length > 1 ? 'hold' : 'holds'} ${percent(share)} of their variance beyond a smooth curve’s`;
+    return `${percent(share)} of their variance repeats with the period${periods.length > 1 ? 's' : ''} ${periodList(analysis, periods)}`;
   },
   untested: ({ numbers }) =>
-    numbers && !numbers.stretch
+    numbers && !numbers.stretch && !numbers.followsStrata
       ? `No period of ${named(numbers.column)} was looked for: that takes ${FEWEST_NUMBERS} values that lie about evenly.`
       : undefined,
   leftOut({ numbers }) {
     if (!numbers?.stretch) return [];
     const [{ values }, { from, to }] = [numbers, numbers.stretch];
-    const words = `Periods were looked for from ${brief(values[from])} to ${brief(values[to - 1])}, without ${counted(values.length - to + from, 'value')} that lie too far apart.`;
+    const words = `Periods were looked for only among the ${to - from} values from ${brief(values[from])} to ${brief(values[to - 1])}, which lie about evenly.`;
     return to - from < values.length ? [words] : [];
   },
-  more({ layers }) {
+  more(analysis) {
+    const [{ layers }, tried = []] = [analysis, analysis.numbers?.stretch?.periods];
     const all = [...new Set(layers.flatMap(periodsIn).map(({ period }) => period))].sort((a, b) => b - a);
     const where = all.map((period) => {
       const found = layers.filter((layer) => periodsIn(layer).some((own) => own.period === period));
-      return `${brief(period)} at ${layerList(found, layers)}`;
+      return `${periodName(analysis, period)} at ${layerList(found, layers)}`;
     });
     const caution = 'A tokenizer that splits digits makes a period of 10 by itself, which --random-weights would show.';
-    return where.length > 0 ? [`The periods are ${where.join('; ')}.`, caution] : [];
+    return [
+      ...(tried.length > 0
+        ? [
+            `Periods from ${brief(tried[tried.length - 1])} to ${brief(tried[0])} were tried. A shorter one could pass for a longer.`,
+          ]
+        : []),
+      ...(where.length > 0 ? [`Those that pass are ${where.join('; ')}.`, caution] : []),
+    ];
   },
   method: (analysis) =>
     `After a line and a logarithm were taken out, ${analysis.numbers?.stretch?.periods.length} periods that come round at least ${FEWEST_CYCLES} times were each tested against the five frequencies on either side, by a saddlepoint approximation with those frequencies’ covariance, and Bonferroni’s correction.`,

@@ -42,7 +42,7 @@ export function drawOverview(study: Study): Promise<Figure[]> {
       ...named('gap'),
       ...steering,
       ...named('periods', 'logarithm'),
-      ...transferTrends(analysis).slice(0, 2),
+      ...transferTrends(analysis).slice(0, 3),
       ...probes,
       ...use,
       loopsTrend(study),

@@ -11,7 +11,7 @@ import { testTrends } from '../analysis-figures.js';
 import type { PageText } from '../page-data.js';
 import type { Study } from '../study.js';
 import { type PageDial, turnsChart } from './dial-figures.js';
-import { bestRingLayer, EFFECT_WORDS, ringVerdicts, SHIFT_NAMES, shiftTable } from './ring-verdicts.js';
+import { bestRingLayer, EFFECT_WORDS, ringVerdicts, SHIFT_NAMES, shiftTable, steeredWords } from './ring-verdicts.js';
 import { variantWords } from './verdicts.js';
 
 const LINES: Record<Shift, Pick<Series, 'colour' | 'isReference'>> = {
@@ -76,7 +76,7 @@ export async function ringUsePart(
     ...(best ? [await drawChart(turnsChart(name, dialOn(results), best))] : []),
   ];
   const text = pageTexts[texts.findIndex(({ id }) => id === results.dial.id)];
-  const body = html`<h3>The ring of ${named(results.column)}${variantWords(results)}</h3>
+  const body = html`<h3>The ${steeredWords(results, 'ring')}${variantWords(results)}</h3>
 <p>${[...taskSentences(results.task), ...ringVerdicts(results)].join(' ')}</p>
 ${figureGrid(figures)}
 ${best ? dialMarkup(name, results, best, text) : ''}

@@ -1,5 +1,5 @@
 /** Says at which layers a model uses the plane of a cycle's ring, and how much of the value's work that plane does. */
-import { counted } from '../../../core/words.js';
+import { brief, counted } from '../../../core/words.js';
 import { type RingLayer, type RingUse, SHIFTS, type Shift, type ShiftEffect } from '../../../intervene/results.js';
 import { layerList, named } from '../../kit/layer-words.js';
 import { briefP, fixed, pValue } from '../../kit/numbers.js';
@@ -30,9 +30,16 @@ export function bestRingLayer({ layers }: RingUse): RingLayer | undefined {
   return layers.toSorted((a, b) => Number(b.usesRing) - Number(a.usesRing) || b.ring.effect - a.ring.effect)[0];
 }
 
+export function steeredWords({ column, period }: RingUse, what: string): string {
+  return `${period ? `period ${brief(period)}` : what} of ${named(column)}`;
+}
+
 export function ringHeadline(results: RingUse): string {
-  const [{ column, layers, templates }, best] = [results, bestRingLayer(results)];
-  const [plane, over] = [`the plane of the order of ${named(column)}`, `over ${counted(templates, 'template')}`];
+  const [{ layers, templates }, best] = [results, bestRingLayer(results)];
+  const [plane, over] = [
+    `the plane of the ${steeredWords(results, 'order')}`,
+    `over ${counted(templates, 'template')}`,
+  ];
   const turning = best && `at layer ${best.layer}, turning the ring takes its answers ${way(best.ring)}`;
   if (best && !best.amongOrders)
     return `The model’s use of ${plane} is not tested, since ${results.cycle.length} values have too few orders; ${turning}, ${over}.`;
