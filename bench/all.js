@@ -1,5 +1,6 @@
 // The commands and library functions, on a small and a large input, beside what a user would otherwise take: all.js [PART OF A NAME]
 // Work that no other tool does is timed beside the build in the folder `RELEASED`, if that is set. The worst ratio comes first.
+// Steering along a ring and the server have benchmarks of their own.
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { median, range } from '../dist/core/arrays.js';
@@ -8,7 +9,10 @@ import { bettiscope, dataFile, here, measure, PYTHON, released, scratch, THREADS
 
 const library = { ...(await import('../dist/index.js')) };
 const CLASSIFIER = 'distilbert/distilbert-base-uncased-finetuned-sst-2-english';
+const MASKED_MODEL = 'distilbert/distilbert-base-uncased';
 const SMALL_MODEL = 'sentence-transformers/all-MiniLM-L6-v2';
+/** A call that takes longer than this is timed once. */
+const LONG_SECONDS = 2;
 const SIZES = {
   small: { texts: 40, words: 10, points: 100, bars: 100, features: 12 },
   large: { texts: 300, words: 30, points: 1000, bars: 3000, features: 40 },
@@ -33,7 +37,8 @@ function inputsOf({ points, bars, features }) {
 }
 
 async function timeLibrary(size) {
-  const given = inputsOf(SIZES[size]);
+  const texts = writeJsonLines('texts.jsonl', essays.slice(0, SIZES[size].texts));
+  const given = { ...inputsOf(SIZES[size]), texts };
   const { points, threshold, first, second, table } = given;
   const file = join(scratch, 'inputs.json');
   writeFileSync(file, JSON.stringify(given));
@@ -45,17 +50,30 @@ async function timeLibrary(size) {
     wassersteinDistance: ['Hera', first, second],
     persistenceLandscape: ['GUDHI', first, { resolution: 100 }],
     persistenceImage: ['persim', first],
+    bettiNumbers: ['GUDHI', first, range(100).map((step) => step / 100)],
+    measureDiagram: ['NumPy', first],
+    readTexts: ['pandas', given.texts],
+    kernelShap: ['shap', { players: table[0].length, values: model }, { evaluations: 1024 }],
     explainTable: ['shap', model, { rows: table.slice(0, 1), background: table.slice(1) }, { evaluations: 1024 }],
   };
-  for (const [name, [peer, ...args]] of Object.entries(calls).filter(([own]) => isAsked(own))) {
+  const timed = async (name, call, peer) => {
     const times = [];
-    while (times.length < 3) {
+    while (isAsked(name) && times.length < 3 && !(times[0] > LONG_SECONDS)) {
       const started = performance.now();
-      await library[name](...args);
+      await call();
       times.push((performance.now() - started) / 1000);
     }
-    record(`${name}()`, size, median(times), peer, Number(python('library', name, file).stdout));
-  }
+    if (times.length > 0)
+      record(`${name}()`, size, median(times), peer, peer && Number(python('library', name, file, SMALL_MODEL).stdout));
+  };
+  for (const [name, [peer, ...args]] of Object.entries(calls)) await timed(name, () => library[name](...args), peer);
+  const loaded = await library.loadModel(SMALL_MODEL, { threads: THREADS });
+  const own = await library.readTexts(texts);
+  const statesOf = () => loaded.states(own, { maxTokens: 32 });
+  await timed('model.states', statesOf, 'PyTorch');
+  const [states, columns] = [await statesOf(), { label: own.map(({ label }) => label) }];
+  await loaded.dispose();
+  await timed('analyzeStates', () => library.analyzeStates({ states, columns, threads: THREADS }));
 }
 
 function timeCommands(size) {
@@ -71,9 +89,10 @@ function timeCommands(size) {
     isAsked(name) && record(name, size, bettiscope(...args).seconds, peer, timePeer?.().seconds);
   /** `argsIn` takes the side's own folder. */
   const besideRelease = (name, argsIn) =>
-    beside(name, argsIn(path('ours')), '0.1.0', released && (() => released(...argsIn(path('released')))));
+    beside(name, argsIn(path('ours')), 'the release', released && (() => released(...argsIn(path('released')))));
   const onRuns = ['reduce', 'reduce pca', 'homology RUN', 'analyze', 'analyze pca', 'report', 'compare'].some(isAsked);
-  for (const [side, command] of Object.entries(onRuns ? { ours: bettiscope, ...(released && { released }) } : {})) {
+  const sides = { ours: bettiscope, ...(released && { released }) };
+  for (const [side, command] of Object.entries(onRuns ? sides : {})) {
     command('extract', file, '--max-tokens', 32, '--out', path(`${side}/subspace`));
     cpSync(path(`${side}/subspace`), path(`${side}/pca`), { recursive: true });
     for (const method of ['subspace', 'pca']) {
@@ -99,9 +118,16 @@ function timeCommands(size) {
   besideRelease('analyze pca', (side) => ['analyze', `${side}/pca`]);
   besideRelease('report', (side) => ['report', `${side}/subspace`]);
   besideRelease('compare', (side) => ['compare', `${side}/subspace`, `${side}/pca`, '--out', `${side}/both`]);
-  if (isAsked('intervene'))
-    bettiscope('extract', file, '--max-tokens', 32, '--model', CLASSIFIER, '--out', path('classified'));
-  beside('intervene', ['intervene', path('classified')]);
+  for (const [side, command] of Object.entries(isAsked('intervene') ? sides : {}))
+    command('extract', file, '--max-tokens', 16, '--model', CLASSIFIER, '--out', path(`${side}/classified`));
+  besideRelease('intervene', (side) => ['intervene', `${side}/classified`, '--sample', Math.max(20, texts / 5)]);
+  const sweeping = ['--model', SMALL_MODEL, '--max-tokens', 32];
+  besideRelease('sweep', (side) => ['sweep', file, ...sweeping, '--out', `${side}/swept`]);
+  const masked = essays.slice(0, texts / 5).map((own) => ({ text: `${own.text.slice(0, 200)} It is [MASK].` }));
+  const asked = writeJsonLines('masked.jsonl', masked);
+  beside('predict --answers', ['predict', asked, '--model', MASKED_MODEL, '--answers', 'good,bad'], 'PyTorch', () =>
+    python('answers', MASKED_MODEL, asked),
+  );
   const training = ['--model', SMALL_MODEL, '--max-tokens', 32, '--epochs', 1];
   besideRelease('finetune', (side) => ['finetune', file, ...training, '--out', `${side}/model`]);
   besideRelease('features', (side) => ['features', few, '--out', `${side}-features.csv`]);

@@ -1,7 +1,8 @@
-// One cloud's diagrams beside Ripser, as whole processes that print every bar. With "large", also 10,000 points.
+// One cloud's diagrams beside Ripser, as whole processes that print every bar. With "large", 10,000 points.
+// With "cecher PROGRAM", Alpha in 50 dimensions beside Cecher.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { median, range } from '../dist/core/arrays.js';
+import { median, range, sum } from '../dist/core/arrays.js';
 import { seededRandom, shuffled } from '../dist/core/random.js';
 import { gaussianCloud } from '../test/support/numbers.js';
 import { bettiscope, dataFile, measure, scratch, target } from './support.js';
@@ -83,5 +84,24 @@ function atScale(count) {
   }
 }
 
+/** Cecher prints radii. */
+function besideCecher(program) {
+  for (const count of [300, 1000]) {
+    const file = join(scratch, 'spaced.txt');
+    writeFileSync(file, readFileSync(layer(count), 'utf8').replaceAll(',', ' '));
+    const [ours, theirs] = [bettiscope('homology', file, '--complex', 'alpha', '--json'), measure(program, [file])];
+    const bars = [...theirs.stdout.split('dim 1')[1].matchAll(/\[(.+),(.+)\)/g)];
+    const total = sum(bars.map(([, birth, death]) => 2 * (death - birth)));
+    console.log(`\nAlpha H1 of ${count} texts: ${ours.seconds} s; Cecher ${theirs.seconds} s`);
+    target('  Time over Cecher’s', ours.seconds / theirs.seconds, 0.5);
+    target(
+      '  Difference in total length',
+      Math.abs(JSON.parse(ours.stdout).measures[1].totalPersistence / total - 1),
+      1e-4,
+    );
+  }
+}
+
 if (process.argv[2] === 'large') atScale(10_000);
+else if (process.argv[2] === 'cecher') besideCecher(process.argv[3]);
 else atTheTargets();

@@ -29,6 +29,15 @@ const onCircle = () => {
   const angle = 2 * Math.PI * random();
   return [Math.cos(angle), Math.sin(angle), 0].map((value) => value + 0.1 * gaussian(random));
 };
+const onTorus = () => {
+  const [around, through] = [2 * Math.PI * random(), 2 * Math.PI * random()];
+  const out = 2 + Math.cos(through);
+  return [out * Math.cos(around), out * Math.sin(around), Math.sin(through)];
+};
+const onHigherSphere = () => {
+  const point = range(5).map(() => gaussian(random));
+  return point.map((value) => value / Math.hypot(...point));
+};
 const inCube = drawn(100_000, () => range(3).map(random));
 /** About 30 points of the cube lie within this of each. */
 const CUBE_REACH = 0.042;
@@ -40,8 +49,24 @@ const CASES = [
   { name: 'H1 of 2,000 points near a sphere', cloud: drawn(2000, onSphere), most: 0.5 },
   { name: 'H1 of 2,000 points in 8 clusters in 20-D', cloud: drawn(2000, inClusters), most: 0.5 },
   { name: 'H1 of 2,000 points near a circle', cloud: drawn(2000, onCircle), most: 0.5 },
+  { name: 'H1 of 2,000 points on a torus', cloud: drawn(2000, onTorus), most: 0.5 },
   { name: 'H1 of cls-300, one thread', cloud: inFile('reference/cls-300.csv'), threads: 1, rounds: 51 },
-  { name: 'H2 of rotations-2048 to 1.4', cloud: inCases('rotations-2048.txt'), maxDim: 2, threshold: 1.4, rounds: 5 },
+  {
+    name: 'H2 of rotations-2048 to 1.4',
+    cloud: inCases('rotations-2048.txt'),
+    maxDim: 2,
+    threshold: 1.4,
+    rounds: 5,
+    most: 0.5,
+  },
+  {
+    name: 'H2 of 1,000 points on a 4-sphere to 0.9',
+    cloud: drawn(1000, onHigherSphere),
+    maxDim: 2,
+    threshold: 0.9,
+    rounds: 5,
+    most: 0.5,
+  },
   { name: 'H3 of rotations-4096 to 1.4', cloud: inCases('rotations-4096.txt'), maxDim: 3, threshold: 1.4, rounds: 1 },
   { name: 'Rips H1 of 100,000 points', cloud: inCube, threshold: CUBE_REACH, rounds: 1, peers: ["GUDHI's Rips"] },
   {
@@ -94,5 +119,6 @@ for (const { name, cloud, most = 1, rounds = 9, peers: named, ...given } of CASE
     return theirs.seconds;
   });
   target('  Time over the fastest peer’s', seconds / Math.min(...times), most);
+  if (points.length === 2000) target('  The first call over it', first / Math.min(...times), 1);
   if (points.length > 10_000) target('  Peak memory, GB', own.gigabytes, 2);
 }

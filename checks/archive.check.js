@@ -2,7 +2,7 @@
 import { statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { ROOT, runProgram, SAMPLE, scratch } from '../test/support/files.js';
+import { ROOT, runProgram, scratch } from '../test/support/files.js';
 import { programPath } from './support.js';
 
 test('it is at most 55 MB, and checks every stage and four whole commands on the adapter', async (t) => {
@@ -18,12 +18,18 @@ test('it is at most 55 MB, and checks every stage and four whole commands on the
   const { status, stdout, stderr } = await there('check');
   t.deepEqual(
     stdout.match(/^\w+(?=: agrees)/gm),
-    ['extraction', 'training', 'explanation', 'intervention', 'reduction', 'alpha', 'rips'],
+    [
+      'extraction',
+      'training',
+      'explanation',
+      'intervention',
+      'reduction',
+      'homology',
+      ...['finetune', 'sweep', 'explain', 'intervene'],
+    ],
     stderr,
   );
   t.true(status === 0 || /MISSED/.test(stdout));
-  const whole = await there('commands', SAMPLE, 'webgpu', 'cpu');
-  t.deepEqual(whole.stdout.match(/^\w+(?=: agrees)/gm), ['finetune', 'sweep', 'explain', 'intervene'], whole.stderr);
-  t.is(whole.stderr.match(/Training on webgpu/g).length, 1);
+  t.is(stderr.match(/Training on webgpu/g).length, 1);
   t.regex((await there('bettiscope', '--version')).stdout, /^\d+\.\d+/);
 });

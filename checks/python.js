@@ -1,4 +1,4 @@
-// What Hugging Face computes with a model, asked of Python at the time of the check.
+// What Hugging Face, Ripser and GUDHI compute, asked of Python at the time of the check.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
@@ -83,6 +83,20 @@ listed = cmudict.dict()
 counts = lambda word: [sum(sound[-1].isdigit() for sound in sounds) for sounds in listed[word]]
 print(json.dumps([[word, counts(word)] for word in json.load(sys.stdin.buffer) if word in listed]))`;
 
+const DIAGRAMS_WITH_PYTHON = `
+import gudhi, json, sys
+import numpy as np
+from ripser import ripser
+from scipy.spatial.distance import cdist
+def diagrams_of(points, complex, maxDim, threshold=np.inf):
+    if complex == "rips":
+        return ripser(cdist(points, points), maxDim, threshold, distance_matrix=True)["dgms"]
+    tree = gudhi.AlphaComplex(points=points, precision="exact").create_simplex_tree(threshold**2 / 4)
+    tree.compute_persistence(homology_coeff_field=2, persistence_dim_max=True)
+    return [2 * np.sqrt(tree.persistence_intervals_in_dimension(dimension)) for dimension in range(maxDim + 1)]
+listed = lambda bars: [value if value < np.inf else "Infinity" for value in bars.ravel().tolist()]
+print(json.dumps([list(map(listed, diagrams_of(own["points"], **own["settings"]))) for own in json.load(sys.stdin.buffer)]))`;
+
 const SERVE_WITH_PYTHON = `
 import contextlib, io, json, sys, traceback
 requests = sys.stdin
@@ -133,6 +147,9 @@ export const statesByPython = (t, jobs) => python(t, STATES_WITH_PYTHON, [], JSO
 /** Each row is a text and its span. */
 export const answersByPython = (t, model, answers, rows) =>
   python(t, ANSWERS_WITH_PYTHON, [join(ROOT, 'test/fixtures/make_answers.py')], JSON.stringify([model, answers, rows]));
+
+/** Each cloud has `points` and `settings`. */
+export const diagramsByPython = (t, clouds) => python(t, DIAGRAMS_WITH_PYTHON, [], JSON.stringify(clouds));
 
 export const encoderFaults = (t, model) => python(t, ENCODER_WITH_PYTHON, [model]);
 

@@ -21,12 +21,13 @@ import { randomWeights } from '../../dist/model/random-weights.js';
 import { largestDifference, threads } from './stages.js';
 
 const CLI = fileURLToPath(packageFile('dist/cli/main.js'));
-const [given = fileURLToPath(packageFile('examples/two-topics.csv')), ...named] = process.argv.slice(2);
-const [texts, devices] = [resolve(given), named.length > 0 ? named : ['auto', 'cpu']];
-const { isHardware } = await probe({ name: 'webgpu', threads, withSpeeds: false });
+const [given, ...named] = process.argv.slice(2);
+const texts = given ? resolve(given) : fileURLToPath(packageFile('examples/two-topics.csv'));
+const devices = named.length > 0 ? named : ['auto', 'cpu'];
+const { isHardware } = await probe({ name: devices[0] === 'auto' ? 'webgpu' : devices[0], threads, withSpeeds: false });
 const NARROW = { num_hidden_layers: 1, hidden_size: 24, intermediate_size: 48 };
 const SIZES = isHardware
-  ? { config: {}, trained: 600, tokens: 128, swept: 300, explained: 20, steered: 100 }
+  ? { config: {}, trained: 200, tokens: 128, swept: 100, explained: 20, steered: 30 }
   : { config: NARROW, trained: 40, tokens: 16, swept: 20, explained: 1, steered: 20 };
 
 const folder = mkdtempSync(join(tmpdir(), 'bettiscope-commands-'));

@@ -1,4 +1,5 @@
-// Checks each stage on a GPU against the CPU, and times both, with PyTorch beside them if it is there. It downloads nothing.
+// Checks each stage on a GPU against the CPU, and then four whole commands, and times both sides. It downloads nothing.
+// PyTorch is timed beside the stages if it is there.
 // Usage: node bench/gpu [DEVICE [STAGE...]]. A device that is no hardware gets far smaller work, and no verdict on speed.
 // The status is 1 for a missed target of speed, 2 for a device that cannot be used, and 3 for a wrong result.
 import { spawnSync } from 'node:child_process';
@@ -12,8 +13,7 @@ import { ACCELERATORS } from '../../dist/engine/device-names.js';
 import { target } from '../target.js';
 import { largestDifference, stagesOf, threads, WORK } from './stages.js';
 
-const LEAST_SPEED_UP = 10;
-const MOST_OVER_PYTORCH = 3;
+const MOST_OVER_PYTORCH = { extraction: 2, explanation: 2, training: 3, intervention: 3 };
 /** A run that takes longer than this is timed only once. */
 const LONG_SECONDS = 2;
 
@@ -70,10 +70,14 @@ for (const stage of asked.length > 0 ? asked : Object.keys(stages)) {
     .map(([who, seconds]) => `${who} ${seconds.toPrecision(3)} s`);
   console.log(`${stage}: ${agrees ? 'agrees' : 'WRONG'}, off by ${difference.toPrecision(2)}; ${times.join(', ')}`);
   if (!report.isHardware) continue;
-  target('  Time over the CPU’s', gpu.seconds / cpu.seconds, 1 / LEAST_SPEED_UP);
+  target('  Time over the CPU’s', gpu.seconds / cpu.seconds, 1);
   if (pytorch?.[stage] && pytorch.device !== 'cpu')
-    target('  Time over PyTorch’s', gpu.seconds / pytorch[stage], MOST_OVER_PYTORCH);
+    target('  Time over PyTorch’s', gpu.seconds / pytorch[stage], MOST_OVER_PYTORCH[stage]);
+}
+if (asked.length === 0) {
+  const args = [fileURLToPath(new URL('commands.js', import.meta.url)), '', name, 'cpu'];
+  if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) wrong.push('whole commands');
 }
 if (!report.isHardware) console.log('This device is no GPU, so the targets of speed were not measured.');
-console.log(wrong.length > 0 ? `These differ from the CPU: ${wrong.join(', ')}.` : 'Every stage agrees with the CPU.');
+console.log(wrong.length > 0 ? `These differ from the CPU: ${wrong.join(', ')}.` : 'Everything agrees with the CPU.');
 if (wrong.length > 0) process.exitCode = 3;

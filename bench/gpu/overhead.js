@@ -9,10 +9,13 @@ import { GPU_BATCHES } from '../../dist/engine/device.js';
 import { webgpuRunner } from '../../dist/engine/onnx/webgpu.js';
 import { stagesOf, threads } from './stages.js';
 
-const WORK = { blocks: 12, width: 48, training: [4, 32], intervention: [4, 32] };
+const WORK = { blocks: 12, width: 192, training: [2, 16], intervention: [1, 32] };
 /** These only give a buffer another shape. */
 const VIEWS = /^(Reshape|Unsqueeze|Squeeze|Flatten|Shape)$/;
 const PRODUCTS = /^(Gemm|MatMul|FusedMatMul)$/;
+
+/** One dispatch takes this many buffers besides its output. */
+const MOST_INPUTS = 7;
 
 const travelled = { waits: 0, bytes: 0 };
 const hostBytes = (tensors) =>
@@ -52,7 +55,7 @@ async function counted(stage, runs) {
   const operators = [...positionsByKey([...launched, ...copies].map(({ op_name }) => op_name))];
   return {
     'matrix products': launched.length - others.length,
-    'other dispatches': others.length,
+    'other dispatches': sum(others.map(({ input_type_shape: inputs }) => Math.ceil(inputs.length / MOST_INPUTS))),
     'kB that those write': sum(others.map(({ output_size }) => output_size / 1000)),
     waits: travelled.waits + copies.filter(({ op_name }) => op_name === 'MemcpyToHost').length,
     'kB to and from the host': travelled.bytes / 1000,

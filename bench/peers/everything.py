@@ -42,8 +42,7 @@ def classifier(name):
 
 def predict(name, path):
     tokenizer, model = classifier(name)
-    with open(path, encoding="utf-8") as lines:
-        texts = [json.loads(line)["text"] for line in lines]
+    texts = texts_in(path)
     for start in range(0, len(texts), 4):
         model(**tokenizer(texts[start : start + 4], padding=True, truncation=True, max_length=128, return_tensors="pt"))
 
@@ -62,9 +61,42 @@ def explain(name, text, evaluations):
     shap.KernelExplainer(margins, masked[None]).shap_values(ids, nsamples=int(evaluations), l1_reg=False, silent=True)
 
 
-def library(name, path):
+def texts_in(path):
+    with open(path, encoding="utf-8") as lines:
+        return [json.loads(line)["text"] for line in lines]
+
+
+def answers(name, path):
+    from transformers import pipeline
+
+    pipeline("fill-mask", name)(texts_in(path), targets=["good", "bad"], batch_size=8)
+
+
+def states_of(name, texts):
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).eval()
+
+    @torch.inference_mode()
+    def run():
+        for start in range(0, len(texts), 32):
+            batch = tokenizer(texts[start : start + 32], padding=True, truncation=True, max_length=32, return_tensors="pt")
+            torch.stack(model(**batch, output_hidden_states=True).hidden_states).mean(2)
+
+    return run
+
+
+def measures(bars):
+    lengths = bars[:, 1] - bars[:, 0]
+    shares = lengths / lengths.sum()
+    return lengths.sum(), lengths.mean(), lengths.max(), -(shares * np.log(shares)).sum()
+
+
+def library(name, path, encoder):
     import gudhi.hera
     import gudhi.representations
+    import pandas
     import persim
     import shap
     from ripser import ripser
@@ -84,6 +116,13 @@ def library(name, path):
         "wassersteinDistance": lambda: gudhi.hera.wasserstein_distance(first, second, delta=1e-6),
         "persistenceLandscape": lambda: gudhi.representations.Landscape(5, 100).fit_transform([first]),
         "persistenceImage": lambda: imager.transform(first),
+        "bettiNumbers": lambda: gudhi.representations.BettiCurve(predefined_grid=np.arange(100) / 100)(first),
+        "measureDiagram": lambda: measures(first),
+        "readTexts": lambda: pandas.read_json(given["texts"], lines=True),
+        "model.states": name == "model.states" and states_of(encoder, texts_in(given["texts"])),
+        "kernelShap": lambda: shap.KernelExplainer(model, 0 * table[:1]).shap_values(
+            0 * table[0] + 1, nsamples=1024, l1_reg=False, silent=True
+        ),
         "explainTable": lambda: shap.KernelExplainer(model, table[1:]).shap_values(
             table[0], nsamples=1024, l1_reg=False, silent=True
         ),
@@ -96,4 +135,4 @@ def library(name, path):
     print(statistics.median(times))
 
 
-{task.__name__: task for task in [reduce, homology, predict, explain, library]}[sys.argv[1]](*sys.argv[2:])
+{task.__name__: task for task in [reduce, homology, predict, answers, explain, library]}[sys.argv[1]](*sys.argv[2:])

@@ -3,8 +3,9 @@
  * coordinate, and the rest of the network runs on from there.
  * The value is the mean margin over the background texts.
  */
+
+import { range } from '../core/arrays.js';
 import { asMatrix, type Matrix, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
-import type { FloatTensor } from '../core/tensor.js';
 import { inFittingBatches } from '../engine/batching.js';
 import type { Device } from '../engine/computation.js';
 import { padBatch } from '../model/batch.js';
@@ -37,16 +38,6 @@ function movesOf(coalitions: Coalition[], own: Float64Array, background: Matrix,
   return { rows: to - from, columns: own.length, data };
 }
 
-/** Gives a copy of one text's states for each shift, with all its tokens moved. */
-function moved({ shape, data }: FloatTensor, shifts: Matrix): FloatTensor {
-  const [copies, width] = [new Float32Array(shifts.rows * data.length), shifts.columns];
-  for (let start = 0; start < copies.length; start += width) {
-    const [token, shift] = [start % data.length, Math.floor(start / data.length) * width];
-    for (let at = 0; at < width; at++) copies[start + at] = data[token + at] + shifts.data[shift + at];
-  }
-  return { shape: shape.with(0, shifts.rows), data: copies };
-}
-
 export function dimensionGames(
   device: Device,
   network: LayeredNetwork,
@@ -67,7 +58,14 @@ export function dimensionGames(
       const { length } = read.ids;
       const logitsAfter = async (moves: Matrix): Promise<Matrix> => {
         const batch = padBatch(spec, new Array(moves.rows).fill(read), { editedFrom: () => 0 });
-        return asMatrix(await network.advance(cut, layers.length, moved(states, rowProducts(moves, axes)), batch));
+        const shifts = rowProducts(moves, axes);
+        const copies = range(moves.rows).map((row) => ({
+          first: 0,
+          from: 0,
+          to: length,
+          edit: { shift: rowOf(shifts, row) },
+        }));
+        return asMatrix(await network.editedLogits(cut, { ...states, shape: [length, axes.rows] }, copies, batch));
       };
       return {
         logits: (await logitsAfter(zeros(1, own.length))).data,

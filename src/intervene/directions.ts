@@ -3,12 +3,7 @@ import { maximum, positionsByKey, range, sum } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
 import { addMultiple, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
 import { gaussian, type Random } from '../core/random.js';
-
-/** A token's state loses its coordinates along the rows of `basis`, and then moves by `shift`. */
-export interface Edit {
-  shift: Float64Array;
-  basis?: Matrix;
-}
+import type { Edit } from '../model/editing.js';
 
 /** The texts that a direction is fitted on. `labels` and `strata` have an entry for every text. */
 export interface Fitting {
@@ -138,10 +133,3 @@ export function randomLike(edit: Edit, random: Random): Edit {
 }
 
 /** Changes one token's state in place. */
-export function applyEdit({ shift, basis }: Edit, token: Float32Array | Float64Array): void {
-  const state = Float64Array.from(token);
-  for (let row = 0; basis && row < basis.rows; row++)
-    addMultiple(state, -dot(state, rowOf(basis, row)), rowOf(basis, row));
-  addMultiple(state, 1, shift);
-  token.set(state);
-}

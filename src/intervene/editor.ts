@@ -2,8 +2,9 @@
 import { maximum } from '../core/arrays.js';
 import { type Matrix, rowOf } from '../core/matrix.js';
 import { type Random, seededRandom } from '../core/random.js';
+import type { Edit } from '../model/editing.js';
 import type { Fold } from '../stats/folds.js';
-import { ClassMeans, type Edit, type Fitting, MeanDifferences, randomLike } from './directions.js';
+import { ClassMeans, type Fitting, MeanDifferences, randomLike } from './directions.js';
 import { INTERVENTIONS } from './results.js';
 
 /** The last is the control of erasing, and is not reported. */

@@ -4,10 +4,10 @@ import { blocksBefore } from '../core/layers.js';
 import { addMultiple, type Matrix } from '../core/matrix.js';
 import { type FloatTensor, vectorAt } from '../core/tensor.js';
 import { headPosition, padBatch, runFitting } from '../model/batch.js';
+import type { Edit } from '../model/editing.js';
 import type { LayeredNetwork } from '../model/layered-network.js';
 import { isDecoder, isOneVector, readsOneToken, type Spec } from '../model/spec.js';
 import type { TokenRange, Tokens } from '../model/tokens.js';
-import { applyEdit, type Edit } from './directions.js';
 
 /** Gives a text's edits at a layer by their names, or nothing if that layer is left out. All texts have the same names. */
 export type EditsAt = (layer: string, text: number) => Record<string, Edit> | undefined;
@@ -61,19 +61,17 @@ async function logitsFrom(
 ): Promise<{ logits: FloatTensor }> {
   const batch = padBatch(network.spec, variants, { editedFrom: (text) => editedTokens(text)[0] });
   const [width, isOneToken] = [shape.at(-1) as number, shape.length === 2];
-  const [stride, size] = [data.length / shape[0], (isOneToken ? 1 : batch.padding.shape[1]) * width];
-  const copies = new Float32Array(variants.length * size);
-  for (const [row, variant] of variants.entries()) {
-    const own = copies.subarray(row * size, (row + 1) * size);
-    own.set(data.subarray(variant.text * stride, variant.text * stride + size));
+  const [length, first] = [data.length / shape[0] / width, variants[0].text];
+  const copies = variants.map((variant) => {
     const [[from, to], read] = [editedTokens(variant), headPosition(network.spec, variant)];
     // Where one token is left, an edit of others reaches no answer.
-    const [first, end] = isOneToken ? [0, Number(from <= read && read < to)] : [from, to];
-    for (let token = first; token < end; token++)
-      applyEdit(variant.edit, own.subarray(token * width, (token + 1) * width));
-  }
-  const states = { shape: isOneToken ? [variants.length, width] : [...batch.padding.shape, width], data: copies };
-  return { logits: await network.advance(position, network.layers.length, states, batch) };
+    const edited = isOneToken ? { from: 0, to: Number(from <= read && read < to) } : { from, to };
+    return { first: (variant.text - first) * length, edit: variant.edit, ...edited };
+  });
+  const own = data.subarray(first * length * width, (variants[variants.length - 1].text + 1) * length * width);
+  return {
+    logits: await network.editedLogits(position, { shape: [own.length / width, width], data: own }, copies, batch),
+  };
 }
 
 /** Gives the logits of each pass by its name, and those without any edit as `UNTOUCHED`. */

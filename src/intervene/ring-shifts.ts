@@ -2,8 +2,9 @@
 import { positionsByKey, range } from '../core/arrays.js';
 import type { Matrix } from '../core/matrix.js';
 import { type Random, seededRandom, shuffled } from '../core/random.js';
+import type { Edit } from '../model/editing.js';
 import type { Fold } from '../stats/folds.js';
-import { asLongAs, classOffsets, type Edit, randomLike, weightedSum } from './directions.js';
+import { asLongAs, classOffsets, randomLike, weightedSum } from './directions.js';
 import type { Shift } from './results.js';
 
 export interface RingDesign {

@@ -2,10 +2,10 @@
 import { inBatches, maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
 import { UserError } from '../core/errors.js';
 import { columnMeans, type Matrix, matrixFromRows, rowOf } from '../core/matrix.js';
+import type { Edit } from '../model/editing.js';
 import { groupedRatio } from '../stats/intervals.js';
 import { drawsWanted, FEWEST_DRAWS, type Statistic, statisticOf, testFamily } from '../stats/significance.js';
 import { logSumExp, predictedClass, softmax } from '../stats/softmax.js';
-import type { Edit } from './directions.js';
 import { type Passes, passName, type RunPasses } from './passes.js';
 import { type Dial, type RingLayer, type RingUse, SHIFTS, type Shift, type ShiftEffect } from './results.js';
 import { type Order, type RingDesign, RingShifts } from './ring-shifts.js';

@@ -5,6 +5,7 @@ import { CARRIED, type Device, type DeviceTensors, type Program, runChain } from
 import { tf } from '../engine/tfjs.js';
 import { batchInputs } from './batch.js';
 import { answerShares, someWeights } from './classifier.js';
+import { type EditedCopy, editInputs, editing } from './editing.js';
 import type { HeldWeights } from './memory.js';
 import { weightsOf } from './parts.js';
 import { classifierWidth, isOneVector, type Spec } from './spec.js';
@@ -18,6 +19,13 @@ export interface LayeredNetwork {
   embed(batch: DeviceTensors): Promise<FloatTensor>;
   /** Takes the states of the layer at one position to those at a later one. Past the last layer are the logits. */
   advance(from: number, to: number, states: FloatTensor, batch: DeviceTensors): Promise<FloatTensor>;
+  /** Gives the logits of edited copies of a layer's `rows`, [rows, width]. */
+  editedLogits(
+    from: number,
+    rows: FloatTensor,
+    copies: readonly EditedCopy[],
+    batch: DeviceTensors,
+  ): Promise<FloatTensor>;
   /** For a language model, gives the share of all probability that its answers hold, from the states of the last of `layers`. */
   sharesOf?(states: FloatTensor): Promise<number[]>;
   dispose(): Promise<void>;
@@ -75,6 +83,7 @@ export async function layeredNetwork(
       }),
     );
   }
+  const editors = new Map<string, Promise<Program>>();
   const shares = spec.head.words && (await answerShares(device, spec, held));
   return {
     device,
@@ -86,8 +95,16 @@ export async function layeredNetwork(
       from === to
         ? states
         : (runChain(device, steps.slice(from, to), { ...batch, [CARRIED]: states }) as Promise<FloatTensor>),
+    async editedLogits(from, rows, copies, batch) {
+      const [width, isOne] = [rows.shape[1], isOneVector(layers[from], spec)];
+      const editor = editors.get(`${width} ${isOne}`) ?? device.compile(editing(width, isOne));
+      editors.set(`${width} ${isOne}`, editor);
+      const inputs = { ...batch, ...editInputs(copies, isOne ? 1 : batch.padding.shape[1]), [CARRIED]: rows };
+      return runChain(device, [await editor, ...steps.slice(from)], inputs) as Promise<FloatTensor>;
+    },
     async dispose() {
-      await Promise.all([embedding, ...steps, shares].map((program) => program?.dispose()));
+      const programs = [embedding, ...steps, shares, ...(await Promise.all(editors.values()))];
+      await Promise.all(programs.map((program) => program?.dispose()));
     },
   };
 }

@@ -7,7 +7,7 @@ import type { Device, DeviceTensors, Program, Tensors } from '../engine/computat
 import { tf } from '../engine/tfjs.js';
 import { type Weight, weightName, weightsOf } from '../model/parts.js';
 import type { Spec } from '../model/spec.js';
-import { ADAMW_INPUTS, adamWInputs, adamWUpdate, initialMoments } from './adamw.js';
+import { ADAMW_INPUTS, adamWInputs, adamWUpdate, type Bundle, bundlesOf, initialMoments } from './adamw.js';
 import { DropoutMasks } from './dropout.js';
 import { lossAndGradients, lossBatch, lossInputs } from './gradients.js';
 import { classWeightsOf, type Example, type Recipe } from './recipe.js';
@@ -23,6 +23,9 @@ export interface StepResult {
   loss: number;
   gradientNorm: number;
 }
+
+/** Joining weights copies them, which costs the CPU more than it saves. */
+const MOST_JOINED = 2 ** 23;
 
 function isTrained({ part, kind, depth }: Weight, { bilstm, positions }: Spec, freeze: number): boolean {
   if (bilstm && part === 'pooler') return false;
@@ -47,8 +50,9 @@ export class Trainer {
   readonly state: Record<string, FloatTensor>;
   readonly trained: Record<string, FloatTensor>;
   readonly classWeights: number[];
-  /** This describes each trained weight. */
-  private readonly roles: Weight[];
+  private readonly bundles: Bundle[];
+  /** This is `state` as the device has it. */
+  private readonly variables: Record<string, FloatTensor>;
   private readonly longest: number;
   /** The gradients added up so far, if a step takes several passes. */
   private sums: Record<string, FloatTensor> | undefined;
@@ -65,11 +69,14 @@ export class Trainer {
     examples: readonly Example[],
     private readonly recipe: Recipe,
   ) {
-    this.roles = weightsOf(spec, { hasPooler: true, classes: [] }).filter((weight) =>
+    const roles = weightsOf(spec, { hasPooler: true, classes: [] }).filter((weight) =>
       isTrained(weight, spec, recipe.freeze),
     );
-    this.trained = Object.fromEntries(this.roles.map(({ name }) => [name, weights[name]]));
-    this.state = { ...this.trained, ...initialMoments(this.trained) };
+    this.trained = Object.fromEntries(roles.map(({ name }) => [name, weights[name]]));
+    this.bundles = bundlesOf(roles, weights, device.name === 'cpu' ? 0 : MOST_JOINED);
+    const { byWeight, byBundle } = initialMoments(this.bundles, weights);
+    this.state = { ...this.trained, ...byWeight };
+    this.variables = { ...this.trained, ...byBundle };
     this.classWeights = classWeightsOf(examples, weights[weightName('classifier', 'bias')].shape[0], recipe);
     this.longest = maximum(examples.map(({ ids }) => ids.length));
   }
@@ -91,13 +98,13 @@ export class Trainer {
 
   /** Brings `state` up to date with the device. */
   fetch(): Promise<void> {
-    return this.device.fetch(this.state);
+    return this.device.fetch(this.variables);
   }
 
   /** Frees the device of all that training held there. Whatever was not fetched is lost. */
   async dispose(): Promise<void> {
     await this.disposePrograms();
-    this.device.forget({ ...this.weights, ...this.state, ...this.sums });
+    this.device.forget({ ...this.weights, ...this.variables, ...this.sums });
   }
 
   private async stepIn(
@@ -150,7 +157,7 @@ export class Trainer {
         kept: { dtype: 'float32', shape: [] },
       },
       constants: {},
-      variables: { ...this.weights, ...this.state, ...sums, ...masks?.sequences },
+      variables: { ...this.weights, ...this.variables, ...sums, ...masks?.sequences },
       apply: (inputs, variables): Tensors => {
         const { loss, gradients } = lossAndGradients(
           spec,
@@ -159,7 +166,7 @@ export class Trainer {
           variables,
           masks?.forPass(inputs, variables),
         );
-        if (!sums) return { loss, ...adamWUpdate(this.roles, gradients, variables, inputs, recipe) };
+        if (!sums) return { loss, ...adamWUpdate(this.bundles, gradients, variables, inputs, recipe) };
         const added = Object.entries(gradients).map(([name, gradient]) => [
           `sum/${name}`,
           tf.add(tf.mul(variables[`sum/${name}`], inputs.kept), gradient),
@@ -175,10 +182,10 @@ export class Trainer {
     this.update ??= await this.device.compile({
       inputs: ADAMW_INPUTS,
       constants: {},
-      variables: { ...this.state, ...this.sums },
+      variables: { ...this.variables, ...this.sums },
       apply: (inputs, variables): Tensors => {
         const gradients = Object.keys(this.trained).map((name) => [name, variables[`sum/${name}`]]);
-        return adamWUpdate(this.roles, Object.fromEntries(gradients), variables, inputs, this.recipe);
+        return adamWUpdate(this.bundles, Object.fromEntries(gradients), variables, inputs, this.recipe);
       },
     });
     return this.update;

@@ -3,9 +3,8 @@ import { variableOf } from '../../dist/analysis/columns.js';
 import { groupOfRows, permutedLabels } from '../../dist/analysis/design.js';
 import { classDesigns } from '../../dist/analysis/facts.js';
 import { range } from '../../dist/core/arrays.js';
-import { dot, matrixFromRows, rowOf } from '../../dist/core/matrix.js';
+import { addMultiple, dot, matrixFromRows, rowOf } from '../../dist/core/matrix.js';
 import { gaussian, shuffled } from '../../dist/core/random.js';
-import { applyEdit } from '../../dist/intervene/directions.js';
 import { EDITS, Editor } from '../../dist/intervene/editor.js';
 import { effectsOf } from '../../dist/intervene/effects.js';
 import { steerRing } from '../../dist/intervene/ring-use.js';
@@ -13,6 +12,12 @@ import { groupedFolds } from '../../dist/stats/folds.js';
 
 const WIDTH = 40;
 const LAYERS = ['01', '02', '03'];
+
+function edited(state, { shift, basis }) {
+  const result = state.map((value, axis) => value + shift[axis]);
+  for (const row of range(basis?.rows ?? 0)) addMultiple(result, -dot(state, rowOf(basis, row)), rowOf(basis, row));
+  return result;
+}
 
 /**
  * Coordinate 0 is wide and decides the answer, with the label `gap` deviations apart along it. Coordinate 1 holds the column,
@@ -55,11 +60,7 @@ export function useTrial(
   for (const layer of LAYERS) {
     const edits = editsAt.map((own) => own(layer));
     for (const name of EDITS)
-      logits[`${layer}/${name}`] = logitsOf((row) => {
-        const state = rowOf(states, row).slice();
-        applyEdit(edits[row][name], state);
-        return state;
-      });
+      logits[`${layer}/${name}`] = logitsOf((row) => edited(rowOf(states, row), edits[row][name]));
   }
   const { layers } = effectsOf({ layers: LAYERS, logits, design, groups: groupOfRows(design), truths });
   return {
