@@ -1,6 +1,6 @@
 // How faint a loop each complex finds at equal false alarms, and which reducers keep one. PART=complexes or reducers runs one part.
 
-import { topologyOf } from '../dist/analysis/layer.js';
+import { LAYER_HOMOLOGY } from '../dist/analysis/layer.js';
 import { dropAfter, longestBars } from '../dist/analysis/loops/lead.js';
 import { LEAD_TESTS, TESTS } from '../dist/analysis/tests.js';
 import { alignedTable } from '../dist/commands/terminal.js';
@@ -26,7 +26,7 @@ async function scoresOf(name, cloud) {
       seed,
     });
     trials.push([
-      ...COMPLEXES.map((complex) => dropAfter(longestBars(topologyOf(layers[0])[complex].diagrams[1]), 1)),
+      ...COMPLEXES.map((complex) => dropAfter(longestBars(LAYER_HOMOLOGY[complex](layers[0]).diagrams[1]), 1)),
       ...COMPLEXES.map((complex) => TESTS[LEAD_TESTS[complex]].observe(layers[0]).statistics[0].observed),
     ]);
   }

@@ -4,7 +4,7 @@ import { maximum, positionsByKey, range } from '../core/arrays.js';
 import { UnionFind } from '../core/union-find.js';
 import { type Merge, mergesOf } from '../topology/merges.js';
 import type { Clusters } from './details.js';
-import { topologyOf } from './layer.js';
+import { linkageOf } from './layer.js';
 import { modelLayer, type NullModel, plainlyRotated, withNorms } from './null-model.js';
 import type { TestMethod } from './test-method.js';
 
@@ -85,7 +85,7 @@ export const clustersTest: TestMethod<'clusterGap', Clusters, NullModel> = {
   controls: { finds: ['clusters'], mayFind: ['lattice', 'curve'] },
   prepare: modelLayer,
   observe(layer) {
-    const { merges } = topologyOf(layer);
+    const { merges } = linkageOf(layer);
     const plateaus = plateausOf(merges);
     const observed = maximum(plateaus.map(({ gap }) => gap));
     const counted = plateaus.findLast(({ gap }) => gap >= NEARLY * observed) as Plateau;

@@ -1,5 +1,5 @@
 /** Tests which of the user's columns go with the texts' angles on a loop, and with their clusters. */
-import { binomial, maximum, mean, positionsByKey, range, sum } from '../core/arrays.js';
+import { binomial, maximum, mean, positionsByKey, range } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
 import { centred, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
@@ -47,7 +47,13 @@ const withAngles: Agreement = (angles, lists, kind) => {
 };
 
 function pairsWithin(keys: readonly number[]): number {
-  return sum(Array.from(positionsByKey(keys).values(), ({ length }) => binomial(length, 2)));
+  const sorted = new Int32Array(keys).sort();
+  let pairs = 0;
+  for (let at = 1, before = 0; at < sorted.length; at++) {
+    before = sorted[at] === sorted[at - 1] ? before + 1 : 0;
+    pairs += before;
+  }
+  return pairs;
 }
 
 /** Cuts numbers into at most so many bands, by k-means. */

@@ -6,7 +6,7 @@ import type { Complex, Homology } from '../topology/diagram.js';
 import type { Merge } from '../topology/merges.js';
 import { diagramsOf, inMetric, normalisedMetric, unreducedCloud } from './cloud.js';
 import { plateauOf } from './clusters.js';
-import { type Layer, LONGEST_BARS, topologyOf } from './layer.js';
+import { LAYER_HOMOLOGY, type Layer, LONGEST_BARS, linkageOf } from './layer.js';
 import { topCoordinates } from './measures/baselines.js';
 import { LAYER_MEASURES, type MeasureInputs, PLAIN_MEASURES, type PlainMeasure } from './measures/layer-measures.js';
 
@@ -47,7 +47,7 @@ function notableMerges(merges: Merge[]): NotableMerge[] {
 /** `previous` is the reduced layer before, unless that is one point. */
 export function describeLayer(layer: Layer, previous?: Matrix): LayerDescription {
   const { states, reduced, recipe } = layer;
-  const [offsets, { rips, alpha, merges }] = [centred(states), topologyOf(layer)];
+  const [offsets, rips, alpha] = [centred(states), LAYER_HOMOLOGY.rips(layer), LAYER_HOMOLOGY.alpha(layer)];
   const fullMetric = REDUCERS[recipe.reduction.method].keepsAll
     ? undefined
     : normalisedMetric(unreducedCloud(states, recipe));
@@ -64,7 +64,7 @@ export function describeLayer(layer: Layer, previous?: Matrix): LayerDescription
   return {
     measures: Object.fromEntries(measures.filter(([, value]) => value !== undefined)),
     longestLoops: { rips: longestLoops(rips), alpha: longestLoops(alpha) },
-    merges: notableMerges(merges),
+    merges: notableMerges(linkageOf(layer).merges),
     topCoordinates: topCoordinates(offsets).coordinates,
   };
 }

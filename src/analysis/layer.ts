@@ -3,6 +3,7 @@
 import { centred, columnMeans, type Matrix, matrixFromRows, rowOf, selectRows } from '../core/matrix.js';
 import { isOnePoint, reducePoints } from '../reduce/reduce.js';
 import { unitRows } from '../topology/cloud/directions.js';
+import type { Complex } from '../topology/diagram.js';
 import { mergesOf } from '../topology/merges.js';
 import { homologyOf } from '../topology/persistence.js';
 import { type CloudRecipe, inMetric, normalisedMetric } from './cloud.js';
@@ -51,14 +52,15 @@ export async function reductionsOf({ states, recipe }: Pick<Layer, 'states' | 'r
   };
 }
 
-/** The reduced cloud's metric, homology and single-linkage merges, in mean distances. */
-export const topologyOf = once(({ reduced, recipe }: Layer) => {
+/** The reduced cloud's metric and single-linkage merges, in mean distances. */
+export const linkageOf = once(({ reduced, recipe }: Layer) => {
   const metric = normalisedMetric(inMetric(reduced, recipe));
-  const [rips, alpha] = (['rips', 'alpha'] as const).map((complex) =>
-    homologyOf(metric, { complex, maxDim: 1, cycles: LONGEST_BARS }),
-  );
-  return { metric, rips, alpha, merges: mergesOf(metric) };
+  return { metric, merges: mergesOf(metric) };
 });
+
+const homologyBy = (complex: Complex) =>
+  once((layer: Layer) => homologyOf(linkageOf(layer).metric, { complex, maxDim: 1, cycles: LONGEST_BARS }));
+export const LAYER_HOMOLOGY = { rips: homologyBy('rips'), alpha: homologyBy('alpha') };
 
 export function centroidsOf(states: Matrix, members: readonly number[][]): Matrix {
   return matrixFromRows(members.map((rows) => columnMeans(selectRows(states, rows))));

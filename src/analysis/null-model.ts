@@ -6,7 +6,7 @@ import { subspaceOf } from '../core/subspace.js';
 import { REDUCERS } from '../reduce/reducers.js';
 import type { Complex } from '../topology/diagram.js';
 import { type CloudRecipe, cloudOf, diagramsOf, inMetric, longestBar, normalisedMetric } from './cloud.js';
-import { type Layer, once, topologyOf } from './layer.js';
+import { LAYER_HOMOLOGY, type Layer, once } from './layer.js';
 import { dropAfter, longestBars } from './loops/lead.js';
 import { type Rotatable, rotatable } from './rotation.js';
 import type { NoiseDraw, TestMethod } from './test-method.js';
@@ -36,47 +36,36 @@ function isRotationInvariant({ reduction, metric }: CloudRecipe): boolean {
  * Restoring the norms takes variance from the leading directions: to first order, one with a share s of it loses a
  * fraction 2s. That shortens the null's loops, and flags too much noise, so each direction is first stretched by 1 + s.
  */
-function stretchedByVariance(offsets: Matrix, total = dot(offsets.data, offsets.data)): Matrix {
+function stretchedByVariance(offsets: Matrix): Matrix {
   const [data, coordinates] = [offsets.data.slice(), transpose(offsets)];
   const { data: stretches } =
     offsets.rows > offsets.columns
       ? rowProducts(offsets, rowProducts(coordinates, coordinates))
       : rowProducts(rowProducts(offsets, offsets), coordinates);
-  addMultiple(data, 1 / total, stretches);
+  addMultiple(data, 1 / dot(offsets.data, offsets.data), stretches);
   return { ...offsets, data };
 }
 
-/** Turning the texts keeps the leading directions, so a reducer that seeks those need not run again for each draw. */
+/** Turning the texts keeps the leading directions, so after a reducer that seeks those, the null can start from its result. */
 function keepsItsBasis(recipe: CloudRecipe): boolean {
   return isRotationInvariant(recipe) && REDUCERS[recipe.reduction.method].centres === true;
 }
 
-function turnedStates(
-  { states, reduced, recipe }: Pick<Layer, 'states' | 'reduced' | 'recipe'>,
-  offsets: Matrix,
-): Rotatable {
-  const total = dot(offsets.data, offsets.data);
-  if (keepsItsBasis(recipe)) {
-    const unseen = Math.max(0, total - dot(reduced.data, reduced.data)) / states.rows;
-    return { ...rotatable(stretchedByVariance(reduced, total)), unseen };
-  }
+export function modelLayer({ states, reduced, recipe }: Pick<Layer, 'states' | 'reduced' | 'recipe'>): NullModel {
+  const source = keepsItsBasis(recipe) ? reduced : states;
+  const offsets = centred(source);
   const stretched = stretchedByVariance(offsets);
   // Fewer coordinates make every draw cheaper.
-  const narrow = isRotationInvariant(recipe) ? subspaceOf(stretched)?.coordinates : undefined;
-  return narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(states) };
-}
-
-export function modelLayer(layer: Pick<Layer, 'states' | 'reduced' | 'recipe'>): NullModel {
-  const offsets = centred(layer.states);
+  const narrow = source === states && isRotationInvariant(recipe) ? subspaceOf(stretched)?.coordinates : undefined;
   return {
-    states: turnedStates(layer, offsets),
-    norms: range(offsets.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
-    reduced: rotatable(layer.reduced),
+    states: narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(source) },
+    norms: range(source.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
+    reduced: rotatable(reduced),
   };
 }
 
 function loopModel(layer: Layer): LoopModel {
-  const [, loops] = diagramsOf(normalisedMetric(inMetric(layer.reduced, layer.recipe)), 'rips');
+  const [, loops] = LAYER_HOMOLOGY.rips(layer).diagrams;
   return { ...modelLayer(layer), hasLead: dropAfter(longestBars(loops), 1) >= FAR_AHEAD };
 }
 
@@ -99,7 +88,7 @@ export function longestLoopTest<Own extends Complex>(complex: Own): TestMethod<`
     controls: { finds: ['loop'], mayFind: ['clusters', 'lattice', 'curve', 'shape'] },
     prepare: loopModel,
     observe(layer) {
-      const observed = longestBar(topologyOf(layer)[complex].diagrams[1]);
+      const observed = longestBar(LAYER_HOMOLOGY[complex](layer).diagrams[1]);
       return { statistics: [{ observed, drawn: [] }], measures: { [measure]: observed } };
     },
     async draw(noise, model) {

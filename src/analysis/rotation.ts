@@ -11,8 +11,6 @@ export interface Rotatable {
   /** [coordinates, texts − 1]: each coordinate's centred values, in an orthonormal basis of the centred vectors. */
   contrasts: Matrix;
   mean: Float64Array;
-  /** The mean squared length that a text has outside these coordinates. It counts towards its norm. */
-  unseen?: number;
 }
 
 /** One draw's randomness, which all layers share. */
@@ -56,15 +54,11 @@ export function rotationOf(texts: number, seed: number, draw: number): Rotation 
 }
 
 /** With `norms`, the rows are stretched to those, in the rotation's order. */
-export function rotated(
-  { contrasts, mean, unseen = 0 }: Rotatable,
-  { frame, order }: Rotation,
-  norms?: number[],
-): Matrix {
+export function rotated({ contrasts, mean }: Rotatable, { frame, order }: Rotation, norms?: number[]): Matrix {
   const points = rowProducts(frame, contrasts);
   for (let row = 0; row < points.rows; row++) {
     const point = rowOf(points, row);
-    const stretch = norms ? norms[order[row]] / Math.sqrt(dot(point, point) + unseen) : 1;
+    const stretch = norms ? norms[order[row]] / Math.sqrt(dot(point, point)) : 1;
     for (let column = 0; column < point.length; column++) point[column] = mean[column] + stretch * point[column];
   }
   return points;

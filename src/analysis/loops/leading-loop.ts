@@ -8,7 +8,7 @@ import { circularCoordinates } from '../../topology/measures/circular-coordinate
 import type { Metric } from '../../topology/metric.js';
 import { type CloudRecipe, diagramsOf, inMetric, normalisedMetric } from '../cloud.js';
 import type { Lead, LoopView } from '../details.js';
-import { directionsCloud, type Layer, once, topologyOf } from '../layer.js';
+import { directionsCloud, LAYER_HOMOLOGY, type Layer, linkageOf, once } from '../layer.js';
 import { type Rotatable, rotatable } from '../rotation.js';
 import { type Findings, NOT_DRAWN, type NoiseDraw, type TestMethod } from '../test-method.js';
 import { neighbourMeans, strongComponents } from './denoised.js';
@@ -36,7 +36,7 @@ function metricIn(layer: Layer, view: LoopView): Metric {
 const viewsOf = once((layer: Layer): { view: LoopView; metric: Metric }[] =>
   sourcesOf(layer).map(([view]) => ({
     view,
-    metric: view === 'states' ? topologyOf(layer).metric : metricIn(layer, view),
+    metric: view === 'states' ? linkageOf(layer).metric : metricIn(layer, view),
   })),
 );
 
@@ -54,7 +54,7 @@ function countPast(scores: readonly number[], least: number): number {
 /** Chooses the view that has the most loops past their threshold, or if none has any, the view that comes nearest. */
 function candidateOf(layer: Layer, complex: Complex): Candidate {
   const candidates = viewsOf(layer).map(({ view, metric }) => {
-    const [, loops] = view === 'states' ? topologyOf(layer)[complex].diagrams : diagramsOf(metric, complex);
+    const [, loops] = view === 'states' ? LAYER_HOMOLOGY[complex](layer).diagrams : diagramsOf(metric, complex);
     const [bars, rule] = [longestBars(loops), LEAD_RULES[complex][view]];
     const scores = leadScores(bars, rule).map((score) => score * Math.sqrt(Math.min(1, metric.size / AMPLE_TEXTS)));
     return { view, bars, scores: scores.slice(0, closedLoops(bars, metric, view)) };

@@ -222,7 +222,7 @@ export function leadingLoopWords<Own extends Complex>(complex: Own): Wording<`${
 }
 
 const NULL =
-  'a null that rotates the centred states at random in sample space, restores the observed norms in random order (with a first-order correction that keeps the covariance), and reduces them likewise';
+  'a null that rotates the centred states at random in sample space, and restores the observed norms in random order (with a first-order correction that keeps the covariance)';
 
 function nullMethod({ outdated }: Analysis): string {
   const cap = outdated?.includes('loops')
