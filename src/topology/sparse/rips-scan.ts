@@ -83,7 +83,9 @@ class StarScanner {
     // A clique's search reads a vertex's lower neighbours, and the higher ones of its lowest.
     for (let own = 1; own < count; own++) {
       const row = lune[own] * (degree + 1) + 1;
-      for (let other = 0; other < own; other++) {
+      // The lowest vertex settles a triangle that it is joined to, so no more of that row is read.
+      const end = this.dimension === 2 && star[row + lune[0]] < edge ? 1 : own;
+      for (let other = 0; other < end; other++) {
         const isJoined = (star[row + lune[other]] - edge) >>> 31;
         bits[own * words + (other >> 5)] |= isJoined << other;
         bits[other * words + (own >> 5)] |= isJoined << own;
