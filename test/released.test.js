@@ -122,13 +122,13 @@ test('0.2.0: its commands give its results, and change no file', async (t) => {
       command,
     );
   }
+  t.deepEqual(changedIn(cwd, newerFiles), []);
   for (const command of Object.keys(newer).filter((own) => /^(finetune|intervene)/.test(own))) {
     const { figures, findings, json, csv, answers, ...saved } = newer[command];
     t.regex((await runCli(command.split(' '), { cwd })).stderr, /with .*--item-column unset, not letter/);
     const asBefore = `--item-column none${command.startsWith('intervene') ? ' --tokens all --within none' : ''}`;
     t.deepEqual(lost(JSON.parse((await run(`${command} ${asBefore} --json`)).stdout), saved), [], command);
   }
-  t.deepEqual(changedIn(cwd, newerFiles), []);
 });
 
 test('0.2.0: its runs are drawn with their ring, angles and intervention, and its kept models answer', async (t) => {

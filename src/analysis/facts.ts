@@ -22,7 +22,8 @@ import {
 } from './design.js';
 import { FEWEST_REGRESSED, FEWEST_TESTED } from './limits.js';
 import { cycleDesign, FEWEST_VALUES } from './loops/cycle-column.js';
-import { besideStrata, numbersDesign, withUnits } from './numbers/number-line.js';
+import { numbersDesign } from './numbers/number-line.js';
+import { besideStrata, withUnits } from './numbers/number-units.js';
 import type { Analysis } from './results.js';
 import type { ColumnSettings } from './settings.js';
 import { transferDesign } from './transfer.js';

@@ -318,7 +318,7 @@ test('a cycle is read from names or numbers, and a degenerate one is refused by 
     [['', 'NA'], /has no values/],
     [hours, /all different.*--period/],
     [[...hours, '0.5'], /not consecutive.*--period/],
-    [hours, /has only "0", "1"/, 2],
+    [hours.slice(0, 12), /has only "0", "1"/, 2],
     ['jan feb mar apr may june Smarch'.split(' '), /the value "Smarch"/],
     ['jan feb mar apr may june'.split(' '), /the period 12/, 6],
   ])

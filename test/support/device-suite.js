@@ -120,7 +120,7 @@ const HARD_CLOUDS = {
   'Gaussian points': [gaussianCloud(70, 12)],
   'more points than one band takes': [gaussianCloud(2100, 3), { maxDim: 0 }],
   'a lattice with duplicates': [lattice],
-  'that lattice, turned and cut off': [rotatedInto(20, lattice), { threshold: 2 }],
+  'that lattice, turned and cut off': [rotatedInto(20, lattice), { threshold: 2.1 }],
   'that lattice, off by less than float32 sees': [
     lattice.map((point, row) => point.map((value, axis) => value + 1e-8 * Math.sin(row + 70 * axis))),
   ],

@@ -1,9 +1,6 @@
 /** Reads a column of numbers as places on a line, and lists the periods that its values can show. */
 import { firstAtLeast, median, positionsByKey, range } from '../../core/arrays.js';
-import { intraclass, isBeyondChance } from '../../data/item-columns.js';
 import { isMissingNumber, numberIn } from '../../data/labels.js';
-import { joinedNumbers } from '../../data/split.js';
-import { groupOfRows, type Shuffleable } from '../design.js';
 import { FEWEST_CYCLES, FEWEST_NUMBERS } from '../limits.js';
 
 /** Where values lie evenly enough for a spectrum. */
@@ -35,7 +32,6 @@ export interface NumbersDesign {
 /** A stretch has a value at no fewer than this share of its usual gaps. */
 const LEAST_FILLED = 0.4;
 const LEAST_ADJACENT = 0.2;
-const MOST_LIKENESS = 0.02;
 /** Periods that are tried differ by this many cycles over the whole stretch. */
 const RESOLUTION = 1 / 4;
 const SIMPLE = { longest: 400, harmonics: 6, factors: [10, 12, 5, 1] };
@@ -116,25 +112,6 @@ export function isSharp(stretch: DenseStretch, period: number): boolean {
   const isWhole = (times: number): boolean =>
     Number.isInteger(Number((((times + 1) * period) / stretch.step).toFixed(6)));
   return range(SIMPLE.harmonics).some(isWhole) && !areOnePeriod(stretch, period, period + stretch.step);
-}
-
-/** Taking out the means of strata that follow the numbers would cut a line into a saw, which has a period. */
-export function besideStrata(numbers: NumbersDesign, strata: readonly number[] | undefined): NumbersDesign {
-  if (!strata) return numbers;
-  const ranks = { kind: 'numbers', values: numbers.members.flatMap((rows, rank) => rows.map(() => rank)) } as const;
-  const own = numbers.members.flat().map((row) => strata[row]);
-  const likeness = intraclass(ranks, own);
-  const follows = likeness > MOST_LIKENESS && isBeyondChance(ranks, own, likeness);
-  return follows ? { ...numbers, stretch: undefined, followsStrata: true } : numbers;
-}
-
-/** Values that share an item or a group are one observation of a trend. Too few items are all one. */
-export function withUnits(numbers: NumbersDesign, design: Shuffleable): NumbersDesign {
-  const valueOfRow = new Map(numbers.members.flatMap((rows, value) => rows.map((row) => [row, value])));
-  const values = design.rows.map((row) => valueOfRow.get(row) as number);
-  const joined = joinedNumbers(values, design.units.tooFew ? values.map(() => 0) : groupOfRows(design));
-  const units = Array.from(positionsByKey(joined).values(), (places) => [...new Set(places.map((at) => values[at]))]);
-  return units.length < numbers.values.length ? { ...numbers, units } : numbers;
 }
 
 /** Zero and negative numbers have no logarithm, so one that runs through zero stands in. */

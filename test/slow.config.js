@@ -1,0 +1,3 @@
+import quick from '../ava.config.js';
+
+export default { ...quick, files: ['test/**/*.slow.js'] };
