@@ -22,7 +22,7 @@ function months() {
 function essays() {
   const flags = ['--sample', 300, '--max-tokens', 32, '--seed', 7];
   released('extract', dataFile('texts/essays.csv'), ...flags, '--out', path('released'));
-  released('homology', path('released'));
+  for (const stage of ['reduce', 'homology']) released(stage, path('released'));
   cpSync(path('released'), path('essays'), { recursive: true });
   const timed = (command, run) => ['analyze', 'report'].map((stage) => command(stage, path(run)).seconds);
   const [ours, theirs] = [timed(bettiscope, 'essays'), timed(released, 'released')];

@@ -18,8 +18,8 @@ import { seededRandom } from '../core/random.js';
 import { statisticOf } from '../stats/significance.js';
 import type { Complex, Diagram } from '../topology/diagram.js';
 import { barLengths, bettiCurveDistance } from '../topology/measures/summary.js';
-import { meanDistance, metricOfPoints } from '../topology/metric.js';
-import { diagramsOf, evenlyReduced, normalisedMetric } from './cloud.js';
+import { meanDistance, metricAmong, metricOfPoints } from '../topology/metric.js';
+import { diagramsOf, evenlyReduced, normalised } from './cloud.js';
 import { type Design, type Draws, equalClasses, labellingsOf, permutedLabels } from './design.js';
 import { type Layer, once } from './layer.js';
 import { LARGEST_RATIO } from './limits.js';
@@ -129,10 +129,10 @@ function alignedCloud({ states: all, shapeDesign, recipe, settings }: Layer): Pr
 
 /** Gives each class's diagrams, under the true labels and then under each shuffle. */
 const classDiagramsOf = once(async (layer: Layer, draws: Draws, aligned?: Matrix): Promise<ClassDiagrams[][]> => {
-  const [design, cloud] = [layer.shapeDesign as Design, aligned ?? (await alignedCloud(layer))];
+  const [design, whole] = [layer.shapeDesign as Design, metricOfPoints(aligned ?? (await alignedCloud(layer)))];
   return labellingsOf(design, draws).map((labels) =>
     equalClasses(design, labels).map((rows) => {
-      const metric = normalisedMetric(selectRows(cloud, rows));
+      const metric = normalised(metricAmong(whole, rows));
       const alpha = layer.settings.alphaClasses ? diagramsOf(metric, 'alpha') : undefined;
       return { rips: diagramsOf(metric, 'rips'), alpha };
     }),

@@ -46,9 +46,12 @@ export function unreducedCloud(states: Matrix, { reduction: { method }, metric }
 }
 
 /** Divides distances by their mean, so that all diameters are in mean distances. */
-export function normalisedMetric(points: Matrix): Metric {
-  const metric = metricOfPoints(points);
+export function normalised(metric: Metric): Metric {
   return { ...metric, unit: metric.unit / (meanDistance(metric) || 1) };
+}
+
+export function normalisedMetric(points: Matrix): Metric {
+  return normalised(metricOfPoints(points));
 }
 
 export function diagramsOf(metric: Metric, complex: Complex): Diagram[] {

@@ -3,7 +3,7 @@
 import { binomial, maximum, range, sum } from '../core/arrays.js';
 import { distanceMatrixFault } from '../core/distance-matrix.js';
 import { UserError } from '../core/errors.js';
-import { centred, dot, type Matrix, requireFinite, rowOf, scaled } from '../core/matrix.js';
+import { centred, dot, type Matrix, requireFinite, rowOf, scaled, selectRows } from '../core/matrix.js';
 import { type Kernel, onThisThread, type RunChunks, sharedArray } from '../core/parallel.js';
 import { blocksOf, combineBlock } from '../core/simd.js';
 
@@ -54,20 +54,31 @@ export function arrangedPoints(points: Matrix): Omit<Metric, 'squared'> & { orde
   const offsets = centred(inUnits);
   const remoteness = range(size).map((row) => dot(rowOf(offsets, row), rowOf(offsets, row)));
   const rows = mostCentralFirst(remoteness);
-  const ordered = { ...points, data: sharedArray(Float64Array, points.data.length) };
-  for (const [vertex, row] of rows.entries()) rowOf(ordered, vertex).set(rowOf(inUnits, row));
   // The diameter is at most twice the radius. The rest is for rounding.
-  return { size, unit, bound: 5 * maximum(remoteness), rows, ordered };
+  return { size, unit, bound: 5 * maximum(remoteness), rows, ordered: selectRows(inUnits, rows) };
 }
 
 export function metricOfPoints(points: Matrix, run: RunChunks = onThisThread): Metric {
   const { ordered, ...metric } = arrangedPoints(points);
   const [{ size }, { length: blocks }] = [metric, blocksOf(ordered, ordered)];
   // Shared memory is slow to get and to free, and one block takes no second thread.
-  const [squared, runBlocks] =
-    blocks > 1 ? [sharedArray(Float64Array, size * size), run] : [new Float64Array(size * size), onThisThread];
-  const total = sum(runBlocks(distanceRows, { points: ordered, squared }, blocks));
+  const [squared, data] = [size * size, ordered.data.length].map((length) =>
+    blocks > 1 ? sharedArray(Float64Array, length) : new Float64Array(length),
+  );
+  data.set(ordered.data);
+  const total = sum((blocks > 1 ? run : onThisThread)(distanceRows, { points: { ...ordered, data }, squared }, blocks));
   return { ...metric, squared, mean: total / binomial(size, 2) || 0 };
+}
+
+/** Keeps these of the input's rows, in the order of their vertices. */
+export function metricAmong({ size: all, squared: given, unit, bound, rows }: Metric, kept: readonly number[]): Metric {
+  const isKept = new Set(kept);
+  const vertices = Int32Array.from(range(all).filter((vertex) => isKept.has(rows[vertex])));
+  const size = vertices.length;
+  const squared = new Float64Array(size * size);
+  for (let i = 0; i < size; i++)
+    for (let j = 0, from = vertices[i] * all; j < size; j++) squared[i * size + j] = given[from + vertices[j]];
+  return { size, squared, unit, bound, rows: Array.from(vertices, (vertex) => rows[vertex]) };
 }
 
 export function requireDistances(distances: Matrix): void {
