@@ -1,6 +1,6 @@
 import { NODE_FLAGS } from '../test/support/node-flags.js';
 
-// Two files run side by side, each one test at a time. The longest starts first.
+// Two files run side by side, each one test at a time. The longest start first.
 const isLongest = (file) => Number(file.endsWith('package.check.js'));
 
 export default {

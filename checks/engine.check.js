@@ -5,6 +5,7 @@ import { matrixFromRows } from '../dist/core/matrix.js';
 import { packageFile } from '../dist/core/package.js';
 import { onThisThread } from '../dist/core/parallel.js';
 import { gaussian, seededRandom } from '../dist/core/random.js';
+import { persistence } from '../dist/index.js';
 import { startWorkerPool } from '../dist/jobs/worker-pool.js';
 import { bottleneck } from '../dist/topology/measures/bottleneck.js';
 import { meanDistance, metricOfPoints } from '../dist/topology/metric.js';
@@ -45,7 +46,7 @@ function caseOf(seed) {
   const width = pick(complex === 'alpha' ? [2, 3] : [2, 3, 6, 40]);
   const reach = pick([undefined, undefined, 0.2 + 0.4 * random()]);
   const most = MOST_POINTS[maxDim] * (reach && maxDim > 1 ? 3 : 1);
-  const count = seed % 50 === 0 ? most : Math.round(8 * (most / 8) ** (random() ** 1.5));
+  const count = seed % 16 === 0 ? most : Math.round(8 * (most / 8) ** (random() ** 1.5));
   const points = range(count).map(() => SHAPES[shape](random, width));
   const scale = meanDistance(metricOfPoints(matrixFromRows(points)));
   return {
@@ -66,9 +67,12 @@ test(`${CLOUDS} clouds have Ripser’s or GUDHI’s diagrams`, async (t) => {
     const expected = await diagramsByPython(t, cases);
     for (const [place, { points, settings, scale, ...own }] of cases.entries()) {
       const [matrix, method] = [matrixFromRows(points), { ...own, run: own.hasThreads ? pool.run : onThisThread }];
-      const { diagrams } = own.isSparse
-        ? sparseHomology(matrix, { ...settings, input: 'points' }, method)
-        : homologyOf(metricOfPoints(matrix, method.run), settings, method);
+      const { diagrams } =
+        !own.longColumn && !own.isSparse
+          ? persistence(points, { ...settings, threads: own.hasThreads ? 3 : 1 })
+          : own.isSparse
+            ? sparseHomology(matrix, { ...settings, input: 'points' }, method)
+            : homologyOf(metricOfPoints(matrix, method.run), settings, method);
       // Ripser works in float32.
       const tolerance = scale * (settings.complex === 'rips' ? 1e-6 : 1e-8);
       const differs = (bars, dimension) =>

@@ -7,7 +7,7 @@ import { selectRows, squaredDistances, zeros } from '../../dist/core/matrix.js';
 import { gaussian, seededRandom } from '../../dist/core/random.js';
 import { arithmeticOn } from '../../dist/devices/arithmetic.js';
 import { createExtractor } from '../../dist/extract/extractor.js';
-import { persistence } from '../../dist/index.js';
+import { barsOf, persistence } from '../../dist/index.js';
 import { intervenedLogits } from '../../dist/intervene/passes.js';
 import { INTERVENTIONS } from '../../dist/intervene/results.js';
 import { runFitting } from '../../dist/model/batch.js';
@@ -115,7 +115,10 @@ export function stagesOf(work) {
       return {
         run: () =>
           device.name === 'cpu' ? persistence(cloud, { threads }) : persistenceOn(device, cloud, { threads }),
-        numbersOf: ({ diagrams }) => diagrams[0].filter(Number.isFinite),
+        numbersOf({ diagrams: [components, loops], scale }) {
+          const lengths = Float64Array.from(barsOf(loops), ([birth, death]) => death - birth).sort();
+          return [...components.filter(Number.isFinite), ...lengths.slice(-50), scale];
+        },
       };
     },
   };

@@ -5,7 +5,7 @@ import { UnionFind } from '../core/union-find.js';
 import { type Merge, mergesOf } from '../topology/merges.js';
 import type { Clusters } from './details.js';
 import { linkageOf } from './layer.js';
-import { modelLayer, type NullModel, plainlyRotated, withNorms } from './null-model.js';
+import { type NullModel, plainlyRotated, quickModel, withNorms } from './null-model.js';
 import type { TestMethod } from './test-method.js';
 
 /** A cluster's least size is tried at this share of the texts, at half of that and so on, down to this many. */
@@ -83,7 +83,7 @@ export const clustersTest: TestMethod<'clusterGap', Clusters, NullModel> = {
   studentise: false,
   measures: ['clusterGap'],
   controls: { finds: ['clusters'], mayFind: ['lattice', 'curve'] },
-  prepare: modelLayer,
+  prepare: quickModel,
   observe(layer) {
     const { merges } = linkageOf(layer);
     const plateaus = plateausOf(merges);

@@ -181,17 +181,19 @@ export function factsFrom(
   const ofLabel = line && withUnits(line, valueDesign(variableOf(label.column, label.cells, 'numbers'), layout, items));
   const cycle =
     cycleColumn === undefined ? undefined : cycleDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period);
-  const numbers = ofCycle?.cyclePeriod ? ofCycle : (ofLabel ?? ofCycle);
+  const shaped = ofCycle?.cyclePeriod ? ofCycle : (ofLabel ?? ofCycle);
+  const numbers = shaped && besideStrata(shaped, strata);
+  // A short period has too few remainders for an order, and one that cannot be tested gives none.
+  const hasOrder = cycle && cycle.values.length >= FEWEST_VALUES && !(numbers?.cyclePeriod && numbers.followsStrata);
   return {
     ...designs,
-    numbers: numbers && besideStrata(numbers, strata),
+    numbers,
     transfer,
     groups,
     strata,
     lengths: lengthDesign(lengths, layout, itemColumn === NO_COLUMN ? itemColumn : undefined),
     label: { column: label.column, kind: label.kind, texts: variable.rows.length },
     unclassed: { ...unclassed, noLabel: groups.length - variable.rows.length },
-    // A short period has too few remainders for an order, and is left to the test of periods.
-    cycle: cycle && cycle.values.length >= FEWEST_VALUES ? cycle : undefined,
+    cycle: hasOrder ? cycle : undefined,
   };
 }

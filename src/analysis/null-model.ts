@@ -5,6 +5,7 @@ import { addMultiple, centred, columnMeans, dot, type Matrix, rowOf, rowProducts
 import { subspaceOf } from '../core/subspace.js';
 import { REDUCERS } from '../reduce/reducers.js';
 import type { Complex } from '../topology/diagram.js';
+import type { Metric } from '../topology/metric.js';
 import { type CloudRecipe, cloudOf, diagramsOf, inMetric, longestBar, normalisedMetric } from './cloud.js';
 import { LAYER_HOMOLOGY, type Layer, once } from './layer.js';
 import { dropAfter, longestBars } from './loops/lead.js';
@@ -18,6 +19,8 @@ export interface NullModel {
   states: Rotatable;
   norms: number[];
   reduced: Rotatable;
+  /** `states` and `norms` are those of the reduced states, which a draw need not reduce again. */
+  isReduced: boolean;
 }
 
 export interface LoopModel extends NullModel {
@@ -46,22 +49,30 @@ function stretchedByVariance(offsets: Matrix): Matrix {
   return { ...offsets, data };
 }
 
-/** Turning the texts keeps the leading directions, so after a reducer that seeks those, the null can start from its result. */
-function keepsItsBasis(recipe: CloudRecipe): boolean {
-  return isRotationInvariant(recipe) && REDUCERS[recipe.reduction.method].centres === true;
-}
+/** Up to this many coordinates, the reduced norms alone would rebuild a gap around the mean. */
+const FEW_DIMS = 2;
 
-export function modelLayer({ states, reduced, recipe }: Pick<Layer, 'states' | 'reduced' | 'recipe'>): NullModel {
-  const source = keepsItsBasis(recipe) ? reduced : states;
+type Modelled = Pick<Layer, 'states' | 'reduced' | 'recipe'>;
+
+export function modelLayer({ states, reduced, recipe }: Modelled, isReduced = false): NullModel {
+  const source = isReduced ? reduced : states;
   const offsets = centred(source);
   const stretched = stretchedByVariance(offsets);
   // Fewer coordinates make every draw cheaper.
-  const narrow = source === states && isRotationInvariant(recipe) ? subspaceOf(stretched)?.coordinates : undefined;
+  const narrow = !isReduced && isRotationInvariant(recipe) ? subspaceOf(stretched)?.coordinates : undefined;
   return {
     states: narrow ? rotatable(narrow) : { ...rotatable(stretched), mean: columnMeans(source) },
     norms: range(source.rows).map((row) => Math.sqrt(dot(rowOf(offsets, row), rowOf(offsets, row)))),
     reduced: rotatable(reduced),
+    isReduced,
   };
+}
+
+/** Turning the texts keeps the leading directions, so after a reducer that seeks those, this starts from its result. */
+export function quickModel(layer: Modelled): NullModel {
+  const { recipe, reduced } = layer;
+  const keepsItsBasis = isRotationInvariant(recipe) && REDUCERS[recipe.reduction.method].centres === true;
+  return modelLayer(layer, keepsItsBasis && reduced.columns > FEW_DIMS);
 }
 
 function loopModel(layer: Layer): LoopModel {
@@ -69,10 +80,16 @@ function loopModel(layer: Layer): LoopModel {
   return { ...modelLayer(layer), hasLead: dropAfter(longestBars(loops), 1) >= FAR_AHEAD };
 }
 
-export const withNorms = once(async ({ turned, recipe }: NoiseDraw, { states, norms }: NullModel) => {
+export async function withNorms(
+  { turned, recipe }: NoiseDraw,
+  { states, norms, isReduced }: NullModel,
+): Promise<Metric> {
   const points = turned(states, norms);
-  return normalisedMetric(keepsItsBasis(recipe) ? inMetric(centred(points), recipe) : await cloudOf(points, recipe));
-});
+  return normalisedMetric(isReduced ? inMetric(centred(points), recipe) : await cloudOf(points, recipe));
+}
+
+/** Both complexes take one cloud from a draw. */
+const loopCloud = once(withNorms);
 
 export const plainlyRotated = once(({ turned, recipe }: NoiseDraw, { reduced }: NullModel) =>
   normalisedMetric(inMetric(turned(reduced), recipe)),
@@ -92,7 +109,7 @@ export function longestLoopTest<Own extends Complex>(complex: Own): TestMethod<`
       return { statistics: [{ observed, drawn: [] }], measures: { [measure]: observed } };
     },
     async draw(noise, model) {
-      const metric = model.hasLead ? plainlyRotated(noise, model) : await withNorms(noise, model);
+      const metric = model.hasLead ? plainlyRotated(noise, model) : await loopCloud(noise, model);
       return [longestBar(diagramsOf(metric, complex)[1])];
     },
   };

@@ -73,6 +73,11 @@ async function execute(command: Command, args: string[]): Promise<void> {
     throw new UserError(`Unknown argument: ${more[0]}. ${advice}`);
   if (argument === undefined && command.argument.startsWith('<'))
     throw new UserError(`${command.name} needs ${command.argument}. ${advice}`);
+  // yargs would take any other value of a switch for false.
+  const odd = args.find((own) =>
+    flags.some((flag) => flag.isToggle && new RegExp(`^--${keyOf(flag)}=(?!(true|false)$)`).test(own)),
+  );
+  if (odd) throw new UserError(`${odd.split('=')[0]} is a switch, and takes only true or false. ${advice}`);
   const given = flags.filter((flag) => parsed[keyOf(flag)] !== undefined);
   const { json, quiet, ...options } = Object.fromEntries(
     given.map((flag) => [flag.option, flag.convert([parsed[keyOf(flag)]].flat())]),

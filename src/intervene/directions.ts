@@ -131,5 +131,3 @@ export function randomLike(edit: Edit, random: Random): Edit {
     edit.shift.map(() => gaussian(random)),
   );
 }
-
-/** Changes one token's state in place. */

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { reductionsOf } from '../../dist/analysis/layer.js';
-import { modelLayer as modelOf } from '../../dist/analysis/null-model.js';
+import { modelLayer as modelOf, quickModel } from '../../dist/analysis/null-model.js';
 import { rotated, rotationOf } from '../../dist/analysis/rotation.js';
 import { mean, range } from '../../dist/core/arrays.js';
 import { centred, columnMeans, matrixFromRows, rowProducts, transpose } from '../../dist/core/matrix.js';
@@ -68,9 +68,11 @@ test('restoring even norms leaves the leading direction its share of the varianc
 test('drawing in the reduced coordinates gives the distances of drawing in full, if the reducer loses nothing', async (t) => {
   const points = noise(1, 12, 30);
   const states = matrixFromRows([...points, points[0]]);
-  const models = [];
-  for (const recipe of [recipeOf('pca', 11), recipeOf('top-bottom', 8)])
-    models.push(await modelLayer({ states, recipe }));
+  const recipe = recipeOf('pca', 11);
+  const models = [
+    quickModel({ states, recipe, ...(await reductionsOf({ states, recipe })) }),
+    await modelLayer({ states, recipe: recipeOf('top-bottom', 8) }),
+  ];
   const [narrow, full] = models.map((model) => rowsOf(rotated(model.states, rotationOf(13, 0, 0), model.norms)));
   t.deepEqual([narrow[0].length, full[0].length], [11, 30]);
   assertClose(

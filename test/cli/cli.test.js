@@ -89,6 +89,12 @@ test('a command that runs on the CPU neither offers nor takes --device', async (
   }
 });
 
+test('a switch with a value that yargs would take for false is refused', async (t) => {
+  const { status, stderr } = await runCli([...SWEEP, '--standardize=yes'], { cwd: scratch(t) });
+  t.is(status, 2);
+  t.regex(stderr, /--standardize is a switch/);
+});
+
 test('durations are short', (t) => {
   t.deepEqual([0.4, 59.7, 135, 7300].map(duration), ['0 s', '1 min 0 s', '2 min 15 s', '2 h 1 min']);
 });

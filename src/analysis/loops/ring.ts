@@ -19,8 +19,6 @@ const JACKKNIFE_BLOCKS = { least: 5, most: 20 };
 
 /** A draw for a ring is of the centroids alone, so it costs next to nothing. */
 const RING_DRAWS = 999;
-/** A shuffle of the texts costs more. These bear the correction across all opening tests. */
-const TEXT_SHUFFLES = 199;
 
 /** `members` has the rows of each value, in the cycle's order. */
 interface Cycle extends Layer {
@@ -111,7 +109,7 @@ export const orderTest: TestMethod<'orderCorrelation' | 'orderliness', number | 
     const correlationOf = orderCorrelation(places.length);
     const ofCentroids = statisticOf(orders.map((order) => correlationOf(cycle.squared, order)));
     return {
-      statistics: [ofCentroids, orderOfTexts(cycle, { ...draws, to: Math.min(draws.to, TEXT_SHUFFLES) })],
+      statistics: [ofCentroids, orderOfTexts(cycle, draws)],
       measures: { orderCorrelation: ofCentroids.observed, orderliness: orderliness(distancesOf(cycle.points)) },
       kept: layer.numbers?.cyclePeriod,
     };

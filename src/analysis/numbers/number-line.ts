@@ -104,7 +104,7 @@ export function numbersDesign(column: string, cells: readonly string[], period?:
 
 /** Whether the stretch is too short to tell two periods apart. */
 export function areOnePeriod({ length }: DenseStretch, first: number, second: number): boolean {
-  return Math.abs(length / first - length / second) < 2 * RESOLUTION;
+  return Math.abs(length / first - length / second) < RESOLUTION;
 }
 
 /** Whether a period is a whole number of steps, or a harmonic of one, that can be told from the next. */

@@ -12,7 +12,7 @@ import { counted } from '../../core/words.js';
 import { sampleOfRun } from '../../data/sample.js';
 import { requireDevice } from '../../devices/choose.js';
 import { deviceForDistances, metricOn } from '../../devices/distances.js';
-import { workerPoolFor } from '../../devices/topology.js';
+import { workerPoolFor } from '../../devices/thread-pool.js';
 import { writeHdf5 } from '../../io/hdf5.js';
 import type { PieceResult } from '../../jobs/pieces.js';
 import { reduceSettings, reduceSettingsSchema } from '../../reduce/settings.js';
@@ -108,9 +108,9 @@ export async function homologyInto(run: RunFolder, settings: Settings<'homology'
         async compute(layer, call) {
           const task = { points: await pointsOf(layer), settings: { maxDim, cycles, simplices } };
           if (!device) return call('layerHomology', task);
-          const [distances, pool] = [await metricOn(device, task.points), workerPoolFor(workload, threads)];
+          const pool = workerPoolFor(workload, threads);
           try {
-            return layerHomology(task, distances, pool);
+            return layerHomology(task, await metricOn(device, task.points, pool.run), pool);
           } finally {
             pool.close();
           }

@@ -8,7 +8,7 @@ import { prepare, type Rows } from '../library/persistence.js';
 export async function persistenceOn(device: Device, rows: Rows, given: PersistenceOptions = {}): Promise<Persistence> {
   const { matrix, cloud, pool } = prepare(rows, given);
   try {
-    return persistenceOfMetric(await metricOn(device, inOwnMetric(matrix, cloud)), cloud, pool.run);
+    return persistenceOfMetric(await metricOn(device, inOwnMetric(matrix, cloud), pool.run), cloud, pool.run);
   } finally {
     pool.close();
   }

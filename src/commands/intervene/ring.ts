@@ -46,7 +46,7 @@ async function shownPeriod(run: RunFolder, column: string, period: number): Prom
   const stretch = numbers?.column === column ? numbers.stretch : undefined;
   if (!stretch)
     throw new UserError(
-      `A period of ${quoted(column)} must be found before it is steered. Analyze the run with that --label-column.`,
+      `A period of ${quoted(column)} must be found before it is steered. Analyze the run with ${numbers?.followsStrata ? '--within none' : 'that --label-column'}.`,
     );
   const found = [
     ...new Set(layers.flatMap(({ periods = [] }) => periods.flatMap((own) => (own.significant ? own.period : [])))),

@@ -4,7 +4,7 @@ import { UserError } from '../../core/errors.js';
 import { type Matrix, matrixFromRows } from '../../core/matrix.js';
 import { parseOptions } from '../../core/options.js';
 import { counted } from '../../core/words.js';
-import { workerPoolFor } from '../../devices/topology.js';
+import { workerPoolFor } from '../../devices/thread-pool.js';
 import type { WorkerPool } from '../../jobs/worker-pool.js';
 import { type AlphaComplex, buildAlphaComplex, MAX_EXPLICIT_POINTS } from '../../topology/alpha-complex/build.js';
 import { treeHomology } from '../../topology/alpha-complex/tree-homology.js';

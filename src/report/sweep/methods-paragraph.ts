@@ -53,7 +53,8 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
   const counts = made
     .filter((name) => TESTS[name].plan !== NO_DRAWS_NEEDED)
     .map((name) => `${WORDS[name].column} ${Math.max(...layers.map(({ tests }) => tests[name]?.draws ?? 0))}`);
-  const plan = `The plan was ${draws} draws for Rips and clusters, ${alphaDraws} for Alpha and ${permutations} permutations.`;
+  const ofAlpha = made.some((name) => TESTS[name].plan === 'alphaDraws') ? `, ${alphaDraws} for Alpha` : '';
+  const plan = `The plan was ${draws} draws for Rips and clusters${ofAlpha} and ${permutations} permutations.`;
   return [
     `The analysis took ${counted(rows.length, 'distinct text')} (seed ${seed}), computed their H0 and H1, and divided distances by each cloud’s mean distance.`,
     testing.labelColumn && label.texts && `Its labels were the column “${label.column}”.`,

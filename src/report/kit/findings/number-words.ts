@@ -82,7 +82,9 @@ function periodName({ numbers }: Pick<Analysis, 'numbers'>, period: number): str
 function periodList(analysis: Analysis, periods: readonly Period[]): string {
   const roots = positionsByKey(periods.map(({ period, harmonicOf }) => harmonicOf ?? period));
   const families = Array.from(roots, ([root, places]) => {
-    const harmonics = places.flatMap((place) => (periods[place].harmonicOf ? brief(periods[place].period) : []));
+    const harmonics = places.flatMap((place) =>
+      periods[place].harmonicOf ? periodName(analysis, periods[place].period) : [],
+    );
     const [name, word] = [periodName(analysis, root), harmonics.length > 1 ? 'harmonics' : 'harmonic'];
     if (harmonics.length === places.length) return `${inWords(harmonics)} (${word} of ${name})`;
     return harmonics.length > 0 ? `${name} (with its ${word} ${inWords(harmonics)})` : name;
@@ -101,11 +103,15 @@ export const periodWords: Wording<'periodicShare' | 'periodRatio'> = {
     numbers && !numbers.stretch && !numbers.followsStrata
       ? `No period of ${named(numbers.column)} was looked for: that takes ${FEWEST_NUMBERS} values that lie about evenly.`
       : undefined,
-  leftOut({ numbers }) {
+  leftOut({ numbers, cycle }) {
     if (!numbers?.stretch) return [];
     const [{ values }, { from, to }] = [numbers, numbers.stretch];
     const words = `Periods were looked for only among the ${to - from} values from ${brief(values[from])} to ${brief(values[to - 1])}, which lie about evenly.`;
-    return to - from < values.length ? [words] : [];
+    const short =
+      numbers.cyclePeriod &&
+      !cycle &&
+      `A period of ${brief(numbers.cyclePeriod)} has too few remainders for a test of their order.`;
+    return [...(to - from < values.length ? [words] : []), ...(short ? [short] : [])];
   },
   more(analysis) {
     const [{ layers }, tried = []] = [analysis, analysis.numbers?.stretch?.periods];

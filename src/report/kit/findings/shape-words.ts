@@ -268,8 +268,10 @@ export const clusterWords: Wording<'clusterGap'> = {
   claim: () => 'the texts fall into clusters',
   size: (best) =>
     `${best.clusters?.sizes.length ?? 'two'} clusters stay apart for ${rounded(best.value, 2)} mean distances${matchClause(best)}`,
-  untested: ({ layers }) =>
-    wasTested(layers, 'leadingAlphaLoop') ? 'Rips loops and clusters were not tested, since --draws is 0.' : undefined,
+  untested: ({ layers, cycle, rows }) =>
+    (cycle && rows.length >= FEWEST_TESTED) || wasTested(layers, 'leadingAlphaLoop')
+      ? 'Rips loops and clusters were not tested, since --draws is 0.'
+      : undefined,
   caveat: ({ largestGroup, layers }) =>
     largestGroup > 2 && !(Number(bestOf(layers, 'clusters')?.clusterColumns?.[0]?.observed) >= MATCH)
       ? `they may only be the texts’ groups, which hold up to ${largestGroup} each`
@@ -282,7 +284,7 @@ export const clusterWords: Wording<'clusterGap'> = {
     return [`At layer ${layer} they have ${range} texts each, and ${sum(sizes)} of the ${members.length} in all.`];
   },
   method: ({ outdated, layers }) =>
-    `Single-linkage clusters were tested against ${wasTested(layers, 'ripsLoop') ? 'the same null' : NULL}. A draw’s gap past 0.2 counted only as far as the rotation alone gave it.${outdated?.includes('clusters') ? '' : ' The statistic was the longest time for which the same clusters stayed apart, if that was 0.05 or more, with at least 4 texts each and half of all together. Their agreement with a column is the adjusted Rand index, for numbers after cutting them by k-means, tested by 999 permutations.'}`,
+    `Single-linkage clusters were tested against ${wasTested(layers, 'ripsLoop') ? 'such a null' : NULL}. A draw’s gap past 0.2 counted only as far as the rotation alone gave it.${outdated?.includes('clusters') ? '' : ' The statistic was the longest time for which the same clusters stayed apart, if that was 0.05 or more, with at least 4 texts each and half of all together. Their agreement with a column is the adjusted Rand index, for numbers after cutting them by k-means, tested by 999 permutations.'}`,
   column: 'cluster gap',
   cell: ({ clusters, measures }) => clusters && `${clusters.sizes.length}: ${fixed(measures.clusterGap)}`,
   note: 'The cluster gap is in mean distances, after the number of any clusters.',

@@ -17,7 +17,7 @@ export function longBarsChart(layer: string, bars: readonly DrawnBar[], chosen?:
   }));
   const hasLimits = bars.some(({ nullLimit }) => nullLimit !== null);
   const key = [
-    hasLimits ? 'Ticks: the null’s limit' : 'For the null’s limits, analyze with --all-tests',
+    hasLimits ? 'Ticks: the null’s limit' : 'The null’s limits take --all-tests, and draws',
     bars.some(({ exceedsNull }) => exceedsNull) && 'Stars: past the null',
   ];
   const subtitle = [key.filter(Boolean).join('. '), ...(bars[chosen ?? -1] ? ['Outlined: the chosen bar'] : [])];

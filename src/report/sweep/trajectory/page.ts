@@ -63,7 +63,7 @@ export async function renderTrajectory({ model, findings, steps, layers, last }:
 <h2>Step against layer</h2>
 <p>Each map has its own colour scale. A dot’s test is corrected across the layers of its step, but not across steps or tests, so a lone dot may be chance.
 The sentences above are corrected across their tests. They take the steps from the last one back, and stop at the first that fails, which keeps their error at 5% over all steps.
-A dot on a longest loop says only that it is longer than the null’s, as loops of templated texts often are. To stand out, it must also be far ahead of the layer’s other loops.</p>
+With --all-tests, a dot on a longest loop says only that it is longer than the null’s, as loops of templated texts often are. To stand out, it must also be far ahead of the layer’s other loops.</p>
 ${figureGrid(heat)}
 ${rowsTable(trajectoryRows(steps))}
 
