@@ -1,0 +1,78 @@
+"""Runs the command line that this package carries."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+MAIN = Path(__file__).parent / "_product/dist/cli/main.js"
+GET_NODE = 'Get it from https://nodejs.org, or by "conda install -c conda-forge nodejs" or "apt install nodejs".'
+FAILURE = "bettiscope: "
+BAD_INPUT = 2
+SCRATCH = "bettiscope-input-"
+# Messages name the argument, and not the temporary file that stands for it.
+STAND_IN = re.compile(re.escape(os.path.join(tempfile.gettempdir(), SCRATCH)) + r"\w+[\\/](\w+)\.\w+")
+
+
+class BettiscopeError(RuntimeError):
+    """The command failed."""
+
+
+class UserError(BettiscopeError, ValueError):
+    """The input or an option is at fault. The message names the cause and the remedy."""
+
+
+def flag_of(name: str, given: Any) -> str:
+    flag = name.replace("_", "-")
+    # NumPy's and PyTorch's scalars and arrays become Python's own.
+    value = given.tolist() if hasattr(given, "tolist") and not hasattr(given, "iloc") else given
+    if isinstance(value, bool):
+        return f"--{flag}" if value else f"--no-{flag}"
+    items = value if isinstance(value, list | tuple | range) else [value]
+    if not all(isinstance(item, str | int | float | os.PathLike) for item in items):
+        remedy = "For a model in memory, use capture" if name == "model" else "Give a name, a number or a list of those"
+        raise UserError(f"{name} cannot be a {type(given).__name__}. {remedy}.")
+    words = [str(os.fspath(item) if isinstance(item, os.PathLike) else item) for item in items]
+    if items is value and any("," in word for word in words):
+        raise UserError(f"An item of {name} holds a comma, which parts the items. Leave it out.")
+    return f"--{flag}={','.join(words)}"
+
+
+def call(command: str, arguments: Sequence[str | os.PathLike[str]], options: Mapping[str, object]) -> dict[str, Any]:
+    """Gives what the command prints with --json. Its notes and progress go to this process's standard error."""
+    node = shutil.which("node")
+    if node is None:
+        raise BettiscopeError(f"Bettiscope runs on Node 22 or later, and there is no node on the path. {GET_NODE}")
+    flags = [flag_of(name, value) for name, value in options.items() if value is not None]
+    line = [node, str(MAIN), command, "--json", *flags, "--", *(os.fspath(path) for path in arguments)]
+    failure = ""
+    with tempfile.TemporaryFile() as printed:
+        with subprocess.Popen(
+            line, stdin=subprocess.DEVNULL, stdout=printed, stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
+        ) as process:
+            try:
+                for printed_note in process.stderr or []:
+                    note = STAND_IN.sub(r"`\1`", printed_note)
+                    if note.startswith(FAILURE):
+                        failure = note.removeprefix(FAILURE).strip()
+                    else:
+                        print(note, end="", file=sys.stderr, flush=True)
+            except BaseException:
+                # An interrupted cell must leave nothing running. The same call resumes the work.
+                process.kill()
+                process.wait()
+                raise
+        if process.returncode == BAD_INPUT:
+            raise UserError(failure)
+        if process.returncode != 0:
+            crash = f"{node} ended with status {process.returncode}. If it is older than Node 20.19, replace it."
+            raise BettiscopeError(failure or f"{crash} {GET_NODE}")
+        printed.seek(0)
+        result: dict[str, Any] = json.load(printed)
+        return result
