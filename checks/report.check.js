@@ -35,7 +35,7 @@ test.serial('the report works offline, by mouse and by keyboard, and shows hosti
   await shows('#reading', HOSTILE);
 
   await page.locator('#longest .mark-rect path').first().click();
-  await shows('#reading', /Rips loop 1.*(exceeds|is not shown to exceed) the null/);
+  await shows('#reading', /Rips loop 1.*(stands out|is not shown to stand out) among these bars/);
   const opened = await openRun(run);
   const [all, { layers }] = [await opened.texts(), await opened.analysis()];
   const onCycle = layers.find(({ layer }) => layer === '02').longestLoops.rips[0].rows.map((row) => all[row].text);

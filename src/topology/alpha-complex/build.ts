@@ -1,6 +1,6 @@
 /** The Alpha complex itself, up to tetrahedra and below one scale, without a Delaunay triangulation. */
 
-import { binomial, largestMagnitude, maximum, sum } from '../../core/arrays.js';
+import { binomial, maximum, sum } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { counted } from '../../core/words.js';
 import { bottleneck } from '../measures/bottleneck.js';
@@ -135,7 +135,8 @@ const AGREEMENT = 1e-5;
 function treeWithPerturbation(cloud: WeightedCloud, overlaps: Overlaps, limit: number): Omit<AlphaComplex, 'counts'> {
   const { squared, weights } = cloud;
   const plain = treeOfPowers(cloud, overlaps, limit);
-  const longest = Math.max(0, Math.min(largestMagnitude(squared), 4 * (limit + maximum(weights))));
+  const reach = Math.max(0, 4 * (limit + maximum(weights)));
+  const longest = squared.some((value) => value >= reach) ? reach : maximum(squared);
   // From here on every ball holds every point, so no hole is left to compare.
   const compared = Math.min(limit, longest + maximum(weights.map((weight) => -weight)));
   const check = treeOfPowers(cloud, overlaps, compared, LIFT * longest);

@@ -95,15 +95,26 @@ export class VoronoiFace {
 
   /** Returns the point that has the least power to y, if that is less than the simplex's own; else −1. */
   private nearestRival(rivals: Int32Array): number {
-    let nearest = -1;
-    let worst = 0;
-    for (let at = 0; at < rivals.length; at++) {
-      const violation = this.violation(rivals[at]);
-      if (violation <= worst || this.isActive(rivals[at])) continue;
-      nearest = rivals[at];
-      worst = violation;
+    const { active, multipliers, count, origin, lift } = this;
+    const { size, squared, weights } = this.cloud;
+    // The rivals are ranked by twice their violation, with what they share taken out of the loop.
+    let total = 1;
+    let shared = weights[origin] + lift;
+    for (let at = 0; at < count; at++) {
+      total += multipliers[at];
+      shared += multipliers[at] * (squared[origin * size + active[at]] + lift);
     }
-    return nearest >= 0 && worst > this.tolerance(nearest) ? nearest : -1;
+    let nearest = -1;
+    let most = shared;
+    for (let place = 0; place < rivals.length; place++) {
+      const rival = rivals[place];
+      let own = weights[rival] - total * squared[origin * size + rival];
+      for (let at = 0; at < count; at++) own += multipliers[at] * squared[active[at] * size + rival];
+      if (own <= most || this.isActive(rival)) continue;
+      nearest = rival;
+      most = own;
+    }
+    return nearest >= 0 && this.violation(nearest) > this.tolerance(nearest) ? nearest : -1;
   }
 
   /** Fills a row of the factor for a point, and returns the squared part of its offset that the earlier rows do not span. */
