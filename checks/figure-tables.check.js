@@ -47,9 +47,9 @@ test('every figure of a sweep, a comparison and an explanation by dimension has 
     t,
     (await drawing(compare)({ runs: [first.run, second.run], out: scratch(t), threads: 1 })).report,
   );
-  // These runs have no numeric label and no cycle.
+  // These runs have no numeric label, no cycle and no transfer.
   const drawn = DRAWN_MEASURES.filter(
-    (name) => !['probeR2', 'orderCorrelation', 'orderliness', 'gapSteps', 'windingLifetime'].includes(name),
+    (name) => !/^(probeR2|order|gapSteps|windingLifetime|logarithmGain|lineShare|period)|Transfer$/.test(name),
   );
   t.is(Object.keys(compared).filter((name) => !/^(change-|distortion-|overview)/.test(name)).length, drawn.length);
 
