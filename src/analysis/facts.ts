@@ -171,16 +171,13 @@ export function factsFrom(
     label.kind === 'classes'
       ? classDesigns(label.cells, variable, layout, items)
       : { unclassed: classesOf([], []).unclassed, regression: regressionDesign(variable, layout, items) };
-  const ofCycle =
-    cycleColumn === undefined
-      ? undefined
-      : numbersDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period);
+  const cyclic = cycleColumn === undefined ? undefined : columnNamed(columns, cycleColumn, '--cycle-column');
+  const ofCycle = cyclic && numbersDesign(...cyclic, period);
   // Numbers from 0 that repeat are taken for classes, but may well be amounts.
   const line = labelKind === 'classes' ? undefined : numbersDesign(label.column, label.cells);
   // The classes' groups may cross the numbers, as templates do, so the units are those of a regression.
   const ofLabel = line && withUnits(line, valueDesign(variableOf(label.column, label.cells, 'numbers'), layout, items));
-  const cycle =
-    cycleColumn === undefined ? undefined : cycleDesign(...columnNamed(columns, cycleColumn, '--cycle-column'), period);
+  const cycle = cyclic && cycleDesign(...cyclic, period);
   const shaped = ofCycle?.cyclePeriod ? ofCycle : (ofLabel ?? ofCycle);
   const numbers = shaped && besideStrata(shaped, strata);
   // A short period has too few remainders for an order, and one that cannot be tested gives none.

@@ -43,6 +43,11 @@ export function positionsByKey<Key>(keys: readonly Key[]): Map<Key, number[]> {
   return positions;
 }
 
+/** Gives the number of the list that each member is in. */
+export function listNumbers(lists: readonly (readonly number[])[]): Map<number, number> {
+  return new Map(lists.flatMap((members, list) => members.map((member) => [member, list])));
+}
+
 /** Finds by binary search the first position whose value is at least `target`. The values must rise. */
 export function firstAtLeast(length: number, valueAt: (position: number) => number, target: number): number {
   let low = 0;

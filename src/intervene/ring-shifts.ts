@@ -73,7 +73,8 @@ export class RingShifts {
     const [{ amounts }, like] = [this.design, this.cells.get(`${this.design.templates[text]} ${value}`) ?? []];
     if (!amounts) return like;
     const distanceOf = (other: number): number => Math.abs(amounts[other] - amounts[text]);
-    return like.filter((other) => distanceOf(other) === Math.min(...like.map(distanceOf)));
+    const least = Math.min(...like.map(distanceOf));
+    return like.filter((other) => distanceOf(other) === least);
   }
 
   isComplete(text: number): boolean {

@@ -125,10 +125,10 @@ export class Filtration implements Skeleton {
     return facet;
   }
 
-  /** Finds the first vertex in a range that edges before `edge` join to all of `vertices`, or `end`. */
-  firstInLune(vertices: Int32Array, edge: number, from: number, end: number): number {
+  /** Finds the first vertex below `end` that edges before `edge` join to all of `vertices`, or `end`. */
+  firstInLune(vertices: Int32Array, edge: number, end: number): number {
     const { size, edges } = this;
-    for (let other = from; other < end; other++) {
+    for (let other = 0; other < end; other++) {
       let joined = 0;
       while (joined < vertices.length && edges.ranks[vertices[joined] * size + other] < edge) joined++;
       if (joined === vertices.length) return other;

@@ -1,5 +1,5 @@
 /** Sets a column of numbers beside the items, groups and strata of its texts. */
-import { positionsByKey } from '../../core/arrays.js';
+import { listNumbers, positionsByKey } from '../../core/arrays.js';
 import { intraclass, isBeyondChance } from '../../data/item-columns.js';
 import { joinedNumbers } from '../../data/split.js';
 import { groupOfRows, type Shuffleable } from '../design.js';
@@ -19,7 +19,7 @@ export function besideStrata(numbers: NumbersDesign, strata: readonly number[] |
 
 /** Values that share an item or a group are one observation of a trend. Too few items are all one. */
 export function withUnits(numbers: NumbersDesign, design: Shuffleable): NumbersDesign {
-  const valueOfRow = new Map(numbers.members.flatMap((rows, value) => rows.map((row) => [row, value])));
+  const valueOfRow = listNumbers(numbers.members);
   const values = design.rows.map((row) => valueOfRow.get(row) as number);
   const joined = joinedNumbers(values, design.units.tooFew ? values.map(() => 0) : groupOfRows(design));
   const units = Array.from(positionsByKey(joined).values(), (places) => [...new Set(places.map((at) => values[at]))]);

@@ -116,7 +116,9 @@ class Spectrum {
     const [ratio, share] = [power / floor, Math.max(0, (own.rows * (power - floor)) / this.total)];
     if (power < OVER_HIGHER_SIDE * maximum(levels) || share < LEAST_SHARE) return { ratio, share, p: 1 };
     const pooled = matrixFromRows(
-      beside.flatMap((side) => range(side.rows).map((row) => rowOf(scaled(side, side.rows ** -0.5), row))),
+      beside
+        .map((side) => scaled(side, side.rows ** -0.5))
+        .flatMap((side) => range(side.rows).map((row) => rowOf(side, row))),
     );
     const freedom = beside.length ** 2 / sum(beside.map(({ rows }) => 1 / rows));
     const variances = eigenpairsOf(rowProducts(pooled, pooled), 0).values;

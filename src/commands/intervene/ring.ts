@@ -2,7 +2,7 @@
 import { columnNamed, linkedValues, strataOf } from '../../analysis/columns.js';
 import { type CycleDesign, cycleDesign, requireClearCycle } from '../../analysis/loops/cycle-column.js';
 import { areOnePeriod, numbersDesign } from '../../analysis/numbers/number-line.js';
-import { maximum, positionsByKey, range } from '../../core/arrays.js';
+import { listNumbers, maximum, positionsByKey, range } from '../../core/arrays.js';
 import { UserError } from '../../core/errors.js';
 import { rowOf } from '../../core/matrix.js';
 import { note } from '../../core/progress.js';
@@ -115,13 +115,9 @@ function templateNumbers({ column, texts, columns }: CycleTexts, within: string 
   return joinedNumbers(frames);
 }
 
-function placesIn({ members }: CycleTexts): Map<number, number> {
-  return new Map(members.flatMap((rows, value) => rows.map((row) => [row, value])));
-}
-
 /** Gives the rows of each template that has more than one value. */
 export function templatesOf(cycle: CycleTexts, within: string | undefined): number[][] {
-  const placeOf = placesIn(cycle);
+  const placeOf = listNumbers(cycle.members);
   return [...positionsByKey(templateNumbers(cycle, within))]
     .map(([number, rows]) => (number < 0 ? [] : rows.filter((row) => placeOf.has(row))))
     .filter((rows) => new Set(rows.map((row) => placeOf.get(row))).size > 1);
@@ -142,8 +138,12 @@ function ringDesign(
   { sample, seed }: Options,
 ): RingDesign & { rows: number[] } {
   const { column, values: names } = cycle;
-  const [placeOf, usable, random] = [placesIn(cycle), templatesOf(cycle, within), seededRandom(seed, 'ring')];
-  const numbers = new Map(usable.flatMap((rows, template) => rows.map((row) => [row, template])));
+  const [placeOf, usable, random] = [
+    listNumbers(cycle.members),
+    templatesOf(cycle, within),
+    seededRandom(seed, 'ring'),
+  ];
+  const numbers = listNumbers(usable);
   if (usable.length < FEWEST_TEMPLATES)
     throw new UserError(
       `Steering along a ring takes ${FEWEST_TEMPLATES} templates, each with texts that differ only in ${quoted(column)}, and the run has ${usable.length}. ${within ? 'Sweep more templates' : 'Name their column with --within'}${cycle.isRepeated ? '' : ', or give --cycle-column none'}.`,
@@ -190,6 +190,7 @@ function ringDesign(
 export function ringExperiment(subject: RunModel, cycle: CycleTexts): Experiment {
   const { run, model, options } = subject;
   const { column, values: names } = cycle;
+  const period = cycle.isRepeated ? cycle.period : undefined;
   const [asked, orders] = [withinOf(run, options), options.orders ?? ORDERS];
   const within = asked && columnNamed(cycle.columns, asked, '--within')[0];
   const { rows, ...design } = ringDesign(cycle, within, options);
@@ -205,7 +206,7 @@ export function ringExperiment(subject: RunModel, cycle: CycleTexts): Experiment
     settings: {
       cycleColumn: column,
       within,
-      period: cycle.isRepeated ? cycle.period : undefined,
+      period,
       orders,
       classes: JSON.stringify(names),
     },
@@ -228,13 +229,7 @@ export function ringExperiment(subject: RunModel, cycle: CycleTexts): Experiment
         }));
       return {
         results: {
-          ...{
-            column,
-            cycle: names,
-            period: cycle.isRepeated ? cycle.period : undefined,
-            isUneven: isUneven(cycle),
-            ...conditions,
-          },
+          ...{ column, cycle: names, period, isUneven: isUneven(cycle), ...conditions },
           ...{ texts: steered.length, templates: new Set(steered.map((text) => units[text])).size },
           ...found,
           dial: { id: texts[dialled].id, value: names[values[dialled]], ...dial },

@@ -94,7 +94,7 @@ export class RipsCoboundary implements Coboundary {
     const facet = Math.floor(cofacet / filtration.size);
     const edge = filtration.unpack(facet, vertices);
     const apex = (cofacet - facet * filtration.size) | 0;
-    return filtration.firstInLune(vertices, edge, 0, apex) < apex ? undefined : facet;
+    return filtration.firstInLune(vertices, edge, apex) < apex ? undefined : facet;
   }
 
   denseCochain(): DenseCochain | undefined {

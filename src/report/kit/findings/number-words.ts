@@ -3,7 +3,7 @@ import type { Period } from '../../../analysis/details.js';
 import { FEWEST_CYCLES, FEWEST_NUMBERS } from '../../../analysis/limits.js';
 import { isSharp } from '../../../analysis/numbers/number-line.js';
 import type { Analysis, LayerAnalysis } from '../../../analysis/results.js';
-import { positionsByKey } from '../../../core/arrays.js';
+import { positionsByKey, sum } from '../../../core/arrays.js';
 import { brief, inWords, percent } from '../../../core/words.js';
 import { FEWEST_ITEMS } from '../../../data/item-columns.js';
 import { LEVEL } from '../../../stats/significance.js';
@@ -96,7 +96,7 @@ export const periodWords: Wording<'periodicShare' | 'periodRatio'> = {
   claim: (analysis) => `${subject(analysis)} have a period`,
   size(best, analysis) {
     const periods = periodsIn(best);
-    const share = periods.reduce((total, own) => total + own.share, 0);
+    const share = sum(periods.map((own) => own.share));
     return `${percent(share)} of their variance repeats with the period${periods.length > 1 ? 's' : ''} ${periodList(analysis, periods)}`;
   },
   untested: ({ numbers }) =>
