@@ -9,6 +9,7 @@ const INLINED = ['cli-progress', 'papaparse', 'pure-rand', 'yargs', 'zod'];
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 // With its light dependencies: loading their 200 files one by one takes longer than most diagrams.
+// The source imports zod as a namespace, so that its locales drop out.
 await build({
   // The compiled files, since an import by a computed name finds a command only under its real ending.
   entryPoints: ['dist/cli/main.js'],

@@ -18,11 +18,14 @@ import { NO_COLUMN } from '../data/table.js';
 import { FEWEST_DRAWS } from '../stats/significance.js';
 
 export const SAMPLED_TEXTS = 300;
-export const cycles = whole(0, 100).default(5).describe('How many of the longest H1 bars get a cycle');
+export const cycles = whole(0, 100).default(5).describe('How many of the longest H1 bars get a cycle, up to 100');
 
 export const homologySettingsSchema = z.object({
   sample: whole(1).default(SAMPLED_TEXTS),
-  maxDim: z.literal([0, 1, 2], { error: '0, 1 or 2' }).default(1).describe('The highest dimension of homology'),
+  maxDim: z
+    .literal([0, 1, 2], { error: '0, 1 or 2' })
+    .default(1)
+    .describe('The highest dimension of homology, up to 2'),
   seed,
   metric: oneOf(['euclidean', 'chord']).default('euclidean'),
   cycles,
@@ -38,7 +41,7 @@ const draws = number(
 );
 
 export const testSettings = {
-  tested: whole(2, 2000).default(300).describe('The most texts to analyse'),
+  tested: whole(2, 2000).default(300).describe('The most texts to analyse, up to 2000'),
   draws: draws.default(99).describe('Draws of the null for Rips and clusters; 0 for no test'),
   alphaDraws: draws.default(19).describe('Draws of the null for Alpha'),
   permutations: draws.default(99).describe('Shuffles of the labels, to test the probe and the classes'),

@@ -23,7 +23,7 @@ export const COMMANDS: Command[] = [
   {
     name: 'reduce',
     argument: '<path>',
-    help: "Reduce a run's states to fewer dimensions, or those in a .npy or HDF5 file",
+    help: "Reduce a run's states to fewer dimensions, or those in a file of states",
   },
   {
     name: 'homology',
@@ -33,7 +33,7 @@ export const COMMANDS: Command[] = [
   {
     name: 'analyze',
     argument: '<run>',
-    help: "Test a run's loops against noise and its classes against each other, beside plain baselines",
+    help: 'Test each layer of a run for loops, rings, clusters and labels',
   },
   {
     name: 'report',

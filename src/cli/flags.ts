@@ -2,6 +2,13 @@
 
 import * as z from 'zod';
 import { positionsByKey } from '../core/arrays.js';
+import { toggle } from '../core/options.js';
+
+/** Only the command line takes these. */
+export const printingSchema = z.object({
+  json: toggle.describe('Print the result as one JSON document'),
+  quiet: toggle.describe('Print no progress or notes'),
+});
 
 export interface Flag {
   option: string;

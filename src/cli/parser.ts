@@ -2,20 +2,13 @@
 
 import { once } from 'node:events';
 import yargs, { type Argv } from 'yargs';
-import * as z from 'zod';
 import { jsonParts } from '../commands/json.js';
 import { UserError } from '../core/errors.js';
-import { toggle } from '../core/options.js';
 import { VERSION } from '../core/package.js';
 import { flagOf } from '../core/words.js';
 import { COMMANDS, type Command } from './commands.js';
-import { type Flag, flagsOf } from './flags.js';
+import { type Flag, flagsOf, printingSchema } from './flags.js';
 import { ProgressDisplay } from './progress.js';
-
-const printingSchema = z.object({
-  json: toggle.describe('Print the result as one JSON document'),
-  quiet: toggle.describe('Print no progress or notes'),
-});
 
 function keyOf({ option }: Flag): string {
   return flagOf(option).slice(2);

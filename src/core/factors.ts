@@ -1,4 +1,4 @@
-/** Orthonormal bases and eigenpairs. A basis has one vector per row. */
+/** Orthonormal bases and eigenpairs, which take `ml-matrix` several times as long. A basis has one vector per row. */
 import { largestMagnitude, range } from './arrays.js';
 import { type Matrix, scaled, transpose } from './matrix.js';
 import { withRoomFor } from './simd.js';

@@ -1,4 +1,7 @@
-/** Loads the kernels of `simd/`. Products go a block of rows against a block of rows, so that their memory stays small. */
+/**
+ * Loads the kernels of `simd/`. Products go a block of rows against a block of rows, so that their memory stays small.
+ * ONNX Runtime's are asynchronous and split sums by the threads, while nulls and diagrams need exact ties.
+ */
 import { readFileSync } from 'node:fs';
 import { packageFile } from './package.js';
 

@@ -1,4 +1,4 @@
-/** HDF5 through h5wasm, with its errors thrown and its files written whole or not at all. */
+/** HDF5 through h5wasm, with its errors thrown. A kill can corrupt an open file, so each is written whole or not at all. */
 import { access } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';

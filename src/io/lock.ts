@@ -1,6 +1,7 @@
 /**
  * A lock file that names its holder, who touches it every second. One that has fallen silent is taken over, whatever
  * process it names, since process ids are given out again. So is one whose process is known to have ended.
+ * `proper-lockfile` beats from the main thread, so it loses a busy holder's lock, and waits out a killed one's.
  */
 import { existsSync } from 'node:fs';
 import { type FileHandle, open, rm, stat } from 'node:fs/promises';

@@ -83,7 +83,7 @@ interface Candidate {
   confidence: number;
 }
 
-/** Lists the encodings that the bytes can be in, the likeliest first. */
+/** Lists the encodings that the bytes can be in, the likeliest first. The package `chardet` takes English UTF-8 for Latin-1. */
 async function candidatesOf(bytes: Buffer): Promise<Candidate[]> {
   const { chardet } = await import('jschardet');
   // Plain ASCII can pass for the first two, and Mac Roman for the next two. The last is a part of Windows-1252.

@@ -29,7 +29,7 @@ export function adamWInputs(step: number, learningRate: number, { weightDecay }:
   };
 }
 
-/** Weights that are updated as one tensor. Its moments are named for the first. */
+/** Weights that are updated as one tensor, since a GPU's time goes on starting operations. Its moments are named for the first. */
 export type Bundle = Pick<Weight, 'name' | 'part' | 'kind'>[];
 
 const MOMENTS = ['mean', 'square'];

@@ -42,7 +42,7 @@ export function lossAndGradients(
 ): { loss: tf.Tensor; gradients: Tensors } {
   const textLosses = (): tf.Tensor =>
     crossEntropy(new Transformer(spec, weights, inputs, { dropout }).classify().logits, inputs.targets);
-  // The shares are the weighted sum's own gradient, so the backward pass starts from them.
+  // A sum over a free axis has no traceable gradient, so the backward pass starts from the shares, which are that gradient.
   const { value, grads } = tf.valueAndGrads(textLosses)(
     trained.map((name) => weights[name]),
     inputs.shares,

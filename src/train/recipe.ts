@@ -8,7 +8,7 @@ export const HEADS = ['linear', 'bilstm'] as const;
 
 const belowOne = (error: string): z.ZodNumber => number(error, (value) => value >= 0 && value < 1);
 
-/** docs/measurements.md has the runs that chose the defaults. */
+/** bench/recipes.js compares the defaults with other recipes. */
 export const recipeSchema = z.object({
   epochs: whole(1, 10_000).default(3).describe('Passes over the training texts'),
   batchSize: whole(1).default(8).describe('Texts in a batch'),

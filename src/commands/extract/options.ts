@@ -20,7 +20,7 @@ export const extractSchema = z.strictObject({
     .describe('For --pooling span: the column that holds a piece of each text, such as one word'),
   site: oneOf(SITES)
     .optional()
-    .describe('The states of a layer: its output, or what its attention or MLP adds (default: residual)'),
+    .describe("Read each block's output, or what its attention or MLP adds (default residual)"),
   answers,
   randomWeights: toggle
     .default(false)

@@ -16,7 +16,7 @@ export const interveneSchema = z.strictObject({
   cycleColumn: name.optional().describe('Steer along the ring of this column, or "none" (default: the run\'s)'),
   period: columnSettings.period,
   within: name.optional().describe('The column that names the templates, or "none" (default: the run\'s)'),
-  orders: whole(FEWEST_DRAWS, 999).optional().describe(`Shuffled orders for the test of a ring (default: ${ORDERS})`),
+  orders: whole(FEWEST_DRAWS, 999).optional().describe(`Shuffled orders for the test of a ring (default ${ORDERS})`),
   answers,
   tokens: oneOf(EDITED_TOKENS).optional().describe("Which tokens to change (default: the span's, if the run has one)"),
   direction: oneOf(DIRECTIONS)

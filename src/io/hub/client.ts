@@ -1,4 +1,7 @@
-/** The part of the Hugging Face hub's protocol that mirrors also serve: HEAD and ranged GET of `resolve` addresses. */
+/**
+ * The part of the Hugging Face hub's protocol that mirrors also serve: HEAD and ranged GET of `resolve` addresses.
+ * `@huggingface/hub` 2.17 fails on such mirrors, resumes no download, keeps a wrong checksum, and writes no `refs/`.
+ */
 import { open, rm } from 'node:fs/promises';
 import { EnvHttpProxyAgent, fetch, type Response } from 'undici';
 import * as z from 'zod';
