@@ -82,7 +82,7 @@ const benchmarks = (names) => () => {
 const PARTS = {
   examples,
   study,
-  speed: benchmarks('stages extract train explain homology rips intervene steering all'),
+  speed: benchmarks('stages extract train explain homology rips intervene steering all python'),
   accuracy: benchmarks('rings study shapley claims use sentences detector controls'),
 };
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

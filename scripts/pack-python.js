@@ -6,6 +6,7 @@ import { COMMANDS } from '../dist/cli/commands.js';
 import { flagsOf } from '../dist/cli/flags.js';
 import { executorSchema, slurmSchema } from '../dist/commands/cluster/options.js';
 import { flagOf } from '../dist/core/words.js';
+import { USUAL_COLUMNS } from '../dist/data/table.js';
 import { copyProduct } from './product.js';
 
 const WRAPPED = ['sweep', 'analyze', 'intervene', 'compare', 'finetune', 'predict', 'explain', 'features', 'homology'];
@@ -48,7 +49,9 @@ const header = `"""Generated from the commands' schemas."""
 
 from collections.abc import Sequence
 from os import PathLike
-from typing import Literal, TypedDict`;
+from typing import Literal, TypedDict
+
+ID_COLUMNS = ${JSON.stringify(USUAL_COLUMNS.id)}`;
 const classes = await Promise.all(COMMANDS.filter(({ name }) => WRAPPED.includes(name)).map(optionsClass));
 writeFileSync(join(folder, '_options.py'), `${[header, ...classes].join('\n\n\n')}\n`);
 copyProduct(join(folder, '_product'));

@@ -14,7 +14,7 @@ import pandas as pd
 from . import _options as flags
 from ._inputs import points_file, states_file, texts_file
 from ._process import SCRATCH, UserError, call
-from ._results import Array, Explanations, Interventions, Result, Run
+from ._results import Array, Explanations, Interventions, Result, Run, with_own_ids
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Folder = str | os.PathLike[str]
@@ -53,7 +53,8 @@ def sweep(texts: Any = None, states: Any = None, **options: Unpack[flags.SweepOp
         return Run(call_on("sweep", texts, options)["run"])
     with TemporaryDirectory(prefix=SCRATCH) as folder:
         table = None if texts is None else texts_file(texts, folder)
-        return Run(call("sweep", [states_file(states, folder)], {**options, "texts": table})["run"])
+        stack = states_file(states, folder, options.get("layer_axis"))
+        return Run(call("sweep", [stack], {**options, "texts": table})["run"])
 
 
 @with_options(flags.AnalyzeOptions)
@@ -86,7 +87,7 @@ def finetune(texts: Any, **options: Unpack[flags.FinetuneOptions]) -> Result:
 @with_options(flags.PredictOptions)
 def predict(texts: Any, **options: Unpack[flags.PredictOptions]) -> pd.DataFrame:
     """Gives a classifier's answer for each text, with a column for each class's probability."""
-    return pd.json_normalize(call_on("predict", texts, options)["predictions"])
+    return with_own_ids(pd.json_normalize(call_on("predict", texts, options)["predictions"]))
 
 
 @with_options(flags.ExplainOptions)
@@ -99,7 +100,7 @@ def explain(texts: Any = None, **options: Unpack[flags.ExplainOptions]) -> Expla
 def features(texts: Any, **options: Unpack[flags.FeaturesOptions]) -> pd.DataFrame:
     """Measures each text's readability, grammar, meaning and sentence topology."""
     rows = call_on("features", texts, options)["rows"]
-    return pd.DataFrame({"id": row["id"], "label": row["label"], **row["features"]} for row in rows)
+    return with_own_ids(pd.DataFrame({"id": row["id"], "label": row["label"], **row["features"]} for row in rows))
 
 
 @with_options(flags.HomologyOptions)

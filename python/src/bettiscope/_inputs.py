@@ -3,13 +3,15 @@
 import json
 import math
 import os
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ._options import ID_COLUMNS
 from ._process import UserError
 
 # Arrays are converted this many numbers at a time, so that no whole copy is made.
@@ -20,23 +22,34 @@ def is_path(source: object) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
+def has_ids(names: Iterable[object]) -> bool:
+    return any(re.sub(r"[\s_-]+", "_", str(name).strip().lower()) in ID_COLUMNS for name in names)
+
+
+def dataset_file(dataset: Any, folder: str) -> Path:
+    """Parquet keeps a ClassLabel's names and their order, which the command reads."""
+    import pyarrow.parquet
+
+    table = dataset.with_format("arrow")[:]
+    if not has_ids(table.column_names):
+        table = table.append_column("id", [np.arange(len(table))])
+    pyarrow.parquet.write_table(table, Path(folder, "texts.parquet"))
+    return Path(folder, "texts.parquet")
+
+
 def texts_file(texts: Any, folder: str) -> str | os.PathLike[str]:
     """Takes a path, a DataFrame, a Hugging Face dataset, a dictionary of columns, or a list of strings or records."""
     if is_path(texts):
         return os.fspath(texts)  # type: ignore[no-any-return]
-    if hasattr(texts, "features") and hasattr(texts, "to_pandas"):
-        frame = texts.to_pandas()
-        for name, feature in texts.features.items():
-            # A ClassLabel's cells are the numbers of its names, and -1 for none.
-            if hasattr(feature, "int2str"):
-                frame[name] = frame[name].map(dict(enumerate(feature.names)))
-    elif isinstance(texts, Mapping) and any(hasattr(split, "features") for split in texts.values()):
+    if hasattr(texts, "features") and hasattr(texts, "flatten_indices"):
+        return dataset_file(texts, folder)
+    if isinstance(texts, Mapping) and any(hasattr(split, "features") for split in texts.values()):
         raise UserError(
             f"The dataset has the splits {', '.join(texts)}. Pass one, as in dataset[{next(iter(texts))!r}]."
         )
-    elif len(getattr(texts, "shape", ())) > 1 and not isinstance(texts, pd.DataFrame):
+    if len(getattr(texts, "shape", ())) > 1 and not isinstance(texts, pd.DataFrame):
         raise UserError("An array is no table of texts. Pass it as states=.")
-    elif isinstance(texts, pd.Series):
+    if isinstance(texts, pd.Series):
         frame = texts.to_frame("text")
     elif isinstance(texts, pd.DataFrame | Mapping):
         frame = pd.DataFrame(texts)
@@ -47,13 +60,19 @@ def texts_file(texts: Any, folder: str) -> str | os.PathLike[str]:
     index = frame.index
     frame = frame.reset_index([name for name in index.names if name is not None and name not in frame.columns] or [])
     # With the index as ids, results join back to the table.
-    if index.nlevels == 1 and index.is_unique and "id" not in [str(name).lower() for name in frame.columns]:
-        frame = frame.assign(id=index.astype(str).to_numpy())
+    if not has_ids(frame.columns):
+        if index.names == [None] and not index.is_unique:
+            twice = index[index.duplicated()][0]
+            raise UserError(f"The index gives the ids, and has {twice} twice. Call reset_index(drop=True) first.")
+        frame = frame.assign(id=index.astype(str) if index.nlevels == 1 and index.is_unique else range(len(frame)))
+    cells = {str(name): own.astype(object).where(own.notna(), None).tolist() for name, own in frame.items()}
+    # No command reads a column of embeddings, which would be slow to write.
+    cells = {name: own for name, own in cells.items() if not (own and getattr(own[0], "ndim", 0))}
+    # The json module keeps every digit of a number, where pandas rounds.
+    encode = json.JSONEncoder(default=plain).encode
     path = Path(folder, "texts.jsonl")
     with path.open("w", encoding="utf-8") as file:
-        # The json module keeps every digit of a number, where pandas rounds.
-        for row in frame.astype(object).where(frame.notna(), None).to_dict("records"):
-            print(json.dumps({str(name): cell for name, cell in row.items()}, default=plain), file=file)
+        file.writelines(f"{encode(dict(zip(cells, row, strict=True)))}\n" for row in zip(*cells.values(), strict=True))
     return path
 
 
@@ -88,13 +107,13 @@ def points_file(points: Any, folder: str) -> str | os.PathLike[str]:
     return Path(folder, "points.npy")
 
 
-def states_file(states: Any, folder: str) -> str | os.PathLike[str]:
+def states_file(states: Any, folder: str, layer_axis: object = None) -> str | os.PathLike[str]:
     """Takes a path, [layers, texts, width], or a list or dictionary of [texts, width], as arrays or tensors."""
     if is_path(states):
         return os.fspath(states)  # type: ignore[no-any-return]
     if isinstance(states, Mapping):
         tables = {f"layer_{name}" if str(name).isdigit() else str(name): own for name, own in states.items()}
-    elif hasattr(states, "shape"):
+    elif hasattr(states, "shape") and (len(states.shape) != 3 or layer_axis == 1):
         tables = {"states": states}
     else:
         tables = {f"layer_{layer}": own for layer, own in enumerate(states)}

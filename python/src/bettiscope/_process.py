@@ -7,11 +7,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty, Queue
+from threading import Thread
 from typing import Any
 
-MAIN = Path(__file__).parent / "_product/dist/cli/main.js"
+PROGRAMS = Path(__file__).parent / "_product/dist/cli"
 GET_NODE = 'Get it from https://nodejs.org, or by "conda install -c conda-forge nodejs" or "apt install nodejs".'
 FAILURE = "bettiscope: "
 BAD_INPUT = 2
@@ -44,20 +47,62 @@ def flag_of(name: str, given: Any) -> str:
     return f"--{flag}={','.join(words)}"
 
 
-def call(command: str, arguments: Sequence[str | os.PathLike[str]], options: Mapping[str, object]) -> dict[str, Any]:
-    """Gives what the command prints with --json. Its notes and progress go to this process's standard error."""
+def node_with(program: str) -> list[str]:
     node = shutil.which("node")
     if node is None:
         raise BettiscopeError(f"Bettiscope runs on Node 22 or later, and there is no node on the path. {GET_NODE}")
+    return [node, str(PROGRAMS / program)]
+
+
+def crash(status: int) -> str:
+    if status < 0:
+        return f"Node was ended by signal {-status}, as when memory runs out. Free some, and repeat the call."
+    return f"Node ended with status {status}. If it is older than Node 22, replace it. {GET_NODE}"
+
+
+def interruptible(stream: Iterable[str]) -> Iterator[str]:
+    """On Windows, a notebook's interrupt breaks no blocking read, so a thread does the reading."""
+    lines: Queue[str | None] = Queue()
+
+    def read() -> None:
+        try:
+            for line in stream:
+                lines.put(line)
+        finally:
+            lines.put(None)
+
+    Thread(target=read, daemon=True).start()
+    while True:
+        with suppress(Empty):
+            if (line := lines.get(timeout=0.1)) is None:
+                return
+            yield line
+
+
+def find_spans(texts: Sequence[str], cells: Sequence[str]) -> list[tuple[int, int]]:
+    """Gives the offsets of the piece that each cell names, by the rules of --span-column."""
+    pairs = json.dumps(list(zip(texts, cells, strict=True))).encode()
+    done = subprocess.run(node_with("spans.js"), input=pairs, stdout=subprocess.PIPE, check=False)
+    if done.returncode != 0:
+        raise BettiscopeError(crash(done.returncode))
+    places = json.loads(done.stdout)
+    for row, place in enumerate(places):
+        if isinstance(place, str):
+            raise UserError(f"texts[{row}]: {place}.")
+    return [(start, end) for start, end in places]
+
+
+def call(command: str, arguments: Sequence[str | os.PathLike[str]], options: Mapping[str, object]) -> dict[str, Any]:
+    """Gives what the command prints with --json. Its notes and progress go to this process's standard error."""
     flags = [flag_of(name, value) for name, value in options.items() if value is not None]
-    line = [node, str(MAIN), command, "--json", *flags, "--", *(os.fspath(path) for path in arguments)]
+    line = [*node_with("main.js"), command, "--json", *flags, "--", *(os.fspath(path) for path in arguments)]
     failure = ""
     with tempfile.TemporaryFile() as printed:
         with subprocess.Popen(
             line, stdin=subprocess.DEVNULL, stdout=printed, stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
         ) as process:
             try:
-                for printed_note in process.stderr or []:
+                for printed_note in interruptible(process.stderr or []):
                     note = STAND_IN.sub(r"`\1`", printed_note)
                     if note.startswith(FAILURE):
                         failure = note.removeprefix(FAILURE).strip()
@@ -71,8 +116,7 @@ def call(command: str, arguments: Sequence[str | os.PathLike[str]], options: Map
         if process.returncode == BAD_INPUT:
             raise UserError(failure)
         if process.returncode != 0:
-            crash = f"{node} ended with status {process.returncode}. If it is older than Node 20.19, replace it."
-            raise BettiscopeError(failure or f"{crash} {GET_NODE}")
+            raise BettiscopeError(failure or crash(process.returncode))
         printed.seek(0)
         result: dict[str, Any] = json.load(printed)
         return result

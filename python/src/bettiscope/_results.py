@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,13 @@ def framed(report: str | os.PathLike[str] | None) -> str | None:
 def table_by_layer(path: str | os.PathLike[str]) -> pd.DataFrame:
     """A layer's name is text, or 01 would become 1."""
     return pd.read_csv(path, dtype={"layer": str}, index_col="layer").dropna(axis="columns", how="all")
+
+
+def with_own_ids(table: pd.DataFrame) -> pd.DataFrame:
+    """The command's ids are text. Whole numbers become numbers again, so that they join to a table's index."""
+    if "id" in table and all(re.fullmatch(r"0|-?[1-9][0-9]*", own) for own in table["id"]):
+        return table.assign(id=[int(own) for own in table["id"]])
+    return table
 
 
 class Result(dict[str, Any]):
@@ -58,7 +66,8 @@ class Explanations(Result):
     @property
     def shap(self) -> pd.DataFrame:
         """A row for each text and player, with its Shapley value as `shap`."""
-        return pd.DataFrame({"id": text["id"], **player} for text in self["explanations"] for player in text["players"])
+        rows = ({"id": text["id"], **player} for text in self["explanations"] for player in text["players"])
+        return with_own_ids(pd.DataFrame(rows))
 
 
 class Run(os.PathLike[str]):
@@ -107,7 +116,8 @@ class Run(os.PathLike[str]):
     def texts(self) -> pd.DataFrame:
         """The texts that were sampled, by their ids, in the order of `states`."""
         with h5py.File(self.path / "states.h5") as file:
-            return pd.DataFrame({name: file[name].asstr()[()] for name in ("id", "text", "label")}).set_index("id")
+            table = pd.DataFrame({name: file[name].asstr()[()] for name in ("id", "text", "label")})
+        return with_own_ids(table).set_index("id")
 
     @property
     def states(self) -> Array:
