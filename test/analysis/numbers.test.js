@@ -1,5 +1,6 @@
 // The shape of a column of numbers, and probes that travel.
 import '../support/blank-figures.js';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import Papa from 'papaparse';
@@ -142,6 +143,18 @@ test('a line is not in order on any period, and a helix is on its own alone', as
     ['trend', 'periods'],
   );
   t.regex((await claimsOn((value) => waves(value, 5), 5)).at(-1).sentence, /repeats with the period 5\./);
+});
+
+test('the page’s methods say which tests drew, and call none sequential that was not', async (t) => {
+  const [values, out] = [range(40), scratch(t)];
+  const data = Float64Array.from(statesOf(values, (value) => [value / 20, ...waves(value, 10)]).flat());
+  const states = join(out, 'states.safetensors');
+  await writeSafetensors(states, { '00': { shape: [values.length, data.length / values.length], data } });
+  const texts = scratchFile(t, 'texts.csv', Papa.unparse(values.map((n) => ({ text: `t ${n}`, n }))));
+  const { report } = await sweep({ states, texts, cycleColumn: 'n', period: 10, ...QUICK, out: join(out, 'run') });
+  const page = readFileSync(report, 'utf8');
+  t.regex(page, /by the maximum, and those without draws by Bonferroni.*fixed number of draws: order 999/);
+  t.notRegex(page, /were sequential/);
 });
 
 for (const kind of ['classes', 'numbers']) {

@@ -18,7 +18,7 @@ interface Rule {
   threshold: number;
 }
 
-/** Each was set just above the worst control of the bank, on other seeds than the benchmarks use. */
+/** These were tuned on the bank of controls, with other seeds than the benchmarks use. */
 export const LEAD_RULES: Record<Complex, Record<LoopView, Rule>> = {
   rips: {
     states: { floor: 0.2, threshold: 0.75 },

@@ -14,7 +14,7 @@ export const interveneSchema = z.strictObject({
     .describe('The column whose direction is steered and erased, or "length" (default: the run\'s labels)'),
   itemColumn,
   cycleColumn: name.optional().describe('Steer along the ring of this column, or "none" (default: the run\'s)'),
-  period: columnSettings.period,
+  period: columnSettings.period.describe("The period of the cycle, or of the run's numbers, to steer as a ring"),
   within: name.optional().describe('The column that names the templates, or "none" (default: the run\'s)'),
   orders: whole(FEWEST_DRAWS, 999).optional().describe(`Shuffled orders for the test of a ring (default ${ORDERS})`),
   answers,

@@ -8,7 +8,7 @@ import { columns, textSample } from '../options.js';
 import { importing } from '../reduce/options.js';
 
 export const sweepSchema = extractSchema.extend({
-  like: name.optional().describe("Take this run's texts and settings, except its model"),
+  like: name.optional().describe("Take this run's texts and settings; its model only with --random-weights or --site"),
   checkpoints: toggle.default(false).describe('Sweep every checkpoint in the folder of --model, and show the training'),
   ...leftOpen(reduceSettingsSchema.shape),
   ...homologyChoices,

@@ -1,7 +1,7 @@
 /** Writes a methods paragraph that states every setting of a run. */
 
 import { NO_DRAWS_NEEDED } from '../../analysis/test-method.js';
-import { TEST_NAMES, TESTS } from '../../analysis/tests.js';
+import { TEST_NAMES, TESTS, type TestName } from '../../analysis/tests.js';
 import { isImported, type Site } from '../../core/layers.js';
 import { VERSION } from '../../core/package.js';
 import { counted } from '../../core/words.js';
@@ -50,9 +50,14 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
   const { rows, layers, label, within, units, outdated } = analysis;
   const made = TEST_NAMES.filter((name) => wasTested(layers, name));
   const described = TEST_NAMES.filter((name) => made.includes(name) || (name === 'probe' && bestOf(layers, name)));
-  const counts = made
-    .filter((name) => TESTS[name].plan !== NO_DRAWS_NEEDED)
-    .map((name) => `${WORDS[name].column} ${Math.max(...layers.map(({ tests }) => tests[name]?.draws ?? 0))}`);
+  const sequential = made.filter((name) => typeof TESTS[name].plan === 'string');
+  const undrawn = made.filter((name) => TESTS[name].plan === NO_DRAWS_NEEDED);
+  const fixed = made.filter((name) => !sequential.includes(name) && !undrawn.includes(name));
+  const counts = (names: TestName[]): string =>
+    names
+      .map((name) => `${WORDS[name].column} ${Math.max(...layers.map(({ tests }) => tests[name]?.draws ?? 0))}`)
+      .join(', ');
+  const others = undrawn.length > 0 ? ', and those without draws by Bonferroni’s method' : '';
   const ofAlpha = made.some((name) => TESTS[name].plan === 'alphaDraws') ? `, ${alphaDraws} for Alpha` : '';
   const plan = `The plan was ${draws} draws for Rips and clusters${ofAlpha} and ${permutations} permutations.`;
   return [
@@ -65,10 +70,11 @@ function testSentences({ testing, analysis }: RunSettings): string[] {
       `The label belongs to ${unitWords(units)}, which folds, permutations and intervals kept whole.`,
     ...new Set(described.map((name) => WORDS[name].method(analysis))),
     made.length > 0 &&
-      `Draws were shared across layers, and each test was corrected over layers by the maximum, at the 5% level. The opening claims were also corrected across their tests, by Holm’s method. ${plan}`,
-    made.length > 0 &&
+      `Draws were shared across layers. Tests with draws were corrected over layers by the maximum${others}, at the 5% level. The opening claims were also corrected across their tests, by Holm’s method. ${plan}`,
+    fixed.length > 0 && `These tests had a fixed number of draws: ${counts(fixed)}.`,
+    sequential.length > 0 &&
       !outdated?.includes('loops') &&
-      `Tests were sequential (after Besag and Clifford, 1991), with p-values that allow for it. A test stopped sooner if no finding was in sight, and a close one with a plan of at least 99 went on, up to 999. They took these draws: ${counts.join(', ')}.`,
+      `Tests with a plan were sequential (after Besag and Clifford, 1991), with p-values that allow for it. A test stopped sooner if no finding was in sight, and a close one with a plan of at least 99 went on, up to 999. They took these draws: ${counts(sequential)}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 
