@@ -21,4 +21,5 @@ def test_capture_equals_the_products_states(name, tmp_path):
         for side in ["left", "right"]:
             tokenizer = transformers.AutoTokenizer.from_pretrained(name, padding_side=side)
             states = bettiscope.capture(model, tokenizer, MONTHS.text, pooling, spans=column and MONTHS[column])
-            np.testing.assert_allclose(states, run.states[: len(states)], rtol=0, atol=1e-4)
+            # GPT-2 has values near 250, which PyTorch's own float32 misses by over 1e-4.
+            np.testing.assert_allclose(states, run.states[: len(states)], rtol=5e-7, atol=1e-4)
