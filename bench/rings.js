@@ -36,7 +36,14 @@ async function study(column, options) {
   const { run } = await extract({ texts, spanColumn: column, out, ...options });
   await reduce({ run });
   await homology({ run, maxDim: 0 });
-  const { layers } = await analyze({ run, cycleColumn: column, within: 'template', draws: 0, alphaDraws: 0 });
+  const { layers } = await analyze({
+    run,
+    cycleColumn: column,
+    within: 'template',
+    draws: 0,
+    alphaDraws: 0,
+    allTests: true,
+  });
   const found = ['order', 'ring'].map((test) => {
     const own = passing(layers, test);
     return `${test} ${own.length > 0 ? layerList(own, layers) : 'not shown'} (${leastP(layers, test).toFixed(3)})`;
