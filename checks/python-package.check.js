@@ -1,5 +1,5 @@
 // The Python package of the last commit: built from its git URL, installed away from the checkout, linted, typed and tested.
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -12,15 +12,15 @@ const cwd = mkdtempSync(join(tmpdir(), 'bettiscope-python-'));
 const [PACKAGE, installed] = [join(ROOT, 'python'), join(cwd, 'installed')];
 test.after.always(() => rmSync(cwd, { recursive: true, force: true }));
 
-async function succeeds(t, program, args, { env, folder = cwd } = {}) {
+async function succeeds(t, program, args, env) {
   const own = { HF_HUB_OFFLINE: process.env.HF_HUB_OFFLINE, PYTHONDONTWRITEBYTECODE: '1', ...env };
-  const { status, stdout, stderr } = await runProgram(program, args, { cwd: folder, env: own });
+  const { status, stdout, stderr } = await runProgram(program, args, { cwd, env: own });
   t.is(status, 0, stdout + stderr);
   return stdout;
 }
 
 /** Runs the Python that has PyTorch, with the wheel's package. */
-const withPackage = (t, args, folder) => succeeds(t, PYTHON, args, { env: { PYTHONPATH: installed }, folder });
+const withPackage = (t, args) => succeeds(t, PYTHON, args, { PYTHONPATH: installed });
 const cells = Array.from(
   readFileSync(join(ROOT, 'docs/python.md'), 'utf8').matchAll(/```python\n(.*?)```/gs),
   ([, code]) => code,
@@ -37,7 +37,7 @@ test.serial(
     t.true(statSync(join(cwd, wheel)).size < 100e6);
     await succeeds(t, fresh, ['-m', 'pip', 'install', '--no-compile', wheel]);
     await succeeds(t, fresh, ['-m', 'pip', 'install', '--no-compile', '--no-deps', '--target', installed, wheel]);
-    cpSync(join(ROOT, 'examples'), join(cwd, 'examples'), { recursive: true });
+    t.regex(await succeeds(t, join(cwd, 'fresh/bin/bettiscope'), ['serve', '--help']), /--port/);
     t.regex(await succeeds(t, fresh, ['-c', cells[0]]), /“month” close into a ring at layer 12/);
   },
 );
@@ -61,6 +61,6 @@ test.serial('the manual’s captured states are swept, and their report works in
 });
 
 test.serial('the example notebook finds the ring, its use, and the words that matter', async (t) => {
-  const printed = await withPackage(t, ['-m', 'IPython', 'ring.ipynb'], join(cwd, 'examples'));
+  const printed = await withPackage(t, ['-m', 'IPython', join(installed, 'bettiscope/_product/examples/ring.ipynb')]);
   t.regex(printed, /close into a ring.*The model uses the plane of the order of “month”.*\bbad\b/s);
 });

@@ -184,6 +184,8 @@ def test_capture_reads_spans_as_the_command_does():
     ]:
         with pytest.raises(bettiscope.UserError, match=fault):
             bettiscope.capture(model, tokenizer, [text], spans=[span], max_tokens=4)
+    with pytest.raises(bettiscope.UserError, match="no column's name"):
+        bettiscope.capture(model, tokenizer, ["a", "b"], spans="ab")
     tokenizer.truncation_side = "left"
     with pytest.raises(bettiscope.UserError, match="cut off"):
         bettiscope.capture(model, tokenizer, ["the a a a"], spans=["the"], max_tokens=4)

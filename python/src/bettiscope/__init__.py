@@ -2,10 +2,11 @@
 
 from ._capture import capture
 from ._commands import analyze, compare, explain, features, finetune, intervene, persistence, predict, sweep
-from ._process import BettiscopeError, UserError
+from ._process import EXAMPLES, BettiscopeError, UserError
 from ._results import Explanations, Interventions, Result, Run
 
 __all__ = [
+    "EXAMPLES",
     "BettiscopeError",
     "Explanations",
     "Interventions",

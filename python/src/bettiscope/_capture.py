@@ -72,6 +72,8 @@ def capture(
     model = cast(Any, model)
     if isinstance(texts, str) or hasattr(texts, "columns") or hasattr(texts, "column_names"):
         raise UserError('capture takes a list or column of texts, such as frame["text"].')
+    if isinstance(spans, str):
+        raise UserError(f"spans takes one for each text, and no column's name. Give frame[{spans!r}].")
     pooling = pooling or ("mean" if spans is None else "span")
     if pooling not in ("mean", "cls", "last", "span") or (pooling == "span") != (spans is not None):
         raise UserError('Give either spans, or the pooling "mean", "cls" or "last".')

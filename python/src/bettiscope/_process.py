@@ -15,6 +15,7 @@ from threading import Thread
 from typing import Any
 
 PROGRAMS = Path(__file__).parent / "_product/dist/cli"
+EXAMPLES = Path(__file__).parent / "_product/examples"
 GET_NODE = 'Get it from https://nodejs.org, or by "conda install -c conda-forge nodejs" or "apt install nodejs".'
 FAILURE = "bettiscope: "
 BAD_INPUT = 2
@@ -52,6 +53,17 @@ def node_with(program: str) -> list[str]:
     if node is None:
         raise BettiscopeError(f"Bettiscope runs on Node 22 or later, and there is no node on the path. {GET_NODE}")
     return [node, str(PROGRAMS / program)]
+
+
+def main() -> None:
+    """The `bettiscope` command that pip installs. Where Node can take this process's place, signals reach it."""
+    try:
+        line = [*node_with("main.js"), *sys.argv[1:]]
+    except BettiscopeError as error:
+        sys.exit(f"{FAILURE}{error}")
+    if os.name == "posix":
+        os.execv(line[0], line)
+    sys.exit(subprocess.call(line))
 
 
 def crash(status: int) -> str:
