@@ -86,6 +86,8 @@ export async function realControls(path) {
     {
       name: '100 of Mistral’s months',
       holds: ['loop'],
+      // Each month is a cluster on the ring.
+      faint: ['clusters'],
       make: (random) => ({ layers: [months(100, random).points], recipe }),
     },
   ];

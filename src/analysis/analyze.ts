@@ -171,7 +171,7 @@ export async function analyzeDataset(
   const { observations, descriptions, ...settled } = await rounds.settle('analyze', others, true);
   const [findings, cka] = [await findAngles(settled.findings, layers, workers), ckaOf(layers)];
   const layout = { columns: columnsAt(dataset.columns, rows), groups: facts.groups, seed: settings.seed };
-  const { byLayer, unusableColumns } = columnLinks(findings, layout, facts.label.column, settings.itemColumn);
+  const { byLayer, unusableColumns } = columnLinks(findings, layout, facts, settings.itemColumn);
   const analysed = descriptions.map(
     (description, layer): LayerAnalysis => ({
       layer: layers[layer].name,

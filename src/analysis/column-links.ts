@@ -1,18 +1,19 @@
 /** Tests which of the user's columns go with the texts' angles on a loop, and with their clusters. */
-import { binomial, maximum, mean, positionsByKey, range } from '../core/arrays.js';
+import { ckmeans } from 'simple-statistics';
+import { binomial, maximum, positionsByKey, range } from '../core/arrays.js';
 import { Cholesky } from '../core/cholesky.js';
 import { centred, dot, type Matrix, matrixFromRows, rowOf, rowProducts, transpose } from '../core/matrix.js';
 import { seededRandom } from '../core/random.js';
 import { NO_COLUMN } from '../data/table.js';
 import { statisticOf, testFamily } from '../stats/significance.js';
 import { faultOf, variableOf } from './columns.js';
+import type { DatasetFacts } from './dataset.js';
 import { type Shuffleable, valueShuffles } from './design.js';
 import { anglesIn, type ColumnLink, type LayerDetails } from './details.js';
 import { linkDesign, type TextLayout } from './facts.js';
 import { betweenClassShares } from './measures/baselines.js';
 
 const SHUFFLES = 999;
-const BAND_ROUNDS = 10;
 const BINS = { most: 12, leastTexts: 8 };
 
 /** The share of each list's variance that a sinusoid in the angle explains. */
@@ -56,28 +57,24 @@ function pairsWithin(keys: readonly number[]): number {
   return pairs;
 }
 
-/** Cuts numbers into at most so many bands, by k-means. */
-function bandsOf(values: readonly number[], count: number): Map<number, number> {
-  const distinct = [...new Set(values)].sort((a, b) => a - b);
-  let centres = range(count).map((band) => distinct[Math.floor(((band + 0.5) * distinct.length) / count)]);
-  const bandOf = (value: number): number =>
-    centres.reduce(
-      (best, centre, band) => (Math.abs(value - centre) < Math.abs(value - centres[best]) ? band : best),
-      0,
-    );
-  for (let round = 0; round < BAND_ROUNDS; round++)
-    centres = Array.from(positionsByKey(values.map(bandOf)).values(), (rows) => mean(rows.map((row) => values[row])));
-  return new Map(distinct.map((value) => [value, bandOf(value)]));
+/** Cuts numbers into at most so many bands, by exact k-means. The `outer` ones at each end are drawn in, or an outlier would take a band. */
+function bandsOf(values: readonly number[], count: number, outer: number): Map<number, number> {
+  const sorted = values.toSorted((a, b) => a - b);
+  const clipped = sorted.map((_, rank) => sorted[Math.min(sorted.length - 1 - outer, Math.max(outer, rank))]);
+  const bands = ckmeans(clipped, Math.min(count, new Set(clipped).size));
+  return new Map(bands.flatMap((own, band) => own.map(() => band)).map((band, rank) => [sorted[rank], band]));
 }
 
 /** This is the adjusted Rand index. A text in no cluster stands alone. */
 const withClusters: Agreement = (members, lists, kind) => {
   const [{ length }, clusters] = [members, members.map((own, place) => (own < 0 ? -1 - place : own))];
   const together = pairsWithin(clusters);
+  const sizes = Array.from(positionsByKey(members.filter((own) => own >= 0)).values(), (rows) => rows.length);
+  const cut = (values: number[]) => bandsOf(values, sizes.length || 1, Math.floor(Math.min(length - 1, ...sizes) / 2));
   // A shuffle of items can shift a value, and then needs bands of its own.
-  const known = kind === 'numbers' ? bandsOf(lists[0], maximum(members) + 1) : undefined;
+  const known = kind === 'numbers' ? cut(lists[0]) : undefined;
   return lists.map((values) => {
-    const bands = known && (values.every((value) => known.has(value)) ? known : bandsOf(values, maximum(members) + 1));
+    const bands = known && (values.every((value) => known.has(value)) ? known : cut(values));
     const classes = bands ? values.map((value) => bands.get(value) as number) : values;
     const alike = pairsWithin(classes);
     const chance = (together * alike) / binomial(length, 2);
@@ -127,7 +124,7 @@ function linksOf(
 export function columnLinks(
   layers: readonly LayerDetails[],
   layout: TextLayout,
-  label: string,
+  { label, lengths }: Pick<DatasetFacts, 'label' | 'lengths'>,
   itemColumn: string | undefined,
 ): { byLayer: LayerDetails[]; unusableColumns?: { column: string; fault: string }[] } {
   const [angles, clusters] = [layers.map(anglesIn), layers.map((own) => (own.clusters ? [own.clusters.members] : []))];
@@ -137,14 +134,24 @@ export function columnLinks(
     variables
       .filter((own) => !faultOf(own))
       .map((own) => {
-        const asked = itemColumn === NO_COLUMN || own.name === label ? itemColumn : undefined;
+        const asked = itemColumn === NO_COLUMN || own.name === label.column ? itemColumn : undefined;
         return [own.name, linkDesign(own, layout, asked)] as const;
       }),
   );
   const ofAngles = linksOf(angles, designs, withAngles, layout.seed);
   const ofClusters = linksOf(clusters, designs, withClusters, layout.seed);
+  // Positions alone can make either shape, whichever column goes with it.
+  const withLength = (all: number[][], agreement: Agreement): number | undefined =>
+    lengths && all.length > 0
+      ? maximum(all.flatMap((own) => agreement(own, [[...lengths.labels]], 'numbers')))
+      : undefined;
   return {
-    byLayer: layers.map((_, layer) => ({ angleColumns: ofAngles[layer], clusterColumns: ofClusters[layer] })),
+    byLayer: layers.map((_, layer) => ({
+      angleColumns: ofAngles[layer],
+      clusterColumns: ofClusters[layer],
+      angleLength: withLength(angles[layer], withAngles),
+      clusterLength: withLength(clusters[layer], withClusters),
+    })),
     unusableColumns: variables.filter(faultOf).map((own) => ({ column: own.name, fault: faultOf(own) as string })),
   };
 }

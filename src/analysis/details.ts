@@ -121,6 +121,9 @@ export interface LayerDetails {
   /** The columns are tested against the angles and against the clusters, and the clearest comes first. */
   angleColumns?: ColumnLink[];
   clusterColumns?: ColumnLink[];
+  /** How well the texts' length goes with them, as a column's `observed` says. It is not tested. */
+  angleLength?: number;
+  clusterLength?: number;
   /** The widest gap of the cycle, where an even ring has 1, with its 95% interval. Neither passes the number of values, which is half a turn. */
   gap?: { steps: number; interval: [number, number] };
   centroids?: Centroids;

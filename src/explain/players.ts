@@ -38,7 +38,7 @@ function chooseKind(
   const isAffordable = needed <= TOKENS_PER_TEXT;
   const isOneSentence = sentences.every((subject) => seenPlayers(subject) <= parts);
   const by = isAffordable || isOneSentence ? 'word' : 'sentence';
-  const cost = `words need ${counted(Math.round(needed), 'token')} a text, ${isAffordable ? 'within' : 'over'} the budget of ${counted(TOKENS_PER_TEXT, 'token')}`;
+  const cost = `words need at least ${counted(Math.round(needed), 'token')} a text, ${isAffordable ? 'within' : 'over'} the budget of ${counted(TOKENS_PER_TEXT, 'token')}`;
   const reason = isAffordable || !isOneSentence ? cost : 'no text has a second sentence';
   note(onProgress, `Explaining by ${by}: ${reason}. Choose with --by.`);
   return by;

@@ -11,9 +11,9 @@ export interface TestAccuracy {
   beatsChance: boolean | null;
 }
 
-export function doubtOf(test: TestAccuracy | null | undefined): string | undefined {
+export function doubtOf(test: TestAccuracy | null | undefined, model = 'The model'): string | undefined {
   return test?.beatsChance === false
-    ? 'The model was not shown to beat chance on its own test texts, so its answers and their reasons may be noise.'
+    ? `${model} was not shown to beat chance on its own test texts, so its answers and their reasons may be noise.`
     : undefined;
 }
 

@@ -84,7 +84,8 @@ function handleErrors(app: FastifyInstance, listener: ProgressListener): void {
       return reply
         .code(413)
         .send({ error: `The body is over the limit of ${MAX_BODY_BYTES} bytes. Shorten the text.` });
-    if (statusCode < 500) return reply.code(statusCode).send({ error: `The request is not understood. ${ADVICE}` });
+    if (statusCode < 500)
+      return reply.code(statusCode).send({ error: `The request is not understood: ${error.message}. ${ADVICE}` });
     note(listener, `A request failed: ${errorMessage(error)}`);
     return reply.code(500).send({ error: 'The analysis failed. The server’s log says why.' });
   });

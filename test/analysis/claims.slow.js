@@ -6,7 +6,7 @@ import { columnLinks } from '../../dist/analysis/column-links.js';
 import { describeAnalysis } from '../../dist/commands/analyze/text.js';
 import { range } from '../../dist/core/arrays.js';
 import { seededRandom } from '../../dist/core/random.js';
-import { analyze, homology, reduce } from '../../dist/index.js';
+import { analyze, analyzeStates, homology, reduce } from '../../dist/index.js';
 import { tested } from '../support/analysis.js';
 import { savedCase } from '../support/cases.js';
 import { fixture, scratch } from '../support/files.js';
@@ -61,14 +61,41 @@ test('the clusters’ agreement with a column is scikit-learn’s adjusted Rand 
     ['coarse', members.map((own, row) => String(10 * Number(own === 0) + row / 100))],
     ['coin', members.map((_, row) => 'ab'[row % 2])],
   ]);
-  const [{ clusterColumns }] = columnLinks([{ clusters: { members } }], {
-    columns,
-    groups: range(40),
-    seed: 0,
-  }).byLayer;
+  const [{ clusterColumns }] = columnLinks(
+    [{ clusters: { members } }],
+    {
+      columns,
+      groups: range(40),
+      seed: 0,
+    },
+    { label: {} },
+  ).byLayer;
   const of = Object.fromEntries(clusterColumns.map((own) => [own.column, own]));
   t.deepEqual([of.kind.significant, of.coin.significant, of.coarse.observed < 0.9], [true, false, true]);
   assertClose(t, [of.amount.observed, of.kind.observed], [1, index], 1e-9);
+});
+
+test('a shape that goes with the texts’ length says so beside its column, whatever the outliers', async (t) => {
+  const [random, rows] = [seededRandom(0, 'lengths'), range(90)];
+  const sentenceOf = async (pointOf, columns) => {
+    const states = { '00': rows.map((row) => range(12).map((axis) => (pointOf(row)[axis] ?? 0) + random() / 10)) };
+    return (await analyzeStates({ states, columns, dims: 8, alphaDraws: 0, threads: 1 })).claims[0].sentence;
+  };
+  const textsOf = (lengthOf) => rows.map((row) => `${100 + row}${'!'.repeat(lengthOf(row))}`);
+  const corner = (row) => range(3).map((axis) => Number(axis === row % 3));
+  for (const outlier of [3, 400]) {
+    const columns = {
+      text: textsOf((row) => (row === 2 ? outlier : row % 3)),
+      kind: rows.map((row) => 'abc'[row % 3]),
+    };
+    t.regex(await sentenceOf(corner, columns), /match “kind” .* only from the texts’ length \(agreement 1\.00\)\.$/);
+  }
+  const onRing = (row) => [Math.cos, Math.sin].map((wave) => wave((2 * Math.PI * row) / 90));
+  t.regex(await sentenceOf(onRing, { text: textsOf((row) => row) }), /loop .* only from the texts’ length \(9\d/);
+  for (const pointOf of [corner, onRing])
+    t.notRegex(await sentenceOf(pointOf, { text: textsOf(() => Math.floor(30 * random())) }), /length/);
+  const group = rows.map((row) => `g${Math.floor(row / 3)}`);
+  t.regex(await sentenceOf(corner, { group }), /only from the texts’ groups, which hold up to 3 each/);
 });
 
 async function analysed(t, states, texts, options) {

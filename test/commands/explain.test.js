@@ -158,7 +158,7 @@ test('one word is exact, and unseen words get nothing', async (t) => {
 
 test('without --by, the budget of tokens chooses, and the cost comes first', async (t) => {
   const short = await notesOf({ ...TINY, text: 'The star. The dough.' });
-  t.regex(short.notes, /by word: words need 448 tokens a text, within[\s\S]*64 evaluations on 512 tokens\./);
+  t.regex(short.notes, /by word: words need at least 448 tokens a text, within[\s\S]*64 evaluations on 512 tokens\./);
   const long = await notesOf({ ...TINY, text: `The ${'star '.repeat(40)}and. `.repeat(3) });
   t.deepEqual([short.by, long.by, short.run], ['word', 'sentence', undefined]);
   const { notes } = await notesOf({ ...TINY, text: 'star '.repeat(60), evaluations: 600, estimator: 'linear' });

@@ -4,11 +4,13 @@ import test from 'ava';
 import Papa from 'papaparse';
 import { matrixFromRows } from '../../dist/core/matrix.js';
 import { seededRandom } from '../../dist/core/random.js';
-import { analyze, persistence, report } from '../../dist/index.js';
+import { analyze, analyzeStates, persistence, report } from '../../dist/index.js';
 import { tsneLayout } from '../../dist/reduce/tsne.js';
 import { umapLayout } from '../../dist/reduce/umap.js';
 import { drawChart } from '../../dist/report/kit/figure.js';
 import { diagramChart } from '../../dist/report/sweep/layer/bars-figure.js';
+import { headlines } from '../../dist/report/sweep/opening/headlines.js';
+import { drawOverview } from '../../dist/report/sweep/opening/overview.js';
 import { drawing } from '../support/blank-figures.js';
 import { withClusters, withLoop } from '../support/noise.js';
 import { distance, gaussianCloud, rowsOf } from '../support/numbers.js';
@@ -175,6 +177,46 @@ test('the page opens with one figure and at most four sentences, and a loop that
     probe.map(({ panel, ...row }) => row),
     table('accuracy').filter(({ series }) => series === 'Linear probe'),
   );
+});
+
+test('the opening figure marks only what its sentences claim', async (t) => {
+  const states = { '00': withClusters(gaussianCloud(50, 30, 2), 14) };
+  const analysis = await analyzeStates({ states, dims: 20, threads: 1 });
+  const isMarked = async () => {
+    const [{ table }] = await drawOverview({ analysis, interventions: {}, ringUses: {}, layers: [{ name: '00' }] });
+    return table.some(({ significant }) => significant);
+  };
+  t.true(await isMarked());
+  // That passes alone, but not as one of three tests.
+  analysis.layers[0].tests.clusters.correctedP = 0.04;
+  t.false(await isMarked());
+});
+
+test('the opening figure marks no transfer that is not claimed', async (t) => {
+  const rows = gaussianCloud(80, 12);
+  const columns = { label: rows.map((_, row) => 'ab'[row % 2]), form: rows.map((_, row) => (row < 40 ? 'x' : 'y')) };
+  const states = { '00': rows.map(([first, ...rest], row) => [first + 8 * (row % 2), ...rest]) };
+  const analysis = await analyzeStates({ states, columns, transferColumn: 'form', dims: 8, threads: 1 });
+  const isMarked = async () => {
+    const [{ table }] = await drawOverview({ analysis, interventions: {}, ringUses: {}, layers: [{ name: '00' }] });
+    return table.some(({ series, significant }) => series === 'On y' && significant);
+  };
+  t.true(await isMarked());
+  analysis.layers[0].tests.transfer.correctedP = 0.04;
+  t.false(await isMarked());
+});
+
+test('however much else is found, the opening says that an order is not shown to close', async (t) => {
+  const n = Array.from({ length: 144 }, (_, row) => 1 + (row % 24));
+  const points = gaussianCloud(144, 25).map((point, row) =>
+    point.map((value, axis) => value / 100 + (axis ? Number(axis === n[row]) : 4 * Math.log(n[row]))),
+  );
+  const options = { cycleColumn: 'n', labelKind: 'numbers', itemColumn: 'none', dims: 24, threads: 1 };
+  const analysis = await analyzeStates({ states: { '00': points }, columns: { n, label: n }, ...options });
+  Object.assign(analysis.layers[0].tests.trend, { correctedP: 0.001, significant: true });
+  const sentences = headlines({ analysis, interventions: {}, ringUses: {} });
+  t.is(sentences.length, 5);
+  t.regex(sentences.at(-1), /^In no layer is it shown .*close into a ring/);
 });
 
 test('on noise, the opening claims nothing', async (t) => {

@@ -57,6 +57,8 @@ test('each loaded model answers as predict does, with attributions that add up',
     const response = await post(url, ...request);
     t.deepEqual([response.status, typeof (await response.json()).error], [status, 'string']);
   }
+  t.regex((await (await post(url, '{')).json()).error, /not valid JSON/);
+  t.regex((await (await post(url, '{"txet": "a"}')).json()).error, /body\/text/);
   const { paths } = await (await fetch(`${url}/openapi.json`)).json();
   t.deepEqual(Object.keys(paths['/analyze'].post.responses), ['200', '400', '413', '415', '503']);
   await t.throwsAsync(serve({ model, port: Number(new URL(url).port) }), { name: 'UserError', message: /is in use/ });

@@ -47,7 +47,7 @@ function modelSentences(
       ? `For it, in ${unit}: ${towards.join(', ')}.`
       : `No ${by} counts for it with a 95% interval that excludes 0.`,
     ...(against ? [`Against it${towards.length > 0 ? '' : `, in ${unit}`}: ${against}.`] : []),
-    ...[doubtOf(testAccuracy) ?? []].flat(),
+    ...[doubtOf(testAccuracy, model) ?? []].flat(),
     ...(players.some(({ unknown }) => unknown)
       ? ['It cannot spell some words, and reads them all as one unknown token.']
       : []),

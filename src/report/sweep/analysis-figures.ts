@@ -98,9 +98,12 @@ export function transferTrends({ layers }: Analysis): Trend[] {
     const series = values.map((to, place) => ({
       name: to === from ? `On ${to}, held out` : `On ${to}`,
       colour: OTHER_COLOURS[place],
-      points: layers.map(({ layer, transfer }) => {
+      points: layers.map(({ layer, transfer, tests }) => {
         const own = transfer?.[from][to];
-        return { layer, value: own?.accuracy ?? own?.r2, interval: own?.interval, significant: own?.significant };
+        // The layer's test may be corrected further than its scores.
+        const stands = to === from || tests[own?.side === 'worse' ? 'inversion' : 'transfer']?.significant === true;
+        const significant = own?.significant && stands;
+        return { layer, value: own?.accuracy ?? own?.r2, interval: own?.interval, significant };
       }),
     }));
     const chance = layers.map(({ layer, transfer }) => ({ layer, value: transfer?.[from][from].chance ?? 0 }));

@@ -66,11 +66,11 @@ async function ring(study: Study): Promise<Section | undefined> {
     await Promise.all(ringCharts(analysis).map(drawChart)),
     await across(study, testTrends(analysis, 'cycle')),
   ];
-  const body = html`<p>Each point is the mean state of one value. A line is ordered too, so a ring must also have no wide gap. Gaps are in steps between neighbours, and
-allow for odd values, and for odd against even. The tests use all dimensions: two of them can bend an open curve into a horseshoe.</p>
+  const body = html`<p>Each point is the mean state of one value. A line is ordered too, so a ring must also have no wide gap. Gaps are in steps between neighbours.
+A value that stands apart, or values that alternate, make no gap. The tests use all dimensions: two of them can bend an open curve into a horseshoe.</p>
 ${figureGrid(centroids, 'wide')}
 ${figureGrid(trends)}`;
-  const heading = `A ring in the order of ${named(analysis.cycle.column)}`;
+  const heading = `Is the order of ${named(analysis.cycle.column)} a ring?`;
   return { id: 'ring', link: 'Ring', heading, body, figures: [...centroids, ...trends] };
 }
 

@@ -146,8 +146,11 @@ function angleSentences({ layers, unusableColumns = [] }: Analysis, complex: Com
   ];
 }
 
+/** A shape that goes this well with the texts' length may be one of positions. */
+const LIKE_LENGTH = 0.5;
+
 /** Names the column that each loop's angle predicts best. */
-function angleClause({ angleColumns = [] }: LayerAnalysis): string {
+function angleClause({ angleColumns = [], angleLength = 0 }: LayerAnalysis): string {
   const found = angleColumns.filter(({ significant }) => significant);
   const best = found.filter((own, place) => found.findIndex(({ loop }) => loop === own.loop) === place);
   const parts = best
@@ -156,7 +159,8 @@ function angleClause({ angleColumns = [] }: LayerAnalysis): string {
       ({ column, observed, loop }) =>
         `${loop ? `angle ${loop}` : 'its angle'} goes with ${named(column)} (${percent(observed)} of variance in common)`,
     );
-  return best.length > 0 ? `; ${inWords(parts)}` : '';
+  const doubt = `; it may come only from the texts’ length (${percent(angleLength)} of variance in common)`;
+  return (best.length > 0 ? `; ${inWords(parts)}` : '') + (angleLength >= LIKE_LENGTH ? doubt : '');
 }
 
 function leadMethod({ layers, outdated }: Analysis, complex: Complex): string {
@@ -272,10 +276,15 @@ export const clusterWords: Wording<'clusterGap'> = {
     (cycle && rows.length >= FEWEST_TESTED) || wasTested(layers, 'leadingAlphaLoop')
       ? 'Rips loops and clusters were not tested, since --draws is 0.'
       : undefined,
-  caveat: ({ largestGroup, layers }) =>
-    largestGroup > 2 && !(Number(bestOf(layers, 'clusters')?.clusterColumns?.[0]?.observed) >= MATCH)
-      ? `they may only be the texts’ groups, which hold up to ${largestGroup} each`
-      : undefined,
+  caveat({ largestGroup, layers }) {
+    const { clusterColumns, clusterLength = 0 } = bestOf(layers, 'clusters') ?? {};
+    const isMatched = clusterColumns?.some(({ significant, observed }) => significant && observed >= MATCH);
+    const sources = [
+      clusterLength >= LIKE_LENGTH && `length (agreement ${fixed(clusterLength)})`,
+      largestGroup > 2 && !isMatched && `groups, which hold up to ${largestGroup} each`,
+    ].filter(Boolean);
+    return sources.length > 0 ? `they may come only from the texts’ ${sources.join(', or their ')}` : undefined;
+  },
   more({ layers }) {
     const { layer, clusters } = bestOf(layers, 'clusters') ?? {};
     if (!clusters) return [];

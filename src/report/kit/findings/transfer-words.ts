@@ -28,7 +28,7 @@ function wordsFor(side: TransferScore['side']): Omit<Wording, 'figures' | 'colum
     },
     method: ({ transfer }) =>
       `The probe was also fitted on each value of ${named(transfer?.column ?? '')} and scored on the others, without any group that they share. Its errors add a jackknife over the fitted groups to the variance between the tested ones, and the correction is Bonferroni’s.`,
-    note: 'Transfer is the best and the worst accuracy, or correlation with numbers, of a probe on another value than it was fitted on.',
+    note: 'Transfer is the best and the worst accuracy, or correlation with numbers, of a probe on another value than it was fitted on. An accuracy whose interval holds chance has a p-value of 1.',
   };
 }
 

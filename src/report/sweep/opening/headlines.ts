@@ -46,5 +46,7 @@ export function headlines({ analysis, interventions, ringUses }: Study): string[
   // Whoever gave no labels need not be told so first.
   const obvious = analysis.units ? undefined : WORDS.probe.untested?.(analysis);
   const rest = unclaimedSentences(analysis).filter((sentence) => sentence !== obvious);
-  return [...found, ...rest].slice(0, Math.max(MOST_HEADLINES, found.length));
+  // An order or its use would be read as a ring, unless the page says that none is shown.
+  const isOpen = analysis.cycle && !claims.some(({ test }) => test === 'ring');
+  return [...found, ...rest].slice(0, isOpen ? undefined : Math.max(MOST_HEADLINES, found.length));
 }

@@ -1,4 +1,5 @@
 /** The figure that opens the page: what the run has found, across its layers. */
+import { asClaimed } from '../../../analysis/claims.js';
 import { COMPLEX_NAMES, COMPLEXES } from '../../../topology/diagram.js';
 import type { Figure } from '../../kit/figure.js';
 import { measureSeries, measureTrend } from '../../kit/measure-trends.js';
@@ -13,7 +14,7 @@ import { useTrends } from '../use/section.js';
 const MOST_LAYERS_IN_FOUR = 20;
 
 /** A loop is a finding by its lead over the rest. Where that was not tested, the longest loops are only shown. */
-function loopsTrend({ analysis }: Study): Trend {
+function loopsTrend(analysis: Study['analysis']): Trend {
   const isTested = !analysis.outdated?.includes('loops');
   const kind = isTested ? (analysis.outdated?.includes('leads') ? 'LeadRatio' : 'Lead') : 'Longest';
   const series = COMPLEXES.map((own) =>
@@ -23,7 +24,9 @@ function loopsTrend({ analysis }: Study): Trend {
 }
 
 export function drawOverview(study: Study): Promise<Figure[]> {
-  const { analysis, interventions, ringUses, layers } = study;
+  const { interventions, ringUses, layers } = study;
+  // The sentences beside this figure are corrected across tests, so its marks are too.
+  const analysis = asClaimed(study.analysis);
   const all = [...classTrends(analysis), ...testTrends(analysis, 'texts', 'cycle', 'numbers')];
   const named = (...names: string[]): Trend[] => names.flatMap((name) => all.filter((trend) => trend.name === name));
   const probes = named('accuracy', 'regression').map((trend) => ({
@@ -45,7 +48,7 @@ export function drawOverview(study: Study): Promise<Figure[]> {
       ...transferTrends(analysis).slice(0, 3),
       ...probes,
       ...use,
-      loopsTrend(study),
+      loopsTrend(analysis),
       ...named('cluster-gap', 'order'),
     ],
     layers.map(({ name }) => name),

@@ -84,7 +84,7 @@ function erasing({ layers }: Interventions): string[] {
   const needed = layers.filter((layer) => layer.needed);
   return [
     needed.length > 0
-      ? `Erasing it at ${layerList(needed, layers)} leaves answers that tell less of it, and less than erasing other directions does.`
+      ? `Erasing it at ${layerList(needed, layers)} leaves probabilities that tell less of it, and less than erasing other directions does.`
       : 'Erasing it is not shown to take anything from what the answers tell of it.',
   ];
 }
@@ -134,8 +134,8 @@ export function useRows({ layers, accuracy }: Interventions): string[][] {
       fixed(own.steered.marginChange),
       fixed(own.random.marginChange),
       ...accuracies.map((intervention) => fixed(own[intervention].accuracy)),
-      own.used ? 'yes' : '',
-      own.needed === undefined ? '–' : own.needed ? 'yes' : '',
+      own.used ? 'yes' : 'not shown',
+      own.needed === undefined ? '–' : own.needed ? 'yes' : 'not shown',
     ]),
   ];
 }
