@@ -11,7 +11,7 @@ folder, text, evaluations, threads, *batch_sizes = sys.argv[1:]
 torch.set_num_threads(int(threads))
 tokenizer = AutoTokenizer.from_pretrained(folder)
 model = AutoModelForSequenceClassification.from_pretrained(folder).eval()
-ids = tokenizer(text, truncation=True, return_tensors="pt").input_ids.repeat(int(evaluations), 1)
+ids = tokenizer(text, return_tensors="pt").input_ids.repeat(int(evaluations), 1)
 ids[:, 1:-1][torch.rand(ids[:, 1:-1].shape) < 0.5] = tokenizer.mask_token_id
 
 

@@ -113,8 +113,8 @@ const onCircles = (radii) => (random) =>
 
 const oneOf = (place, count) => range(count).map((own) => Number(own === place));
 
-function ofDesign(name, faint, count, size, pointAt) {
-  const make = (random) =>
+function ofDesign(name, faint, usual, size, pointAt) {
+  const make = (random, { count = usual } = {}) =>
     atRandom(
       planted(
         range(count).map((row) => pointAt(row, random)),
