@@ -18,6 +18,8 @@ const SHORTEST = { gap: 0.05, ofSmall: 0.1, smallUnder: 7 };
 
 /** A long tail has wide gaps, so clusters that hold under this share of the texts beside the largest must stay apart longer. */
 const TAIL = { share: 0.2, gap: 0.3 };
+/** Below the top k texts of an exponential tail, gaps are about 1 / k long. So a minority of k texts must stay apart for several of those. */
+const MINORITY = { share: 1 / 3, gaps: 3 };
 
 export interface Plateau {
   gap: number;
@@ -36,7 +38,12 @@ function plateauFor(merges: readonly Merge[], least: number): Plateau {
   for (const [end, { death, rows, joins }] of merges.entries()) {
     if (rows.length + joins < least) continue;
     const wereEnough = held >= HELD * texts;
-    const needed = Math.max(best.gap, held - largest < TAIL.share * texts ? TAIL.gap : shortest);
+    const others = held - largest;
+    const needed = Math.max(
+      best.gap,
+      others < TAIL.share * texts ? TAIL.gap : shortest,
+      others < MINORITY.share * texts ? MINORITY.gaps / others : 0,
+    );
     if (rows.length >= least && wereEnough && death - since > needed) best = { gap: death - since, end, least };
     if (rows.length >= least || joins < least || !wereEnough) since = death;
     held += (rows.length < least ? rows.length : 0) + (joins < least ? joins : 0);

@@ -9,6 +9,7 @@ import { seededRandom } from '../../dist/core/random.js';
 import { analyze, analyzeStates, homology, reduce } from '../../dist/index.js';
 import { tested } from '../support/analysis.js';
 import { savedCase } from '../support/cases.js';
+import { CONTROLS } from '../support/controls.js';
 import { fixture, scratch } from '../support/files.js';
 import { blurred, clustered } from '../support/loops.js';
 import { assertClose } from '../support/numbers.js';
@@ -51,6 +52,22 @@ test('any number of clusters is counted, and outliers are in none', async (t) =>
     t.is(clusters.sizes.length, count);
     t.deepEqual(clusters.members, [...range(100).map((row) => clusters.members[row % count]), -1, -1]);
   }
+});
+
+test('the tail of a skewed amount among few texts is no cluster, but a minority that stands apart is', async (t) => {
+  const { make } = CONTROLS.find(({ name }) => name === 'A skewed amount');
+  const passes = async (design) =>
+    (await tested({ ...design, alphaDraws: 0 }, ['clusters']))[0].tests.clusters.significant;
+  let found = 0;
+  for (const seed of range(100))
+    found += Number(await passes({ ...make(seededRandom(seed, 'tail'), { count: 40 }), seed }));
+  t.true(found <= 7, `${found} of 100`);
+  const random = seededRandom(0, 'minority');
+  t.true(
+    await passes({
+      layers: [range(40).map((row) => range(12).map((axis) => Number(row < 6 && axis === 0) + random() / 5))],
+    }),
+  );
 });
 
 test('the clusters’ agreement with a column is scikit-learn’s adjusted Rand index', (t) => {
