@@ -171,7 +171,14 @@ export async function analyzeDataset(
   const { observations, descriptions, ...settled } = await rounds.settle('analyze', others, true);
   const [findings, cka] = [await findAngles(settled.findings, layers, workers), ckaOf(layers)];
   const layout = { columns: columnsAt(dataset.columns, rows), groups: facts.groups, seed: settings.seed };
-  const { byLayer, unusableColumns } = columnLinks(findings, layout, facts, settings.itemColumn);
+  const { label, unclassed, lengthUnit, groups, lengths } = facts;
+  const { byLayer, unusableColumns } = columnLinks(
+    findings,
+    layout,
+    label.column,
+    settings.itemColumn,
+    lengths?.labels,
+  );
   const analysed = descriptions.map(
     (description, layer): LayerAnalysis => ({
       layer: layers[layer].name,
@@ -180,7 +187,6 @@ export async function analyzeDataset(
       measures: { ...findings[layer].measures, ...description.measures, ckaWithPrevious: cka[layer][layer - 1] },
     }),
   );
-  const { label, unclassed, lengthUnit, groups, lengths } = facts;
   const analysis = {
     ...chosen,
     largestGroup: maximum(Array.from(positionsByKey(groups).values(), ({ length }) => length)),

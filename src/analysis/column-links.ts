@@ -7,7 +7,6 @@ import { seededRandom } from '../core/random.js';
 import { NO_COLUMN } from '../data/table.js';
 import { statisticOf, testFamily } from '../stats/significance.js';
 import { faultOf, variableOf } from './columns.js';
-import type { DatasetFacts } from './dataset.js';
 import { type Shuffleable, valueShuffles } from './design.js';
 import { anglesIn, type ColumnLink, type LayerDetails } from './details.js';
 import { linkDesign, type TextLayout } from './facts.js';
@@ -124,8 +123,9 @@ function linksOf(
 export function columnLinks(
   layers: readonly LayerDetails[],
   layout: TextLayout,
-  { label, lengths }: Pick<DatasetFacts, 'label' | 'lengths'>,
+  label: string,
   itemColumn: string | undefined,
+  lengths: number[] | undefined,
 ): { byLayer: LayerDetails[]; unusableColumns?: { column: string; fault: string }[] } {
   const [angles, clusters] = [layers.map(anglesIn), layers.map((own) => (own.clusters ? [own.clusters.members] : []))];
   if ([...angles, ...clusters].every(({ length }) => length === 0)) return { byLayer: [] };
@@ -134,7 +134,7 @@ export function columnLinks(
     variables
       .filter((own) => !faultOf(own))
       .map((own) => {
-        const asked = itemColumn === NO_COLUMN || own.name === label.column ? itemColumn : undefined;
+        const asked = itemColumn === NO_COLUMN || own.name === label ? itemColumn : undefined;
         return [own.name, linkDesign(own, layout, asked)] as const;
       }),
   );
@@ -142,9 +142,7 @@ export function columnLinks(
   const ofClusters = linksOf(clusters, designs, withClusters, layout.seed);
   // Positions alone can make either shape, whichever column goes with it.
   const withLength = (all: number[][], agreement: Agreement): number | undefined =>
-    lengths && all.length > 0
-      ? maximum(all.flatMap((own) => agreement(own, [[...lengths.labels]], 'numbers')))
-      : undefined;
+    lengths && all.length > 0 ? maximum(all.flatMap((own) => agreement(own, [lengths], 'numbers'))) : undefined;
   return {
     byLayer: layers.map((_, layer) => ({
       angleColumns: ofAngles[layer],

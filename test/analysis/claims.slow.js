@@ -78,15 +78,11 @@ test('the clusters’ agreement with a column is scikit-learn’s adjusted Rand 
     ['coarse', members.map((own, row) => String(10 * Number(own === 0) + row / 100))],
     ['coin', members.map((_, row) => 'ab'[row % 2])],
   ]);
-  const [{ clusterColumns }] = columnLinks(
-    [{ clusters: { members } }],
-    {
-      columns,
-      groups: range(40),
-      seed: 0,
-    },
-    { label: {} },
-  ).byLayer;
+  const [{ clusterColumns }] = columnLinks([{ clusters: { members } }], {
+    columns,
+    groups: range(40),
+    seed: 0,
+  }).byLayer;
   const of = Object.fromEntries(clusterColumns.map((own) => [own.column, own]));
   t.deepEqual([of.kind.significant, of.coin.significant, of.coarse.observed < 0.9], [true, false, true]);
   assertClose(t, [of.amount.observed, of.kind.observed], [1, index], 1e-9);

@@ -230,7 +230,7 @@ test('angles predict the columns that go with them, and no other', (t) => {
   };
   const columns = new Map(Object.entries(cells).map(([name, own]) => [name, own.map(String)]));
   const layout = { columns, groups: range(60), seed: 0 };
-  const [{ angleColumns: found }] = columnLinks([{ leads: { rips: { angles } } }], layout, { label: {} }).byLayer;
+  const [{ angleColumns: found }] = columnLinks([{ leads: { rips: { angles } } }], layout).byLayer;
   t.deepEqual(found.flatMap(({ column, significant }) => (significant ? [column] : [])).sort(), [
     'arc',
     'degrees',

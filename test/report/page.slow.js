@@ -179,13 +179,15 @@ test('the page opens with one figure and at most four sentences, and a loop that
   );
 });
 
+async function overviewMarks(analysis) {
+  const [{ table }] = await drawOverview({ analysis, interventions: {}, ringUses: {}, layers: [{ name: '00' }] });
+  return table.filter(({ significant }) => significant).map(({ series }) => series);
+}
+
 test('the opening figure marks only what its sentences claim', async (t) => {
   const states = { '00': withClusters(gaussianCloud(50, 30, 2), 14) };
   const analysis = await analyzeStates({ states, dims: 20, threads: 1 });
-  const isMarked = async () => {
-    const [{ table }] = await drawOverview({ analysis, interventions: {}, ringUses: {}, layers: [{ name: '00' }] });
-    return table.some(({ significant }) => significant);
-  };
+  const isMarked = async () => (await overviewMarks(analysis)).length > 0;
   t.true(await isMarked());
   // That passes alone, but not as one of three tests.
   analysis.layers[0].tests.clusters.correctedP = 0.04;
@@ -197,10 +199,7 @@ test('the opening figure marks no transfer that is not claimed', async (t) => {
   const columns = { label: rows.map((_, row) => 'ab'[row % 2]), form: rows.map((_, row) => (row < 40 ? 'x' : 'y')) };
   const states = { '00': rows.map(([first, ...rest], row) => [first + 8 * (row % 2), ...rest]) };
   const analysis = await analyzeStates({ states, columns, transferColumn: 'form', dims: 8, threads: 1 });
-  const isMarked = async () => {
-    const [{ table }] = await drawOverview({ analysis, interventions: {}, ringUses: {}, layers: [{ name: '00' }] });
-    return table.some(({ series, significant }) => series === 'On y' && significant);
-  };
+  const isMarked = async () => (await overviewMarks(analysis)).includes('On y');
   t.true(await isMarked());
   analysis.layers[0].tests.transfer.correctedP = 0.04;
   t.false(await isMarked());
