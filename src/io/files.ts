@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream, type Stats, statSync } from 'node:fs';
 import { mkdir, open, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { ZodType } from 'zod';
 import { errorCode, errorMessage, UserError } from '../core/errors.js';
 
@@ -58,9 +58,9 @@ export function writeAtomically(path: string, contents: string | Buffer): Promis
   return buildAtomically(path, (temporary) => writeFile(temporary, contents));
 }
 
-/** Writes atomically a file that other processes may be writing too. A kill can leave its temporary file behind. */
-export function writeSharedFile(path: string, contents: string | Buffer): Promise<void> {
-  return buildAtomically(path, (temporary) => writeFile(temporary, contents), `${path}.${randomUUID()}${PARTIAL}`);
+/** Writes atomically a file that other processes may be writing too. A kill can leave a temporary file in `scratch`. */
+export function writeSharedFile(path: string, contents: string | Buffer, scratch = dirname(path)): Promise<void> {
+  return buildAtomically(path, (temporary) => writeFile(temporary, contents), join(scratch, randomUUID() + PARTIAL));
 }
 
 export function toJson(value: unknown): string {

@@ -84,22 +84,28 @@ async function hold(path: string, file: FileHandle): Promise<Lock> {
   };
 }
 
+async function removeAbandoned(path: string, silenceMs: number): Promise<void> {
+  if (existsSync(path) && !(await liveHolder(path, silenceMs))) await rm(path, { force: true });
+}
+
 /** A holder counts as dead after `silenceMs` without a touch. */
 export async function tryLock(path: string, silenceMs: number): Promise<LockAttempt> {
+  const takeoverPath = `${path}.takeover`;
   for (;;) {
     const file = await open(path, 'wx').catch((error) =>
       errorCode(error) === 'EEXIST' ? undefined : Promise.reject(error),
     );
-    if (file) return hold(path, file);
+    if (file) {
+      const lock = await hold(path, file);
+      // A process that was killed at the end of a takeover leaves this file, and no other.
+      await removeAbandoned(takeoverPath, silenceMs);
+      return lock;
+    }
     const holder = await liveHolder(path, silenceMs);
     if (holder) return { holder };
     // Of two who find the lock abandoned, the slower would otherwise remove the other's new one.
-    const takeover = await tryLock(`${path}.takeover`, silenceMs);
+    const takeover = await tryLock(takeoverPath, silenceMs);
     if ('holder' in takeover) return takeover;
-    try {
-      if (existsSync(path) && !(await liveHolder(path, silenceMs))) await rm(path, { force: true });
-    } finally {
-      await takeover.release();
-    }
+    await removeAbandoned(path, silenceMs).finally(takeover.release);
   }
 }

@@ -36,6 +36,8 @@ const journalSchema = z.object({
   replaced: z.array(ownFile),
   /** The draft's files are moved in this order, and the last is the record. */
   added: z.array(ownFile),
+  /** Whether the pieces beside the draft go too. After a kill, the same command finds its work done and would leave them. */
+  clears: z.boolean().optional(),
 });
 type Journal = z.infer<typeof journalSchema>;
 
@@ -55,6 +57,8 @@ export interface Succession {
   recordName?: string;
   /** A file without which readers take the folder for unfinished. It goes first, and comes back last. */
   key?: string;
+  /** More work will follow in the draft's folder, so what waits there stays. */
+  isInterim?: boolean;
 }
 
 function isRecord(path: string): boolean {
@@ -145,8 +149,9 @@ export class OutputFolder {
     return new Draft(join(this.path, work));
   }
 
-  /** Puts a draft's files and the new record in place of the old ones, all or nothing. */
-  async commit(draft: Draft, { replaced, record, recordName = this.recordName, key }: Succession): Promise<void> {
+  /** Puts a draft's files and the new record in place of the old ones, all or nothing, and deletes its pieces. */
+  async commit(draft: Draft, succession: Succession): Promise<void> {
+    const { replaced, record, recordName = this.recordName, key, isInterim } = succession;
     if (!(await this.lock?.isHeld()))
       throw new UserError(`Another process took over ${this.path} while this one stood still. Run the command again.`);
     const names = [...draft.names].sort();
@@ -159,6 +164,7 @@ export class OutputFolder {
       draft: relative(this.path, draft.folder).replaceAll(sep, '/'),
       replaced: keyFirst(replaced),
       added: [...keyFirst(names).reverse(), recordName],
+      clears: !isInterim,
     };
     await writeAtomically(join(this.path, JOURNAL), JSON.stringify(journal));
     await this.carryOut(journal);
@@ -190,7 +196,7 @@ export class OutputFolder {
   }
 
   /** Carries out a journal. That can be repeated after an interruption, since a file that has been moved is no longer in the draft. */
-  private async carryOut({ draft, replaced, added }: Journal): Promise<void> {
+  private async carryOut({ draft, replaced, added, clears }: Journal): Promise<void> {
     const source = (name: string): string => stagedPath(join(this.path, draft), name);
     const waiting = added.filter((name) => existsSync(source(name)));
     this.requireFree(waiting, [...replaced, ...added.slice(-1)]);
@@ -199,6 +205,7 @@ export class OutputFolder {
       await mkdir(dirname(join(this.path, name)), { recursive: true });
       await rename(source(name), join(this.path, name));
     }
+    if (clears) await this.clear(draft);
     await rm(join(this.path, JOURNAL));
   }
 }

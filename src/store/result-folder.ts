@@ -39,7 +39,6 @@ export function produceInto<Result>(
     if (!old) await writeAtomically(folder.recordPath, toJson({ ...header, files: {} }));
     const result = await work({ pieces: draft.folder, output: draft.output, lineage: settings });
     await folder.commit(draft, { replaced, record: (files) => ({ ...header, files, result }) });
-    await folder.clear(PIECES);
     return result;
   });
 }

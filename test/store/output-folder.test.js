@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import test from 'ava';
+import { extract } from '../../dist/index.js';
 import { withLockedFolder } from '../../dist/store/folder-lock.js';
 import { OutputFolder } from '../../dist/store/output-folder.js';
 import { CLI, ROOT, readJson, runProgram, SAMPLE, scratch, TINY_BERT } from '../support/files.js';
@@ -19,31 +20,71 @@ function lockedBy(t, signature, secondsAgo) {
   return folder;
 }
 
-test('killed at any step of a replacement, a folder ends with all the old files or all the new', async (t) => {
+/** Runs a script, and kills it before its renaming or deleting number `step`. Says whether it came so far. */
+async function isKilledAt(step, script) {
+  const { status, stderr } = await runScript(`
+    import fs from 'node:fs/promises';
+    import { existsSync } from 'node:fs';
+    import { syncBuiltinESMExports } from 'node:module';
+    let left = ${step};
+    for (const name of ['rename', 'rm', 'rmdir']) {
+      const act = fs[name];
+      fs[name] = (...args) => (existsSync(args[0]) && left-- === 0 ? process.kill(process.pid, 'SIGKILL') : act(...args));
+    }
+    syncBuiltinESMExports();
+    ${script}`);
+  if (status !== 0 && status !== 'SIGKILL') throw new Error(stderr);
+  return status === 'SIGKILL';
+}
+
+test('killed at any step of a replacement, a folder ends with the old files and the pieces, or the new files alone', async (t) => {
   const outcomes = new Set();
-  for (let steps = 0, status = 'SIGKILL'; status === 'SIGKILL'; steps++) {
+  const piece = `pieces/bettiscope-${'0'.repeat(32)}.json`;
+  for (let step = 0, isKilled = true; isKilled; step++) {
     const path = scratch(t);
-    for (const name of ['kept', 'gone']) writeFileSync(join(path, name), 'old');
+    mkdirSync(join(path, 'pieces'));
+    for (const name of ['kept', 'gone', piece]) writeFileSync(join(path, name), 'old');
     writeFileSync(join(path, 'run.json'), '{"format": 1, "files": {"gone": 3, "kept": 3}}');
-    ({ status } = await runScript(`
-      import fs from 'node:fs/promises';
-      import { syncBuiltinESMExports } from 'node:module';
-      let left = ${steps};
-      const { rename } = fs;
-      fs.rename = (...paths) => (left-- > 0 ? rename(...paths) : process.kill(process.pid, 'SIGKILL'));
-      syncBuiltinESMExports();
-      const { OutputFolder } = await import(${moduleAt('store/output-folder.js')});
+    isKilled = await isKilledAt(
+      step,
+      `const { OutputFolder } = await import(${moduleAt('store/output-folder.js')});
       await OutputFolder.open({ path: ${JSON.stringify(path)}, recordName: 'run.json', inputs: {} }, async (folder) => {
         const draft = await folder.draft('pieces');
         for (const name of ['kept', 'added']) await fs.writeFile(draft.output(name), 'new');
         await folder.commit(draft, { replaced: ['kept', 'gone'], record: (files) => ({ format: 1, files }) });
-      });`));
-    await open(path, (folder) => folder.clear('pieces'));
+      });`,
+    );
+    await open(path, async () => {});
     const names = Object.keys(readJson(path, 'run.json').files);
-    t.deepEqual(readdirSync(path).sort(), [...names, 'run.json']);
+    const isOld = names.includes('gone');
+    t.deepEqual(readdirSync(path).sort(), [...names, ...(isOld ? ['pieces'] : []), 'run.json']);
+    t.is(existsSync(join(path, piece)), isOld);
     outcomes.add(names.map((name) => `${name} ${readFileSync(join(path, name))}`).join());
   }
   t.deepEqual([...outcomes], ['gone old,kept old', 'added new,kept new']);
+});
+
+test('a run that was killed as it wrote its first record ends with no stray file', async (t) => {
+  const out = scratch(t);
+  const options = { texts: SAMPLE, model: TINY_BERT, out };
+  const script = `await (await import(${moduleAt('index.js')})).extract(${JSON.stringify(options)});`;
+  t.true(await isKilledAt(0, script));
+  t.false(existsSync(join(out, 'run.json')));
+  await extract(options);
+  t.deepEqual(readdirSync(out).sort(), ['run.json', 'states.h5']);
+});
+
+test('killed at any step of taking over a lock, a process leaves nothing that the next does not remove', async (t) => {
+  for (let step = 0, isKilled = true; isKilled; step++) {
+    const folder = lockedBy(t, 'process 1 on elsewhere', 61);
+    isKilled = await isKilledAt(
+      step,
+      `const { withLockedFolder } = await import(${moduleAt('store/folder-lock.js')});
+      await withLockedFolder(${JSON.stringify(folder)}, async () => {});`,
+    );
+    await withLockedFolder(folder, async () => {});
+    t.deepEqual(readdirSync(folder), []);
+  }
 });
 
 test('a lock whose heartbeat has stopped is taken over, whatever host and process it names', async (t) => {

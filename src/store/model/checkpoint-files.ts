@@ -64,6 +64,7 @@ export class CheckpointFiles {
     await this.folder.commit(draft, {
       replaced: this.own.filter((name) => name !== RECORD && !kept.includes(name)),
       recordName: RECORD,
+      isInterim: true,
       record: () => ({ ...this.wanted, files }),
     });
     [this.settings, this.own] = [this.wanted, [RECORD, ...files]];

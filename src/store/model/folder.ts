@@ -89,6 +89,7 @@ export class ModelFolder {
     await this.folder.commit(draft, {
       replaced: Object.keys(this.files).filter((name) => !placed.includes(name)),
       key: KEY,
+      isInterim: true,
       record: (files) => {
         this.files = { ...files, ...Object.fromEntries(placed.map((name) => [name, this.files[name]])) };
         return { format: FORMAT, settings: this.settings, files: this.files };
@@ -104,6 +105,5 @@ export class ModelFolder {
       replaced: this.checkpoints.own,
       record: (files) => ({ format: FORMAT, ...summary, files: { ...this.files, ...files } }),
     });
-    await this.folder.clear(UNFINISHED);
   }
 }

@@ -256,7 +256,8 @@ export class RunFolder {
       );
     if (part?.kind === 'survey' || (part?.kind === 'until' && part.stage === name)) throw stopped;
     const draft = await folder.draft(`${PIECES}/${name}`);
-    if (!folder.hasRecord) await writeSharedFile(folder.recordPath, toJson({ ...record, remembered: this.asked }));
+    if (!folder.hasRecord)
+      await writeSharedFile(folder.recordPath, toJson({ ...record, remembered: this.asked }), pieces);
     if (part?.kind === 'shard') {
       // A shard computes only pieces. The process that merges them writes the results.
       const output = (): never => {
@@ -288,7 +289,6 @@ export class RunFolder {
         return record;
       },
     });
-    await folder.clear(`${PIECES}/${name}`);
     return outcome;
   }
 
