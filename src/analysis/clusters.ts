@@ -1,10 +1,12 @@
 /** Finds the single-linkage clusters that stay apart the longest, and tests that against the null. */
 
 import { maximum, positionsByKey, range } from '../core/arrays.js';
+import { selectRows } from '../core/matrix.js';
 import { UnionFind } from '../core/union-find.js';
 import { type Merge, mergesOf } from '../topology/merges.js';
+import { inMetric, normalisedMetric } from './cloud.js';
 import type { Clusters } from './details.js';
-import { linkageOf } from './layer.js';
+import { type Layer, linkageOf } from './layer.js';
 import { type NullModel, plainlyRotated, quickModel, withNorms } from './null-model.js';
 import type { TestMethod } from './test-method.js';
 
@@ -78,28 +80,66 @@ function clustersOf(merges: readonly Merge[], { end, least }: Plateau): Clusters
 }
 
 /**
+ * Texts of one group that join each other first are near copies, and a few such sets have wide gaps by chance. So this
+ * keeps one text of each, unless they are a cluster in their own right: most of one, or a large share of all texts.
+ */
+function separateRows(merges: readonly Merge[], groups: readonly number[], { sizes, members }: Clusters): number[] {
+  const copiesOf = groups.map((_, row) => [row]);
+  for (const { rows, joins, other } of merges) {
+    const [own, others] = [copiesOf[rows[0]], copiesOf[other]];
+    if (groups[rows[0]] !== groups[other] || own.length < rows.length || others.length < joins) continue;
+    others.push(...own);
+    for (const row of own) copiesOf[row] = others;
+  }
+  const isCluster = (row: number): boolean => {
+    const { length } = copiesOf[row];
+    return length >= LEAST.texts && (length >= LEAST.share * groups.length || 2 * length > sizes[members[row]]);
+  };
+  return range(groups.length).filter((row) => isCluster(row) || copiesOf[row][0] === row);
+}
+
+export interface Candidate {
+  clusters: Clusters;
+  /** Where some texts are near copies, the gap must hold among these alone, and the null is drawn from them. */
+  separate?: number[];
+}
+
+function gapAmong({ reduced, recipe }: Layer, rows: number[]): number {
+  return plateauOf(mergesOf(normalisedMetric(inMetric(selectRows(reduced, rows), recipe)))).gap;
+}
+
+/**
  * Noise with even norms has longer gaps than Gaussian noise, which is why norms are restored. But they would also
  * rebuild two far clusters. Where large ones stay apart for longer than this, only the plainly rotated cloud counts.
  */
 const GAP_CAP = 0.2;
 
-export const clustersTest: TestMethod<'clusterGap', Clusters, NullModel> = {
+export const clustersTest: TestMethod<'clusterGap', Candidate, NullModel> = {
   over: 'texts',
   opens: true,
   plan: 'draws',
   studentise: false,
   measures: ['clusterGap'],
   controls: { finds: ['clusters'], mayFind: ['lattice', 'curve'] },
-  prepare: quickModel,
+  prepare: (layer, { separate }) =>
+    quickModel(
+      separate
+        ? { ...layer, states: selectRows(layer.states, separate), reduced: selectRows(layer.reduced, separate) }
+        : layer,
+    ),
   observe(layer) {
     const { merges } = linkageOf(layer);
     const plateaus = plateausOf(merges);
-    const observed = maximum(plateaus.map(({ gap }) => gap));
-    const counted = plateaus.findLast(({ gap }) => gap >= NEARLY * observed) as Plateau;
+    const longest = maximum(plateaus.map(({ gap }) => gap));
+    const counted = plateaus.findLast(({ gap }) => gap >= NEARLY * longest) as Plateau;
+    const clusters = clustersOf(merges, counted);
+    const rows = separateRows(merges, layer.groups, clusters);
+    const separate = longest > 0 && rows.length < layer.groups.length ? rows : undefined;
+    const observed = separate ? Math.min(longest, gapAmong(layer, separate)) : longest;
     return {
       statistics: [{ observed, drawn: [], isRival: observed === 0 }],
       measures: { clusterGap: observed },
-      kept: clustersOf(merges, counted),
+      kept: { clusters, separate },
     };
   },
   async draw(noise, model) {
@@ -107,5 +147,5 @@ export const clustersTest: TestMethod<'clusterGap', Clusters, NullModel> = {
     if (large <= GAP_CAP) return [maximum([large, ...small])];
     return [Math.max(GAP_CAP, plateauOf(mergesOf(plainlyRotated(noise, model))).gap)];
   },
-  conclude: ([test], clusters) => ({ test, details: test.significant ? { clusters } : {} }),
+  conclude: ([test], { clusters }) => ({ test, details: test.significant ? { clusters } : {} }),
 };

@@ -7,7 +7,7 @@ import { describeAnalysis } from '../../dist/commands/analyze/text.js';
 import { range } from '../../dist/core/arrays.js';
 import { seededRandom } from '../../dist/core/random.js';
 import { analyze, analyzeStates, homology, reduce } from '../../dist/index.js';
-import { tested } from '../support/analysis.js';
+import { recipeOf, tested } from '../support/analysis.js';
 import { savedCase } from '../support/cases.js';
 import { CONTROLS } from '../support/controls.js';
 import { fixture, scratch } from '../support/files.js';
@@ -68,6 +68,33 @@ test('the tail of a skewed amount among few texts is no cluster, but a minority 
       layers: [range(40).map((row) => range(12).map((axis) => Number(row < 6 && axis === 0) + random() / 5))],
     }),
   );
+});
+
+test('near copies within groups do not make clusters of noise, nor hide real ones', async (t) => {
+  const clustersIn = async (name, seed, changes) => {
+    const design = CONTROLS.find((own) => own.name === name).make(seededRandom(seed, name));
+    return (await tested({ ...design, alphaDraws: 0, ...changes }, ['clusters']))[0].clusters;
+  };
+  const alarms = async (changes) => {
+    let count = 0;
+    for (const seed of range(40)) if (await clustersIn('Noise, in tight groups of 3', seed, changes)) count++;
+    return count;
+  };
+  t.true((await alarms({ groups: undefined })) >= 5);
+  t.true((await alarms()) <= 2);
+  for (const method of ['subspace', 'top-bottom', 'none']) {
+    const found = await clustersIn('Two clusters, in tight groups of 3', 0, { recipe: recipeOf(method, 30) });
+    t.deepEqual(found.sizes, [30, 30]);
+  }
+});
+
+test('groups that are clusters in their own right are still found', async (t) => {
+  for (const count of [4, 20]) {
+    const random = seededRandom(count, 'groups');
+    const layers = [blurred(clustered(100, count, random, 40), 0.2, random)];
+    const [{ clusters }] = await tested({ layers, groups: range(100).map((row) => row % count) }, ['clusters']);
+    t.is(clusters.sizes.length, count);
+  }
 });
 
 test('the clusters’ agreement with a column is scikit-learn’s adjusted Rand index', (t) => {

@@ -127,7 +127,27 @@ function ofDesign(name, faint, usual, size, pointAt) {
   return { name, faint, make };
 }
 
+/** Each group's texts are near copies of one point. */
+function ofGroups(name, sizes, claims, pointAt) {
+  const make = (random, { count = 60 } = {}) => {
+    const groups = range(count)
+      .flatMap((group) => range(sizes[group % sizes.length]).fill(group))
+      .slice(0, count);
+    const centres = range(count).map((group) => pointAt(group, random));
+    const points = groups.map((group) => centres[group]);
+    return { layers: [planted(points, 0.05, random, 64)], groups };
+  };
+  return { name: `${name}, in tight groups of ${sizes.join(' or ')}`, ...claims, make };
+}
+
+const inThree = (random) => [0.6, 0.6, 0.4].map((deviation) => deviation * gaussian(random));
+
 const SHAPES = [
+  ...[[2], [3], [1, 2, 3]].map((sizes) => ofGroups('Noise', sizes, {}, (_, random) => inThree(random))),
+  ofGroups('Two clusters', [3], { holds: ['clusters'], clusters: 2 }, (group, random) => [
+    6 * (group % 2),
+    ...inThree(random),
+  ]),
   ...[40, 60, 80].map((count) => ({
     name: `A winding curve of ${count} points in 32 dimensions`,
     faint: ['curve'],
