@@ -1,12 +1,11 @@
 /** Finds the single-linkage clusters that stay apart the longest, and tests that against the null. */
 
 import { maximum, positionsByKey, range } from '../core/arrays.js';
-import { selectRows } from '../core/matrix.js';
 import { UnionFind } from '../core/union-find.js';
 import { type Merge, mergesOf } from '../topology/merges.js';
-import { inMetric, normalisedMetric } from './cloud.js';
+import type { Metric } from '../topology/metric.js';
 import type { Clusters } from './details.js';
-import { type Layer, linkageOf } from './layer.js';
+import { linkageOf } from './layer.js';
 import { type NullModel, plainlyRotated, quickModel, withNorms } from './null-model.js';
 import type { TestMethod } from './test-method.js';
 
@@ -32,7 +31,7 @@ export interface Plateau {
 }
 
 /** Finds the longest time before a merge of two clusters in which no other cluster formed or merged. Outliers change nothing. */
-function plateauFor(merges: readonly Merge[], least: number): Plateau {
+function plateauFor(merges: readonly Merge[], least: number, after: number): Plateau {
   const texts = merges.length + 1;
   const shortest = least < Math.min(SHORTEST.smallUnder, LEAST.share * texts) ? SHORTEST.ofSmall : SHORTEST.gap;
   let best: Plateau = { gap: 0, end: -1, least };
@@ -46,7 +45,8 @@ function plateauFor(merges: readonly Merge[], least: number): Plateau {
       others < TAIL.share * texts ? TAIL.gap : shortest,
       others < MINORITY.share * texts ? MINORITY.gaps / others : 0,
     );
-    if (rows.length >= least && wereEnough && death - since > needed) best = { gap: death - since, end, least };
+    if (rows.length >= least && wereEnough && since > after && death - since > needed)
+      best = { gap: death - since, end, least };
     if (rows.length >= least || joins < least || !wereEnough) since = death;
     held += (rows.length < least ? rows.length : 0) + (joins < least ? joins : 0);
     largest = Math.max(largest, rows.length + joins);
@@ -54,11 +54,11 @@ function plateauFor(merges: readonly Merge[], least: number): Plateau {
   return best;
 }
 
-/** Gives one for each least size, largest first. */
-function plateausOf(merges: readonly Merge[]): Plateau[] {
+/** Gives one for each least size, largest first. Each begins later than `after`. */
+function plateausOf(merges: readonly Merge[], after = -1): Plateau[] {
   const sizes: number[] = [];
   for (let size = LEAST.share * (merges.length + 1); size > LEAST.texts; size /= 2) sizes.push(size);
-  return [...sizes, LEAST.texts].map((least) => plateauFor(merges, least));
+  return [...sizes, LEAST.texts].map((least) => plateauFor(merges, least, after));
 }
 
 export function plateauOf(merges: readonly Merge[]): Plateau {
@@ -79,11 +79,8 @@ function clustersOf(merges: readonly Merge[], { end, least }: Plateau): Clusters
   return { sizes: clusters.map(({ length }) => length), members };
 }
 
-/**
- * Texts of one group that join each other first are near copies, and a few such sets have wide gaps by chance. So this
- * keeps one text of each, unless they are a cluster in their own right: most of one, or a large share of all texts.
- */
-function separateRows(merges: readonly Merge[], groups: readonly number[], { sizes, members }: Clusters): number[] {
+/** Texts of one group that join each other first are near copies. This gives each text the first of its copies. */
+function firstCopies(merges: readonly Merge[], groups: readonly number[]): number[] {
   const copiesOf = groups.map((_, row) => [row]);
   for (const { rows, joins, other } of merges) {
     const [own, others] = [copiesOf[rows[0]], copiesOf[other]];
@@ -91,21 +88,25 @@ function separateRows(merges: readonly Merge[], groups: readonly number[], { siz
     others.push(...own);
     for (const row of own) copiesOf[row] = others;
   }
-  const isCluster = (row: number): boolean => {
-    const { length } = copiesOf[row];
-    return length >= LEAST.texts && (length >= LEAST.share * groups.length || 2 * length > sizes[members[row]]);
-  };
-  return range(groups.length).filter((row) => isCluster(row) || copiesOf[row][0] === row);
+  return copiesOf.map(([first]) => first);
+}
+
+/** Whether each cluster is mostly one set of near copies, so that nothing is claimed of how those lie. */
+function areGroups({ sizes, members }: Clusters, copies: readonly number[]): boolean {
+  const isMost = ([first, { length }]: [number, number[]]): boolean =>
+    length >= LEAST.texts && 2 * length > sizes[members[first]];
+  return [...positionsByKey(copies)].filter(isMost).length === sizes.length;
 }
 
 export interface Candidate {
   clusters: Clusters;
-  /** Where some texts are near copies, the gap must hold among these alone, and the null is drawn from them. */
-  separate?: number[];
+  /** A few sets of near copies have wider gaps by chance than as many separate texts, so the null must have them too. */
+  copies?: number[];
 }
 
-function gapAmong({ reduced, recipe }: Layer, rows: number[]): number {
-  return plateauOf(mergesOf(normalisedMetric(inMetric(selectRows(reduced, rows), recipe)))).gap;
+/** A draw's copies stay apart by design, so only a stretch that begins after they have formed counts. */
+function drawnGaps(metric: Metric): number[] {
+  return plateausOf(mergesOf(metric), 0).map(({ gap }) => gap);
 }
 
 /**
@@ -121,31 +122,23 @@ export const clustersTest: TestMethod<'clusterGap', Candidate, NullModel> = {
   studentise: false,
   measures: ['clusterGap'],
   controls: { finds: ['clusters'], mayFind: ['lattice', 'curve'] },
-  prepare: (layer, { separate }) =>
-    quickModel(
-      separate
-        ? { ...layer, states: selectRows(layer.states, separate), reduced: selectRows(layer.reduced, separate) }
-        : layer,
-    ),
+  prepare: (layer, { copies }) => ({ ...quickModel(layer), copies }),
   observe(layer) {
     const { merges } = linkageOf(layer);
     const plateaus = plateausOf(merges);
-    const longest = maximum(plateaus.map(({ gap }) => gap));
-    const counted = plateaus.findLast(({ gap }) => gap >= NEARLY * longest) as Plateau;
-    const clusters = clustersOf(merges, counted);
-    const rows = separateRows(merges, layer.groups, clusters);
-    const separate = longest > 0 && rows.length < layer.groups.length ? rows : undefined;
-    const observed = separate ? Math.min(longest, gapAmong(layer, separate)) : longest;
+    const observed = maximum(plateaus.map(({ gap }) => gap));
+    const counted = plateaus.findLast(({ gap }) => gap >= NEARLY * observed) as Plateau;
+    const [clusters, copies] = [clustersOf(merges, counted), firstCopies(merges, layer.groups)];
     return {
       statistics: [{ observed, drawn: [], isRival: observed === 0 }],
       measures: { clusterGap: observed },
-      kept: { clusters, separate },
+      kept: { clusters, copies: observed > 0 && !areGroups(clusters, copies) ? copies : undefined },
     };
   },
   async draw(noise, model) {
-    const [large, ...small] = plateausOf(mergesOf(await withNorms(noise, model))).map(({ gap }) => gap);
+    const [large, ...small] = drawnGaps(await withNorms(noise, model));
     if (large <= GAP_CAP) return [maximum([large, ...small])];
-    return [Math.max(GAP_CAP, plateauOf(mergesOf(plainlyRotated(noise, model))).gap)];
+    return [Math.max(GAP_CAP, ...drawnGaps(plainlyRotated(noise, model)))];
   },
   conclude: ([test], { clusters }) => ({ test, details: test.significant ? { clusters } : {} }),
 };

@@ -21,6 +21,8 @@ export interface NullModel {
   reduced: Rotatable;
   /** `states` and `norms` are those of the reduced states, which a draw need not reduce again. */
   isReduced: boolean;
+  /** With this, each text takes the drawn point of the text at this row. */
+  copies?: number[];
 }
 
 export interface LoopModel extends NullModel {
@@ -82,17 +84,17 @@ function loopModel(layer: Layer): LoopModel {
 
 export async function withNorms(
   { turned, recipe }: NoiseDraw,
-  { states, norms, isReduced }: NullModel,
+  { states, norms, isReduced, copies }: NullModel,
 ): Promise<Metric> {
-  const points = turned(states, norms);
+  const points = turned(states, norms, copies);
   return normalisedMetric(isReduced ? inMetric(centred(points), recipe) : await cloudOf(points, recipe));
 }
 
 /** Both complexes take one cloud from a draw. */
 const loopCloud = once(withNorms);
 
-export const plainlyRotated = once(({ turned, recipe }: NoiseDraw, { reduced }: NullModel) =>
-  normalisedMetric(inMetric(turned(reduced), recipe)),
+export const plainlyRotated = once(({ turned, recipe }: NoiseDraw, { reduced, copies }: NullModel) =>
+  normalisedMetric(inMetric(turned(reduced, undefined, copies), recipe)),
 );
 
 export function longestLoopTest<Own extends Complex>(complex: Own): TestMethod<`${Own}Longest`, never, LoopModel> {

@@ -2,7 +2,17 @@
 
 import { range, sum } from '../core/arrays.js';
 import { orthonormalise } from '../core/factors.js';
-import { addMultiple, columnMeans, dot, type Matrix, rowOf, rowProducts, transpose, zeros } from '../core/matrix.js';
+import {
+  addMultiple,
+  columnMeans,
+  dot,
+  type Matrix,
+  rowOf,
+  rowProducts,
+  selectRows,
+  transpose,
+  zeros,
+} from '../core/matrix.js';
 import { sharedArray } from '../core/parallel.js';
 import { seededRandom, shuffled } from '../core/random.js';
 import { gaussianMatrix } from '../reduce/linear-algebra.js';
@@ -53,13 +63,24 @@ export function rotationOf(texts: number, seed: number, draw: number): Rotation 
   return { frame: transpose(orthonormalise(vectors)), order: shuffled(range(texts), random) };
 }
 
-/** With `norms`, the rows are stretched to those, in the rotation's order. */
-export function rotated({ contrasts, mean }: Rotatable, { frame, order }: Rotation, norms?: number[]): Matrix {
+/** With `norms`, the rows are stretched to those, in the rotation's order. With `copies`, each row is that of the text there. */
+export function rotated(
+  { contrasts, mean }: Rotatable,
+  { frame, order }: Rotation,
+  norms?: number[],
+  copies?: number[],
+): Matrix {
   const points = rowProducts(frame, contrasts);
   for (let row = 0; row < points.rows; row++) {
     const point = rowOf(points, row);
     const stretch = norms ? norms[order[row]] / Math.sqrt(dot(point, point)) : 1;
     for (let column = 0; column < point.length; column++) point[column] = mean[column] + stretch * point[column];
   }
-  return points;
+  if (!copies) return points;
+  // A text's point is the one with its norm, so that a lone outlier is not repeated into a cluster.
+  const rowWith = new Map(order.map((text, row) => [text, row]));
+  return selectRows(
+    points,
+    copies.map((text) => rowWith.get(text) as number),
+  );
 }

@@ -45,7 +45,7 @@ export interface Findings extends LayerDetails {
 
 /** One layer's part in a draw of noise. All layers are turned alike. */
 export interface NoiseDraw {
-  turned(cloud: Rotatable, norms?: number[]): Matrix;
+  turned(cloud: Rotatable, norms?: number[], copies?: number[]): Matrix;
   recipe: CloudRecipe;
 }
 

@@ -86,6 +86,7 @@ test('near copies within groups do not make clusters of noise, nor hide real one
     const found = await clustersIn('Two clusters, in tight groups of 3', 0, { recipe: recipeOf(method, 30) });
     t.deepEqual(found.sizes, [30, 30]);
   }
+  t.deepEqual((await clustersIn('Four clusters, in tight groups of 5', 0)).sizes, [15, 15, 15, 15]);
 });
 
 test('groups that are clusters in their own right are still found', async (t) => {

@@ -57,6 +57,24 @@ test('the rotation keeps the covariance, and a draw has the observed norms about
   assertClose(t, norms(rotated(model.states, rotation, model.norms)), norms(states), 1e-9);
 });
 
+test('near copies share one point of a draw, which has their own norm and not an outlier’s', async (t) => {
+  const states = matrixFromRows([...noise(0, 19, 6), range(6).fill(50)]);
+  const model = await modelLayer({ states, recipe: recipeOf('none', 6) });
+  const copies = range(20).map((row) => (row < 16 ? row - (row % 4) : row));
+  const points = rowsOf(rotated(model.states, rotationOf(20, 0, 0), model.norms, copies));
+  t.deepEqual(
+    points,
+    copies.map((row) => points[row]),
+  );
+  const norms = points.map((point) => distance(point, Array.from(model.states.mean)));
+  assertClose(
+    t,
+    norms,
+    copies.map((row) => model.norms[row]),
+    1e-9,
+  );
+});
+
 test('restoring even norms leaves the leading direction its share of the variance', async (t) => {
   const states = matrixFromRows(layerNormed(noise(9, 200, 40)));
   const model = await modelLayer({ states, recipe: recipeOf('top-bottom', 4) });

@@ -144,6 +144,12 @@ const inThree = (random) => [0.6, 0.6, 0.4].map((deviation) => deviation * gauss
 
 const SHAPES = [
   ...[[2], [3], [1, 2, 3]].map((sizes) => ofGroups('Noise', sizes, {}, (_, random) => inThree(random))),
+  // Groups that overlap form no sets of near copies, so this one is often taken for clusters.
+  ofGroups('Noise on a line', [6], { faint: ['clusters'] }, (_, random) => [gaussian(random)]),
+  ofGroups('Four clusters', [5], { holds: ['clusters'], clusters: 4 }, (group, random) => [
+    ...oneOf(group % 4, 4).map((own) => 6 * own),
+    ...inThree(random),
+  ]),
   ofGroups('Two clusters', [3], { holds: ['clusters'], clusters: 2 }, (group, random) => [
     6 * (group % 2),
     ...inThree(random),

@@ -52,10 +52,10 @@ export interface NoiseTask {
 /** A rotation costs as much as a layer's draw, so one piece takes it through all layers. */
 export async function drawNoise({ models, tests, draw, recipe, seed }: NoiseTask): Promise<Drawn[]> {
   const rotations = new Map<number, Rotation>();
-  const turned: NoiseDraw['turned'] = (cloud, norms) => {
+  const turned: NoiseDraw['turned'] = (cloud, norms, copies) => {
     const texts = cloud.contrasts.columns + 1;
     if (!rotations.has(texts)) rotations.set(texts, rotationOf(texts, seed, draw));
-    return rotated(cloud, rotations.get(texts) as Rotation, norms);
+    return rotated(cloud, rotations.get(texts) as Rotation, norms, copies);
   };
   const layers: Drawn[] = [];
   for (const own of models) {

@@ -293,7 +293,7 @@ export const clusterWords: Wording<'clusterGap'> = {
     return [`At layer ${layer} they have ${range} texts each, and ${sum(sizes)} of the ${members.length} in all.`];
   },
   method: ({ outdated, layers }) =>
-    `Single-linkage clusters were tested against ${wasTested(layers, 'ripsLoop') ? 'such a null' : NULL}. A draw’s gap past 0.2 counted only as far as the rotation alone gave it.${outdated?.includes('clusters') ? '' : ' The statistic was the longest time for which the same clusters stayed apart, if that was 0.05 or more, with at least 4 texts each and half of all together. Near copies within a group counted once, unless they were a cluster by themselves. Their agreement with a column is the adjusted Rand index, for numbers after cutting them by k-means, tested by 999 permutations.'}`,
+    `Single-linkage clusters were tested against ${wasTested(layers, 'ripsLoop') ? 'such a null' : NULL}. A draw’s gap past 0.2 counted only as far as the rotation alone gave it.${outdated?.includes('clusters') ? '' : ' The statistic was the longest time for which the same clusters stayed apart, if that was 0.05 or more, and longer for small clusters, with at least 4 texts each and half of all together. Near copies within a group were one point in a draw, unless such sets were the clusters. Their agreement with a column is the adjusted Rand index, for numbers after cutting them by k-means, tested by 999 permutations.'}`,
   column: 'cluster gap',
   cell: ({ clusters, measures }) => clusters && `${clusters.sizes.length}: ${fixed(measures.clusterGap)}`,
   note: 'The cluster gap is in mean distances, after the number of any clusters.',
