@@ -73,15 +73,16 @@ test('the tail of a skewed amount among few texts is no cluster, but a minority 
 test('near copies within groups do not make clusters of noise, nor hide real ones', async (t) => {
   const clustersIn = async (name, seed, changes) => {
     const design = CONTROLS.find((own) => own.name === name).make(seededRandom(seed, name));
-    return (await tested({ ...design, alphaDraws: 0, ...changes }, ['clusters']))[0].clusters;
+    return (await tested({ ...design, seed, alphaDraws: 0, ...changes }, ['clusters']))[0].clusters;
   };
   const alarms = async (changes) => {
     let count = 0;
-    for (const seed of range(40)) if (await clustersIn('Noise, in tight groups of 3', seed, changes)) count++;
+    for (const seed of range(200)) if (await clustersIn('Noise, in tight groups of 3', seed, changes)) count++;
     return count;
   };
-  t.true((await alarms({ groups: undefined })) >= 5);
-  t.true((await alarms()) <= 2);
+  const [unmarked, marked] = [await alarms({ groups: undefined }), await alarms()];
+  // A rate of 5% gives over 18 alarms less than once in a hundred. The rate itself is measured by bench/controls.js.
+  t.true(unmarked > 36 && marked <= 18, `${unmarked} and ${marked} of 200`);
   for (const method of ['subspace', 'top-bottom', 'none']) {
     const found = await clustersIn('Two clusters, in tight groups of 3', 0, { recipe: recipeOf(method, 30) });
     t.deepEqual(found.sizes, [30, 30]);
