@@ -98,7 +98,7 @@ function areGroups({ sizes, members }: Clusters, copies: readonly number[]): boo
   return [...positionsByKey(copies)].filter(isMost).length === sizes.length;
 }
 
-export interface Candidate {
+export interface ObservedClusters {
   clusters: Clusters;
   /** A few sets of near copies have wider gaps by chance than as many separate texts, so the null must have them too. */
   copies?: number[];
@@ -115,7 +115,7 @@ function drawnGaps(metric: Metric): number[] {
  */
 const GAP_CAP = 0.2;
 
-export const clustersTest: TestMethod<'clusterGap', Candidate, NullModel> = {
+export const clustersTest: TestMethod<'clusterGap', ObservedClusters, NullModel> = {
   over: 'texts',
   opens: true,
   plan: 'draws',
