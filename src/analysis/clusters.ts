@@ -98,6 +98,11 @@ function areGroups({ sizes, members }: Clusters, copies: readonly number[]): boo
   return [...positionsByKey(copies)].filter(isMost).length === sizes.length;
 }
 
+function copiesForNull(merges: readonly Merge[], groups: readonly number[], clusters: Clusters): number[] | undefined {
+  const copies = firstCopies(merges, groups);
+  return copies.some((first, row) => first !== row) && !areGroups(clusters, copies) ? copies : undefined;
+}
+
 export interface ObservedClusters {
   clusters: Clusters;
   /** A few sets of near copies have wider gaps by chance than as many separate texts, so the null must have them too. */
@@ -128,11 +133,11 @@ export const clustersTest: TestMethod<'clusterGap', ObservedClusters, NullModel>
     const plateaus = plateausOf(merges);
     const observed = maximum(plateaus.map(({ gap }) => gap));
     const counted = plateaus.findLast(({ gap }) => gap >= NEARLY * observed) as Plateau;
-    const [clusters, copies] = [clustersOf(merges, counted), firstCopies(merges, layer.groups)];
+    const clusters = clustersOf(merges, counted);
     return {
       statistics: [{ observed, drawn: [], isRival: observed === 0 }],
       measures: { clusterGap: observed },
-      kept: { clusters, copies: observed > 0 && !areGroups(clusters, copies) ? copies : undefined },
+      kept: { clusters, copies: observed > 0 ? copiesForNull(merges, layer.groups, clusters) : undefined },
     };
   },
   async draw(noise, model) {
